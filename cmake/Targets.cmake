@@ -1,0 +1,35 @@
+# Compiler settings and the one way to declare a folder's library.
+
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_CXX_FLAGS_SANITIZE
+      "-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
+  find_program(CAPSCHED_CCACHE ccache)
+  if(CAPSCHED_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CAPSCHED_CCACHE})
+  endif()
+endif()
+
+# Gives a target the project's language level and warnings, and includes from the project's root.
+function(capsched_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  # Java never fuses a multiplication and an addition, so neither may we. g++ 12 reports overlaps
+  # that cannot happen inside std::string's operator+, hence -Wno-restrict.
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<BOOL:${CAPSCHED_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# capsched_library(NAME SOURCE...) makes capsched_NAME. Headers under the folder's include/ are the installed ones.
+function(capsched_library name)
+  add_library(capsched_${name} STATIC ${ARGN})
+  capsched_configure(capsched_${name})
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include")
+    target_include_directories(capsched_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  endif()
+endfunction()
