@@ -1,0 +1,99 @@
+// Decides which application gets the next container, and on which node.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "capsched/result.hpp"
+
+namespace capsched {
+
+/// The host states facts (queues, limits, nodes, applications, asks), calls decide(), and confirms or
+/// rejects each proposal. Every `set_` call is absolute: repeating it changes nothing.
+///
+/// A call that returns an error (code INVALID_CALL) has changed nothing. The allocator does no I/O and
+/// reads no clock, and the same calls give the same decisions. Use it from one thread at a time, const
+/// calls included.
+class Allocator {
+ public:
+  /// Fails if the settings are out of range.
+  static Result<Allocator> create(const AllocatorSettings& settings);
+  /// Rebuilds an allocator; containers keep their ids. Fails if the snapshot contradicts itself.
+  static Result<Allocator> restore(const AllocatorSnapshot& snapshot);
+
+  Allocator(Allocator&&) noexcept;
+  Allocator& operator=(Allocator&&) noexcept;
+  ~Allocator();
+
+  /// Replaces the queue table: the root first, parents before children, a QueueId being a position in
+  /// it. Applications and limits follow their queue's path; a new queue has no access to any label until
+  /// set_limits(). Fails if a leaf with applications would vanish or become a parent. Its cost grows
+  /// with all that runs, so call it when the configuration changes, not when a node does.
+  Result<void> set_queues(std::span<const QueueSpec> queues);
+  /// Gives every queue's limits on one label, in the table's order. Call it again, once per batch of
+  /// node events, for each label whose label_total() has changed. Lowering a limit evicts nothing.
+  Result<void> set_limits(LabelId label, std::span<const QueueLimits> limits);
+
+  /// Adds or changes a node, and returns the containers that it loses by its new state. They are
+  /// released, and not asked for again. Unsettled proposals for the node are withdrawn if it stops taking
+  /// containers or changes its label. Running containers follow it to a new label.
+  Result<std::vector<RunningContainer>> set_node(NodeId node, const NodeSpec& spec);
+  /// Forgets a node, and returns the containers that it loses.
+  Result<std::vector<RunningContainer>> remove_node(NodeId node);
+
+  /// Adds an application, or changes it. Another queue or user is a move: its containers go with it,
+  /// even over a limit.
+  Result<void> set_app(AppId app, const AppSpec& spec);
+  /// Forgets an application with its asks and proposals, and returns the containers that this releases.
+  Result<std::vector<RunningContainer>> remove_app(AppId app);
+  /// Adds or replaces an ask; a count of 0 withdraws it. Running containers keep their size. Fails if
+  /// the size is 0 in every resource that the calculator counts.
+  Result<void> set_ask(AppId app, AskKey key, const AskSpec& spec);
+
+  /// Books a container that already runs, even over a limit or the node's size. It belongs to the gang
+  /// of its ask, whether that is set before or after, and leaves the ask's count alone. Fails if the
+  /// node is in a state that keeps no containers.
+  Result<ContainerId> adopt(const ContainerSpec& spec);
+  /// Ends a confirmed or adopted container.
+  Result<void> release(ContainerId container);
+
+  /// Makes up to `most` proposals; fewer means that nothing more fits. Their room is booked until they
+  /// are settled. The result, and the spans in it, stay valid until the next decide().
+  [[nodiscard]] std::span<const Proposal> decide(Millis now, std::size_t most);
+  /// The proposal's containers now run. Fails if it has been settled or withdrawn.
+  Result<void> confirm(ProposalId proposal);
+  /// Frees the proposal's room. Its ask backs off, from the time of the last decide(), for longer with
+  /// each rejection in a row. Fails if it has been settled or withdrawn.
+  Result<void> reject(ProposalId proposal);
+  /// When decide() should next be called if the host has no news before then: the time of the last
+  /// decide() if there may be more to propose, else the end of the first back-off, else never.
+  [[nodiscard]] std::optional<Millis> next_wake_up() const;
+
+  /// What the label's nodes add up to: all of a running or silent node, and what still runs on a
+  /// decommissioning one. So a release can change it too.
+  [[nodiscard]] Resources label_total(LabelId label) const;
+  /// What a queue's subtree holds on a label, unsettled proposals included. Unknown ids hold nothing.
+  [[nodiscard]] Resources queue_usage(QueueId queue, LabelId label) const;
+  /// What a node's containers hold, unsettled proposals included. An unknown node holds nothing.
+  [[nodiscard]] Resources node_usage(NodeId node) const;
+  /// An application's running containers, in the order of their asks and then the oldest first.
+  Result<std::vector<RunningContainer>> containers(AppId app) const;
+  /// One entry for each of the application's asks that lacks containers, in the order of the asks.
+  Result<std::vector<Wait>> waiting(AppId app) const;
+
+  [[nodiscard]] AllocatorSnapshot snapshot() const;
+  /// Recounts every sum from the containers and checks every index. Returns one line per fault.
+  [[nodiscard]] std::vector<std::string> audit() const;
+
+ private:
+  struct State;
+  explicit Allocator(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace capsched

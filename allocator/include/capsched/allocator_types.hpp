@@ -1,0 +1,198 @@
+// What a host tells the allocator, and what it gets back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "capsched/ids.hpp"
+#include "capsched/node_state.hpp"
+#include "capsched/resources.hpp"
+
+namespace capsched {
+
+/// The host's time, in milliseconds from any start. It should not go backwards.
+using Millis = std::int64_t;
+
+/// The host's choice. Keep them small and dense: they index a table.
+enum class NodeId : std::uint32_t {};
+/// The host's choice. They give the order of submission: the smaller id is the older application.
+enum class AppId : std::uint64_t {};
+/// The allocator's choice. Never 0 and never reused.
+enum class ContainerId : std::uint64_t {};
+/// The allocator's choice. Never 0 and never reused.
+enum class ProposalId : std::uint64_t {};
+
+struct AllocatorSettings {
+  static constexpr std::size_t kMaxResourceTypes = 64;
+  static constexpr std::size_t kMaxLabels = 10'000;
+  static constexpr std::size_t kMaxNodes = 1'000'000;
+  /// Levels of the queue tree, and parts of a rack path.
+  static constexpr std::size_t kMaxDepth = 1'000;
+  /// Containers that run or are proposed at one time.
+  static constexpr std::size_t kMaxContainers = 4'000'000;
+  /// The most of one resource in a container, in all nodes together, and in use on one label.
+  static constexpr Amount kMaxAmount = Amount{1} << 61;
+
+  std::size_t resource_types = 2;  ///< memory, vcores and the custom types
+  Calculator calculator = Calculator::kMemoryOnly;
+  Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
+};
+
+enum class AppOrder : std::uint8_t {
+  kFifo,  ///< the oldest application first
+  kFair,  ///< the one that holds the least memory, over all labels, first
+};
+
+struct QueueSpec {
+  std::string path;             ///< unique; it identifies the queue from one table to the next
+  QueueId parent = kRootQueue;  ///< an earlier entry of the table; ignored for the root
+
+  // The rest applies to leaves.
+  AppOrder order = AppOrder::kFifo;
+  float minimum_user_limit_percent = 100;
+  float user_limit_factor = 1;  ///< -1: a user may reach the queue's max
+};
+
+/// One queue's effective capacities on one label.
+struct QueueLimits {
+  Resources min;
+  Resources max;
+  /// Hadoop's absolute capacity, 0 to 1. Siblings with 0 are served last, and the larger wins a tie.
+  /// Left out, it is min's share of the label's total.
+  std::optional<float> absolute_capacity;
+  bool accessible = true;  ///< whether the queue may use the label at all
+};
+
+struct NodeSpec {
+  std::string name;                    ///< breaks ties
+  std::string rack = "/default-rack";  ///< its topology domains, outermost first
+  LabelId label = kNoLabel;
+  Resources capacity;
+  NodeState state = NodeState::kRunning;
+};
+
+struct AppSpec {
+  QueueId queue{};  ///< a leaf
+  std::string user;
+  /// False while the host holds the application back, as for a master limit. It then gets nothing, but,
+  /// as in Hadoop, its asks keep its user active if that user has a runnable application in the leaf.
+  bool runnable = true;
+};
+
+/// Names an ask within its application. Asks are served in this order: the smaller first.
+struct AskKey {
+  std::int32_t priority = 0;
+  std::int64_t request = 0;
+  bool operator==(const AskKey&) const = default;
+};
+
+enum class TopologyMode : std::uint8_t {
+  kNone,  ///< nodes are chosen as for any container
+  kSoft,  ///< the lowest domain that fits
+  kHard,  ///< the same, but never above `tier`
+};
+
+struct GangSpec {
+  /// While fewer than this many of the ask's containers run, the missing ones (at most the ask's count)
+  /// start at once or not at all. Lower it as containers finish, if they need no replacement.
+  std::int64_t min = 0;
+  TopologyMode mode = TopologyMode::kNone;
+  int tier = 0;  ///< the ceiling of kHard; a rack is tier 1
+};
+
+struct AskSpec {
+  Resources size;  ///< of one container, already normalised
+  LabelId label = kNoLabel;
+  /// How many more containers are wanted, unsettled proposals included. Each confirmed one lowers it.
+  std::int64_t count = 0;
+  std::optional<GangSpec> gang;
+};
+
+struct ContainerSpec {
+  AppId app{};
+  AskKey ask;
+  NodeId node{};
+  Resources size;
+};
+
+struct RunningContainer {
+  ContainerId id{};
+  ContainerSpec spec;
+};
+
+struct ProposedContainer {
+  ContainerId id{};
+  NodeId node{};
+};
+
+/// One container, or the part of a gang that must start together.
+struct Proposal {
+  ProposalId id{};
+  AppId app{};
+  AskKey ask;
+  std::span<const ProposedContainer> containers;
+};
+
+/// The comments say what Wait's `resource`, `needed`, `used` and `limit` hold. Those not named are 0.
+enum class WaitCause : std::uint8_t {
+  kNotRunnable,     ///< the host holds the application back
+  kBackingOff,      ///< a proposal was rejected; limit: the time of the next try
+  kNoLabelAccess,   ///< `queue` may not use the label
+  kNoUsableNode,    ///< no node of the label takes containers
+  kLargerThanNode,  ///< no usable node is large enough; resource, needed, limit: the closest node's size
+  kUserLimit,       ///< resource; used by the user; limit; needed: a gang's total, or one container
+  kQueueMaximum,    ///< resource; needed; used by `queue`; limit: its max
+  kNodesFull,       ///< no node has room; resource, needed, limit: the most that a node has free
+  kGangDoesNotFit,  ///< needed: containers; limit: how many fit in the best `domain`
+  kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
+  kNextDecision,    ///< nothing: the ask can be served
+};
+
+/// Why an ask waits.
+struct Wait {
+  AskKey ask;
+  LabelId label = kNoLabel;
+  std::int64_t containers = 0;  ///< how many wait
+  WaitCause cause = WaitCause::kNextDecision;
+  QueueId queue{};  ///< the queue whose rule binds, or else the application's leaf
+  std::size_t resource = kMemory;
+  Amount needed = 0;
+  Amount used = 0;
+  Amount limit = 0;
+  std::string domain;  ///< a rack path or a part of one; empty if no domain is at or below the ceiling
+};
+
+/// All that the host has said and confirmed. Unsettled proposals and back-offs are no part of it.
+struct AllocatorSnapshot {
+  struct Label {
+    LabelId id{};
+    std::vector<QueueLimits> limits;
+  };
+  struct Node {
+    NodeId id{};
+    NodeSpec spec;
+  };
+  struct Ask {
+    AskKey key;
+    AskSpec spec;
+  };
+  struct App {
+    AppId id{};
+    AppSpec spec;
+    std::vector<Ask> asks;
+  };
+
+  AllocatorSettings settings;
+  std::vector<QueueSpec> queues;
+  std::vector<Label> labels;
+  std::vector<Node> nodes;
+  std::vector<App> apps;
+  std::vector<RunningContainer> containers;
+  std::uint64_t containers_issued = 0;  ///< keeps the rebuilt allocator from reusing an id
+};
+
+}  // namespace capsched
