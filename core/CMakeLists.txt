@@ -1,2 +1,5 @@
-capsched_library(core resources.cpp)
+find_package(Boost REQUIRED)
+
+capsched_library(core files.cpp resource_types.cpp resources.cpp text.cpp units.cpp)
 target_link_libraries(capsched_core PUBLIC fmt::fmt)
+target_include_directories(capsched_core SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

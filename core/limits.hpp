@@ -1,0 +1,29 @@
+// The sizes past which an input is refused. docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace capsched::limits {
+
+inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
+
+/// One file; also one XML file with all that it includes, after its entities are expanded.
+inline constexpr std::size_t kFileBytes = 32 * kMiB;
+inline constexpr std::size_t kXmlElements = 1'000'000;
+inline constexpr int kXmlDepth = 64;
+inline constexpr int kIncludes = 1'000;
+inline constexpr std::size_t kKeyBytes = 2'048;
+/// The distinct dotted prefixes of all keys.
+inline constexpr std::size_t kKeyParts = 500'000;
+/// The text that ${variables} add, over all values.
+inline constexpr std::size_t kSubstitutedBytes = 32 * kMiB;
+
+inline constexpr std::size_t kQueues = 50'000;
+inline constexpr int kQueueDepth = 100;
+inline constexpr std::size_t kResourceTypes = 64;
+inline constexpr std::size_t kLabels = 1'000;
+/// Queues times labels times resource types.
+inline constexpr std::size_t kCapacityCells = 2'000'000;
+inline constexpr std::size_t kNodes = 200'000;
+
+}  // namespace capsched::limits

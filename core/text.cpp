@@ -1,0 +1,169 @@
+#include "core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace capsched {
+namespace {
+
+bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+/// C1 controls, the no-break space, zero-width and direction marks, line separators, the byte-order mark.
+bool is_invisible(char32_t c) {
+  return (c >= 0x7F && c <= 0xA0) || c == 0x61C || (c >= 0x200B && c <= 0x200F) ||
+         (c >= 0x2028 && c <= 0x202F) || (c >= 0x2060 && c <= 0x2069) || c == 0xFEFF;
+}
+
+/// Edits from one word to the other; swapping two neighbours is one.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> last(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(last.begin(), last.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+    older.swap(last);
+    last.swap(row);
+  }
+  return last.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+std::vector<std::string_view> split_list(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces = split(text, separator);
+  for (std::string_view& piece : pieces) piece = trim(piece);
+  std::erase(pieces, "");
+  return pieces;
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+std::optional<char32_t> take_character(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  text.remove_prefix(1);
+  if (length == 0) return lead;
+  if (length < 2 || length > 4 || text.size() < length - 1) return std::nullopt;
+  char32_t c = lead & (0x7FU >> length);
+  for (const char byte : text.substr(0, length - 1)) {
+    if (!is_continuation(byte)) return std::nullopt;
+    c = (c << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
+  }
+  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+  if (c < least || c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF)) return std::nullopt;
+  text.remove_prefix(length - 1);
+  return c;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  shown.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const std::optional<char32_t> c = take_character(text);
+    if (c == U'\n') {
+      shown += "\\n";
+    } else if (c == U'\t') {
+      shown += "\\t";
+    } else if (!c || *c < U' ') {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(before.front()));
+    } else if (is_invisible(*c)) {
+      shown += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(*c));
+    } else {
+      shown += before.substr(0, before.size() - text.size());
+    }
+  }
+  return shown;
+}
+
+std::string quote(std::string_view text) {
+  std::size_t shown = 120;
+  if (text.size() <= shown) return fmt::format("\"{}\"", text);
+  while (shown > 0 && is_continuation(text[shown])) --shown;
+  return fmt::format("\"{}...\"", text.substr(0, shown));
+}
+
+std::string list_of(std::span<const std::string> items, std::size_t most) {
+  if (items.size() > most)
+    return fmt::format("{} and {} more", fmt::join(items.first(most), ", "), items.size() - most);
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+}
+
+std::string with_commas(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  const std::size_t sign = number < 0 ? 1 : 0;
+  for (std::size_t end = digits.size(); end > sign + 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+std::string count_of(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string decimal(double number, int decimals) {
+  std::string text = fmt::format("{:.{}f}", number, decimals);
+  if (text.find('.') == std::string::npos) return text;
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
+std::optional<std::string_view> likely_meant(std::string_view word,
+                                             std::span<const std::string_view> candidates) {
+  const std::string lower = to_lower(word);
+  std::size_t best = std::min<std::size_t>(3, (word.size() + 1) / 4) + 1;
+  std::optional<std::string_view> meant;
+  for (const std::string_view candidate : candidates) {
+    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= best) continue;
+    const std::size_t distance = edit_distance(lower, to_lower(candidate));
+    if (distance < best) {
+      best = distance;
+      meant = candidate;
+    }
+  }
+  return meant;
+}
+
+}  // namespace capsched

@@ -1,0 +1,1 @@
+capsched_test(core SOURCES resources_test.cpp text_test.cpp units_test.cpp LIBRARIES capsched_core)
