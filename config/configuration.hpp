@@ -1,0 +1,35 @@
+// A Hadoop configuration folder, read and merged.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "capsched/diagnostic.hpp"
+#include "config/properties.hpp"
+
+namespace capsched {
+
+/// The ResourceManager's environment, for ${env.NAME}. Ours is never consulted.
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+struct Configuration {
+  Properties properties;
+  Environment environment;
+  /// The file that holds the queues: the place of a problem that has no line of its own.
+  std::string scheduler_file;
+  /// With an error among them, Hadoop could not read the files and `properties` is incomplete.
+  Diagnostics diagnostics;
+};
+
+/// Reads a folder, one file, or standard input for "-". Throws InputError if that cannot be opened
+/// or passes a limit.
+[[nodiscard]] std::shared_ptr<const Configuration> load_configuration(const std::string& path,
+                                                                      const Environment& environment = {});
+
+/// Reads the bytes of a capacity-scheduler.xml. Includes are looked for beside `file`.
+[[nodiscard]] std::shared_ptr<const Configuration> parse_configuration(std::string_view xml,
+                                                                       const std::string& file,
+                                                                       const Environment& environment = {});
+
+}  // namespace capsched

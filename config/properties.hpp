@@ -1,0 +1,71 @@
+// A configuration's keys and values as Hadoop sees them, each with the place where it was typed.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "capsched/diagnostic.hpp"
+
+namespace capsched {
+
+struct Property {
+  std::string key;
+  std::string value;  ///< as typed, before ${variables} are replaced
+  std::string_view file;
+  int line = 0;
+  bool is_final = false;
+  const Property* replaced = nullptr;  ///< the earlier property of the same key that this one overrides
+
+  [[nodiscard]] SourceLocation where() const { return {std::string(file), line, key}; }
+};
+
+/// A place in the hierarchy of dotted keys. It may be a place that no key reaches; then it is empty.
+class KeyNode {
+ public:
+  KeyNode() = default;
+
+  [[nodiscard]] bool empty() const { return tree_ == nullptr; }
+  /// The property whose key ends here.
+  [[nodiscard]] const Property* property() const;
+  [[nodiscard]] KeyNode at(std::string_view dotted_path) const;
+  [[nodiscard]] const Property* find(std::string_view dotted_path) const {
+    return at(dotted_path).property();
+  }
+  /// The next parts of the keys that pass through here, in the order of their first use.
+  [[nodiscard]] std::vector<std::pair<std::string_view, KeyNode>> children() const;
+  /// Every property here or below.
+  [[nodiscard]] std::vector<const Property*> all() const;
+
+ private:
+  friend class Properties;
+  explicit KeyNode(const void* tree) : tree_(tree) {}
+  const void* tree_ = nullptr;  // a Boost.PropertyTree node, hidden to keep this header light
+};
+
+/// Properties keep their addresses for as long as this lives.
+class Properties {
+ public:
+  Properties();
+  Properties(Properties&&) noexcept;
+  Properties& operator=(Properties&&) noexcept;
+  ~Properties();
+
+  /// Overrides an earlier property of the same key. Throws InputError past the limits on keys.
+  const Property& set(Property property);
+
+  [[nodiscard]] KeyNode root() const;
+  [[nodiscard]] const Property* find(std::string_view key) const { return root().find(key); }
+  /// In the order of setting, with those that were overridden.
+  [[nodiscard]] const std::deque<Property>& history() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace capsched

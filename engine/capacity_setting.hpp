@@ -1,0 +1,38 @@
+// The value of a capacity or maximum-capacity key.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "capsched/resources.hpp"
+
+namespace capsched {
+
+struct Property;
+
+/// In the order in which a parent's resources are handed out.
+enum class CapacityKind : std::uint8_t { kAbsolute, kPercent, kWeight };
+
+struct Capacity {
+  CapacityKind kind = CapacityKind::kAbsolute;
+  double value = 0;  ///< an amount, a number out of 100, or a weight; it has passed through a float
+};
+
+/// Hadoop reads each such value with two parsers that disagree. Both must accept it, in either mode.
+struct CapacitySetting {
+  const Property* source = nullptr;  ///< null if the key is not set
+  std::string text;                  ///< with its variables replaced
+
+  // The legacy reading.
+  float fraction = 0;        ///< of the parent: the percentage over 100
+  float weight = -1;         ///< negative if there is none
+  bool is_absolute = false;  ///< in brackets, and without a percent sign
+  Resources amounts;         ///< all 0 unless it is absolute and names some memory
+
+  // The vector reading.
+  std::vector<Capacity> vector;  ///< by resource type; empty if the parser makes nothing of the text
+  std::vector<std::string> unknown_resources;
+};
+
+}  // namespace capsched

@@ -1,0 +1,134 @@
+// The queues and scheduler settings that a configuration describes, with inheritance and defaults applied.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "capsched/diagnostic.hpp"
+#include "capsched/ids.hpp"
+#include "capsched/resources.hpp"
+#include "config/configuration.hpp"
+#include "config/hadoop_version.hpp"
+#include "core/resource_types.hpp"
+#include "engine/capacity_setting.hpp"
+
+namespace capsched {
+
+enum class QueueKind : std::uint8_t {
+  kLeaf,
+  kParent,         ///< has children, or flexible auto-creation
+  kManagedParent,  ///< auto-create-child-queue.enabled
+  kPlan,           ///< reservable: Hadoop gives it one child, NAME-default
+};
+
+enum class QueueState : std::uint8_t { kRunning, kStopped };
+
+enum class Ordering : std::uint8_t {
+  kFifo,                 ///< of a leaf's applications
+  kFair,                 ///< of a leaf's applications
+  kUtilization,          ///< of a parent's children
+  kPriorityUtilization,  ///< of a parent's children
+};
+
+/// What one queue's keys say about one label.
+struct LabelSettings {
+  std::string label;
+  CapacitySetting min;
+  CapacitySetting max;
+  /// The absolute maximum in force: max.amounts, or the parent's where only the minimum is absolute.
+  Resources absolute_max;
+  float master_share = 0;  ///< maximum-am-resource-percent, where 1 is all
+};
+
+using UserWeights = std::map<std::string, float, std::less<>>;
+
+struct Queue {
+  std::string path;
+  std::string name;
+  QueueId parent = kRootQueue;  ///< the root's is itself
+  std::vector<QueueId> children;
+  int depth = 0;
+  QueueKind kind = QueueKind::kLeaf;
+  /// Listed twice. Hadoop gives capacity to both copies, and applications only to the later one.
+  bool shadowed = false;
+  KeyNode keys;                           ///< yarn.scheduler.capacity.PATH
+  const Property* declaration = nullptr;  ///< the parent's list of queues
+
+  QueueState state = QueueState::kRunning;
+  int priority = 0;
+  Ordering ordering = Ordering::kFifo;
+  /// "" first, then each label that one of the queue's keys names. The root has every queue's.
+  std::vector<LabelSettings> labels;
+  std::vector<std::string> accessible_labels;  ///< sorted; {"*"} is all
+  std::optional<std::string> default_label;
+  Resources max_allocation;
+  int max_parallel_apps = 0;
+  std::int64_t max_lifetime_s = -1;  ///< none unless positive
+  std::int64_t default_lifetime_s = -1;
+  bool default_lifetime_is_set = false;             ///< here or above
+  std::shared_ptr<const UserWeights> user_weights;  ///< never null
+
+  // Leaves only.
+  float user_limit_percent = 100;
+  float user_limit_factor = 1;  ///< -1 is no limit
+  int max_applications = -1;    ///< negative where it follows from the capacity; see Resolution
+  int default_app_priority = 0;
+  bool size_based_weight = false;
+
+  [[nodiscard]] bool is_leaf() const { return kind == QueueKind::kLeaf; }
+  [[nodiscard]] bool is_root() const { return depth == 0; }
+  [[nodiscard]] const LabelSettings* settings_for(std::string_view label) const;
+  [[nodiscard]] bool can_access(std::string_view label) const;
+  /// The full key of one of this queue's settings, for a label if one is given.
+  [[nodiscard]] std::string key(std::string_view setting, std::string_view label = "") const;
+};
+
+struct SchedulerSettings {
+  HadoopVersion version = HadoopVersion::k35;
+  ResourceTypes types;
+  Calculator calculator = Calculator::kMemoryOnly;
+  bool legacy_mode = true;
+  Resources min_allocation;
+  Resources max_allocation;
+  int max_applications = 0;
+  int global_queue_max_applications = -1;
+  int max_app_priority = 0;
+  int max_parallel_apps_per_user = 0;
+  std::map<std::string, int, std::less<>> max_parallel_apps_by_user;
+  std::vector<std::string> tier_names;  ///< of tier 1, 2 and so on
+};
+
+struct QueueTree {
+  std::shared_ptr<const Configuration> configuration;  ///< owns the properties that the queues point to
+  SchedulerSettings settings;
+  std::vector<Queue> queues;  ///< by QueueId, depth first, siblings in Hadoop's order
+  /// Full paths, and short names with every queue that has them. Shadowed queues are in neither.
+  std::unordered_map<std::string, QueueId> by_path;
+  std::unordered_map<std::string, std::vector<QueueId>> by_name;
+
+  [[nodiscard]] const Queue& operator[](QueueId id) const { return queues[index_of(id)]; }
+  /// By full path, or by a short name that only one queue has.
+  [[nodiscard]] std::optional<QueueId> find(const std::string& name) const;
+  /// Where a queue's setting is typed, or else where the queue is declared.
+  [[nodiscard]] SourceLocation locate(const Queue& queue, std::string_view setting,
+                                      std::string_view label = "") const;
+};
+
+/// What a starting ResourceManager makes of a configuration.
+struct StartUp {
+  /// Hadoop starts if none of the diagnostics is an error. Otherwise the tree is incomplete.
+  QueueTree tree;
+  Diagnostics diagnostics;
+};
+
+/// Throws InputError past a limit.
+[[nodiscard]] StartUp start_up(std::shared_ptr<const Configuration> configuration,
+                               HadoopVersion version = HadoopVersion::k35);
+
+}  // namespace capsched
