@@ -1,0 +1,163 @@
+package capsched.oracle;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.security.Groups;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.yarn.conf.ConfigurationProvider;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.event.AsyncDispatcher;
+import org.apache.hadoop.yarn.event.Dispatcher;
+import org.apache.hadoop.yarn.event.Event;
+import org.apache.hadoop.yarn.event.EventHandler;
+import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.security.ProxyCAManager;
+import org.apache.hadoop.yarn.server.webproxy.ProxyCA;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+
+/** A real ResourceManager that handles its events on the caller's thread. */
+final class EmbeddedRm extends HeadlessRm {
+  private static Path confDir;
+  private static ProxyCA proxyCa;
+  private final Queue<Event<?>> events = new ArrayDeque<>();
+  private final Map<Class<?>, List<EventHandler<Event<?>>>> handlers = new HashMap<>();
+
+  /** Serves the case's folder in place of the class path. */
+  public static final class FolderProvider extends ConfigurationProvider {
+    @Override
+    public InputStream getConfigurationInputStream(Configuration conf, String name) throws IOException {
+      Path file = confDir.resolve(name);
+      return Files.exists(file) ? Files.newInputStream(file) : null;
+    }
+
+    @Override
+    public void initInternal(Configuration conf) {}
+
+    @Override
+    public void closeInternal() {}
+  }
+
+  private static YarnConfiguration configuration(Path dir, String userGroups, Path scratch) {
+    YarnConfiguration conf = new YarnConfiguration();
+    // A deployed ResourceManager finds these on its class path, in this order.
+    for (String name : List.of("core-site.xml", "yarn-site.xml", "resource-types.xml")) {
+      if (Files.exists(dir.resolve(name))) {
+        conf.addResource(new org.apache.hadoop.fs.Path(dir.resolve(name).toUri()));
+      }
+    }
+    conf.set(YarnConfiguration.RM_CONFIGURATION_PROVIDER_CLASS, FolderProvider.class.getName());
+    conf.set(YarnConfiguration.RM_SCHEDULER, CapacityScheduler.class.getName());
+    conf.set(YarnConfiguration.RM_HOSTNAME, "localhost");
+    conf.set(YarnConfiguration.SCHEDULER_CONFIGURATION_STORE_CLASS, "file");
+    conf.set(YarnConfiguration.FS_NODE_LABELS_STORE_ROOT_DIR, scratch.resolve("labels").toUri().toString());
+    conf.set(YarnConfiguration.FS_NODE_ATTRIBUTE_STORE_ROOT_DIR, scratch.resolve("attributes").toUri().toString());
+    conf.setBoolean(YarnConfiguration.NODE_LABELS_ENABLED, true);
+    conf.setBoolean(YarnConfiguration.RM_HA_ENABLED, false);
+    conf.setBoolean(YarnConfiguration.RECOVERY_ENABLED, false);
+    conf.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+    conf.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, false);
+    conf.setBoolean("yarn.scheduler.capacity.schedule-asynchronously.enable", false);
+    conf.setBoolean("hadoop.security.token.service.use_ip", false);
+    conf.set("hadoop.security.group.mapping", "org.apache.hadoop.security.NullGroupsMapping");
+    conf.set("hadoop.user.group.static.mapping.overrides", userGroups);
+    return conf;
+  }
+
+  static EmbeddedRm boot(Path dir, String userGroups, Path scratch) throws Exception {
+    confDir = dir;
+    QueueMetrics.clearQueueMetrics();
+    DefaultMetricsSystem.shutdown();
+    DefaultMetricsSystem.setMiniClusterMode(true);
+    YarnAuthorizationProvider.destroy();
+
+    YarnConfiguration conf = configuration(dir, userGroups, scratch);
+    SecurityUtil.setConfiguration(conf);
+    Groups.getUserToGroupsMappingServiceWithLoadedConfiguration(conf);
+    ResourceUtils.resetResourceTypes(new YarnConfiguration(conf));
+
+    EmbeddedRm rm = new EmbeddedRm();
+    rm.init(conf);
+    // The web proxy's RSA key takes longer to make than the rest of the start, so one is reused.
+    ProxyCAManager proxyCaManager = rm.getRMContext().getProxyCAManager();
+    if (proxyCa != null) {
+      RMStateStore.RMState state = new RMStateStore.RMState();
+      state.getProxyCAState().setCaCert(proxyCa.getCaCert());
+      state.getProxyCAState().setCaPrivateKey(proxyCa.getCaKeyPair().getPrivate());
+      proxyCaManager.recover(state);
+    }
+    rm.start();
+    proxyCa = proxyCaManager.getProxyCA();
+    rm.drain();
+    return rm;
+  }
+
+  /** What `yarn rmadmin -refreshQueues` does once the files are those of dir. */
+  void refresh(Path dir) throws Exception {
+    confDir = dir;
+    getRMContext().getRMAdminService().refreshQueues();
+    drain();
+  }
+
+  CapacityScheduler capacityScheduler() {
+    return (CapacityScheduler) getResourceScheduler();
+  }
+
+  private void enqueue(Event<?> event) {
+    synchronized (events) {
+      events.add(event);
+    }
+  }
+
+  void drain() {
+    while (true) {
+      Event<?> event;
+      synchronized (events) {
+        event = events.poll();
+      }
+      if (event == null) {
+        return;
+      }
+      for (EventHandler<Event<?>> handler : handlers.getOrDefault(event.getType().getDeclaringClass(), List.of())) {
+        handler.handle(event);
+      }
+    }
+  }
+
+  @Override
+  @SuppressWarnings({"rawtypes", "unchecked"})
+  protected Dispatcher createDispatcher() {
+    return new AsyncDispatcher() {
+      @Override
+      protected void serviceStart() {}
+
+      @Override
+      public EventHandler<Event> getEventHandler() {
+        return EmbeddedRm.this::enqueue;
+      }
+
+      @Override
+      public void register(Class<? extends Enum> type, EventHandler handler) {
+        handlers.computeIfAbsent(type, t -> new ArrayList<>()).add(handler);
+      }
+    };
+  }
+
+  @Override
+  protected EventHandler<SchedulerEvent> createSchedulerEventDispatcher() {
+    return event -> scheduler.handle(event);
+  }
+}

@@ -1,0 +1,74 @@
+package capsched.oracle;
+
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.event.Event;
+import org.apache.hadoop.yarn.server.resourcemanager.AdminService;
+import org.apache.hadoop.yarn.server.resourcemanager.ApplicationMasterService;
+import org.apache.hadoop.yarn.server.resourcemanager.ClientRMService;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceTrackerService;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.event.RMAppAttemptRegistrationEvent;
+
+/** A real ResourceManager less its web app and RPC servers. A master is taken to start as soon as it is launched. */
+public abstract class HeadlessRm extends ResourceManager {
+  /** Queues an event for the ResourceManager's state machines. */
+  public final void post(Event<?> event) {
+    getRMContext().getDispatcher().getEventHandler().handle(event);
+  }
+
+  @Override
+  protected void startWepApp() {}
+
+  @Override
+  protected AdminService createAdminService() {
+    return new AdminService(this) {
+      @Override
+      protected void startServer() {}
+    };
+  }
+
+  @Override
+  protected ClientRMService createClientRMService() {
+    return new ClientRMService(rmContext, scheduler, rmAppManager, applicationACLsManager, queueACLsManager,
+        rmContext.getRMDelegationTokenSecretManager()) {
+      @Override
+      protected void serviceStart() {}
+    };
+  }
+
+  @Override
+  protected ResourceTrackerService createResourceTrackerService() {
+    return new ResourceTrackerService(rmContext, nodesListManager, nmLivelinessMonitor,
+        rmContext.getContainerTokenSecretManager(), rmContext.getNMTokenSecretManager()) {
+      @Override
+      protected void serviceStart() {}
+    };
+  }
+
+  @Override
+  protected ApplicationMasterService createApplicationMasterService() {
+    return new ApplicationMasterService(rmContext, scheduler) {
+      @Override
+      protected void serviceStart() {}
+    };
+  }
+
+  @Override
+  protected ApplicationMasterLauncher createAMLauncher() {
+    return new ApplicationMasterLauncher(rmContext) {
+      @Override
+      public void handle(AMLauncherEvent event) {
+        if (event.getType() == AMLauncherEventType.LAUNCH) {
+          ApplicationAttemptId attempt = event.getAppAttempt().getAppAttemptId();
+          post(new RMAppAttemptEvent(attempt, RMAppAttemptEventType.LAUNCHED));
+          post(new RMAppAttemptRegistrationEvent(attempt, "localhost", 0, ""));
+        }
+      }
+    };
+  }
+}

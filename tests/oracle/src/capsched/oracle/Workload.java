@@ -1,0 +1,150 @@
+package capsched.oracle;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
+
+/** Submits applications, starts their masters, then their requests, and reports where they settle. */
+final class Workload {
+  private static final int QUIET_ROUNDS = 3;
+  private final EmbeddedRm rm;
+  private final List<RMNode> nodes;
+
+  Workload(EmbeddedRm rm, List<RMNode> nodes) {
+    this.rm = rm;
+    this.nodes = nodes;
+  }
+
+  /** The value of hadoop.user.group.static.mapping.overrides for these applications' users. */
+  static String userGroups(Iterable<JsonNode> apps) {
+    StringJoiner users = new StringJoiner(";");
+    for (JsonNode app : apps) {
+      StringJoiner groups = new StringJoiner(",");
+      app.path("groups").forEach(group -> groups.add(group.asText()));
+      users.add(app.get("user").asText() + "=" + groups);
+    }
+    return users.toString();
+  }
+
+  ObjectNode submit(JsonNode app, int serial) {
+    ObjectNode out = JsonNodeFactory.instance.objectNode().put("name", app.path("name").asText("app"));
+    Resource master = app.has("master") ? Cluster.resource(app.get("master")) : Resource.newInstance(1024, 1);
+    ApplicationSubmissionContext context = ApplicationSubmissionContext.newInstance(id(serial),
+        out.get("name").asText(), app.path("queue").asText("default"), null,
+        ContainerLaunchContext.newInstance(null, null, null, null, null, null), false, true, 1, master);
+    if (app.has("priority")) {
+      context.setPriority(Priority.newInstance(app.get("priority").asInt()));
+    }
+    if (app.has("label")) {
+      context.setNodeLabelExpression(app.get("label").asText());
+    }
+    try {
+      UserGroupInformation.createRemoteUser(app.get("user").asText()).doAs((PrivilegedExceptionAction<Object>)
+          () -> rm.getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(context)));
+    } catch (Exception refused) {
+      return out.put("verdict", "rejected").put("error", Oracle.causes(refused));
+    }
+    RMApp submitted = await(serial, RMAppState.ACCEPTED);
+    if (submitted.getState() == RMAppState.FAILED) {
+      return out.put("verdict", "rejected").put("error", submitted.getDiagnostics().toString());
+    }
+    CSQueue queue = (CSQueue) rm.capacityScheduler().getSchedulerApplications().get(id(serial)).getQueue();
+    return out.put("verdict", "accepted").put("queue", queue.getQueuePath());
+  }
+
+  /** Waits for the state, or failure: the state store answers on a thread of its own. */
+  private RMApp await(int serial, RMAppState state) {
+    RMApp app = rm.getRMContext().getRMApps().get(id(serial));
+    long deadline = System.nanoTime() + 10_000_000_000L;
+    while (app.getState() != state && app.getState() != RMAppState.FAILED) {
+      if (System.nanoTime() > deadline) {
+        throw new IllegalStateException("application stuck in " + app.getState());
+      }
+      LockSupport.parkNanos(100_000);
+      rm.drain();
+    }
+    return app;
+  }
+
+  ArrayNode settle(JsonNode apps) {
+    ArrayNode out = JsonNodeFactory.instance.arrayNode();
+    for (int i = 0; i < apps.size(); i++) {
+      out.add(submit(apps.get(i), i));
+    }
+    heartbeatUntilQuiet(apps.size());
+    for (int i = 0; i < apps.size(); i++) {
+      if (containers(i) > 0) {
+        await(i, RMAppState.RUNNING);
+        ask(apps.get(i), attempt(i));
+      }
+    }
+    heartbeatUntilQuiet(apps.size());
+    for (int i = 0; i < apps.size(); i++) {
+      ((ObjectNode) out.get(i)).put("containers", containers(i));
+    }
+    return out;
+  }
+
+  private void ask(JsonNode app, FiCaSchedulerApp attempt) {
+    List<ResourceRequest> asks = new ArrayList<>();
+    for (JsonNode request : app.path("requests")) {
+      asks.add(ResourceRequest.newInstance(Priority.newInstance(asks.size() + 1), ResourceRequest.ANY,
+          Cluster.resource(request.get("resources")), request.get("count").asInt(), true,
+          request.path("label").asText(app.path("label").asText(""))));
+    }
+    rm.capacityScheduler().allocate(attempt.getApplicationAttemptId(), asks, null, List.of(), null, null,
+        new ContainerUpdates());
+  }
+
+  private void heartbeatUntilQuiet(int appCount) {
+    int quiet = 0;
+    int last = -1;
+    while (quiet < QUIET_ROUNDS) {
+      for (RMNode node : nodes) {
+        rm.post(new NodeUpdateSchedulerEvent(node));
+        rm.drain();
+      }
+      int total = 0;
+      for (int i = 0; i < appCount; i++) {
+        total += containers(i);
+      }
+      quiet = total == last ? quiet + 1 : 0;
+      last = total;
+    }
+  }
+
+  private int containers(int serial) {
+    FiCaSchedulerApp attempt = attempt(serial);
+    return attempt == null ? 0 : attempt.getLiveContainers().size();
+  }
+
+  private FiCaSchedulerApp attempt(int serial) {
+    return rm.capacityScheduler().getApplicationAttempt(ApplicationAttemptId.newInstance(id(serial), 1));
+  }
+
+  private static ApplicationId id(int serial) {
+    return ApplicationId.newInstance(1, serial + 1);
+  }
+}
