@@ -1,0 +1,14 @@
+# One test for each of our own packs in due.txt.
+
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS due.txt)
+file(STRINGS due.txt rows REGEX "^[^# ]+ +own ")
+foreach(row IN LISTS rows)
+  separate_arguments(options UNIX_COMMAND "${row}")
+  list(POP_FRONT options pack source hadoop)
+  add_test(NAME conformance.${pack}.${hadoop}
+    COMMAND Python3::Interpreter -B -m tests.conformance.conform ${PROJECT_BINARY_DIR}/capsched ${pack}
+            --hadoop ${hadoop} --keep ${PROJECT_BINARY_DIR}/failed ${options}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

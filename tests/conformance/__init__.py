@@ -1,0 +1,1 @@
+"""Compares capsched with recorded answers of real Hadoop. See docs/testing.md."""

@@ -1,0 +1,38 @@
+"""Puts cases to a real ResourceManager."""
+
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from .cases import Files, Json, unpack
+
+ORACLE = Path(__file__).resolve().parent.parent / "oracle" / "oracle"
+CASES_PER_JVM = 400  # A ResourceManager that refused to start leaves threads behind.
+
+
+def ask_about_folders(version: str, folders: list[Path]) -> list[Json]:
+    """Starts one JVM. The answers are in the folders' order."""
+    done = subprocess.run(
+        [ORACLE, *folders],
+        env={**os.environ, "HADOOP": version},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
+    answers = [json.loads(line) for line in done.stdout.splitlines() if line.startswith('{"hadoop"')]
+    for folder, answer in zip(folders, answers, strict=True):
+        if answer["verdict"] == "oracle-failed":
+            raise RuntimeError(f"the oracle failed on case {folder.name}: {answer['error']}")
+    return answers
+
+
+def ask(version: str, cases: list[Files]) -> list[Json]:
+    answers: list[Json] = []
+    for start in range(0, len(cases), CASES_PER_JVM):
+        with tempfile.TemporaryDirectory() as scratch:
+            batch = enumerate(cases[start : start + CASES_PER_JVM], start)
+            answers += ask_about_folders(version, [unpack(files, Path(scratch, str(i))) for i, files in batch])
+    return answers
