@@ -1,0 +1,1 @@
+"""Measures capsched beside real Hadoop. See docs/benchmarks.md."""
