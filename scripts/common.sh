@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Sourced by the scripts: the project's root, and installing what a fresh Debian 12 lacks.
+
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# need PACKAGE...: installs those that are missing. Standard input and output are left to the caller.
+need() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. Needed: $*" >&2
+    return
+  fi
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing ${missing[*]}" >&2
+  "${apt[@]}" update </dev/null >&2
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+need_java() {
+  need openjdk-17-jdk-headless maven
+}
+
+# configure PRESET
+configure() {
+  need g++ cmake ninja-build python3 libtinyxml2-dev libexpat1-dev libboost-dev libspdlog-dev libfmt-dev \
+    libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev
+  cmake -S "$root" --preset "$1" --log-level=WARNING >&2
+}
+
+# build PRESET TARGET
+build() {
+  configure "$1"
+  cmake --build "$root/build/$1" --parallel "$(nproc)" --target "$2" >&2
+}
+
+# run_module MODULE ARG...: runs one of the project's Python tools in the caller's folder.
+run_module() {
+  PYTHONPATH=$root python3 -B -P -m "$@"
+}
