@@ -1,21 +1,45 @@
 cmake_minimum_required(VERSION 3.25)
 project(capsched VERSION 0.1.0 DESCRIPTION "A Capacity Scheduler engine for YARN-style resource managers" LANGUAGES CXX)
 
-option(CAPSCHED_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(CAPSCHED_BUILD_PROGRAM "Build the capsched program" ${PROJECT_IS_TOP_LEVEL})
+option(CAPSCHED_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CAPSCHED_WARNINGS_AS_ERRORS "Fail on compiler warnings" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(CAPSCHED_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} CAPSCHED_BUILD_PROGRAM OFF)
 
 include(cmake/Targets.cmake)
 
 find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
-foreach(folder core config labels engine allocator sim cli)
+set(library_folders core config labels engine allocator)
+set(program_folders sim cli)
+
+add_library(capsched_libraries INTERFACE)
+add_library(capsched::capsched ALIAS capsched_libraries)
+foreach(folder IN LISTS library_folders)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
+    target_link_libraries(capsched_libraries INTERFACE capsched_${folder})
+  else()
+    list(REMOVE_ITEM library_folders ${folder})
   endif()
 endforeach()
+
+if(CAPSCHED_BUILD_PROGRAM)
+  foreach(folder IN LISTS program_folders)
+    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()
+
+if(CAPSCHED_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(CAPSCHED_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
