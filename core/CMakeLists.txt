@@ -1,5 +1,6 @@
 find_package(Boost REQUIRED)
+find_package(RapidJSON REQUIRED)
 
-capsched_library(core files.cpp resource_types.cpp resources.cpp text.cpp units.cpp)
+capsched_library(core files.cpp json_document.cpp json_reader.cpp json_writer.cpp resource_types.cpp resources.cpp text.cpp units.cpp)
 target_link_libraries(capsched_core PUBLIC fmt::fmt)
-target_include_directories(capsched_core SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
+target_include_directories(capsched_core SYSTEM PRIVATE ${Boost_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIRS})

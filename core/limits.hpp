@@ -12,6 +12,10 @@ inline constexpr std::size_t kFileBytes = 32 * kMiB;
 inline constexpr std::size_t kXmlElements = 1'000'000;
 inline constexpr int kXmlDepth = 64;
 inline constexpr int kIncludes = 1'000;
+inline constexpr std::size_t kJsonValues = 4'000'000;
+inline constexpr int kJsonDepth = 64;
+/// Of one JSON object.
+inline constexpr std::size_t kJsonFields = 256;
 inline constexpr std::size_t kKeyBytes = 2'048;
 /// The distinct dotted prefixes of all keys.
 inline constexpr std::size_t kKeyParts = 500'000;
@@ -25,5 +29,7 @@ inline constexpr std::size_t kLabels = 1'000;
 /// Queues times labels times resource types.
 inline constexpr std::size_t kCapacityCells = 2'000'000;
 inline constexpr std::size_t kNodes = 200'000;
+/// The name of a node or a label, and a rack path.
+inline constexpr std::size_t kNameBytes = 255;
 
 }  // namespace capsched::limits

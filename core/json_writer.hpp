@@ -1,0 +1,52 @@
+// Writes one JSON document. The output is ASCII whatever the bytes given, so no text acts on a terminal.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace capsched {
+
+/// The document, and a line break, have reached the destination once its outermost value is closed.
+class JsonWriter {
+ public:
+  /// Appends to `out`.
+  explicit JsonWriter(std::string& out);
+  /// A failed write shows in std::ferror(out).
+  explicit JsonWriter(std::FILE* out);
+  ~JsonWriter();
+
+  JsonWriter& begin_object();
+  JsonWriter& end_object();
+  JsonWriter& begin_array();
+  JsonWriter& end_array();
+  JsonWriter& key(std::string_view name);
+
+  /// Bytes that are not UTF-8 become U+FFFD.
+  JsonWriter& value(std::string_view text);
+  JsonWriter& value(const char* text) { return value(std::string_view(text)); }
+  JsonWriter& value(bool truth);
+  /// NaN and the infinities become null.
+  JsonWriter& value(double number);
+  template <std::integral Integer>
+  JsonWriter& value(Integer number) {
+    return integer(static_cast<std::int64_t>(number));
+  }
+  JsonWriter& null();
+
+  template <class Value>
+  JsonWriter& field(std::string_view name, const Value& content) {
+    return key(name).value(content);
+  }
+
+ private:
+  JsonWriter& integer(std::int64_t number);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace capsched

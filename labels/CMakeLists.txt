@@ -1,0 +1,2 @@
+capsched_library(labels cluster.cpp cluster_input.cpp json_fields.cpp)
+target_link_libraries(capsched_labels PUBLIC capsched_core)

@@ -1,0 +1,25 @@
+// The kinds of value that cluster files and workload files share. Each reader throws InputError.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "capsched/node_state.hpp"
+#include "capsched/resources.hpp"
+#include "core/json_reader.hpp"
+#include "core/resource_types.hpp"
+
+namespace capsched {
+
+/// An object of amounts by resource name. Types that it leaves out are 0.
+[[nodiscard]] Resources read_resources(const JsonValue& amounts, const ResourceTypes& types);
+
+[[nodiscard]] NodeState read_node_state(const JsonValue& state);
+
+/// A string within the limit on names.
+[[nodiscard]] std::string_view read_name(const JsonValue& name);
+
+/// A fix for the name of a resource that the configuration does not declare.
+[[nodiscard]] std::string suggest_resource(std::string_view name, const ResourceTypes& types);
+
+}  // namespace capsched
