@@ -62,8 +62,9 @@ class Allocator {
   /// Ends a confirmed or adopted container.
   Result<void> release(ContainerId container);
 
-  /// Makes up to `most` proposals; fewer means that nothing more fits. Their room is booked until they
-  /// are settled. The result, and the spans in it, stay valid until the next decide().
+  /// Makes up to `most` proposals, whose room is booked until they are settled. Settle them, then ask
+  /// next_wake_up() whether there is more. The result, and the spans in it, stay valid until the next
+  /// decide().
   [[nodiscard]] std::span<const Proposal> decide(Millis now, std::size_t most);
   /// The proposal's containers now run. Fails if it has been settled or withdrawn.
   Result<void> confirm(ProposalId proposal);

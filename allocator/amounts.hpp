@@ -1,0 +1,62 @@
+// The allocator's resource vector, which needs no heap for the usual few types.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "capsched/resources.hpp"
+
+namespace capsched::alloc {
+
+/// Unlike Resources it does not saturate: callers keep every sum within twice kMaxAmount.
+class Amounts {
+ public:
+  Amounts() = default;
+  explicit Amounts(std::size_t types) {
+    resize(types);
+    if (types > kInline) std::fill_n(data_, types, 0);
+  }
+  Amounts(const Resources& resources, std::size_t types) : Amounts(types) {
+    for (std::size_t type = 0; type < types; ++type) data_[type] = resources[type];
+  }
+  Amounts(const Amounts& other) { *this = other; }
+  Amounts& operator=(const Amounts& other) {
+    if (this == &other) return *this;
+    if (size_ != other.size_) resize(other.size_);
+    inline_ = other.inline_;
+    if (size_ > kInline) std::copy_n(other.data_, size_, data_);
+    return *this;
+  }
+  ~Amounts() { resize(0); }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  Amount& operator[](std::size_t type) { return data_[type]; }
+  Amount operator[](std::size_t type) const { return data_[type]; }
+  [[nodiscard]] Resources resources() const { return Resources(std::span<const Amount>(data_, size_)); }
+  bool operator==(const Amounts& other) const {
+    return std::equal(data_, data_ + size_, other.data_, other.data_ + other.size_);
+  }
+
+  /// Adds `other` that many times; -1 takes it away.
+  void add(const Amounts& other, Amount times = 1) {
+    for (std::size_t type = 0, types = size_; type < types; ++type) data_[type] += other[type] * times;
+  }
+
+ private:
+  static constexpr std::size_t kInline = 4;
+
+  void resize(std::size_t types) {
+    Amount* storage = types > kInline ? new Amount[types] : inline_.data();
+    if (size_ > kInline) delete[] data_;
+    data_ = storage;
+    size_ = types;
+  }
+
+  std::array<Amount, kInline> inline_{};
+  Amount* data_ = inline_.data();
+  std::size_t size_ = 0;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,154 @@
+#include "allocator/apps.hpp"
+
+#include <memory>
+
+#include "allocator/demand_index.hpp"
+#include "allocator/ledger.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+void forget_user(User& user) {
+  for (const auto& lane : user.lanes) {
+    unblock_user(*lane);
+    std::vector<UserLane*>& members = lane->leaf->members;
+    members.back()->member = lane->member;
+    members[lane->member] = members.back();
+    members.pop_back();
+  }
+  user.queue->users.erase(user.queue->users.find(user.name));
+}
+
+// An application that is not runnable has no seats.
+void set_runnable(Books& books, App& app, bool runnable) {
+  if (runnable == app.runnable) return;
+  app.runnable = runnable;
+  app.user->runnable_apps += runnable ? 1 : -1;
+  update_activity(books, *app.user);
+  for (const auto& lane : app.lanes) seat_app(*lane);
+}
+
+AppLane& app_lane(Books& books, App& app, Partition& partition) {
+  for (const auto& lane : app.lanes) {
+    if (lane->partition == &partition) return *lane;
+  }
+  AppLane& lane = *app.lanes.emplace_back(std::make_unique<AppLane>());
+  lane.app = &app;
+  lane.partition = &partition;
+  lane.user = &lane_of(books, *app.user, partition);
+  return lane;
+}
+
+void join_lane(Books& books, Ask& ask, Partition& partition, const Amounts& size) {
+  ask.size = size;
+  ask.packs = false;
+  for (std::size_t type = kVcores + 1; type < size.size(); ++type) ask.packs |= size[type] > 0;
+  const auto [size_class, floors_changed] = partition.sizes.join(size);
+  ask.size_class = size_class;
+  ask.lane = &app_lane(books, *ask.app, partition);
+  if (floors_changed || (ask.packs && !partition.packs)) {
+    partition.packs |= ask.packs;
+    partition.nodes_stale = true;
+    mark_lanes_stale(books, partition);
+  }
+  seat_ask(ask);
+}
+
+}  // namespace
+
+void set_app(Books& books, AppId id, const AppSpec& spec) {
+  std::unique_ptr<App>& app = books.apps[id];
+  if (!app) {
+    app = std::make_unique<App>();
+    app->id = id;
+    app->runnable = false;
+    attach(books, *app, spec);
+  } else if (app->user->queue->id != spec.queue || app->user->name != spec.user) {
+    detach(books, *app);
+    attach(books, *app, spec);
+  } else {
+    set_runnable(books, *app, spec.runnable);
+  }
+}
+
+std::vector<RunningContainer> remove_app(Books& books, App& app) {
+  std::vector<RunningContainer> released = running_containers(books, app);
+  while (!app.asks.empty()) {
+    Ask& ask = app.asks.begin()->second;
+    set_counts(books, ask, 0, 0);
+    for (const Slot slot : ask.containers.slots(books.containers)) unbook(books, slot);
+    drop_if_spent(books, ask);
+  }
+  detach(books, app);
+  books.apps.erase(AppId{app.id});
+  return released;
+}
+
+void set_ask(Books& books, App& app, AskKey key, const AskSpec& spec) {
+  Ask& ask = ask_of(books, app, key);
+  Partition& partition = partition_of(books, spec.label);
+  const Amounts size(spec.size, books.shares.types());
+  if (ask.lane == nullptr || ask.lane->partition != &partition || ask.size != size) {
+    leave_lane(books, ask);
+    join_lane(books, ask, partition, size);
+  }
+  ask.gang = spec.gang;
+  reconsider(books, ask);
+  set_counts(books, ask, spec.count, ask.proposed);
+  drop_if_spent(books, ask);
+}
+
+void adopt(Books& books, Slot slot, const ContainerSpec& spec) {
+  book(books, slot, ask_of(books, *books.find(spec.app), spec.ask), *books.find(spec.node),
+       Amounts(spec.size, books.shares.types()));
+}
+
+void release(Books& books, Slot slot) {
+  Ask& ask = *books.containers[slot].ask;
+  unbook(books, slot);
+  drop_if_spent(books, ask);
+}
+
+void detach(Books& books, App& app) {
+  set_runnable(books, app, false);
+  for (auto& [key, ask] : app.asks) {
+    reconsider(books, ask);
+    for (const Slot slot : ask.containers.slots(books.containers)) refund(books, books.containers[slot]);
+  }
+  User& user = *app.user;
+  if (app.asking > 0) --user.asking_apps;
+  update_activity(books, user);
+  if (--user.apps == 0) forget_user(user);
+  app.user = nullptr;
+}
+
+void attach(Books& books, App& app, const AppSpec& spec) {
+  Queue& queue = books.queues[index_of(spec.queue)];
+  User& user = queue.users[spec.user];
+  user.queue = &queue;
+  user.name = spec.user;
+  ++user.apps;
+  if (app.asking > 0) ++user.asking_apps;
+  update_activity(books, user);
+  app.user = &user;
+  app.fair = queue.spec.order == AppOrder::kFair;
+  for (const auto& lane : app.lanes) lane->user = &lane_of(books, user, *lane->partition);
+  for (auto& [key, ask] : app.asks) {
+    for (const Slot slot : ask.containers.slots(books.containers)) charge(books, books.containers[slot]);
+  }
+  set_runnable(books, app, spec.runnable);
+}
+
+AppSpec spec_of(const App& app) { return {app.user->queue->id, app.user->name, app.runnable}; }
+
+std::vector<RunningContainer> running_containers(const Books& books, const App& app) {
+  std::vector<RunningContainer> running;
+  for (const auto& [key, ask] : app.asks) {
+    for (const Slot slot : ask.containers.slots(books.containers)) {
+      if (books.containers[slot].proposal == kNoSlot) running.push_back(describe(books.containers[slot]));
+    }
+  }
+  return running;
+}
+
+}  // namespace capsched::alloc

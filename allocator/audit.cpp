@@ -1,0 +1,193 @@
+#include "allocator/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "allocator/nodes.hpp"
+#include "allocator/rules.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+class Auditor {
+ public:
+  explicit Auditor(const Books& books) : books_(books) {}
+
+  std::vector<std::string> run() && {
+    for (const auto& [id, app] : books_.apps) check_app(*app);
+    subject_ = "the container table";
+    expect(containers_ == books_.containers.size(), "its size");
+    for (const auto& node : books_.nodes) {
+      if (node) check_node(*node);
+    }
+    for (const Queue& queue : books_.queues) check_queue(queue);
+    for (const auto& partition : books_.partitions) check_partition(*partition);
+    return std::move(faults_);
+  }
+
+ private:
+  struct AppCounts {
+    std::size_t all = 0;
+    std::size_t runnable = 0;
+    std::size_t asking = 0;
+  };
+
+  void expect(bool holds, std::string_view what) {
+    if (!holds) faults_.push_back(fmt::format("{}: {} is wrong", subject_, what));
+  }
+
+  // What has been recounted for a node, a lane or a partition.
+  Amounts& sum_for(const void* record) {
+    return sums_.try_emplace(record, books_.shares.types()).first->second;
+  }
+
+  // The ranking must be in order, and hold exactly the seats that its items believe they have.
+  template <class Item>
+  void check_ranking(const Ranking<Item>& ranking, Seat Item::*seat, std::string_view what) {
+    const Rank* previous = nullptr;
+    SizeMask mask = 0;
+    std::size_t entries = 0;
+    const bool broken = ranking.find(kAnySize, [&](const auto& entry) {
+      const bool ordered = previous == nullptr || *previous < entry.rank;
+      previous = &entry.rank;
+      mask |= entry.mask;
+      ++entries;
+      return !ordered || entry.item->*seat != Seat{entry.rank, entry.mask};
+    });
+    expect(!broken && mask == ranking.mask() && entries == seated_[&ranking], what);
+  }
+
+  void check_seat(const void* ranking, const Seat& seat, SizeMask mask) {
+    expect(seat.mask == mask, "its place in an index");
+    if (seat.mask != 0) ++seated_[ranking];
+  }
+
+  void check_ask(const Ask& ask, std::uint64_t& memory) {
+    std::int64_t held = 0;
+    std::int64_t proposed = 0;
+    for (const Slot slot : ask.containers.slots(books_.containers)) {
+      const Container& container = books_.containers[slot];
+      const UserLane& payer = *container.payer;
+      expect(container.ask == &ask && payer.user == ask.app->user &&
+                 payer.leaf->partition == container.node->partition,
+             "a container's owner");
+      ++held;
+      proposed += container.proposal != kNoSlot ? 1 : 0;
+      memory += container.size[kMemory];
+      sum_for(container.node).add(container.size);
+      sum_for(&payer).add(container.size);
+      for (const QueueLane* lane = payer.leaf; lane != nullptr; lane = lane->parent)
+        sum_for(lane).add(container.size);
+    }
+    containers_ += held;
+    expect(held == ask.held && proposed == ask.proposed && (held > 0 || ask.count > 0), "an ask's count");
+    if (ask.parked_in != nullptr) ++seated_[ask.parked_in];
+    const bool competes = ask.pending() > 0 && ask.parked_in == nullptr && ask.forming == kNoSlot;
+    if (ask.lane != nullptr) check_seat(&ask.lane->asks, ask.seat, competes ? ask.size_class : 0);
+  }
+
+  void check_app(const App& app) {
+    subject_ = fmt::format("application {}", index_of(app.id));
+    std::uint64_t memory = 0;
+    std::size_t asking = 0;
+    for (const auto& [key, ask] : app.asks) {
+      check_ask(ask, memory);
+      asking += ask.pending() > 0 ? 1 : 0;
+    }
+    expect(memory == app.memory, "its memory");
+    expect(asking == app.asking, "its count of asks");
+    for (const auto& lane : app.lanes) {
+      check_ranking(lane->asks, &Ask::seat, "its order of asks");
+      check_seat(&lane->user->apps, lane->seat, app.runnable ? lane->asks.mask() : 0);
+    }
+    AppCounts& counts = apps_[app.user];
+    ++counts.all;
+    counts.runnable += app.runnable ? 1 : 0;
+    counts.asking += asking > 0 ? 1 : 0;
+  }
+
+  void check_node(const Node& node) {
+    subject_ = "node " + node.name;
+    const Partition& partition = *node.partition;
+    Amounts listed(books_.shares.types());
+    for (const Slot slot : node.containers.slots(books_.containers)) listed.add(books_.containers[slot].size);
+    expect(node.used == sum_for(&node) && node.used == listed, "its usage");
+    expect(keeps_containers(node.state) || node.containers.empty(), "its list of containers");
+    const SizeMask fitting =
+        takes_containers(node.state) ? partition.sizes.fitting(node.capacity, node.used) : 0;
+    check_seat(&partition.emptiest, node.among_emptiest, fitting);
+    check_seat(&partition.fullest, node.among_fullest, partition.packs ? fitting : 0);
+    add_to_total(sum_for(&partition), node, 1);
+  }
+
+  void check_user(const User& user) {
+    const AppCounts counts = apps_[&user];
+    expect(counts.all > 0 && counts.all == user.apps && counts.runnable == user.runnable_apps &&
+               counts.asking == user.asking_apps && user.active == (counts.runnable > 0 && counts.asking > 0),
+           "a user's count of applications");
+    for (const auto& lane : user.lanes) {
+      expect(lane->used == sum_for(lane.get()), "a user's usage");
+      check_ranking(lane->apps, &AppLane::seat, "a user's order of applications");
+      const bool blocked = lane->blocked.mask != 0;
+      check_seat(&lane->leaf->users, lane->seat, blocked ? 0 : lane->apps.mask());
+      check_seat(&lane->leaf->blocked, lane->blocked,
+                 blocked && over_user_limit(books_, *lane) ? kAnySize : 0);
+    }
+  }
+
+  void check_queue(const Queue& queue) {
+    subject_ = "queue " + queue.spec.path;
+    std::size_t active = 0;
+    for (const auto& [name, user] : queue.users) {
+      check_user(user);
+      active += user.active ? 1 : 0;
+    }
+    expect(active == queue.active_users, "its count of active users");
+    for (const QueueLane* lane : queue.lanes) {
+      expect(lane->used == sum_for(lane), "its usage");
+      UserLoad load{0, Amounts(books_.shares.types())};
+      for (const UserLane* user : lane->members) {
+        load.ratio_sum += books_.shares.usage_ratio(user->used, lane->partition->total);
+        if (user->user->active) load.active_used.add(user->used);
+      }
+      expect(load.ratio_sum == lane->load.ratio_sum && load.active_used == lane->load.active_used,
+             "its users' load");
+      const SizeMask allowed = lane->accessible ? lane->partition->sizes.fitting(lane->max, lane->used) : 0;
+      check_seat(lane->parent == nullptr ? nullptr : &lane->parent->children, lane->seat,
+                 allowed & (lane->children.mask() | lane->users.mask()));
+    }
+  }
+
+  void check_partition(const Partition& partition) {
+    subject_ = fmt::format("label {}", index_of(partition.label));
+    expect(partition.total == sum_for(&partition), "its total");
+    check_ranking(partition.emptiest, &Node::among_emptiest, "its order of empty nodes");
+    check_ranking(partition.fullest, &Node::among_fullest, "its order of full nodes");
+    check_ranking(partition.parked, &Ask::parking, "its list of waiting gangs");
+    for (const auto& lane : partition.lanes) {
+      if (!lane) continue;
+      subject_ = "queue " + lane->queue->spec.path;
+      check_ranking(lane->children, &QueueLane::seat, "its order of children");
+      check_ranking(lane->users, &UserLane::seat, "its order of users");
+      check_ranking(lane->blocked, &UserLane::blocked, "its list of blocked users");
+      check_ranking(lane->parked, &Ask::parking, "its list of waiting gangs");
+    }
+  }
+
+  const Books& books_;
+  std::string subject_;
+  std::vector<std::string> faults_;
+  std::size_t containers_ = 0;
+  std::map<const void*, Amounts> sums_;
+  std::map<const void*, std::size_t> seated_;  // by ranking
+  std::map<const User*, AppCounts> apps_;
+};
+
+}  // namespace
+
+std::vector<std::string> find_faults(const Books& books) { return Auditor(books).run(); }
+
+}  // namespace capsched::alloc

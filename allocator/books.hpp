@@ -1,0 +1,224 @@
+// The allocator's records. A lane is the part of a queue, user or application that concerns one label.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "allocator/amounts.hpp"
+#include "allocator/containers.hpp"
+#include "allocator/ranking.hpp"
+#include "allocator/shares.hpp"
+#include "allocator/size_classes.hpp"
+#include "allocator/topology.hpp"
+#include "capsched/allocator_types.hpp"
+
+namespace capsched::alloc {
+
+struct App;
+struct AppLane;
+struct Partition;
+struct Queue;
+struct QueueLane;
+struct User;
+
+/// It exists while it has a count or a container.
+struct Ask {
+  App* app = nullptr;
+  AskKey key;
+  std::int64_t count = 0;
+  std::int64_t proposed = 0;  ///< containers in unsettled proposals
+  std::int64_t held = 0;      ///< containers, running or proposed
+  ContainerList<&Container::in_ask> containers;
+
+  // An ask that only adoption has made has no lane, size or class.
+  AppLane* lane = nullptr;
+  SizeMask size_class = 0;
+  Seat seat;
+  bool packs = false;  ///< it wants a custom resource, and so the fullest node
+  Amounts size;
+
+  std::optional<GangSpec> gang;
+  Slot forming = kNoSlot;  ///< the unsettled proposal for the gang's minimum; the rest waits for it
+
+  /// Set while the ask is out of the demand index, waiting there for something that could unblock it.
+  Ranking<Ask>* parked_in = nullptr;
+  Seat parking;
+  std::uint64_t serial = 0;  ///< tells parked asks apart
+  int rejections = 0;        ///< in a row
+  Millis retry_at = 0;
+
+  [[nodiscard]] std::int64_t pending() const { return std::max<std::int64_t>(0, count - proposed); }
+  /// How many containers the next proposal has.
+  [[nodiscard]] std::int64_t batch() const {
+    return gang && gang->min > held ? std::min(gang->min - held, pending()) : 1;
+  }
+};
+
+struct AskOrder {
+  bool operator()(const AskKey& a, const AskKey& b) const {
+    return std::tie(a.priority, a.request) < std::tie(b.priority, b.request);
+  }
+};
+
+struct AppLane {
+  App* app = nullptr;
+  Partition* partition = nullptr;
+  UserLane* user = nullptr;
+  Seat seat;
+  Ranking<Ask> asks;
+};
+
+struct App {
+  AppId id{};
+  User* user = nullptr;
+  bool runnable = true;
+  bool fair = false;         ///< its leaf's order
+  std::uint64_t memory = 0;  ///< held, over all labels
+  std::size_t asking = 0;    ///< asks with something pending
+  std::vector<std::unique_ptr<AppLane>> lanes;
+  std::map<AskKey, Ask, AskOrder> asks;
+};
+
+struct UserLane {
+  User* user = nullptr;
+  QueueLane* leaf = nullptr;
+  Amounts used;
+  UsageRatio ratio = 0;
+  Ranking<AppLane> apps;
+  Seat seat;               ///< among the leaf's `users`, at the rank of its first application
+  Seat blocked;            ///< or else among its `blocked`
+  std::size_t member = 0;  ///< its position in the leaf's `members`
+};
+
+/// A user in one leaf. It exists while it has an application there.
+struct User {
+  bool active = false;
+  std::size_t apps = 0;
+  std::size_t runnable_apps = 0;
+  std::size_t asking_apps = 0;
+  Queue* queue = nullptr;
+  std::vector<std::unique_ptr<UserLane>> lanes;
+  std::string name;
+};
+
+/// Made when something first uses or asks for the label in the queue's subtree.
+struct QueueLane {
+  QueueLane* parent = nullptr;
+  Partition* partition = nullptr;
+  Queue* queue = nullptr;
+  Amounts used;
+  Amounts max;  ///< kMaxAmount in the types that are not counted
+  bool accessible = false;
+  bool guaranteed = false;     ///< whether its absolute capacity is above 0
+  double guarantee_share = 0;  ///< of the label's total
+  double used_share = 0;
+  Rank rank;
+  SizeMask within_max = 0;
+  Seat seat;
+  Ranking<QueueLane> children;
+
+  // Leaves only.
+  Ranking<UserLane> users;
+  Ranking<UserLane> blocked;  ///< found over the user limit; the least usage first
+  Ranking<Ask> parked;        ///< gangs that the user limit refused
+  bool listed = false;        ///< in Books::leaves_to_review
+  bool user_limit_known = false;
+  Amounts user_limit;
+  UserLoad load;
+  UserLimitTerms terms;
+  std::vector<UserLane*> members;
+};
+
+struct Queue {
+  bool leaf = true;
+  std::size_t active_users = 0;
+  QueueId id{};
+  std::vector<QueueLane*> lanes;
+  std::map<std::string, User> users;
+  QueueSpec spec;
+};
+
+struct Node {
+  Partition* partition = nullptr;
+  Amounts capacity;
+  Amounts used;
+  ContainerList<&Container::on_node> containers;
+  Seat among_emptiest;
+  Seat among_fullest;
+  std::uint32_t name_rank = 0;
+  NodeId id{};
+  NodeState state = NodeState::kRunning;
+  std::size_t domain = 0;  ///< in Books::topology, while there is one
+  std::string name;
+  std::string rack;
+};
+
+/// One label's nodes and queue lanes.
+struct Partition {
+  Partition(LabelId id, const Shares& shares) : label(id), total(shares.types()), sizes(shares.counted()) {}
+
+  [[nodiscard]] QueueLane* root() const { return lanes.empty() ? nullptr : lanes.front().get(); }
+
+  LabelId label;
+  Amounts total;
+  SizeClasses sizes;
+  Ranking<Node> emptiest;  ///< the usable nodes, each with the classes that fit on it
+  Ranking<Node> fullest;   ///< the same, kept once an ask `packs`
+  bool packs = false;
+  Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
+  std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
+  std::vector<QueueLimits> limits;                ///< by queue; empty until set
+
+  // Work that is put off until the next decision, so that a batch of changes pays for it once.
+  bool lanes_stale = false;
+  bool nodes_stale = false;
+  bool room_grew = false;
+};
+
+struct Books {
+  explicit Books(const AllocatorSettings& given)
+      : settings(given),
+        shares(given),
+        cluster_total(given.resource_types),
+        all_capacity(given.resource_types) {}
+
+  [[nodiscard]] Partition* find(LabelId label) const {
+    const auto at = labels.find(label);
+    return at == labels.end() ? nullptr : at->second;
+  }
+  [[nodiscard]] Node* find(NodeId node) const {
+    return index_of(node) < nodes.size() ? nodes[index_of(node)].get() : nullptr;
+  }
+  [[nodiscard]] App* find(AppId app) const {
+    const auto at = apps.find(app);
+    return at == apps.end() ? nullptr : at->second.get();
+  }
+
+  AllocatorSettings settings;
+  Shares shares;
+  std::vector<Queue> queues;
+  std::vector<std::unique_ptr<Partition>> partitions;
+  std::map<LabelId, Partition*> labels;
+  std::vector<std::unique_ptr<Node>> nodes;
+  std::map<AppId, std::unique_ptr<App>> apps;
+  ContainerTable containers;
+  std::optional<Topology> topology;  ///< built when a gang needs it
+
+  Amounts cluster_total;  ///< over all labels, as of the last refresh
+  Amounts all_capacity;   ///< of all nodes, whatever their state
+  bool stale = false;     ///< something waits for refresh()
+  bool names_stale = false;
+  std::vector<QueueLane*> leaves_to_review;  ///< their user limit may have stopped binding
+  Ranking<Ask> backing_off;                  ///< by the time of the next try
+  std::uint64_t asks_made = 0;
+  Millis now = 0;  ///< of the last decision
+};
+
+}  // namespace capsched::alloc

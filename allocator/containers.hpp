@@ -1,0 +1,127 @@
+// The table of containers, and the lists that thread through it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "allocator/amounts.hpp"
+#include "capsched/allocator_types.hpp"
+
+namespace capsched::alloc {
+
+struct Ask;
+struct Node;
+struct UserLane;
+
+/// A position in the table.
+using Slot = std::uint32_t;
+inline constexpr Slot kNoSlot = ~Slot{0};
+
+struct Links {
+  Slot previous = kNoSlot;
+  Slot next = kNoSlot;
+};
+
+struct Container {
+  ContainerId id{};  ///< 0 in a free slot
+  Ask* ask = nullptr;
+  Node* node = nullptr;
+  UserLane* payer = nullptr;
+  Links in_ask;
+  Links on_node;
+  Slot proposal = kNoSlot;  ///< the first container of its proposal, until that is settled
+  Slot next_proposed = kNoSlot;
+  Amounts size;
+};
+
+/// An id is a serial number followed by a slot, so that finding it takes no search.
+class ContainerTable {
+ public:
+  static Slot slot_of(ContainerId id) { return index_of(id) & ((1U << kSlotBits) - 1); }
+  static std::uint64_t serial_of(ContainerId id) { return index_of(id) >> kSlotBits; }
+
+  Container& operator[](Slot slot) { return slots_[slot]; }
+  const Container& operator[](Slot slot) const { return slots_[slot]; }
+  [[nodiscard]] std::size_t size() const { return slots_.size() - free_.size(); }
+  [[nodiscard]] std::uint64_t issued() const { return issued_; }
+
+  [[nodiscard]] Slot find(ContainerId id) const {
+    const Slot slot = slot_of(id);
+    return id != ContainerId{} && slot < slots_.size() && slots_[slot].id == id ? slot : kNoSlot;
+  }
+
+  /// Invalidates references into the table.
+  Slot add() {
+    if (free_.empty()) {
+      free_.push_back(static_cast<Slot>(slots_.size()));
+      slots_.emplace_back();
+    }
+    const Slot slot = free_.back();
+    free_.pop_back();
+    slots_[slot].id = ContainerId{++issued_ << kSlotBits | slot};
+    return slot;
+  }
+
+  void remove(Slot slot) {
+    slots_[slot].id = {};
+    free_.push_back(slot);
+  }
+
+  /// Gives an empty table these ids. Returns false if no table could have issued them.
+  bool restore(const std::vector<RunningContainer>& containers, std::uint64_t issued) {
+    for (const RunningContainer& container : containers) {
+      const Slot slot = slot_of(container.id);
+      const std::uint64_t serial = serial_of(container.id);
+      if (slot >= AllocatorSettings::kMaxContainers || serial == 0 || serial > issued) return false;
+      if (slot >= slots_.size()) slots_.resize(slot + 1);
+      if (slots_[slot].id != ContainerId{}) return false;
+      slots_[slot].id = container.id;
+    }
+    for (Slot slot = 0; slot < slots_.size(); ++slot) {
+      if (slots_[slot].id == ContainerId{}) free_.push_back(slot);
+    }
+    issued_ = issued;
+    return true;
+  }
+
+ private:
+  static constexpr int kSlotBits = 22;
+  static_assert(AllocatorSettings::kMaxContainers <= 1U << kSlotBits);
+
+  std::vector<Container> slots_;
+  std::vector<Slot> free_;
+  std::uint64_t issued_ = 0;
+};
+
+/// Containers in the order in which they were added.
+template <Links Container::*kLinks>
+class ContainerList {
+ public:
+  [[nodiscard]] bool empty() const { return first_ == kNoSlot; }
+
+  void add(ContainerTable& table, Slot slot) {
+    table[slot].*kLinks = {last_, kNoSlot};
+    (empty() ? first_ : (table[last_].*kLinks).next) = slot;
+    last_ = slot;
+  }
+
+  void remove(ContainerTable& table, Slot slot) {
+    const auto [previous, next] = table[slot].*kLinks;
+    (previous == kNoSlot ? first_ : (table[previous].*kLinks).next) = next;
+    (next == kNoSlot ? last_ : (table[next].*kLinks).previous) = previous;
+  }
+
+  /// A copy, so that the caller may change the list as it goes.
+  [[nodiscard]] std::vector<Slot> slots(const ContainerTable& table) const {
+    std::vector<Slot> all;
+    for (Slot slot = first_; slot != kNoSlot; slot = (table[slot].*kLinks).next) all.push_back(slot);
+    return all;
+  }
+
+ private:
+  Slot first_ = kNoSlot;
+  Slot last_ = kNoSlot;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,145 @@
+#include "allocator/decisions.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "allocator/demand_index.hpp"
+#include "allocator/gang.hpp"
+#include "allocator/ledger.hpp"
+#include "allocator/node_index.hpp"
+#include "allocator/rules.hpp"
+#include "allocator/search.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+constexpr Millis kFirstBackOff = 10;
+constexpr int kMaxDoublings = 9;
+
+// Books `count` containers as one proposal, each on the node that `node_for` gives for its position.
+template <class NodeFor>
+void propose(Books& books, Ask& ask, std::int64_t count, Batch& batch, NodeFor node_for) {
+  const bool forms_gang = ask.gang && ask.held < ask.gang->min;
+  Slot first = kNoSlot;
+  Slot last = kNoSlot;
+  for (std::int64_t at = 0; at < count; ++at) {
+    Node& node = *node_for(at);
+    const Slot slot = books.containers.add();
+    book(books, slot, ask, node, ask.size);
+    (first == kNoSlot ? first : books.containers[last].next_proposed) = slot;
+    last = slot;
+    books.containers[slot].proposal = first;
+    batch.containers.push_back({books.containers[slot].id, node.id});
+  }
+  set_counts(books, ask, ask.count, ask.proposed + count);
+  if (forms_gang) {
+    ask.forming = first;
+    seat_ask(ask);
+  }
+  batch.proposals.push_back({ProposalId{index_of(books.containers[first].id)}, ask.app->id, ask.key});
+}
+
+// Proposes the gang's next containers, or parks it where the obstacle's end will find it.
+void serve_gang(Books& books, Ask& ask, Batch& batch) {
+  const std::int64_t count = ask.batch();
+  if (table_has_room(books, count) && !queue_refusal(ask, count)) {
+    if (user_refusal(books, ask, count)) return park(ask, ask.lane->user->leaf->parked, 0);
+    const GangFit fit = fit_gang(books, ask, count);
+    if (fit.containers >= count) {
+      const std::vector<Node*> plan = plan_gang(books, ask, count, fit);
+      return propose(books, ask, count, batch,
+                     [&](std::int64_t at) { return plan.empty() ? choose_node(books, ask) : plan[at]; });
+    }
+  }
+  park(ask, ask.lane->partition->parked, ordinal(times(ask.size[kMemory], count)));
+}
+
+bool fill_batch(Books& books, std::size_t most, Batch& batch) {
+  while (batch.proposals.size() < most) {
+    wake_unblocked(books);
+    const Turn turn = table_has_room(books, 1) ? next_turn(books) : Turn{};
+    if (turn.ask == nullptr) return false;
+    Ask& ask = *turn.ask;
+    if (over_user_limit(books, *ask.lane->user)) {
+      block_user(books, *ask.lane->user);
+    } else if (ask.gang) {
+      serve_gang(books, ask, batch);
+      // The rest of the gang waits for the host's answer, and must not lose its turn by that.
+      if (ask.forming != kNoSlot && ask.pending() > 0) break;
+    } else {
+      propose(books, ask, 1, batch, [&](std::int64_t) { return turn.node; });
+    }
+  }
+  return true;
+}
+
+// Returns whether the proposal was the one that the rest of its gang waits for.
+bool end_forming(Ask& ask, Slot proposal) {
+  if (ask.forming != proposal) return false;
+  ask.forming = kNoSlot;
+  seat_ask(ask);
+  return true;
+}
+
+void back_off(Books& books, Ask& ask) {
+  if (ask.parked_in == &books.backing_off) return;
+  const Millis delay = kFirstBackOff << ask.rejections;
+  ask.rejections = std::min(ask.rejections + 1, kMaxDoublings);
+  ask.retry_at = std::min(books.now, std::numeric_limits<Millis>::max() - delay) + delay;
+  park(ask, books.backing_off, ordinal(ask.retry_at));
+}
+
+}  // namespace
+
+bool decide(Books& books, std::size_t most, Batch& batch) {
+  batch.proposals.clear();
+  batch.containers.clear();
+  refresh(books);
+  const bool more = fill_batch(books, most, batch);
+  const ProposedContainer* next = batch.containers.data();
+  for (Proposal& proposal : batch.proposals) {
+    const ProposedContainer* first = next;
+    for (Slot slot = find_proposal(books, proposal.id); slot != kNoSlot;
+         slot = books.containers[slot].next_proposed)
+      ++next;
+    proposal.containers = {first, next};
+  }
+  return more;
+}
+
+Slot find_proposal(const Books& books, ProposalId id) {
+  const Slot slot = books.containers.find(ContainerId{index_of(id)});
+  return slot != kNoSlot && books.containers[slot].proposal == slot ? slot : kNoSlot;
+}
+
+bool confirm(Books& books, Slot proposal) {
+  Ask& ask = *books.containers[proposal].ask;
+  std::int64_t count = 0;
+  for (Slot slot = proposal; slot != kNoSlot; slot = books.containers[slot].next_proposed) {
+    books.containers[slot].proposal = kNoSlot;
+    ++count;
+  }
+  ask.rejections = 0;
+  set_counts(books, ask, std::max<std::int64_t>(0, ask.count - count), ask.proposed - count);
+  return end_forming(ask, proposal) && ask.pending() > 0;
+}
+
+void reject(Books& books, Slot proposal) {
+  back_off(books, *books.containers[proposal].ask);
+  withdraw(books, proposal);
+}
+
+void withdraw(Books& books, Slot proposal) {
+  Ask& ask = *books.containers[proposal].ask;
+  std::int64_t count = 0;
+  for (Slot slot = proposal; slot != kNoSlot; ++count) {
+    const Slot next = books.containers[slot].next_proposed;
+    unbook(books, slot);
+    slot = next;
+  }
+  set_counts(books, ask, ask.count, ask.proposed - count);
+  end_forming(ask, proposal);
+  drop_if_spent(books, ask);
+}
+
+}  // namespace capsched::alloc

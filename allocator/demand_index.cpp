@@ -1,0 +1,224 @@
+#include "allocator/demand_index.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "allocator/node_index.hpp"
+#include "allocator/rules.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+// Returns whether the lane's mask has changed, which is all that its parent's seat depends on.
+bool seat_queue(QueueLane& lane) {
+  const SizeMask before = lane.seat.mask;
+  const Seat wanted{lane.rank, (lane.children.mask() | lane.users.mask()) & lane.within_max};
+  if (lane.parent != nullptr) {
+    lane.parent->children.place(lane, lane.seat, wanted);
+  } else {
+    lane.seat = wanted;
+  }
+  return lane.seat.mask != before;
+}
+
+void seat_user(UserLane& user) {
+  const bool competes = user.blocked.mask == 0 && !user.apps.empty();
+  if (!user.leaf->users.place(user, user.seat,
+                              competes ? Seat{user.apps.front().rank, user.apps.mask()} : Seat{}))
+    return;
+  QueueLane* lane = user.leaf;
+  while (lane != nullptr && seat_queue(*lane)) lane = lane->parent;
+}
+
+// Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
+// others by how much of the label they use.
+void rerank(const Books& books, QueueLane& lane) {
+  lane.used_share = books.shares.dominant(lane.used, lane.partition->total);
+  const bool relative = lane.guaranteed && lane.guarantee_share > 0;
+  const auto served = static_cast<float>(relative ? lane.used_share / lane.guarantee_share : lane.used_share);
+  lane.rank.value = std::uint64_t{!lane.guaranteed} << 32 | std::bit_cast<std::uint32_t>(served);
+  lane.within_max = lane.accessible ? lane.partition->sizes.fitting(lane.max, lane.used) : 0;
+  seat_queue(lane);
+}
+
+Amounts bounded(const Resources& resources, std::size_t types) {
+  Amounts amounts(types);
+  for (std::size_t type = 0; type < types; ++type)
+    amounts[type] = std::clamp(resources[type], -kMaxAmount, kMaxAmount);
+  return amounts;
+}
+
+void unpark_all(Ranking<Ask>& lot) {
+  while (!lot.empty()) unpark(*lot.front().item);
+}
+
+void refresh_lanes(Books& books, Partition& partition) {
+  // Children come after their parents, and are seated before them.
+  for (auto lane = partition.lanes.rbegin(); lane != partition.lanes.rend(); ++lane) {
+    if (!*lane) continue;
+    load_limits(books, **lane);
+    rerank(books, **lane);
+    for (UserLane* user : (*lane)->members) user_usage_moved(books, *user);
+  }
+  unpark_all(partition.parked);
+}
+
+// Users are held against their limit in shares of the whole cluster, so its total concerns every label.
+void review_blocked_users(Books& books, Partition& partition) {
+  for (const auto& lane : partition.lanes) {
+    if (!lane || (lane->blocked.empty() && lane->parked.empty())) continue;
+    for (UserLane* user : lane->members) {
+      if (user->blocked.mask != 0) block_user(books, *user);
+    }
+    user_limit_moved(books, *lane);
+  }
+}
+
+bool update_cluster_total(Books& books) {
+  Amounts total(books.shares.types());
+  for (const auto& partition : books.partitions) {
+    total.add(partition->total);
+    for (std::size_t type = 0; type < total.size(); ++type) total[type] = std::min(total[type], kMaxAmount);
+  }
+  const bool changed = total != books.cluster_total;
+  books.cluster_total = total;
+  return changed;
+}
+
+void wake_users(Books& books, QueueLane& leaf) {
+  unpark_all(leaf.parked);
+  if (leaf.blocked.empty()) return;
+  std::vector<UserLane*> close;
+  leaf.blocked.collect(kAnySize, ordinal(books.shares.dominant(user_limit(books, leaf), books.cluster_total)),
+                       close);
+  for (UserLane* user : close) {
+    if (!over_user_limit(books, *user)) unblock_user(*user);
+  }
+}
+
+void wake_gangs(Partition& partition) {
+  const QueueLane& root = *partition.root();
+  std::vector<Ask*> gangs;
+  partition.parked.collect(partition.emptiest.mask(), ordinal(root.max[kMemory] - root.used[kMemory]), gangs);
+  for (Ask* gang : gangs) unpark(*gang);
+}
+
+}  // namespace
+
+void seat_ask(Ask& ask) {
+  if (ask.lane == nullptr) return;
+  const bool competes = ask.pending() > 0 && ask.parked_in == nullptr && ask.forming == kNoSlot;
+  const Rank rank{ordinal(std::int64_t{ask.key.priority}), ordinal(ask.key.request)};
+  if (ask.lane->asks.place(ask, ask.seat, {rank, competes ? ask.size_class : 0})) seat_app(*ask.lane);
+}
+
+void seat_app(AppLane& lane) {
+  const App& app = *lane.app;
+  const Seat wanted{{app.fair ? app.memory : 0, index_of(app.id)}, app.runnable ? lane.asks.mask() : 0};
+  if (lane.user->apps.place(lane, lane.seat, wanted)) seat_user(*lane.user);
+}
+
+void rerank_path(const Books& books, QueueLane& leaf) {
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) rerank(books, *lane);
+}
+
+void load_limits(const Books& books, QueueLane& lane) {
+  static const QueueLimits no_access{.accessible = false};
+  const Shares& shares = books.shares;
+  const Partition& partition = *lane.partition;
+  const std::size_t queue = index_of(lane.queue->id);
+  const QueueLimits& limits = partition.limits.empty() ? no_access : partition.limits[queue];
+  const Amounts min = bounded(limits.min, shares.types());
+  lane.max = bounded(limits.max, shares.types());
+  for (std::size_t type = shares.counted(); type < shares.types(); ++type) lane.max[type] = kMaxAmount;
+  lane.accessible = limits.accessible;
+  lane.terms = shares.user_limit_terms(lane.queue->spec, min, lane.max, partition.total);
+  lane.user_limit_known = false;
+  lane.guarantee_share = shares.dominant(lane.terms.guarantee, partition.total);
+
+  const float given =
+      limits.absolute_capacity.value_or(static_cast<float>(shares.dominant(min, partition.total)));
+  lane.guaranteed = given > 0;
+  // Of two equally served siblings the larger goes first, and then the one that is listed first.
+  lane.rank.tie = std::uint64_t{~std::bit_cast<std::uint32_t>(lane.guaranteed ? given : 0.0F)} << 32 | queue;
+}
+
+void user_limit_moved(Books& books, QueueLane& leaf) {
+  leaf.user_limit_known = false;
+  if (leaf.listed || (leaf.blocked.empty() && leaf.parked.empty())) return;
+  leaf.listed = true;
+  books.leaves_to_review.push_back(&leaf);
+}
+
+void user_usage_moved(Books& books, UserLane& user) {
+  QueueLane& leaf = *user.leaf;
+  const UsageRatio ratio = books.shares.usage_ratio(user.used, leaf.partition->total);
+  leaf.load.ratio_sum += ratio - user.ratio;
+  user.ratio = ratio;
+  if (user.blocked.mask != 0) block_user(books, user);
+  user_limit_moved(books, leaf);
+}
+
+void block_user(const Books& books, UserLane& user) {
+  // The order of equals does not matter: all of them are looked at when one is.
+  const Rank rank{ordinal(books.shares.dominant(user.used, books.cluster_total)),
+                  std::bit_cast<std::uintptr_t>(&user)};
+  user.leaf->blocked.place(user, user.blocked, {rank, kAnySize});
+  seat_user(user);
+}
+
+void unblock_user(UserLane& user) {
+  user.leaf->blocked.place(user, user.blocked, {});
+  seat_user(user);
+}
+
+void park(Ask& ask, Ranking<Ask>& lot, std::uint64_t rank) {
+  unpark(ask);
+  ask.parked_in = &lot;
+  lot.place(ask, ask.parking, {{rank, ask.serial}, ask.size_class});
+  seat_ask(ask);
+}
+
+void unpark(Ask& ask) {
+  if (ask.parked_in == nullptr) return;
+  ask.parked_in->place(ask, ask.parking, {});
+  ask.parked_in = nullptr;
+  seat_ask(ask);
+}
+
+void reconsider(const Books& books, Ask& ask) {
+  if (ask.parked_in != &books.backing_off) unpark(ask);
+}
+
+void refresh(Books& books) {
+  if (!books.stale) return;
+  books.stale = false;
+  refresh_nodes(books);
+  const bool cluster_changed = update_cluster_total(books);
+  for (const auto& partition : books.partitions) {
+    if (partition->lanes_stale) {
+      refresh_lanes(books, *partition);
+    } else if (cluster_changed) {
+      review_blocked_users(books, *partition);
+    }
+    partition->lanes_stale = false;
+  }
+}
+
+void wake_unblocked(Books& books) {
+  for (QueueLane* leaf : books.leaves_to_review) {
+    leaf->listed = false;
+    wake_users(books, *leaf);
+  }
+  books.leaves_to_review.clear();
+  for (const auto& partition : books.partitions) {
+    if (partition->room_grew && !partition->parked.empty()) wake_gangs(*partition);
+    partition->room_grew = false;
+  }
+  while (!books.backing_off.empty() && books.backing_off.front().item->retry_at <= books.now) {
+    unpark(*books.backing_off.front().item);
+  }
+}
+
+}  // namespace capsched::alloc

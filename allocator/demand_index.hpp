@@ -1,0 +1,38 @@
+// Keeps who is next in order: asks in applications, in users, in leaves, in parents.
+//
+// Each level's seat carries the size classes that are wanted below it and that it does not forbid itself.
+// Whatever is idle, at its max, over its user limit or parked has no seat, and no search meets it.
+#pragma once
+
+#include "allocator/books.hpp"
+
+namespace capsched::alloc {
+
+/// Each updates one seat, and those above it as far as the change shows.
+void seat_ask(Ask& ask);
+void seat_app(AppLane& lane);
+
+/// Call it after the usage of the leaf and its ancestors has changed.
+void rerank_path(const Books& books, QueueLane& leaf);
+/// Reads the lane's limits from its partition. The caller seats it.
+void load_limits(const Books& books, QueueLane& lane);
+
+/// Call it after something has changed that the leaf's user limit depends on.
+void user_limit_moved(Books& books, QueueLane& leaf);
+/// Call it after the user's usage or the label's total has changed.
+void user_usage_moved(Books& books, UserLane& user);
+void block_user(const Books& books, UserLane& user);
+void unblock_user(UserLane& user);
+
+/// Takes the ask out of the index, to wait in `lot` at that rank.
+void park(Ask& ask, Ranking<Ask>& lot, std::uint64_t rank);
+void unpark(Ask& ask);
+/// Gives a parked gang another try, unless it is backing off.
+void reconsider(const Books& books, Ask& ask);
+
+/// Does the work that changes of limits, totals, nodes and size classes have put off.
+void refresh(Books& books);
+/// Brings back the users and asks that may have become unblocked.
+void wake_unblocked(Books& books);
+
+}  // namespace capsched::alloc

@@ -1,0 +1,166 @@
+#include "allocator/ledger.hpp"
+
+#include <memory>
+
+#include "allocator/demand_index.hpp"
+#include "allocator/node_index.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
+  partition.lanes.resize(books.queues.size());
+  std::unique_ptr<QueueLane>& lane = partition.lanes[index_of(queue.id)];
+  if (lane) return *lane;
+  QueueLane* parent = queue.id == kRootQueue
+                          ? nullptr
+                          : &queue_lane(books, partition, books.queues[index_of(queue.spec.parent)]);
+  lane = std::make_unique<QueueLane>();
+  lane->parent = parent;
+  lane->partition = &partition;
+  lane->queue = &queue;
+  lane->used = lane->load.active_used = Amounts(books.shares.types());
+  queue.lanes.push_back(lane.get());
+  load_limits(books, *lane);
+  rerank_path(books, *lane);
+  return *lane;
+}
+
+void add_to_payer(Books& books, const Container& container, Amount sign) {
+  UserLane& user = *container.payer;
+  QueueLane& leaf = *user.leaf;
+  user.used.add(container.size, sign);
+  if (user.user->active) leaf.load.active_used.add(container.size, sign);
+  user_usage_moved(books, user);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(container.size, sign);
+  rerank_path(books, leaf);
+}
+
+void add_to_node_and_app(Books& books, const Container& container, Amount sign) {
+  Node& node = *container.node;
+  node.used.add(container.size, sign);
+  seat_node(books, node);
+  if (node.state == NodeState::kDecommissioning) {
+    node.partition->total.add(container.size, sign);
+    mark_lanes_stale(books, *node.partition);
+  }
+  Ask& ask = *container.ask;
+  ask.held += sign;
+  reconsider(books, ask);
+  App& app = *ask.app;
+  app.memory += container.size[kMemory] * sign;
+  if (!app.fair) return;
+  for (const auto& lane : app.lanes) seat_app(*lane);
+}
+
+}  // namespace
+
+Partition& partition_of(Books& books, LabelId label) {
+  Partition*& partition = books.labels[label];
+  if (partition == nullptr)
+    partition = books.partitions.emplace_back(std::make_unique<Partition>(label, books.shares)).get();
+  return *partition;
+}
+
+UserLane& lane_of(Books& books, User& user, Partition& partition) {
+  for (const auto& lane : user.lanes) {
+    if (lane->leaf->partition == &partition) return *lane;
+  }
+  UserLane& lane = *user.lanes.emplace_back(std::make_unique<UserLane>());
+  lane.user = &user;
+  lane.leaf = &queue_lane(books, partition, *user.queue);
+  lane.used = Amounts(books.shares.types());
+  lane.member = lane.leaf->members.size();
+  lane.leaf->members.push_back(&lane);
+  return lane;
+}
+
+Ask& ask_of(Books& books, App& app, AskKey key) {
+  const auto [entry, added] = app.asks.try_emplace(key);
+  Ask& ask = entry->second;
+  if (added) {
+    ask.app = &app;
+    ask.key = key;
+    ask.serial = books.asks_made++;
+  }
+  return ask;
+}
+
+void mark_lanes_stale(Books& books, Partition& partition) { books.stale = partition.lanes_stale = true; }
+
+void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size) {
+  Container& container = books.containers[slot];
+  container.ask = &ask;
+  container.node = &node;
+  container.size = size;
+  container.proposal = container.next_proposed = kNoSlot;
+  ask.containers.add(books.containers, slot);
+  node.containers.add(books.containers, slot);
+  add_to_node_and_app(books, container, 1);
+  charge(books, container);
+}
+
+void unbook(Books& books, Slot slot) {
+  Container& container = books.containers[slot];
+  refund(books, container);
+  add_to_node_and_app(books, container, -1);
+  container.ask->containers.remove(books.containers, slot);
+  container.node->containers.remove(books.containers, slot);
+  books.containers.remove(slot);
+}
+
+void charge(Books& books, Container& container) {
+  const Ask& ask = *container.ask;
+  Partition& partition = *container.node->partition;
+  const bool as_asked = ask.lane != nullptr && ask.lane->partition == &partition;
+  container.payer = as_asked ? ask.lane->user : &lane_of(books, *ask.app->user, partition);
+  add_to_payer(books, container, 1);
+}
+
+void refund(Books& books, Container& container) {
+  add_to_payer(books, container, -1);
+  container.node->partition->room_grew = true;
+}
+
+void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t proposed) {
+  const bool asked = ask.pending() > 0;
+  ask.count = count;
+  ask.proposed = proposed;
+  if (asked == (ask.pending() > 0)) return;
+  seat_ask(ask);
+  App& app = *ask.app;
+  if (asked ? --app.asking > 0 : app.asking++ > 0) return;
+  app.user->asking_apps += asked ? -1 : 1;
+  update_activity(books, *app.user);
+}
+
+void update_activity(Books& books, User& user) {
+  const bool active = user.runnable_apps > 0 && user.asking_apps > 0;
+  if (active == user.active) return;
+  user.active = active;
+  user.queue->active_users += active ? 1 : -1;
+  for (const auto& lane : user.lanes) lane->leaf->load.active_used.add(lane->used, active ? 1 : -1);
+  for (QueueLane* leaf : user.queue->lanes) user_limit_moved(books, *leaf);
+}
+
+void leave_lane(Books& books, Ask& ask) {
+  if (ask.lane == nullptr) return;
+  reconsider(books, ask);
+  if (ask.lane->asks.place(ask, ask.seat, {})) seat_app(*ask.lane);
+  ask.lane->partition->sizes.leave(ask.size_class);
+  ask.lane = nullptr;
+}
+
+void drop_if_spent(Books& books, Ask& ask) {
+  if (ask.count > 0 || ask.held > 0) return;
+  unpark(ask);
+  leave_lane(books, ask);
+  ask.app->asks.erase(AskKey{ask.key});
+}
+
+RunningContainer describe(const Container& container) {
+  return {container.id,
+          {container.ask->app->id, container.ask->key, container.node->id, container.size.resources()}};
+}
+
+}  // namespace capsched::alloc

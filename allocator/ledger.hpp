@@ -1,0 +1,35 @@
+// Every change to usage and to what is pending goes through here, which keeps the sums and indexes true.
+#pragma once
+
+#include <cstdint>
+
+#include "allocator/books.hpp"
+
+namespace capsched::alloc {
+
+/// Each makes its record if there is none yet.
+Partition& partition_of(Books& books, LabelId label);
+UserLane& lane_of(Books& books, User& user, Partition& partition);
+Ask& ask_of(Books& books, App& app, AskKey key);
+
+void mark_lanes_stale(Books& books, Partition& partition);
+
+/// Enters the container of a newly taken slot in the books.
+void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size);
+/// Takes it out and frees the slot. Call drop_if_spent() on its ask afterwards.
+void unbook(Books& books, Slot slot);
+/// Adds the container to the usage of its user and queues on its node's label, or takes it away.
+void charge(Books& books, Container& container);
+void refund(Books& books, Container& container);
+
+void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t proposed);
+/// Follows a change of the user's runnable or asking applications.
+void update_activity(Books& books, User& user);
+/// Takes the ask out of its lane and its size class.
+void leave_lane(Books& books, Ask& ask);
+/// Forgets the ask if it has neither a count nor a container.
+void drop_if_spent(Books& books, Ask& ask);
+
+RunningContainer describe(const Container& container);
+
+}  // namespace capsched::alloc

@@ -1,0 +1,94 @@
+#include "allocator/node_index.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+#include <vector>
+
+namespace capsched::alloc {
+namespace {
+
+// The mean of used / capacity over the counted resources that the node has.
+double load_of(const Books& books, const Node& node) {
+  double sum = 0;
+  int terms = 0;
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    if (node.capacity[type] == 0) continue;
+    sum += static_cast<double>(node.used[type]) / static_cast<double>(node.capacity[type]);
+    ++terms;
+  }
+  return terms == 0 ? 0 : sum / terms;
+}
+
+bool has_room(const Books& books, const Node& node, const Amounts& size) {
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    if (size[type] > node.capacity[type] - node.used[type]) return false;
+  }
+  return true;
+}
+
+void rank_names(Books& books) {
+  std::vector<Node*> sorted;
+  for (const auto& node : books.nodes) {
+    if (!node) continue;
+    unseat_node(*node);
+    node->partition->nodes_stale = true;
+    sorted.push_back(node.get());
+  }
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Node* a, const Node* b) { return std::tie(a->name, a->id) < std::tie(b->name, b->id); });
+  for (std::uint32_t rank = 0; rank < sorted.size(); ++rank) sorted[rank]->name_rank = rank;
+  books.names_stale = false;
+}
+
+}  // namespace
+
+void seat_node(const Books& books, Node& node) {
+  if (books.names_stale) return;
+  Partition& partition = *node.partition;
+  const SizeMask fitting =
+      takes_containers(node.state) ? partition.sizes.fitting(node.capacity, node.used) : 0;
+  const std::uint64_t load = fitting == 0 ? 0 : ordinal(load_of(books, node));
+  partition.emptiest.place(node, node.among_emptiest, {{load, node.name_rank}, fitting});
+  if (partition.packs) partition.fullest.place(node, node.among_fullest, {{~load, node.name_rank}, fitting});
+}
+
+void unseat_node(Node& node) {
+  node.partition->emptiest.place(node, node.among_emptiest, {});
+  node.partition->fullest.place(node, node.among_fullest, {});
+}
+
+void refresh_nodes(Books& books) {
+  if (books.names_stale) rank_names(books);
+  const auto is_stale = [](const auto& partition) { return partition->nodes_stale; };
+  if (std::none_of(books.partitions.begin(), books.partitions.end(), is_stale)) return;
+  for (const auto& node : books.nodes) {
+    if (node && node->partition->nodes_stale) seat_node(books, *node);
+  }
+  for (const auto& partition : books.partitions) partition->nodes_stale = false;
+}
+
+Node* choose_node(const Books& books, const Ask& ask) {
+  const Partition& partition = *ask.lane->partition;
+  Node* chosen = nullptr;
+  (ask.packs ? partition.fullest : partition.emptiest).find(ask.size_class, [&](const auto& entry) {
+    if (has_room(books, *entry.item, ask.size)) chosen = entry.item;
+    return chosen != nullptr;
+  });
+  return chosen;
+}
+
+std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask) {
+  if (!is_usable(node, ask) || !has_room(books, node, ask.size)) return 0;
+  std::int64_t count = std::numeric_limits<std::uint32_t>::max();
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    if (ask.size[type] > 0) count = std::min(count, (node.capacity[type] - node.used[type]) / ask.size[type]);
+  }
+  return count;
+}
+
+bool is_usable(const Node& node, const Ask& ask) {
+  return node.partition == ask.lane->partition && takes_containers(node.state);
+}
+
+}  // namespace capsched::alloc

@@ -1,0 +1,23 @@
+// Keeps each label's usable nodes in order of load, and picks one for a container.
+#pragma once
+
+#include <cstdint>
+
+#include "allocator/books.hpp"
+
+namespace capsched::alloc {
+
+/// Call it after the node's usage, size or state has changed.
+void seat_node(const Books& books, Node& node);
+void unseat_node(Node& node);
+/// Catches up with new names and size classes.
+void refresh_nodes(Books& books);
+
+/// The emptiest node that fits the ask or, if it packs, the fullest; null if none does.
+Node* choose_node(const Books& books, const Ask& ask);
+/// How many of the ask's containers the node could take. The result is small enough to add up.
+std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask);
+/// Whether the node has the ask's label and takes containers.
+bool is_usable(const Node& node, const Ask& ask);
+
+}  // namespace capsched::alloc

@@ -1,0 +1,170 @@
+// An ordered set that finds its first item with any of some size classes. Every index is one of these.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace capsched::alloc {
+
+/// One bit per size class of a label.
+using SizeMask = std::uint64_t;
+inline constexpr SizeMask kAnySize = ~SizeMask{0};
+
+/// The lower comes first. `tie` is unique within a Ranking.
+struct Rank {
+  std::uint64_t value = 0;
+  std::uint64_t tie = 0;
+  bool operator==(const Rank&) const = default;
+  bool operator<(const Rank& other) const {
+    return value != other.value ? value < other.value : tie < other.tie;
+  }
+};
+
+/// These keep the order of their argument, which for a double must not be negative.
+inline std::uint64_t ordinal(double number) { return std::bit_cast<std::uint64_t>(number); }
+inline std::uint64_t ordinal(std::int64_t number) {
+  return static_cast<std::uint64_t>(number) ^ (1ULL << 63);
+}
+
+/// Where an item stands in one Ranking. With an empty mask it is not there, and costs nothing.
+struct Seat {
+  Rank rank;
+  SizeMask mask = 0;
+  bool operator==(const Seat& other) const { return mask == other.mask && (mask == 0 || rank == other.rank); }
+};
+
+/// Sorted chunks, each with the union of its masks, so that a search passes over a chunk in one step.
+/// Most rankings are one short chunk. No chunk is empty unless the ranking is.
+template <class Item>
+class Ranking {
+ public:
+  struct Entry {
+    Rank rank;
+    SizeMask mask;
+    Item* item;
+  };
+
+  /// The union of all masks.
+  [[nodiscard]] SizeMask mask() const { return mask_; }
+  [[nodiscard]] bool empty() const { return mask_ == 0; }
+  [[nodiscard]] const Entry& front() const { return first_.entries.front(); }
+
+  /// Moves, adds or removes the item, and records that in its `seat`. Returns whether anything changed.
+  bool place(Item& item, Seat& seat, const Seat& wanted) {
+    if (seat == wanted) return false;
+    const Entry entry{wanted.rank, wanted.mask, &item};
+    if (seat.mask != 0 && wanted.mask != 0 && rest_.empty()) {
+      slide(item, entry);
+      if (seat.mask != wanted.mask) mask_ = first_.mask = union_of(first_.entries);
+    } else {
+      if (seat.mask != 0) erase(item, seat.rank);
+      if (wanted.mask != 0) insert(entry);
+    }
+    seat = wanted;
+    return true;
+  }
+
+  /// Shows `stop` the entries that have a class in `wanted`, in order, until it returns true. Returns
+  /// whether it did. `stop` must not change the ranking.
+  template <class Stop>
+  bool find(SizeMask wanted, Stop&& stop) const {
+    for (std::size_t at = 0; at <= rest_.size(); ++at) {
+      const Chunk& chunk = at == 0 ? first_ : rest_[at - 1];
+      if ((chunk.mask & wanted) == 0) continue;
+      for (const Entry& entry : chunk.entries) {
+        if ((entry.mask & wanted) != 0 && stop(entry)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Appends the items that have a class in `wanted` and a rank of at most `value`.
+  void collect(SizeMask wanted, std::uint64_t value, std::vector<Item*>& items) const {
+    find(wanted, [&](const Entry& entry) {
+      if (entry.rank.value > value) return true;
+      items.push_back(entry.item);
+      return false;
+    });
+  }
+
+ private:
+  static constexpr std::size_t kChunkSize = 32;
+
+  struct Chunk {
+    SizeMask mask = 0;
+    std::vector<Entry> entries;
+  };
+
+  template <class Parts>
+  static SizeMask union_of(const Parts& parts) {
+    SizeMask mask = 0;
+    for (const auto& part : parts) mask |= part.mask;
+    return mask;
+  }
+
+  static auto position_of(std::vector<Entry>& entries, const Item& item) {
+    return std::find_if(entries.begin(), entries.end(),
+                        [&](const Entry& entry) { return entry.item == &item; });
+  }
+
+  Chunk& chunk_at(std::size_t at) { return at == 0 ? first_ : rest_[at - 1]; }
+
+  [[nodiscard]] std::size_t chunk_for(const Rank& rank) const {
+    const auto starts_later = [](const Rank& key, const Chunk& chunk) {
+      return key < chunk.entries.front().rank;
+    };
+    return std::upper_bound(rest_.begin(), rest_.end(), rank, starts_later) - rest_.begin();
+  }
+
+  void slide(const Item& item, const Entry& entry) {
+    std::vector<Entry>& entries = first_.entries;
+    auto hole = position_of(entries, item);
+    for (; hole != entries.begin() && entry.rank < hole[-1].rank; --hole) *hole = hole[-1];
+    for (; hole + 1 != entries.end() && hole[1].rank < entry.rank; ++hole) *hole = hole[1];
+    *hole = entry;
+  }
+
+  void insert(const Entry& entry) {
+    const std::size_t at = chunk_for(entry.rank);
+    Chunk& chunk = chunk_at(at);
+    chunk.entries.push_back(entry);
+    auto hole = chunk.entries.end() - 1;
+    for (; hole != chunk.entries.begin() && entry.rank < hole[-1].rank; --hole) *hole = hole[-1];
+    *hole = entry;
+    chunk.mask |= entry.mask;
+    mask_ |= entry.mask;
+    if (chunk.entries.size() == kChunkSize) split(at);
+  }
+
+  void split(std::size_t at) {
+    Chunk& lower = chunk_at(at);
+    Chunk upper{0, {lower.entries.begin() + kChunkSize / 2, lower.entries.end()}};
+    lower.entries.resize(kChunkSize / 2);
+    lower.mask = union_of(lower.entries);
+    upper.mask = union_of(upper.entries);
+    rest_.insert(rest_.begin() + static_cast<std::ptrdiff_t>(at), std::move(upper));
+  }
+
+  void erase(const Item& item, const Rank& rank) {
+    const std::size_t at = chunk_for(rank);
+    Chunk& chunk = chunk_at(at);
+    chunk.entries.erase(position_of(chunk.entries, item));
+    const SizeMask before = chunk.mask;
+    chunk.mask = union_of(chunk.entries);
+    if (chunk.mask == before) return;
+    if (chunk.entries.empty() && !rest_.empty()) {
+      if (at == 0) first_ = std::move(rest_.front());
+      rest_.erase(rest_.begin() + static_cast<std::ptrdiff_t>(at == 0 ? 0 : at - 1));
+    }
+    mask_ = first_.mask | union_of(rest_);
+  }
+
+  SizeMask mask_ = 0;
+  Chunk first_;
+  std::vector<Chunk> rest_;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,52 @@
+#include "allocator/rules.hpp"
+
+namespace capsched::alloc {
+
+std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
+  for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
+    for (std::size_t type = 0; type < ask.size.size(); ++type) {
+      if (times(ask.size[type], count) > lane->max[type] - lane->used[type]) return QueueRefusal{lane, type};
+    }
+  }
+  return std::nullopt;
+}
+
+const Amounts& user_limit(const Books& books, QueueLane& leaf) {
+  if (!leaf.user_limit_known) {
+    leaf.user_limit =
+        books.shares.user_limit(leaf.terms, leaf.load, leaf.queue->active_users, leaf.partition->total);
+    leaf.user_limit_known = true;
+  }
+  return leaf.user_limit;
+}
+
+bool over_user_limit(const Books& books, const UserLane& user) {
+  return books.shares.less(user_limit(books, *user.leaf), user.used, books.cluster_total);
+}
+
+std::optional<UserRefusal> user_refusal(const Books& books, const Ask& ask, std::int64_t count) {
+  const UserLane& user = *ask.lane->user;
+  const QueueLane& leaf = *user.leaf;
+  const Amounts& total = leaf.partition->total;
+  Amounts used = user.used;
+  UserLoad load = leaf.load;
+  for (std::int64_t started = 0; started < count; ++started) {
+    load.ratio_sum = leaf.load.ratio_sum - user.ratio + books.shares.usage_ratio(used, total);
+    const Amounts limit = books.shares.user_limit(leaf.terms, load, leaf.queue->active_users, total);
+    if (books.shares.less(limit, used, books.cluster_total)) return UserRefusal{used, limit};
+    used.add(ask.size);
+    load.active_used.add(ask.size);
+  }
+  return std::nullopt;
+}
+
+bool table_has_room(const Books& books, std::int64_t count) {
+  return static_cast<std::size_t>(count) <= AllocatorSettings::kMaxContainers - books.containers.size();
+}
+
+Amount times(Amount amount, std::int64_t count) {
+  Amount product = 0;
+  return __builtin_mul_overflow(amount, count, &product) ? kUnlimited : product;
+}
+
+}  // namespace capsched::alloc

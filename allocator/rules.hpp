@@ -1,0 +1,39 @@
+// The limits that can refuse containers. Deciding and explaining both ask here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "allocator/books.hpp"
+
+namespace capsched::alloc {
+
+struct QueueRefusal {
+  const QueueLane* lane;
+  std::size_t resource;
+};
+
+/// The lowest queue on the ask's path whose max has no room for `count` of its containers.
+std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count);
+
+const Amounts& user_limit(const Books& books, QueueLane& leaf);
+/// Hadoop tests before it adds a container, so one may cross the limit.
+bool over_user_limit(const Books& books, const UserLane& user);
+
+struct UserRefusal {
+  Amounts used;  ///< by then
+  Amounts limit;
+};
+
+/// Where the user limit would stop `count` containers that start one after another. They must be
+/// within the queues' max.
+std::optional<UserRefusal> user_refusal(const Books& books, const Ask& ask, std::int64_t count);
+
+/// Whether the container table can take that many more.
+bool table_has_room(const Books& books, std::int64_t count);
+
+/// `amount` times `count`, or kUnlimited if that is more.
+Amount times(Amount amount, std::int64_t count);
+
+}  // namespace capsched::alloc

@@ -1,0 +1,145 @@
+#include "allocator/shares.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+namespace capsched::alloc {
+namespace {
+
+constexpr double kRatioUnit = 0x1p44;
+// Only adoption takes a user past the label's total. The bound keeps the sum of ratios in range.
+constexpr float kMaxRatio = 16;
+
+// Java's cast to long, but stopping where our sums are still safe.
+Amount truncated(double number) {
+  constexpr auto kBound = static_cast<double>(kMaxAmount);
+  return std::isnan(number) ? 0 : static_cast<Amount>(std::clamp(number, -kBound, kBound));
+}
+
+Amount ceiling_of(double number) {
+  const Amount whole = truncated(number);
+  return static_cast<double>(whole) < number ? whole + 1 : whole;
+}
+
+Amount round_down(Amount amount, Amount step) {
+  if (step <= 1) return amount;
+  const bool power_of_two = (step & (step - 1)) == 0;
+  return power_of_two && amount >= 0 ? amount & -step : amount / step * step;
+}
+
+Amount round_up(Amount amount, Amount step) {
+  return step <= 1 ? amount : round_down(amount + step - 1, step);
+}
+
+Amount percent_of(Amount amount, float percent) {
+  const double product = static_cast<double>(amount) * percent;
+  return product < static_cast<double>(kMaxAmount) ? (truncated(product) + 99) / 100
+                                                   : truncated(product / 100);
+}
+
+double share_of(Amount amount, Amount total) {
+  return total == 0 ? 0 : static_cast<double>(amount) / static_cast<double>(total);
+}
+
+}  // namespace
+
+Shares::Shares(const AllocatorSettings& settings)
+    : step_(settings.minimum_allocation, settings.resource_types),
+      counted_(settings.calculator == Calculator::kDominant ? settings.resource_types : 1) {}
+
+double Shares::dominant(const Amounts& amounts, const Amounts& total) const {
+  double largest = 0;
+  for (std::size_t type = 0; type < counted_; ++type)
+    largest = std::max(largest, share_of(amounts[type], total[type]));
+  return largest;
+}
+
+std::size_t Shares::dominant_type(const Amounts& amounts, const Amounts& total) const {
+  std::size_t largest = kMemory;
+  for (std::size_t type = 1; type < counted_; ++type) {
+    if (share_of(amounts[type], total[type]) > share_of(amounts[largest], total[largest])) largest = type;
+  }
+  return largest;
+}
+
+bool Shares::less(const Amounts& a, const Amounts& b, const Amounts& total) const {
+  bool some_less = false;
+  bool some_more = false;
+  for (std::size_t type = 0; type < counted_; ++type) {
+    some_less |= total[type] != 0 && a[type] < b[type];
+    some_more |= total[type] != 0 && a[type] > b[type];
+  }
+  if (!some_less || !some_more) return some_less;
+  const double of_a = dominant(a, total);
+  const double of_b = dominant(b, total);
+  return of_a != of_b ? of_a < of_b : less_by_sorted_shares(a, b, total);
+}
+
+bool Shares::less_by_sorted_shares(const Amounts& a, const Amounts& b, const Amounts& total) const {
+  const auto sorted = [&](const Amounts& amounts) {
+    std::array<double, AllocatorSettings::kMaxResourceTypes> shares{};
+    for (std::size_t type = 0; type < counted_; ++type) shares[type] = share_of(amounts[type], total[type]);
+    std::sort(shares.begin(), shares.begin() + counted_, std::greater{});
+    return shares;
+  };
+  return sorted(a) < sorted(b);
+}
+
+UsageRatio Shares::usage_ratio(const Amounts& used, const Amounts& total) const {
+  float ratio = 0;
+  for (std::size_t type = 0; type < counted_; ++type) {
+    if (used[type] == 0) continue;
+    ratio =
+        std::max(ratio, total[type] == 0 ? kMaxRatio
+                                         : static_cast<float>(used[type]) / static_cast<float>(total[type]));
+  }
+  return static_cast<std::int64_t>(std::min(ratio, kMaxRatio) * kRatioUnit);
+}
+
+UserLimitTerms Shares::user_limit_terms(const QueueSpec& queue, const Amounts& min, const Amounts& max,
+                                        const Amounts& total) const {
+  UserLimitTerms terms{less(min, step_, total) ? step_ : min, Amounts(types()),
+                       queue.minimum_user_limit_percent};
+  const bool up_to_max = queue.user_limit_factor == -1 || min == Amounts(types());
+  for (std::size_t type = 0; type < counted_; ++type) {
+    terms.ceiling[type] =
+        up_to_max ? round_down(max[type], step_[type])
+                  : truncated(static_cast<double>(terms.guarantee[type]) * queue.user_limit_factor);
+  }
+  return terms;
+}
+
+// The guarantee or, once the users have consumed that, one allocation more than they have.
+Amounts Shares::current_capacity(const UserLimitTerms& terms, UsageRatio sum, const Amounts& total) const {
+  const auto ratio = static_cast<float>(static_cast<double>(sum) / kRatioUnit);
+  Amounts consumed(types());
+  for (std::size_t type = 0; type < counted_; ++type) {
+    const double product = static_cast<double>(total[type]) * ratio;
+    // Hadoop's two calculators round this differently.
+    const Amount whole = counted_ == 1 ? truncated(product + 0.5) : ceiling_of(static_cast<float>(product));
+    consumed[type] = round_up(whole, step_[type]);
+  }
+  if (less(consumed, terms.guarantee, total)) return terms.guarantee;
+  consumed.add(step_);
+  return consumed;
+}
+
+Amounts Shares::user_limit(const UserLimitTerms& terms, const UserLoad& load, std::size_t active_users,
+                           const Amounts& total) const {
+  Amounts least = current_capacity(terms, load.ratio_sum, total);
+  Amounts even(types());
+  for (std::size_t type = 0; type < counted_; ++type) {
+    least[type] = percent_of(least[type], terms.minimum_percent);
+    if (active_users == 0) continue;
+    even[type] = ceiling_of(static_cast<float>(load.active_used[type] + step_[type]) /
+                            static_cast<float>(active_users));
+  }
+  const Amounts& share = less(even, least, total) ? least : even;
+  Amounts limit = less(terms.ceiling, share, total) ? terms.ceiling : share;
+  for (std::size_t type = 0; type < counted_; ++type) limit[type] = round_up(limit[type], step_[type]);
+  return limit;
+}
+
+}  // namespace capsched::alloc

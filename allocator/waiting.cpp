@@ -1,0 +1,138 @@
+#include "allocator/waiting.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "allocator/gang.hpp"
+#include "allocator/node_index.hpp"
+#include "allocator/rules.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+const NodeExtremes& extremes_for(const Books& books, const Ask& ask, NodeExtremesCache& cache) {
+  const auto [entry, added] = cache.try_emplace(ask.lane->partition->label);
+  NodeExtremes& extremes = entry->second;
+  if (!added) return extremes;
+  extremes.free = Amounts(books.shares.types());
+  for (const auto& node : books.nodes) {
+    if (!node || !is_usable(*node, ask)) continue;
+    // Like nodes mostly stand together, and a repeated size costs only time.
+    if (extremes.sizes.empty() || extremes.sizes.back() != node->capacity)
+      extremes.sizes.push_back(node->capacity);
+    for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+      extremes.free[type] = std::max(extremes.free[type], node->capacity[type] - node->used[type]);
+    }
+  }
+  return extremes;
+}
+
+double coverage(const Amounts& room, const Amounts& size, std::size_t type) {
+  return size[type] == 0 ? static_cast<double>(kUnlimited)
+                         : static_cast<double>(room[type]) / static_cast<double>(size[type]);
+}
+
+// Fills in the resource of which `room` covers the least of the ask.
+Wait shortage(const Books& books, const Ask& ask, WaitCause cause, const Amounts& room) {
+  std::size_t scarcest = kMemory;
+  for (std::size_t type = 1; type < books.shares.counted(); ++type) {
+    if (coverage(room, ask.size, type) < coverage(room, ask.size, scarcest)) scarcest = type;
+  }
+  return {.cause = cause, .resource = scarcest, .needed = ask.size[scarcest], .limit = room[scarcest]};
+}
+
+std::optional<Wait> no_node_would_do(const Books& books, const Ask& ask, const NodeExtremes& nodes) {
+  Wait closest{.cause = WaitCause::kNoUsableNode};
+  double best = -1;
+  for (const Amounts& capacity : nodes.sizes) {
+    const Wait wait = shortage(books, ask, WaitCause::kLargerThanNode, capacity);
+    if (wait.needed <= wait.limit) return std::nullopt;
+    const double covered = coverage(capacity, ask.size, wait.resource);
+    if (covered > best) closest = wait;
+    best = std::max(best, covered);
+  }
+  return closest;
+}
+
+std::optional<Wait> stopped_by_user_limit(const Books& books, const Ask& ask, std::int64_t count) {
+  const std::optional<UserRefusal> refusal = user_refusal(books, ask, count);
+  if (!refusal) return std::nullopt;
+  std::size_t type = books.shares.dominant_type(refusal->used, books.cluster_total);
+  // With equal dominant shares, another resource has decided.
+  for (std::size_t other = 0; other < books.shares.counted() && refusal->used[type] <= refusal->limit[type];
+       ++other)
+    type = other;
+  return Wait{.cause = WaitCause::kUserLimit,
+              .resource = type,
+              .needed = times(ask.size[type], ask.batch()),
+              .used = ask.lane->user->used[type],
+              .limit = refusal->limit[type]};
+}
+
+std::optional<Wait> stopped_by_nodes(Books& books, const Ask& ask, const NodeExtremes& nodes) {
+  const bool has_mode = ask.gang && ask.gang->mode != TopologyMode::kNone;
+  if (!has_mode && ask.batch() == 1) {
+    if (choose_node(books, ask) != nullptr) return std::nullopt;
+    return shortage(books, ask, WaitCause::kNodesFull, nodes.free);
+  }
+  const GangFit fit = fit_gang(books, ask, ask.batch());
+  if (fit.containers >= ask.batch()) return std::nullopt;
+  Wait wait{.cause = WaitCause::kGangDoesNotFit, .needed = ask.batch(), .limit = fit.containers};
+  if (!has_mode) wait.domain = "/";
+  if (fit.domain) wait.domain = (*books.topology)[*fit.domain].path;
+  return wait;
+}
+
+Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
+  const auto [lane, type] = refusal;
+  return {.cause = WaitCause::kQueueMaximum,
+          .queue = lane->queue->id,
+          .resource = type,
+          .needed = times(ask.size[type], ask.batch()),
+          .used = lane->used[type],
+          .limit = lane->max[type]};
+}
+
+// What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
+// whole label says less than the nodes do.
+Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
+  if (!ask.app->runnable) return {.cause = WaitCause::kNotRunnable};
+  if (ask.parked_in == &books.backing_off) return {.cause = WaitCause::kBackingOff, .limit = ask.retry_at};
+  for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
+    if (!lane->accessible) return {.cause = WaitCause::kNoLabelAccess, .queue = lane->queue->id};
+  }
+  const NodeExtremes& nodes = extremes_for(books, ask, cache);
+  if (auto wait = no_node_would_do(books, ask, nodes)) return *wait;
+  const std::optional<QueueRefusal> queue = queue_refusal(ask, ask.batch());
+  if (queue && queue->lane->max[queue->resource] < ask.lane->partition->total[queue->resource]) {
+    return stopped_by_queue(ask, *queue);
+  }
+  const bool countable = table_has_room(books, ask.batch());
+  if (auto wait = stopped_by_user_limit(books, ask, countable && !queue ? ask.batch() : 1)) return *wait;
+  if (auto wait = stopped_by_nodes(books, ask, nodes)) return *wait;
+  if (queue) return stopped_by_queue(ask, *queue);
+  if (countable) return {};
+  return {.cause = WaitCause::kContainerLimit,
+          .needed = ask.batch(),
+          .used = static_cast<Amount>(books.containers.size()),
+          .limit = AllocatorSettings::kMaxContainers};
+}
+
+}  // namespace
+
+std::vector<Wait> explain(Books& books, const App& app, NodeExtremesCache& cache) {
+  std::vector<Wait> waits;
+  for (const auto& [key, ask] : app.asks) {
+    if (ask.pending() == 0) continue;
+    Wait& wait = waits.emplace_back(first_obstacle(books, ask, cache));
+    wait.ask = key;
+    wait.label = ask.lane->partition->label;
+    wait.containers = ask.pending();
+    const bool names_queue =
+        wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kNoLabelAccess;
+    if (!names_queue) wait.queue = app.user->queue->id;
+  }
+  return waits;
+}
+
+}  // namespace capsched::alloc
