@@ -1,0 +1,250 @@
+#include "tests/allocator/random_world.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <string>
+
+#include "tests/allocator/host.hpp"
+
+namespace capsched::test {
+
+RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
+    : random_(seed),
+      shape_(shape),
+      world_{.settings = {seed % 4 == 0 ? 6U : 3U,
+                          seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
+                          {3, 1}}},
+      allocator_(must(Allocator::create(world_.settings))) {
+  for (int at = 0; at < shape.queues; ++at) {
+    const auto parent = id_at<QueueId>(below(at / 2 + 1));
+    world_.queues.push_back({"q" + std::to_string(at), parent});
+    std::erase(leaves_, parent);
+    leaves_.push_back(id_at<QueueId>(at));
+  }
+  change_queue_settings();
+  world_.nodes.resize(shape.nodes);
+  for (int node = 0; node < shape.nodes; ++node) change_node(id_at<NodeId>(node), true);
+  world_.labels.resize(shape.labels);
+  for (int label = 0; label < shape.labels; ++label) change_limits(id_at<LabelId>(label));
+  for (int app = 0; app < shape.apps; ++app) change_app();
+  for (int ask = 0; ask < shape.first_asks; ++ask) change_ask();
+}
+
+void RandomWorld::step() {
+  const int event = below(100);
+  if (event < 40) {
+    release();
+  } else if (event < 68) {
+    change_ask();
+  } else if (event < 78) {
+    change_app();
+  } else if (event < 82) {
+    remove_app();
+  } else if (event < 86) {
+    adopt();
+  } else if (event < 95) {
+    change_node(id_at<NodeId>(below(shape_.nodes)), chance(25));
+  } else if (event < 98) {
+    change_limits(id_at<LabelId>(below(shape_.labels)));
+  } else {
+    change_queue_settings();
+  }
+  forget_spent_asks();
+  now_ += below(8);
+  if (chance(80)) decide();
+  // An audit does put-off work, so some events go without, to meet the next with that work undone.
+  if (chance(90)) compare_books();
+}
+
+void RandomWorld::rebuild() {
+  allocator_ = must(Allocator::restore(allocator_.snapshot()));
+  back_offs_.clear();
+  compare_books();
+}
+
+Resources RandomWorld::random_size() {
+  return {3 + below(shape_.size_steps) * 24 / shape_.size_steps, 1 + below(4), chance(20) ? 1 : 0};
+}
+
+void RandomWorld::change_queue_settings() {
+  for (QueueSpec& queue : world_.queues) {
+    queue.order = chance(50) ? AppOrder::kFifo : AppOrder::kFair;
+    queue.minimum_user_limit_percent = shape_.limits_bind ? one_of<float>({10, 34, 50, 100}) : 100;
+    queue.user_limit_factor = shape_.limits_bind ? one_of<float>({-1, 0.5, 1, 2, 10}) : -1;
+  }
+  must(allocator_.set_queues(world_.queues));
+}
+
+void RandomWorld::change_limits(LabelId label) {
+  const Resources total = twin_total(world_, label);
+  const auto part = [&](Amount percent) {
+    return Resources{total[kMemory] * percent / 100,
+                     total[kVcores] * (percent + below(2) * percent / 4) / 100, total[kGpus] * percent / 100};
+  };
+  std::vector<QueueLimits> limits;
+  for (int queue = 0; queue < shape_.queues; ++queue) {
+    const bool bound = shape_.limits_bind && queue > 0;
+    limits.push_back(
+        {part(one_of<Amount>({0, 10, 25, 25, 50})), part(bound && chance(40) ? 30 + below(50) : 150)});
+    if (chance(20)) limits.back().absolute_capacity = one_of<float>({0, 0.25});
+    limits.back().accessible = !bound || chance(95);
+  }
+  must(allocator_.set_limits(label, limits));
+  world_.labels[index_of(label)] = {label, limits};
+}
+
+void RandomWorld::change_node(NodeId id, bool anew) {
+  world_.nodes[index_of(id)].id = id;
+  NodeSpec& node = world_.nodes[index_of(id)].spec;
+  std::vector<RunningContainer> lost;
+  const bool removed = anew && !node.name.empty() && chance(30);
+  if (removed) lost = must(allocator_.remove_node(id));
+  if (anew) {
+    node = {.name = std::to_string(below(10)) + "n" + std::to_string(index_of(id)), .rack = ""};
+    for (int depth = one_of<int>({0, 1, 2, 2, 3, 3, 3}); depth > 0; --depth)
+      node.rack += "/d" + std::to_string(below(2));
+    node.label = id_at<LabelId>(below(shape_.labels));
+    node.capacity = {one_of<Amount>({36, 48, 48}), one_of<Amount>({6, 8}), one_of<Amount>({0, 2})};
+  } else {
+    node.state =
+        chance(60)
+            ? NodeState::kRunning
+            : one_of<NodeState>({NodeState::kSilent, NodeState::kDecommissioning, NodeState::kUnhealthy});
+  }
+  for (const RunningContainer& container : must(allocator_.set_node(id, node))) lost.push_back(container);
+  const bool loses = removed || node.state == NodeState::kUnhealthy;
+  EXPECT_EQ(lost.size(),
+            std::erase_if(world_.containers, [&](const auto& c) { return loses && c.spec.node == id; }));
+}
+
+void RandomWorld::change_app() {
+  const AppSpec spec{one_of(leaves_), "user" + std::to_string(below(3)), chance(90)};
+  const bool added = std::ssize(world_.apps) < shape_.apps;
+  World::App& app = added ? world_.apps.emplace_back(World::App{AppId{++apps_made_}})
+                          : world_.apps[below(world_.apps.size())];
+  app.spec.runnable = spec.runnable;
+  if (added || chance(50)) app.spec = spec;
+  must(allocator_.set_app(app.id, app.spec));
+}
+
+void RandomWorld::remove_app() {
+  if (world_.apps.size() < 2) return;
+  const auto app = world_.apps.begin() + below(world_.apps.size());
+  EXPECT_EQ(
+      must(allocator_.remove_app(app->id)).size(),
+      std::erase_if(world_.containers, [&](const auto& container) { return container.spec.app == app->id; }));
+  world_.apps.erase(app);
+}
+
+void RandomWorld::change_ask() {
+  AskSpec spec{random_size(), id_at<LabelId>(below(shape_.labels)), one_of<std::int64_t>({0, 1, 3, 6, 1000})};
+  if (chance(shape_.gang_percent)) {
+    spec.gang = {below(7),
+                 one_of<TopologyMode>({TopologyMode::kNone, TopologyMode::kSoft, TopologyMode::kHard}),
+                 1 + below(3)};
+  }
+  const AppId app = world_.apps[below(world_.apps.size())].id;
+  const AskKey key{below(3) - 1, below(1 + shape_.first_asks / 10)};
+  ask_of(app, key) = spec;
+  must(allocator_.set_ask(app, key, spec));
+}
+
+void RandomWorld::adopt() {
+  const World::Node& node = world_.nodes[below(world_.nodes.size())];
+  const ContainerSpec spec{world_.apps[below(world_.apps.size())].id, {below(3) - 1}, node.id, random_size()};
+  const Result<ContainerId> id = allocator_.adopt(spec);
+  EXPECT_EQ(static_cast<bool>(id), node.spec.state != NodeState::kUnhealthy);
+  if (id) world_.containers.push_back({*id, spec});
+}
+
+void RandomWorld::release() {
+  for (int count = 1 + below(4); count > 0 && !world_.containers.empty(); --count) {
+    const auto container = world_.containers.begin() + below(world_.containers.size());
+    must(allocator_.release(container->id));
+    world_.containers.erase(container);
+  }
+}
+
+void RandomWorld::decide() {
+  const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
+  for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
+  if (allocator_.next_wake_up() != now_) {
+    ASSERT_FALSE(twin_decide(world_, resting())) << "the allocator has missed a placement";
+    for (const auto& app : world_.apps) {
+      for (const Wait& wait : must(allocator_.waiting(app.id)))
+        EXPECT_NE(wait.cause, WaitCause::kNextDecision);
+    }
+  }
+  for (const Proposal& proposal : proposals) {
+    if (chance(5)) {
+      reject(proposal);
+    } else {
+      must(allocator_.confirm(proposal.id));
+      back_offs_[name_of(proposal.app, proposal.ask)].rejections = 0;
+    }
+  }
+}
+
+void RandomWorld::expect_proposal(const Proposal& proposal) {
+  const Decision wanted = twin_decide(world_, resting()).value_or(Decision{});
+  ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
+  AskSpec& ask = ask_of(proposal.app, proposal.ask);
+  std::vector<NodeId> nodes;
+  for (const auto& [id, node] : proposal.containers) {
+    nodes.push_back(node);
+    world_.containers.push_back({id, {proposal.app, proposal.ask, node, ask.size}});
+    --ask.count;
+  }
+  ASSERT_EQ(nodes, wanted.nodes);
+  ++proposals_;
+}
+
+void RandomWorld::reject(const Proposal& proposal) {
+  must(allocator_.reject(proposal.id));
+  for (const ProposedContainer& container : proposal.containers) {
+    std::erase_if(world_.containers,
+                  [&](const RunningContainer& running) { return running.id == container.id; });
+    ++ask_of(proposal.app, proposal.ask).count;
+  }
+  BackOff& back_off = back_offs_[name_of(proposal.app, proposal.ask)];
+  if (back_off.until <= now_) back_off.until = now_ + (10 << back_off.rejections++);
+}
+
+std::set<AskName> RandomWorld::resting() const {
+  std::set<AskName> names;
+  for (const auto& [name, back_off] : back_offs_) {
+    if (back_off.until > now_) names.insert(name);
+  }
+  return names;
+}
+
+AskSpec& RandomWorld::ask_of(AppId app, AskKey key) {
+  auto& asks =
+      std::find_if(world_.apps.begin(), world_.apps.end(), [&](const auto& a) { return a.id == app; })->asks;
+  const auto found = std::find_if(asks.begin(), asks.end(), [&](const auto& ask) { return ask.key == key; });
+  return found != asks.end() ? found->spec : asks.emplace_back(World::Ask{key}).spec;
+}
+
+// An ask with no count and no container is gone, and its back-off with it.
+void RandomWorld::forget_spent_asks() {
+  std::set<AskName> holding;
+  for (const auto& [id, container] : world_.containers) holding.insert(name_of(container.app, container.ask));
+  for (const auto& app : world_.apps) {
+    for (const auto& ask : app.asks) {
+      const AskName name = name_of(app.id, ask.key);
+      if (ask.spec.count == 0 && !holding.contains(name)) back_offs_.erase(name);
+    }
+  }
+}
+
+void RandomWorld::compare_books() {
+  ASSERT_THAT(allocator_.audit(), testing::IsEmpty());
+  for (const auto& label : world_.labels) {
+    EXPECT_EQ(allocator_.label_total(label.id), twin_total(world_, label.id));
+    const auto queue = id_at<QueueId>(below(shape_.queues));
+    EXPECT_EQ(allocator_.queue_usage(queue, label.id), twin_usage(world_, queue, label.id));
+  }
+}
+
+}  // namespace capsched::test

@@ -1,0 +1,77 @@
+// Plays seeded random events on the allocator and on its twin, and expects the same of both.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <random>
+#include <vector>
+
+#include "capsched/allocator.hpp"
+#include "tests/allocator/twin.hpp"
+
+namespace capsched::test {
+
+struct WorldShape {
+  int nodes = 8;
+  int queues = 7;
+  int labels = 2;
+  int apps = 8;           ///< at most, at one time
+  int first_asks = 0;     ///< asks made before the first event
+  int size_steps = 4;     ///< distinct amounts of memory in asks
+  int gang_percent = 20;  ///< of the asks
+  bool limits_bind = true;
+};
+
+class RandomWorld {
+ public:
+  RandomWorld(unsigned seed, const WorldShape& shape);
+
+  /// One event and then, mostly, a round of decisions of which 5% are rejected. Ends with an audit.
+  void step();
+  /// Replaces the allocator by one restored from its snapshot.
+  void rebuild();
+  [[nodiscard]] int proposals() const { return proposals_; }
+
+ private:
+  struct BackOff {
+    int rejections = 0;
+    Millis until = 0;
+  };
+
+  int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
+  bool chance(int percent) { return below(100) < percent; }
+  template <class T>
+  T one_of(const std::vector<T>& choices) {
+    return choices[below(choices.size())];
+  }
+
+  Resources random_size();
+  void change_queue_settings();
+  void change_limits(LabelId label);
+  void change_node(NodeId id, bool anew);
+  void change_app();
+  void remove_app();
+  void change_ask();
+  void adopt();
+  void release();
+
+  void decide();
+  void expect_proposal(const Proposal& proposal);
+  void reject(const Proposal& proposal);
+  [[nodiscard]] std::set<AskName> resting() const;
+  AskSpec& ask_of(AppId app, AskKey key);
+  void forget_spent_asks();
+  void compare_books();
+
+  std::mt19937 random_;
+  WorldShape shape_;
+  World world_;
+  Allocator allocator_;
+  std::vector<QueueId> leaves_;
+  std::map<AskName, BackOff> back_offs_;
+  std::uint64_t apps_made_ = 0;
+  Millis now_ = 0;
+  int proposals_ = 0;
+};
+
+}  // namespace capsched::test

@@ -1,0 +1,40 @@
+// The allocator makes the same proposals as its slow twin, one by one, on seeded random events.
+#include <gmock/gmock.h>
+
+#include "tests/allocator/random_world.hpp"
+
+namespace capsched::test {
+namespace {
+
+void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps) {
+  int proposals = 0;
+  for (unsigned seed = 1; seed <= seeds; ++seed) {
+    RandomWorld world(seed, shape);
+    for (int step = 0; step < steps; ++step) {
+      if (step == steps / 2) world.rebuild();
+      world.step();
+      ASSERT_FALSE(testing::Test::HasFailure()) << "seed " << seed << ", step " << step;
+    }
+    proposals += world.proposals();
+  }
+  EXPECT_GT(proposals, seeds * steps / 4) << "too little happened to prove anything";
+}
+
+TEST(Twin, AgreesOnQueuesLabelsAndGangs) { compare_with_twin({}, 12, 200); }
+
+TEST(Twin, AgreesOnUsersWhoShareOneLeaf) {
+  compare_with_twin({.nodes = 12, .queues = 2, .gang_percent = 10}, 8, 200);
+}
+
+TEST(Twin, AgreesOnRandomTopologies) {
+  compare_with_twin(
+      {.nodes = 14, .queues = 2, .labels = 1, .apps = 4, .gang_percent = 90, .limits_bind = false}, 24, 60);
+}
+
+TEST(Twin, AgreesWhenSizesOutnumberTheirClasses) {
+  compare_with_twin(
+      {.nodes = 5, .labels = 1, .apps = 12, .first_asks = 200, .size_steps = 24, .gang_percent = 5}, 2, 120);
+}
+
+}  // namespace
+}  // namespace capsched::test
