@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "capsched/diagnostic.hpp"
 #include "config/properties.hpp"
@@ -14,7 +15,10 @@ namespace capsched {
 using Environment = std::map<std::string, std::string, std::less<>>;
 
 struct Configuration {
+  /// What the scheduler sees: capacity-scheduler.xml over the site files.
   Properties properties;
+  /// The site files alone. Resource types and minimum allocations are fixed from these, earlier.
+  Properties site;
   Environment environment;
   /// The file that holds the queues: the place of a problem that has no line of its own.
   std::string scheduler_file;
@@ -31,5 +35,8 @@ struct Configuration {
 [[nodiscard]] std::shared_ptr<const Configuration> parse_configuration(std::string_view xml,
                                                                        const std::string& file,
                                                                        const Environment& environment = {});
+
+/// Takes properties that a host has already loaded, as if they were all in yarn-site.xml.
+[[nodiscard]] std::shared_ptr<const Configuration> adopt_properties(const std::vector<Property>& properties);
 
 }  // namespace capsched

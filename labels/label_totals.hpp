@@ -16,4 +16,11 @@ struct LabelTotal {
 /// Indexed by LabelId, so the first is always "".
 using LabelTotals = std::vector<LabelTotal>;
 
+/// Over all labels: what Hadoop calls the cluster's resource.
+[[nodiscard]] inline Resources cluster_total(const LabelTotals& labels) {
+  Resources sum;
+  for (const LabelTotal& label : labels) sum += label.total;
+  return sum;
+}
+
 }  // namespace capsched

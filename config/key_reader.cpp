@@ -1,0 +1,153 @@
+#include "config/key_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/codes.hpp"
+#include "config/java_values.hpp"
+#include "core/text.hpp"
+
+namespace capsched {
+namespace {
+
+template <class Number>
+Number number_or(const KeyReader& reader, const Value& value,
+                 std::optional<Number> (*parse)(std::string_view), Number fallback) {
+  if (!value) return fallback;
+  const std::optional<Number> number = parse(value.text);
+  if (!number)
+    reader.reject_number(value, std::is_integral_v<Number> ? NumberForm::kWhole : NumberForm::kDecimal);
+  return number.value_or(fallback);
+}
+
+std::string_view simple_name(std::string_view class_name) {
+  return class_name.substr(class_name.rfind('.') + 1);
+}
+
+std::optional<std::string_view> class_meant(std::string_view name, std::span<const std::string_view> known) {
+  std::vector<std::string_view> simple_names;
+  std::ranges::transform(known, std::back_inserter(simple_names), simple_name);
+  const std::string plain = to_plain_ascii(name);
+  const std::optional<std::string_view> meant = likely_meant(simple_name(trim(plain)), simple_names);
+  if (!meant) return std::nullopt;
+  return known[static_cast<std::size_t>(std::ranges::find(simple_names, *meant) - simple_names.begin())];
+}
+
+}  // namespace
+
+KeyReader KeyReader::at(std::string_view dotted_path) const {
+  return for_queue(node_.at(dotted_path), queue_);
+}
+
+KeyReader KeyReader::for_queue(KeyNode node, std::string_view path) const {
+  KeyReader reader = *this;
+  reader.node_ = node;
+  reader.queue_ = path;
+  return reader;
+}
+
+Value KeyReader::value(Key key) const {
+  const KeySpec& spec = spec_of(key);
+  return version_ < spec.since ? Value{} : value(node_.find(spec.name));
+}
+
+Value KeyReader::value(const Property* property) const {
+  if (property == nullptr) return {};
+  std::optional<std::string> text = substitution_->expand(*property);
+  if (text) return {property, std::move(*text)};
+  reject(code::kVariableLoop, {property, property->value},
+         fmt::format("still holds variables after {} replacements", kMostSubstitutions - 1),
+         "break the loop of variables that refer to each other, or use fewer");
+  return {};
+}
+
+bool KeyReader::boolean(Key key) const {
+  const Value found = value(key);
+  const bool fallback = spec_of(key).fallback == "true";
+  return found ? java::parse_boolean(found.text).value_or(fallback) : fallback;
+}
+
+int KeyReader::integer(Key key) const {
+  return integer(value(key), java::parse_int(spec_of(key).fallback).value());
+}
+
+std::int64_t KeyReader::long_integer(Key key) const {
+  return long_integer(value(key), java::parse_long(spec_of(key).fallback).value());
+}
+
+float KeyReader::real(Key key) const {
+  return real(value(key), java::parse_float(spec_of(key).fallback).value());
+}
+
+int KeyReader::integer(const Value& value, int fallback) const {
+  return number_or(*this, value, java::parse_configured_int, fallback);
+}
+
+std::int64_t KeyReader::long_integer(const Value& value, std::int64_t fallback) const {
+  return number_or(*this, value, java::parse_configured_long, fallback);
+}
+
+float KeyReader::real(const Value& value, float fallback) const {
+  return number_or(*this, value, java::parse_float, fallback);
+}
+
+int KeyReader::untrimmed_integer(const Value& value, int fallback) const {
+  return number_or(*this, value, java::parse_int, fallback);
+}
+
+std::optional<std::size_t> KeyReader::choose_class(const Value& value, std::string_view name,
+                                                   std::span<const std::string_view> known) const {
+  const auto exact = std::ranges::find(known, name);
+  if (exact != known.end()) return static_cast<std::size_t>(exact - known.begin());
+  const std::optional<std::string_view> meant = class_meant(name, known);
+  if (meant || name.find('.') == std::string_view::npos || name.starts_with("org.apache.hadoop.")) {
+    std::vector<std::string_view> choices(known.begin(), known.end());
+    if (simple_name(known.front()) == known.front())
+      std::erase_if(choices, [](auto choice) { return simple_name(choice) != choice; });
+    reject(code::kUnknownClass, value, "is not a name or class that Hadoop has for this key",
+           meant ? fmt::format("write {}", *meant) : fmt::format("write {}", fmt::join(choices, " or ")));
+  } else {
+    report(Severity::kWarning, code::kClassUnchecked, value.source->where(),
+           fmt::format("{} is not one of Hadoop's classes, so it went unchecked; the figures assume {}",
+                       quote(name), simple_name(known.front())),
+           "make sure that its jar is on the ResourceManager's class path, or Hadoop will not start");
+  }
+  return std::nullopt;
+}
+
+Diagnostic& KeyReader::report(Severity severity, std::string_view code, SourceLocation where,
+                              std::string message, std::string fix) const {
+  diagnostics_->push_back({severity, std::string(code), std::move(message), std::move(fix), std::move(where),
+                           std::string(queue_)});
+  return diagnostics_->back();
+}
+
+Diagnostic& KeyReader::reject(std::string_view code, const Value& value, std::string_view complaint,
+                              std::string fix) const {
+  return report(Severity::kError, code, value.source->where(),
+                fmt::format("{} = {} {}", short_key(value.source->key), quote(value.text), complaint),
+                std::move(fix));
+}
+
+void KeyReader::reject_number(const Value& value, NumberForm form) const {
+  const std::string_view wanted = form == NumberForm::kWhole ? "a whole number" : "a number";
+  Slip slip = find_number_slip(value.text, form);
+  // Despite its name, this key is a fraction.
+  if (value.source->key.ends_with(name_of(Key::kMasterShare)) && value.text.find('%') != std::string::npos &&
+      !slip.corrected.empty()) {
+    slip.corrected = decimal(java::parse_double(slip.corrected).value_or(0) / 100, 6);
+  }
+  reject(code::kNotANumber, value,
+         fmt::format("is not {}{}{}", wanted, slip.cause.empty() ? "" : ": ", slip.cause),
+         slip.corrected.empty() ? fmt::format("write {} in plain digits", wanted)
+                                : fmt::format("write {}", slip.corrected));
+}
+
+std::string_view short_key(std::string_view key) {
+  const bool has_prefix = key.size() > kSchedulerPrefix.size() && key.starts_with(kSchedulerPrefix) &&
+                          key[kSchedulerPrefix.size()] == '.';
+  return has_prefix ? key.substr(kSchedulerPrefix.size() + 1) : key;
+}
+
+}  // namespace capsched

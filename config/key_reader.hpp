@@ -1,0 +1,76 @@
+// Typed reading of keys. A value that Hadoop would choke on becomes an error, and its default is used,
+// so that one run finds every problem.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "capsched/diagnostic.hpp"
+#include "config/keys.hpp"
+#include "config/properties.hpp"
+#include "config/substitution.hpp"
+#include "config/typing_slips.hpp"
+
+namespace capsched {
+
+struct Value {
+  const Property* source = nullptr;
+  std::string text;  ///< with its variables replaced
+
+  explicit operator bool() const { return source != nullptr; }
+};
+
+/// Reads the keys below one node, on behalf of one queue or of none.
+class KeyReader {
+ public:
+  KeyReader(KeyNode node, HadoopVersion version, Substitution& substitution, Diagnostics& diagnostics)
+      : node_(node), version_(version), substitution_(&substitution), diagnostics_(&diagnostics) {}
+
+  [[nodiscard]] KeyReader at(std::string_view dotted_path) const;
+  /// A reader of `node` whose diagnostics name the queue. `path` must outlive it.
+  [[nodiscard]] KeyReader for_queue(KeyNode node, std::string_view path) const;
+  [[nodiscard]] KeyNode node() const { return node_; }
+  [[nodiscard]] HadoopVersion version() const { return version_; }
+
+  /// Unset if this Hadoop version does not know the key.
+  [[nodiscard]] Value value(Key key) const;
+  [[nodiscard]] Value value(const Property* property) const;
+
+  // Without a fallback, an unset or unreadable key gives the table's default.
+  [[nodiscard]] bool boolean(Key key) const;
+  [[nodiscard]] int integer(Key key) const;
+  [[nodiscard]] std::int64_t long_integer(Key key) const;
+  [[nodiscard]] float real(Key key) const;
+  [[nodiscard]] int integer(const Value& value, int fallback) const;
+  [[nodiscard]] std::int64_t long_integer(const Value& value, std::int64_t fallback) const;
+  [[nodiscard]] float real(const Value& value, float fallback) const;
+  /// For the few keys that Hadoop reads without trimming.
+  [[nodiscard]] int untrimmed_integer(const Value& value, int fallback) const;
+
+  /// The position of `name` among the classes and short names that Hadoop has for a key. A near miss of
+  /// one is an error. Anything else is taken for a class of the admin's own, with a warning.
+  [[nodiscard]] std::optional<std::size_t> choose_class(const Value& value, std::string_view name,
+                                                        std::span<const std::string_view> known) const;
+
+  Diagnostic& report(Severity severity, std::string_view code, SourceLocation where, std::string message,
+                     std::string fix) const;
+  /// The message follows the key's last words and its value: `state "PAUSED" ` + complaint.
+  Diagnostic& reject(std::string_view code, const Value& value, std::string_view complaint,
+                     std::string fix) const;
+  void reject_number(const Value& value, NumberForm form) const;
+
+ private:
+  KeyNode node_;
+  HadoopVersion version_;
+  Substitution* substitution_;
+  Diagnostics* diagnostics_;
+  std::string_view queue_;
+};
+
+/// A key without yarn.scheduler.capacity in front, for messages.
+[[nodiscard]] std::string_view short_key(std::string_view key);
+
+}  // namespace capsched

@@ -1,0 +1,46 @@
+// The keys that we know, as rows of the one table in keys.def.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "config/hadoop_version.hpp"
+
+namespace capsched {
+
+inline constexpr std::string_view kSchedulerPrefix = "yarn.scheduler.capacity";
+
+/// What a key's name is appended to.
+enum class KeyScope : std::uint8_t {
+  kSite,       ///< nothing: the name is the whole key
+  kScheduler,  ///< yarn.scheduler.capacity
+  kQueue,      ///< any queue's path under that
+  kPerLabel,   ///< a queue's path, with or without accessible-node-labels.LABEL
+  kLeaf,       ///< a queue's path; only leaves read it
+  kParent,     ///< a queue's path; only parents read it
+};
+
+enum class KeyType : std::uint8_t { kText, kList, kBoolean, kInt, kLong, kFloat, kClass, kCapacity };
+
+enum class Key : std::uint16_t {
+#define CAPSCHED_KEY(id, ...) id,
+#include "config/keys.def"
+#undef CAPSCHED_KEY
+};
+
+struct KeySpec {
+  Key id;
+  KeyScope scope;
+  std::string_view name;
+  KeyType type;
+  std::string_view fallback;  ///< empty where it is inherited, or there is none
+  HadoopVersion since;
+  std::string_view summary;
+};
+
+[[nodiscard]] std::span<const KeySpec> all_keys();
+[[nodiscard]] const KeySpec& spec_of(Key key);
+[[nodiscard]] inline std::string_view name_of(Key key) { return spec_of(key).name; }
+
+}  // namespace capsched

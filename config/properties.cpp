@@ -1,0 +1,112 @@
+#include "config/properties.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/property_tree/ptree.hpp>
+#include <set>
+
+#include "core/input_error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+// The tree's keys are views of the properties' own. We split paths ourselves, because Hadoop's may
+// have empty parts, but the tree wants to know a path type.
+template <>
+struct boost::property_tree::path_of<std::string_view> : boost::property_tree::path_of<std::string> {};
+
+namespace capsched {
+namespace {
+
+using Tree = boost::property_tree::basic_ptree<std::string_view, const Property*>;
+
+const Tree& as_tree(const void* tree) { return *static_cast<const Tree*>(tree); }
+
+/// Removes the first part of a dotted path. `more` says whether another follows.
+std::string_view take_part(std::string_view& path, bool& more) {
+  const std::size_t dot = path.find('.');
+  const std::string_view part = path.substr(0, dot);
+  more = dot != std::string_view::npos;
+  path.remove_prefix(more ? dot + 1 : path.size());
+  return part;
+}
+
+void collect(const Tree& tree, std::vector<const Property*>& found) {
+  if (tree.data() != nullptr) found.push_back(tree.data());
+  for (const auto& child : tree) collect(child.second, found);
+}
+
+}  // namespace
+
+const Property* KeyNode::property() const { return empty() ? nullptr : as_tree(tree_).data(); }
+
+KeyNode KeyNode::at(std::string_view dotted_path) const {
+  if (empty()) return {};
+  const Tree* tree = &as_tree(tree_);
+  for (bool more = true; more;) {
+    const auto child = tree->find(take_part(dotted_path, more));
+    if (child == tree->not_found()) return {};
+    tree = &child->second;
+  }
+  return KeyNode(tree);
+}
+
+std::vector<std::pair<std::string_view, KeyNode>> KeyNode::children() const {
+  std::vector<std::pair<std::string_view, KeyNode>> found;
+  if (empty()) return found;
+  for (const auto& [part, child] : as_tree(tree_)) found.emplace_back(part, KeyNode(&child));
+  return found;
+}
+
+std::vector<const Property*> KeyNode::all() const {
+  std::vector<const Property*> found;
+  if (!empty()) collect(as_tree(tree_), found);
+  return found;
+}
+
+struct Properties::State {
+  std::deque<Property> history;
+  std::set<std::string, std::less<>> files;
+  Tree tree;
+  std::size_t parts = 0;
+};
+
+Properties::Properties() : state_(std::make_unique<State>()) {}
+Properties::Properties(Properties&&) noexcept = default;
+Properties& Properties::operator=(Properties&&) noexcept = default;
+Properties::~Properties() = default;
+
+const Property& Properties::set(Property property) {
+  if (property.key.size() > limits::kKeyBytes) {
+    throw InputError(code::kLimitExceeded, {std::string(property.file), property.line},
+                     fmt::format("the key {} is longer than the limit of {} bytes", quote(property.key),
+                                 limits::kKeyBytes));
+  }
+  auto file = state_->files.find(property.file);
+  if (file == state_->files.end()) file = state_->files.emplace(property.file).first;
+  property.file = *file;
+  Property& stored = state_->history.emplace_back(std::move(property));
+
+  Tree* tree = &state_->tree;
+  std::string_view path = stored.key;
+  for (bool more = true; more;) {
+    const std::string_view part = take_part(path, more);
+    const auto child = tree->find(part);
+    if (child != tree->not_found()) {
+      tree = &child->second;
+    } else if (++state_->parts <= limits::kKeyParts) {
+      tree = &tree->push_back({part, Tree(Tree::data_type{})})->second;
+    } else {
+      throw InputError(code::kLimitExceeded, stored.where(),
+                       fmt::format("the keys have more than the limit of {} distinct parts",
+                                   with_commas(limits::kKeyParts)));
+    }
+  }
+  stored.replaced = std::exchange(tree->data(), &stored);
+  return stored;
+}
+
+KeyNode Properties::root() const { return KeyNode(&state_->tree); }
+
+const std::deque<Property>& Properties::history() const { return state_->history; }
+
+}  // namespace capsched

@@ -1,0 +1,70 @@
+#include "config/substitution.hpp"
+
+#include <fmt/core.h>
+
+#include "config/keys.hpp"
+#include "core/input_error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace capsched {
+namespace {
+
+/// The first "${name}" whose name is not empty and has no space or dollar, so the innermost of nested ones.
+std::string_view first_reference(std::string_view text) {
+  for (std::size_t start = text.find("${"); start != std::string_view::npos;
+       start = text.find("${", start + 2)) {
+    const std::size_t end = text.find_first_of("} $", start + 2);
+    if (end == std::string_view::npos) break;
+    if (text[end] == '}' && end > start + 2) return text.substr(start, end + 1 - start);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<std::string> Substitution::expand(const Property& property) {
+  std::string text = property.value;
+  for (int round = 0; round < kMostSubstitutions; ++round) {
+    const std::string_view reference = first_reference(text);
+    if (reference.empty()) return text;
+    const std::optional<std::string_view> found = look_up(reference.substr(2, reference.size() - 3));
+    if (!found) return text;
+    if (found->find(reference) != std::string_view::npos) return property.value;
+    added_bytes_ += found->size();
+    if (added_bytes_ > limits::kSubstitutedBytes) {
+      throw InputError(code::kLimitExceeded, property.where(),
+                       fmt::format("variables expand to more than the limit of {} MiB",
+                                   limits::kSubstitutedBytes / limits::kMiB));
+    }
+    text.replace(static_cast<std::size_t>(reference.data() - text.data()), reference.size(),
+                 std::string(*found));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> Substitution::look_up(std::string_view variable) const {
+  constexpr std::string_view kEnvironmentPrefix = "env.";
+  if (variable.starts_with(kEnvironmentPrefix)) {
+    if (const auto value = from_environment(variable.substr(kEnvironmentPrefix.size()))) return value;
+  }
+  if (const Property* property = properties_.find(trim(variable))) return property->value;
+  for (const KeySpec& key : all_keys()) {
+    if (key.scope == KeyScope::kSite && key.name == variable && !key.fallback.empty()) return key.fallback;
+  }
+  return std::nullopt;
+}
+
+/// NAME, NAME-default for when it is unset, or NAME:-default for when it is unset or empty.
+std::optional<std::string_view> Substitution::from_environment(std::string_view expression) const {
+  const std::size_t dash = expression.find('-');
+  std::string_view name = expression.substr(0, dash);
+  const bool empty_is_unset = dash != std::string_view::npos && name.ends_with(':');
+  if (empty_is_unset) name.remove_suffix(1);
+  const auto set = environment_.find(name);
+  if (set != environment_.end() && !(empty_is_unset && set->second.empty())) return set->second;
+  if (dash == std::string_view::npos) return std::nullopt;
+  return expression.substr(dash + 1);
+}
+
+}  // namespace capsched

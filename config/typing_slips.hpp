@@ -1,0 +1,26 @@
+// Recognises the ways in which people and word processors mistype a value, and what was meant.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace capsched {
+
+/// For a character that only looks like ASCII, its name: "a no-break space".
+[[nodiscard]] std::optional<std::string_view> lookalike_name(char32_t character);
+
+/// Replaces each look-alike by the ASCII that it stands for.
+[[nodiscard]] std::string to_plain_ascii(std::string_view text);
+
+struct Slip {
+  std::string cause;      ///< a clause about the text: "it has a percent sign"; empty if none is recognised
+  std::string corrected;  ///< empty if there is no telling
+};
+
+enum class NumberForm : std::uint8_t { kWhole, kDecimal };
+
+/// Why Java does not read the text as a number of that form.
+[[nodiscard]] Slip find_number_slip(std::string_view text, NumberForm form);
+
+}  // namespace capsched

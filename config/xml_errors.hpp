@@ -1,0 +1,27 @@
+// Turns expat's terse errors into the cause that an admin would recognise.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "capsched/diagnostic.hpp"
+
+namespace capsched {
+
+struct OpenElement {
+  std::string name;
+  int line;
+};
+
+struct XmlFailure {
+  int error;  ///< an XML_Error
+  std::string_view bytes;
+  std::size_t offset;
+  SourceLocation where;
+  std::span<const OpenElement> open;  ///< outermost first
+};
+
+[[nodiscard]] Diagnostic explain_xml_error(const XmlFailure& failure);
+
+}  // namespace capsched

@@ -1,0 +1,20 @@
+// Gathering and ordering diagnostics.
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+
+#include "capsched/diagnostic.hpp"
+
+namespace capsched {
+
+inline void append(Diagnostics& to, Diagnostics more) { std::ranges::move(more, std::back_inserter(to)); }
+
+/// The gravest first, then by place.
+inline void sort_for_reading(Diagnostics& diagnostics) {
+  const auto rank = [](const Diagnostic& d) { return std::tie(d.severity, d.where.file, d.where.line); };
+  std::ranges::stable_sort(diagnostics, {}, rank);
+}
+
+}  // namespace capsched
