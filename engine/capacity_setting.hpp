@@ -17,6 +17,7 @@ enum class CapacityKind : std::uint8_t { kAbsolute, kPercent, kWeight };
 struct Capacity {
   CapacityKind kind = CapacityKind::kAbsolute;
   double value = 0;  ///< an amount, a number out of 100, or a weight; it has passed through a float
+  double typed = 0;  ///< the same before that
 };
 
 /// Hadoop reads each such value with two parsers that disagree. Both must accept it, in either mode.
@@ -24,7 +25,10 @@ struct CapacitySetting {
   const Property* source = nullptr;  ///< null if the key is not set
   std::string text;                  ///< with its variables replaced
 
+  bool refused = false;  ///< an error has been reported, and the rest is made up
+
   // The legacy reading.
+  double typed = 0;          ///< the percentage or weight, before it became a float
   float fraction = 0;        ///< of the parent: the percentage over 100
   float weight = -1;         ///< negative if there is none
   bool is_absolute = false;  ///< in brackets, and without a percent sign
@@ -33,6 +37,7 @@ struct CapacitySetting {
   // The vector reading.
   std::vector<Capacity> vector;  ///< by resource type; empty if the parser makes nothing of the text
   std::vector<std::string> unknown_resources;
+  bool vector_is_absolute = false;  ///< in every entry, unknown ones too
 };
 
 }  // namespace capsched

@@ -25,6 +25,7 @@ enum class QueueKind : std::uint8_t {
   kParent,         ///< has children, or flexible auto-creation
   kManagedParent,  ///< auto-create-child-queue.enabled
   kPlan,           ///< reservable: Hadoop gives it one child, NAME-default
+  kReservation,    ///< that child
 };
 
 enum class QueueState : std::uint8_t { kRunning, kStopped };
@@ -46,7 +47,20 @@ struct LabelSettings {
   float master_share = 0;  ///< maximum-am-resource-percent, where 1 is all
 };
 
-using UserWeights = std::map<std::string, float, std::less<>>;
+struct UserWeight {
+  float value = 1;
+  const Property* source = nullptr;
+};
+
+/// The weights that one queue sets, over those that it inherits.
+struct UserWeights {
+  std::map<std::string, UserWeight, std::less<>> own;
+  std::shared_ptr<const UserWeights> inherited;
+  float least = 0;  ///< bounds on `own`
+  float most = 0;
+
+  [[nodiscard]] const UserWeight* find(std::string_view user) const;
+};
 
 struct Queue {
   std::string path;
@@ -63,7 +77,7 @@ struct Queue {
   QueueState state = QueueState::kRunning;
   int priority = 0;
   Ordering ordering = Ordering::kFifo;
-  /// "" first, then each label that one of the queue's keys names. The root has every queue's.
+  /// Sorted: "", then each label that one of the queue's keys names. The root has every queue's.
   std::vector<LabelSettings> labels;
   std::vector<std::string> accessible_labels;  ///< sorted; {"*"} is all
   std::optional<std::string> default_label;
@@ -72,7 +86,10 @@ struct Queue {
   std::int64_t max_lifetime_s = -1;  ///< none unless positive
   std::int64_t default_lifetime_s = -1;
   bool default_lifetime_is_set = false;             ///< here or above
-  std::shared_ptr<const UserWeights> user_weights;  ///< never null
+  std::shared_ptr<const UserWeights> user_weights;  ///< null if there are none
+
+  bool creates_queues = false;  ///< by either kind of auto-creation
+  bool allow_zero_sum = false;  ///< of a parent's children
 
   // Leaves only.
   float user_limit_percent = 100;
@@ -83,7 +100,12 @@ struct Queue {
 
   [[nodiscard]] bool is_leaf() const { return kind == QueueKind::kLeaf; }
   [[nodiscard]] bool is_root() const { return depth == 0; }
+  /// Whether Hadoop treats its capacity as an amount rather than as a share.
+  [[nodiscard]] bool is_absolute(bool legacy_mode) const {
+    return legacy_mode ? labels.front().min.is_absolute : labels.front().min.vector_is_absolute;
+  }
   [[nodiscard]] const LabelSettings* settings_for(std::string_view label) const;
+  [[nodiscard]] float weight_of(std::string_view user) const;
   [[nodiscard]] bool can_access(std::string_view label) const;
   /// The full key of one of this queue's settings, for a label if one is given.
   [[nodiscard]] std::string key(std::string_view setting, std::string_view label = "") const;
@@ -125,6 +147,8 @@ struct StartUp {
   /// Hadoop starts if none of the diagnostics is an error. Otherwise the tree is incomplete.
   QueueTree tree;
   Diagnostics diagnostics;
+  /// Whether the capacities are sound enough to resolve, which they can be despite other errors.
+  bool resolvable = false;
 };
 
 /// Throws InputError past a limit.

@@ -41,6 +41,7 @@ struct Partition {
   Resources min;
   Resources max;
   Resources master_limit;       ///< of a leaf, on an idle cluster
+  Resources master_base;        ///< what that is a share of
   float absolute_capacity = 0;  ///< Hadoop's own idea of the share of the label, where 1 is all; may be NaN
   float absolute_max_capacity = 0;
 };

@@ -1,0 +1,225 @@
+#include "engine/capacity_warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "config/keys.hpp"
+#include "core/text.hpp"
+#include "engine/capacity_checks.hpp"
+#include "engine/codes.hpp"
+#include "engine/finding_weight.hpp"
+#include "engine/hadoop_math.hpp"
+
+namespace capsched {
+namespace {
+
+/// By FindingKind.
+constexpr std::array kCodes{code::kQueueZeroResource,       code::kQueueOverutilized,
+                            code::kQueueExceedsMaxResource, code::kQueueMaxResourceExceedsParent,
+                            code::kBranchUnderutilized,     code::kBranchDownscaled};
+
+auto group_of(const Finding& finding) { return std::tuple(finding.queue, finding.label, finding.kind); }
+
+/// Words the findings of one kind about one queue and label.
+class Wording {
+ public:
+  Wording(const QueueTree& tree, const Resolution& resolution, const Shares* shares,
+          std::span<const Finding> findings)
+      : tree_(tree),
+        resolution_(resolution),
+        shares_(shares),
+        findings_(findings),
+        first_(findings.front()),
+        queue_(tree[first_.queue]),
+        parent_(tree[queue_.parent]),
+        label_(resolution.labels[index_of(first_.label)].name),
+        why_(resolution.why(first_.queue, first_.label, first_.resource)),
+        legacy_(tree.settings.legacy_mode) {}
+
+  [[nodiscard]] Diagnostic diagnostic(std::string_view excuse) const {
+    auto [message, fix] = words();
+    if (!excuse.empty()) message += fmt::format(" ({})", excuse);
+    return {excuse.empty() ? Severity::kWarning : Severity::kNote,
+            std::string(kCodes.at(static_cast<std::size_t>(first_.kind))),
+            std::move(message),
+            std::move(fix),
+            where(),
+            queue_.path,
+            label_,
+            true};
+  }
+
+ private:
+  struct Words {
+    std::string message;
+    std::string fix;
+  };
+
+  [[nodiscard]] Words words() const {
+    const std::string who = queue_.path + on_label(label_);
+    const std::string wanted = amounts([](const Finding& f) { return f.wanted; });
+    const std::string available = amounts([](const Finding& f) { return f.available; });
+    const std::string gap = amounts([](const Finding& f) { return std::abs(f.wanted - f.available); });
+    switch (first_.kind) {
+      case FindingKind::kZeroResource:
+        return zero_words(who);
+      case FindingKind::kOverutilized:
+        return {
+            fmt::format("{} asks for {}, but its siblings leave {} of {}; {}", who, wanted, available,
+                        parent_.path, legacy_ ? "Hadoop promises more than there is" : "it gets only that"),
+            fmt::format("lower the capacities of the children of {} by {}", parent_.path, gap)};
+      case FindingKind::kExceedsMax:
+        return {fmt::format("the capacity of {} comes to {}, above its maximum of {}; it {} the maximum", who,
+                            wanted, available, legacy_ ? "can use only" : "is guaranteed only"),
+                fmt::format("raise its maximum-capacity, or lower its capacity, by {}", gap)};
+      case FindingKind::kMaxExceedsParent:
+        return {fmt::format("the maximum of {} is {}, above the {} of {}, which it can never pass", who,
+                            wanted, available, parent_.path),
+                parent_.is_root()
+                    ? fmt::format("lower it to {}, or remove the key", available)
+                    : fmt::format("lower it to {}, or raise the maximum of {}", available, parent_.path)};
+      case FindingKind::kUnderutilized:
+        return {fmt::format("the children of {} are guaranteed {} of its {}; {} is guaranteed to none", who,
+                            wanted, available, gap),
+                legacy_ ? "raise a child's capacity by that much"
+                        : "raise a child's capacity, or give one a weight so that it takes the rest"};
+      case FindingKind::kDownscaled:
+        return {
+            fmt::format(
+                "the children of {} ask for {}, but it has {}; each is scaled down to {}% of what it asks",
+                who, wanted, available, decimal(100 * first_.available / first_.wanted, 1)),
+            fmt::format("lower their amounts by {} in all, or {}", gap,
+                        queue_.is_root() ? "add nodes" : "raise its capacity")};
+    }
+    return {};
+  }
+
+  [[nodiscard]] Words zero_words(const std::string& who) const {
+    std::vector<std::string> names;
+    for (const Finding& finding : findings_)
+      names.emplace_back(tree_.settings.types.short_name(finding.resource));
+    const std::string start = fmt::format("{} is guaranteed no {}", who, list_of(names));
+    const CapacitySetting& setting = queue_.settings_for(label_)->min;
+    const std::string key = queue_.key(name_of(Key::kCapacity), label_);
+    if (setting.source == nullptr) return {start + ": it has no capacity", "set " + key};
+    const std::string typed = quote(trim(setting.text));
+    if (why_.asked.value == 0) {
+      return {fmt::format("{}: its capacity is {}", start, typed),
+              fmt::format("give it some {}, unless it is meant to have no guarantee", names.front())};
+    }
+    const Amount parent_min = resolution_.at(queue_.parent, first_.label).min[first_.resource];
+    if (parent_min == 0)
+      return {fmt::format("{}: {} has none", start, parent_.path),
+              fmt::format("give {} some first", parent_.path)};
+    if (why_.base == 0 || why_.cut_to_remainder) {
+      return {fmt::format("{}: its siblings take all {} of {} before {} is applied", start,
+                          amount(first_, static_cast<double>(parent_min)), parent_.path, typed),
+              "lower the siblings' capacities: amounts are served first, then percentages, then weights"};
+    }
+    return {fmt::format("{}: {} of the {} available under {} rounds to 0", start, typed,
+                        amount(first_, why_.base), parent_.path),
+            "raise its capacity, or its parent's"};
+  }
+
+  /// The root has no capacity of its own to point at.
+  [[nodiscard]] SourceLocation where() const {
+    const bool of_branch =
+        first_.kind == FindingKind::kUnderutilized || first_.kind == FindingKind::kDownscaled;
+    if (of_branch && queue_.is_root()) return tree_.locate(queue_, name_of(Key::kQueues));
+    const bool of_maximum =
+        first_.kind == FindingKind::kMaxExceedsParent ||
+        (first_.kind == FindingKind::kExceedsMax && why_.maximum != Derivation::Maximum::kInherited);
+    return tree_.locate(queue_, name_of(of_maximum ? Key::kMaximumCapacity : Key::kCapacity), label_);
+  }
+
+  [[nodiscard]] std::string amount(const Finding& finding, double figure) const {
+    const ResourceTypes& types = tree_.settings.types;
+    if (shares_ != nullptr && shares_->basis_of(tree_, finding) == Basis::kShare) {
+      return fmt::format("{}% of all {}", decimal(Shares::percent(figure)),
+                         types.short_name(finding.resource));
+    }
+    return types.describe_exactly(finding.resource, hadoop::to_long(figure));
+  }
+
+  [[nodiscard]] std::string amounts(double (*figure)(const Finding&)) const {
+    std::vector<std::string> parts;
+    for (const Finding& finding : findings_) parts.push_back(amount(finding, figure(finding)));
+    return list_of(parts);
+  }
+
+  const QueueTree& tree_;
+  const Resolution& resolution_;
+  const Shares* shares_;
+  std::span<const Finding> findings_;
+  const Finding& first_;
+  const Queue& queue_;
+  const Queue& parent_;
+  const std::string& label_;
+  const Derivation& why_;
+  bool legacy_;
+};
+
+/// Outside legacy mode Hadoop skips a queue whose capacity it cannot read as a vector, and says nothing.
+void warn_of_skipped_queues(const QueueTree& tree, Diagnostics& diagnostics) {
+  for (const Queue& queue : tree.queues) {
+    if (queue.is_root() || queue.shadowed) continue;
+    const bool has_some = std::ranges::any_of(
+        queue.labels, [](const LabelSettings& label) { return !label.min.vector.empty(); });
+    for (const LabelSettings& label : queue.labels) {
+      const bool typed = label.min.source != nullptr;
+      const bool orphan = typed && tree[queue.parent].settings_for(label.label) == nullptr;
+      if (!orphan && (!label.min.vector.empty() || (!typed && (has_some || !label.label.empty())))) continue;
+      const std::string cause =
+          orphan ? fmt::format("{} has no capacity on that label", tree[queue.parent].path)
+          : typed
+              ? fmt::format("outside legacy mode Hadoop cannot read its capacity {}", quote(label.min.text))
+              : "it has no capacity";
+      diagnostics.push_back(
+          {Severity::kWarning, std::string(code::kQueueWithoutCapacity),
+           fmt::format("{} can run nothing{}, its minimum and maximum are both 0: {}", queue.path,
+                       on_label(label.label), cause),
+           typed && !orphan
+               ? "write plain digits, on one line with the tags"
+               : "set " + (orphan ? tree[queue.parent] : queue).key(name_of(Key::kCapacity), label.label),
+           tree.locate(queue, name_of(Key::kCapacity), label.label), queue.path, label.label, true});
+    }
+  }
+}
+
+Diagnostics word_findings(const QueueTree& tree, const Resolution& resolution, const Shares* shares) {
+  std::vector<Finding> findings = resolution.findings;
+  std::ranges::stable_sort(findings, {}, group_of);
+  Diagnostics diagnostics;
+  std::vector<Finding> serious;
+  for (auto first = findings.begin(); first != findings.end();) {
+    const auto last = std::ranges::upper_bound(first, findings.end(), group_of(*first), {}, group_of);
+    serious.clear();
+    std::copy_if(first, last, std::back_inserter(serious),
+                 [&](const Finding& finding) { return excuse_for(tree, resolution, finding).empty(); });
+    if (!serious.empty()) {
+      diagnostics.push_back(Wording(tree, resolution, shares, serious).diagnostic(""));
+    } else if (shares == nullptr) {
+      diagnostics.push_back(
+          Wording(tree, resolution, shares, {first, last}).diagnostic(excuse_for(tree, resolution, *first)));
+    }
+    first = last;
+  }
+  if (!tree.settings.legacy_mode) warn_of_skipped_queues(tree, diagnostics);
+  return diagnostics;
+}
+
+}  // namespace
+
+Diagnostics capacity_warnings(const QueueTree& tree, const Resolution& resolution) {
+  return word_findings(tree, resolution, nullptr);
+}
+
+Diagnostics capacity_warnings(const QueueTree& tree, const Shares& shares) {
+  return word_findings(tree, shares.resolution(), &shares);
+}
+
+}  // namespace capsched

@@ -1,0 +1,117 @@
+#include "engine/finding_weight.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace capsched {
+namespace {
+
+constexpr std::string_view kRounding = "only rounding";
+constexpr std::string_view kFromParent = "follows from its parent's figures";
+
+class Judge {
+ public:
+  Judge(const QueueTree& tree, const Resolution& resolution, const Finding& finding)
+      : tree_(tree),
+        resolution_(resolution),
+        finding_(finding),
+        queue_(tree[finding.queue]),
+        why_(why(finding.queue)) {}
+
+  [[nodiscard]] std::string_view excuse() const {
+    if (resolution_.labels[index_of(finding_.label)].total[finding_.resource] == 0)
+      return "no usable node adds any";
+    if (tree_.settings.calculator == Calculator::kMemoryOnly && finding_.resource != kMemory)
+      return "the resource calculator counts only memory";
+    switch (finding_.kind) {
+      case FindingKind::kZeroResource:
+        return excuse_zero();
+      case FindingKind::kOverutilized:
+        if (min_of(queue_.parent) == 0) return kFromParent;
+        return within_rounding(queue_.parent) ? kRounding : "";
+      case FindingKind::kExceedsMax:
+        if (finding_.wanted - finding_.available <= 1) return kRounding;
+        return why_.maximum == Derivation::Maximum::kInherited &&
+                       min_of(queue_.parent) >= max_of(queue_.parent)
+                   ? kFromParent
+                   : "";
+      case FindingKind::kMaxExceedsParent:
+        return max_of(queue_.parent) == 0 ? kFromParent : "";
+      case FindingKind::kUnderutilized:
+        return excuse_leftover();
+      case FindingKind::kDownscaled:
+        if (finding_.available == 0) return "follows from its having none";
+        return why_.downscaled && finding_.wanted <= why_.asked.value ? "follows from its own scaling down"
+                                                                      : "";
+    }
+    return "";
+  }
+
+ private:
+  [[nodiscard]] std::string_view excuse_zero() const {
+    if (min_of(queue_.parent) == 0) return kFromParent;
+    const bool has_memory = resolution_.at(finding_.queue, finding_.label).min[kMemory] != 0;
+    if (finding_.resource != kMemory && !has_memory) return "follows from its having no memory";
+    if (why_.cut_to_remainder) return "follows from its siblings leaving none";
+    if (why_.asked.value != 0) return "";
+    if (finding_.resource > kVcores) return "it asks for none";
+    if (!queue_.can_access(resolution_.labels[index_of(finding_.label)].name))
+      return "it may not use this label";
+    return !has_memory && is_guaranteed_elsewhere() ? "it is guaranteed room on another label" : "";
+  }
+
+  [[nodiscard]] std::string_view excuse_leftover() const {
+    if (std::isnan(finding_.wanted) || finding_.available == 0) return "follows from its having none";
+    if (within_rounding(finding_.queue)) return kRounding;
+    if (queue_.creates_queues) return "queues created on demand can take it";
+    const bool child_cut = std::ranges::any_of(queue_.children, [&](QueueId child) {
+      return why(child).cut_to_maximum || (why(child).without_memory && why(child).asked.value != 0);
+    });
+    return child_cut ? "follows from a child being cut down" : "";
+  }
+
+  /// A unit for each child, and the slack that Hadoop allows in a sum of percentages.
+  [[nodiscard]] bool within_rounding(QueueId parent) const {
+    const double slack =
+        static_cast<double>(tree_[parent].children.size()) + 0.0005 * static_cast<double>(min_of(parent));
+    if (std::abs(finding_.wanted - finding_.available) > slack) return false;
+    // Where units are large, as GPUs are, whole amounts that do not add up are no rounding.
+    return std::ranges::any_of(tree_[parent].children, [&](QueueId child) {
+      return why(child).configured &&
+             (why(child).asked.kind != CapacityKind::kAbsolute || why(child).downscaled);
+    });
+  }
+
+  [[nodiscard]] bool is_guaranteed_elsewhere() const {
+    for (std::size_t label = 0; label < resolution_.labels.size(); ++label) {
+      if (id_at<LabelId>(label) != finding_.label &&
+          resolution_.at(finding_.queue, id_at<LabelId>(label)).min[kMemory] > 0)
+        return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] const Derivation& why(QueueId queue) const {
+    return resolution_.why(queue, finding_.label, finding_.resource);
+  }
+  [[nodiscard]] Amount min_of(QueueId queue) const {
+    return resolution_.at(queue, finding_.label).min[finding_.resource];
+  }
+  [[nodiscard]] Amount max_of(QueueId queue) const {
+    return resolution_.at(queue, finding_.label).max[finding_.resource];
+  }
+
+  const QueueTree& tree_;
+  const Resolution& resolution_;
+  const Finding& finding_;
+  const Queue& queue_;
+  const Derivation& why_;
+};
+
+}  // namespace
+
+std::string_view excuse_for(const QueueTree& tree, const Resolution& resolution, const Finding& finding) {
+  return Judge(tree, resolution, finding).excuse();
+}
+
+}  // namespace capsched

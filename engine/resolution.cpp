@@ -1,0 +1,121 @@
+#include "engine/resolution.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/input_error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "engine/hadoop_math.hpp"
+#include "engine/queue_tree.hpp"
+#include "engine/resolvers.hpp"
+
+namespace capsched {
+namespace {
+
+Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
+  Resolution made{
+      .labels = cluster, .cluster_labels = cluster.size(), .resource_types = tree.settings.types.size()};
+  for (const LabelSettings& configured : tree[kRootQueue].labels) {
+    if (std::ranges::find(cluster, configured.label, &LabelTotal::name) == cluster.end())
+      made.labels.push_back({configured.label});
+  }
+  const std::size_t cells = tree.queues.size() * made.labels.size();
+  if (cells * made.resource_types > limits::kCapacityCells) {
+    throw InputError(
+        code::kLimitExceeded, {tree.configuration->scheduler_file},
+        fmt::format("{} times {} times {} passes the limit of {}", count_of(std::ssize(tree.queues), "queue"),
+                    count_of(std::ssize(made.labels), "label"),
+                    count_of(static_cast<std::int64_t>(made.resource_types), "resource type"),
+                    with_commas(limits::kCapacityCells)));
+  }
+  const Resources zero = Resources::filled(made.resource_types);
+  for (LabelTotal& label : made.labels) label.total += zero;
+  made.partitions.assign(cells, {zero, zero});
+  made.derivations.resize(cells * made.resource_types);
+  made.max_applications.resize(tree.queues.size());
+  return made;
+}
+
+/// A label that no key names is nobody's, not even the root's.
+void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluster, Resolution& resolution) {
+  const LabelTotal& nodes = resolution.labels[index_of(label)];
+  const LabelSettings* root = tree[kRootQueue].settings_for(nodes.name);
+  if (root == nullptr) return;
+  resolution.at(kRootQueue, label) = {
+      .min = nodes.total,
+      .max = nodes.total,
+      .absolute_capacity = 1,
+      .absolute_max_capacity = root->max.fraction > 0 ? root->max.fraction : 0};
+  for (std::size_t index = 0; index < tree.queues.size(); ++index) {
+    if (tree.queues[index].children.empty()) continue;
+    if (tree.settings.legacy_mode) {
+      resolve_legacy_children(tree, id_at<QueueId>(index), label, cluster, resolution);
+    } else {
+      resolve_vector_children(tree, id_at<QueueId>(index), label, resolution);
+    }
+  }
+}
+
+int count_applications(const QueueTree& tree, QueueId id, const Resolution& resolution, bool has_nodes) {
+  const SchedulerSettings& settings = tree.settings;
+  const Queue& leaf = tree[id];
+  if (leaf.max_applications >= 0) return leaf.max_applications;
+  const bool flat = settings.global_queue_max_applications > 0;
+  const int base = flat ? std::min(settings.global_queue_max_applications, settings.max_applications)
+                        : settings.max_applications;
+  if ((flat && !leaf.is_absolute(settings.legacy_mode)) || (!settings.legacy_mode && !has_nodes)) return base;
+  int most = leaf.max_applications;
+  for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
+    if (leaf.settings_for(resolution.labels[label].name) == nullptr) continue;
+    most = std::max(most, hadoop::applications_for_share(
+                              base, resolution.at(id, id_at<LabelId>(label)).absolute_capacity));
+  }
+  return most;
+}
+
+/// Without a label, masters get their share of what the leaf could grow to; with one, of its guarantee.
+void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolution& resolution) {
+  const hadoop::Measure measure(tree.settings.calculator, cluster);
+  const Resources& step = tree.settings.min_allocation;
+  std::vector<Resources> room_for_children(tree.queues.size());
+  for (std::size_t index = 0; index < tree.queues.size(); ++index) {
+    const auto id = id_at<QueueId>(index);
+    const Queue& queue = tree[id];
+    const Resources& room = queue.is_root() ? cluster : room_for_children[index_of(queue.parent)];
+    const Resources& max = resolution.at(id, kNoLabel).max;
+    if (!queue.is_leaf()) {
+      room_for_children[index] = measure.round_down(measure.lesser(room, max), step);
+      continue;
+    }
+    const Resources rounded_max = measure.round_down(max, step);
+    const Resources& reach = measure.lesser(rounded_max, room);
+    for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
+      const LabelSettings* settings = queue.settings_for(resolution.labels[label].name);
+      if (settings == nullptr) continue;
+      Partition& partition = resolution.at(id, id_at<LabelId>(label));
+      partition.master_base =
+          label == 0 && fits_in(partition.min, reach, tree.settings.calculator) ? reach : partition.min;
+      partition.master_limit =
+          measure.scale_and_round_up(partition.master_base, settings->master_share, step);
+    }
+    const int applications = count_applications(tree, id, resolution, !cluster.is_zero());
+    resolution.max_applications[index] = {
+        applications,
+        hadoop::applications_per_user(applications, queue.user_limit_percent, queue.user_limit_factor)};
+  }
+}
+
+}  // namespace
+
+Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {
+  Resolution resolution = empty_table(tree, cluster);
+  const Resources total = cluster_total(resolution.labels);
+  for (std::size_t label = 0; label < resolution.labels.size(); ++label)
+    resolve_label(tree, id_at<LabelId>(label), total, resolution);
+  resolve_leaf_limits(tree, total, resolution);
+  return resolution;
+}
+
+}  // namespace capsched
