@@ -10,6 +10,7 @@
 #include "config/hadoop_version.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
+#include "engine/shares.hpp"
 #include "labels/cluster.hpp"
 
 namespace capsched::cli {
@@ -37,9 +38,14 @@ struct Context {
   QueueTree tree;
   std::optional<Cluster> cluster;
   std::optional<Resolution> resolution;  ///< if it is accepted and there is a cluster
-  Diagnostics diagnostics;
+  std::optional<Shares> shares;          ///< if it is accepted and there is none
+  Diagnostics diagnostics;               ///< the gravest first, then by place
 
   [[nodiscard]] bool accepted() const { return !has_errors(diagnostics); }
+  /// Of an accepted configuration: on the cluster, or else on the made-up one of `shares`.
+  [[nodiscard]] const Resolution& figures() const {
+    return resolution ? *resolution : shares.value().resolution();
+  }
 };
 
 /// Throws InputError.

@@ -1,0 +1,72 @@
+#include "cli/context.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cli/log.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/input_error.hpp"
+#include "core/text.hpp"
+#include "engine/capacity_warnings.hpp"
+#include "labels/cluster_input.hpp"
+
+namespace capsched::cli {
+namespace {
+
+std::string configuration_path(const Options& options) {
+  if (!options.conf.empty()) return options.conf;
+  const char* folder = std::getenv("HADOOP_CONF_DIR");
+  if (folder != nullptr && *folder != '\0') return folder;
+  throw InputError(code::kBadInput, {}, "no configuration was given, and HADOOP_CONF_DIR is not set",
+                   "name a Hadoop configuration folder or a capacity-scheduler.xml");
+}
+
+/// A cluster may name resource types that a rejected configuration failed to declare; the rejection comes
+/// first.
+std::optional<Cluster> read_cluster(const Options& options, const Context& context) {
+  if (options.cluster_file.empty() && options.nodes.empty() && options.without.empty()) return std::nullopt;
+  try {
+    return load_cluster(options.cluster_file, options.nodes, options.without, context.tree.settings.types);
+  } catch (const InputError& error) {
+    if (context.accepted() || error.diagnostic().code == code::kCannotOpen) throw;
+    return std::nullopt;
+  }
+}
+
+void resolve_and_warn(Context& context) {
+  Diagnostics& diagnostics = context.diagnostics;
+  if (context.cluster) {
+    context.resolution = resolve(context.tree, label_totals(*context.cluster));
+    append(diagnostics, capacity_warnings(context.tree, *context.resolution));
+    append(diagnostics, describe_left_out(*context.cluster, context.tree.settings.types));
+  } else {
+    append(diagnostics, capacity_warnings(context.tree, context.shares.emplace(context.tree)));
+  }
+}
+
+}  // namespace
+
+Context load_context(const Options& options) {
+  const std::string path = configuration_path(options);
+  log("reading " + path);
+  std::shared_ptr<const Configuration> configuration = load_configuration(path, options.environment);
+  log(fmt::format("read {} properties", configuration->properties.history().size()));
+  StartUp started = start_up(std::move(configuration), options.version());
+  log(fmt::format("built {} queues", started.tree.queues.size()));
+
+  Context context{.tree = std::move(started.tree), .diagnostics = std::move(started.diagnostics)};
+  context.cluster = read_cluster(options, context);
+  if (started.resolvable) resolve_and_warn(context);
+  log(fmt::format("found {} diagnostics", context.diagnostics.size()));
+  sort_for_reading(context.diagnostics);
+  return context;
+}
+
+int exit_status(const Diagnostics& diagnostics, const Options& options) {
+  const bool warned = std::ranges::count(diagnostics, Severity::kWarning, &Diagnostic::severity) > 0;
+  return has_errors(diagnostics) || (options.strict && warned) ? kExitRejected : kExitAccepted;
+}
+
+}  // namespace capsched::cli

@@ -1,0 +1,86 @@
+#include "cli/show_command.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/check_command.hpp"
+#include "cli/derivation.hpp"
+#include "cli/json_output.hpp"
+#include "cli/queue_table.hpp"
+#include "cli/text_output.hpp"
+#include "core/input_error.hpp"
+#include "core/text.hpp"
+
+namespace capsched::cli {
+namespace {
+
+QueueId find_queue(const QueueTree& tree, const std::string& name) {
+  if (const std::optional<QueueId> found = tree.find(name)) return *found;
+  if (const auto named = tree.by_name.find(name); named != tree.by_name.end()) {
+    std::vector<std::string> paths;
+    for (const QueueId id : named->second) paths.push_back(tree[id].path);
+    throw InputError(code::kBadInput, {},
+                     fmt::format("--queue {} is ambiguous: there are {}", quote(name), list_of(paths)),
+                     "give the full path");
+  }
+  std::vector<std::string_view> known;
+  for (const Queue& queue : tree.queues)
+    known.emplace_back(name.starts_with("root") ? queue.path : queue.name);
+  const std::optional<std::string_view> meant = likely_meant(name, known);
+  throw InputError(code::kBadInput, {}, fmt::format("--queue {} names no queue", quote(name)),
+                   meant ? fmt::format("write {}", *meant) : "run show without --queue to list them");
+}
+
+void write_json(const Context& context, const Options& options,
+                const std::vector<Explanation>& explanations) {
+  JsonWriter json(stdout);
+  begin_result(json, options.version(), context.diagnostics);
+  if (context.resolution) write_queues(json, context.tree, *context.resolution);
+  if (context.shares) write_queues(json, context.tree, *context.shares);
+  if (!explanations.empty()) {
+    json.key("derivation").begin_array();
+    for (const Explanation& explanation : explanations) {
+      json.begin_object();
+      if (explanation.label) json.field("label", *explanation.label);
+      json.field("figure", explanation.figure).field("value", explanation.value).key("steps").begin_array();
+      for (const std::string& step : explanation.steps) json.value(step);
+      json.end_array().end_object();
+    }
+    json.end_array();
+  }
+  json.end_object();
+}
+
+void print_explanations(const Queue& queue, const std::vector<Explanation>& explanations) {
+  for (std::size_t index = 0; index < explanations.size(); ++index) {
+    const Explanation& explanation = explanations[index];
+    if (index == 0 || explanation.label != explanations[index - 1].label) {
+      if (index > 0) print_line();
+      print_line(queue.path + (!explanation.label           ? ""
+                               : explanation.label->empty() ? " on nodes without a label"
+                                                            : " on label " + *explanation.label));
+    }
+    print_line(fmt::format("  {}: {}", explanation.figure, explanation.value));
+    for (const std::string& step : explanation.steps) print_line("      " + step);
+  }
+  print_line();
+}
+
+}  // namespace
+
+int run_show(const Options& options, const ShowOptions& show) {
+  const Context context = load_context(options);
+  if (!context.accepted()) return report_verdict(context, options);
+  const std::optional<QueueId> chosen =
+      show.queue.empty() ? std::nullopt : std::optional(find_queue(context.tree, show.queue));
+  const std::vector<Explanation> explanations =
+      chosen ? explain_queue(context, *chosen) : std::vector<Explanation>{};
+  if (options.json) {
+    write_json(context, options, explanations);
+    return exit_status(context.diagnostics, options);
+  }
+  print_queue_tables(context, chosen.value_or(kRootQueue));
+  if (chosen) print_explanations(context.tree[*chosen], explanations);
+  return report_verdict(context, options);
+}
+
+}  // namespace capsched::cli
