@@ -39,19 +39,25 @@ AppLane& app_lane(Books& books, App& app, Partition& partition) {
   return lane;
 }
 
-void join_lane(Books& books, Ask& ask, Partition& partition, const Amounts& size) {
-  ask.size = size;
-  ask.packs = false;
-  for (std::size_t type = kVcores + 1; type < size.size(); ++type) ask.packs |= size[type] > 0;
-  const auto [size_class, floors_changed] = partition.sizes.join(size);
-  ask.size_class = size_class;
-  ask.lane = &app_lane(books, *ask.app, partition);
-  if (floors_changed || (ask.packs && !partition.packs)) {
-    partition.packs |= ask.packs;
-    partition.nodes_stale = true;
-    mark_lanes_stale(books, partition);
+bool has_custom_resource(const Amounts& size) {
+  for (std::size_t type = kVcores + 1; type < size.size(); ++type) {
+    if (size[type] > 0) return true;
   }
-  seat_ask(ask);
+  return false;
+}
+
+// Its containers keep the size that they have.
+void resize(Books& books, Ask& ask, const Amounts& size) {
+  for (const Slot slot : ask.containers.slots(books.containers)) {
+    Container& container = books.containers[slot];
+    if (size_of(container) == size) {
+      container.own_size.reset();
+    } else if (!container.own_size) {
+      container.own_size = std::make_unique<Amounts>(ask.size);
+    }
+  }
+  ask.size = size;
+  ask.packs = has_custom_resource(size);
 }
 
 }  // namespace
@@ -77,7 +83,7 @@ std::vector<RunningContainer> remove_app(Books& books, App& app) {
     Ask& ask = app.asks.begin()->second;
     set_counts(books, ask, 0, 0);
     for (const Slot slot : ask.containers.slots(books.containers)) unbook(books, slot);
-    drop_if_spent(books, ask);
+    drop_if_spent(ask);
   }
   detach(books, app);
   books.apps.erase(AppId{app.id});
@@ -86,16 +92,17 @@ std::vector<RunningContainer> remove_app(Books& books, App& app) {
 
 void set_ask(Books& books, App& app, AskKey key, const AskSpec& spec) {
   Ask& ask = ask_of(books, app, key);
+  reconsider(books, ask);
   Partition& partition = partition_of(books, spec.label);
   const Amounts size(spec.size, books.shares.types());
   if (ask.lane == nullptr || ask.lane->partition != &partition || ask.size != size) {
-    leave_lane(books, ask);
-    join_lane(books, ask, partition, size);
+    set_counts(books, ask, 0, ask.proposed);
+    ask.lane = &app_lane(books, app, partition);
+    resize(books, ask, size);
   }
   ask.gang = spec.gang;
-  reconsider(books, ask);
   set_counts(books, ask, spec.count, ask.proposed);
-  drop_if_spent(books, ask);
+  drop_if_spent(ask);
 }
 
 void adopt(Books& books, Slot slot, const ContainerSpec& spec) {
@@ -106,7 +113,7 @@ void adopt(Books& books, Slot slot, const ContainerSpec& spec) {
 void release(Books& books, Slot slot) {
   Ask& ask = *books.containers[slot].ask;
   unbook(books, slot);
-  drop_if_spent(books, ask);
+  drop_if_spent(ask);
 }
 
 void detach(Books& books, App& app) {

@@ -76,11 +76,11 @@ class Auditor {
              "a container's owner");
       ++held;
       proposed += container.proposal != kNoSlot ? 1 : 0;
-      memory += container.size[kMemory];
-      sum_for(container.node).add(container.size);
-      sum_for(&payer).add(container.size);
+      memory += size_of(container)[kMemory];
+      sum_for(container.node).add(size_of(container));
+      sum_for(&payer).add(size_of(container));
       for (const QueueLane* lane = payer.leaf; lane != nullptr; lane = lane->parent)
-        sum_for(lane).add(container.size);
+        sum_for(lane).add(size_of(container));
     }
     containers_ += held;
     expect(held == ask.held && proposed == ask.proposed && (held > 0 || ask.count > 0), "an ask's count");
@@ -113,7 +113,7 @@ class Auditor {
     subject_ = "node " + node.name;
     const Partition& partition = *node.partition;
     Amounts listed(books_.shares.types());
-    for (const Slot slot : node.containers.slots(books_.containers)) listed.add(books_.containers[slot].size);
+    for (const Slot slot : node.containers.slots(books_.containers)) listed.add(size_of(books_.containers[slot]));
     expect(node.used == sum_for(&node) && node.used == listed, "its usage");
     expect(keeps_containers(node.state) || node.containers.empty(), "its list of containers");
     const SizeMask fitting =

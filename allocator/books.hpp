@@ -37,9 +37,9 @@ struct Ask {
   std::int64_t held = 0;      ///< containers, running or proposed
   ContainerList<&Container::in_ask> containers;
 
-  // An ask that only adoption has made has no lane, size or class.
+  // An ask that only adoption has made has no lane or size.
   AppLane* lane = nullptr;
-  SizeMask size_class = 0;
+  SizeMask size_class = 0;  ///< meaningful while something is pending
   Seat seat;
   bool packs = false;  ///< it wants a custom resource, and so the fullest node
   Amounts size;
@@ -60,6 +60,10 @@ struct Ask {
     return gang && gang->min > held ? std::min(gang->min - held, pending()) : 1;
   }
 };
+
+inline const Amounts& size_of(const Container& container) {
+  return container.own_size ? *container.own_size : container.ask->size;
+}
 
 struct AskOrder {
   bool operator()(const AskKey& a, const AskKey& b) const {

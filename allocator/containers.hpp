@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "allocator/amounts.hpp"
@@ -23,7 +24,8 @@ struct Links {
   Slot next = kNoSlot;
 };
 
-struct Container {
+/// One cache line: the table is the largest thing that an allocation touches.
+struct alignas(64) Container {
   ContainerId id{};  ///< 0 in a free slot
   Ask* ask = nullptr;
   Node* node = nullptr;
@@ -32,7 +34,7 @@ struct Container {
   Links on_node;
   Slot proposal = kNoSlot;  ///< the first container of its proposal, until that is settled
   Slot next_proposed = kNoSlot;
-  Amounts size;
+  std::unique_ptr<Amounts> own_size;  ///< null while it is its ask's; see size_of()
 };
 
 /// An id is a serial number followed by a slot, so that finding it takes no search.
@@ -65,6 +67,7 @@ class ContainerTable {
 
   void remove(Slot slot) {
     slots_[slot].id = {};
+slots_[slot].own_size.reset();
     free_.push_back(slot);
   }
 

@@ -139,7 +139,7 @@ void withdraw(Books& books, Slot proposal) {
   }
   set_counts(books, ask, ask.count, ask.proposed - count);
   end_forming(ask, proposal);
-  drop_if_spent(books, ask);
+  drop_if_spent(ask);
 }
 
 }  // namespace capsched::alloc

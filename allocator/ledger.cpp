@@ -1,12 +1,21 @@
 #include "allocator/ledger.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "allocator/demand_index.hpp"
 #include "allocator/node_index.hpp"
 
 namespace capsched::alloc {
 namespace {
+
+template <class Record>
+void prefetch(const Record& record) {
+  constexpr std::size_t kLine = 64;
+  constexpr std::size_t kHotBytes = std::min(sizeof(Record), 3 * kLine);
+  for (std::size_t at = 0; at < kHotBytes; at += kLine) __builtin_prefetch(reinterpret_cast<const char*>(&record) + at);
+}
 
 QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
   partition.lanes.resize(books.queues.size());
@@ -29,28 +38,42 @@ QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
 void add_to_payer(Books& books, const Container& container, Amount sign) {
   UserLane& user = *container.payer;
   QueueLane& leaf = *user.leaf;
-  user.used.add(container.size, sign);
-  if (user.user->active) leaf.load.active_used.add(container.size, sign);
+  user.used.add(size_of(container), sign);
+  if (user.user->active) leaf.load.active_used.add(size_of(container), sign);
   user_usage_moved(books, user);
-  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(container.size, sign);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(size_of(container), sign);
   rerank_path(books, leaf);
 }
 
 void add_to_node_and_app(Books& books, const Container& container, Amount sign) {
   Node& node = *container.node;
-  node.used.add(container.size, sign);
+  node.used.add(size_of(container), sign);
   seat_node(books, node);
   if (node.state == NodeState::kDecommissioning) {
-    node.partition->total.add(container.size, sign);
+    node.partition->total.add(size_of(container), sign);
     mark_lanes_stale(books, *node.partition);
   }
   Ask& ask = *container.ask;
   ask.held += sign;
   reconsider(books, ask);
   App& app = *ask.app;
-  app.memory += container.size[kMemory] * sign;
+  app.memory += size_of(container)[kMemory] * sign;
   if (!app.fair) return;
   for (const auto& lane : app.lanes) seat_app(*lane);
+}
+
+// An ask is in a size class while it has something pending.
+void update_size_class(Books& books, Ask& ask) {
+  Partition& partition = *ask.lane->partition;
+  if (ask.pending() > 0) {
+    ask.size_class = partition.sizes.join(ask.size);
+  } else {
+    partition.sizes.leave(ask.size);
+  }
+  const bool first_to_pack = ask.packs && !std::exchange(partition.packs, true);
+  if (!partition.sizes.take_change() && !first_to_pack) return;
+  partition.nodes_stale = true;
+  mark_lanes_stale(books, partition);
 }
 
 }  // namespace
@@ -92,7 +115,7 @@ void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size) {
   Container& container = books.containers[slot];
   container.ask = &ask;
   container.node = &node;
-  container.size = size;
+  if (&size != &ask.size && size != ask.size) container.own_size = std::make_unique<Amounts>(size);
   container.proposal = container.next_proposed = kNoSlot;
   ask.containers.add(books.containers, slot);
   node.containers.add(books.containers, slot);
@@ -102,6 +125,13 @@ void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size) {
 
 void unbook(Books& books, Slot slot) {
   Container& container = books.containers[slot];
+  // These are all cold. Asking for them together overlaps the waits.
+  prefetch(*container.ask);
+  prefetch(*container.node);
+  prefetch(*container.payer);
+  for (const Slot other : {container.on_node.previous, container.on_node.next}) {
+    if (other != kNoSlot) prefetch(books.containers[other]);
+  }
   refund(books, container);
   add_to_node_and_app(books, container, -1);
   container.ask->containers.remove(books.containers, slot);
@@ -127,6 +157,7 @@ void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t propose
   ask.count = count;
   ask.proposed = proposed;
   if (asked == (ask.pending() > 0)) return;
+  update_size_class(books, ask);
   seat_ask(ask);
   App& app = *ask.app;
   if (asked ? --app.asking > 0 : app.asking++ > 0) return;
@@ -143,24 +174,15 @@ void update_activity(Books& books, User& user) {
   for (QueueLane* leaf : user.queue->lanes) user_limit_moved(books, *leaf);
 }
 
-void leave_lane(Books& books, Ask& ask) {
-  if (ask.lane == nullptr) return;
-  reconsider(books, ask);
-  if (ask.lane->asks.place(ask, ask.seat, {})) seat_app(*ask.lane);
-  ask.lane->partition->sizes.leave(ask.size_class);
-  ask.lane = nullptr;
-}
-
-void drop_if_spent(Books& books, Ask& ask) {
+void drop_if_spent(Ask& ask) {
   if (ask.count > 0 || ask.held > 0) return;
   unpark(ask);
-  leave_lane(books, ask);
   ask.app->asks.erase(AskKey{ask.key});
 }
 
 RunningContainer describe(const Container& container) {
   return {container.id,
-          {container.ask->app->id, container.ask->key, container.node->id, container.size.resources()}};
+          {container.ask->app->id, container.ask->key, container.node->id, size_of(container).resources()}};
 }
 
 }  // namespace capsched::alloc

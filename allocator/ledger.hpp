@@ -25,10 +25,8 @@ void refund(Books& books, Container& container);
 void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t proposed);
 /// Follows a change of the user's runnable or asking applications.
 void update_activity(Books& books, User& user);
-/// Takes the ask out of its lane and its size class.
-void leave_lane(Books& books, Ask& ask);
 /// Forgets the ask if it has neither a count nor a container.
-void drop_if_spent(Books& books, Ask& ask);
+void drop_if_spent(Ask& ask);
 
 RunningContainer describe(const Container& container);
 

@@ -2,31 +2,67 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <limits>
+#include <utility>
 
 namespace capsched::alloc {
+namespace {
 
-SizeClasses::Membership SizeClasses::join(const Amounts& size) {
-  const std::size_t at = class_for(size);
-  const bool added = at == classes_.size();
-  if (added) classes_.push_back({size});
-  Class& chosen = classes_[at];
-  bool changed = added;
-  for (std::size_t type = 0; type < steps_.size(); ++type) {
-    const Amount floor = chosen.members == 0 ? size[type] : std::min(size[type], chosen.floor[type]);
-    changed |= floor != chosen.floor[type];
-    chosen.floor[type] = floor;
-  }
-  ++chosen.members;
-  if (changed) build_steps();
-  return {SizeMask{1} << at, changed};
+bool is_within(const std::vector<Amount>& inner, const std::vector<Amount>& outer) {
+  return std::equal(inner.begin(), inner.end(), outer.begin(), std::less_equal{});
 }
 
-void SizeClasses::leave(SizeMask bit) { --classes_[std::countr_zero(bit)].members; }
+double size_distance(const std::vector<Amount>& a, const std::vector<Amount>& b) {
+  double sum = 0;
+  for (std::size_t type = 0; type < a.size(); ++type) {
+    const auto [low, high] = std::minmax(a[type], b[type]);
+    if (low != high) sum += static_cast<double>(high - low) / static_cast<double>(high);
+  }
+  return sum;
+}
+
+// Returns whether the size is one of the smallest.
+bool offer_as_smallest(std::vector<std::vector<Amount>>& smallest, const std::vector<Amount>& size) {
+  if (std::any_of(smallest.begin(), smallest.end(), [&](const auto& other) { return is_within(other, size); })) return false;
+  std::erase_if(smallest, [&](const auto& other) { return is_within(size, other); });
+  smallest.push_back(size);
+  return true;
+}
+
+}  // namespace
+
+SizeMask SizeClasses::join(const Amounts& size) {
+  const Size key = counted_part(size);
+  auto member = members_.find(key);
+  if (member == members_.end()) {
+    const std::size_t at = class_for(key);
+    member = members_.emplace(key, Member{at}).first;
+    classes_[at].sizes.push_back(key);
+    if (offer_as_smallest(classes_[at].smallest, key)) build_steps();
+  }
+  ++member->second.asks;
+  return SizeMask{1} << member->second.size_class;
+}
+
+void SizeClasses::leave(const Amounts& size) {
+  const Size key = counted_part(size);
+  const auto member = members_.find(key);
+  Class& size_class = classes_[member->second.size_class];
+  if (--member->second.asks > 0 || size_class.sizes.size() == 1) return;
+  members_.erase(member);
+  std::erase(size_class.sizes, key);
+  if (std::erase(size_class.smallest, key) == 0) return;
+  for (const Size& other : size_class.sizes) offer_as_smallest(size_class.smallest, other);
+  build_steps();
+}
+
+bool SizeClasses::take_change() { return std::exchange(changed_, false); }
 
 SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used) const {
   if (all_ == 0) return 0;
   SizeMask mask = all_;
+  bool tight = false;
   for (std::size_t type = 0; type < steps_.size(); ++type) {
     const std::vector<Step>& steps = steps_[type];
     const Amount room = limit[type] - used[type];
@@ -34,44 +70,55 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used) const {
     if (room < steps.front().amount) return 0;
     const auto too_large = [](Amount amount, const Step& step) { return amount < step.amount; };
     mask &= std::upper_bound(steps.begin(), steps.end(), room, too_large)[-1].mask;
+    tight = true;
+  }
+  const auto fits = [&](const Size& size) {
+    for (std::size_t type = 0; type < size.size(); ++type) {
+      if (size[type] > limit[type] - used[type]) return false;
+    }
+    return true;
+  };
+  for (SizeMask doubtful = tight ? mask & uneven_ : 0; doubtful != 0; doubtful &= doubtful - 1) {
+    const int at = std::countr_zero(doubtful);
+    if (std::none_of(classes_[at].smallest.begin(), classes_[at].smallest.end(), fits)) mask ^= SizeMask{1} << at;
   }
   return mask;
 }
 
-// The class of that very size, else a new or an unused one, else the nearest.
-std::size_t SizeClasses::class_for(const Amounts& size) const {
-  std::size_t nearest = 0;
-  double least = std::numeric_limits<double>::infinity();
-  for (std::size_t at = 0; at < classes_.size(); ++at) {
-    const double apart = distance(classes_[at].floor, size);
-    if (apart == 0) return at;
-    if (apart < least) {
-      least = apart;
-      nearest = at;
-    }
-  }
-  if (classes_.size() < std::numeric_limits<SizeMask>::digits) return classes_.size();
-  const auto unused =
-      std::find_if(classes_.begin(), classes_.end(), [](const Class& c) { return c.members == 0; });
-  return unused == classes_.end() ? nearest : unused - classes_.begin();
+SizeClasses::Size SizeClasses::counted_part(const Amounts& size) const {
+  Size part(steps_.size());
+  for (std::size_t type = 0; type < part.size(); ++type) part[type] = size[type];
+  return part;
 }
 
-// A floor that would have to be lowered is further away than any that would not.
-double SizeClasses::distance(const Amounts& floor, const Amounts& size) const {
-  double sum = 0;
-  for (std::size_t type = 0; type < steps_.size(); ++type) {
-    const auto [low, high] = std::minmax({floor[type], size[type]});
-    if (low != high) sum += static_cast<double>(high - low) / static_cast<double>(high);
-    if (floor[type] > size[type]) sum += static_cast<double>(steps_.size());
+// A new class, else one that nobody wants any more, else the nearest.
+std::size_t SizeClasses::class_for(const Size& size) {
+  if (classes_.size() < std::numeric_limits<SizeMask>::digits) {
+    classes_.emplace_back();
+    return classes_.size() - 1;
   }
-  return sum;
+  std::pair nearest(std::numeric_limits<double>::infinity(), std::size_t{0});
+  for (std::size_t at = 0; at < classes_.size(); ++at) {
+    const Size& first = classes_[at].sizes.front();
+    if (classes_[at].sizes.size() == 1 && members_.at(first).asks == 0) {
+      members_.erase(first);
+      classes_[at] = {};
+      return at;
+    }
+    nearest = std::min(nearest, {size_distance(first, size), at});
+  }
+  return nearest.second;
 }
 
 void SizeClasses::build_steps() {
+  changed_ = true;
+  uneven_ = 0;
   for (std::size_t type = 0; type < steps_.size(); ++type) {
     std::vector<Step> each;
-    for (std::size_t at = 0; at < classes_.size(); ++at)
-      each.push_back({classes_[at].floor[type], SizeMask{1} << at});
+    for (std::size_t at = 0; at < classes_.size(); ++at) {
+      for (const Size& size : classes_[at].smallest) each.push_back({size[type], SizeMask{1} << at});
+      if (classes_[at].smallest.size() > 1) uneven_ |= SizeMask{1} << at;
+    }
     std::sort(each.begin(), each.end(), [](const Step& a, const Step& b) { return a.amount < b.amount; });
     std::vector<Step>& steps = steps_[type];
     steps.clear();

@@ -1,7 +1,8 @@
-// Gives each container size that is asked for on a label one bit of a mask.
+// Gives each container size that is wanted on a label one bit of a mask.
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <vector>
 
 #include "allocator/amounts.hpp"
@@ -9,43 +10,49 @@
 
 namespace capsched::alloc {
 
-/// Up to 64 sizes in use have a class each. Further ones share the class of a similar size, whose floor
-/// is at most every member's size. So a clear bit proves that an ask does not fit; a set bit is checked.
+/// Up to 64 sizes have a class each. Further ones share the class of a similar size, and a class fits
+/// where any of its sizes does. So a clear bit proves that an ask does not fit; a set bit is checked.
 class SizeClasses {
  public:
-  struct Membership {
-    SizeMask bit = 0;
-    bool floors_changed = false;  ///< masks from fitting() are out of date
-  };
-
   /// Only the first `counted` resource types matter.
   explicit SizeClasses(std::size_t counted) : steps_(counted) {}
 
-  Membership join(const Amounts& size);
-  /// A class without members stays until its bit is needed, since sizes tend to come back.
-  void leave(SizeMask bit);
+  /// One more ask wants this size. Returns the bit of its class.
+  SizeMask join(const Amounts& size);
+  /// A class keeps its last size until its bit is needed, since sizes tend to come back.
+  void leave(const Amounts& size);
+  /// Whether the masks from fitting() have gone out of date since this was last called.
+  bool take_change();
 
-  /// The classes whose floor is at most `limit` - `used`.
+  /// The classes with a size of at most `limit` - `used`.
   [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const;
 
  private:
-  struct Class {
-    Amounts floor;
-    std::size_t members = 0;
+  using Size = std::vector<Amount>;
+  struct Member {
+    std::size_t size_class = 0;
+    std::size_t asks = 0;
   };
-  /// The classes that need at most `amount` of one resource.
+  struct Class {
+    std::vector<Size> sizes;
+    std::vector<Size> smallest;  // those within which no other one fits
+  };
+  /// The classes that have a size with at most `amount` of one resource.
   struct Step {
     Amount amount;
     SizeMask mask;
   };
 
-  [[nodiscard]] std::size_t class_for(const Amounts& size) const;
-  [[nodiscard]] double distance(const Amounts& floor, const Amounts& size) const;
+  [[nodiscard]] Size counted_part(const Amounts& size) const;
+  std::size_t class_for(const Size& size);
   void build_steps();
 
-  std::vector<Class> classes_;
   std::vector<std::vector<Step>> steps_;  // per resource type, ascending
   SizeMask all_ = 0;
+  SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
+  std::vector<Class> classes_;
+  std::map<Size, Member> members_;
+  bool changed_ = false;
 };
 
 }  // namespace capsched::alloc
