@@ -45,8 +45,8 @@ class Auditor {
   }
 
   // The ranking must be in order, and hold exactly the seats that its items believe they have.
-  template <class Item>
-  void check_ranking(const Ranking<Item>& ranking, Seat Item::*seat, std::string_view what) {
+  template <class Item, std::size_t kInline>
+  void check_ranking(const Ranking<Item, kInline>& ranking, Seat Item::*seat, std::string_view what) {
     const Rank* previous = nullptr;
     SizeMask mask = 0;
     std::size_t entries = 0;
@@ -113,7 +113,8 @@ class Auditor {
     subject_ = "node " + node.name;
     const Partition& partition = *node.partition;
     Amounts listed(books_.shares.types());
-    for (const Slot slot : node.containers.slots(books_.containers)) listed.add(size_of(books_.containers[slot]));
+    for (const Slot slot : node.containers.slots(books_.containers))
+      listed.add(size_of(books_.containers[slot]));
     expect(node.used == sum_for(&node) && node.used == listed, "its usage");
     expect(keeps_containers(node.state) || node.containers.empty(), "its list of containers");
     const SizeMask fitting =

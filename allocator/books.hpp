@@ -95,9 +95,9 @@ struct UserLane {
   QueueLane* leaf = nullptr;
   Amounts used;
   UsageRatio ratio = 0;
+  Seat seat;     ///< among the leaf's `users`, at the rank of its first application
+  Seat blocked;  ///< or else among its `blocked`
   Ranking<AppLane> apps;
-  Seat seat;               ///< among the leaf's `users`, at the rank of its first application
-  Seat blocked;            ///< or else among its `blocked`
   std::size_t member = 0;  ///< its position in the leaf's `members`
 };
 
@@ -126,17 +126,17 @@ struct QueueLane {
   Rank rank;
   SizeMask within_max = 0;
   Seat seat;
-  Ranking<QueueLane> children;
+  Ranking<QueueLane, 1> children;
 
   // Leaves only.
-  Ranking<UserLane> users;
-  Ranking<UserLane> blocked;  ///< found over the user limit; the least usage first
-  Ranking<Ask> parked;        ///< gangs that the user limit refused
-  bool listed = false;        ///< in Books::leaves_to_review
+  Ranking<UserLane, 8> users;
+  bool listed = false;  ///< in Books::leaves_to_review
   bool user_limit_known = false;
   Amounts user_limit;
   UserLoad load;
   UserLimitTerms terms;
+  Ranking<UserLane, 1> blocked;  ///< found over the user limit; the least usage first
+  Ranking<Ask> parked;           ///< gangs that the user limit refused
   std::vector<UserLane*> members;
 };
 
@@ -173,8 +173,8 @@ struct Partition {
   LabelId label;
   Amounts total;
   SizeClasses sizes;
-  Ranking<Node> emptiest;  ///< the usable nodes, each with the classes that fit on it
-  Ranking<Node> fullest;   ///< the same, kept once an ask `packs`
+  Ranking<Node, 1> emptiest;  ///< the usable nodes, each with the classes that fit on it
+  Ranking<Node, 1> fullest;   ///< the same, kept once an ask `packs`
   bool packs = false;
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed

@@ -67,7 +67,7 @@ class ContainerTable {
 
   void remove(Slot slot) {
     slots_[slot].id = {};
-slots_[slot].own_size.reset();
+    slots_[slot].own_size.reset();
     free_.push_back(slot);
   }
 

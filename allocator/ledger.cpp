@@ -1,21 +1,14 @@
 #include "allocator/ledger.hpp"
 
-#include <algorithm>
 #include <memory>
 #include <utility>
 
 #include "allocator/demand_index.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/prefetch.hpp"
 
 namespace capsched::alloc {
 namespace {
-
-template <class Record>
-void prefetch(const Record& record) {
-  constexpr std::size_t kLine = 64;
-  constexpr std::size_t kHotBytes = std::min(sizeof(Record), 3 * kLine);
-  for (std::size_t at = 0; at < kHotBytes; at += kLine) __builtin_prefetch(reinterpret_cast<const char*>(&record) + at);
-}
 
 QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
   partition.lanes.resize(books.queues.size());
@@ -41,7 +34,8 @@ void add_to_payer(Books& books, const Container& container, Amount sign) {
   user.used.add(size_of(container), sign);
   if (user.user->active) leaf.load.active_used.add(size_of(container), sign);
   user_usage_moved(books, user);
-  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(size_of(container), sign);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent)
+    lane->used.add(size_of(container), sign);
   rerank_path(books, leaf);
 }
 
@@ -125,13 +119,13 @@ void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size) {
 
 void unbook(Books& books, Slot slot) {
   Container& container = books.containers[slot];
-  // These are all cold. Asking for them together overlaps the waits.
   prefetch(*container.ask);
   prefetch(*container.node);
   prefetch(*container.payer);
   for (const Slot other : {container.on_node.previous, container.on_node.next}) {
     if (other != kNoSlot) prefetch(books.containers[other]);
   }
+  prefetch(*container.payer->leaf);
   refund(books, container);
   add_to_node_and_app(books, container, -1);
   container.ask->containers.remove(books.containers, slot);

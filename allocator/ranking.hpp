@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -37,8 +38,9 @@ struct Seat {
 };
 
 /// Sorted chunks, each with the union of its masks, so that a search passes over a chunk in one step.
-/// Most rankings are one short chunk. No chunk is empty unless the ranking is.
-template <class Item>
+/// Most rankings are one short chunk, and up to kInline entries lie in the ranking itself, which saves a
+/// cache miss at each level of a search. No chunk is empty unless the ranking is.
+template <class Item, std::size_t kInline = 4>
 class Ranking {
  public:
   struct Entry {
@@ -93,9 +95,10 @@ class Ranking {
  private:
   static constexpr std::size_t kChunkSize = 32;
 
+  using Entries = boost::container::small_vector<Entry, kInline>;
   struct Chunk {
     SizeMask mask = 0;
-    std::vector<Entry> entries;
+    Entries entries;
   };
 
   template <class Parts>
@@ -105,7 +108,7 @@ class Ranking {
     return mask;
   }
 
-  static auto position_of(std::vector<Entry>& entries, const Item& item) {
+  static auto position_of(Entries& entries, const Item& item) {
     return std::find_if(entries.begin(), entries.end(),
                         [&](const Entry& entry) { return entry.item == &item; });
   }
@@ -120,7 +123,7 @@ class Ranking {
   }
 
   void slide(const Item& item, const Entry& entry) {
-    std::vector<Entry>& entries = first_.entries;
+    Entries& entries = first_.entries;
     auto hole = position_of(entries, item);
     for (; hole != entries.begin() && entry.rank < hole[-1].rank; --hole) *hole = hole[-1];
     for (; hole + 1 != entries.end() && hole[1].rank < entry.rank; ++hole) *hole = hole[1];
@@ -163,8 +166,8 @@ class Ranking {
   }
 
   SizeMask mask_ = 0;
-  Chunk first_;
   std::vector<Chunk> rest_;
+  Chunk first_;
 };
 
 }  // namespace capsched::alloc

@@ -1,6 +1,7 @@
 #include "allocator/search.hpp"
 
 #include "allocator/node_index.hpp"
+#include "allocator/prefetch.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -8,7 +9,9 @@ namespace {
 
 Turn turn_in_app(const Books& books, const AppLane& app, SizeMask fitting) {
   Turn turn;
+  prefetch(app);
   app.asks.find(fitting, [&](const auto& entry) {
+    prefetch(*entry.item);
     Node* node = queue_refusal(*entry.item, 1) ? nullptr : choose_node(books, *entry.item);
     if (node != nullptr) turn = {entry.item, node};
     return node != nullptr;
@@ -19,12 +22,14 @@ Turn turn_in_app(const Books& books, const AppLane& app, SizeMask fitting) {
 // A user stands at the rank of its first application, which may not be the one that fits. So later users
 // are tried until one stands behind the best application found.
 Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting) {
+  prefetch(leaf);
   Turn best;
   const auto too_late = [&](const Rank& rank) {
     return best.ask != nullptr && best.ask->lane->seat.rank < rank;
   };
   leaf.users.find(fitting, [&](const auto& user) {
     if (too_late(user.rank)) return true;
+    prefetch(*user.item);
     user.item->apps.find(fitting, [&](const auto& app) {
       if (too_late(app.rank)) return true;
       const Turn turn = turn_in_app(books, *app.item, fitting);

@@ -24,7 +24,9 @@ double size_distance(const std::vector<Amount>& a, const std::vector<Amount>& b)
 
 // Returns whether the size is one of the smallest.
 bool offer_as_smallest(std::vector<std::vector<Amount>>& smallest, const std::vector<Amount>& size) {
-  if (std::any_of(smallest.begin(), smallest.end(), [&](const auto& other) { return is_within(other, size); })) return false;
+  if (std::any_of(smallest.begin(), smallest.end(),
+                  [&](const auto& other) { return is_within(other, size); }))
+    return false;
   std::erase_if(smallest, [&](const auto& other) { return is_within(size, other); });
   smallest.push_back(size);
   return true;
@@ -80,7 +82,8 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used) const {
   };
   for (SizeMask doubtful = tight ? mask & uneven_ : 0; doubtful != 0; doubtful &= doubtful - 1) {
     const int at = std::countr_zero(doubtful);
-    if (std::none_of(classes_[at].smallest.begin(), classes_[at].smallest.end(), fits)) mask ^= SizeMask{1} << at;
+    if (std::none_of(classes_[at].smallest.begin(), classes_[at].smallest.end(), fits))
+      mask ^= SizeMask{1} << at;
   }
   return mask;
 }
