@@ -12,7 +12,7 @@ foreach(folder IN LISTS library_folders)
     install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
   endif()
 endforeach()
-if(TARGET capsched)
+if(CAPSCHED_BUILD_PROGRAM)
   install(TARGETS capsched)
 endif()
 

@@ -49,7 +49,10 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--keep", type=Path, help="folder to write the failing cases to")
     parser.add_argument("--only", type=prefixes, default=("",), help="run the cases whose names start so (a,b,c)")
     parser.add_argument("--skip", type=prefixes, default=(), help="leave out the cases whose names start so")
-    return parser.parse_args()
+    args = parser.parse_args()
+    if not args.capsched.is_file():
+        parser.error(f"no such program: {args.capsched}")
+    return args
 
 
 def main() -> int:
