@@ -57,6 +57,7 @@ Context load_context(const Options& options) {
   log(fmt::format("built {} queues", started.tree.queues.size()));
 
   Context context{.tree = std::move(started.tree), .diagnostics = std::move(started.diagnostics)};
+  if (options.class_path) context.tree.settings.legacy_mode_on_class_path = context.tree.settings.legacy_mode;
   context.cluster = read_cluster(options, context);
   if (started.resolvable) resolve_and_warn(context);
   log(fmt::format("found {} diagnostics", context.diagnostics.size()));

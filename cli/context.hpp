@@ -26,6 +26,7 @@ struct Options {
   std::vector<std::string> without;
   std::optional<HadoopVersion> hadoop;
   Environment environment;
+  bool class_path = false;
   bool json = false;
   bool notes = false;
   bool strict = false;

@@ -71,6 +71,9 @@ class CommandLine {
                });
     add_choice(command, "--format", {"text", "json"}, "The form of the result",
                [this](const std::string& format) { options_.json = format == "json"; });
+    command.add_flag(
+        "--class-path", options_.class_path,
+        "The ResourceManager has capacity-scheduler.xml on its class path; see MODE_OFF_CLASS_PATH");
     command.add_flag("--strict", options_.strict, "Exit with 1 on a warning too");
     command.add_flag("--notes", options_.notes, "Show notes in text output");
     command.add_flag_callback("-v,--verbose", start_log, "Log each step to standard error");

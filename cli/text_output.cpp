@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "engine/codes.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -20,7 +21,8 @@ std::size_t width_of(std::string_view text) {
 }
 
 bool is_shown(const Diagnostic& diagnostic, const Options& options) {
-  return diagnostic.severity != Severity::kNote || options.notes || diagnostic.code == code::kNodesLeftOut;
+  return diagnostic.severity != Severity::kNote || options.notes || diagnostic.code == code::kNodesLeftOut ||
+         diagnostic.code == code::kModeOffClassPath;
 }
 
 }  // namespace

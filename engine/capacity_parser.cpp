@@ -172,7 +172,7 @@ class CapacityParser {
   /// A resource that the vector does not name gets an absolute 0.
   void read_vector(std::string_view entries) {
     setting_.vector.assign(types_.size(), Capacity{});
-    bool unknown_are_absolute = true;
+    std::vector<Capacity> all_entries;
     for (const std::string_view entry : split(entries, ',')) {
       const std::vector<std::string_view> sides = java::split(entry, '=');
       if (sides.size() < 2) continue;
@@ -185,13 +185,13 @@ class CapacityParser {
         setting_.vector[*type] = *capacity;
       } else {
         setting_.unknown_resources.emplace_back(sides[0]);
-        unknown_are_absolute = unknown_are_absolute && capacity->kind == CapacityKind::kAbsolute;
+        all_entries.push_back(*capacity);
       }
     }
-    setting_.vector_is_absolute =
-        unknown_are_absolute && std::ranges::all_of(setting_.vector, [](const Capacity& capacity) {
-          return capacity.kind == CapacityKind::kAbsolute;
-        });
+    all_entries.insert(all_entries.end(), setting_.vector.begin(), setting_.vector.end());
+    const auto absolute = std::ranges::count(all_entries, CapacityKind::kAbsolute, &Capacity::kind);
+    setting_.all_absolute = absolute == std::ssize(all_entries);
+    setting_.any_absolute = absolute > 0;
   }
 
   static std::optional<Capacity> parse_capacity(CapacityKind kind, std::string_view number) {

@@ -37,7 +37,8 @@ struct CapacitySetting {
   // The vector reading.
   std::vector<Capacity> vector;  ///< by resource type; empty if the parser makes nothing of the text
   std::vector<std::string> unknown_resources;
-  bool vector_is_absolute = false;  ///< in every entry, unknown ones too
+  bool all_absolute = false;  ///< over the vector's entries, unknown ones too
+  bool any_absolute = false;
 };
 
 }  // namespace capsched

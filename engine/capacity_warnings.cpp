@@ -190,6 +190,28 @@ void warn_of_skipped_queues(const QueueTree& tree, Diagnostics& diagnostics) {
   }
 }
 
+void note_class_path(const QueueTree& tree, const Resolution& resolution, Diagnostics& diagnostics) {
+  if (!tree.settings.legacy_mode_on_class_path) return;
+  std::vector<std::string> closed;
+  for (std::size_t index = 0; index < tree.queues.size(); ++index) {
+    const Queue& queue = tree.queues[index];
+    const bool guaranteed = resolution.at(id_at<QueueId>(index), kNoLabel).min[kMemory] > 0;
+    if (queue.is_leaf() && guaranteed && queue.max_applications < 0 &&
+        resolution.max_applications[index].per_queue == 0)
+      closed.push_back(queue.path);
+  }
+  if (closed.empty()) return;
+  const Property& mode =
+      *tree.configuration->properties.root().at(kSchedulerPrefix).find(name_of(Key::kLegacyQueueMode));
+  diagnostics.push_back(
+      {Severity::kNote, std::string(code::kModeOffClassPath),
+       fmt::format("{} will take no applications unless this file is on the ResourceManager's class path",
+                   list_of(closed, 3)),
+       "if it is, as in a standard installation, pass --class-path; setting this key in yarn-site.xml too is "
+       "safe either way",
+       mode.where()});
+}
+
 Diagnostics word_findings(const QueueTree& tree, const Resolution& resolution, const Shares* shares) {
   std::vector<Finding> findings = resolution.findings;
   std::ranges::stable_sort(findings, {}, group_of);
@@ -208,7 +230,9 @@ Diagnostics word_findings(const QueueTree& tree, const Resolution& resolution, c
     }
     first = last;
   }
-  if (!tree.settings.legacy_mode) warn_of_skipped_queues(tree, diagnostics);
+  if (tree.settings.legacy_mode) return diagnostics;
+  warn_of_skipped_queues(tree, diagnostics);
+  note_class_path(tree, resolution, diagnostics);
   return diagnostics;
 }
 

@@ -28,6 +28,7 @@ inline constexpr std::string_view kQueueMaxResourceExceedsParent = "QUEUE_MAX_RE
 inline constexpr std::string_view kBranchUnderutilized = "BRANCH_UNDERUTILIZED";
 inline constexpr std::string_view kBranchDownscaled = "BRANCH_DOWNSCALED";
 
+inline constexpr std::string_view kModeOffClassPath = "MODE_OFF_CLASS_PATH";
 inline constexpr std::string_view kQueueWithoutCapacity = "QUEUE_WITHOUT_CAPACITY";
 
 }  // namespace capsched::code

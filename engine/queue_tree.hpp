@@ -102,7 +102,7 @@ struct Queue {
   [[nodiscard]] bool is_root() const { return depth == 0; }
   /// Whether Hadoop treats its capacity as an amount rather than as a share.
   [[nodiscard]] bool is_absolute(bool legacy_mode) const {
-    return legacy_mode ? labels.front().min.is_absolute : labels.front().min.vector_is_absolute;
+    return legacy_mode ? labels.front().min.is_absolute : labels.front().min.all_absolute;
   }
   [[nodiscard]] const LabelSettings* settings_for(std::string_view label) const;
   [[nodiscard]] float weight_of(std::string_view user) const;
@@ -116,6 +116,10 @@ struct SchedulerSettings {
   ResourceTypes types;
   Calculator calculator = Calculator::kMemoryOnly;
   bool legacy_mode = true;
+  /// Hadoop asks for the mode a second time, of its class path, when it works out the shares behind
+  /// application counts and the order of queues. If legacy mode is off only in a scheduler file that is
+  /// not found there, weights and vectors of percentages count as a share of 0.
+  bool legacy_mode_on_class_path = true;
   Resources min_allocation;
   Resources max_allocation;
   int max_applications = 0;

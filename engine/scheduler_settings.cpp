@@ -161,6 +161,7 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
   settings.types = read_resource_types(site);
   settings.calculator = read_calculator(site, scheduler, settings.types);
   settings.legacy_mode = scheduler.boolean(Key::kLegacyQueueMode);
+  settings.legacy_mode_on_class_path = site.at(kSchedulerPrefix).boolean(Key::kLegacyQueueMode);
   settings.min_allocation = read_allocation(site, settings.types, kMinimumKeys);
   settings.max_allocation = read_allocation(all, settings.types, kMaximumKeys);
   check_allocation_range(all, Key::kMinAllocationMb, Key::kMaxAllocationMb);

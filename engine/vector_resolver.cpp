@@ -37,7 +37,12 @@ class VectorFamily {
     if (own == nullptr) return;
     for (const QueueId id : parent_.children) {
       const LabelSettings* settings = tree_[id].settings_for(name);
-      if (settings != nullptr && !settings->min.vector.empty()) children_.push_back({id, settings});
+      if (settings == nullptr) continue;
+      if (!settings->min.vector.empty()) children_.push_back({id, settings});
+      if (!tree_.settings.legacy_mode_on_class_path) continue;
+      Partition& partition = resolution_.at(id, label_);
+      partition.absolute_capacity = settings->min.fraction * above_.absolute_capacity;
+      partition.absolute_max_capacity = settings->max.fraction * above_.absolute_max_capacity;
     }
     const bool scales =
         parent_.kind != QueueKind::kManagedParent && (parent_.is_root() || !own->min.vector.empty());
@@ -159,6 +164,7 @@ class VectorFamily {
   void derive_fractions() {
     const hadoop::Measure measure(tree_.settings.calculator, total_);
     for (const Child& child : children_) {
+      if (tree_.settings.legacy_mode_on_class_path && !child.settings->min.any_absolute) continue;
       Partition& partition = resolution_.at(child.id, label_);
       partition.absolute_capacity = measure.fraction(partition.min, above_.min) * above_.absolute_capacity;
       partition.absolute_max_capacity =
