@@ -1,0 +1,1 @@
+capsched_test(labels SOURCES cluster_test.cpp LIBRARIES capsched_labels)
