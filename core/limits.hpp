@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace capsched::limits {
 
@@ -31,5 +32,12 @@ inline constexpr std::size_t kCapacityCells = 2'000'000;
 inline constexpr std::size_t kNodes = 200'000;
 /// The name of a node or a label, and a rack path.
 inline constexpr std::size_t kNameBytes = 255;
+
+/// Applications and their requests together.
+inline constexpr std::int64_t kWorkloadEntries = 400'000;
+/// A workload's containers whose duration is 0.
+inline constexpr std::int64_t kInstantContainers = 1'000'000;
+/// A workload's containers that have a duration, in a run with no --until.
+inline constexpr std::int64_t kContainersWithoutEnd = 100'000'000;
 
 }  // namespace capsched::limits

@@ -1,0 +1,119 @@
+// The life of each application in a run: its master, its requests and its containers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/agenda.hpp"
+#include "sim/hosted_cluster.hpp"
+#include "sim/simulation.hpp"
+#include "sim/statistics.hpp"
+#include "sim/submission.hpp"
+
+namespace capsched::sim {
+
+/// The containers that one ask lacks, the longest-wanted first.
+class Backlog {
+ public:
+  void add(std::int64_t containers, Millis now);
+  /// Removes one, and returns since when it was wanted.
+  Millis take();
+  [[nodiscard]] std::int64_t size() const { return size_; }
+
+ private:
+  struct Batch {
+    std::int64_t containers = 0;
+    Millis since = 0;
+  };
+  std::int64_t size_ = 0;
+  Batch first_;
+  std::vector<Batch> later_;  ///< after losses
+};
+
+/// An application's AppId is its rank in the order of submission. Its asks are its master (request 0 of
+/// the AskKey), then its requests.
+class Applications {
+ public:
+  /// Both must outlive this.
+  Applications(HostedCluster& host, const Workload& workload);
+
+  /// Of the next submission, request or end of a container.
+  [[nodiscard]] std::optional<Millis> next_time() const;
+  /// Ends the containers, and makes the requests, that are due.
+  void keep_appointments(Millis now);
+  void submit_due(Millis now);
+  /// Asks again for containers that the allocator has already released.
+  void lose(const std::vector<RunningContainer>& containers, Millis now);
+  void follow_cluster();
+  /// Starts all the containers that fit, and returns how many.
+  std::int64_t allocate(Millis now);
+
+  /// In the workload's order.
+  [[nodiscard]] std::vector<AppOutcome> app_outcomes() const;
+  [[nodiscard]] std::vector<QueueOutcome> queue_outcomes(Millis end) const;
+
+ private:
+  struct Ask {
+    AppId app{};
+    AskKey key;
+    AskSpec spec;  ///< its count, and its gang's min, as first asked
+    std::optional<Millis> duration;
+    std::int64_t unfinished = 0;
+    std::int64_t running = 0;
+    Backlog backlog;
+    bool made = false;
+  };
+  struct App {
+    const Application* given = nullptr;
+    AppState state = AppState::kUnsubmitted;
+    QueueId leaf{};
+    std::uint32_t first_ask = 0;
+    std::size_t open_requests = 0;  ///< that have not ended
+    std::size_t lacking_asks = 0;
+    std::optional<Millis> master_started;
+    std::optional<Millis> started;
+    std::optional<Millis> finished;
+    std::vector<Reason> refusals;  ///< of the submission, or of requests
+  };
+
+  [[nodiscard]] App& app_of(const Ask& ask) { return apps_[index_of(ask.app)]; }
+  [[nodiscard]] std::uint32_t position_of(AppId app, AskKey key) const {
+    return apps_[index_of(app)].first_ask + static_cast<std::uint32_t>(key.request);
+  }
+  [[nodiscard]] std::span<const Ask> asks_of(const App& app) const {
+    return std::span(asks_).subspan(app.first_ask, app.given->requests.size() + 1);
+  }
+
+  void submit(AppId id, Millis now);
+  void open_request(AppId id, std::size_t index, Millis now);
+  void tell_app(AppId id);
+  void tell_ask(const Ask& ask);
+  void admit_freed();
+  void start_master(App& app, Millis now);
+  void make(Ask& ask, Millis now);
+  void want(Ask& ask, std::int64_t containers, Millis now);
+  void start(const Proposal& proposal, Millis now);
+  void run(std::uint32_t position, ProposedContainer container, Millis now);
+  void end(const Appointment& due);
+  void end_request(const Ask& ask, Millis now);
+
+  [[nodiscard]] AppOutcome outcome_of(AppId id) const;
+  [[nodiscard]] std::vector<Reason> reasons_of(AppId id) const;
+
+  HostedCluster& host_;
+  const Workload& workload_;
+  UsageMeter usage_;
+  Submissions submissions_;
+  Agenda agenda_;
+  std::vector<App> apps_;
+  std::vector<Ask> asks_;
+  std::vector<WaitHistogram> waits_;  ///< by leaf
+  std::size_t submitted_ = 0;
+};
+
+/// "the master" or "request 2", counted from 1.
+[[nodiscard]] std::string name_of(AskKey key);
+
+}  // namespace capsched::sim

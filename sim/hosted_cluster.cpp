@@ -1,0 +1,111 @@
+#include "sim/hosted_cluster.hpp"
+
+#include <cmath>
+#include <iterator>
+
+namespace capsched::sim {
+namespace {
+
+Allocator make_allocator(const QueueTree& tree) {
+  const SchedulerSettings& settings = tree.settings;
+  Allocator allocator = checked(Allocator::create({.resource_types = settings.types.size(),
+                                                   .calculator = settings.calculator,
+                                                   .minimum_allocation = settings.min_allocation}));
+  std::vector<QueueSpec> specs;
+  for (const Queue& queue : tree.queues) {
+    // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.
+    specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
+                     .parent = queue.parent,
+                     .order = queue.ordering == Ordering::kFair ? AppOrder::kFair : AppOrder::kFifo,
+                     .minimum_user_limit_percent = queue.user_limit_percent,
+                     .user_limit_factor = queue.user_limit_factor});
+  }
+  checked(allocator.set_queues(specs));
+  return allocator;
+}
+
+std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution) {
+  const std::string& name = resolution.labels[index_of(label)].name;
+  std::vector<QueueLimits> limits;
+  limits.reserve(tree.queues.size());
+  for (const Queue& queue : tree.queues) {
+    const Partition& partition = resolution.at(id_at<QueueId>(limits.size()), label);
+    const float share = partition.absolute_capacity;
+    limits.push_back({.min = partition.min,
+                      .max = partition.max,
+                      .absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt,
+                      .accessible = label == kNoLabel || queue.can_access(name)});
+  }
+  return limits;
+}
+
+}  // namespace
+
+HostedCluster::HostedCluster(const QueueTree& tree, Cluster cluster)
+    : tree_(tree),
+      cluster_(std::move(cluster)),
+      finder_(cluster_),
+      allocator_(make_allocator(tree)),
+      totals_(label_totals(cluster_)) {
+  for (const Node& node : cluster_.nodes) {
+    tell_node(node_labels_.size());
+    node_labels_.push_back(node.label);
+    if (node.state == NodeState::kDecommissioning) ++draining_nodes_;
+  }
+  std::vector<LabelId> all;
+  while (all.size() < totals_.size()) all.push_back(id_at<LabelId>(all.size()));
+  resolve_for(all);
+}
+
+std::vector<RunningContainer> HostedCluster::tell_node(std::size_t position) {
+  const Node& node = cluster_.nodes[position];
+  return checked(allocator_.set_node(id_at<NodeId>(position), {.name = node.name,
+                                                               .rack = node.rack,
+                                                               .label = node.label,
+                                                               .capacity = node.resources,
+                                                               .state = node.state}));
+}
+
+std::vector<RunningContainer> HostedCluster::apply(const NodeEvent& event) {
+  std::vector<RunningContainer> lost;
+  for (const std::size_t position : finder_.find(event.nodes)) {
+    Node& node = cluster_.nodes[position];
+    if (node.taken_away || node.state == event.state) continue;
+    if (node.state == NodeState::kDecommissioning) --draining_nodes_;
+    if (event.state == NodeState::kDecommissioning) ++draining_nodes_;
+    node.state = event.state;
+    std::ranges::move(tell_node(position), std::back_inserter(lost));
+  }
+  return lost;
+}
+
+std::vector<LabelId> HostedCluster::follow_totals() {
+  std::vector<LabelId> changed;
+  for (std::size_t label = 0; label < totals_.size(); ++label) {
+    Resources total = allocator_.label_total(id_at<LabelId>(label));
+    if (total == totals_[label].total) continue;
+    totals_[label].total = std::move(total);
+    changed.push_back(id_at<LabelId>(label));
+  }
+  if (!changed.empty()) resolve_for(changed);
+  return changed;
+}
+
+void HostedCluster::resolve_for(const std::vector<LabelId>& changed) {
+  resolution_ = resolve(tree_, totals_);
+  total_ = {};
+  for (const LabelTotal& label : totals_) total_ += label.total;
+  for (const LabelId label : changed)
+    checked(allocator_.set_limits(label, limits_on(label, tree_, resolution_)));
+}
+
+Diagnostics HostedCluster::left_out() const {
+  std::vector<Resources> in_use(cluster_.nodes.size());
+  for (std::size_t node = 0; node < in_use.size(); ++node) {
+    if (cluster_.nodes[node].state != NodeState::kDecommissioning) continue;
+    in_use[node] = allocator_.node_usage(id_at<NodeId>(node));
+  }
+  return describe_left_out(cluster_, tree_.settings.types, in_use);
+}
+
+}  // namespace capsched::sim

@@ -1,0 +1,64 @@
+// Keeps the allocator's queues, nodes and limits in step with the simulated cluster.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capsched/allocator.hpp"
+#include "core/input_error.hpp"
+#include "engine/queue_tree.hpp"
+#include "engine/resolution.hpp"
+#include "labels/cluster.hpp"
+#include "sim/workload.hpp"
+
+namespace capsched::sim {
+
+/// The allocator refuses our calls only where the input passes one of its limits.
+template <class T>
+auto checked(Result<T> result) {
+  if (!result) throw InputError(code::kLimitExceeded, {}, "cannot simulate this: " + result.error().message);
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+class HostedCluster {
+ public:
+  /// `tree` must outlive this. Throws InputError past a limit.
+  HostedCluster(const QueueTree& tree, Cluster cluster);
+  HostedCluster(const HostedCluster&) = delete;
+  HostedCluster& operator=(const HostedCluster&) = delete;
+
+  [[nodiscard]] Allocator& allocator() { return allocator_; }
+  [[nodiscard]] const Allocator& allocator() const { return allocator_; }
+  [[nodiscard]] const QueueTree& tree() const { return tree_; }
+  [[nodiscard]] const Cluster& cluster() const { return cluster_; }
+  [[nodiscard]] const Resolution& resolution() const { return resolution_; }
+  /// Over all labels.
+  [[nodiscard]] const Resources& total() const { return total_; }
+  [[nodiscard]] LabelId label_of(NodeId node) const { return node_labels_[index_of(node)]; }
+  /// Whether the end of a container can change a label's total.
+  [[nodiscard]] bool is_draining() const { return draining_nodes_ > 0; }
+
+  /// Returns the containers that are lost. Guarantees stay as they are until follow_totals().
+  [[nodiscard]] std::vector<RunningContainer> apply(const NodeEvent& event);
+  /// Resolves the guarantees again if a label's total has changed, and returns those labels.
+  std::vector<LabelId> follow_totals();
+
+  /// The nodes that take no containers now, and what that costs.
+  [[nodiscard]] Diagnostics left_out() const;
+
+ private:
+  std::vector<RunningContainer> tell_node(std::size_t position);
+  void resolve_for(const std::vector<LabelId>& changed);
+
+  const QueueTree& tree_;
+  Cluster cluster_;
+  NodeFinder finder_;
+  Allocator allocator_;
+  LabelTotals totals_;
+  Resolution resolution_;
+  Resources total_;
+  std::vector<LabelId> node_labels_;  ///< dense, since every allocation reads it
+  std::int64_t draining_nodes_ = 0;
+};
+
+}  // namespace capsched::sim

@@ -1,0 +1,130 @@
+#include "sim/reasons.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace capsched::sim {
+namespace {
+
+class Explainer {
+ public:
+  Explainer(const Wait& wait, const QueueTree& tree, const Resolution& resolution)
+      : wait_(wait),
+        settings_(tree.settings),
+        queue_(tree[wait.queue]),
+        partition_(resolution.at(wait.queue, wait.label)),
+        label_(resolution.labels[index_of(wait.label)].name) {}
+
+  [[nodiscard]] Reason explain(const AskSpec& ask, std::string_view user) const {
+    switch (wait_.cause) {
+      case WaitCause::kNoLabelAccess:
+        return no_label_access(queue_, label_);
+      case WaitCause::kNoUsableNode:
+        return {reason::kNoUsableNode, label_.empty() ? "no node of the default partition takes containers"
+                                                      : "no node" + on_label(label_) + " takes containers"};
+      case WaitCause::kLargerThanNode:
+        return {reason::kLargerThanNode,
+                fmt::format("it needs {}, and the closest usable node{} has {} in all", amount(wait_.needed),
+                            on_label(label_), amount(wait_.limit))};
+      case WaitCause::kUserLimit:
+        return user_limit(user);
+      case WaitCause::kQueueMaximum:
+        return queue_maximum();
+      case WaitCause::kNodesFull:
+        return {reason::kNodesFull, fmt::format("no node{} has room: it needs {}, and at most {} is free",
+                                                on_label(label_), amount(wait_.needed), amount(wait_.limit))};
+      case WaitCause::kGangDoesNotFit:
+        return gang_does_not_fit(ask.gang.value_or(GangSpec()));
+      case WaitCause::kContainerLimit:
+        return {reason::kContainerLimit,
+                fmt::format("{} run, and the simulator's limit is {}", count_of(wait_.used, "container"),
+                            with_commas(wait_.limit))};
+      case WaitCause::kNotRunnable:
+      case WaitCause::kBackingOff:
+      case WaitCause::kNextDecision:
+        break;
+    }
+    return {reason::kNotYet, "the run ended before its turn"};
+  }
+
+ private:
+  [[nodiscard]] std::string amount(Amount value) const {
+    return settings_.types.describe(wait_.resource, value);
+  }
+
+  /// The limit is the lower of a share among the active users and the guarantee times the factor.
+  [[nodiscard]] Reason user_limit(std::string_view user) const {
+    const Amount guarantee = partition_.min[wait_.resource];
+    const bool factor_binds = queue_.user_limit_factor != -1 &&
+                              static_cast<double>(wait_.limit) >=
+                                  std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor);
+    const std::string rule =
+        factor_binds
+            ? fmt::format("the guarantee of {} times {}, rounded up", amount(guarantee),
+                          decimal(queue_.user_limit_factor, 4))
+            : fmt::format("a share among the active users, at least {}%", decimal(queue_.user_limit_percent));
+    return {reason::kUserLimit,
+            fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})", user,
+                        amount(wait_.used), queue_.path, on_label(label_), amount(wait_.needed),
+                        amount(wait_.limit), rule),
+            queue_.key(factor_binds ? "user-limit-factor" : "minimum-user-limit-percent")};
+  }
+
+  [[nodiscard]] Reason queue_maximum() const {
+    const std::string numbers = fmt::format("{} of {}, and it needs {} more", amount(wait_.used),
+                                            amount(wait_.limit), amount(wait_.needed));
+    if (queue_.is_root()) {
+      return {reason::kNodesFull,
+              fmt::format("the cluster{} is full: it holds {}", on_label(label_), numbers)};
+    }
+    return {reason::kQueueMaximum,
+            fmt::format("{}{} is at its maximum: it holds {}", queue_.path, on_label(label_), numbers),
+            queue_.key("maximum-capacity", label_)};
+  }
+
+  [[nodiscard]] Reason gang_does_not_fit(const GangSpec& gang) const {
+    std::string message = fmt::format("its gang needs {} at once", count_of(wait_.needed, "container"));
+    if (gang.mode != TopologyMode::kHard) {
+      return {reason::kGangDoesNotFit, fmt::format("{}, and the cluster{} has room for {}", message,
+                                                   on_label(label_), with_commas(wait_.limit))};
+    }
+    const auto tier = static_cast<std::size_t>(gang.tier);
+    message += tier <= settings_.tier_names.size() ? " in one " + settings_.tier_names[tier - 1]
+                                                   : fmt::format(" in one domain of tier {} or lower", tier);
+    message += wait_.domain.empty() ? ", and there is none that it may use"
+                                    : fmt::format(", and the best, {}, has room for {}", wait_.domain,
+                                                  with_commas(wait_.limit));
+    return {reason::kGangDoesNotFit, message};
+  }
+
+  const Wait& wait_;
+  const SchedulerSettings& settings_;
+  const Queue& queue_;
+  const Partition& partition_;
+  const std::string& label_;
+};
+
+}  // namespace
+
+std::string Reason::sentence() const {
+  return key.empty() ? message : fmt::format("{}; see {}", message, key);
+}
+
+std::string on_label(std::string_view label) {
+  return label.empty() ? "" : fmt::format(" on label {}", label);
+}
+
+Reason no_label_access(const Queue& queue, std::string_view label) {
+  return {reason::kNoLabelAccess, fmt::format("{} may not use the label {}", queue.path, quote(label)),
+          queue.key("accessible-node-labels")};
+}
+
+Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, const QueueTree& tree,
+               const Resolution& resolution) {
+  return Explainer(wait, tree, resolution).explain(ask, user);
+}
+
+}  // namespace capsched::sim

@@ -1,0 +1,55 @@
+// Why an application was refused or waits. docs/simulator.md lists the codes.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "capsched/allocator_types.hpp"
+#include "engine/queue_tree.hpp"
+#include "engine/resolution.hpp"
+
+namespace capsched::sim {
+
+namespace reason {
+// Of a submission or a request that Hadoop refuses.
+inline constexpr std::string_view kUnknownQueue = "UNKNOWN_QUEUE";
+inline constexpr std::string_view kQueueStopped = "QUEUE_STOPPED";
+inline constexpr std::string_view kMaximumApplications = "MAXIMUM_APPLICATIONS";
+inline constexpr std::string_view kMaximumAllocation = "MAXIMUM_ALLOCATION";
+inline constexpr std::string_view kUnknownLabel = "UNKNOWN_LABEL";
+inline constexpr std::string_view kNoLabelAccess = "NO_LABEL_ACCESS";
+// Of an application that is held back.
+inline constexpr std::string_view kMaxParallelApps = "MAX_PARALLEL_APPS";
+inline constexpr std::string_view kMasterLimit = "MASTER_LIMIT";
+inline constexpr std::string_view kUserMasterLimit = "USER_MASTER_LIMIT";
+// Of containers.
+inline constexpr std::string_view kNoUsableNode = "NO_USABLE_NODE";
+inline constexpr std::string_view kLargerThanNode = "LARGER_THAN_NODE";
+inline constexpr std::string_view kUserLimit = "USER_LIMIT";
+inline constexpr std::string_view kQueueMaximum = "QUEUE_MAXIMUM";
+inline constexpr std::string_view kNodesFull = "NODES_FULL";
+inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
+inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
+// Of whatever the run ended too early for.
+inline constexpr std::string_view kNotYet = "NOT_YET";
+}  // namespace reason
+
+struct Reason {
+  std::string_view code;
+  std::string message;  ///< the rule and its numbers; it holds users' text as typed
+  std::string key;      ///< the configuration key to change, if there is one
+
+  /// The message, and the key.
+  [[nodiscard]] std::string sentence() const;
+};
+
+/// " on label gpu", or nothing for the default partition.
+[[nodiscard]] std::string on_label(std::string_view label);
+
+[[nodiscard]] Reason no_label_access(const Queue& queue, std::string_view label);
+
+/// Puts the allocator's account of one ask into words.
+[[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,
+                             const QueueTree& tree, const Resolution& resolution);
+
+}  // namespace capsched::sim

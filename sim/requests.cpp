@@ -1,0 +1,93 @@
+#include "sim/requests.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace capsched::sim {
+namespace {
+
+constexpr std::string_view kMasterLabelKey =
+    "yarn.resourcemanager.node-labels.am.default-node-label-expression";
+
+/// At least the minimum and a multiple of it, but at most `most`. The memory-only calculator forgets
+/// every other resource, and charges 1 vcore.
+Resources normalise(const Resources& size, const Resources& most, const SchedulerSettings& settings) {
+  const bool memory_only = settings.calculator == Calculator::kMemoryOnly;
+  Resources rounded = Resources::filled(settings.types.size());
+  for (std::size_t type = 0; type < (memory_only ? 1 : rounded.size()); ++type) {
+    const Amount step = settings.min_allocation[type];
+    const Amount amount = std::min(std::max(size[type], step), most[type]);
+    const Amount missing = step > 0 ? (step - amount % step) % step : 0;
+    rounded.set(type, amount + std::min(missing, most[type] - amount));
+  }
+  if (memory_only) rounded.set(kVcores, rounded[kMemory] > 0 ? 1 : 0);
+  return rounded;
+}
+
+Resources largest_in(const Queue& leaf, const SchedulerSettings& settings) {
+  Resources most;
+  for (std::size_t type = 0; type < settings.types.size(); ++type) {
+    most.set(type, std::clamp<Amount>(std::min(leaf.max_allocation[type], settings.max_allocation[type]), 0,
+                                      AllocatorSettings::kMaxAmount));
+  }
+  return most;
+}
+
+std::string maximum_allocation_key(std::size_t type, const Queue& leaf, const SchedulerSettings& settings) {
+  if (leaf.max_allocation[type] < settings.max_allocation[type]) return leaf.key("maximum-allocation");
+  if (type == kMemory) return "yarn.scheduler.maximum-allocation-mb";
+  if (type == kVcores) return "yarn.scheduler.maximum-allocation-vcores";
+  return fmt::format("yarn.resource-types.{}.maximum-allocation", settings.types[type].name);
+}
+
+/// Every resource counts here, whatever the calculator. `cap` is what rounding up stops at.
+CheckedAsk check(const Resources& size, const Resources& cap, const std::string& label, const Queue& leaf,
+                 const HostedCluster& host) {
+  const SchedulerSettings& settings = host.tree().settings;
+  const Resources most = largest_in(leaf, settings);
+  const Resources rounded = normalise(size, cap, settings);
+  for (std::size_t type = 0; type < settings.types.size(); ++type) {
+    if (size[type] <= most[type] && (type != kMemory || rounded[kMemory] > 0)) continue;
+    return Reason{reason::kMaximumAllocation,
+                  fmt::format("it asks for {}, and the largest container in {} is {}",
+                              settings.types.describe_exactly(type, size[type]), leaf.path,
+                              settings.types.describe_exactly(type, most[type])),
+                  maximum_allocation_key(type, leaf, settings)};
+  }
+  const std::optional<LabelId> id = host.cluster().find_label(label);
+  if (!id) {
+    return Reason{reason::kUnknownLabel, fmt::format("the cluster has no label {}", quote(label)),
+                  leaf.default_label == label ? leaf.key("default-node-label-expression") : ""};
+  }
+  return AskSpec{.size = rounded, .label = *id};
+}
+
+std::string label_of_app(const Application& app, const Queue& leaf) {
+  return app.label.value_or(leaf.default_label.value_or(""));
+}
+
+}  // namespace
+
+CheckedAsk check_master(const Application& app, const Queue& leaf, const HostedCluster& host) {
+  const Property* for_masters = host.tree().configuration->properties.find(kMasterLabelKey);
+  std::string label(for_masters != nullptr ? trim(for_masters->value) : "");
+  if (label.empty()) label = label_of_app(app, leaf);
+  CheckedAsk ask = check(*app.master, largest_in(leaf, host.tree().settings), label, leaf, host);
+  if (std::holds_alternative<AskSpec>(ask) && !label.empty() && !leaf.can_access(label)) {
+    return no_label_access(leaf, label);
+  }
+  return ask;
+}
+
+CheckedAsk check_request(const Request& request, const Application& app, const Queue& leaf,
+                         const HostedCluster& host) {
+  CheckedAsk ask = check(request.size, host.tree().settings.max_allocation,
+                         request.label.value_or(label_of_app(app, leaf)), leaf, host);
+  if (auto* spec = std::get_if<AskSpec>(&ask)) spec->gang = request.gang;
+  return ask;
+}
+
+}  // namespace capsched::sim

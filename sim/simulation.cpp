@@ -1,0 +1,113 @@
+#include "sim/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "sim/applications.hpp"
+#include "sim/durations.hpp"
+#include "sim/hosted_cluster.hpp"
+#include "sim/run_findings.hpp"
+
+namespace capsched::sim {
+namespace {
+
+constexpr std::int64_t kStepsPerProgress = 4096;
+
+class Simulation {
+ public:
+  Simulation(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
+             const RunOptions& options)
+      : options_(options), host_(tree, cluster), apps_(host_, workload), events_(workload.events) {}
+
+  Outcome run() {
+    const Millis until = options_.until.value_or(kEndOfTime);
+    std::optional<Millis> next = next_time();
+    for (; next && *next <= until; next = next_time()) play(*next);
+    outcome_.cut_short = next.has_value();
+    if (outcome_.cut_short) outcome_.end = until;
+    outcome_.apps = apps_.app_outcomes();
+    outcome_.queues = apps_.queue_outcomes(outcome_.end);
+    outcome_.resolution = host_.resolution();
+    outcome_.diagnostics = host_.left_out();
+    return std::move(outcome_);
+  }
+
+ private:
+  /// We confirm every proposal, so the allocator never needs waking by itself.
+  [[nodiscard]] std::optional<Millis> next_time() const {
+    const std::optional<Millis> next = apps_.next_time();
+    return events_.empty() ? next : std::min(events_.front().at, next.value_or(kUnlimited));
+  }
+
+  /// What the allocations make due at once, such as the requests of a master that starts, is played in
+  /// another round of the same instant.
+  void play(Millis now) {
+    outcome_.end = now;
+    apps_.keep_appointments(now);
+    if (apply_node_events(now)) follow_totals(now);
+    apps_.submit_due(now);
+    apps_.keep_appointments(now);
+    if (host_.is_draining()) follow_totals(now);
+    const std::int64_t started = apps_.allocate(now);
+    outcome_.allocations += started;
+    steps_ += started + 1;
+    if (steps_ < kStepsPerProgress || !options_.on_progress) return;
+    steps_ = 0;
+    options_.on_progress(now, outcome_.allocations);
+  }
+
+  bool apply_node_events(Millis now) {
+    const std::size_t before = events_.size();
+    for (; !events_.empty() && events_.front().at == now; events_ = events_.subspan(1)) {
+      const NodeEvent& event = events_.front();
+      const std::vector<RunningContainer> lost = host_.apply(event);
+      apps_.lose(lost, now);
+      outcome_.lost += std::ssize(lost);
+      if (!options_.on_cluster_change) continue;
+      options_.on_cluster_change(now, fmt::format("{} is {}, with {} lost", event.nodes, name_of(event.state),
+                                                  count_of(std::ssize(lost), "container")));
+    }
+    return events_.size() < before;
+  }
+
+  void follow_totals(Millis now) {
+    const std::vector<LabelId> changed = host_.follow_totals();
+    if (!changed.empty()) apps_.follow_cluster();
+    if (!options_.on_cluster_change) return;
+    for (const LabelId label : changed) {
+      const auto& [name, total] = host_.resolution().labels[index_of(label)];
+      options_.on_cluster_change(
+          now, fmt::format("the total{} is {}", on_label(name), host_.tree().settings.types.describe(total)));
+    }
+  }
+
+  const RunOptions& options_;
+  HostedCluster host_;
+  Applications apps_;
+  std::span<const NodeEvent> events_;  ///< those still to come
+  Outcome outcome_;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace
+
+Outcome simulate(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
+                 const RunOptions& options) {
+  if (!options.until && workload.timed_containers > limits::kContainersWithoutEnd) {
+    throw InputError(code::kLimitExceeded, {workload.file},
+                     fmt::format("the workload has {} that end, and the limit for a run with no end is {}",
+                                 count_of(workload.timed_containers, "container"),
+                                 with_commas(limits::kContainersWithoutEnd)),
+                     "say with --until when to stop");
+  }
+  Outcome outcome = Simulation(tree, cluster, workload, options).run();
+  for (Diagnostic& finding : run_findings(tree, cluster, workload, outcome)) {
+    outcome.diagnostics.push_back(std::move(finding));
+  }
+  return outcome;
+}
+
+}  // namespace capsched::sim

@@ -1,0 +1,73 @@
+// Plays a workload on a cluster in virtual time. The same inputs give the same outcome.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/queue_tree.hpp"
+#include "engine/resolution.hpp"
+#include "labels/cluster.hpp"
+#include "sim/reasons.hpp"
+#include "sim/statistics.hpp"
+#include "sim/workload.hpp"
+
+namespace capsched::sim {
+
+enum class AppState : std::uint8_t {
+  kUnsubmitted,  ///< the run ended first
+  kRejected,
+  kHeld,      ///< accepted, but held back by max-parallel-apps or a master limit
+  kAdmitted,  ///< free to get containers
+  kFinished,
+};
+
+struct ContainersOnNode {
+  NodeId node{};
+  std::int64_t count = 0;
+};
+
+struct AppOutcome {
+  AppState state = AppState::kUnsubmitted;
+  std::optional<QueueId> queue;   ///< if it was accepted
+  std::optional<Millis> started;  ///< when its first container did
+  std::optional<Millis> finished;
+  std::int64_t containers = 0;          ///< that run at the end, the master included
+  std::vector<ContainersOnNode> nodes;  ///< the same, in the cluster's order
+  std::vector<Reason> waiting;          ///< empty only if it lacks nothing
+};
+
+/// Of a queue's whole subtree.
+struct QueueOutcome {
+  std::vector<Usage> usage;  ///< by LabelId, for the cluster's labels
+  WaitHistogram waits;       ///< from asking to starting, of each container that was allocated
+  std::int64_t waiting = 0;  ///< containers that are asked for and do not run at the end
+};
+
+struct Outcome {
+  Millis end = 0;
+  bool cut_short = false;  ///< whether more would have happened after `until`
+  std::int64_t allocations = 0;
+  std::int64_t lost = 0;             ///< containers, with their nodes
+  std::vector<AppOutcome> apps;      ///< in the workload's order
+  std::vector<QueueOutcome> queues;  ///< by QueueId
+  Resolution resolution;             ///< at the end
+  Diagnostics diagnostics;           ///< the nodes that are left out at the end, and what is not simulated
+};
+
+struct RunOptions {
+  std::optional<Millis> until;  ///< the last instant to play
+  /// Called every few thousand steps, with the time and the allocations so far.
+  std::function<void(Millis, std::int64_t)> on_progress;
+  /// Called with a line on each node event, and on each change of a label's total.
+  std::function<void(Millis, const std::string&)> on_cluster_change;
+};
+
+/// `tree` is one that Hadoop accepts, and the workload was read for this cluster. Throws InputError past
+/// a limit.
+[[nodiscard]] Outcome simulate(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
+                               const RunOptions& options = {});
+
+}  // namespace capsched::sim

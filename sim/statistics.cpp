@@ -1,0 +1,97 @@
+#include "sim/statistics.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace capsched::sim {
+namespace {
+
+/// Each doubling of the wait is split into 2^kFineBits buckets; the shortest waits have one each.
+constexpr unsigned kFineBits = 4;
+
+std::size_t bucket_of(Millis wait) {
+  const auto bits = static_cast<std::uint64_t>(wait);
+  const std::size_t shift = std::bit_width(bits >> (kFineBits + 1));
+  return (shift << kFineBits) + (bits >> shift);
+}
+
+Millis middle_of(std::size_t bucket) {
+  const std::size_t shift = std::max<std::size_t>(bucket >> kFineBits, 1) - 1;
+  const std::size_t start = (bucket - (shift << kFineBits)) << shift;
+  return static_cast<Millis>(start + (std::size_t{1} << shift) / 2);
+}
+
+}  // namespace
+
+void WaitHistogram::add(Millis wait) {
+  const std::size_t bucket = bucket_of(wait);
+  if (bucket >= buckets_.size()) buckets_.resize(bucket + 1);
+  ++buckets_[bucket];
+  ++count_;
+  shortest_ = std::min(shortest_, wait);
+  longest_ = std::max(longest_, wait);
+}
+
+void WaitHistogram::merge(const WaitHistogram& other) {
+  buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
+  for (std::size_t bucket = 0; bucket < other.buckets_.size(); ++bucket)
+    buckets_[bucket] += other.buckets_[bucket];
+  count_ += other.count_;
+  shortest_ = std::min(shortest_, other.shortest_);
+  longest_ = std::max(longest_, other.longest_);
+}
+
+Millis WaitHistogram::quantile(double share) const {
+  const double wanted = share * static_cast<double>(count_);
+  std::int64_t seen = 0;
+  for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+    seen += buckets_[bucket];
+    if (seen == count_ && buckets_[bucket] == 1) return longest_;
+    if (static_cast<double>(seen) >= wanted) return std::clamp(middle_of(bucket), shortest_, longest_);
+  }
+  return 0;
+}
+
+UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)
+    : labels_(labels), types_(tree.settings.types.size()), gauges_(tree.queues.size() * labels_ * types_) {
+  for (const Queue& queue : tree.queues) parents_.push_back(queue.parent);
+}
+
+void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
+                     Millis now) {
+  for (QueueId queue = leaf;; queue = parents_[index_of(queue)]) {
+    Gauge* gauge = &gauges_[first_gauge(queue, label)];
+    for (const Amount amount : size) {
+      gauge->area += static_cast<double>(gauge->current) * static_cast<double>(now - gauge->since);
+      gauge->since = now;
+      gauge->current += amount * containers;
+      gauge->peak = std::max(gauge->peak, gauge->current);
+      ++gauge;
+    }
+    if (queue == kRootQueue) return;
+  }
+}
+
+Resources UsageMeter::current(QueueId queue, LabelId label) const {
+  Resources held = Resources::filled(types_);
+  for (std::size_t type = 0; type < types_; ++type)
+    held.set(type, gauges_[first_gauge(queue, label) + type].current);
+  return held;
+}
+
+Usage UsageMeter::summary(QueueId queue, LabelId label, Millis end) const {
+  const Resources held = current(queue, label);
+  Usage usage{held, held, held};
+  for (std::size_t type = 0; type < types_; ++type) {
+    const Gauge& gauge = gauges_[first_gauge(queue, label) + type];
+    usage.peak.set(type, gauge.peak);
+    if (end == 0) continue;
+    const double area =
+        gauge.area + static_cast<double>(gauge.current) * static_cast<double>(end - gauge.since);
+    usage.average.set(type, std::llround(area / static_cast<double>(end)));
+  }
+  return usage;
+}
+
+}  // namespace capsched::sim

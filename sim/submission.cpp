@@ -1,0 +1,185 @@
+#include "sim/submission.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.hpp"
+#include "engine/hadoop_math.hpp"
+#include "sim/requests.hpp"
+
+namespace capsched::sim {
+namespace {
+
+Reason unknown_queue(const std::string& name, const QueueTree& tree) {
+  if (const auto same = tree.by_name.find(name); same != tree.by_name.end()) {
+    std::vector<std::string> paths;
+    for (const QueueId queue : same->second) paths.push_back(tree[queue].path);
+    return {reason::kUnknownQueue,
+            fmt::format("the queue {} is ambiguous: it names {}", quote(name), list_of(paths))};
+  }
+  return {reason::kUnknownQueue, "there is no queue " + quote(name)};
+}
+
+/// The leaf that a submission lands in.
+std::variant<QueueId, Reason> place(const Application& app, const QueueTree& tree) {
+  const std::optional<QueueId> named = tree.find(app.queue);
+  if (!named) return unknown_queue(app.queue, tree);
+  const Queue& queue = tree[*named];
+  if (queue.kind == QueueKind::kPlan && !queue.children.empty()) return queue.children.front();
+  if (!queue.is_leaf())
+    return Reason{reason::kUnknownQueue, queue.path + " is a parent; only leaves take applications"};
+  return *named;
+}
+
+std::optional<Reason> check_running(QueueId leaf, const QueueTree& tree) {
+  std::optional<Reason> highest;
+  for (const Queue* queue = &tree[leaf];; queue = &tree[queue->parent]) {
+    if (queue->state == QueueState::kStopped) {
+      highest = Reason{reason::kQueueStopped, queue->path + " is stopped", queue->key("state")};
+    }
+    if (queue->is_root()) return highest;
+  }
+}
+
+}  // namespace
+
+int priority_in(const Queue& leaf, const Application& app, const SchedulerSettings& settings) {
+  return std::min(app.priority.value_or(leaf.default_app_priority), settings.max_app_priority);
+}
+
+Submissions::Submissions(const HostedCluster& host, const UsageMeter& usage)
+    : host_(host), usage_(usage), parallel_(host.tree()), reach_(host.tree().queues.size()) {
+  leaves_.reserve(reach_.size());
+  while (leaves_.size() < reach_.size())
+    leaves_.push_back({MasterLimits(host, id_at<QueueId>(leaves_.size()))});
+  follow_cluster();
+}
+
+std::variant<Accepted, Reason> Submissions::judge(const Application& app) const {
+  const QueueTree& tree = host_.tree();
+  const std::variant<QueueId, Reason> placed = place(app, tree);
+  if (const auto* refusal = std::get_if<Reason>(&placed)) return *refusal;
+  const QueueId leaf = std::get<QueueId>(placed);
+  const CheckedAsk master =
+      app.master ? check_master(app, tree[leaf], host_) : AskSpec{.size = tree.settings.min_allocation};
+  if (const auto* refusal = std::get_if<Reason>(&master)) {
+    return Reason{refusal->code, "its master is refused: " + refusal->message, refusal->key};
+  }
+  if (auto refusal = check_running(leaf, tree)) return *refusal;
+  if (auto refusal = check_room(leaf, app.user)) return *refusal;
+  return Accepted{leaf, std::get<AskSpec>(master), priority_in(tree[leaf], app, tree.settings)};
+}
+
+std::optional<Reason> Submissions::check_room(QueueId leaf, const std::string& user) const {
+  const auto full = [](std::string_view who, std::int64_t count, int limit, std::string key) {
+    return Reason{reason::kMaximumApplications,
+                  fmt::format("{} already has {}, and may have {}", who, count_of(count, "application"),
+                              with_commas(limit)),
+                  std::move(key)};
+  };
+  const int in_all = host_.tree().settings.max_applications;
+  if (std::ssize(entries_) >= in_all) {
+    return full("the cluster", std::ssize(entries_), in_all, "yarn.scheduler.capacity.maximum-applications");
+  }
+  const Queue& queue = host_.tree()[leaf];
+  const Leaf& books = leaves_[index_of(leaf)];
+  const ApplicationCounts& most = host_.resolution().max_applications[index_of(leaf)];
+  if (books.applications >= most.per_queue) {
+    return full(queue.path, books.applications, most.per_queue, queue.key("maximum-applications"));
+  }
+  if (const int of_user = books.masters.applications_of(user); of_user >= most.per_user) {
+    return full(fmt::format("user {} in {}", user, queue.path), of_user, most.per_user,
+                queue.key("user-limit-factor"));
+  }
+  return std::nullopt;
+}
+
+std::variant<Accepted, Reason> Submissions::submit(AppId id, const Application& app) {
+  std::variant<Accepted, Reason> verdict = judge(app);
+  if (const auto* accepted = std::get_if<Accepted>(&verdict)) {
+    catch_up(accepted->leaf);
+    entries_.emplace(id, Entry{&app, *accepted});
+    ++leaves_[index_of(accepted->leaf)].applications;
+    if (parallel_.add(id, accepted->leaf, app.user)) enter_master_limits(id);
+  }
+  return verdict;
+}
+
+void Submissions::finish(AppId id) {
+  const QueueId leaf = entries_.extract(id).mapped().accepted.leaf;
+  --leaves_[index_of(leaf)].applications;
+  leaves_[index_of(leaf)].masters.remove(id);
+  activate(leaf);
+  for (const AppId freed : parallel_.remove(id)) enter_master_limits(freed);
+}
+
+void Submissions::enter_master_limits(AppId id) {
+  const auto& [app, accepted] = entries_.at(id);
+  leaves_[index_of(accepted.leaf)].masters.add_pending(id, app->user, accepted.priority, accepted.master);
+  activate(accepted.leaf);
+}
+
+void Submissions::activate(QueueId leaf) {
+  catch_up(leaf);
+  for (const AppId id : leaves_[index_of(leaf)].masters.activate()) admitted_.push_back(id);
+}
+
+void Submissions::set_asking(AppId id, bool asking) {
+  const auto& [app, accepted] = entries_.at(id);
+  asking ? catch_up(accepted.leaf) : visit(accepted.leaf);
+  leaves_[index_of(accepted.leaf)].masters.set_asking(app->user, asking);
+}
+
+void Submissions::follow_cluster() {
+  for (std::size_t at = 0; at < leaves_.size(); ++at) {
+    update_reach(id_at<QueueId>(at));
+    if (leaves_[at].applications > 0) activate(id_at<QueueId>(at));
+  }
+}
+
+std::vector<AppId> Submissions::take_admitted() { return std::exchange(admitted_, {}); }
+
+Reason Submissions::why_held(AppId id) const {
+  if (std::optional<Reason> held = parallel_.why_held(id)) return *held;
+  return leaves_[index_of(entries_.at(id).accepted.leaf)].masters.why_held(id);
+}
+
+/// Hadoop visits a leaf on every heartbeat while it has demand. Only the last visit leaves a trace, so we
+/// make that one when it is needed.
+void Submissions::catch_up(QueueId leaf) {
+  Leaf& books = leaves_[index_of(leaf)];
+  if (std::exchange(books.round, round_) != round_ && books.masters.has_active_users()) visit(leaf);
+}
+
+void Submissions::visit(QueueId leaf) {
+  update_reach_down_to(leaf);
+  leaves_[index_of(leaf)].masters.recount_pending_users();
+}
+
+void Submissions::update_reach_down_to(QueueId queue) {
+  if (queue != kRootQueue) update_reach_down_to(host_.tree()[queue].parent);
+  update_reach(queue);
+}
+
+/// A queue can reach what its parent can, less what its siblings hold. The parent's is up to date.
+void Submissions::update_reach(QueueId queue) {
+  Resources& reach = reach_[index_of(queue)];
+  if (queue == kRootQueue) {
+    reach = host_.total();
+    return;
+  }
+  const SchedulerSettings& settings = host_.tree().settings;
+  const hadoop::Measure measure(settings.calculator, host_.total());
+  const auto max_of = [&](QueueId id) -> const Resources& { return host_.resolution().at(id, kNoLabel).max; };
+  const QueueId parent = host_.tree()[queue].parent;
+  reach = measure.lesser(reach_[index_of(parent)], max_of(parent));
+  reach -= usage_.current(parent, kNoLabel) - usage_.current(queue, kNoLabel);
+  reach = measure.round_down(reach, settings.min_allocation);
+  if (!host_.tree()[queue].is_leaf()) return;
+  leaves_[index_of(queue)].masters.set_reach(
+      measure.lesser(measure.round_down(max_of(queue), settings.min_allocation), reach));
+}
+
+}  // namespace capsched::sim

@@ -1,0 +1,81 @@
+// The layer above the allocator: where an application lands, whether it is accepted, and when it may run.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "sim/hosted_cluster.hpp"
+#include "sim/master_limits.hpp"
+#include "sim/parallel_limits.hpp"
+#include "sim/reasons.hpp"
+#include "sim/statistics.hpp"
+#include "sim/workload.hpp"
+
+namespace capsched::sim {
+
+struct Accepted {
+  QueueId leaf{};
+  /// An unmanaged application asks for no master, but the limits charge it a minimum allocation.
+  AskSpec master;
+  int priority = 0;
+};
+
+/// The priority that an application gets: the leaf's default if it names none, and at most the cluster's
+/// most.
+[[nodiscard]] int priority_in(const Queue& leaf, const Application& app, const SchedulerSettings& settings);
+
+class Submissions {
+ public:
+  /// Both must outlive this.
+  Submissions(const HostedCluster& host, const UsageMeter& usage);
+
+  /// Ids must rise with each call. An accepted `app` must outlive this.
+  [[nodiscard]] std::variant<Accepted, Reason> submit(AppId id, const Application& app);
+  /// The application must not be asking.
+  void finish(AppId id);
+  /// Whether an accepted application lacks containers. Call it when that changes.
+  void set_asking(AppId id, bool asking);
+  /// Call it when the guarantees have been resolved again.
+  void follow_cluster();
+  /// Call it when the allocator has placed all that it can.
+  void end_round() { ++round_; }
+
+  /// The applications that have become free to run since the last call.
+  [[nodiscard]] std::vector<AppId> take_admitted();
+  /// For an accepted application that is not free to run.
+  [[nodiscard]] Reason why_held(AppId id) const;
+
+ private:
+  struct Leaf {
+    MasterLimits masters;
+    int applications = 0;
+    std::int64_t round = 0;  ///< when catch_up() last saw it
+  };
+  struct Entry {
+    const Application* app;
+    Accepted accepted;
+  };
+
+  [[nodiscard]] std::variant<Accepted, Reason> judge(const Application& app) const;
+  [[nodiscard]] std::optional<Reason> check_room(QueueId leaf, const std::string& user) const;
+  void enter_master_limits(AppId id);
+  void activate(QueueId leaf);
+  void catch_up(QueueId leaf);
+  void visit(QueueId leaf);
+  void update_reach_down_to(QueueId queue);
+  void update_reach(QueueId queue);
+
+  const HostedCluster& host_;
+  const UsageMeter& usage_;
+  ParallelLimits parallel_;
+  std::vector<Leaf> leaves_;      ///< by QueueId; a parent's entry stays empty
+  std::vector<Resources> reach_;  ///< by QueueId: what its parent leaves it of the default partition
+  std::unordered_map<AppId, Entry> entries_;
+  std::vector<AppId> admitted_;
+  std::int64_t round_ = 0;
+};
+
+}  // namespace capsched::sim

@@ -1,0 +1,3 @@
+capsched_test(sim
+  SOURCES example_test.cpp simulation_test.cpp statistics_test.cpp submission_test.cpp workload_test.cpp
+  LIBRARIES capsched_sim)
