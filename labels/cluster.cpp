@@ -69,8 +69,8 @@ NodeFinder::NodeFinder(const Cluster& cluster) : nodes_(cluster.nodes), by_name_
 std::span<const std::size_t> NodeFinder::find(std::string_view name_or_domain) const {
   if (!name_or_domain.starts_with('/')) {
     const auto name = [&](std::size_t node) -> std::string_view { return nodes_[node].name; };
-    const auto found = std::ranges::equal_range(by_name_, name_or_domain, {}, name);
-    return {found.begin(), found.end()};
+    const auto found = std::ranges::lower_bound(by_name_, name_or_domain, {}, name);
+    return {found, found != by_name_.end() && name(*found) == name_or_domain ? 1U : 0U};
   }
   std::string_view domain = name_or_domain;
   while (domain.ends_with('/')) domain.remove_suffix(1);

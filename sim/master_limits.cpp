@@ -83,7 +83,7 @@ std::vector<AppId> MasterLimits::activate() {
     change(*line.user, 0, 1, 0);
     line.user->held[line.label] += line.master;
     budgets_.at(line.label).held += line.master;
-    activated.push_back(turn.app);
+    activated.push_back(turn.second);
     front = fronts_.upper_bound(turn);
   }
   return activated;
@@ -136,10 +136,9 @@ Resources MasterLimits::user_limit(const Line& line, const Resources& of_queue) 
   const Queue& leaf = host_.tree()[leaf_];
   float share = share_on(line.label);
   if (leaf.user_limit_factor != -1) {
-    const auto weight = leaf.user_weights->find(line.name);
     const auto users = static_cast<float>(std::max(active_users_ + pending_users_counted_, 1));
     const float part = std::max(leaf.user_limit_percent / 100, 1 / users);
-    share = share * std::min(part * (weight == leaf.user_weights->end() ? 1 : weight->second), 1.0F) *
+    share = share * std::min(part * leaf.weight_of(line.name), 1.0F) *
             leaf.user_limit_factor;
   }
   const hadoop::Measure measure(settings.calculator, host_.total());

@@ -1,7 +1,6 @@
 // maximum-am-resource-percent in one leaf: which applications may start their masters.
 #pragma once
 
-#include <compare>
 #include <map>
 #include <optional>
 #include <set>
@@ -49,12 +48,8 @@ class MasterLimits {
     int asking = 0;
     std::map<LabelId, Resources> held;
   };
-  /// The higher priority first, then the older application.
-  struct Turn {
-    std::int64_t minus_priority;
-    AppId app;
-    auto operator<=>(const Turn&) const = default;
-  };
+  /// The negated priority and the id: the higher priority goes first, then the older application.
+  using Turn = std::pair<std::int64_t, AppId>;
   /// The pending applications of one user with equal masters. If the first must wait, so must the rest.
   struct Line {
     std::string name;

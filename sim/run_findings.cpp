@@ -32,6 +32,7 @@ constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
     {".weight", "1", "user weights in user limits"},
     {".enable-size-based-weight", "false", "size-based weights"},
     {".exclusive-enforced-partitions", "", "enforced partitions"},
+    {".reservable", "false", "the reservation system"},
     {".capability", "", "capability limits"},
 });
 
