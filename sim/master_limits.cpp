@@ -138,8 +138,7 @@ Resources MasterLimits::user_limit(const Line& line, const Resources& of_queue) 
   if (leaf.user_limit_factor != -1) {
     const auto users = static_cast<float>(std::max(active_users_ + pending_users_counted_, 1));
     const float part = std::max(leaf.user_limit_percent / 100, 1 / users);
-    share = share * std::min(part * leaf.weight_of(line.name), 1.0F) *
-            leaf.user_limit_factor;
+    share = share * std::min(part * leaf.weight_of(line.name), 1.0F) * leaf.user_limit_factor;
   }
   const hadoop::Measure measure(settings.calculator, host_.total());
   const Resources& min = host_.resolution().at(leaf_, line.label).min;

@@ -28,7 +28,8 @@ std::variant<QueueId, Reason> place(const Application& app, const QueueTree& tre
   if (!named) return unknown_queue(app.queue, tree);
   const Queue& queue = tree[*named];
   if (queue.kind == QueueKind::kPlan || queue.kind == QueueKind::kReservation) {
-    return Reason{reason::kUnknownQueue, queue.path + " belongs to the reservation system, which is not simulated"};
+    return Reason{reason::kUnknownQueue,
+                  queue.path + " belongs to the reservation system, which is not simulated"};
   }
   if (!queue.is_leaf())
     return Reason{reason::kUnknownQueue, queue.path + " is a parent; only leaves take applications"};
