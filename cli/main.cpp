@@ -10,6 +10,7 @@
 #include "cli/json_output.hpp"
 #include "cli/log.hpp"
 #include "cli/show_command.hpp"
+#include "cli/simulate_command.hpp"
 #include "cli/text_output.hpp"
 #include "core/input_error.hpp"
 
@@ -33,6 +34,15 @@ class CommandLine {
                                                    [this] { return run_show(options_, show_); }));
     show.add_option("--queue", show_.queue, "Add the derivation of each of this queue's numbers")
         ->type_name("PATH");
+
+    CLI::App& simulate =
+        add_configuration(add_command("simulate", "Who runs where and when, and why does the rest wait?",
+                                      [this] { return run_simulate(options_, simulate_); }));
+    simulate.add_option("--workload", simulate_.workload, "The applications and node events, as JSON")
+        ->type_name("FILE")
+        ->required();
+    simulate.add_option("--until", simulate_.until, "Stop at this virtual time, such as 100s or 2h")
+        ->type_name("TIME");
   }
 
   int run(int argc, char** argv) {
@@ -115,6 +125,7 @@ class CommandLine {
   std::function<int()> command_;
   Options options_;
   ShowOptions show_;
+  SimulateOptions simulate_;
 };
 
 int run_program(int argc, char** argv) {
