@@ -1,52 +1,95 @@
 #include "sim/agenda.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <bit>
 
 namespace capsched::sim {
-namespace {
-
-constexpr auto kLater = [](const Appointment& a, const Appointment& b) {
-  return std::tie(a.at, a.container, a.ask) > std::tie(b.at, b.container, b.ask);
-};
-
-}  // namespace
 
 void Agenda::add(const Appointment& appointment) {
-  heap_.push_back(appointment);
-  std::push_heap(heap_.begin(), heap_.end(), kLater);
+  const auto at = static_cast<std::uint64_t>(appointment.at);
+  const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
+  const std::size_t digit = (at >> (level * kDigitBits)) % kSlotsPerLevel;
+  Slot& slot = slots_[level * kSlotsPerLevel + digit];
+  if (slot.appointments.empty() || appointment.at < slot.earliest.at || level == 0)
+    slot.earliest = appointment;
+  slot.appointments.push_back(appointment);
+  occupied_[level] |= std::uint64_t{1} << digit;
+  ++size_;
+}
+
+std::optional<std::size_t> Agenda::first_slot() const {
+  for (std::size_t level = 0; level < kLevels; ++level) {
+    if (occupied_[level] != 0) return level * kSlotsPerLevel + std::countr_zero(occupied_[level]);
+  }
+  return std::nullopt;
+}
+
+std::optional<Millis> Agenda::next_time() const {
+  const std::optional<std::size_t> slot = first_slot();
+  return slot ? std::optional(slots_[*slot].earliest.at) : std::nullopt;
+}
+
+std::optional<Appointment> Agenda::take_due(Millis now) {
+  std::optional<std::size_t> first = first_slot();
+  if (!first || slots_[*first].earliest.at > now) return std::nullopt;
+  if (*first >= kSlotsPerLevel) {
+    time_ = slots_[*first].earliest.at;
+    refile(*first, false);
+    drop_cancelled_from_front();
+    first = first_slot();
+  }
+  // On the lowest level a slot has one time, and its `earliest` is its last entry.
+  Slot& slot = slots_[*first];
+  const Appointment due = slot.earliest;
+  slot.appointments.pop_back();
+  --size_;
+  if (slot.appointments.empty()) {
+    mark_empty(*first);
+  } else {
+    slot.earliest = slot.appointments.back();
+  }
+  drop_cancelled_from_front();
+  return due;
+}
+
+/// Gives a large buffer back, or each slot would keep the most that it has ever held.
+void Agenda::mark_empty(std::size_t slot) {
+  constexpr std::size_t kMostKept = 1024;
+  occupied_[slot / kSlotsPerLevel] &= ~(std::uint64_t{1} << (slot % kSlotsPerLevel));
+  if (slots_[slot].appointments.capacity() > kMostKept) slots_[slot].appointments.shrink_to_fit();
+}
+
+void Agenda::refile(std::size_t slot, bool drop_cancelled) {
+  moving_.clear();
+  moving_.swap(slots_[slot].appointments);
+  mark_empty(slot);
+  size_ -= moving_.size();
+  for (const Appointment& appointment : moving_) {
+    if (!drop_cancelled || !is_cancelled(appointment)) add(appointment);
+  }
+}
+
+bool Agenda::is_cancelled(const Appointment& appointment) const {
+  return std::ranges::binary_search(cancelled_, appointment.container);
+}
+
+void Agenda::drop_cancelled_from_front() {
+  while (!cancelled_.empty()) {
+    const std::optional<std::size_t> first = first_slot();
+    if (!first || !is_cancelled(slots_[*first].earliest)) return;
+    refile(*first, true);
+  }
 }
 
 void Agenda::cancel(const std::vector<ContainerId>& containers) {
   const auto added = cancelled_.insert(cancelled_.end(), containers.begin(), containers.end());
   std::sort(added, cancelled_.end());
   std::inplace_merge(cancelled_.begin(), added, cancelled_.end());
-  if (cancelled_.size() * 8 < heap_.size()) return drop_cancelled_from_top();
-  std::erase_if(
-      heap_, [&](const Appointment& due) { return std::ranges::binary_search(cancelled_, due.container); });
-  std::make_heap(heap_.begin(), heap_.end(), kLater);
+  if (cancelled_.size() * 32 <= size_) return drop_cancelled_from_front();
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (!slots_[slot].appointments.empty()) refile(slot, true);
+  }
   cancelled_.clear();
-}
-
-std::optional<Millis> Agenda::next_time() const {
-  return heap_.empty() ? std::nullopt : std::optional(heap_.front().at);
-}
-
-std::optional<Appointment> Agenda::take_due(Millis now) {
-  if (heap_.empty() || heap_.front().at > now) return std::nullopt;
-  const Appointment due = heap_.front();
-  pop();
-  drop_cancelled_from_top();
-  return due;
-}
-
-void Agenda::pop() {
-  std::pop_heap(heap_.begin(), heap_.end(), kLater);
-  heap_.pop_back();
-}
-
-void Agenda::drop_cancelled_from_top() {
-  while (!heap_.empty() && std::ranges::binary_search(cancelled_, heap_.front().container)) pop();
 }
 
 }  // namespace capsched::sim

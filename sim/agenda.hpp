@@ -1,6 +1,7 @@
 // What is due later: containers that end, and requests that are made.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -19,23 +20,42 @@ struct Appointment {
   LabelId label = kNoLabel;  ///< of the container's node
 };
 
-/// Ordered by time, container and ask, so that equal runs take equal turns.
+/// A hierarchical timing wheel. An appointment lies on the level of the highest base-64 digit in which its
+/// time differs from the wheel's, in the slot of that digit, and moves down as the wheel catches up.
 class Agenda {
  public:
+  /// Its time must not be before that of the last one taken.
   void add(const Appointment& appointment);
   /// Drops the ends of these containers, which are lost.
   void cancel(const std::vector<ContainerId>& containers);
 
   [[nodiscard]] std::optional<Millis> next_time() const;
-  /// Removes the first appointment, if it is due by `now`.
+  /// Removes one of the earliest appointments, if it is due by `now`.
   [[nodiscard]] std::optional<Appointment> take_due(Millis now);
 
  private:
-  void pop();
-  void drop_cancelled_from_top();
+  static constexpr std::size_t kDigitBits = 6;
+  static constexpr std::size_t kSlotsPerLevel = 64;
+  static constexpr std::size_t kLevels = 11;
 
-  std::vector<Appointment> heap_;  ///< its top is never a cancelled one
-  /// Sorted. Their appointments leave the heap as they reach the top, or all at once when they are many.
+  struct Slot {
+    std::vector<Appointment> appointments;
+    Appointment earliest;
+  };
+
+  [[nodiscard]] std::optional<std::size_t> first_slot() const;
+  [[nodiscard]] bool is_cancelled(const Appointment& appointment) const;
+  void refile(std::size_t slot, bool drop_cancelled);
+  void mark_empty(std::size_t slot);
+  void drop_cancelled_from_front();
+
+  Millis time_ = 0;
+  std::size_t size_ = 0;
+  /// By level, then digit, which is the order of time. The next appointment is never a cancelled one.
+  std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
+  std::array<std::uint64_t, kLevels> occupied_{};  ///< one bit for each slot
+  std::vector<Appointment> moving_;
+  /// Sorted. Their appointments go as they come to the front, or all at once when they are many.
   std::vector<ContainerId> cancelled_;
 };
 

@@ -58,9 +58,9 @@ class Explainer {
   /// The limit is the lower of a share among the active users and the guarantee times the factor.
   [[nodiscard]] Reason user_limit(std::string_view user) const {
     const Amount guarantee = partition_.min[wait_.resource];
-    const bool factor_binds = queue_.user_limit_factor != -1 &&
-                              static_cast<double>(wait_.limit) >=
-                                  std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor);
+    const double ceiling = std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor);
+    const bool factor_binds = queue_.user_limit_factor != -1 && (queue_.user_limit_percent >= 100 ||
+                                                                 static_cast<double>(wait_.limit) >= ceiling);
     const std::string rule =
         factor_binds
             ? fmt::format("the guarantee of {} times {}, rounded up", amount(guarantee),

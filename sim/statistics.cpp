@@ -63,8 +63,7 @@ void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, 
   for (QueueId queue = leaf;; queue = parents_[index_of(queue)]) {
     Gauge* gauge = &gauges_[first_gauge(queue, label)];
     for (const Amount amount : size) {
-      gauge->area += static_cast<double>(gauge->current) * static_cast<double>(now - gauge->since);
-      gauge->since = now;
+      gauge->moment += static_cast<double>(amount * containers) * static_cast<double>(now);
       gauge->current += amount * containers;
       gauge->peak = std::max(gauge->peak, gauge->current);
       ++gauge;
@@ -87,9 +86,7 @@ Usage UsageMeter::summary(QueueId queue, LabelId label, Millis end) const {
     const Gauge& gauge = gauges_[first_gauge(queue, label) + type];
     usage.peak.set(type, gauge.peak);
     if (end == 0) continue;
-    const double area =
-        gauge.area + static_cast<double>(gauge.current) * static_cast<double>(end - gauge.since);
-    usage.average.set(type, std::llround(area / static_cast<double>(end)));
+    usage.average.set(type, gauge.current - std::llround(gauge.moment / static_cast<double>(end)));
   }
   return usage;
 }

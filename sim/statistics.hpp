@@ -49,8 +49,7 @@ class UsageMeter {
   struct Gauge {
     Amount current = 0;
     Amount peak = 0;
-    Millis since = 0;
-    double area = 0;  ///< amount times milliseconds, up to `since`
+    double moment = 0;  ///< the sum of each change times its time; the area under the curve follows from it
   };
 
   [[nodiscard]] std::size_t first_gauge(QueueId queue, LabelId label) const {

@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <random>
+#include <set>
 
 #include "sim/agenda.hpp"
 #include "sim/durations.hpp"
@@ -28,18 +30,30 @@ TEST(WaitHistogram, QuantilesAreRightToOnePartIn32) {
   EXPECT_EQ(WaitHistogram().quantile(0.5), 0);
 }
 
-TEST(Agenda, SkipsTheEndsOfLostContainers) {
-  for (const std::size_t lost : {2, 90}) {
-    Agenda agenda;
-    for (Millis at = 100; at > 0; --at) agenda.add({at, id_at<ContainerId>(at)});
-    std::vector<ContainerId> ids{id_at<ContainerId>(100)};
-    while (ids.size() < lost) ids.push_back(id_at<ContainerId>(ids.size()));
-    agenda.cancel(ids);
-    EXPECT_EQ(agenda.next_time(), lost);
-    std::size_t kept = 0;
-    while (agenda.take_due(99)) ++kept;
-    EXPECT_EQ(kept, 100 - lost);
-    EXPECT_EQ(agenda.next_time(), std::nullopt);
+TEST(Agenda, AgreesWithASortedSet) {
+  std::mt19937_64 random(2);
+  Agenda agenda;
+  std::map<ContainerId, Millis> times;
+  std::multiset<Millis> sorted;
+  const auto forget = [&](ContainerId id) { sorted.erase(sorted.find(times.extract(id).mapped())); };
+  Millis now = 0;
+  for (std::size_t step = 1; step <= 20'000; ++step) {
+    const Appointment added{now + static_cast<Millis>(random() >> (24 + random() % 40)),
+                            id_at<ContainerId>(step)};
+    agenda.add(added);
+    sorted.insert(times[added.container] = added.at);
+    if (const auto lost = id_at<ContainerId>(step - random() % 20);
+        random() % 4 == 0 && times.contains(lost)) {
+      agenda.cancel({lost});
+      forget(lost);
+    }
+    if (step % 8 == 0) now += static_cast<Millis>(random() >> (40 + random() % 24));
+    while (const auto due = step % 4 == 0 ? agenda.take_due(now) : std::nullopt) {
+      ASSERT_EQ(times.at(due->container), *sorted.begin());
+      ASSERT_LE(due->at, now);
+      forget(due->container);
+    }
+    ASSERT_EQ(agenda.next_time(), sorted.empty() ? std::nullopt : std::optional(*sorted.begin()));
   }
 }
 
