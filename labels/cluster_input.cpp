@@ -156,7 +156,7 @@ class ClusterBuilder {
     if (const auto label = group.optional("label")) node.label = read_label_name(*label);
     if (const auto rack = group.optional("rack")) node.rack = read_rack(*rack);
     if (const auto state = group.optional("state")) node.state = read_node_state(*state);
-    const auto count_field = group.optional("count");
+    const auto count_field = group.find("count");
     const std::size_t count = count_field ? count_field->integer() : 1;
     if (!has_room_for(count)) count_field.value_or(group).fail_limit(past_limit(limits::kNodes, "nodes"));
     const auto name = group.optional("name");

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "labels/cluster.hpp"
@@ -39,9 +38,9 @@ NodeState read_node_state(const JsonValue& state) {
              suggest(state.string(), names));
 }
 
-std::string_view read_name(const JsonValue& name) {
-  if (name.string().size() > limits::kNameBytes) {
-    name.fail_limit(fmt::format("is longer than the limit of {} bytes", limits::kNameBytes));
+std::string_view read_name(const JsonValue& name, std::size_t most_bytes) {
+  if (name.string().size() > most_bytes) {
+    name.fail_limit(fmt::format("is longer than the limit of {} bytes", most_bytes));
   }
   return name.string();
 }

@@ -7,6 +7,7 @@
 #include "capsched/node_state.hpp"
 #include "capsched/resources.hpp"
 #include "core/json_reader.hpp"
+#include "core/limits.hpp"
 #include "core/resource_types.hpp"
 
 namespace capsched {
@@ -16,8 +17,7 @@ namespace capsched {
 
 [[nodiscard]] NodeState read_node_state(const JsonValue& state);
 
-/// A string within the limit on names.
-[[nodiscard]] std::string_view read_name(const JsonValue& name);
+[[nodiscard]] std::string_view read_name(const JsonValue& name, std::size_t most_bytes = limits::kNameBytes);
 
 /// A fix for the name of a resource that the configuration does not declare.
 [[nodiscard]] std::string suggest_resource(std::string_view name, const ResourceTypes& types);

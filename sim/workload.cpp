@@ -78,9 +78,9 @@ class WorkloadReader {
     Application app{.label = read_label(json), .line = json.line()};
     const auto name = json.optional("name");
     app.name = name ? std::string(read_name(*name)) : fmt::format("app{}", workload_.apps.size());
-    if (const auto user = json.optional("user")) app.user = read_name(*user);
+    if (const auto user = json.optional("user")) app.user = trim(read_name(*user));
     for (const JsonValue& group : items_of(json, "groups")) app.groups.emplace_back(read_name(group));
-    if (const auto queue = json.optional("queue")) app.queue = queue->string();
+    if (const auto queue = json.optional("queue")) app.queue = read_name(*queue, limits::kKeyBytes);
     if (const auto priority = json.optional("priority")) app.priority = read_priority(*priority);
     if (const auto submit = json.optional("submit_ms")) app.submit = read_time(*submit);
     if (!json.find("master")) app.master = Resources{1024, 1};
@@ -100,7 +100,7 @@ class WorkloadReader {
       refuse_unsupported(*relax);
     Request request{.size = read_resources(json.required("resources"), settings_.types),
                     .label = read_label(json)};
-    if (const auto count = json.optional("count")) request.count = count->integer(0, kMostInt);
+    if (const auto count = json.find("count")) request.count = count->integer(0, kMostInt);
     const auto priority = json.optional("priority");
     request.priority = priority ? read_priority(*priority) : static_cast<std::int32_t>(position + 1);
     if (const auto after = json.optional("after_ms")) request.after = read_time(*after);

@@ -62,6 +62,12 @@ TEST(Submission, CountsApplicationsPerUserQueueAndCluster) {
   EXPECT_THAT(outcome.apps[6].waiting[0].message, HasSubstr("the cluster already has 4"));
 }
 
+TEST(Submission, SpacesAroundAUserMakeNoSecondUser) {
+  const Outcome outcome =
+      Scenario{{{"user.max-parallel-apps", "1"}}}.play(R"({"user": "u"}, {"user": " u "})");
+  EXPECT_THAT(containers_of(outcome), ElementsAre(1, 0));
+}
+
 TEST(Submission, ChecksSizesAndLabels) {
   Scenario scenario{
       {{"root.default.maximum-allocation-mb", "4096"}, {"root.default.accessible-node-labels", " "}}};

@@ -21,6 +21,8 @@ std::string request_error(const std::string& fields) {
 TEST(Workload, NamesThePlaceAndTheCause) {
   EXPECT_EQ(request_error(R"("duration": 5)").substr(0, 76),
             "workload.json:2: BAD_INPUT: apps[0].requests[0].duration is an unknown field");
+  EXPECT_THAT(request_error(R"("count": null)"), HasSubstr("must be a number, not null"));
+  EXPECT_THAT(workload_error("{\"queue\": \"" + std::string(3000, 'q') + "\"}"), HasSubstr("LIMIT_EXCEEDED"));
   EXPECT_THAT(request_error(R"("count": -1)"), HasSubstr("negative"));
   EXPECT_THAT(request_error(R"("count": 2147483648)"), HasSubstr("overflows"));
   EXPECT_THAT(request_error(R"("after_ms": 9223372036854775807)"), HasSubstr("overflows"));
