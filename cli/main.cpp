@@ -1,4 +1,6 @@
 // The command line: options in, one command run, an exit status out.
+#include <fmt/format.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -105,7 +107,7 @@ class CommandLine {
 
   static void add_choice(CLI::App& command, const char* name, const std::vector<std::string>& choices,
                          const char* help, const std::function<void(const std::string&)>& take) {
-    command.add_option_function<std::string>(name, take, help)->type_name("")->check(CLI::IsMember(choices));
+    command.add_option_function<std::string>(name, take, help)->type_name(fmt::format("{}", fmt::join(choices, "|")))->check(CLI::IsMember(choices).description(""));
   }
 
   /// There is no verdict, but a program that asked for JSON still gets the cause as JSON.

@@ -52,6 +52,12 @@ void Shares::classify_children(const QueueTree& tree, QueueId parent, LabelId la
     if (why.cut_to_maximum) own.min = common(own.min, own.max);
     above.children_agree = above.children_agree && own.min == above.min;
   }
+  if (above.children_agree || tree.settings.legacy_mode) return;
+  // Weights share what the others leave, and so does a sibling that is cut to it.
+  for (const QueueId child : children) {
+    const Derivation& why = resolution_.why(child, label, type);
+    if (why.asked.kind == CapacityKind::kWeight || why.cut_to_remainder) bases_[cell(child, label, type)].min = Basis::kMixed;
+  }
 }
 
 Basis Shares::basis_of(const QueueTree& tree, const Finding& finding) const {
