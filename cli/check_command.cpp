@@ -5,7 +5,11 @@
 
 namespace capsched::cli {
 
-int run_check(const Options& options) { return report_verdict(load_context(options), options); }
+int run_check(
+    const Options& options) {  // Static, so that the program can exit without taking the tree apart.
+  static const Context kContext = load_context(options);
+  return report_verdict(kContext, options);
+}
 
 int report_verdict(const Context& context, const Options& options) {
   if (options.json) {

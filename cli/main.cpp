@@ -1,5 +1,6 @@
 // The command line: options in, one command run, an exit status out.
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -107,7 +108,9 @@ class CommandLine {
 
   static void add_choice(CLI::App& command, const char* name, const std::vector<std::string>& choices,
                          const char* help, const std::function<void(const std::string&)>& take) {
-    command.add_option_function<std::string>(name, take, help)->type_name(fmt::format("{}", fmt::join(choices, "|")))->check(CLI::IsMember(choices).description(""));
+    command.add_option_function<std::string>(name, take, help)
+        ->type_name(fmt::format("{}", fmt::join(choices, "|")))
+        ->check(CLI::IsMember(choices).description(""));
   }
 
   /// There is no verdict, but a program that asked for JSON still gets the cause as JSON.
@@ -142,7 +145,15 @@ int run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return capsched::cli::run_program(argc, argv);
+    // Reusing freed memory is cheaper than asking the kernel for new pages.
+    constexpr int kKeptBytes = 8 << 20;
+    mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+    mallopt(M_TRIM_THRESHOLD, 2 * kKeptBytes);
+    const int status = capsched::cli::run_program(argc, argv);
+#ifndef __SANITIZE_ADDRESS__
+    std::_Exit(status);  // all is flushed; freeing a large tree would add a tenth to the run
+#endif
+    return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "capsched: internal error: %s\n", error.what());
     return capsched::cli::kExitBadCall;

@@ -77,7 +77,9 @@ std::optional<Real> parse_real(std::string_view text) {
 
 std::optional<std::int64_t> parse_long(std::string_view text, int radix) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const std::string digits = with_ascii_digits(text);
+  const bool ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  const std::string converted = ascii ? "" : with_ascii_digits(text);
+  const std::string_view digits = ascii ? text : converted;
   const char* end = digits.data() + digits.size();
   std::int64_t number = 0;
   const auto [stop, error] = std::from_chars(digits.data(), end, number, radix);

@@ -17,7 +17,14 @@ struct boost::property_tree::path_of<std::string_view> : boost::property_tree::p
 namespace capsched {
 namespace {
 
-using Tree = boost::property_tree::basic_ptree<std::string_view, const Property*>;
+/// Any order serves for lookup, and comparing lengths first settles most cases.
+struct ShorterFirst {
+  bool operator()(std::string_view a, std::string_view b) const {
+    return a.size() != b.size() ? a.size() < b.size() : a < b;
+  }
+};
+
+using Tree = boost::property_tree::basic_ptree<std::string_view, const Property*, ShorterFirst>;
 
 const Tree& as_tree(const void* tree) { return *static_cast<const Tree*>(tree); }
 
@@ -68,6 +75,17 @@ struct Properties::State {
   std::set<std::string, std::less<>> files;
   Tree tree;
   std::size_t parts = 0;
+  /// The nodes along the last key, each with the offset of the dot after it. Neighbouring keys share most.
+  std::vector<std::pair<std::size_t, Tree*>> trail;
+
+  /// Returns the deepest node that the key shares with the last, and takes that prefix off it.
+  Tree* resume(std::string_view& key) {
+    const std::string_view last = history.size() > 1 ? std::string_view(history[history.size() - 2].key) : "";
+    while (!trail.empty() && !key.starts_with(last.substr(0, trail.back().first + 1))) trail.pop_back();
+    if (trail.empty()) return &tree;
+    key.remove_prefix(trail.back().first + 1);
+    return trail.back().second;
+  }
 };
 
 Properties::Properties() : state_(std::make_unique<State>()) {}
@@ -86,8 +104,8 @@ const Property& Properties::set(Property property) {
   property.file = *file;
   Property& stored = state_->history.emplace_back(std::move(property));
 
-  Tree* tree = &state_->tree;
   std::string_view path = stored.key;
+  Tree* tree = state_->resume(path);
   for (bool more = true; more;) {
     const std::string_view part = take_part(path, more);
     const auto child = tree->find(part);
@@ -100,6 +118,7 @@ const Property& Properties::set(Property property) {
                        fmt::format("the keys have more than the limit of {} distinct parts",
                                    with_commas(limits::kKeyParts)));
     }
+    if (more) state_->trail.emplace_back(stored.key.size() - path.size() - 1, tree);
   }
   stored.replaced = std::exchange(tree->data(), &stored);
   return stored;

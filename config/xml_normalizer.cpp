@@ -35,12 +35,15 @@ bool holds_text(std::string_view element) {
 
 /// Whitespace is escaped too: tinyxml2 drops text that is blank, and counts line ends.
 void append_escaped(std::string& out, std::string_view text) {
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) <= ' ' || c == '<' || c == '&' || c == '"') {
-      out.append("&#").append(std::to_string(c)).push_back(';');
-    } else {
-      out.push_back(c);
-    }
+  const auto is_special = [](char c) {
+    return static_cast<unsigned char>(c) <= ' ' || c == '<' || c == '&' || c == '"';
+  };
+  while (true) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if(text, is_special) - text.begin());
+    out.append(text.substr(0, plain));
+    if (plain == text.size()) return;
+    out.append("&#").append(std::to_string(text[plain])).push_back(';');
+    text.remove_prefix(plain + 1);
   }
 }
 

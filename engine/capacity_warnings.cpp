@@ -68,9 +68,9 @@ class Wording {
       case FindingKind::kZeroResource:
         return zero_words(who);
       case FindingKind::kOverutilized:
-        return {
-            fmt::format("{} asks for {}, but its siblings leave {}; {}", who, wanted, available, legacy_ ? "Hadoop promises more than there is" : "it gets only that"),
-            fmt::format("lower the capacities of the children of {} by {}", parent_.path, gap)};
+        return {fmt::format("{} asks for {}, but its siblings leave {}; {}", who, wanted, available,
+                            legacy_ ? "Hadoop promises more than there is" : "it gets only that"),
+                fmt::format("lower the capacities of the children of {} by {}", parent_.path, gap)};
       case FindingKind::kExceedsMax:
         return {fmt::format("the capacity of {} comes to {}, above its maximum of {}; it {} the maximum", who,
                             wanted, available, legacy_ ? "can use only" : "is guaranteed only"),
@@ -82,7 +82,8 @@ class Wording {
                     ? fmt::format("lower it to {}, or remove the key", available)
                     : fmt::format("lower it to {}, or raise the maximum of {}", available, parent_.path)};
       case FindingKind::kUnderutilized:
-        return {fmt::format("{} has {}, but its children are guaranteed only {}, which leaves {}", who, available, wanted, gap),
+        return {fmt::format("{} has {}, but its children are guaranteed only {}, which leaves {}", who,
+                            available, wanted, gap),
                 legacy_ ? "raise a child's capacity by that much"
                         : "raise a child's capacity, or give one a weight so that it takes the rest"};
       case FindingKind::kDownscaled:
@@ -114,7 +115,8 @@ class Wording {
       return {fmt::format("{}: {} has none", start, parent_.path),
               fmt::format("give {} some first", parent_.path)};
     if (why_.base == 0 || why_.cut_to_remainder) {
-      return {fmt::format("{}: its siblings take all that {} has ({}) before {} is applied", start, parent_.path, amount(first_, static_cast<double>(parent_min)), typed),
+      return {fmt::format("{}: its siblings take all that {} has ({}) before {} is applied", start,
+                          parent_.path, amount(first_, static_cast<double>(parent_min)), typed),
               "lower the siblings' capacities: amounts are served first, then percentages, then weights"};
     }
     return {fmt::format("{}: {} of the {} available under {} rounds to 0", start, typed,
@@ -133,11 +135,14 @@ class Wording {
     return tree_.locate(queue_, name_of(of_maximum ? Key::kMaximumCapacity : Key::kCapacity), label_);
   }
 
-  [[nodiscard]] bool is_share(const Finding& finding) const { return shares_ != nullptr && shares_->basis_of(tree_, finding) == Basis::kShare; }
+  [[nodiscard]] bool is_share(const Finding& finding) const {
+    return shares_ != nullptr && shares_->basis_of(tree_, finding) == Basis::kShare;
+  }
 
-[[nodiscard]] std::string amount(const Finding& finding, double figure) const {
+  [[nodiscard]] std::string amount(const Finding& finding, double figure) const {
     if (is_share(finding)) {
-      return fmt::format("{}% of {}", decimal(Shares::percent(figure)), label_.empty() ? "the cluster" : "the label");
+      return fmt::format("{}% of {}", decimal(Shares::percent(figure)),
+                         label_.empty() ? "the cluster" : "the label");
     }
     return tree_.settings.types.describe_exactly(finding.resource, hadoop::to_long(figure));
   }
@@ -148,7 +153,8 @@ class Wording {
     // Shares are usually the same for every resource, and then one says it all.
     if (std::ranges::count(parts, parts.front()) == std::ssize(parts)) return parts.front();
     for (std::size_t index = 0; index < parts.size(); ++index) {
-      if (is_share(findings_[index])) parts[index] += fmt::format("'s {}", tree_.settings.types.short_name(findings_[index].resource));
+      if (is_share(findings_[index]))
+        parts[index] += fmt::format("'s {}", tree_.settings.types.short_name(findings_[index].resource));
     }
     return list_of(parts);
   }

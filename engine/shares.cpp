@@ -56,7 +56,8 @@ void Shares::classify_children(const QueueTree& tree, QueueId parent, LabelId la
   // Weights share what the others leave, and so does a sibling that is cut to it.
   for (const QueueId child : children) {
     const Derivation& why = resolution_.why(child, label, type);
-    if (why.asked.kind == CapacityKind::kWeight || why.cut_to_remainder) bases_[cell(child, label, type)].min = Basis::kMixed;
+    if (why.asked.kind == CapacityKind::kWeight || why.cut_to_remainder)
+      bases_[cell(child, label, type)].min = Basis::kMixed;
   }
 }
 
