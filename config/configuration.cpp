@@ -81,7 +81,7 @@ std::shared_ptr<const Configuration> adopt_properties(const std::vector<Property
   auto made = std::make_shared<Configuration>();
   for (const Property& property : properties) {
     made->properties.set(property);
-    if (!property.key.starts_with("yarn.scheduler.capacity.")) made->site.set(property);
+    if (!property.key.starts_with("yarn.scheduler.capacity.root.")) made->site.set(property);
   }
   if (!properties.empty()) made->scheduler_file = properties.back().file;
   return made;
