@@ -1,0 +1,2 @@
+capsched_test(config SOURCES java_values_test.cpp reading_test.cpp substitution_test.cpp xml_errors_test.cpp
+  LIBRARIES capsched_config)
