@@ -159,6 +159,9 @@ class Auditor {
       const SizeMask allowed = lane->accessible ? lane->partition->sizes.fitting(lane->max, lane->used) : 0;
       check_seat(lane->parent == nullptr ? nullptr : &lane->parent->children, lane->seat,
                  allowed & (lane->children.mask() | lane->users.mask()));
+      if (lane->parent == nullptr) continue;
+      const bool capped = books_.settings.capped_queues_obstruct && (lane->at_max() || !lane->capped.empty());
+      check_seat(&lane->parent->capped, lane->among_capped, capped ? kAnySize : 0);
     }
   }
 
@@ -172,6 +175,7 @@ class Auditor {
       if (!lane) continue;
       subject_ = "queue " + lane->queue->spec.path;
       check_ranking(lane->children, &QueueLane::seat, "its order of children");
+      check_ranking(lane->capped, &QueueLane::among_capped, "its list of capped children");
       check_ranking(lane->users, &UserLane::seat, "its order of users");
       check_ranking(lane->blocked, &UserLane::blocked, "its list of blocked users");
       check_ranking(lane->parked, &Ask::parking, "its list of waiting gangs");

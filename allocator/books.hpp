@@ -114,6 +114,11 @@ struct User {
 
 /// Made when something first uses or asks for the label in the queue's subtree.
 struct QueueLane {
+  /// Whether its own max refuses all that is wanted below it.
+  [[nodiscard]] bool at_max() const {
+    return seat.mask == 0 && accessible && !(children.empty() && users.empty());
+  }
+
   QueueLane* parent = nullptr;
   Partition* partition = nullptr;
   Queue* queue = nullptr;
@@ -127,6 +132,9 @@ struct QueueLane {
   SizeMask within_max = 0;
   Seat seat;
   Ranking<QueueLane, 1> children;
+  Seat among_capped;
+  /// Children that are at_max() or have such a queue below them. Kept only if they get in the way.
+  Ranking<QueueLane, 1> capped;
 
   // Leaves only.
   Ranking<UserLane, 8> users;
@@ -176,6 +184,7 @@ struct Partition {
   Ranking<Node, 1> emptiest;  ///< the usable nodes, each with the classes that fit on it
   Ranking<Node, 1> fullest;   ///< the same, kept once an ask `packs`
   bool packs = false;
+  bool tracks_capped = false;
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set

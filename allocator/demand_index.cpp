@@ -10,16 +10,19 @@
 namespace capsched::alloc {
 namespace {
 
-// Returns whether the lane's mask has changed, which is all that its parent's seat depends on.
+// Returns whether anything has changed that its parent's seat depends on.
 bool seat_queue(QueueLane& lane) {
   const SizeMask before = lane.seat.mask;
   const Seat wanted{lane.rank, (lane.children.mask() | lane.users.mask()) & lane.within_max};
-  if (lane.parent != nullptr) {
-    lane.parent->children.place(lane, lane.seat, wanted);
-  } else {
+  if (lane.parent == nullptr) {
     lane.seat = wanted;
+    return false;
   }
-  return lane.seat.mask != before;
+  lane.parent->children.place(lane, lane.seat, wanted);
+  const bool capped = lane.partition->tracks_capped && (lane.at_max() || !lane.capped.empty());
+  const bool capped_changed =
+      lane.parent->capped.place(lane, lane.among_capped, {lane.rank, capped ? kAnySize : 0});
+  return lane.seat.mask != before || capped_changed;
 }
 
 void seat_user(UserLane& user) {

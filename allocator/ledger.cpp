@@ -74,8 +74,9 @@ void update_size_class(Books& books, Ask& ask) {
 
 Partition& partition_of(Books& books, LabelId label) {
   Partition*& partition = books.labels[label];
-  if (partition == nullptr)
-    partition = books.partitions.emplace_back(std::make_unique<Partition>(label, books.shares)).get();
+  if (partition != nullptr) return *partition;
+  partition = books.partitions.emplace_back(std::make_unique<Partition>(label, books.shares)).get();
+  partition->tracks_capped = books.settings.capped_queues_obstruct;
   return *partition;
 }
 

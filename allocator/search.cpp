@@ -1,5 +1,6 @@
 #include "allocator/search.hpp"
 
+#include "allocator/capped_queues.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/prefetch.hpp"
 #include "allocator/rules.hpp"
@@ -41,16 +42,6 @@ Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting) {
   return best;
 }
 
-Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting) {
-  if (lane.children.empty()) return turn_in_leaf(books, lane, fitting);
-  Turn turn;
-  lane.children.find(fitting, [&](const auto& child) {
-    turn = turn_in_queue(books, *child.item, fitting & child.mask);
-    return turn.ask != nullptr;
-  });
-  return turn;
-}
-
 SizeMask fitting_and_wanted(const Partition& partition) {
   return partition.emptiest.empty() || partition.root() == nullptr
              ? 0
@@ -63,8 +54,18 @@ Rank rank_of(const Partition& partition) {
 
 }  // namespace
 
+Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting) {
+  if (lane.children.empty()) return turn_in_leaf(books, lane, fitting);
+  Turn turn;
+  lane.children.find(fitting, [&](const auto& child) {
+    turn = turn_in_queue(books, *child.item, fitting & child.mask);
+    return turn.ask != nullptr;
+  });
+  return turn;
+}
+
 Turn next_turn(const Books& books) {
-  // A label fails here only if sizes share a class.
+  // A label fails here only if sizes share a class, or a capped queue is in the way.
   for (const Partition* failed = nullptr;;) {
     const Partition* next = nullptr;
     for (const auto& partition : books.partitions) {
@@ -73,7 +74,9 @@ Turn next_turn(const Books& books) {
       if (next == nullptr || rank_of(*partition) < rank_of(*next)) next = partition.get();
     }
     if (next == nullptr) return {};
-    const Turn turn = turn_in_queue(books, *next->root(), fitting_and_wanted(*next));
+    const QueueLane& root = *next->root();
+    const Turn turn = root.capped.empty() ? turn_in_queue(books, root, fitting_and_wanted(*next))
+                                          : search_past_capped(books, *next).turn;
     if (turn.ask != nullptr) return turn;
     failed = next;
   }

@@ -10,8 +10,11 @@ struct Turn {
   Node* node = nullptr;
 };
 
-/// The first seated ask of which one container fits a node and its queues. The user limit is left to the
-/// caller. Labels fill evenly, as they do under Hadoop's heartbeats: the least used goes first.
+/// The first seated ask in the lane's subtree, of a class in `fitting`, of which one container fits a node
+/// and its queues. The user limit is left to the caller.
+Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting);
+
+/// The same over all labels. They fill evenly, as under Hadoop's heartbeats: the least used goes first.
 Turn next_turn(const Books& books);
 
 }  // namespace capsched::alloc

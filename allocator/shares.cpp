@@ -87,6 +87,13 @@ bool Shares::less_by_sorted_shares(const Amounts& a, const Amounts& b, const Amo
   return sorted(a) < sorted(b);
 }
 
+Amounts Shares::whole_steps(const Amounts& amounts) const {
+  Amounts rounded(types());
+  for (std::size_t type = 0; type < counted_; ++type)
+    rounded[type] = round_down(std::clamp(amounts[type], -kMaxAmount, kMaxAmount), step_[type]);
+  return rounded;
+}
+
 UsageRatio Shares::usage_ratio(const Amounts& used, const Amounts& total) const {
   float ratio = 0;
   for (std::size_t type = 0; type < counted_; ++type) {

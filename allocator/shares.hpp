@@ -42,6 +42,9 @@ class Shares {
   /// Compares the largest shares, then the second largest, and so on.
   [[nodiscard]] bool less(const Amounts& a, const Amounts& b, const Amounts& total) const;
 
+  /// Rounds down to multiples of the minimum allocation.
+  [[nodiscard]] Amounts whole_steps(const Amounts& amounts) const;
+
   [[nodiscard]] UsageRatio usage_ratio(const Amounts& used, const Amounts& total) const;
   [[nodiscard]] UserLimitTerms user_limit_terms(const QueueSpec& queue, const Amounts& min,
                                                 const Amounts& max, const Amounts& total) const;

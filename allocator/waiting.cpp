@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "allocator/capped_queues.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/rules.hpp"
@@ -93,6 +94,15 @@ Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
           .limit = lane->max[type]};
 }
 
+Wait stopped_by_capped_queue(const Books& books, const Ask& ask) {
+  const Partition& partition = *ask.lane->partition;
+  if (partition.root()->capped.empty()) return {};
+  const CappedSearch search = search_past_capped(books, partition);
+  if (search.turn.ask != nullptr || search.obstacle == nullptr) return {};
+  return {.cause = search.stalled ? WaitCause::kStalled : WaitCause::kRoomKept,
+          .queue = search.obstacle->queue->id};
+}
+
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
 // whole label says less than the nodes do.
 Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
@@ -111,7 +121,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (auto wait = stopped_by_user_limit(books, ask, countable && !queue ? ask.batch() : 1)) return *wait;
   if (auto wait = stopped_by_nodes(books, ask, nodes)) return *wait;
   if (queue) return stopped_by_queue(ask, *queue);
-  if (countable) return {};
+  if (countable) return stopped_by_capped_queue(books, ask);
   return {.cause = WaitCause::kContainerLimit,
           .needed = ask.batch(),
           .used = static_cast<Amount>(books.containers.size()),
@@ -128,8 +138,9 @@ std::vector<Wait> explain(Books& books, const App& app, NodeExtremesCache& cache
     wait.ask = key;
     wait.label = ask.lane->partition->label;
     wait.containers = ask.pending();
-    const bool names_queue =
-        wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kNoLabelAccess;
+    const bool names_queue = wait.cause == WaitCause::kQueueMaximum ||
+                             wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomKept ||
+                             wait.cause == WaitCause::kStalled;
     if (!names_queue) wait.queue = app.user->queue->id;
   }
   return waits;

@@ -10,7 +10,8 @@ Allocator make_allocator(const QueueTree& tree) {
   const SchedulerSettings& settings = tree.settings;
   Allocator allocator = checked(Allocator::create({.resource_types = settings.types.size(),
                                                    .calculator = settings.calculator,
-                                                   .minimum_allocation = settings.min_allocation}));
+                                                   .minimum_allocation = settings.min_allocation,
+                                                   .capped_queues_obstruct = true}));
   std::vector<QueueSpec> specs;
   for (const Queue& queue : tree.queues) {
     // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.

@@ -38,6 +38,18 @@ class Explainer {
                                                 on_label(label_), amount(wait_.needed), amount(wait_.limit))};
       case WaitCause::kGangDoesNotFit:
         return gang_does_not_fit(ask.gang.value_or(GangSpec()));
+      case WaitCause::kRoomKept:
+        return {
+            reason::kQueueMaximum,
+            fmt::format("{} is ahead of it and at its maximum, and Hadoop keeps the last free room{} for it",
+                        queue_.path, on_label(label_)),
+            queue_.key("maximum-capacity", label_)};
+      case WaitCause::kStalled:
+        return {reason::kQueueMaximum,
+                fmt::format("Hadoop stalls{}: it offers every node to {}, whose maximum then refuses the "
+                            "container; give that maximum the same share of each resource",
+                            on_label(label_), queue_.path),
+                queue_.key("maximum-capacity", label_)};
       case WaitCause::kContainerLimit:
         return {reason::kContainerLimit,
                 fmt::format("{} run, and the simulator's limit is {}", count_of(wait_.used, "container"),

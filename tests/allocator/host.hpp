@@ -40,7 +40,8 @@ using Placement = std::map<int, int>;
 /// spine, all in one pod.
 class Host {
  public:
-  Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator = Calculator::kDominant);
+  Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator = Calculator::kDominant,
+       bool capped_queues_obstruct = false);
 
   void set_queues(const std::vector<TestQueue>& queues);
   [[nodiscard]] QueueId queue(const std::string& path) const { return queue_ids_.at(path); }

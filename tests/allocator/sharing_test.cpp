@@ -62,6 +62,29 @@ TEST(QueueSharing, ALabelsNodesServeOnlyAsksForIt) {
   EXPECT_EQ(host.wait(barred).cause, WaitCause::kNoLabelAccess);
 }
 
+// Queue a has this max and all but 2 units of the guarantee, so that it stays ahead of b.
+std::pair<int, WaitCause> behind_capped_queue(const Resources& max, bool obstructs) {
+  Host host(8, {{"a"}, {"b"}}, Calculator::kDominant, obstructs);
+  must(host.allocator.set_limits(
+      kNoLabel, std::vector<QueueLimits>{{units(64), units(64)}, {units(62), max}, {units(2), units(64)}}));
+  host.submit("a", "ann", kEndless);
+  const AppId behind = host.submit("b", "bob", kEndless);
+  host.settle();
+  return {host.count(behind), host.wait(behind).cause};
+}
+
+TEST(CappedQueues, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
+  const Resources three_gib_to_spare{43 * 1024, 40};
+  EXPECT_EQ(behind_capped_queue(three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
+  EXPECT_EQ(behind_capped_queue(three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
+}
+
+TEST(CappedQueues, StallTheLabelOnlyWhenPredictingHadoop) {
+  const Resources lopsided{8 * 1024, 60};
+  EXPECT_EQ(behind_capped_queue(lopsided, false), std::pair(56, WaitCause::kNodesFull));
+  EXPECT_EQ(behind_capped_queue(lopsided, true).second, WaitCause::kStalled);
+}
+
 TEST(UserLimit, OneContainerMayCrossIt) {
   Host host(8, {{.path = "a", .min = 16, .user_limit_factor = 1}});
   const AppId app = host.submit("a", "ann", kEndless);

@@ -40,6 +40,9 @@ struct AllocatorSettings {
   std::size_t resource_types = 2;  ///< memory, vcores and the custom types
   Calculator calculator = Calculator::kMemoryOnly;
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
+  /// Predicts stock Hadoop, where a queue at its max gets in the way of those behind it: see kRoomKept and
+  /// kStalled. Both leave room idle, so a host that runs a cluster has little use for this.
+  bool capped_queues_obstruct = false;
 };
 
 enum class AppOrder : std::uint8_t {
@@ -148,6 +151,8 @@ enum class WaitCause : std::uint8_t {
   kQueueMaximum,    ///< resource; needed; used by `queue`; limit: its max
   kNodesFull,       ///< no node has room; resource, needed, limit: the most that a node has free
   kGangDoesNotFit,  ///< needed: containers; limit: how many fit in the best `domain`
+  kRoomKept,        ///< `queue`, at its max and ahead in the order, keeps the room that it has left
+  kStalled,  ///< Hadoop proposes for `queue` at every heartbeat, its max refuses, and nobody else is tried
   kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
   kNextDecision,    ///< nothing: the ask can be served
 };
