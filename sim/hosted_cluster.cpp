@@ -1,10 +1,15 @@
 #include "sim/hosted_cluster.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <iterator>
 
 namespace capsched::sim {
 namespace {
+
+/// Bounds on the resolutions that are kept for totals that may come back.
+constexpr std::size_t kRecentResolutions = 8;
+constexpr std::size_t kRecentDerivations = 500'000;
 
 Allocator make_allocator(const QueueTree& tree) {
   const SchedulerSettings& settings = tree.settings;
@@ -92,12 +97,25 @@ std::vector<LabelId> HostedCluster::follow_totals() {
   return changed;
 }
 
+/// As like nodes fail and recover, the totals keep returning to the same few values.
+void HostedCluster::resolve_or_recall() {
+  const auto known = std::ranges::find_if(recent_, [&](const Resolution& old) {
+    return std::ranges::equal(totals_, std::span(old.labels).first(totals_.size()), {}, &LabelTotal::total,
+                              &LabelTotal::total);
+  });
+  if (known != recent_.end()) return recent_.splice(recent_.begin(), recent_, known);
+  recent_.push_front(resolve(tree_, totals_));
+  const bool too_many = recent_.size() > kRecentResolutions ||
+                        recent_.size() * resolution().derivations.size() > kRecentDerivations;
+  if (too_many && recent_.size() > 1) recent_.pop_back();
+}
+
 void HostedCluster::resolve_for(const std::vector<LabelId>& changed) {
-  resolution_ = resolve(tree_, totals_);
+  resolve_or_recall();
   total_ = {};
   for (const LabelTotal& label : totals_) total_ += label.total;
   for (const LabelId label : changed)
-    checked(allocator_.set_limits(label, limits_on(label, tree_, resolution_)));
+    checked(allocator_.set_limits(label, limits_on(label, tree_, resolution())));
 }
 
 Diagnostics HostedCluster::left_out() const {

@@ -1,6 +1,7 @@
 // Keeps the allocator's queues, nodes and limits in step with the simulated cluster.
 #pragma once
 
+#include <list>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,7 @@ class HostedCluster {
   [[nodiscard]] const Allocator& allocator() const { return allocator_; }
   [[nodiscard]] const QueueTree& tree() const { return tree_; }
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
-  [[nodiscard]] const Resolution& resolution() const { return resolution_; }
+  [[nodiscard]] const Resolution& resolution() const { return recent_.front(); }
   /// Over all labels.
   [[nodiscard]] const Resources& total() const { return total_; }
   [[nodiscard]] LabelId label_of(NodeId node) const { return node_labels_[index_of(node)]; }
@@ -48,6 +49,7 @@ class HostedCluster {
 
  private:
   std::vector<RunningContainer> tell_node(std::size_t position);
+  void resolve_or_recall();
   void resolve_for(const std::vector<LabelId>& changed);
 
   const QueueTree& tree_;
@@ -55,7 +57,7 @@ class HostedCluster {
   NodeFinder finder_;
   Allocator allocator_;
   LabelTotals totals_;
-  Resolution resolution_;
+  std::list<Resolution> recent_;  ///< the current one first
   Resources total_;
   std::vector<LabelId> node_labels_;  ///< dense, since every allocation reads it
   std::int64_t draining_nodes_ = 0;
