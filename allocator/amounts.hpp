@@ -44,6 +44,10 @@ class Amounts {
     for (std::size_t type = 0, types = size_; type < types; ++type) data_[type] += other[type] * times;
   }
 
+  void cap(Amount most) {
+    for (std::size_t type = 0; type < size_; ++type) data_[type] = std::min(data_[type], most);
+  }
+
  private:
   static constexpr std::size_t kInline = 4;
 

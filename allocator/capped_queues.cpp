@@ -56,6 +56,7 @@ class CappedWalk {
       left.add(lane.used, -1);
       left.add(child.used);
       kept.add(visit(child, books_.shares.whole_steps(left), fitting));
+      kept.cap(kMaxAmount);
       return done();
     };
     std::vector<QueueLane*> capped;

@@ -58,11 +58,12 @@ void unpark_all(Ranking<Ask>& lot) {
 
 void refresh_lanes(Books& books, Partition& partition) {
   // Children come after their parents, and are seated before them.
-  for (auto lane = partition.lanes.rbegin(); lane != partition.lanes.rend(); ++lane) {
-    if (!*lane) continue;
-    load_limits(books, **lane);
-    rerank(books, **lane);
-    for (UserLane* user : (*lane)->members) user_usage_moved(books, *user);
+  for (std::size_t queue = partition.lanes.size(); queue-- > 0;) {
+    QueueLane* lane = partition.lanes[queue].get();
+    if (lane == nullptr) continue;
+    load_limits(books, *lane);
+    rerank(books, *lane);
+    for (UserLane* user : lane->members) user_usage_moved(books, *user);
   }
   unpark_all(partition.parked);
 }
@@ -82,7 +83,7 @@ bool update_cluster_total(Books& books) {
   Amounts total(books.shares.types());
   for (const auto& partition : books.partitions) {
     total.add(partition->total);
-    for (std::size_t type = 0; type < total.size(); ++type) total[type] = std::min(total[type], kMaxAmount);
+    total.cap(kMaxAmount);
   }
   const bool changed = total != books.cluster_total;
   books.cluster_total = total;

@@ -96,6 +96,7 @@ class Ranking {
   static constexpr std::size_t kChunkSize = 32;
 
   using Entries = boost::container::small_vector<Entry, kInline>;
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector into its like never allocates.
   struct Chunk {
     SizeMask mask = 0;
     Entries entries;

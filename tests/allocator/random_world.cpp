@@ -14,7 +14,8 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
       shape_(shape),
       world_{.settings = {seed % 4 == 0 ? 6U : 3U,
                           seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
-                          {3, 1}}},
+                          {3, 1},
+                          shape.capped_queues_obstruct}},
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));
@@ -170,7 +171,8 @@ void RandomWorld::decide() {
   const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
-    ASSERT_FALSE(twin_decide(world_, resting())) << "the allocator has missed a placement";
+    ASSERT_TRUE(shape_.capped_queues_obstruct || !twin_decide(world_, resting()))
+        << "the allocator has missed a placement";
     for (const auto& app : world_.apps) {
       for (const Wait& wait : must(allocator_.waiting(app.id)))
         EXPECT_NE(wait.cause, WaitCause::kNextDecision);
@@ -188,7 +190,6 @@ void RandomWorld::decide() {
 
 void RandomWorld::expect_proposal(const Proposal& proposal) {
   const Decision wanted = twin_decide(world_, resting()).value_or(Decision{});
-  ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
   AskSpec& ask = ask_of(proposal.app, proposal.ask);
   std::vector<NodeId> nodes;
   for (const auto& [id, node] : proposal.containers) {
@@ -196,8 +197,10 @@ void RandomWorld::expect_proposal(const Proposal& proposal) {
     world_.containers.push_back({id, {proposal.app, proposal.ask, node, ask.size}});
     --ask.count;
   }
-  ASSERT_EQ(nodes, wanted.nodes);
   ++proposals_;
+  if (shape_.capped_queues_obstruct) return;
+  ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
+  ASSERT_EQ(nodes, wanted.nodes);
 }
 
 void RandomWorld::reject(const Proposal& proposal) {

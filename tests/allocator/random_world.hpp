@@ -20,6 +20,8 @@ struct WorldShape {
   int size_steps = 4;     ///< distinct amounts of memory in asks
   int gang_percent = 20;  ///< of the asks
   bool limits_bind = true;
+  /// The twin knows nothing of this, so only the books and the reasons are then checked.
+  bool capped_queues_obstruct = false;
 };
 
 class RandomWorld {

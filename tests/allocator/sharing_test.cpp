@@ -62,11 +62,12 @@ TEST(QueueSharing, ALabelsNodesServeOnlyAsksForIt) {
   EXPECT_EQ(host.wait(barred).cause, WaitCause::kNoLabelAccess);
 }
 
-// Queue a has this max and all but 2 units of the guarantee, so that it stays ahead of b.
-std::pair<int, WaitCause> behind_capped_queue(const Resources& max, bool obstructs) {
+// Queue a has this min and max, and b the rest of the guarantee. Returns how b fares.
+std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, bool obstructs) {
   Host host(8, {{"a"}, {"b"}}, Calculator::kDominant, obstructs);
   must(host.allocator.set_limits(
-      kNoLabel, std::vector<QueueLimits>{{units(64), units(64)}, {units(62), max}, {units(2), units(64)}}));
+      kNoLabel,
+      std::vector<QueueLimits>{{units(64), units(64)}, {units(min), max}, {units(64 - min), units(64)}}));
   host.submit("a", "ann", kEndless);
   const AppId behind = host.submit("b", "bob", kEndless);
   host.settle();
@@ -75,14 +76,14 @@ std::pair<int, WaitCause> behind_capped_queue(const Resources& max, bool obstruc
 
 TEST(CappedQueues, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
   const Resources three_gib_to_spare{43 * 1024, 40};
-  EXPECT_EQ(behind_capped_queue(three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
-  EXPECT_EQ(behind_capped_queue(three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
+  EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
+  EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
 }
 
 TEST(CappedQueues, StallTheLabelOnlyWhenPredictingHadoop) {
   const Resources lopsided{8 * 1024, 60};
-  EXPECT_EQ(behind_capped_queue(lopsided, false), std::pair(56, WaitCause::kNodesFull));
-  EXPECT_EQ(behind_capped_queue(lopsided, true).second, WaitCause::kStalled);
+  EXPECT_EQ(behind_capped_queue(32, lopsided, false), std::pair(56, WaitCause::kNodesFull));
+  EXPECT_EQ(behind_capped_queue(32, lopsided, true), std::pair(8, WaitCause::kStalled));
 }
 
 TEST(UserLimit, OneContainerMayCrossIt) {

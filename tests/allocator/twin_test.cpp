@@ -26,6 +26,10 @@ TEST(Twin, AgreesOnUsersWhoShareOneLeaf) {
   compare_with_twin({.nodes = 12, .queues = 2, .gang_percent = 10}, 8, 200);
 }
 
+TEST(Twin, KeepsTheSameBooksWhenCappedQueuesObstruct) {
+  compare_with_twin({.nodes = 12, .capped_queues_obstruct = true}, 8, 200);
+}
+
 TEST(Twin, AgreesOnRandomTopologies) {
   compare_with_twin(
       {.nodes = 14, .queues = 2, .labels = 1, .apps = 4, .gang_percent = 90, .limits_bind = false}, 24, 60);
