@@ -52,6 +52,19 @@ Amounts bounded(const Resources& resources, std::size_t types) {
   return amounts;
 }
 
+void rank_blocked(const Books& books, UserLane& user) {
+  // The order of equals does not matter: all of them are looked at when one is.
+  const Rank rank{ordinal(books.shares.dominant(user.used, books.cluster_total)),
+                  std::bit_cast<std::uintptr_t>(&user)};
+  user.leaf->blocked.place(user, user.blocked, {rank, kAnySize});
+}
+
+void list_for_review(Books& books, QueueLane& leaf) {
+  if (leaf.listed || (leaf.blocked.empty() && leaf.parked.empty())) return;
+  leaf.listed = true;
+  books.leaves_to_review.push_back(&leaf);
+}
+
 void unpark_all(Ranking<Ask>& lot) {
   while (!lot.empty()) unpark(*lot.front().item);
 }
@@ -73,9 +86,9 @@ void review_blocked_users(Books& books, Partition& partition) {
   for (const auto& lane : partition.lanes) {
     if (!lane || (lane->blocked.empty() && lane->parked.empty())) continue;
     for (UserLane* user : lane->members) {
-      if (user->blocked.mask != 0) block_user(books, *user);
+      if (user->blocked.mask != 0) rank_blocked(books, *user);
     }
-    user_limit_moved(books, *lane);
+    list_for_review(books, *lane);
   }
 }
 
@@ -150,9 +163,7 @@ void load_limits(const Books& books, QueueLane& lane) {
 
 void user_limit_moved(Books& books, QueueLane& leaf) {
   leaf.user_limit_known = false;
-  if (leaf.listed || (leaf.blocked.empty() && leaf.parked.empty())) return;
-  leaf.listed = true;
-  books.leaves_to_review.push_back(&leaf);
+  list_for_review(books, leaf);
 }
 
 void user_usage_moved(Books& books, UserLane& user) {
@@ -160,15 +171,12 @@ void user_usage_moved(Books& books, UserLane& user) {
   const UsageRatio ratio = books.shares.usage_ratio(user.used, leaf.partition->total);
   leaf.load.ratio_sum += ratio - user.ratio;
   user.ratio = ratio;
-  if (user.blocked.mask != 0) block_user(books, user);
+  if (user.blocked.mask != 0) rank_blocked(books, user);
   user_limit_moved(books, leaf);
 }
 
 void block_user(const Books& books, UserLane& user) {
-  // The order of equals does not matter: all of them are looked at when one is.
-  const Rank rank{ordinal(books.shares.dominant(user.used, books.cluster_total)),
-                  std::bit_cast<std::uintptr_t>(&user)};
-  user.leaf->blocked.place(user, user.blocked, {rank, kAnySize});
+  rank_blocked(books, user);
   seat_user(user);
 }
 
