@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
 add_executable(capsched
-  check_command.cpp context.cpp derivation.cpp json_output.cpp log.cpp main.cpp queue_table.cpp show_command.cpp
+  check_command.cpp context.cpp derivation.cpp json_output.cpp huge_pages.cpp log.cpp main.cpp queue_table.cpp show_command.cpp
   simulate_command.cpp simulate_json.cpp simulate_text.cpp text_output.cpp)
 capsched_configure(capsched)
 set_target_properties(capsched PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

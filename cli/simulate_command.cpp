@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "cli/check_command.hpp"
+#include "cli/huge_pages.hpp"
 #include "cli/log.hpp"
 #include "cli/simulate_output.hpp"
 #include "core/diagnostic_list.hpp"
@@ -74,6 +75,7 @@ sim::Outcome play(const Context& context, const sim::Workload& workload, std::op
 }  // namespace
 
 int run_simulate(const Options& options, const SimulateOptions& simulate) {
+  prefer_huge_pages();
   const std::optional<Millis> until = read_until(simulate.until);
   Context context = load_context(options);
   if (!context.accepted()) return report_verdict(context, options);

@@ -1,0 +1,10 @@
+// A large simulation reads its heap at random, and with small pages much of its time goes on finding them.
+#pragma once
+
+namespace capsched::cli {
+
+/// Asks the system to back the heap's next growth with huge pages. It is only advice, and memory that is
+/// not touched costs nothing. It changes the whole process, so it belongs to the program, not the library.
+void prefer_huge_pages();
+
+}  // namespace capsched::cli
