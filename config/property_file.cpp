@@ -60,7 +60,9 @@ class FileWalker {
     if (tag == "name" && !text_.empty()) set_name(trim(text_), element);
     if (tag == "value" && !text_.empty()) entry_.value = text_;
     if (tag == "final") entry_.is_final = text_ == "true";
-    if (tag == "property" && has_name_) reading_.result.entries.push_back(entry_);
+    if (tag != "property" || !has_name_) return;
+    reading_.result.entries.push_back(entry_);
+    has_name_ = false;  // a <property> around this one would only repeat it
   }
 
   void visit_children(const XMLElement& element) {

@@ -24,6 +24,7 @@ std::string_view first_reference(std::string_view text) {
 }  // namespace
 
 std::optional<std::string> Substitution::expand(const Property& property) {
+  spend(property.value.size(), property);
   std::string text = property.value;
   for (int round = 0; round < kMostSubstitutions; ++round) {
     const std::string_view reference = first_reference(text);
@@ -31,16 +32,19 @@ std::optional<std::string> Substitution::expand(const Property& property) {
     const std::optional<std::string_view> found = look_up(reference.substr(2, reference.size() - 3));
     if (!found) return text;
     if (found->find(reference) != std::string_view::npos) return property.value;
-    added_bytes_ += found->size();
-    if (added_bytes_ > limits::kSubstitutedBytes) {
-      throw InputError(code::kLimitExceeded, property.where(),
-                       fmt::format("variables expand to more than the limit of {} MiB",
-                                   limits::kSubstitutedBytes / limits::kMiB));
-    }
+    spend(found->size(), property);
     text.replace(static_cast<std::size_t>(reference.data() - text.data()), reference.size(),
                  std::string(*found));
   }
   return std::nullopt;
+}
+
+void Substitution::spend(std::size_t bytes, const Property& property) {
+  spent_bytes_ += bytes;
+  if (spent_bytes_ <= limits::kSubstitutedBytes) return;
+  throw InputError(code::kLimitExceeded, property.where(),
+                   fmt::format("the values, with their variables replaced, pass the limit of {} MiB",
+                               limits::kSubstitutedBytes / limits::kMiB));
 }
 
 std::optional<std::string_view> Substitution::look_up(std::string_view variable) const {

@@ -88,8 +88,7 @@ class Normalizer {
 
   Result<std::string> run(std::string_view bytes) {
     out_.reserve(bytes.size());
-    const XML_Status status =
-        XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), XML_TRUE);
+    const XML_Status status = feed(parser_.get(), bytes);
     if (thrown_) std::rethrow_exception(thrown_);
     if (status == XML_STATUS_OK) return std::move(out_);
     if (entity_failure_) return *entity_failure_;
@@ -107,6 +106,25 @@ class Normalizer {
   }
 
  private:
+  /// In pieces, so that an enormous tag is refused before expat takes it apart.
+  XML_Status feed(XML_Parser parser, std::string_view bytes) const {
+    constexpr std::size_t kPiece = limits::kXmlTokenBytes / 16;
+    for (std::size_t fed = 0;; fed += kPiece) {
+      const std::string_view piece = bytes.substr(fed, kPiece);
+      const bool last = piece.size() < kPiece;
+      const XML_Status status =
+          XML_Parse(parser, piece.data(), static_cast<int>(piece.size()), last ? XML_TRUE : XML_FALSE);
+      if (last || status != XML_STATUS_OK) return status;
+      const XML_Index parsed = XML_GetCurrentByteIndex(parser);
+      if (parsed >= 0 && static_cast<std::size_t>(parsed) + limits::kXmlTokenBytes < fed) refuse_token();
+    }
+  }
+
+  [[noreturn]] void refuse_token() const {
+    refuse(fmt::format("a tag, comment or value here is longer than the limit of {} MiB",
+                       limits::kXmlTokenBytes / limits::kMiB));
+  }
+
   /// No exception may pass through expat's C frames.
   template <auto kHandler, class... Args>
   static void guarded(void* data, Args... args) {
@@ -147,7 +165,7 @@ class Normalizer {
     spend(bytes.size());
     const Parser inner(XML_ExternalEntityParserCreate(parser, context, nullptr), &XML_ParserFree);
     if (!inner) throw std::bad_alloc();
-    if (XML_Parse(inner.get(), bytes.data(), static_cast<int>(bytes.size()), XML_TRUE) != XML_STATUS_OK) {
+    if (feed(inner.get(), bytes) != XML_STATUS_OK) {
       fail_entity(system_id, XML_ErrorString(XML_GetErrorCode(inner.get())));
     }
   }
@@ -175,7 +193,7 @@ class Normalizer {
     out_.append("<").append(element);
     if (*attributes != nullptr) append_attributes(attributes);
     out_.push_back('>');
-    if (holds_text(element)) ++text_depth_;
+    if (holds_text(element) && text_depth_++ == 0) text_bytes_ = 0;
     spend(out_.size() - before);
   }
 
@@ -187,8 +205,11 @@ class Normalizer {
 
   void text(const char* characters, int length) {
     if (text_depth_ == 0) return;
-    spend(static_cast<std::size_t>(length));
+    text_bytes_ += static_cast<std::size_t>(length);
+    if (text_bytes_ > limits::kXmlTokenBytes) refuse_token();
+    const std::size_t before = out_.size();
     append_escaped(out_, {characters, static_cast<std::size_t>(length)});
+    spend(out_.size() - before);
   }
 
   void append_attributes(const char** attributes) {
@@ -231,6 +252,7 @@ class Normalizer {
   std::string out_;
   int out_line_ = 1;
   int text_depth_ = 0;
+  std::size_t text_bytes_ = 0;
   std::vector<OpenElement> open_;
   std::string encoding_;
   std::optional<Diagnostic> entity_failure_;

@@ -10,7 +10,9 @@ inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
 
 /// One file; also one XML file with all that it includes, after its entities are expanded.
 inline constexpr std::size_t kFileBytes = 32 * kMiB;
-inline constexpr std::size_t kXmlElements = 1'000'000;
+inline constexpr std::size_t kXmlElements = 500'000;
+/// One tag, comment or value.
+inline constexpr std::size_t kXmlTokenBytes = kMiB;
 inline constexpr int kXmlDepth = 64;
 inline constexpr int kIncludes = 1'000;
 inline constexpr std::size_t kJsonValues = 4'000'000;
@@ -19,8 +21,8 @@ inline constexpr int kJsonDepth = 64;
 inline constexpr std::size_t kJsonFields = 256;
 inline constexpr std::size_t kKeyBytes = 2'048;
 /// The distinct dotted prefixes of all keys.
-inline constexpr std::size_t kKeyParts = 500'000;
-/// The text that ${variables} add, over all values.
+inline constexpr std::size_t kKeyParts = 250'000;
+/// The values read, with all that ${variables} add to them.
 inline constexpr std::size_t kSubstitutedBytes = 32 * kMiB;
 
 inline constexpr std::size_t kQueues = 50'000;

@@ -31,6 +31,11 @@ TEST(BadInput, WhatCannotBeOpenedOrIsNotHadoopsIsStatusTwo) {
 
 TEST(BadInput, LimitsAreNamed) {
   expect_exit(run({"check", "-"}, std::string(limits::kFileBytes + 1, ' ')), 2, "limit of 32 MiB");
+  expect_exit(
+      run({"check", "-"}, scheduler_xml({{"root.queues", std::string(2 * limits::kXmlTokenBytes, 'a')}})), 2,
+      "limit of 1 MiB");
+  expect_exit(run({"check", "-"}, "<c a='" + std::string(2 * limits::kXmlTokenBytes, 'a') + "'/>"), 2,
+              "limit of 1 MiB");
   std::string nested;
   for (int depth = 0; depth < 1000; ++depth) nested += "<a>";
   expect_exit(run({"check", "-"}, nested), 2, "deeper than the limit");
