@@ -224,17 +224,18 @@ Diagnostics word_findings(const QueueTree& tree, const Resolution& resolution, c
   std::vector<Finding> findings = resolution.findings;
   std::ranges::stable_sort(findings, {}, group_of);
   Diagnostics diagnostics;
+  FindingWeigher weigher(tree, resolution);
   std::vector<Finding> serious;
   for (auto first = findings.begin(); first != findings.end();) {
     const auto last = std::ranges::upper_bound(first, findings.end(), group_of(*first), {}, group_of);
     serious.clear();
     std::copy_if(first, last, std::back_inserter(serious),
-                 [&](const Finding& finding) { return excuse_for(tree, resolution, finding).empty(); });
+                 [&](const Finding& finding) { return weigher.excuse_for(finding).empty(); });
     if (!serious.empty()) {
       diagnostics.push_back(Wording(tree, resolution, shares, serious).diagnostic(""));
     } else if (shares == nullptr) {
       diagnostics.push_back(
-          Wording(tree, resolution, shares, {first, last}).diagnostic(excuse_for(tree, resolution, *first)));
+          Wording(tree, resolution, shares, {first, last}).diagnostic(weigher.excuse_for(*first)));
     }
     first = last;
   }

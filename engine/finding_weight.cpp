@@ -6,13 +6,17 @@
 namespace capsched {
 namespace {
 
+/// The slack that Hadoop allows in a sum of percentages.
+constexpr double kSumTolerance = 0.0005;
 constexpr std::string_view kRounding = "only rounding";
 constexpr std::string_view kFromParent = "follows from its parent's figures";
 
 class Judge {
  public:
-  Judge(const QueueTree& tree, const Resolution& resolution, const Finding& finding)
-      : tree_(tree),
+  Judge(const QueueTree& tree, const Resolution& resolution, const Finding& finding,
+        FindingWeigher::Gaps& exact_gaps)
+      : exact_gaps_(exact_gaps),
+        tree_(tree),
         resolution_(resolution),
         finding_(finding),
         queue_(tree[finding.queue]),
@@ -70,16 +74,28 @@ class Judge {
     return child_cut ? "follows from a child being cut down" : "";
   }
 
-  /// A unit for each child, and the slack that Hadoop allows in a sum of percentages.
+  /// The children's capacities, taken exactly, fill the parent, and the gap is at most a unit for each.
   [[nodiscard]] bool within_rounding(QueueId parent) const {
-    const double slack =
-        static_cast<double>(tree_[parent].children.size()) + 0.0005 * static_cast<double>(min_of(parent));
+    const auto whole = static_cast<double>(min_of(parent));
+    const double slack = static_cast<double>(tree_[parent].children.size()) + kSumTolerance * whole;
     if (std::abs(finding_.wanted - finding_.available) > slack) return false;
-    // Where units are large, as GPUs are, whole amounts that do not add up are no rounding.
-    return std::ranges::any_of(tree_[parent].children, [&](QueueId child) {
-      return why(child).configured &&
-             (why(child).asked.kind != CapacityKind::kAbsolute || why(child).downscaled);
-    });
+    const auto [known, is_new] = exact_gaps_.try_emplace({parent, finding_.label, finding_.resource});
+    if (is_new) known->second = exact_gap(parent, whole);
+    return std::abs(known->second) <= kSumTolerance * whole;
+  }
+
+  /// What the children would leave of the parent if nothing were rounded; negative if they ask for more.
+  [[nodiscard]] double exact_gap(QueueId parent, double whole) const {
+    std::map<CapacityKind, double> asked;
+    for (const QueueId child : tree_[parent].children) {
+      const Derivation& step = why(child);
+      asked[step.asked.kind] +=
+          step.downscaled ? step.asked.typed * whole / step.sibling_sum : step.asked.typed;
+    }
+    const double after_amounts = whole - asked[CapacityKind::kAbsolute];
+    const double gap = after_amounts - (tree_.settings.legacy_mode ? whole : after_amounts) *
+                                           asked[CapacityKind::kPercent] / 100;
+    return asked[CapacityKind::kWeight] > 0 ? std::min(gap, 0.0) : gap;
   }
 
   [[nodiscard]] bool is_guaranteed_elsewhere() const {
@@ -101,6 +117,7 @@ class Judge {
     return resolution_.at(queue, finding_.label).max[finding_.resource];
   }
 
+  FindingWeigher::Gaps& exact_gaps_;
   const QueueTree& tree_;
   const Resolution& resolution_;
   const Finding& finding_;
@@ -110,8 +127,8 @@ class Judge {
 
 }  // namespace
 
-std::string_view excuse_for(const QueueTree& tree, const Resolution& resolution, const Finding& finding) {
-  return Judge(tree, resolution, finding).excuse();
+std::string_view FindingWeigher::excuse_for(const Finding& finding) {
+  return Judge(tree_, resolution_, finding, exact_gaps_).excuse();
 }
 
 }  // namespace capsched

@@ -47,6 +47,11 @@ TEST(LegacyWarnings, APercentageBeforeAnAmountOverpromises) {
   EXPECT_THAT(Resolved(keys, kSmallCluster).warnings(), ElementsAre("QUEUE_OVERUTILIZED root.b"));
 }
 
+TEST(VectorWarnings, AGapOfOneLargeUnitIsNoRounding) {
+  const Keys keys = with(kHalves, {kVectorMode, kDominant, {"root.b.capacity", "[memory=50%,vcores=25%]"}});
+  EXPECT_THAT(Resolved(keys, {8192, 4}).warnings(), ElementsAre("BRANCH_UNDERUTILIZED root"));
+}
+
 TEST(LegacyWarnings, RoundingIsOnlyANote) {
   const Resolved got({kDominant,
                       {"root.queues", "a,b,c"},
