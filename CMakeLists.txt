@@ -24,9 +24,7 @@ endforeach()
 
 if(CAPSCHED_BUILD_PROGRAM)
   foreach(folder IN LISTS program_folders)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-      add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
   endforeach()
 endif()
 
