@@ -8,18 +8,9 @@ namespace capsched {
 namespace {
 
 /// Nothing is cut down in legacy mode, so the findings here only observe.
-class LegacyFamily {
+class LegacyFamily : Family {
  public:
-  LegacyFamily(const QueueTree& tree, QueueId parent, LabelId label, Resolution& resolution)
-      : tree_(tree),
-        parent_id_(parent),
-        parent_(tree[parent]),
-        label_(label),
-        resolution_(resolution),
-        name_(resolution.labels[index_of(label)].name),
-        total_(resolution.labels[index_of(label)].total),
-        above_(resolution.at(parent, label)),
-        parent_settings_(parent_.settings_for(name_)) {}
+  using Family::Family;
 
   void resolve(const Resources& cluster) {
     sum_children();
@@ -135,19 +126,6 @@ class LegacyFamily {
       find(FindingKind::kUnderutilized, parent_id_, type, static_cast<double>(handed_out), own);
   }
 
-  void find(FindingKind kind, QueueId queue, std::size_t type, double wanted, double available) {
-    resolution_.findings.push_back({kind, queue, label_, type, wanted, available});
-  }
-
-  const QueueTree& tree_;
-  QueueId parent_id_;
-  const Queue& parent_;
-  LabelId label_;
-  Resolution& resolution_;
-  const std::string& name_;
-  const Resources& total_;
-  const Partition& above_;
-  const LabelSettings* parent_settings_;
   float weight_sum_ = 0;
   Resources amount_sum_;
   bool downscaled_ = false;

@@ -20,23 +20,14 @@ struct Demand {
   std::optional<float> ratio;  ///< that fits the absolute amounts into the parent
 };
 
-class VectorFamily {
+class VectorFamily : Family {
  public:
-  VectorFamily(const QueueTree& tree, QueueId parent, LabelId label, Resolution& resolution)
-      : tree_(tree),
-        parent_id_(parent),
-        parent_(tree[parent]),
-        label_(label),
-        resolution_(resolution),
-        total_(resolution.labels[index_of(label)].total),
-        above_(resolution.at(parent, label)) {}
+  using Family::Family;
 
   void resolve() {
-    const std::string& name = resolution_.labels[index_of(label_)].name;
-    const LabelSettings* own = parent_.settings_for(name);
-    if (own == nullptr) return;
+    if (parent_settings_ == nullptr) return;
     for (const QueueId id : parent_.children) {
-      const LabelSettings* settings = tree_[id].settings_for(name);
+      const LabelSettings* settings = tree_[id].settings_for(name_);
       if (settings == nullptr) continue;
       if (!settings->min.vector.empty()) children_.push_back({id, settings});
       if (!tree_.settings.legacy_mode_on_class_path) continue;
@@ -44,8 +35,8 @@ class VectorFamily {
       partition.absolute_capacity = settings->min.fraction * above_.absolute_capacity;
       partition.absolute_max_capacity = settings->max.fraction * above_.absolute_max_capacity;
     }
-    const bool scales =
-        parent_.kind != QueueKind::kManagedParent && (parent_.is_root() || !own->min.vector.empty());
+    const bool scales = parent_.kind != QueueKind::kManagedParent &&
+                        (parent_.is_root() || !parent_settings_->min.vector.empty());
     std::vector<Demand> demands;
     for (std::size_t type = 0; type < total_.size(); ++type) {
       demands.push_back(sum_demand(type));
@@ -176,17 +167,6 @@ class VectorFamily {
     resources.set(type, type == kVcores ? hadoop::to_int(amount) : hadoop::to_long(amount));
   }
 
-  void find(FindingKind kind, QueueId queue, std::size_t type, double wanted, double available) {
-    resolution_.findings.push_back({kind, queue, label_, type, wanted, available});
-  }
-
-  const QueueTree& tree_;
-  QueueId parent_id_;
-  const Queue& parent_;
-  LabelId label_;
-  Resolution& resolution_;
-  const Resources& total_;
-  const Partition& above_;
   std::vector<Child> children_;
   float default_ratio_ = 1;
 };

@@ -75,13 +75,13 @@ std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, 
 }
 
 TEST(CappedQueues, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
-  const Resources three_gib_to_spare{43 * 1024, 40};
+  const Resources three_gib_to_spare{44032, 40};
   EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
   EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
 }
 
 TEST(CappedQueues, StallTheLabelOnlyWhenPredictingHadoop) {
-  const Resources lopsided{8 * 1024, 60};
+  const Resources lopsided{8192, 60};
   EXPECT_EQ(behind_capped_queue(32, lopsided, false), std::pair(56, WaitCause::kNodesFull));
   EXPECT_EQ(behind_capped_queue(32, lopsided, true), std::pair(8, WaitCause::kStalled));
 }
