@@ -23,6 +23,18 @@ std::string configuration_path(const Options& options) {
                    "name a Hadoop configuration folder or a capacity-scheduler.xml");
 }
 
+Environment parse_environment(const Options& options) {
+  Environment environment;
+  for (const std::string& assignment : options.environment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw InputError(code::kBadInput, {}, fmt::format("--env {} is not NAME=VALUE", quote(assignment)));
+    }
+    environment[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return environment;
+}
+
 /// A cluster may name resource types that a rejected configuration failed to declare; the rejection comes
 /// first.
 std::optional<Cluster> read_cluster(const Options& options, const Context& context) {
@@ -51,7 +63,7 @@ void resolve_and_warn(Context& context) {
 Context load_context(const Options& options) {
   const std::string path = configuration_path(options);
   log("reading " + path);
-  std::shared_ptr<const Configuration> configuration = load_configuration(path, options.environment);
+  std::shared_ptr<const Configuration> configuration = load_configuration(path, parse_environment(options));
   log(fmt::format("read {} properties", configuration->properties.history().size()));
   StartUp started = start_up(std::move(configuration), options.version());
   log(fmt::format("built {} queues", started.tree.queues.size()));

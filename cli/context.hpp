@@ -1,38 +1,16 @@
-// What every command starts from: the common options, and the inputs that they name.
+// What every command starts from: the inputs that the common options name.
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "capsched/diagnostic.hpp"
-#include "config/configuration.hpp"
-#include "config/hadoop_version.hpp"
+#include "cli/options.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
 #include "engine/shares.hpp"
 #include "labels/cluster.hpp"
 
 namespace capsched::cli {
-
-inline constexpr int kExitAccepted = 0;
-inline constexpr int kExitRejected = 1;
-inline constexpr int kExitBadCall = 2;
-
-struct Options {
-  std::string conf;
-  std::string cluster_file;
-  std::vector<std::string> nodes;
-  std::vector<std::string> without;
-  std::optional<HadoopVersion> hadoop;
-  Environment environment;
-  bool class_path = false;
-  bool json = false;
-  bool notes = false;
-  bool strict = false;
-
-  [[nodiscard]] HadoopVersion version() const { return hadoop.value_or(HadoopVersion::k35); }
-};
 
 /// A configuration, judged, on the cluster that the options describe.
 struct Context {

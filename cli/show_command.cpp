@@ -1,17 +1,21 @@
-#include "cli/show_command.hpp"
-
+// capsched show: what does each queue get, and why?
 #include <fmt/core.h>
 
-#include "cli/check_command.hpp"
+#include "cli/commands.hpp"
 #include "cli/derivation.hpp"
 #include "cli/json_output.hpp"
 #include "cli/queue_table.hpp"
 #include "cli/text_output.hpp"
+#include "cli/verdict.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 
 namespace capsched::cli {
 namespace {
+
+struct ShowOptions {
+  std::string queue;
+};
 
 QueueId find_queue(const QueueTree& tree, const std::string& name) {
   if (const std::optional<QueueId> found = tree.find(name)) return *found;
@@ -65,8 +69,6 @@ void print_explanations(const Queue& queue, const std::vector<Explanation>& expl
   print_line();
 }
 
-}  // namespace
-
 int run_show(const Options& options, const ShowOptions& show) {
   const Context context = load_context(options);
   if (!context.accepted()) return report_verdict(context, options);
@@ -81,6 +83,15 @@ int run_show(const Options& options, const ShowOptions& show) {
   print_queue_tables(context, chosen.value_or(kRootQueue));
   if (chosen) print_explanations(context.tree[*chosen], explanations);
   return report_verdict(context, options);
+}
+
+}  // namespace
+
+void define_show(CommandLine& line) {
+  const auto show = std::make_shared<ShowOptions>();
+  line.add("show", "What does each queue get, per label?",
+           [show](const Options& options) { return run_show(options, *show); })
+      .option("--queue", "PATH", show->queue, "Add the derivation of each of this queue's numbers");
 }
 
 }  // namespace capsched::cli

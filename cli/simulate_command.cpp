@@ -1,14 +1,14 @@
-#include "cli/simulate_command.hpp"
-
+// capsched simulate: who runs where and when, and why the rest waits.
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <chrono>
 
-#include "cli/check_command.hpp"
+#include "cli/commands.hpp"
 #include "cli/huge_pages.hpp"
 #include "cli/log.hpp"
 #include "cli/simulate_output.hpp"
+#include "cli/verdict.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
@@ -17,6 +17,11 @@
 
 namespace capsched::cli {
 namespace {
+
+struct SimulateOptions {
+  std::string workload;
+  std::string until;  ///< such as "100s"; empty for no end
+};
 
 /// One line on standard error that rewrites itself, if that is a terminal and the run is long.
 class ProgressLine {
@@ -72,8 +77,6 @@ sim::Outcome play(const Context& context, const sim::Workload& workload, std::op
   return sim::simulate(context.tree, *context.cluster, workload, options);
 }
 
-}  // namespace
-
 int run_simulate(const Options& options, const SimulateOptions& simulate) {
   prefer_huge_pages();
   const std::optional<Millis> until = read_until(simulate.until);
@@ -95,6 +98,16 @@ int run_simulate(const Options& options, const SimulateOptions& simulate) {
   const Run run{context, workload, outcome};
   options.json ? write_run(run, options) : print_run(run, options);
   return exit_status(context.diagnostics, options);
+}
+
+}  // namespace
+
+void define_simulate(CommandLine& line) {
+  const auto simulate = std::make_shared<SimulateOptions>();
+  line.add("simulate", "Who runs where and when, and why does the rest wait?",
+           [simulate](const Options& options) { return run_simulate(options, *simulate); })
+      .required("--workload", "FILE", simulate->workload, "The applications and node events, as JSON")
+      .option("--until", "TIME", simulate->until, "Stop at this virtual time, such as 100s or 2h");
 }
 
 }  // namespace capsched::cli

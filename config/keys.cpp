@@ -6,8 +6,9 @@ namespace capsched {
 namespace {
 
 constexpr std::array kKeys{
-#define CAPSCHED_KEY(id, scope, name, type, fallback, since, summary) \
-  KeySpec{Key::id, KeyScope::scope, name, KeyType::type, fallback, HadoopVersion::since, summary},
+#define CAPSCHED_KEY(id, scope, name, type, fallback, since, read, summary) \
+  KeySpec{Key::id,  KeyScope::scope,      name,          KeyType::type,     \
+          fallback, HadoopVersion::since, KeyRead::read, summary},
 #include "config/keys.def"
 #undef CAPSCHED_KEY
 };

@@ -23,6 +23,12 @@ enum class KeyScope : std::uint8_t {
 
 enum class KeyType : std::uint8_t { kText, kList, kBoolean, kInt, kLong, kFloat, kClass, kCapacity };
 
+enum class KeyRead : std::uint8_t {
+  kAtStart,    ///< only then: a change needs a restart
+  kAtRefresh,  ///< at start and at each refresh
+  kOnUse,      ///< later, so a bad value does not stop the start
+};
+
 enum class Key : std::uint16_t {
 #define CAPSCHED_KEY(id, ...) id,
 #include "config/keys.def"
@@ -36,6 +42,7 @@ struct KeySpec {
   KeyType type;
   std::string_view fallback;  ///< empty where it is inherited, or there is none
   HadoopVersion since;
+  KeyRead read;
   std::string_view summary;
 };
 

@@ -1,3 +1,4 @@
-capsched_test(cli SOURCES bad_input_test.cpp examples_test.cpp show_test.cpp LIBRARIES capsched_core)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+capsched_test(cli SOURCES ${sources} LIBRARIES capsched_core)
 target_compile_definitions(cli_tests PRIVATE CAPSCHED_PROGRAM="$<TARGET_FILE:capsched>")
 add_dependencies(cli_tests capsched)

@@ -1,0 +1,123 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/json_output.hpp"
+#include "cli/log.hpp"
+#include "cli/text_output.hpp"
+#include "core/input_error.hpp"
+
+namespace capsched::cli {
+
+Command& Command::option(const char* name, const char* type, std::string& value, const char* help) {
+  app_->add_option(name, value, help)->type_name(type);
+  return *this;
+}
+
+Command& Command::required(const char* name, const char* type, std::string& value, const char* help) {
+  app_->add_option(name, value, help)->type_name(type)->required();
+  return *this;
+}
+
+Command& Command::repeated(const char* name, const char* type, std::vector<std::string>& values,
+                           const char* help) {
+  app_->add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  return *this;
+}
+
+Command& Command::flag(const char* name, bool& value, const char* help) {
+  app_->add_flag(name, value, help);
+  return *this;
+}
+
+Command& Command::choice(const char* name, const std::vector<std::string>& choices, const char* help,
+                         const std::function<void(const std::string&)>& take) {
+  app_->add_option_function<std::string>(name, take, help)
+      ->type_name(fmt::format("{}", fmt::join(choices, "|")))
+      ->check(CLI::IsMember(choices).description(""));
+  return *this;
+}
+
+CommandLine::CommandLine()
+    : app_(std::make_unique<CLI::App>(
+          "capsched: Hadoop's verdict and numbers for a Capacity Scheduler configuration, offline.",
+          "capsched")) {
+  app_->set_version_flag("--version", "capsched " CAPSCHED_VERSION);
+  app_->require_subcommand(0, 1);
+  app_->footer(
+      "Exit status: 0 accepted; 1 Hadoop would reject it, or --strict met a warning; 2 a wrong call or an "
+      "unreadable input.");
+}
+
+CommandLine::~CommandLine() = default;
+
+Command CommandLine::add(const char* name, const char* question, const Run& run) {
+  return add_without_configuration(name, question, run)
+      .option("CONF", "", options_.conf,
+              "A Hadoop configuration folder, one file, or - ; $HADOOP_CONF_DIR unless given");
+}
+
+Command CommandLine::add_without_configuration(const char* name, const char* question, const Run& run) {
+  const auto take_release = [this](const std::string& release) {
+    for (const HadoopVersion version : kHadoopVersions) {
+      if (name_of(version) == release) options_.hadoop = version;
+    }
+  };
+  return add_bare(name, question, run)
+      .option("--cluster", "FILE", options_.cluster_file, "The nodes and labels, as JSON")
+      .repeated("--nodes", "SPEC", options_.nodes,
+                "Nodes without a file: 40x256Gi/64, or gpu=8x512Gi/96 for a label")
+      .repeated("--without", "NODE", options_.without, "Take away a node, or a domain such as /spine1/rack3")
+      .choice("--hadoop", {"3.5", "3.4", "3.3"}, "The Hadoop release; 3.5 unless given", take_release)
+      .repeated("--env", "NAME=VALUE", options_.environment,
+                "A variable of the ResourceManager's environment, for ${env.NAME}")
+      .flag("--class-path", options_.class_path,
+            "The ResourceManager has capacity-scheduler.xml on its class path; see MODE_OFF_CLASS_PATH")
+      .choice("--format", {"text", "json"}, "The form of the result",
+              [this](const std::string& format) { options_.json = format == "json"; })
+      .flag("--strict", options_.strict, "Exit with 1 on a warning too")
+      .repeated("--ignore", "CODE[:QUEUE]", options_.ignore,
+                "Silence a warning or note, everywhere or in one queue and below it")
+      .flag("--notes", options_.notes, "Show notes in text output")
+      .flag("-v,--verbose", options_.verbose, "Log each step to standard error");
+}
+
+Command CommandLine::add_bare(const char* name, const char* question, const Run& run) {
+  return Command(*app_->add_subcommand(name, question)->callback([this, run] { chosen_ = run; }));
+}
+
+int CommandLine::run(int argc, char** argv) {
+  try {
+    app_->parse(argc, argv);
+    if (options_.verbose) start_log();
+    if (chosen_) return chosen_(options_);
+    std::fputs(app_->help().c_str(), stderr);
+    return kExitBadCall;
+  } catch (const CLI::Success& request) {
+    return app_->exit(request);
+  } catch (const CLI::Error& error) {
+    return fail({Severity::kError, std::string(code::kBadInput), error.what(),
+                 "see capsched --help, or capsched COMMAND --help"});
+  } catch (const InputError& error) {
+    return fail(error.diagnostic());
+  } catch (const std::bad_alloc&) {
+    return fail({Severity::kError, std::string(code::kLimitExceeded), "out of memory"});
+  }
+}
+
+/// There is no verdict, but a program that asked for JSON still gets the cause as JSON.
+int CommandLine::fail(const Diagnostic& error) const {
+  print_diagnostic(error, stderr);
+  if (options_.json) {
+    JsonWriter json(stdout);
+    write_diagnostics(json.begin_object().field("hadoop", name_of(options_.version())), {error});
+    json.end_object();
+  }
+  return kExitBadCall;
+}
+
+}  // namespace capsched::cli

@@ -1,0 +1,59 @@
+// Lets each command declare its options. CLI11 stays behind this header, because it is slow to compile.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace capsched::cli {
+
+/// The variables that options are bound to must live until the command has run.
+class Command {
+ public:
+  explicit Command(CLI::App& app) : app_(&app) {}
+
+  /// A name without dashes is a positional argument.
+  Command& option(const char* name, const char* type, std::string& value, const char* help);
+  Command& required(const char* name, const char* type, std::string& value, const char* help);
+  Command& repeated(const char* name, const char* type, std::vector<std::string>& values, const char* help);
+  Command& flag(const char* name, bool& value, const char* help);
+  Command& choice(const char* name, const std::vector<std::string>& choices, const char* help,
+                  const std::function<void(const std::string&)>& take);
+
+ private:
+  CLI::App* app_;
+};
+
+class CommandLine {
+ public:
+  using Run = std::function<int(const Options&)>;
+
+  CommandLine();
+  ~CommandLine();
+
+  /// With the common options and the argument CONF.
+  Command add(const char* name, const char* question, const Run& run);
+  /// With the common options only.
+  Command add_without_configuration(const char* name, const char* question, const Run& run);
+  /// With no options.
+  Command add_bare(const char* name, const char* question, const Run& run);
+
+  /// Runs the chosen command, reports an InputError, and returns the exit status.
+  [[nodiscard]] int run(int argc, char** argv);
+
+ private:
+  [[nodiscard]] int fail(const Diagnostic& error) const;
+
+  std::unique_ptr<CLI::App> app_;
+  Run chosen_;
+  Options options_;
+};
+
+}  // namespace capsched::cli

@@ -1,0 +1,12 @@
+// The commands. Each is defined, with its options, in the file of its name.
+#pragma once
+
+#include "cli/command_line.hpp"
+
+namespace capsched::cli {
+
+void define_check(CommandLine& line);
+void define_show(CommandLine& line);
+void define_simulate(CommandLine& line);
+
+}  // namespace capsched::cli
