@@ -7,3 +7,6 @@ find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
 # One unit lets the compiler inline along the path of an allocation, and builds faster.
 set_target_properties(capsched_allocator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Inlining that deep makes g++ 12 imagine overlong copies in Boost's small_vector.
+target_compile_options(capsched_allocator PRIVATE
+  $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3 --param=inline-unit-growth=200 --param=max-inline-insns-auto=80 -Wno-stringop-overread>)

@@ -1,4 +1,4 @@
-// A large simulation reads its heap at random, and with small pages much of its time goes on finding them.
+// With small pages, a large simulation spends much of its time finding them, and a check on taking them.
 #pragma once
 
 namespace capsched::cli {

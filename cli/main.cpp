@@ -1,11 +1,10 @@
 // The program: options in, one command run, an exit status out.
-#include <malloc.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
 #include "cli/commands.hpp"
+#include "cli/huge_pages.hpp"
 #include "cli/text_output.hpp"
 
 namespace capsched::cli {
@@ -27,10 +26,7 @@ int run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    // Reusing freed memory is cheaper than asking the kernel for new pages.
-    constexpr int kKeptBytes = 8 << 20;
-    mallopt(M_MMAP_THRESHOLD, kKeptBytes);
-    mallopt(M_TRIM_THRESHOLD, 2 * kKeptBytes);
+    capsched::cli::prefer_huge_pages();
     const int status = capsched::cli::run_program(argc, argv);
 #ifndef __SANITIZE_ADDRESS__
     std::_Exit(status);  // all is flushed; freeing a large tree would add a tenth to the run

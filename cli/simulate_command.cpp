@@ -5,7 +5,6 @@
 #include <chrono>
 
 #include "cli/commands.hpp"
-#include "cli/huge_pages.hpp"
 #include "cli/log.hpp"
 #include "cli/simulate_output.hpp"
 #include "cli/verdict.hpp"
@@ -78,7 +77,6 @@ sim::Outcome play(const Context& context, const sim::Workload& workload, std::op
 }
 
 int run_simulate(const Options& options, const SimulateOptions& simulate) {
-  prefer_huge_pages();
   const std::optional<Millis> until = read_until(simulate.until);
   Context context = load_context(options);
   if (!context.accepted()) return report_verdict(context, options);

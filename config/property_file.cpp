@@ -1,12 +1,11 @@
 #include "config/property_file.hpp"
 
 #include <fmt/core.h>
-#include <tinyxml2.h>
 
 #include <algorithm>
 
 #include "config/codes.hpp"
-#include "config/xml_normalizer.hpp"
+#include "config/xml_document.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
@@ -35,18 +34,13 @@ class FileWalker {
   }
 
   void read(std::string_view bytes) {
-    const Result<std::string> plain = normalize_xml(bytes, file_, reading_.budget);
-    if (!plain) {
-      reading_.diagnostics.push_back(plain.error());
+    XmlDocument document;
+    if (const Result<void> parsed = parse_xml(bytes, file_, reading_.budget, document); !parsed) {
+      reading_.diagnostics.push_back(parsed.error());
       return;
     }
-    tinyxml2::XMLDocument document;
-    if (document.Parse(plain->data(), plain->size()) != tinyxml2::XML_SUCCESS) {
-      throw InputError(code::kBadInput, {file_, document.ErrorLineNum()},
-                       fmt::format("cannot model this XML: {}", document.ErrorName()));
-    }
     reading_.including.push_back(file_);
-    visit(*document.RootElement());
+    visit(*document.model.RootElement());
     reading_.including.pop_back();
   }
 
@@ -84,13 +78,13 @@ class FileWalker {
     has_name_ = true;
     entry_.key = name;
     entry_.file = file_index_;
-    entry_.line = element.GetLineNum();
+    entry_.line = XmlDocument::line_of(element);
   }
 
   void include(const XMLElement& element) {
     const char* href = element.Attribute("href");
     if (href == nullptr) return;
-    const SourceLocation where{file_, element.GetLineNum()};
+    const SourceLocation where{file_, XmlDocument::line_of(element)};
     // Hadoop looks on its class path, which starts with the configuration folder, then beside the file.
     std::optional<std::string> path = find_local_file(href, reading_.result.files.front());
     if (!path) path = find_local_file(href, file_);

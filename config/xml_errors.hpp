@@ -10,7 +10,7 @@
 namespace capsched {
 
 struct OpenElement {
-  std::string name;
+  std::string_view name;
   int line;
 };
 

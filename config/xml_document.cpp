@@ -1,4 +1,4 @@
-#include "config/xml_normalizer.hpp"
+#include "config/xml_document.hpp"
 
 #define XML_DTD  // declares the guard against entity bombs
 #include <expat.h>
@@ -6,8 +6,8 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
+#include <cstring>
 #include <exception>
 #include <filesystem>
 #include <memory>
@@ -25,26 +25,13 @@ namespace {
 using Parser = std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)>;
 constexpr char kNamespaceSeparator = '\n';
 
+/// It ends where `name` does, so it too is a C string.
 std::string_view local_name(std::string_view name) {
   return name.substr(name.rfind(kNamespaceSeparator) + 1);
 }
 
 bool holds_text(std::string_view element) {
   return element == "name" || element == "value" || element == "final";
-}
-
-/// Whitespace is escaped too: tinyxml2 drops text that is blank, and counts line ends.
-void append_escaped(std::string& out, std::string_view text) {
-  const auto is_special = [](char c) {
-    return static_cast<unsigned char>(c) <= ' ' || c == '<' || c == '&' || c == '"';
-  };
-  while (true) {
-    const auto plain = static_cast<std::size_t>(std::ranges::find_if(text, is_special) - text.begin());
-    out.append(text.substr(0, plain));
-    if (plain == text.size()) return;
-    out.append("&#").append(std::to_string(text[plain])).push_back(';');
-    text.remove_prefix(plain + 1);
-  }
 }
 
 /// As in Java, bytes that the encoding does not define become U+FFFD.
@@ -69,35 +56,36 @@ std::optional<std::string> to_utf8(std::string bytes, const std::string& encodin
   return text;
 }
 
-class Normalizer {
+class Builder {
  public:
-  Normalizer(const std::string& file, XmlBudget& budget, const char* encoding)
+  Builder(const std::string& file, XmlBudget& budget, XmlDocument& document, const char* encoding)
       : file_(file),
         budget_(budget),
+        document_(document),
+        current_(&document.model),
         parser_(XML_ParserCreateNS(encoding, kNamespaceSeparator), &XML_ParserFree) {
     if (!parser_) throw std::bad_alloc();
     XML_Parser parser = parser_.get();
     XML_SetUserData(parser, this);
     XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, 2);
     XML_SetParamEntityParsing(parser, XML_PARAM_ENTITY_PARSING_ALWAYS);
-    XML_SetElementHandler(parser, &guarded<&Normalizer::start>, &guarded<&Normalizer::end>);
-    XML_SetCharacterDataHandler(parser, &guarded<&Normalizer::text>);
+    XML_SetElementHandler(parser, &guarded<&Builder::start>, &guarded<&Builder::end>);
+    XML_SetCharacterDataHandler(parser, &guarded<&Builder::text>);
     XML_SetExternalEntityRefHandler(parser, &external_entity);
     XML_SetUnknownEncodingHandler(parser, &unknown_encoding, this);
   }
 
-  Result<std::string> run(std::string_view bytes) {
-    out_.reserve(bytes.size());
+  Result<void> run(std::string_view bytes) {
     const XML_Status status = feed(parser_.get(), bytes);
     if (thrown_) std::rethrow_exception(thrown_);
-    if (status == XML_STATUS_OK) return std::move(out_);
+    if (status == XML_STATUS_OK) return {};
     if (entity_failure_) return *entity_failure_;
     const XML_Error error = XML_GetErrorCode(parser_.get());
     if (error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
       refuse("entities expand to more than the limit of 8 MiB");
     if (error == XML_ERROR_UNKNOWN_ENCODING) {
       if (const std::optional<std::string> utf8 = to_utf8(std::string(bytes), encoding_)) {
-        return Normalizer(file_, budget_, "UTF-8").run(*utf8);
+        return Builder(file_, budget_, document_, "UTF-8").run(*utf8);
       }
     }
     const auto offset =
@@ -128,7 +116,7 @@ class Normalizer {
   /// No exception may pass through expat's C frames.
   template <auto kHandler, class... Args>
   static void guarded(void* data, Args... args) {
-    auto& self = *static_cast<Normalizer*>(data);
+    auto& self = *static_cast<Builder*>(data);
     if (self.thrown_) return;
     try {
       (self.*kHandler)(args...);
@@ -139,14 +127,14 @@ class Normalizer {
   }
 
   static int unknown_encoding(void* data, const char* name, XML_Encoding* /*unused*/) {
-    guarded<&Normalizer::remember_encoding>(data, name);
+    guarded<&Builder::remember_encoding>(data, name);
     return XML_STATUS_ERROR;
   }
 
   static int external_entity(XML_Parser parser, const char* context, const char* /*base*/,
                              const char* system_id, const char* /*public_id*/) {
-    auto* self = static_cast<Normalizer*>(XML_GetUserData(parser));
-    guarded<&Normalizer::read_entity>(self, parser, context, system_id);
+    auto* self = static_cast<Builder*>(XML_GetUserData(parser));
+    guarded<&Builder::read_entity>(self, parser, context, system_id);
     return self->thrown_ || self->entity_failure_ ? XML_STATUS_ERROR : XML_STATUS_OK;
   }
 
@@ -186,51 +174,42 @@ class Normalizer {
     }
     if (std::ssize(open_) >= limits::kXmlDepth)
       refuse(fmt::format("elements nest deeper than the limit of {}", limits::kXmlDepth));
-    const std::string_view element = local_name(name);
-    const std::size_t before = out_.size();
-    open_.push_back({std::string(element), line()});
-    pad_to_line(open_.back().line);
-    out_.append("<").append(element);
-    if (*attributes != nullptr) append_attributes(attributes);
-    out_.push_back('>');
-    if (holds_text(element) && text_depth_++ == 0) text_bytes_ = 0;
-    spend(out_.size() - before);
+    flush_text();
+    const std::string_view local = local_name(name);
+    spend(local.size());
+    tinyxml2::XMLElement* element = document_.model.NewElement(local.data());
+    element->SetUserData(&document_.lines.emplace_back(line()));
+    current_ = current_->InsertEndChild(element);
+    open_.push_back({element->Name(), document_.lines.back()});
+    for (const char** pair = attributes; *pair != nullptr; pair += 2) {
+      const std::string_view attribute = local_name(pair[0]);
+      if (!holds_text(attribute) && attribute != "href") continue;
+      spend(std::strlen(pair[1]));
+      element->SetAttribute(attribute.data(), pair[1]);
+    }
+    if (holds_text(local) && text_depth_++ == 0) text_bytes_ = 0;
   }
 
   void end(const char* /*name*/) {
-    out_.append("</").append(open_.back().name).push_back('>');
+    flush_text();
     if (holds_text(open_.back().name)) --text_depth_;
     open_.pop_back();
+    current_ = current_->Parent();
   }
 
   void text(const char* characters, int length) {
     if (text_depth_ == 0) return;
-    text_bytes_ += static_cast<std::size_t>(length);
+    const auto size = static_cast<std::size_t>(length);
+    text_bytes_ += size;
     if (text_bytes_ > limits::kXmlTokenBytes) refuse_token();
-    const std::size_t before = out_.size();
-    append_escaped(out_, {characters, static_cast<std::size_t>(length)});
-    spend(out_.size() - before);
+    spend(size);
+    text_.append(characters, size);
   }
 
-  void append_attributes(const char** attributes) {
-    for (const std::string_view wanted : {"name", "value", "final", "href"}) {
-      const char* value = nullptr;
-      for (const char** pair = attributes; *pair != nullptr; pair += 2) {
-        if (local_name(pair[0]) == wanted) value = pair[1];
-      }
-      if (value == nullptr) continue;
-      out_.append(" ").append(wanted).append("=\"");
-      append_escaped(out_, value);
-      out_.push_back('"');
-    }
-  }
-
-  void pad_to_line(int wanted) {
-    if (wanted <= out_line_) return;
-    if (text_depth_ > 0) out_.append("<!--");
-    out_.append(static_cast<std::size_t>(wanted - out_line_), '\n');
-    if (text_depth_ > 0) out_.append("-->");
-    out_line_ = wanted;
+  void flush_text() {
+    if (text_.empty()) return;
+    current_->InsertEndChild(document_.model.NewText(text_.c_str()));
+    text_.clear();
   }
 
   void spend(std::size_t bytes) {
@@ -248,9 +227,10 @@ class Normalizer {
 
   const std::string& file_;
   XmlBudget& budget_;
+  XmlDocument& document_;
+  tinyxml2::XMLNode* current_;
   Parser parser_;
-  std::string out_;
-  int out_line_ = 1;
+  std::string text_;
   int text_depth_ = 0;
   std::size_t text_bytes_ = 0;
   std::vector<OpenElement> open_;
@@ -261,8 +241,9 @@ class Normalizer {
 
 }  // namespace
 
-Result<std::string> normalize_xml(std::string_view bytes, const std::string& file, XmlBudget& budget) {
-  return Normalizer(file, budget, nullptr).run(bytes);
+Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlBudget& budget,
+                       XmlDocument& document) {
+  return Builder(file, budget, document, nullptr).run(bytes);
 }
 
 bool is_remote(std::string_view reference) {
