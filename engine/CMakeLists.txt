@@ -1,9 +1,10 @@
 find_package(Boost REQUIRED)
 
 capsched_library(engine
-  allocation_settings.cpp capacity_checks.cpp capacity_parser.cpp capacity_plan.cpp
+  allocation_settings.cpp capacity_checks.cpp capacity_errors.cpp capacity_parser.cpp capacity_plan.cpp
   capacity_warnings.cpp exact_shares.cpp
-  finding_weight.cpp hadoop_math.cpp label_settings.cpp legacy_resolver.cpp queue_settings.cpp queue_tree.cpp resolution.cpp
+  finding_weight.cpp hadoop_math.cpp java_hash_order.cpp label_settings.cpp legacy_resolver.cpp queue_settings.cpp queue_tree.cpp resolution.cpp
+  release_differences.cpp scheduler_checks.cpp
   scheduler_settings.cpp shares.cpp start_up.cpp vector_resolver.cpp)
 target_link_libraries(capsched_engine PUBLIC capsched_config capsched_labels)
 target_include_directories(capsched_engine SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

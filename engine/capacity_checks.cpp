@@ -7,6 +7,7 @@
 
 #include "config/keys.hpp"
 #include "core/text.hpp"
+#include "engine/capacity_errors.hpp"
 #include "engine/codes.hpp"
 #include "engine/hadoop_math.hpp"
 
@@ -15,15 +16,6 @@ namespace {
 
 /// How far from 0 or 1 the children's fractions may sum.
 constexpr float kTolerance = 0.0005F;
-constexpr std::string_view kLeaveLegacyMode =
-    "or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false (Hadoop 3.4 and later)";
-
-struct Use {
-  const Queue* queue = nullptr;
-  const LabelSettings* settings = nullptr;
-
-  explicit operator bool() const { return queue != nullptr; }
-};
 
 /// The kinds of capacity among some queues, on their parent's labels, each with one queue that has it.
 struct KindsInUse {
@@ -31,13 +23,14 @@ struct KindsInUse {
   Use weight;
   Use absolute;
 
-  void add(const Queue& queue, const Queue& parent) {
+  void add(const Queue& queue, const Queue& parent, HadoopVersion version) {
     for (const LabelSettings& label : queue.labels) {
       if (parent.settings_for(label.label) == nullptr) continue;
       if (label.min.fraction > 0) percent = {&queue, &label};
       if (label.min.weight >= 0) weight = {&queue, &label};
       // Hadoop forgets the percentages before an absolute sibling, so that one mixture passes.
-      if (label.min.is_absolute) {
+      // Before 3.5 an amount counts only if it names memory.
+      if (version == HadoopVersion::k35 ? label.min.is_absolute : !label.min.amounts.is_zero()) {
         absolute = {&queue, &label};
         percent = {};
       }
@@ -52,7 +45,7 @@ struct KindsInUse {
 
 KindsInUse kinds_of_children(const QueueTree& tree, const Queue& parent) {
   KindsInUse kinds;
-  for (const QueueId child : parent.children) kinds.add(tree[child], parent);
+  for (const QueueId child : parent.children) kinds.add(tree[child], parent, tree.settings.version);
   return kinds;
 }
 
@@ -60,20 +53,15 @@ bool was_refused(const Queue& queue) {
   return std::ranges::any_of(queue.labels, [](const LabelSettings& label) { return label.min.refused; });
 }
 
-std::string describe(const Use& use) {
-  const CapacitySetting& min = use.settings->min;
-  return fmt::format("{} has {}{}", use.queue->path, min.source != nullptr ? quote(min.text) : "no capacity",
-                     on_label(use.settings->label));
-}
-
-class Checker {
+class Checker : CapacityErrors {
  public:
   Checker(const QueueTree& tree, const LabelTotals& cluster)
-      : tree_(tree), cluster_(cluster), total_(cluster_total(cluster)) {}
+      : CapacityErrors(tree), cluster_(cluster), total_(cluster_total(cluster)) {}
 
   Diagnostics run() {
     for (const Queue& queue : tree_.queues) {
       for (const LabelSettings& label : queue.labels) check_absolute_range(queue, label);
+      if (on_33()) check_fractions_on_33(queue);
       if (!tree_.settings.legacy_mode) {
         check_vectors(queue);
       } else if (!was_refused(queue) && check_own_kind(queue) && queue.kind != QueueKind::kPlan) {
@@ -98,7 +86,7 @@ class Checker {
                         amounts(above->absolute_max)),
             "lower this maximum, or raise the parent's");
     }
-    if (exceeds(label.min.amounts, label.absolute_max)) {
+    if (exceeds(label.min.amounts, on_33() ? label.max.amounts : label.absolute_max)) {
       const bool inherited = label.max.amounts.is_zero();
       error(code::kMinAboveMax, queue, Key::kCapacity, label.label,
             fmt::format("the capacity of {}{} is {}, above {} maximum of {}", queue.path,
@@ -139,7 +127,7 @@ class Checker {
                     "in legacy mode a queue is absolute on every label that its keys name, or on none");
         return false;
       }
-      if (label.min.is_absolute && tree_[queue.parent].settings_for(label.label) == nullptr) {
+      if (label.min.is_absolute && !on_33() && tree_[queue.parent].settings_for(label.label) == nullptr) {
         error(code::kBadCapacity, queue, Key::kCapacity, label.label,
               fmt::format("{} has an absolute capacity{}, where its parent has none", queue.path,
                           on_label(label.label)),
@@ -153,14 +141,15 @@ class Checker {
     if (parent.children.empty() ||
         std::ranges::any_of(parent.children, [&](QueueId child) { return was_refused(tree_[child]); }))
       return;
+    if (on_33()) return check_children_on_33(parent);
     KindsInUse own;
-    own.add(parent, parent);
+    own.add(parent, parent, tree_.settings.version);
     const KindsInUse children = kinds_of_children(tree_, parent);
     if (children.mixed())
-      return mixed_kinds(children,
-                         "in legacy mode siblings all have percentages, all weights, or all amounts");
+      return name_mixture(children,
+                          "in legacy mode siblings all have percentages, all weights, or all amounts");
     if (own.mixed() && !parent.is_root())
-      return mixed_kinds(own, "in legacy mode a parent has one kind of capacity on all its labels");
+      return name_mixture(own, "in legacy mode a parent has one kind of capacity on all its labels");
 
     if (own.kind() == CapacityKind::kAbsolute || children.kind() == CapacityKind::kAbsolute) {
       if (own.kind() != children.kind() && !parent.is_root()) {
@@ -193,12 +182,17 @@ class Checker {
           "raise the parent's capacity to the children's sum, or lower theirs");
   }
 
-  void check_percent_sum(const Queue& parent, const LabelSettings& label, bool parent_is_percent) {
+  [[nodiscard]] float sum_of_fractions(const Queue& parent, const LabelSettings& label) const {
     float sum = 0;
     for (const QueueId child : parent.children) {
       if (const LabelSettings* settings = tree_[child].settings_for(label.label))
         sum += settings->min.fraction;
     }
+    return sum;
+  }
+
+  void check_percent_sum(const Queue& parent, const LabelSettings& label, bool parent_is_percent) {
+    const float sum = sum_of_fractions(parent, label);
     const bool whole = !(std::abs(1 - sum) > kTolerance);
     if (!whole && std::abs(sum) > kTolerance) return wrong_sum(parent, label);
     if (!parent_is_percent || parent.allow_zero_sum) return;
@@ -212,71 +206,64 @@ class Checker {
     }
   }
 
-  void wrong_sum(const Queue& parent, const LabelSettings& label) {
-    double sum = 0;
-    std::vector<std::string> terms;
-    const Queue* unset = nullptr;
-    const Queue* last = &tree_[parent.children.back()];
+  [[nodiscard]] bool on_33() const { return tree_.settings.version == HadoopVersion::k33; }
+
+  /// 3.3 lets the root's children mix percentages and amounts freely, and then checks no sum.
+  void check_children_on_33(const Queue& parent) {
+    const Use own{&parent, &parent.labels.front()};
+    bool any_amount = false;
     for (const QueueId id : parent.children) {
-      const Queue& child = tree_[id];
-      const LabelSettings* settings = child.settings_for(label.label);
-      const bool is_set = settings != nullptr && settings->min.source != nullptr;
-      terms.push_back(fmt::format("{} {}", child.name.empty() ? "(no name)" : child.name,
-                                  is_set ? decimal(settings->min.typed, 4) : "unset"));
-      sum += is_set ? settings->min.typed : 0;
-      if (is_set) last = &child;
-      if (!is_set && unset == nullptr && child.can_access(label.label)) unset = &child;
+      const Use child{&tree_[id], &tree_[id].labels.front()};
+      any_amount = any_amount || child.settings->min.is_absolute;
+      if (!parent.is_root() && child.settings->min.is_absolute != own.settings->min.is_absolute) {
+        return mixed_kinds(child, own, "below root, a parent and its children are all absolute or none is");
+      }
     }
-    const std::string gap = decimal(std::abs(100 - sum), 4);
-    const bool fill_unset = unset != nullptr && sum < 100;
-    Diagnostic& made = error(
-        code::kCapacitySum, fill_unset ? *unset : *last, Key::kCapacity, label.label,
-        fmt::format("the capacities of the children of {}{} total {}, not 100: {}", parent.path,
-                    on_label(label.label), decimal(sum, 4), list_of(terms, 12)),
-        fill_unset
-            ? fmt::format("set {} to {}, or share that out among the children",
-                          unset->key(name_of(Key::kCapacity), label.label), gap)
-            : fmt::format("{} the children's capacities by {} in all", sum < 100 ? "raise" : "lower", gap));
-    made.queue = parent.path;
-    if (sum == 0 && label.min.source != nullptr && !label.label.empty())
-      made.where = label.min.source->where();
+    for (const LabelSettings& label : parent.labels) {
+      const float sum = sum_of_fractions(parent, label);
+      if (!any_amount && label.min.fraction > 0 && std::abs(1 - sum) > kTolerance) wrong_sum(parent, label);
+      if (label.min.fraction == 0 && sum > 0) {
+        error(code::kCapacitySum, parent, Key::kCapacity, label.label,
+              fmt::format("{} has a capacity of 0{}, but its children have some", parent.path,
+                          on_label(label.label)),
+              "give it a capacity, or set the children's to 0");
+      }
+      check_absolute_sum(parent, label);
+    }
   }
 
-  void mixed_kinds(const KindsInUse& kinds, std::string_view rule) {
+  /// 3.3 refuses a share of the cluster that is above the maximum share; later releases take it.
+  void check_fractions_on_33(const Queue& queue) {
+    for (const LabelSettings& label : queue.labels) {
+      const float min = share_of_label(queue, label.label, &LabelSettings::min);
+      const float max = share_of_label(queue, label.label, &LabelSettings::max);
+      if (!(min > max) || label.min.refused || label.max.fraction >= 1) continue;
+      error(code::kMinAboveMax, queue, Key::kMaximumCapacity, label.label,
+            fmt::format("the capacity of {}{} comes to {}% of the cluster, above its maximum of {}%",
+                        queue.path, on_label(label.label), decimal(min * 100.0, 4), decimal(max * 100.0, 4)),
+            "raise the maximum, or lower the capacity");
+    }
+  }
+
+  [[nodiscard]] float share_of_label(const Queue& queue, std::string_view label,
+                                     CapacitySetting LabelSettings::*side) const {
+    const LabelSettings* settings = queue.settings_for(label);
+    if (settings == nullptr || !((settings->*side).fraction > 0)) return 0;
+    return (settings->*side).fraction *
+           (queue.is_root() ? 1 : share_of_label(tree_[queue.parent], label, side));
+  }
+
+  void name_mixture(const KindsInUse& kinds, std::string_view rule) {
     const Use& one = kinds.percent ? kinds.percent : kinds.absolute;
     const Use& other = kinds.weight ? kinds.weight : kinds.absolute;
     if (one.settings != other.settings) return mixed_kinds(other, one, rule);
     error(code::kMixedCapacityKinds, *one.queue, Key::kCapacity, one.settings->label,
-          describe(one) + ", a vector of weights, which legacy mode does not take",
-          fmt::format("write one plain weight, such as 2w, {}", kLeaveLegacyMode));
+          one.describe() + ", a vector of weights, which legacy mode does not take",
+          fmt::format("write one plain weight, such as 2w{}", or_leave_legacy_mode()));
   }
 
-  void mixed_kinds(const Use& blamed, const Use& other, std::string_view rule) {
-    error(code::kMixedCapacityKinds, *blamed.queue, Key::kCapacity, blamed.settings->label,
-          fmt::format("{}, but {}: {}", describe(blamed), describe(other), rule),
-          fmt::format("use one kind for both, {}", kLeaveLegacyMode));
-  }
-
-  [[nodiscard]] std::string amounts(const Resources& resources) const {
-    std::vector<std::string> parts;
-    const std::size_t counted =
-        tree_.settings.calculator == Calculator::kMemoryOnly ? 1 : tree_.settings.types.size();
-    for (std::size_t type = 0; type < counted; ++type)
-      parts.push_back(tree_.settings.types.describe_exactly(type, resources[type]));
-    return list_of(parts);
-  }
-
-  Diagnostic& error(std::string_view code, const Queue& queue, Key key, const std::string& label,
-                    std::string message, std::string fix) {
-    errors_.push_back({Severity::kError, std::string(code), std::move(message), std::move(fix),
-                       tree_.locate(queue, name_of(key), label), queue.path, label, true});
-    return errors_.back();
-  }
-
-  const QueueTree& tree_;
   const LabelTotals& cluster_;
   Resources total_;
-  Diagnostics errors_;
 };
 
 }  // namespace

@@ -58,24 +58,34 @@ class CapacityParser {
     const std::optional<std::string_view> absolute = bracketed(value_.text);
     std::optional<std::string_view> entries = bracketed(packed);
     if (entries && !has_vector_shape(*entries)) entries.reset();
+    const bool root_ignores_it = role_.of_root && (!role_.is_maximum || role_.has_label);
     setting_.is_absolute = absolute && absolute->find('%') == std::string_view::npos;
 
     if (setting_.is_absolute) {
       read_amounts(*absolute);
-    } else if (!entries) {
-      read_number();
+    } else if (reader_.version() == HadoopVersion::k33) {
+      if (!root_ignores_it) read_percentage_on_33(entries.has_value());
+    } else if (!entries && value_.text.ends_with('w') && (!role_.is_maximum || role_.has_label)) {
+      if (!role_.is_maximum) read_weight();
+    } else if (!entries && !root_ignores_it) {
+      read_percentage();
     }
-    if (!setting_.refused && !role_.of_root) entries ? read_vector(*entries) : read_uniform(packed);
+    // 3.3 tells amounts from percentages by the memory that they name.
+    if (reader_.version() == HadoopVersion::k33) {
+      setting_.is_absolute = !setting_.amounts.is_zero();
+    } else if (!setting_.refused && !role_.of_root) {
+      entries ? read_vector(*entries) : read_uniform(packed);
+    }
     return std::move(setting_);
   }
 
  private:
-  void read_number() {
-    if (value_.text.ends_with('w') && (!role_.is_maximum || role_.has_label)) {
-      if (!role_.is_maximum) read_weight();
-    } else if (!role_.of_root || (role_.is_maximum && !role_.has_label)) {
-      read_percentage();
-    }
+  void read_percentage_on_33(bool is_vector) {
+    if (is_vector)
+      return refuse("has percentages in a vector, which Hadoop 3.3 does not know",
+                    "write a plain percentage, or only amounts");
+    if (!value_.text.ends_with('w')) return read_percentage();
+    refuse("is a weight, which Hadoop 3.3 does not know", "write percentages that total 100");
   }
 
   void read_weight() {
@@ -148,6 +158,8 @@ class CapacityParser {
       std::string_view number = sides[1];
       while (!number.empty() && is_letter(number.back())) number.remove_suffix(1);
       const std::string_view unit = sides[1].substr(number.size());
+      if (!is_unit(unit) && reader_.version() == HadoopVersion::k33)
+        return refuse_entry(entry, "an amount in a unit that Hadoop 3.3 knows");
       if (!is_unit(unit)) continue;
       std::optional<Amount> amount = java::parse_long(number);
       if (amount && !unit.empty()) amount = convert_units(*amount, unit, "Mi");
@@ -187,6 +199,12 @@ class CapacityParser {
         setting_.unknown_resources.emplace_back(sides[0]);
         all_entries.push_back(*capacity);
       }
+    }
+    if (reader_.version() == HadoopVersion::k34 && setting_.vector[kMemory].value == 0) {
+      // 3.4 discards a vector without memory.
+      setting_.vector.clear();
+      setting_.unknown_resources.clear();
+      return;
     }
     all_entries.insert(all_entries.end(), setting_.vector.begin(), setting_.vector.end());
     const auto absolute = std::ranges::count(all_entries, CapacityKind::kAbsolute, &Capacity::kind);

@@ -18,6 +18,8 @@ inline constexpr std::string_view kBadAllocation = "BAD_ALLOCATION";
 inline constexpr std::string_view kBadLifetime = "BAD_LIFETIME";
 inline constexpr std::string_view kBadUserWeight = "BAD_USER_WEIGHT";
 inline constexpr std::string_view kBadResourceType = "BAD_RESOURCE_TYPE";
+inline constexpr std::string_view kBadSetting = "BAD_SETTING";
+inline constexpr std::string_view kOtherRelease = "OTHER_RELEASE";
 inline constexpr std::string_view kReservableParent = "RESERVABLE_PARENT";
 
 // Hadoop's own six.

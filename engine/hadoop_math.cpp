@@ -101,7 +101,6 @@ int applications_for_share(int applications, float share) {
 }
 
 int applications_per_user(int applications, float user_limit_percent, float user_limit_factor) {
-  if (user_limit_factor == -1) return applications;
   return std::min(applications, to_int(static_cast<float>(applications) * (user_limit_percent / 100.0F) *
                                        user_limit_factor));
 }
@@ -120,10 +119,14 @@ int Measure::compare(const Resources& a, const Resources& b) const {
   return 0;
 }
 
+float Measure::divide(const Resources& part, const Resources& whole) const {
+  if (calculator_ == Calculator::kDominant)
+    return static_cast<float>(dominant_share(part, total_) / dominant_share(whole, total_));
+  return part[kMemory] == 0 && whole[kMemory] == 0 ? 0 : ratio_of(part[kMemory], whole[kMemory]);
+}
+
 float Measure::fraction(const Resources& part, const Resources& whole) const {
-  if (calculator_ == Calculator::kMemoryOnly)
-    return whole[kMemory] == 0 ? 0 : ratio_of(part[kMemory], whole[kMemory]);
-  const auto ratio = static_cast<float>(dominant_share(part, total_) / dominant_share(whole, total_));
+  const float ratio = divide(part, whole);
   return std::isinf(ratio) ? 0 : ratio;
 }
 

@@ -49,7 +49,9 @@ class Measure {
   [[nodiscard]] const Resources& lesser(const Resources& a, const Resources& b) const {
     return compare(a, b) <= 0 ? a : b;
   }
-  /// The ratio of their dominant shares; 0 in place of infinity, and possibly NaN.
+  /// The ratio of their dominant shares; possibly infinite or NaN.
+  [[nodiscard]] float divide(const Resources& part, const Resources& whole) const;
+  /// The same with 0 in place of infinity.
   [[nodiscard]] float fraction(const Resources& part, const Resources& whole) const;
 
   // To multiples of `step`. The memory-only calculator gives 1 vcore with any memory, and nothing else.

@@ -26,6 +26,13 @@ void sort_and_deduplicate(std::vector<std::string>& labels) {
                    fmt::format("there are more than the limit of {} labels", limits::kLabels));
 }
 
+void refuse_label_key(const KeyReader& keys, const Property& property, std::string_view lacking) {
+  keys.report(Severity::kError, code::kBadLabel, property.where(),
+              fmt::format("the key {} lacks {}", property.key, lacking),
+              fmt::format("write {}.QUEUE.{}.LABEL.capacity, or remove the key", kSchedulerPrefix,
+                          name_of(Key::kAccessibleLabels)));
+}
+
 std::string describe_access(const Queue& queue) {
   return queue.accessible_labels.empty() ? "no labels" : "only " + list_of(queue.accessible_labels);
 }
@@ -78,10 +85,15 @@ void read_default_label(const QueueReading& reading) {
 }
 
 std::vector<std::string> configured_labels(const QueueReading& reading) {
-  if (reading.parent == nullptr) return reading.defaults.labels;
+  if (reading.parent == nullptr && reading.settings.version != HadoopVersion::k33)
+    return reading.defaults.labels;
   std::vector<std::string> labels{""};
-  for (const auto& [label, keys] : reading.queue.keys.at(name_of(Key::kAccessibleLabels)).children())
+  for (const auto& [label, keys] : reading.queue.keys.at(name_of(Key::kAccessibleLabels)).children()) {
     labels.emplace_back(label);
+    if (keys.property() != nullptr && reading.settings.version == HadoopVersion::k33)
+      refuse_label_key(reading.keys, *keys.property(), "a setting after the label");
+    if (labels.size() > limits::kLabels + 1) refuse_labels(*keys.all().front());
+  }
   sort_and_deduplicate(labels);
   return labels;
 }
@@ -133,6 +145,7 @@ void read_label_settings(const QueueReading& reading) {
 }
 
 std::vector<std::string> read_all_labels(const KeyReader& scheduler) {
+  if (scheduler.version() == HadoopVersion::k33) return {""};
   const std::string marker = fmt::format("{}.", name_of(Key::kAccessibleLabels));
   std::set<std::string_view> labels{""};
   for (const Property* property : scheduler.node().all()) {
@@ -141,11 +154,7 @@ std::vector<std::string> read_all_labels(const KeyReader& scheduler) {
     if (at == std::string_view::npos) continue;
     const std::string_view rest = key.substr(at + marker.size());
     if (at == 0 || rest.find('.') == std::string_view::npos) {
-      scheduler.report(
-          Severity::kError, code::kBadLabel, property->where(),
-          fmt::format("the key {} lacks {}", property->key,
-                      at == 0 ? "a queue's path" : "a setting after the label"),
-          fmt::format("write {}.QUEUE.{}LABEL.capacity, or remove the key", kSchedulerPrefix, marker));
+      refuse_label_key(scheduler, *property, at == 0 ? "a queue's path" : "a setting after the label");
       continue;
     }
     labels.insert(rest.substr(0, rest.find('.')));

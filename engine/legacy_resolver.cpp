@@ -13,6 +13,7 @@ class LegacyFamily : Family {
   using Family::Family;
 
   void resolve(const Resources& cluster) {
+    if (on_33() && parent_settings_ == nullptr) return;
     sum_children();
     const bool empty_root = parent_.is_root() && total_.is_zero();
     downscaled_ = !empty_root && !amount_sum_.is_zero() &&
@@ -20,8 +21,10 @@ class LegacyFamily : Family {
     Resources handed_out;
     for (const QueueId id : parent_.children) {
       const LabelSettings* settings = tree_[id].settings_for(name_);
-      if (settings == nullptr) continue;
       Partition& partition = resolution_.at(id, label_);
+      // 3.3 gives an absolute queue its parent's maximum even on a label that its keys do not name.
+      if (settings == nullptr && on_33() && tree_[id].is_absolute(true)) take_amounts({}, cluster, partition);
+      if (settings == nullptr) continue;
       settings->min.is_absolute ? take_amounts(*settings, cluster, partition)
                                 : take_fractions(*settings, partition);
       handed_out += partition.min;
@@ -33,6 +36,8 @@ class LegacyFamily : Family {
   }
 
  private:
+  [[nodiscard]] bool on_33() const { return tree_.settings.version == HadoopVersion::k33; }
+
   void sum_children() {
     for (const QueueId id : parent_.children) {
       if (const LabelSettings* settings = tree_[id].settings_for(name_)) {
@@ -55,6 +60,7 @@ class LegacyFamily : Family {
   /// When the children ask for too much by the calculator's measure, every resource is scaled to the
   /// parent's, even upward.
   void take_amounts(const LabelSettings& settings, const Resources& cluster, Partition& partition) const {
+    if (on_33() && cluster.is_zero()) return;  // it resolves nothing before a node registers
     for (std::size_t type = 0; type < total_.size(); ++type) {
       const Amount amount = settings.min.amounts[type];
       const bool scaled = downscaled_ && amount_sum_[type] != 0;
@@ -62,17 +68,26 @@ class LegacyFamily : Family {
           type,
           scaled ? hadoop::shrink(amount, hadoop::ratio_of(above_.min[type], amount_sum_[type])) : amount);
     }
-    const bool parent_sets_max = parent_settings_ != nullptr && !parent_settings_->absolute_max.is_zero();
-    const Resources& ceiling = parent_sets_max ? parent_settings_->absolute_max : above_.max;
+    const Resources& ceiling = absolute_ceiling();
     partition.max =
         settings.absolute_max.is_zero()
             ? ceiling
             : hadoop::Measure(tree_.settings.calculator, total_).lesser(settings.absolute_max, ceiling);
 
     const hadoop::Measure measure(tree_.settings.calculator, cluster);
-    partition.absolute_capacity = measure.fraction(partition.min, above_.min) * above_.absolute_capacity;
+    partition.absolute_capacity =
+        (on_33() ? measure.divide(partition.min, above_.min) : measure.fraction(partition.min, above_.min)) *
+        above_.absolute_capacity;
     partition.absolute_max_capacity =
         measure.fraction(partition.max, above_.max) * above_.absolute_max_capacity;
+  }
+
+  /// The parent's absolute maximum if it has one. Otherwise its effective one or, in 3.3, its own parent's.
+  [[nodiscard]] const Resources& absolute_ceiling() const {
+    if (on_33() && parent_.is_root()) return total_;
+    if (parent_settings_ != nullptr && !parent_settings_->absolute_max.is_zero())
+      return parent_settings_->absolute_max;
+    return on_33() ? resolution_.at(parent_.parent, label_).max : above_.max;
   }
 
   [[nodiscard]] Derivation derive(const LabelSettings& settings, const Partition& partition,

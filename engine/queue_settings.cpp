@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "config/codes.hpp"
 #include "core/text.hpp"
 #include "engine/codes.hpp"
+#include "engine/scheduler_checks.hpp"
 
 namespace capsched {
 namespace {
@@ -93,10 +95,11 @@ void read_lifetimes(const QueueReading& reading) {
   queue.max_lifetime_s = own_max;
   queue.default_lifetime_s = own_default;
   queue.default_lifetime_is_set = own_default >= 0;
-  if (reading.parent == nullptr) return;
+  // From 3.4 the root's own pair goes unchecked.
+  if (reading.parent == nullptr && reading.settings.version != HadoopVersion::k33) return;
 
-  if (own_max < 0) queue.max_lifetime_s = reading.parent->max_lifetime_s;
-  if (own_default < 0 && reading.parent->default_lifetime_is_set) {
+  if (own_max < 0 && reading.parent != nullptr) queue.max_lifetime_s = reading.parent->max_lifetime_s;
+  if (own_default < 0 && reading.parent != nullptr && reading.parent->default_lifetime_is_set) {
     queue.default_lifetime_is_set = true;
     queue.default_lifetime_s = std::min(reading.parent->default_lifetime_s, queue.max_lifetime_s);
   }
@@ -121,6 +124,9 @@ void read_user_weights(const QueueReading& reading) {
     std::string user = property->key.substr(std::min(prefix, property->key.size()));
     const std::size_t suffix = user.find(kSuffix);
     if (suffix == 0 || suffix == std::string::npos) continue;
+    // 3.3 passes over a user whose name has a dot, a dash or the like.
+    const bool plain = to_lower(user).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == suffix;
+    if (!plain && reading.settings.version == HadoopVersion::k33) continue;
     const UserWeight weight{reading.keys.real(reading.keys.value(property), 1), property};
     weights->own[user.erase(suffix, kSuffix.size())] = weight;
     weights->least = std::min(weights->least, weight.value);
@@ -152,13 +158,20 @@ void check_user_weights(const QueueReading& reading) {
   }
 }
 
-void read_leaf_limits(const QueueReading& reading) {
+void read_user_limits(const QueueReading& reading) {
   Queue& queue = reading.queue;
   const KeyReader& keys = reading.keys;
-  queue.user_limit_percent =
-      keys.real(keys.value(Key::kUserLimitPercent), reading.defaults.user_limit_percent);
+  const Value percent = keys.value(Key::kUserLimitPercent);
+  queue.user_limit_percent = keys.version() == HadoopVersion::k33
+                                 ? static_cast<float>(keys.integer(percent, 100))
+                                 : keys.real(percent, reading.defaults.user_limit_percent);
   queue.user_limit_factor = keys.real(keys.value(Key::kUserLimitFactor), reading.defaults.user_limit_factor);
   queue.max_applications = keys.integer(Key::kMaxApplications);
+}
+
+void read_leaf_settings(const QueueReading& reading) {
+  Queue& queue = reading.queue;
+  const KeyReader& keys = reading.keys;
   queue.default_app_priority = keys.integer(Key::kDefaultAppPriority);
   // Hadoop reads this one raw: no trimming and no variables.
   const Property* size_based = queue.keys.find(name_of(Key::kSizeBasedWeight));
@@ -169,9 +182,13 @@ void read_leaf_limits(const QueueReading& reading) {
 }  // namespace
 
 QueueDefaults QueueDefaults::read(const KeyReader& scheduler) {
-  return {scheduler.real(Key::kDefaultMasterShare), scheduler.real(Key::kDefaultUserLimitPercent),
-          scheduler.real(Key::kDefaultUserLimitFactor), scheduler.integer(Key::kDefaultMaxParallelApps),
-          read_all_labels(scheduler)};
+  return {scheduler.real(Key::kDefaultMasterShare),
+          scheduler.real(Key::kDefaultUserLimitPercent),
+          scheduler.real(Key::kDefaultUserLimitFactor),
+          scheduler.integer(Key::kDefaultMaxParallelApps),
+          read_all_labels(scheduler),
+          scheduler,
+          scheduler.value(Key::kDefaultMultiNodePolicy)};
 }
 
 void read_queue_settings(const QueueReading& reading) {
@@ -188,7 +205,14 @@ void read_queue_settings(const QueueReading& reading) {
   queue.allow_zero_sum = keys.boolean(Key::kAllowZeroSum);
   queue.max_parallel_apps =
       keys.untrimmed_integer(keys.value(Key::kMaxParallelApps), reading.defaults.max_parallel_apps);
-  if (takes_applications(queue)) read_leaf_limits(reading);
+  const Value node_order = keys.value(Key::kMultiNodePolicy);
+  check_node_order(reading.defaults.scheduler, node_order ? node_order : reading.defaults.node_order);
+  if (takes_applications(queue) || queue.kind == QueueKind::kPlan) read_user_limits(reading);
+  if (takes_applications(queue)) {
+    read_leaf_settings(reading);
+  } else {
+    std::ignore = keys.integer(keys.value(Key::kMaxQueueDepth), 0);
+  }
 }
 
 }  // namespace capsched

@@ -15,7 +15,9 @@ struct QueueDefaults {
   float user_limit_percent;
   float user_limit_factor;
   int max_parallel_apps;
-  std::vector<std::string> labels;  ///< every label that a key names, sorted, "" first
+  std::vector<std::string> labels;  ///< the root's: from 3.4, every label that a key names; sorted, "" first
+  KeyReader scheduler;
+  Value node_order;
 
   /// `scheduler` stands at yarn.scheduler.capacity.
   [[nodiscard]] static QueueDefaults read(const KeyReader& scheduler);

@@ -3,23 +3,35 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "engine/hadoop_math.hpp"
+#include "engine/java_hash_order.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/resolvers.hpp"
 
 namespace capsched {
 namespace {
 
+/// From 3.4 the root has them all.
+std::set<std::string_view> configured_labels(const QueueTree& tree) {
+  std::set<std::string_view> labels;
+  for (const Queue& queue :
+       std::span(tree.queues).first(tree.settings.version == HadoopVersion::k33 ? tree.queues.size() : 1)) {
+    for (const LabelSettings& label : queue.labels) labels.insert(label.label);
+  }
+  return labels;
+}
+
 Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
   Resolution made{
       .labels = cluster, .cluster_labels = cluster.size(), .resource_types = tree.settings.types.size()};
-  for (const LabelSettings& configured : tree[kRootQueue].labels) {
-    if (std::ranges::find(cluster, configured.label, &LabelTotal::name) == cluster.end())
-      made.labels.push_back({configured.label});
+  for (const std::string_view label : configured_labels(tree)) {
+    if (std::ranges::find(cluster, label, &LabelTotal::name) == cluster.end())
+      made.labels.push_back({std::string(label)});
   }
   const std::size_t cells = tree.queues.size() * made.labels.size();
   if (cells * made.resource_types > limits::kCapacityCells) {
@@ -38,16 +50,16 @@ Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
   return made;
 }
 
-/// A label that no key names is nobody's, not even the root's.
+/// A label that the root does not have is nobody's.
 void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluster, Resolution& resolution) {
   const LabelTotal& nodes = resolution.labels[index_of(label)];
   const LabelSettings* root = tree[kRootQueue].settings_for(nodes.name);
-  if (root == nullptr) return;
-  resolution.at(kRootQueue, label) = {
-      .min = nodes.total,
-      .max = nodes.total,
-      .absolute_capacity = 1,
-      .absolute_max_capacity = root->max.fraction > 0 ? root->max.fraction : 0};
+  if (root != nullptr)
+    resolution.at(kRootQueue, label) = {
+        .min = nodes.total,
+        .max = nodes.total,
+        .absolute_capacity = 1,
+        .absolute_max_capacity = root->max.fraction > 0 ? root->max.fraction : 0};
   for (std::size_t index = 0; index < tree.queues.size(); ++index) {
     if (tree.queues[index].children.empty()) continue;
     if (tree.settings.legacy_mode) {
@@ -58,10 +70,32 @@ void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluste
   }
 }
 
+/// 3.3 counts an absolute leaf's applications anew for each of its parent's labels, so the last one stands.
+LabelId last_label_of(const Queue& parent, const Resolution& resolution) {
+  std::vector<std::string_view> names;
+  for (const LabelSettings& label : parent.labels) names.emplace_back(label.label);
+  const auto last =
+      std::ranges::find(resolution.labels, names[java::hash_order(names).back()], &LabelTotal::name);
+  return id_at<LabelId>(static_cast<std::size_t>(last - resolution.labels.begin()));
+}
+
+int count_applications_on_33(const QueueTree& tree, QueueId id, const Resolution& resolution,
+                             bool has_nodes) {
+  const bool flat = tree.settings.global_queue_max_applications > 0;
+  const bool absolute = tree[id].is_absolute(true) && has_nodes;
+  const int base = flat ? tree.settings.global_queue_max_applications : tree.settings.max_applications;
+  if (flat && !absolute) return base;
+  return hadoop::applications_for_share(
+      base, resolution.at(id, absolute ? last_label_of(tree[tree[id].parent], resolution) : kNoLabel)
+                .absolute_capacity);
+}
+
 int count_applications(const QueueTree& tree, QueueId id, const Resolution& resolution, bool has_nodes) {
   const SchedulerSettings& settings = tree.settings;
   const Queue& leaf = tree[id];
   if (leaf.max_applications >= 0) return leaf.max_applications;
+  if (settings.version == HadoopVersion::k33)
+    return count_applications_on_33(tree, id, resolution, has_nodes);
   const bool flat = settings.global_queue_max_applications > 0;
   const int base = flat ? std::min(settings.global_queue_max_applications, settings.max_applications)
                         : settings.max_applications;
@@ -86,11 +120,20 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
     const Resources& room = queue.is_root() ? cluster : room_for_children[index_of(queue.parent)];
     const Resources& max = resolution.at(id, kNoLabel).max;
     if (!queue.is_leaf()) {
-      room_for_children[index] = measure.round_down(measure.lesser(room, max), step);
+      if (tree.settings.version == HadoopVersion::k33) {
+        room_for_children[index] =
+            queue.is_root() ? room
+                            : measure.round_down(measure.lesser(room, measure.round_down(max, step)), step);
+      } else {
+        room_for_children[index] = measure.round_down(measure.lesser(room, max), step);
+      }
       continue;
     }
     const Resources rounded_max = measure.round_down(max, step);
-    const Resources& reach = measure.lesser(rounded_max, room);
+    const Resources own_room = tree.settings.version == HadoopVersion::k33
+                                   ? measure.round_down(measure.lesser(room, rounded_max), step)
+                                   : room;
+    const Resources& reach = measure.lesser(rounded_max, own_room);
     for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
       const LabelSettings* settings = queue.settings_for(resolution.labels[label].name);
       if (settings == nullptr) continue;
@@ -101,9 +144,12 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
           measure.scale_and_round_up(partition.master_base, settings->master_share, step);
     }
     const int applications = count_applications(tree, id, resolution, !cluster.is_zero());
+    // 3.3 takes a factor of -1 at its word.
+    const bool unlimited = queue.user_limit_factor == -1 && tree.settings.version != HadoopVersion::k33;
     resolution.max_applications[index] = {
-        applications,
-        hadoop::applications_per_user(applications, queue.user_limit_percent, queue.user_limit_factor)};
+        applications, unlimited ? applications
+                                : hadoop::applications_per_user(applications, queue.user_limit_percent,
+                                                                queue.user_limit_factor)};
   }
 }
 

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "engine/codes.hpp"
+#include "engine/scheduler_checks.hpp"
 
 namespace capsched {
 namespace {
@@ -81,6 +82,18 @@ ResourceTypes read_resource_types(const KeyReader& reader) {
   }
   for (const std::string_view name : names) add_resource_type(reader, list, name, types);
   return types;
+}
+
+/// The types are fixed before the scheduler's file is read.
+void check_types_are_declared_early(const KeyReader& all, const ResourceTypes& types) {
+  const Value list = all.value(Key::kResourceTypes);
+  if (!list || list.source->file.ends_with("resource-types.xml")) return;
+  for (const std::string_view name : java::trimmed_strings(list.text)) {
+    if (types.find(name) || name == "memory" || !is_resource_name(name)) continue;
+    all.reject(code::kBadResourceType, list,
+               fmt::format("names {} too late: Hadoop has fixed its types by then", quote(name)),
+               "move the key to resource-types.xml");
+  }
 }
 
 struct AllocationKeys {
@@ -159,6 +172,8 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
   SchedulerSettings settings;
   settings.version = all.version();
   settings.types = read_resource_types(site);
+  check_types_are_declared_early(all, settings.types);
+  check_scheduler_keys(all);
   settings.calculator = read_calculator(site, scheduler, settings.types);
   settings.legacy_mode = scheduler.boolean(Key::kLegacyQueueMode);
   settings.legacy_mode_on_class_path = site.at(kSchedulerPrefix).boolean(Key::kLegacyQueueMode);

@@ -33,7 +33,7 @@ TEST(HadoopMath, SharesRoundDownButWeightsToTheNearest) {
 TEST(HadoopMath, ApplicationCounts) {
   EXPECT_EQ(applications_for_share(10'000, 0.1F * 0.7F), 700);
   EXPECT_EQ(applications_per_user(100, 25, 2), 50);
-  EXPECT_EQ(applications_per_user(100, 25, -1), 100);
+  EXPECT_EQ(applications_per_user(100, 100, 2), 100);
   EXPECT_EQ(applications_per_user(100, 100, -2), -200);
 }
 
