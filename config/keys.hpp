@@ -13,12 +13,13 @@ inline constexpr std::string_view kSchedulerPrefix = "yarn.scheduler.capacity";
 
 /// What a key's name is appended to.
 enum class KeyScope : std::uint8_t {
-  kSite,       ///< nothing: the name is the whole key
-  kScheduler,  ///< yarn.scheduler.capacity
-  kQueue,      ///< any queue's path under that
-  kPerLabel,   ///< a queue's path, with or without accessible-node-labels.LABEL
-  kLeaf,       ///< a queue's path; only leaves read it
-  kParent,     ///< a queue's path; only parents read it
+  kSite,        ///< nothing: the name is the whole key
+  kScheduler,   ///< yarn.scheduler.capacity
+  kQueue,       ///< any queue's path under that
+  kPerLabel,    ///< a queue's path, with or without accessible-node-labels.LABEL
+  kLeaf,        ///< a queue's path; only leaves read it
+  kParent,      ///< a queue's path; only parents read it
+  kReservable,  ///< a queue's path; only reservable queues read it
 };
 
 enum class KeyType : std::uint8_t { kText, kList, kBoolean, kInt, kLong, kFloat, kClass, kCapacity };
