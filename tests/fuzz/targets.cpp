@@ -1,0 +1,110 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <array>
+
+#include "config/key_reader.hpp"
+#include "core/input_error.hpp"
+#include "core/text.hpp"
+#include "engine/capacity_warnings.hpp"
+#include "labels/cluster_input.hpp"
+#include "sim/workload.hpp"
+
+namespace capsched::fuzz {
+namespace {
+
+constexpr std::string_view kSite = "yarn.resource-types=yarn.io/gpu\n";
+constexpr std::string_view kTree =
+    "root.queues=a,b\nroot.a.capacity=40\nroot.b.capacity=60\nroot.b.queues=c,default\n"
+    "root.b.c.capacity=50\nroot.b.default.capacity=50\n";
+
+/// A property for each KEY=VALUE line. Mutations of these reach a value far more often than those of XML.
+void add_lines(std::vector<Property>& properties, std::string_view lines, const std::string& prefix) {
+  for (const std::string_view line : split(lines, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos) continue;
+    properties.push_back({prefix + std::string(line.substr(0, equals)), std::string(line.substr(equals + 1))});
+  }
+}
+
+/// A small sound tree, with the scheduler keys in `lines` laid over it.
+StartUp start_with(std::string_view lines) {
+  const std::string prefix = std::string(kSchedulerPrefix) + ".";
+  std::vector<Property> properties;
+  add_lines(properties, kSite, "");
+  add_lines(properties, kTree, prefix);
+  add_lines(properties, lines, prefix);
+  return start_up(adopt_properties(properties));
+}
+
+const SchedulerSettings& plain_settings() {
+  static const StartUp started = start_with("");
+  return started.tree.settings;
+}
+
+const Cluster& plain_cluster() {
+  static const Cluster cluster =
+      make_cluster(nullptr, {"3x10Gi/7", "gpu=2x64Gi/16,yarn.io/gpu=3"}, {}, plain_settings().types);
+  return cluster;
+}
+
+bool feed_vectors(std::string_view bytes) {
+  static const LabelTotals totals = label_totals(plain_cluster());
+  const StartUp started = start_with(bytes);
+  if (!started.resolvable) return false;
+  const QueueTree& tree = started.tree;
+  const bool on_cluster = !has_errors(capacity_warnings(tree, resolve(tree, totals)));
+  const bool without_cluster = !has_errors(capacity_warnings(tree, Shares(tree)));
+  return on_cluster && without_cluster && !has_errors(started.diagnostics);
+}
+
+bool feed_substitution(std::string_view bytes) {
+  std::vector<Property> lines;
+  add_lines(lines, bytes, "");
+  const auto read = adopt_properties(lines);
+  const Environment environment{{"SET", "30"}, {"EMPTY", ""}};
+  Substitution substitution(read->properties, environment);
+  Diagnostics diagnostics;
+  const KeyReader reader(read->properties.root(), HadoopVersion::k35, substitution, diagnostics);
+  double sum = 0;
+  for (const Property& property : read->properties.history()) {
+    const Value value = reader.value(&property);
+    sum += static_cast<double>(reader.integer(value, 0)) + static_cast<double>(reader.real(value, 0));
+  }
+  return !has_errors(diagnostics) && sum != 0;
+}
+
+bool feed_xml(std::string_view bytes) {
+  const auto read = parse_configuration(bytes, CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/xml/input");
+  return !has_errors(read->diagnostics);
+}
+
+bool feed_cluster(std::string_view bytes) {
+  const ResourceTypes& types = plain_settings().types;
+  const JsonDocument document(bytes, "cluster.json");
+  const Cluster cluster = make_cluster(&document, {}, {}, types);
+  return !label_totals(cluster).empty() && !has_errors(describe_left_out(cluster, types));
+}
+
+bool feed_workload(std::string_view bytes) {
+  const JsonDocument document(bytes, "workload.json");
+  return !sim::read_workload(document, plain_settings(), plain_cluster()).apps.empty();
+}
+
+}  // namespace
+
+bool Target::accepts(std::string_view bytes) const {
+  try {
+    return feed(bytes);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::span<const Target> targets() {
+  static constexpr std::array kTargets{
+      Target{"vectors", feed_vectors}, Target{"substitution", feed_substitution}, Target{"xml", feed_xml},
+      Target{"cluster", feed_cluster}, Target{"workload", feed_workload}};
+  return kTargets;
+}
+
+}  // namespace capsched::fuzz
