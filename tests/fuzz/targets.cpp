@@ -22,7 +22,8 @@ void add_lines(std::vector<Property>& properties, std::string_view lines, const 
   for (const std::string_view line : split(lines, '\n')) {
     const std::size_t equals = line.find('=');
     if (equals == std::string_view::npos) continue;
-    properties.push_back({prefix + std::string(line.substr(0, equals)), std::string(line.substr(equals + 1))});
+    properties.push_back(
+        {prefix + std::string(line.substr(0, equals)), std::string(line.substr(equals + 1))});
   }
 }
 
@@ -101,9 +102,9 @@ bool Target::accepts(std::string_view bytes) const {
 }
 
 std::span<const Target> targets() {
-  static constexpr std::array kTargets{
-      Target{"vectors", feed_vectors}, Target{"substitution", feed_substitution}, Target{"xml", feed_xml},
-      Target{"cluster", feed_cluster}, Target{"workload", feed_workload}};
+  static constexpr std::array kTargets{Target{"vectors", feed_vectors},
+                                       Target{"substitution", feed_substitution}, Target{"xml", feed_xml},
+                                       Target{"cluster", feed_cluster}, Target{"workload", feed_workload}};
   return kTargets;
 }
 
