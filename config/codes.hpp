@@ -8,6 +8,9 @@ namespace capsched::code {
 inline constexpr std::string_view kXmlMalformed = "XML_MALFORMED";
 inline constexpr std::string_view kIncludeFailed = "INCLUDE_FAILED";
 inline constexpr std::string_view kIncludeSkipped = "INCLUDE_SKIPPED";
+inline constexpr std::string_view kPropertyDropped = "PROPERTY_DROPPED";
+inline constexpr std::string_view kFinalOverridden = "FINAL_OVERRIDDEN";
+inline constexpr std::string_view kEnvironmentAssumed = "ENVIRONMENT_ASSUMED";
 inline constexpr std::string_view kVariableLoop = "VARIABLE_LOOP";
 inline constexpr std::string_view kNotANumber = "NOT_A_NUMBER";
 inline constexpr std::string_view kUnknownClass = "UNKNOWN_CLASS";

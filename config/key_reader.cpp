@@ -21,6 +21,10 @@ Number number_or(const KeyReader& reader, const Value& value,
   return number.value_or(fallback);
 }
 
+std::string give_variable(std::string_view name) {
+  return fmt::format("if the ResourceManager has it set, pass --env {}=VALUE", name);
+}
+
 std::string_view simple_name(std::string_view class_name) {
   return class_name.substr(class_name.rfind('.') + 1);
 }
@@ -55,6 +59,14 @@ Value KeyReader::value(Key key) const {
 Value KeyReader::value(const Property* property) const {
   if (property == nullptr) return {};
   std::optional<std::string> text = substitution_->expand(*property);
+  for (const Assumption& made : substitution_->take_assumptions()) {
+    report(Severity::kNote, code::kEnvironmentAssumed, property->where(),
+           fmt::format("{} depends on the ResourceManager's {}, which is taken as unset, so {}",
+                       short_key(property->key), quote(made.name),
+                       made.fallback ? fmt::format("the default {} is used", quote(*made.fallback))
+                                     : "the variable stays as typed"),
+           give_variable(made.name));
+  }
   if (text) return {property, std::move(*text)};
   reject(code::kVariableLoop, {property, property->value},
          fmt::format("still holds variables after {} replacements", kMostSubstitutions - 1),
@@ -125,6 +137,7 @@ Diagnostic& KeyReader::report(Severity severity, std::string_view code, SourceLo
 
 Diagnostic& KeyReader::reject(std::string_view code, const Value& value, std::string_view complaint,
                               std::string fix) const {
+  if (const auto name = first_outside_variable(value.text)) fix = give_variable(*name);
   return report(Severity::kError, code, value.source->where(),
                 fmt::format("{} = {} {}", short_key(value.source->key), quote(value.text), complaint),
                 std::move(fix));

@@ -10,6 +10,8 @@
 namespace capsched {
 namespace {
 
+constexpr std::string_view kEnvironmentPrefix = "env.";
+
 /// The first "${name}" whose name is not empty and has no space or dollar, so the innermost of nested ones.
 std::string_view first_reference(std::string_view text) {
   for (std::size_t start = text.find("${"); start != std::string_view::npos;
@@ -21,7 +23,26 @@ std::string_view first_reference(std::string_view text) {
   return {};
 }
 
+std::string_view variable_of(std::string_view reference) { return reference.substr(2, reference.size() - 3); }
+
+/// Those that Java or Hadoop's start scripts set.
+bool is_system_property(std::string_view name) {
+  for (const std::string_view start : {"user.", "java.", "os.", "file.", "hadoop.home.", "hadoop.id.",
+                                       "hadoop.log.", "yarn.home.", "yarn.log."}) {
+    if (name.starts_with(start)) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+std::optional<std::string_view> first_outside_variable(std::string_view text) {
+  const std::string_view reference = first_reference(text);
+  if (reference.empty()) return std::nullopt;
+  const std::string_view variable = variable_of(reference);
+  if (variable.starts_with(kEnvironmentPrefix)) return variable.substr(kEnvironmentPrefix.size());
+  return is_system_property(variable) ? std::optional(variable) : std::nullopt;
+}
 
 std::optional<std::string> Substitution::expand(const Property& property) {
   spend(property.value.size(), property);
@@ -29,8 +50,11 @@ std::optional<std::string> Substitution::expand(const Property& property) {
   for (int round = 0; round < kMostSubstitutions; ++round) {
     const std::string_view reference = first_reference(text);
     if (reference.empty()) return text;
-    const std::optional<std::string_view> found = look_up(reference.substr(2, reference.size() - 3));
-    if (!found) return text;
+    const std::optional<std::string_view> found = look_up(variable_of(reference));
+    if (!found) {
+      if (const auto name = first_outside_variable(reference)) assume(*name, std::nullopt);
+      return text;
+    }
     if (found->find(reference) != std::string_view::npos) return property.value;
     spend(found->size(), property);
     text.replace(static_cast<std::size_t>(reference.data() - text.data()), reference.size(),
@@ -47,10 +71,16 @@ void Substitution::spend(std::size_t bytes, const Property& property) {
                                limits::kSubstitutedBytes / limits::kMiB));
 }
 
-std::optional<std::string_view> Substitution::look_up(std::string_view variable) const {
-  constexpr std::string_view kEnvironmentPrefix = "env.";
+void Substitution::assume(std::string_view name, std::optional<std::string_view> fallback) {
+  if (assumed_names_.emplace(name).second)
+    assumptions_.push_back({std::string(name), std::optional<std::string>(fallback)});
+}
+
+std::optional<std::string_view> Substitution::look_up(std::string_view variable) {
   if (variable.starts_with(kEnvironmentPrefix)) {
     if (const auto value = from_environment(variable.substr(kEnvironmentPrefix.size()))) return value;
+  } else if (const auto set = environment_.find(variable); set != environment_.end()) {
+    if (variable.find('.') != std::string_view::npos) return set->second;
   }
   if (const Property* property = properties_.find(trim(variable))) return property->value;
   for (const KeySpec& key : all_keys()) {
@@ -60,7 +90,7 @@ std::optional<std::string_view> Substitution::look_up(std::string_view variable)
 }
 
 /// NAME, NAME-default for when it is unset, or NAME:-default for when it is unset or empty.
-std::optional<std::string_view> Substitution::from_environment(std::string_view expression) const {
+std::optional<std::string_view> Substitution::from_environment(std::string_view expression) {
   const std::size_t dash = expression.find('-');
   std::string_view name = expression.substr(0, dash);
   const bool empty_is_unset = dash != std::string_view::npos && name.ends_with(':');
@@ -68,6 +98,7 @@ std::optional<std::string_view> Substitution::from_environment(std::string_view 
   const auto set = environment_.find(name);
   if (set != environment_.end() && !(empty_is_unset && set->second.empty())) return set->second;
   if (dash == std::string_view::npos) return std::nullopt;
+  if (set == environment_.end()) assume(name, expression.substr(dash + 1));
   return expression.substr(dash + 1);
 }
 

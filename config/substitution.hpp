@@ -3,8 +3,11 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "config/configuration.hpp"
 
@@ -12,6 +15,15 @@ namespace capsched {
 
 /// Hadoop fails on a value that needs this many replacements.
 inline constexpr int kMostSubstitutions = 20;
+
+/// A variable that only the ResourceManager's process can set, and that the environment lacks.
+struct Assumption {
+  std::string name;                     ///< as the environment would have it
+  std::optional<std::string> fallback;  ///< what was used instead
+};
+
+/// The name that the environment would need, if the text's first ${variable} is of that kind.
+[[nodiscard]] std::optional<std::string_view> first_outside_variable(std::string_view text);
 
 class Substitution {
  public:
@@ -22,13 +34,19 @@ class Substitution {
   /// if Hadoop would give up. Throws InputError past the limit on text.
   [[nodiscard]] std::optional<std::string> expand(const Property& property);
 
+  /// Those made since the last call. Each variable is given once.
+  [[nodiscard]] std::vector<Assumption> take_assumptions() { return std::exchange(assumptions_, {}); }
+
  private:
+  void assume(std::string_view name, std::optional<std::string_view> fallback);
   void spend(std::size_t bytes, const Property& property);
-  [[nodiscard]] std::optional<std::string_view> look_up(std::string_view variable) const;
-  [[nodiscard]] std::optional<std::string_view> from_environment(std::string_view expression) const;
+  [[nodiscard]] std::optional<std::string_view> look_up(std::string_view variable);
+  [[nodiscard]] std::optional<std::string_view> from_environment(std::string_view expression);
 
   const Properties& properties_;
   const Environment& environment_;
+  std::vector<Assumption> assumptions_;
+  std::set<std::string, std::less<>> assumed_names_;
   std::size_t spent_bytes_ = 0;
 };
 
