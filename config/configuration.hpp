@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,15 @@
 
 namespace capsched {
 
-/// The ResourceManager's environment, for ${env.NAME}. Ours is never consulted.
+/// The ResourceManager's environment, for ${env.NAME}, and under names with a dot its Java system
+/// properties. Ours are never consulted.
 using Environment = std::map<std::string, std::string, std::less<>>;
+
+/// The file that mapping-rule-json-file names, or else one of that name beside the scheduler file.
+struct RuleFile {
+  std::string path;
+  std::optional<std::string> bytes;  ///< none if the rules are not JSON, or neither file is here
+};
 
 struct Configuration {
   /// What the scheduler sees: capacity-scheduler.xml over the site files.
@@ -22,6 +30,7 @@ struct Configuration {
   Environment environment;
   /// The file that holds the queues: the place of a problem that has no line of its own.
   std::string scheduler_file;
+  RuleFile rule_file;
   /// With an error among them, Hadoop could not read the files and `properties` is incomplete.
   Diagnostics diagnostics;
 };

@@ -3,9 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <utility>
 
 #include "config/codes.hpp"
+#include "config/dropped_properties.hpp"
+#include "config/references.hpp"
 #include "config/xml_document.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
@@ -35,10 +40,12 @@ class FileWalker {
 
   void read(std::string_view bytes) {
     XmlDocument document;
-    if (const Result<void> parsed = parse_xml(bytes, file_, reading_.budget, document); !parsed) {
+    const XmlOrigin origin = reading_.including.empty() ? XmlOrigin::kFolder : XmlOrigin::kInclude;
+    if (const Result<void> parsed = parse_xml(bytes, file_, origin, reading_.budget, document); !parsed) {
       reading_.diagnostics.push_back(parsed.error());
       return;
     }
+    append(reading_.diagnostics, find_dropped_properties(document, file_));
     reading_.including.push_back(file_);
     visit(*document.model.RootElement());
     reading_.including.pop_back();
@@ -48,15 +55,18 @@ class FileWalker {
   void visit(const XMLElement& element) {
     const std::string_view tag = element.Name();
     if (tag == "include") return include(element);
+    if (tag == "fallback") fallback_seen_ = true;
     if (tag == "property") start_property(element);
     if (tag == "name" || tag == "value" || tag == "final" || tag == "source" || tag == "tag") text_.clear();
     visit_children(element);
     if (tag == "name" && !text_.empty()) set_name(trim(text_), element);
-    if (tag == "value" && !text_.empty()) entry_.value = text_;
+    if (tag == "value" && !text_.empty()) set_value(text_);
     if (tag == "final") entry_.is_final = text_ == "true";
     if (tag != "property" || !has_name_) return;
+    if (!include_missing_ && fallback_seen_) return;
+    // A <property> around this one repeats it, unless it goes on to another value.
+    if (!std::exchange(entry_is_new_, false)) return;
     reading_.result.entries.push_back(entry_);
-    has_name_ = false;  // a <property> around this one would only repeat it
   }
 
   void visit_children(const XMLElement& element) {
@@ -71,11 +81,17 @@ class FileWalker {
     entry_.value.reset();
     entry_.is_final = element.Attribute("final", "true") != nullptr;
     if (const char* name = element.Attribute("name")) set_name(name, element);
-    if (const char* value = element.Attribute("value")) entry_.value = value;
+    if (const char* value = element.Attribute("value")) set_value(value);
+  }
+
+  void set_value(std::string_view value) {
+    entry_is_new_ = true;
+    entry_.value = value;
   }
 
   void set_name(std::string_view name, const XMLElement& element) {
     has_name_ = true;
+    entry_is_new_ = true;
     entry_.key = name;
     entry_.file = file_index_;
     entry_.line = XmlDocument::line_of(element);
@@ -83,26 +99,50 @@ class FileWalker {
 
   void include(const XMLElement& element) {
     const char* href = element.Attribute("href");
-    if (href == nullptr) return;
     const SourceLocation where{file_, XmlDocument::line_of(element)};
-    // Hadoop looks on its class path, which starts with the configuration folder, then beside the file.
-    std::optional<std::string> path = find_local_file(href, reading_.result.files.front());
-    if (!path) path = find_local_file(href, file_);
-    if (path) return read_included(*path, where);
+    const bool missing = href != nullptr && !read_if_found(href, where);
+    if (missing) include_missing_ = true;
+    visit_children(element);
+    if (include_missing_ && (missing || !fallback_seen_)) report_missing(href != nullptr ? href : "", where);
+    include_missing_ = false;
+    fallback_seen_ = false;
+  }
 
-    const XMLElement* fallback = element.FirstChildElement("fallback");
-    if (fallback != nullptr) visit_children(*fallback);
+  /// Hadoop looks on its class path, which starts with the configuration folder, whichever file asks.
+  bool read_if_found(std::string_view href, const SourceLocation& where) {
+    const std::string& first_file = reading_.result.files.front();
+    const std::optional<std::string> path = local_path(href, first_file);
+    std::error_code ignored;
+    if (!path || leaves_folder(href, first_file) || !std::filesystem::exists(*path, ignored)) return false;
+    if (is_readable_file(path)) {
+      read_included(*path, where);
+    } else {
+      report(Severity::kError, code::kIncludeFailed, where,
+             fmt::format("the include {} is not a regular file", quote(href)),
+             "include each file by its name");
+    }
+    return true;
+  }
+
+  void report_missing(std::string_view href, const SourceLocation& where) {
+    const Severity severity = fallback_seen_ ? Severity::kWarning : Severity::kError;
+    const std::string_view code = fallback_seen_ ? code::kIncludeSkipped : code::kIncludeFailed;
     if (is_remote(href)) {
       report(
-          fallback != nullptr ? Severity::kWarning : Severity::kError,
-          fallback != nullptr ? code::kIncludeSkipped : code::kIncludeFailed, where,
+          severity, code, where,
           fmt::format(
               "capsched never opens a network address, so this is the verdict for when {} cannot be reached",
               quote(href)),
           "save a copy in the configuration folder and include that");
-    } else if (fallback == nullptr) {
-      report(Severity::kError, code::kIncludeFailed, where,
-             fmt::format("the included file {} does not exist", quote(href)),
+    } else if (is_readable_file(local_path(href, file_)) ||
+               leaves_folder(href, reading_.result.files.front())) {
+      report(severity, code, where,
+             fmt::format("Hadoop does not find {}: a relative href starts at the configuration folder, and "
+                         "cannot leave it",
+                         quote(href)),
+             "give the file's absolute path, or its path within that folder");
+    } else if (!fallback_seen_) {
+      report(severity, code, where, fmt::format("the included file {} does not exist", quote(href)),
              "correct the href, or add <xi:fallback/> inside the include to make it optional");
     }
   }
@@ -134,6 +174,10 @@ class FileWalker {
   std::string text_;
   PropertyEntry entry_;
   bool has_name_ = false;
+  bool entry_is_new_ = false;
+  // Both last until any include ends. After a fallback, properties count only if an include was missing.
+  bool include_missing_ = false;
+  bool fallback_seen_ = false;
 };
 
 }  // namespace

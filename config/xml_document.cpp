@@ -3,16 +3,15 @@
 #define XML_DTD  // declares the guard against entity bombs
 #include <expat.h>
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <exception>
-#include <filesystem>
 #include <memory>
 
 #include "config/codes.hpp"
+#include "config/references.hpp"
+#include "config/xml_encoding.hpp"
 #include "config/xml_errors.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
@@ -34,36 +33,37 @@ bool holds_text(std::string_view element) {
   return element == "name" || element == "value" || element == "final";
 }
 
-/// As in Java, bytes that the encoding does not define become U+FFFD.
-std::optional<std::string> to_utf8(std::string bytes, const std::string& encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, &iconv_close);
-  std::string text(bytes.size() * 4, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  const std::string_view replacement = "\xEF\xBF\xBD";
-  while (iconv(converter.get(), &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1)) {
-    if (errno == E2BIG || out_left < replacement.size()) return std::nullopt;
-    out = std::copy(replacement.begin(), replacement.end(), out);
-    out_left -= replacement.size();
-    ++in;
-    --in_left;
+/// The line of each of a rising series of offsets. expat's own count looks at every byte.
+class LineCounter {
+ public:
+  explicit LineCounter(std::string_view text)
+      : text_(text),
+        line_end_(text.find('\n') == std::string_view::npos ? '\r' : '\n'),
+        next_(text.find(line_end_)) {}
+
+  int line_at(std::size_t offset) {
+    for (; next_ < offset; next_ = text_.find(line_end_, next_ + 1)) ++line_;
+    return line_;
   }
-  text.resize(text.size() - out_left);
-  return text;
-}
+
+ private:
+  std::string_view text_;
+  char line_end_;
+  std::size_t next_;
+  int line_ = 1;
+};
 
 class Builder {
  public:
-  Builder(const std::string& file, XmlBudget& budget, XmlDocument& document, const char* encoding)
-      : file_(file),
+  Builder(std::string_view utf8, const std::string& file, XmlOrigin origin, XmlBudget& budget,
+          XmlDocument& document)
+      : utf8_(utf8),
+        lines_(utf8),
+        file_(file),
         budget_(budget),
         document_(document),
         current_(&document.model),
-        parser_(XML_ParserCreateNS(encoding, kNamespaceSeparator), &XML_ParserFree) {
+        parser_(XML_ParserCreateNS("UTF-8", kNamespaceSeparator), &XML_ParserFree) {
     if (!parser_) throw std::bad_alloc();
     XML_Parser parser = parser_.get();
     XML_SetUserData(parser, this);
@@ -72,30 +72,28 @@ class Builder {
     XML_SetElementHandler(parser, &guarded<&Builder::start>, &guarded<&Builder::end>);
     XML_SetCharacterDataHandler(parser, &guarded<&Builder::text>);
     XML_SetExternalEntityRefHandler(parser, &external_entity);
-    XML_SetUnknownEncodingHandler(parser, &unknown_encoding, this);
+    XML_SetSkippedEntityHandler(parser, &guarded<&Builder::skip_entity>);
+    if (origin == XmlOrigin::kInclude) XML_SetBase(parser, file.c_str());
   }
 
-  Result<void> run(std::string_view bytes) {
-    const XML_Status status = feed(parser_.get(), bytes);
+  Result<void> run() {
+    const XML_Status status = feed(parser_.get(), utf8_);
     if (thrown_) std::rethrow_exception(thrown_);
-    if (status == XML_STATUS_OK) return {};
     if (entity_failure_) return *entity_failure_;
+    if (status == XML_STATUS_OK) return {};
     const XML_Error error = XML_GetErrorCode(parser_.get());
     if (error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
       refuse("entities expand to more than the limit of 8 MiB");
-    if (error == XML_ERROR_UNKNOWN_ENCODING) {
-      if (const std::optional<std::string> utf8 = to_utf8(std::string(bytes), encoding_)) {
-        return Builder(file_, budget_, document_, "UTF-8").run(*utf8);
-      }
-    }
-    const auto offset =
-        static_cast<std::size_t>(std::max<XML_Index>(0, XML_GetCurrentByteIndex(parser_.get())));
-    return explain_xml_error({error, bytes, std::min(offset, bytes.size()), {file_, line()}, open_});
+    return explain(error);
   }
 
  private:
+  [[nodiscard]] Diagnostic explain(XML_Error error) {
+    return explain_xml_error({error, utf8_, offset(), {file_, line()}, open_});
+  }
+
   /// In pieces, so that an enormous tag is refused before expat takes it apart.
-  XML_Status feed(XML_Parser parser, std::string_view bytes) const {
+  XML_Status feed(XML_Parser parser, std::string_view bytes) {
     constexpr std::size_t kPiece = limits::kXmlTokenBytes / 16;
     for (std::size_t fed = 0;; fed += kPiece) {
       const std::string_view piece = bytes.substr(fed, kPiece);
@@ -108,7 +106,7 @@ class Builder {
     }
   }
 
-  [[noreturn]] void refuse_token() const {
+  [[noreturn]] void refuse_token() {
     refuse(fmt::format("a tag, comment or value here is longer than the limit of {} MiB",
                        limits::kXmlTokenBytes / limits::kMiB));
   }
@@ -126,33 +124,32 @@ class Builder {
     }
   }
 
-  static int unknown_encoding(void* data, const char* name, XML_Encoding* /*unused*/) {
-    guarded<&Builder::remember_encoding>(data, name);
-    return XML_STATUS_ERROR;
-  }
-
-  static int external_entity(XML_Parser parser, const char* context, const char* /*base*/,
-                             const char* system_id, const char* /*public_id*/) {
+  static int external_entity(XML_Parser parser, const char* context, const char* base, const char* system_id,
+                             const char* /*public_id*/) {
     auto* self = static_cast<Builder*>(XML_GetUserData(parser));
-    guarded<&Builder::read_entity>(self, parser, context, system_id);
+    guarded<&Builder::read_entity>(self, parser, context, base, system_id);
     return self->thrown_ || self->entity_failure_ ? XML_STATUS_ERROR : XML_STATUS_OK;
   }
 
-  void remember_encoding(const char* name) { encoding_ = name; }
+  /// Where a DTD might have declared it, expat lets an unknown entity pass. Hadoop does not.
+  void skip_entity(const char* /*name*/, int is_parameter) {
+    if (is_parameter == 0 && !entity_failure_) entity_failure_ = explain(XML_ERROR_UNDEFINED_ENTITY);
+  }
 
-  void read_entity(XML_Parser parser, const char* context, const char* system_id) {
+  void read_entity(XML_Parser parser, const char* context, const char* base, const char* system_id) {
     if (++budget_.includes > limits::kIncludes)
       refuse(fmt::format("more than the limit of {} files are included", limits::kIncludes));
-    const std::optional<std::string> path = find_local_file(system_id, file_);
-    if (!path) {
-      fail_entity(system_id,
-                  is_remote(system_id) ? "capsched never opens a network address" : "there is no such file");
-      return;
-    }
+    const std::optional<std::string> path = local_path(system_id, base != nullptr ? base : "");
+    if (is_remote(system_id)) return fail_entity(system_id, "capsched never opens a network address");
+    if (!path)
+      return fail_entity(
+          system_id, "Hadoop looks for it in the ResourceManager's working directory, not beside this file");
+    if (!is_readable_file(path)) return fail_entity(system_id, "there is no such file");
     const std::string bytes = read_file(*path);
     spend(bytes.size());
     const Parser inner(XML_ExternalEntityParserCreate(parser, context, nullptr), &XML_ParserFree);
     if (!inner) throw std::bad_alloc();
+    XML_SetBase(inner.get(), path->c_str());
     if (feed(inner.get(), bytes) != XML_STATUS_OK) {
       fail_entity(system_id, XML_ErrorString(XML_GetErrorCode(inner.get())));
     }
@@ -164,7 +161,7 @@ class Builder {
         Severity::kError,
         std::string(code::kIncludeFailed),
         fmt::format("the external entity or DTD {} cannot be read: {}", quote(system_id), cause),
-        "remove the reference, or paste its content here",
+        "give the absolute path of a local file, paste its content here, or remove the reference",
         {file_, line()}};
   }
 
@@ -219,12 +216,19 @@ class Builder {
                        limits::kFileBytes / limits::kMiB));
   }
 
-  [[noreturn]] void refuse(const std::string& message) const {
+  [[noreturn]] void refuse(const std::string& message) {
     throw InputError(code::kLimitExceeded, {file_, line()}, message);
   }
 
-  [[nodiscard]] int line() const { return static_cast<int>(XML_GetCurrentLineNumber(parser_.get())); }
+  [[nodiscard]] std::size_t offset() const {
+    const XML_Index index = std::max<XML_Index>(0, XML_GetCurrentByteIndex(parser_.get()));
+    return std::min(static_cast<std::size_t>(index), utf8_.size());
+  }
 
+  [[nodiscard]] int line() { return lines_.line_at(offset()); }
+
+  std::string_view utf8_;
+  LineCounter lines_;
   const std::string& file_;
   XmlBudget& budget_;
   XmlDocument& document_;
@@ -234,35 +238,18 @@ class Builder {
   int text_depth_ = 0;
   std::size_t text_bytes_ = 0;
   std::vector<OpenElement> open_;
-  std::string encoding_;
   std::optional<Diagnostic> entity_failure_;
   std::exception_ptr thrown_;
 };
 
 }  // namespace
 
-Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlBudget& budget,
+Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin, XmlBudget& budget,
                        XmlDocument& document) {
-  return Builder(file, budget, document, nullptr).run(bytes);
-}
-
-bool is_remote(std::string_view reference) {
-  const std::string lower = to_lower(reference.substr(0, 32));
-  if (lower.starts_with("file:///") || lower.starts_with("file://localhost/")) return false;
-  return lower.find("://") != std::string::npos;
-}
-
-std::optional<std::string> find_local_file(std::string_view reference, const std::string& base_file) {
-  if (is_remote(reference)) return std::nullopt;
-  for (const std::string_view scheme : {"file://localhost", "file://", "file:"}) {
-    if (reference.starts_with(scheme)) reference.remove_prefix(scheme.size());
-  }
-  const std::filesystem::path path =
-      (std::filesystem::path(base_file).parent_path() / reference).lexically_normal();
-  // A pipe or a device could block for ever.
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  return path == "-" ? "./-" : path.string();
+  const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
+  if (!decoded) return decoded.error();
+  const std::optional<std::string>& converted = *decoded;
+  return Builder(converted ? *converted : bytes, file, origin, budget, document).run();
 }
 
 }  // namespace capsched

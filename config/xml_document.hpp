@@ -5,8 +5,8 @@
 #include <tinyxml2.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,15 +32,11 @@ struct XmlDocument {
   }
 };
 
+/// Hadoop reads the folder's own files as streams, so only in an included one has a relative entity a base.
+enum class XmlOrigin : std::uint8_t { kFolder, kInclude };
+
 /// Fills an empty document, unless the file is not well-formed. Throws InputError past a limit.
-Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlBudget& budget,
+Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin, XmlBudget& budget,
                        XmlDocument& document);
-
-/// Whether a reference is a URL of anything but a local file. We never open those.
-[[nodiscard]] bool is_remote(std::string_view reference);
-
-/// The regular file that a path or file: URL names, taken from the folder of `base_file` if it is relative.
-[[nodiscard]] std::optional<std::string> find_local_file(std::string_view reference,
-                                                         const std::string& base_file);
 
 }  // namespace capsched

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "config/codes.hpp"
@@ -33,24 +34,58 @@ struct Spot {
   }
 };
 
-bool is_utf16(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-}
-
 std::optional<Cause> whole_file_cause(const XmlFailure& failure) {
   if (failure.bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF") == std::string_view::npos) {
     return Cause{"the file is empty", "restore it; the least that Hadoop reads is <configuration/>"};
   }
-  if (failure.where.line <= 2 && !is_utf16(failure.bytes) && failure.open.empty() &&
+  if (failure.where.line <= 2 && failure.offset < 16 &&
       failure.bytes.substr(0, 4096).find('\0') != std::string_view::npos) {
     return Cause{"this is a binary file, not XML", "give the path of the plain-text file"};
   }
   return std::nullopt;
 }
 
+/// The line with each "&" that starts no entity written as one.
+std::string with_escaped_ampersands(std::string_view line) {
+  std::string escaped;
+  for (; !line.empty(); line.remove_prefix(1)) {
+    const auto starts = [line](std::string_view entity) { return line.starts_with(entity); };
+    const bool bare =
+        starts("&") &&
+        std::ranges::none_of(std::array{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;", "&#"}, starts);
+    escaped += bare ? "&amp;" : line.substr(0, 1);
+  }
+  return escaped;
+}
+
+/// A minified file is one line, too long to show.
+std::string write_line(const std::string& corrected, std::string_view otherwise) {
+  constexpr std::size_t kLongestShown = 160;
+  return corrected.size() <= kLongestShown ? "write " + corrected : std::string(otherwise);
+}
+
+Cause declaration_cause() {
+  return {"the <?xml ...?> declaration is mistyped", R"(write <?xml version="1.0" encoding="UTF-8"?>)"};
+}
+
+/// For a failure before the root element that no single character explains.
+std::optional<Cause> prolog_cause(const XmlFailure& failure) {
+  const std::string line = Spot(failure).line();
+  if (!failure.open.empty() || line.empty()) return std::nullopt;
+  if (to_lower(Spot(failure).before).starts_with("<?xml") &&
+      Spot(failure).before.find('>') == std::string_view::npos)
+    return declaration_cause();
+  if (line.front() == '<') return std::nullopt;
+  if (failure.bytes.find("<configuration") == std::string_view::npos || line.front() == '{') {
+    return Cause{"this is not XML; it may be JSON, YAML or a list of key=value lines",
+                 "give the capacity-scheduler.xml that the ResourceManager reads"};
+  }
+  return Cause{fmt::format("the text {} is outside the root element", quote(line)),
+               "delete it, or put it between <!-- and -->"};
+}
+
 std::optional<Cause> character_cause(const XmlFailure& failure) {
   const Spot spot(failure);
-  if (is_utf16(failure.bytes)) return std::nullopt;
   std::string_view rest = spot.after;
   const std::optional<char32_t> character = rest.empty() ? U'\n' : take_character(rest);
   if (!character) {
@@ -61,13 +96,15 @@ std::optional<Cause> character_cause(const XmlFailure& failure) {
         R"(save it as UTF-8, or name its encoding on the first line: <?xml version="1.0" encoding="ISO-8859-1"?>)"};
   }
   if (const std::optional<std::string_view> name = lookalike_name(*character)) {
-    return Cause{fmt::format("the markup holds {}", *name), "write " + to_plain_ascii(spot.line())};
+    return Cause{fmt::format("the markup holds {}", *name),
+                 write_line(to_plain_ascii(spot.line()), "retype it in plain ASCII")};
   }
   if (spot.before.ends_with("--"))
     return Cause{R"("--" is not allowed inside a comment)", R"(write "- -", or end the comment with "-->")"};
   const std::size_t markup = spot.before.find_last_of("&;<>");
   if (markup != std::string_view::npos && spot.before[markup] == '&') {
-    return Cause{R"(a bare "&" starts an entity in XML)", R"(write "&amp;" for each "&")"};
+    return Cause{R"(a bare "&" starts an entity in XML)",
+                 write_line(with_escaped_ampersands(spot.line()), R"(write "&amp;" for each "&")")};
   }
   if (spot.before.ends_with('<'))
     return Cause{R"(a bare "<" starts a tag in XML)", R"(write "&lt;", or complete the tag)"};
@@ -76,6 +113,13 @@ std::optional<Cause> character_cause(const XmlFailure& failure) {
         fmt::format("the control character 0x{:02X} is not allowed in XML", static_cast<int>(*character)),
         "delete it"};
   }
+  if (std::optional<Cause> cause = prolog_cause(failure)) return cause;
+  if (markup != std::string_view::npos && spot.before[markup] == '<' && character == U'<') {
+    return Cause{fmt::format(R"(the tag {} lacks its ">")", quote(trim(spot.before.substr(markup)))),
+                 write_line(fmt::format("{}>{}", trim(spot.before), trim(spot.after)), R"(add the ">")")};
+  }
+  if (trim(spot.before).ends_with('=') && !failure.bytes.substr(failure.offset).starts_with('"'))
+    return Cause{"an attribute's value lacks its quotes", R"(write it as name="value")"};
   return std::nullopt;
 }
 
@@ -92,10 +136,25 @@ Cause truncation_cause(const XmlFailure& failure) {
 }
 
 Cause after_root_cause(const XmlFailure& failure) {
+  if (failure.bytes.find("configuration>") == std::string_view::npos &&
+      Spot(failure).after.starts_with("<property")) {
+    return {"the properties have no <configuration> around them, so the file ends with the first",
+            "write <configuration> before the first <property>, and </configuration> after the last"};
+  }
   const Spot spot(failure);
   return {
       fmt::format("{} comes after the end of the root element; a file has only one", quote(trim(spot.after))),
       "put every <property> between one <configuration> and its </configuration>"};
+}
+
+Cause entity_cause(const XmlFailure& failure) {
+  const std::string_view after = Spot(failure).after;
+  const std::size_t start = std::min(after.find('&'), after.size());
+  const std::string_view entity = after.substr(start, after.find(';', start) + 1 - start);
+  return {fmt::format("XML does not know the entity {}", quote(entity)),
+          entity == "&nbsp;"
+              ? "write a plain space"
+              : "write the character itself; only &amp; &lt; &gt; &quot; and &apos; are built in"};
 }
 
 std::optional<Cause> find_cause(const XmlFailure& failure) {
@@ -121,8 +180,9 @@ std::optional<Cause> find_cause(const XmlFailure& failure) {
       return Cause{"this tag's prefix is not declared",
                    R"(for xi:include, write <configuration xmlns:xi="http://www.w3.org/2001/XInclude">)"};
     case XML_ERROR_UNDEFINED_ENTITY:
-      return Cause{"XML does not know this entity",
-                   "write the character itself; only &amp; &lt; &gt; &quot; and &apos; are built in"};
+      return entity_cause(failure);
+    case XML_ERROR_XML_DECL:
+      return character_cause(failure).value_or(declaration_cause());
     default:
       return character_cause(failure);
   }

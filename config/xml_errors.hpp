@@ -15,8 +15,8 @@ struct OpenElement {
 };
 
 struct XmlFailure {
-  int error;  ///< an XML_Error
-  std::string_view bytes;
+  int error;               ///< an XML_Error
+  std::string_view bytes;  ///< meant to be UTF-8
   std::size_t offset;
   SourceLocation where;
   std::span<const OpenElement> open;  ///< outermost first

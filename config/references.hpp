@@ -1,0 +1,23 @@
+// Finds the files that includes and external entities name, where a ResourceManager would find them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace capsched {
+
+/// Whether a reference is a URL of anything but a local file. We never open those.
+[[nodiscard]] bool is_remote(std::string_view reference);
+
+/// The path that a reference names, whether or not anything is there. A relative one starts at the folder
+/// of `base_file`, and names nothing if that is "".
+[[nodiscard]] std::optional<std::string> local_path(std::string_view reference, const std::string& base_file);
+
+/// Only regular files are read: a pipe or a device could block for ever.
+[[nodiscard]] bool is_readable_file(const std::optional<std::string>& path);
+
+/// Whether a relative reference leaves the folder of `base_file`, which the class path does not allow.
+[[nodiscard]] bool leaves_folder(std::string_view reference, const std::string& base_file);
+
+}  // namespace capsched

@@ -1,0 +1,15 @@
+// Turns the bytes of an XML file into UTF-8, accepting the marks and declarations that Hadoop accepts.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "capsched/result.hpp"
+
+namespace capsched {
+
+/// The text, or nothing where the bytes serve as they are. Its declaration no longer tells its encoding.
+[[nodiscard]] Result<std::optional<std::string>> decode_xml(std::string_view bytes, const std::string& file);
+
+}  // namespace capsched
