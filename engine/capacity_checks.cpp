@@ -64,7 +64,8 @@ class Checker : CapacityErrors {
       if (on_33()) check_fractions_on_33(queue);
       if (!tree_.settings.legacy_mode) {
         check_vectors(queue);
-      } else if (!was_refused(queue) && check_own_kind(queue) && queue.kind != QueueKind::kPlan) {
+      } else if (!was_refused(queue) && check_own_kind(queue) &&
+                 (queue.kind != QueueKind::kPlan || on_33())) {
         check_children(queue);
       }
     }

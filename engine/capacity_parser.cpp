@@ -210,6 +210,13 @@ class CapacityParser {
     const auto absolute = std::ranges::count(all_entries, CapacityKind::kAbsolute, &Capacity::kind);
     setting_.all_absolute = absolute == std::ssize(all_entries);
     setting_.any_absolute = absolute > 0;
+    // The legacy reading takes one weight for every resource as that weight.
+    const Capacity& first = all_entries.front();
+    const auto is_that_weight = [&first](const Capacity& entry) {
+      return entry.kind == CapacityKind::kWeight && entry.value == first.value;
+    };
+    if (!role_.is_maximum && std::ranges::all_of(all_entries, is_that_weight))
+      setting_.weight = static_cast<float>(first.value);
   }
 
   static std::optional<Capacity> parse_capacity(CapacityKind kind, std::string_view number) {

@@ -60,7 +60,6 @@ class LegacyFamily : Family {
   /// When the children ask for too much by the calculator's measure, every resource is scaled to the
   /// parent's, even upward.
   void take_amounts(const LabelSettings& settings, const Resources& cluster, Partition& partition) const {
-    if (on_33() && cluster.is_zero()) return;  // it resolves nothing before a node registers
     for (std::size_t type = 0; type < total_.size(); ++type) {
       const Amount amount = settings.min.amounts[type];
       const bool scaled = downscaled_ && amount_sum_[type] != 0;

@@ -169,6 +169,15 @@ void read_user_limits(const QueueReading& reading) {
   queue.max_applications = keys.integer(Key::kMaxApplications);
 }
 
+void inherit_from_plan(const QueueReading& reading) {
+  Queue& queue = reading.queue;
+  queue.user_limit_percent = reading.parent->user_limit_percent;
+  queue.user_limit_factor = reading.parent->user_limit_factor;
+  queue.max_applications = reading.parent->max_applications;
+  // Only 3.3 counts it among the leaves.
+  if (reading.settings.version == HadoopVersion::k33) queue.kind = QueueKind::kLeaf;
+}
+
 void read_leaf_settings(const QueueReading& reading) {
   Queue& queue = reading.queue;
   const KeyReader& keys = reading.keys;
@@ -208,6 +217,7 @@ void read_queue_settings(const QueueReading& reading) {
   const Value node_order = keys.value(Key::kMultiNodePolicy);
   check_node_order(reading.defaults.scheduler, node_order ? node_order : reading.defaults.node_order);
   if (takes_applications(queue) || queue.kind == QueueKind::kPlan) read_user_limits(reading);
+  if (queue.kind == QueueKind::kReservation) inherit_from_plan(reading);
   if (takes_applications(queue)) {
     read_leaf_settings(reading);
   } else {

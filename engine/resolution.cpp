@@ -79,10 +79,13 @@ LabelId last_label_of(const Queue& parent, const Resolution& resolution) {
   return id_at<LabelId>(static_cast<std::size_t>(last - resolution.labels.begin()));
 }
 
-int count_applications_on_33(const QueueTree& tree, QueueId id, const Resolution& resolution,
-                             bool has_nodes) {
+int count_applications_on_33(const QueueTree& tree, QueueId id, const Resolution& resolution) {
+  if (tree[tree[id].parent].kind == QueueKind::kPlan) {
+    constexpr int kOfReservations = 10'000;  // whatever maximum-applications says
+    return hadoop::applications_for_share(kOfReservations, resolution.at(id, kNoLabel).absolute_capacity);
+  }
   const bool flat = tree.settings.global_queue_max_applications > 0;
-  const bool absolute = tree[id].is_absolute(true) && has_nodes;
+  const bool absolute = tree[id].is_absolute(true);
   const int base = flat ? tree.settings.global_queue_max_applications : tree.settings.max_applications;
   if (flat && !absolute) return base;
   return hadoop::applications_for_share(
@@ -94,8 +97,7 @@ int count_applications(const QueueTree& tree, QueueId id, const Resolution& reso
   const SchedulerSettings& settings = tree.settings;
   const Queue& leaf = tree[id];
   if (leaf.max_applications >= 0) return leaf.max_applications;
-  if (settings.version == HadoopVersion::k33)
-    return count_applications_on_33(tree, id, resolution, has_nodes);
+  if (settings.version == HadoopVersion::k33) return count_applications_on_33(tree, id, resolution);
   const bool flat = settings.global_queue_max_applications > 0;
   const int base = flat ? std::min(settings.global_queue_max_applications, settings.max_applications)
                         : settings.max_applications;

@@ -178,6 +178,11 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
   settings.legacy_mode = scheduler.boolean(Key::kLegacyQueueMode);
   settings.legacy_mode_on_class_path = site.at(kSchedulerPrefix).boolean(Key::kLegacyQueueMode);
   settings.min_allocation = read_allocation(site, settings.types, kMinimumKeys);
+  if (settings.min_allocation[kMemory] == 0 && settings.calculator == Calculator::kMemoryOnly) {
+    // A 0 in the scheduler's own key is refused with its range.
+    if (const Value step = type_setting(site, settings.types[kMemory].name, kMinimumKeys.per_type))
+      site.reject(code::kBadAllocation, step, "is not above 0", "write at least 1");
+  }
   settings.max_allocation = read_allocation(all, settings.types, kMaximumKeys);
   check_allocation_range(all, Key::kMinAllocationMb, Key::kMaxAllocationMb);
   check_allocation_range(all, Key::kMinAllocationVcores, Key::kMaxAllocationVcores);

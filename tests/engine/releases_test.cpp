@@ -34,6 +34,24 @@ TEST(Hadoop33, GivesALabelToNobodyUnlessTheRootNamesIt) {
   EXPECT_THAT(Resolved(start(with(kEvenPair, on_label)), cluster).min("a", "x"), ElementsAre(4096, 4));
 }
 
+TEST(Hadoop33, CountsAReservableQueuesChildAsALeaf) {
+  const Resolved got(start_33({{"root.a.reservable", "true"}, {"maximum-applications", "50"}}),
+                     {{"", {8192, 8}}});
+  EXPECT_EQ(got.applications("a-default"), 5000);
+  EXPECT_TRUE(has_errors(
+      start_33({{"root.a.reservable", "true"}, {"root.a.capacity", "0"}, {"root.b.capacity", "100"}})
+          .diagnostics));
+}
+
+TEST(Hadoop34, CountsAVectorOfEqualWeightsAsAWeight) {
+  const Keys keys =
+      with(kEvenPair, {{"root.a.capacity", "[memory=3w,vcores=3w]"}, {"root.b.capacity", "1w"}});
+  EXPECT_THAT(Resolved(start(keys, {}, HadoopVersion::k34), {{"", {8192, 8}}}).min("b"),
+              ElementsAre(2048, 2));
+  EXPECT_EQ(only_error(start(with(keys, {{"root.b.capacity", "[memory=1,vcores=1]"}})).diagnostics).code,
+            "MIXED_CAPACITY_KINDS");
+}
+
 TEST(Hadoop34, DiscardsAVectorWithoutMemory) {
   const Keys keys = with(kEvenPair, {kVectorMode, {"root.a.capacity", "[memory=0%,vcores=50%]"}});
   EXPECT_THAT(Resolved(start(keys, {}, HadoopVersion::k34), {{"", {8192, 8}}}).max("a"), ElementsAre(0, 0));
@@ -67,6 +85,10 @@ TEST(SchedulerKeys, AreCheckedThoughNoFigureNeedsThem) {
   EXPECT_EQ(
       only_error(start(with(kEvenPair, {{"root.a.multi-node-sorting.policy", "usage"}})).diagnostics).code,
       "BAD_SETTING");
+  EXPECT_EQ(
+      only_error(start(kEvenPair, {{"yarn.resource-types.memory-mb.minimum-allocation", "0"}}).diagnostics)
+          .code,
+      "BAD_ALLOCATION");
   const Keys threads = with(kEvenPair, {{"schedule-asynchronously.maximum-threads", "many"}});
   EXPECT_TRUE(has_errors(start(threads).diagnostics));
   EXPECT_FALSE(has_errors(start(threads, {}, HadoopVersion::k34).diagnostics));
