@@ -10,7 +10,9 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_warnings.hpp"
+#include "engine/release_differences.hpp"
 #include "labels/cluster_input.hpp"
+#include "lint/lint.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -58,23 +60,45 @@ void resolve_and_warn(Context& context) {
   }
 }
 
+void add_lint(Context& context, const Options& options) {
+  lint::Subject subject{context.tree};
+  if (context.cluster) subject.cluster = &*context.cluster;
+  if (context.shares) subject.shares = &*context.shares;
+  if (context.resolution || context.shares) subject.figures = &context.figures();
+  lint::add_findings(subject, lint::IgnoreList(options.ignore), context.diagnostics);
+}
+
 }  // namespace
 
-Context load_context(const Options& options) {
+std::shared_ptr<const Configuration> read_configuration(const Options& options) {
   const std::string path = configuration_path(options);
   log("reading " + path);
   std::shared_ptr<const Configuration> configuration = load_configuration(path, parse_environment(options));
   log(fmt::format("read {} properties", configuration->properties.history().size()));
-  StartUp started = start_up(std::move(configuration), options.version());
-  log(fmt::format("built {} queues", started.tree.queues.size()));
+  return configuration;
+}
 
+Context make_context(StartUp started, const Options& options) {
+  log(fmt::format("built {} queues", started.tree.queues.size()));
   Context context{.tree = std::move(started.tree), .diagnostics = std::move(started.diagnostics)};
   if (options.class_path) context.tree.settings.legacy_mode_on_class_path = context.tree.settings.legacy_mode;
   context.cluster = read_cluster(options, context);
   if (started.resolvable) resolve_and_warn(context);
+  add_lint(context, options);
   log(fmt::format("found {} diagnostics", context.diagnostics.size()));
-  sort_for_reading(context.diagnostics);
+  settle(context.diagnostics, options);
   return context;
+}
+
+Context load_context(const Options& options) {
+  StartUp started = start_up(read_configuration(options), options.version());
+  if (!options.hadoop) append(started.diagnostics, release_differences(started));
+  return make_context(std::move(started), options);
+}
+
+void settle(Diagnostics& diagnostics, const Options& options) {
+  lint::IgnoreList(options.ignore).remove_from(diagnostics);
+  sort_for_reading(diagnostics);
 }
 
 int exit_status(const Diagnostics& diagnostics, const Options& options) {

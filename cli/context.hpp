@@ -27,8 +27,15 @@ struct Context {
   }
 };
 
-/// Throws InputError.
+// These throw InputError.
+[[nodiscard]] std::shared_ptr<const Configuration> read_configuration(const Options& options);
+/// Adds the cluster, the figures and the warnings.
+[[nodiscard]] Context make_context(StartUp started, const Options& options);
+/// Both of those, for a ResourceManager that starts.
 [[nodiscard]] Context load_context(const Options& options);
+
+/// Applies --ignore and sorts. A command that adds diagnostics of its own calls it again.
+void settle(Diagnostics& diagnostics, const Options& options);
 
 [[nodiscard]] int exit_status(const Diagnostics& diagnostics, const Options& options);
 

@@ -15,6 +15,7 @@ int run_program(int argc, char** argv) {
   define_check(line);
   define_show(line);
   define_simulate(line);
+  define_explain(line);
   const int status = line.run(argc, argv);
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
   print_line(std::string("capsched: error: cannot write the result: ") + std::strerror(errno), stderr);

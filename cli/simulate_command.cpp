@@ -92,7 +92,7 @@ int run_simulate(const Options& options, const SimulateOptions& simulate) {
   std::erase_if(context.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kNodesLeftOut; });
   append(context.diagnostics, outcome.diagnostics);
-  sort_for_reading(context.diagnostics);
+  settle(context.diagnostics, options);
   const Run run{context, workload, outcome};
   options.json ? write_run(run, options) : print_run(run, options);
   return exit_status(context.diagnostics, options);

@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "config/codes.hpp"
 #include "core/text.hpp"
+#include "engine/capacity_checks.hpp"
 #include "engine/codes.hpp"
 
 namespace capsched::cli {
 namespace {
+
+constexpr std::size_t kShownOfRun = 3;
 
 /// East Asian characters take two cells.
 std::size_t width_of(std::string_view text) {
@@ -22,7 +27,28 @@ std::size_t width_of(std::string_view text) {
 
 bool is_shown(const Diagnostic& diagnostic, const Options& options) {
   return diagnostic.severity != Severity::kNote || options.notes || diagnostic.code == code::kNodesLeftOut ||
-         diagnostic.code == code::kModeOffClassPath;
+         diagnostic.code == code::kModeOffClassPath || diagnostic.code == code::kOtherRelease ||
+         diagnostic.code == code::kEnvironmentAssumed;
+}
+
+/// Hadoop gives these for each queue, so one cause can make hundreds.
+bool comes_in_runs(const Diagnostic& diagnostic) {
+  return diagnostic.code.starts_with("BRANCH_") || diagnostic.code == code::kQueueZeroResource ||
+         diagnostic.code == code::kQueueOverutilized || diagnostic.code == code::kQueueExceedsMaxResource ||
+         diagnostic.code == code::kQueueMaxResourceExceedsParent ||
+         diagnostic.code == code::kQueueWithoutCapacity;
+}
+
+/// Of each code that comes in runs, the queues of the diagnostics that are shown.
+std::map<std::string_view, std::vector<std::string>> find_runs(const Diagnostics& diagnostics,
+                                                               const Options& options) {
+  std::map<std::string_view, std::vector<std::string>> runs;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (!options.notes && is_shown(diagnostic, options) && comes_in_runs(diagnostic))
+      runs[diagnostic.code].push_back(diagnostic.queue + on_label(diagnostic.label));
+  }
+  std::erase_if(runs, [](const auto& run) { return run.second.size() <= kShownOfRun + 1; });
+  return runs;
 }
 
 }  // namespace
@@ -48,9 +74,18 @@ void print_diagnostic(const Diagnostic& diagnostic, std::FILE* to) {
 }
 
 void print_diagnostics(const Diagnostics& diagnostics, const Options& options) {
+  const auto runs = find_runs(diagnostics, options);
+  std::map<std::string_view, std::size_t> seen;
   for (const Diagnostic& diagnostic : diagnostics) {
     if (!is_shown(diagnostic, options)) continue;
+    const auto run = runs.find(diagnostic.code);
+    const std::size_t position = run == runs.end() ? 0 : ++seen[diagnostic.code];
+    if (position > kShownOfRun) continue;
     print_diagnostic(diagnostic);
+    if (position == kShownOfRun) {
+      const std::span<const std::string> rest = std::span(run->second).subspan(kShownOfRun);
+      print_line(fmt::format("  {} more of this code, which --notes shows: {}", rest.size(), list_of(rest)));
+    }
     print_line();
   }
 }

@@ -17,6 +17,7 @@ void print_line(std::string_view text = "", std::FILE* to = stdout);
 void print_diagnostic(const Diagnostic& diagnostic, std::FILE* to = stdout);
 
 /// Notes are left out unless the options ask for them; those that qualify the figures always show.
+/// Long runs of one capacity warning are folded, unless notes are asked for.
 void print_diagnostics(const Diagnostics& diagnostics, const Options& options);
 
 /// "1 error, 2 warnings, 3 notes (see --notes)", or "no problems".

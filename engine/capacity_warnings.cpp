@@ -101,14 +101,20 @@ class Wording {
     std::vector<std::string> names;
     for (const Finding& finding : findings_)
       names.emplace_back(tree_.settings.types.short_name(finding.resource));
-    const std::string start = fmt::format("{} is guaranteed no {}", who, list_of(names));
+    const bool closed = queue_.is_leaf() && queue_.max_applications < 0 && first_.resource == kMemory &&
+                        resolution_.max_applications[index_of(first_.queue)].per_queue == 0;
+    const std::string start = fmt::format("{} is guaranteed no {}{}", who, list_of(names),
+                                          closed ? ", and so takes no applications" : "");
     const CapacitySetting& setting = queue_.settings_for(label_)->min;
     const std::string key = queue_.key(name_of(Key::kCapacity), label_);
     if (setting.source == nullptr) return {start + ": it has no capacity", "set " + key};
     const std::string typed = quote(trim(setting.text));
     if (why_.asked.value == 0) {
       return {fmt::format("{}: its capacity is {}", start, typed),
-              fmt::format("give it some {}, unless it is meant to have no guarantee", names.front())};
+              closed
+                  ? fmt::format("give it a capacity, or set its {} if it should only borrow",
+                                name_of(Key::kMaxApplications))
+                  : fmt::format("give it some {}, unless it is meant to have no guarantee", names.front())};
     }
     const Amount parent_min = resolution_.at(queue_.parent, first_.label).min[first_.resource];
     if (parent_min == 0)

@@ -59,6 +59,7 @@ class Judge {
     if (why_.cut_to_remainder) return "follows from its siblings leaving none";
     if (why_.asked.value != 0) return "";
     if (finding_.resource > kVcores) return "it asks for none";
+    if (queue_.state == QueueState::kStopped) return "it is stopped";
     if (!queue_.can_access(resolution_.labels[index_of(finding_.label)].name))
       return "it may not use this label";
     return !has_memory && is_guaranteed_elsewhere() ? "it is guaranteed room on another label" : "";

@@ -109,4 +109,8 @@
     <name>yarn.scheduler.capacity.root.shrunk.small.capacity</name>
     <value>[memory=64Gi,vcores=1w]</value>
   </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.shrunk.small.maximum-am-resource-percent</name>
+    <value>0.25</value>
+  </property>
 </configuration>

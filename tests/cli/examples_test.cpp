@@ -32,7 +32,7 @@ TEST(Examples, MixedVectorsWithLabels) {
 TEST(Examples, OneOfEachWarning) {
   const Outcome outcome = show_example("warnings");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, testing::HasSubstr("starts with this configuration; 6 warnings."));
+  EXPECT_THAT(outcome.out, testing::HasSubstr("starts with this configuration; 6 warnings,"));
   for (const char* code :
        {"[QUEUE_ZERO_RESOURCE]", "[QUEUE_OVERUTILIZED]", "[QUEUE_EXCEEDS_MAX_RESOURCE]",
         "[QUEUE_MAX_RESOURCE_EXCEEDS_PARENT]", "[BRANCH_UNDERUTILIZED]", "[BRANCH_DOWNSCALED]"}) {
