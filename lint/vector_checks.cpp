@@ -156,9 +156,13 @@ class CapacityAudit {
       return other.label != label_ && (other.min.typed > 0 || other.min.is_absolute);
     });
     if (runs_elsewhere) return;
-    not_disabled("weight",
-                 "a weight is a share, not a limit: whatever runs there can borrow up to the maximum",
-                 "set its state to STOPPED to close it, or give it a weight above 0");
+    const bool refuses = queue_.is_leaf() && subject_.figures->max_applications[index_of(id_)].per_queue == 0;
+    not_disabled(
+        "weight",
+        fmt::format(
+            "a weight is a share, not a limit, so what runs there can borrow up to the maximum{}",
+            refuses ? "; it refuses new applications only while its maximum-applications comes to 0" : ""),
+        "set its state to STOPPED to close it, or give it a weight above 0");
   }
 
   void check_zero_maximum(std::size_t type) {
@@ -168,7 +172,7 @@ class CapacityAudit {
         fmt::format("Hadoop takes a maximum of 0 {} for the parent's", settings_.types.short_name(type)),
         !label_.empty()  ? "take the label out of its accessible-node-labels"
         : type > kVcores ? "set that resource to 0 in its maximum-allocation, which refuses requests for it"
-                         : "set its state to STOPPED to close it");
+                         : "write a maximum above 0, or set its state to STOPPED to close it");
   }
 
   void not_disabled(std::string_view cause, std::string_view why, std::string_view fix) {
