@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kSite = "yarn.resource-types=yarn.io/gpu\n";
 constexpr std::string_view kTree =
+    "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator\n"
     "root.queues=a,b\nroot.a.capacity=40\nroot.b.capacity=60\nroot.b.queues=c,default\n"
     "root.b.c.capacity=50\nroot.b.default.capacity=50\n";
 
