@@ -47,7 +47,7 @@ Slip first_slip(std::string_view text, NumberForm form) {
   if (text.empty()) return {"it is blank"};
   if (trim(text) != text)
     return {"Hadoop does not trim the spaces around this value", std::string(trim(text))};
-  if (text.find("${") != std::string_view::npos) return {"that variable is not set"};
+  if (text.find("${") != std::string_view::npos) return {"that variable is not set, or refers to itself"};
   if (text.find_first_of("\"'") != std::string_view::npos) {
     return {"it is in quotes", replace_all(replace_all(text, "\"", ""), "'", "")};
   }

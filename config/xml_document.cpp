@@ -92,12 +92,13 @@ class Builder {
     return explain_xml_error({error, utf8_, offset(), {file_, line()}, open_});
   }
 
-  /// In pieces, so that an enormous tag is refused before expat takes it apart.
+  /// A large file goes in pieces, so that an enormous tag is refused before expat takes it apart. Others go
+  /// whole, because expat counts the lines of every piece but the last.
   XML_Status feed(XML_Parser parser, std::string_view bytes) {
-    constexpr std::size_t kPiece = limits::kXmlTokenBytes / 16;
-    for (std::size_t fed = 0;; fed += kPiece) {
-      const std::string_view piece = bytes.substr(fed, kPiece);
-      const bool last = piece.size() < kPiece;
+    const std::size_t step = limits::kXmlTokenBytes / (bytes.size() < limits::kXmlTokenBytes ? 1 : 16);
+    for (std::size_t fed = 0;; fed += step) {
+      const std::string_view piece = bytes.substr(fed, step);
+      const bool last = piece.size() < step;
       const XML_Status status =
           XML_Parse(parser, piece.data(), static_cast<int>(piece.size()), last ? XML_TRUE : XML_FALSE);
       if (last || status != XML_STATUS_OK) return status;
