@@ -17,6 +17,7 @@
 #include "config/hadoop_version.hpp"
 #include "core/resource_types.hpp"
 #include "engine/capacity_setting.hpp"
+#include "labels/label_totals.hpp"
 
 namespace capsched {
 
@@ -155,8 +156,8 @@ struct StartUp {
   bool resolvable = false;
 };
 
-/// Throws InputError past a limit.
+/// `cluster` is for a refresh: at start no node has registered yet. Throws InputError past a limit.
 [[nodiscard]] StartUp start_up(std::shared_ptr<const Configuration> configuration,
-                               HadoopVersion version = HadoopVersion::k35);
+                               HadoopVersion version = HadoopVersion::k35, const LabelTotals& cluster = {});
 
 }  // namespace capsched

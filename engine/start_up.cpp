@@ -142,7 +142,8 @@ void drop_repeats(Diagnostics& diagnostics) {
 
 }  // namespace
 
-StartUp start_up(std::shared_ptr<const Configuration> configuration, HadoopVersion version) {
+StartUp start_up(std::shared_ptr<const Configuration> configuration, HadoopVersion version,
+                 const LabelTotals& cluster) {
   const Configuration& files = *configuration;
   StartUp made{.tree = {std::move(configuration)}, .diagnostics = files.diagnostics};
   if (has_errors(made.diagnostics)) return made;
@@ -154,8 +155,7 @@ StartUp start_up(std::shared_ptr<const Configuration> configuration, HadoopVersi
   const KeyReader scheduler = all.at(kSchedulerPrefix);
   TreeBuilder(made.tree, scheduler).build();
 
-  // No node has registered yet when Hadoop checks the tree.
-  const Diagnostics faults = check_capacities(made.tree, {});
+  const Diagnostics faults = check_capacities(made.tree, cluster);
   made.resolvable = faults.empty() && capacities_were_read(made.tree);
   made.diagnostics.insert(made.diagnostics.end(), faults.begin(), faults.end());
   drop_repeats(made.diagnostics);

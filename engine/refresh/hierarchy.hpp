@@ -1,0 +1,14 @@
+// The changes to a running tree's shape and container sizes that a refresh refuses.
+#pragma once
+
+#include "engine/queue_tree.hpp"
+
+namespace capsched {
+
+/// The queue of the same path in another tree, or null.
+[[nodiscard]] const Queue* counterpart(const QueueTree& tree, const Queue& queue);
+
+/// `next` is the tree as the new files alone describe it.
+[[nodiscard]] Diagnostics check_hierarchy(const QueueTree& running, const QueueTree& next);
+
+}  // namespace capsched

@@ -1,0 +1,24 @@
+// What `yarn rmadmin -refreshQueues` makes of new files, given the tree that is running.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/queue_tree.hpp"
+#include "labels/label_totals.hpp"
+
+namespace capsched {
+
+/// Hadoop takes the refresh if none of the diagnostics is an error; otherwise `running` stays in force.
+///
+/// The result's tree is the one that stands afterwards, and can be refreshed in turn. It differs from a
+/// fresh start's in the order of each `children`, in states, and in the settings that are read only at
+/// start. Every STOPPED queue is taken to be drained. Queues that were made on demand are not in
+/// it: the caller makes them again. Throws InputError past a limit.
+[[nodiscard]] StartUp refresh(const QueueTree& running, const Configuration& files,
+                              const LabelTotals& cluster);
+
+/// The running queues that `next` removes, or turns from a leaf into a parent. Parents come first.
+[[nodiscard]] std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& next);
+
+}  // namespace capsched

@@ -1,0 +1,201 @@
+#include "engine/refresh/reread.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "config/key_reader.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/text.hpp"
+#include "engine/refresh/codes.hpp"
+#include "engine/scheduler_settings.hpp"
+
+namespace capsched {
+namespace {
+
+constexpr std::array<std::string_view, 4> kMutableStores{"memory", "leveldb", "zk", "fs"};
+
+std::string full_key(const KeySpec& spec) {
+  return spec.scope == KeyScope::kSite ? std::string(spec.name)
+                                       : fmt::format("{}.{}", kSchedulerPrefix, spec.name);
+}
+
+bool is_fixed_at_start(const KeySpec& spec) {
+  return spec.read == KeyRead::kAtStart &&
+         (spec.scope == KeyScope::kSite || spec.scope == KeyScope::kScheduler);
+}
+
+/// A refresh checks the new values of these, and then ignores them.
+bool is_checked_anew(Key key, HadoopVersion version) {
+  return key == Key::kMinAllocationMb || key == Key::kMinAllocationVcores ||
+         (key == Key::kMaxAppPriority && version > HadoopVersion::k33);
+}
+
+std::vector<std::string> keys_kept_from_start(HadoopVersion version) {
+  std::vector<std::string> keys;
+  for (const KeySpec& spec : all_keys()) {
+    if (is_fixed_at_start(spec) && !is_checked_anew(spec.id, version)) keys.push_back(full_key(spec));
+  }
+  return keys;
+}
+
+bool is_in_core_site(const Property& property) { return property.file.ends_with("core-site.xml"); }
+
+std::string value_in(const Configuration& configuration, const KeySpec& spec, HadoopVersion version) {
+  const Property* property = configuration.properties.find(full_key(spec));
+  if (property == nullptr && spec.id == Key::kAsynchronous && version < HadoopVersion::k35) return "false";
+  if (property == nullptr) return std::string(spec.fallback);
+  const std::string value(trim(expanded(configuration, *property)));
+  return spec.type == KeyType::kBoolean ? to_lower(value) : value;
+}
+
+/// Where the new files set a key, or else where the running ones did.
+SourceLocation locate_change(const Configuration& running, const Configuration& files,
+                             const std::string& key) {
+  for (const Configuration* side : {&files, &running}) {
+    if (const Property* property = side->properties.find(key)) return property->where();
+  }
+  return {files.scheduler_file, 0, key};
+}
+
+std::string remedy_for(Key key) {
+  const std::string_view command = key == Key::kAdminAcl ? ", or run yarn rmadmin -refreshAdminAcls"
+                                   : key == Key::kMaxAppPriority
+                                       ? ", or run yarn rmadmin -refreshClusterMaxPriority"
+                                       : "";
+  return fmt::format("restart the ResourceManager for it to take effect{}", command);
+}
+
+Diagnostics check_start_keys(const QueueTree& running, const Configuration& files) {
+  Diagnostics found;
+  for (const KeySpec& spec : all_keys()) {
+    if (!is_fixed_at_start(spec) || spec.id == Key::kResourceTypes || spec.since > running.settings.version)
+      continue;
+    const std::string key = full_key(spec);
+    const std::string was = value_in(*running.configuration, spec, running.settings.version);
+    const std::string now = value_in(files, spec, running.settings.version);
+    if (was == now) continue;
+    found.push_back({Severity::kWarning, std::string(code::kReadAtStart),
+                     fmt::format("{} is read only at start: a refresh leaves it at {}, not {}", spec.name,
+                                 quote(was), quote(now)),
+                     remedy_for(spec.id), locate_change(*running.configuration, files, key)});
+  }
+  return found;
+}
+
+/// Hadoop rebuilds its largest container from the new list of types. It knows no added type, and gives a
+/// removed one a size of 0.
+Diagnostics check_resource_types(const QueueTree& running, const Configuration& files) {
+  Diagnostics found;
+  Substitution substitution(files.site, files.environment);
+  const KeyReader site(files.site.root(), running.settings.version, substitution, found);
+  const ResourceTypes types = read_scheduler_settings(site, site).types;
+  std::erase_if(found, [](const Diagnostic& diagnostic) {
+    return diagnostic.severity != Severity::kError ||
+           !diagnostic.where.key.starts_with(name_of(Key::kResourceTypes)) ||
+           diagnostic.fix.find(name_of(Key::kResourceCalculator)) != std::string::npos;
+  });
+  const ResourceTypes& known = running.settings.types;
+  if (!found.empty() || types == known) return found;
+
+  bool refused =
+      std::ranges::any_of(types.names(), [&](const std::string& name) { return !known.find(name); });
+  for (std::size_t type = 0; type < known.size(); ++type) {
+    if (types.find(known[type].name)) continue;
+    refused = refused || std::ranges::any_of(running.queues, [type](const Queue& queue) {
+                return queue.is_leaf() && queue.max_allocation[type] > 0;
+              });
+  }
+  return {{refused ? Severity::kError : Severity::kWarning,
+           std::string(refused ? code::kResourceTypesFixed : code::kReadAtStart),
+           fmt::format("resource types and their units are fixed at start: the running ones are {}, the new "
+                       "ones {}",
+                       list_of(known.names()), list_of(types.names())),
+           "restart the ResourceManager instead of refreshing",
+           locate_change(*running.configuration, files, std::string(name_of(Key::kResourceTypes)))}};
+}
+
+Diagnostics check_core_site(const Configuration& files) {
+  std::vector<std::string> keys;
+  const Property* first = nullptr;
+  for (const Property& property : files.properties.history()) {
+    const bool is_read = property.key.starts_with(kSchedulerPrefix) ||
+                         property.key.starts_with("yarn.scheduler.maximum-allocation");
+    if (!is_read || !is_in_core_site(property) || files.properties.find(property.key) != &property) continue;
+    if (first == nullptr) first = &property;
+    keys.push_back(property.key);
+  }
+  if (first == nullptr) return {};
+  return {{Severity::kWarning, std::string(code::kNotReadAtRefresh),
+           fmt::format("a refresh does not read core-site.xml, so it loses {}", list_of(keys)),
+           "move the scheduler's keys to yarn-site.xml", first->where()}};
+}
+
+Diagnostics check_store(const Configuration& running) {
+  const Property* store = running.properties.find(name_of(Key::kConfigurationStore));
+  if (store == nullptr) return {};
+  const std::string kind = expanded(running, *store);
+  if (std::ranges::find(kMutableStores, kind) == kMutableStores.end()) return {};
+  return {
+      {Severity::kWarning, std::string(code::kMutableStore),
+       fmt::format("the queues are kept in a mutable store ({}), so capacity-scheduler.xml is not read at "
+                   "all, and -refreshQueues is refused",
+                   kind),
+       "make the change with yarn schedulerconf, which holds it to the rules of a refresh", store->where()}};
+}
+
+}  // namespace
+
+std::string expanded(const Configuration& configuration, const Property& property) {
+  if (property.value.find("${") == std::string::npos) return property.value;
+  return Substitution(configuration.properties, configuration.environment)
+      .expand(property)
+      .value_or(property.value);
+}
+
+std::shared_ptr<Configuration> without_properties(const Configuration& files, const Properties& site) {
+  auto made = std::make_shared<Configuration>();
+  made->environment = files.environment;
+  made->scheduler_file = files.scheduler_file;
+  made->rule_file = files.rule_file;
+  made->diagnostics = files.diagnostics;
+  for (const Property& property : site.history()) made->site.set(property);
+  return made;
+}
+
+bool is_from_site(const Configuration& configuration, const Property& property) {
+  const Property* in_site = configuration.site.find(property.key);
+  while (in_site != nullptr && in_site->file != property.file) in_site = in_site->replaced;
+  return in_site != nullptr;
+}
+
+std::shared_ptr<const Configuration> reread(const QueueTree& tree, const Configuration& files) {
+  const Configuration& running = *tree.configuration;
+  const std::shared_ptr<Configuration> made = without_properties(files, running.site);
+  const std::vector<std::string> kept = keys_kept_from_start(tree.settings.version);
+  const auto take = [&](const Property& property) {
+    if (!is_in_core_site(property) && std::ranges::find(kept, property.key) == kept.end())
+      made->properties.set(property);
+  };
+  // Unlike at start, resource-types.xml wins over yarn-site.xml, as it does in `site`.
+  for (const Property& property : files.site.history()) take(property);
+  for (const Property& property : files.properties.history()) {
+    if (!is_from_site(files, property)) take(property);
+  }
+  for (const std::string& key : kept) {
+    if (const Property* property = running.properties.find(key))
+      made->properties.set({key, expanded(running, *property), property->file, property->line});
+  }
+  return made;
+}
+
+Diagnostics check_unread(const QueueTree& running, const Configuration& files) {
+  Diagnostics found = check_resource_types(running, files);
+  append(found, check_start_keys(running, files));
+  append(found, check_core_site(files));
+  append(found, check_store(*running.configuration));
+  return found;
+}
+
+}  // namespace capsched
