@@ -13,7 +13,7 @@ find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
 set(library_folders core config labels engine allocator)
-set(program_folders lint sim cli)
+set(program_folders lint sim diff cli)
 
 add_library(capsched_libraries INTERFACE)
 add_library(capsched::capsched ALIAS capsched_libraries)

@@ -14,6 +14,7 @@ int run_program(int argc, char** argv) {
   CommandLine line;
   define_check(line);
   define_show(line);
+  define_diff(line);
   define_simulate(line);
   define_explain(line);
   const int status = line.run(argc, argv);

@@ -1,0 +1,39 @@
+#include "diff/changes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <tuple>
+#include <unordered_set>
+
+#include "diff/keys.hpp"
+
+namespace capsched::diff {
+
+bool Movement::comparable() const {
+  return before.value == 0 || after.value == 0 ||
+         (before.basis == after.basis && after.basis != Basis::kMixed);
+}
+
+std::optional<double> Movement::relative() const {
+  if (!comparable() || before.value == 0) return std::nullopt;
+  return static_cast<double>(after.value) / static_cast<double>(before.value) - 1;
+}
+
+std::vector<Change> find_changes(const Side& before, const Side& after) {
+  std::vector<Change> changes = figure_changes(before, after);
+  std::ranges::move(setting_changes(before.tree, after.tree), std::back_inserter(changes));
+
+  std::unordered_set<std::string> edited;
+  for (const KeyChange& key : changed_keys(before.tree, after.tree)) edited.insert(key.queue);
+  for (Change& change : changes) {
+    change.indirect = before.tree.by_path.contains(change.queue) &&
+                      after.tree.by_path.contains(change.queue) && !edited.contains(change.queue);
+  }
+  std::ranges::stable_sort(changes, {}, [](const Change& change) {
+    return std::tuple(change.kind, -std::abs(change.size), change.size);
+  });
+  return changes;
+}
+
+}  // namespace capsched::diff
