@@ -8,12 +8,9 @@ namespace capsched::lint {
 
 bool Findings::is_first(const Sighting& sighting) {
   if (ignored_.covers(sighting.code, sighting.queue)) return false;
-  const std::tuple cause(sighting.code, sighting.severity, sighting.cause);
-  const auto known = positions_.find(cause);
-  if (known == positions_.end()) {
-    positions_.emplace(cause, groups_.size());
-    return true;
-  }
+  const auto [known, is_new] =
+      positions_.try_emplace({sighting.code, sighting.severity, std::string(sighting.cause)}, groups_.size());
+  if (is_new) return true;
   Group& group = groups_[known->second];
   if (const Property* property = sighting.property) {
     const SourceLocation& first = group.diagnostic.where;

@@ -54,7 +54,7 @@ class Findings {
 
   const IgnoreList& ignored_;
   std::vector<Group> groups_;
-  std::map<std::tuple<std::string_view, Severity, std::string>, std::size_t, std::less<>> positions_;
+  std::map<std::tuple<std::string_view, Severity, std::string>, std::size_t> positions_;
 };
 
 }  // namespace capsched::lint

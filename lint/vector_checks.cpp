@@ -121,7 +121,7 @@ class CapacityAudit {
     constexpr std::array<std::string_view, 5> kUnits{"Ki", "Mi", "Gi", "Ti", "Pi"};
     for (const std::string_view binary : kUnits) {
       if (to_lower(binary).front() != to_lower(unit).front()) continue;
-      const std::string text = fmt::format("{}{}", number, binary);
+      std::string text = fmt::format("{}{}", number, binary);
       if (number.find('.') == std::string_view::npos) return text;
       if (const Result<Amount> amount = parse_amount(text, "Mi")) return std::to_string(*amount);
     }
