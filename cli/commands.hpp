@@ -7,6 +7,7 @@ namespace capsched::cli {
 
 void define_check(CommandLine& line);
 void define_explain(CommandLine& line);
+void define_place(CommandLine& line);
 void define_show(CommandLine& line);
 void define_diff(CommandLine& line);
 void define_simulate(CommandLine& line);

@@ -15,6 +15,7 @@ int run_program(int argc, char** argv) {
   define_check(line);
   define_show(line);
   define_diff(line);
+  define_place(line);
   define_simulate(line);
   define_explain(line);
   const int status = line.run(argc, argv);

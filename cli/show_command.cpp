@@ -1,6 +1,7 @@
 // capsched show: what does each queue get, and why?
 #include <fmt/core.h>
 
+#include "cli/acl_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/derivation.hpp"
 #include "cli/json_output.hpp"
@@ -8,38 +9,29 @@
 #include "cli/text_output.hpp"
 #include "cli/verdict.hpp"
 #include "core/input_error.hpp"
-#include "core/text.hpp"
+#include "engine/placement/targets.hpp"
 
 namespace capsched::cli {
 namespace {
 
 struct ShowOptions {
   std::string queue;
+  bool acls = false;
 };
 
 QueueId find_queue(const QueueTree& tree, const std::string& name) {
   if (const std::optional<QueueId> found = tree.find(name)) return *found;
-  if (const auto named = tree.by_name.find(name); named != tree.by_name.end()) {
-    std::vector<std::string> paths;
-    for (const QueueId id : named->second) paths.push_back(tree[id].path);
-    throw InputError(code::kBadInput, {},
-                     fmt::format("--queue {} is ambiguous: there are {}", quote(name), list_of(paths)),
-                     "give the full path");
-  }
-  std::vector<std::string_view> known;
-  for (const Queue& queue : tree.queues)
-    known.emplace_back(name.starts_with("root") ? queue.path : queue.name);
-  const std::optional<std::string_view> meant = likely_meant(name, known);
-  throw InputError(code::kBadInput, {}, fmt::format("--queue {} names no queue", quote(name)),
-                   meant ? fmt::format("write {}", *meant) : "run show without --queue to list them");
+  const Obstacle why = not_found(tree, name);
+  throw InputError(code::kBadInput, {}, "--queue: " + why.cause, why.fix);
 }
 
-void write_json(const Context& context, const Options& options,
-                const std::vector<Explanation>& explanations) {
+void write_json(const Context& context, const Options& options, const std::vector<Explanation>& explanations,
+                std::optional<QueueId> acls_of) {
   JsonWriter json(stdout);
   begin_result(json, options.version(), context.diagnostics);
   if (context.resolution) write_queues(json, context.tree, *context.resolution);
   if (context.shares) write_queues(json, context.tree, *context.shares);
+  if (acls_of) write_acls(json, context.tree, *acls_of);
   if (!explanations.empty()) {
     json.key("derivation").begin_array();
     for (const Explanation& explanation : explanations) {
@@ -76,12 +68,13 @@ int run_show(const Options& options, const ShowOptions& show) {
       show.queue.empty() ? std::nullopt : std::optional(find_queue(context.tree, show.queue));
   const std::vector<Explanation> explanations =
       chosen ? explain_queue(context, *chosen) : std::vector<Explanation>{};
+  const QueueId focus = chosen.value_or(kRootQueue);
   if (options.json) {
-    write_json(context, options, explanations);
+    write_json(context, options, explanations, show.acls ? std::optional(focus) : std::nullopt);
     return exit_status(context.diagnostics, options);
   }
-  print_queue_tables(context, chosen.value_or(kRootQueue));
-  if (chosen) print_explanations(context.tree[*chosen], explanations);
+  show.acls ? print_acls(context.tree, focus) : print_queue_tables(context, focus);
+  if (chosen && !show.acls) print_explanations(context.tree[*chosen], explanations);
   return report_verdict(context, options);
 }
 
@@ -91,7 +84,8 @@ void define_show(CommandLine& line) {
   const auto show = std::make_shared<ShowOptions>();
   line.add("show", "What does each queue get, per label?",
            [show](const Options& options) { return run_show(options, *show); })
-      .option("--queue", "PATH", show->queue, "Add the derivation of each of this queue's numbers");
+      .option("--queue", "PATH", show->queue, "Add the derivation of each of this queue's numbers")
+      .flag("--acls", show->acls, "List who may submit to and administer each queue, and why");
 }
 
 }  // namespace capsched::cli

@@ -75,6 +75,9 @@ class JsonValue {
   [[nodiscard]] std::vector<JsonValue> items() const;
   /// An object's values, in the file's order. No key comes twice.
   [[nodiscard]] std::vector<JsonValue> fields() const;
+  /// For formats more lenient than ours: any scalar as typed, and any container's values, unchecked.
+  [[nodiscard]] std::string_view text() const { return document_->view(entry().text); }
+  [[nodiscard]] std::vector<JsonValue> members() const;
 
   /// Insists on an object with no other fields than these, and none of them twice.
   void allow_fields(std::initializer_list<std::string_view> names) const;
@@ -88,8 +91,6 @@ class JsonValue {
   JsonValue(const JsonDocument& document, std::uint32_t index) : document_(&document), index_(index) {}
 
   [[nodiscard]] const JsonDocument::Entry& entry() const { return document_->entries_[index_]; }
-  [[nodiscard]] std::string_view text() const { return document_->view(entry().text); }
-  [[nodiscard]] std::vector<JsonValue> members() const;
   [[nodiscard]] std::string path() const;
   [[noreturn]] void raise(std::string_view code, std::string_view cause, std::string fix) const;
   void expect(JsonType wanted) const;

@@ -28,10 +28,6 @@ constexpr std::array<std::string_view, 8> kLeafOrderings{
 constexpr std::size_t kLeafShortNames = 4;
 constexpr std::array<std::string_view, 2> kParentOrderings{"utilization", "priority-utilization"};
 
-bool takes_applications(const Queue& queue) {
-  return queue.is_leaf() || queue.kind == QueueKind::kReservation;
-}
-
 void read_state(const QueueReading& reading) {
   const QueueState inherited = reading.parent != nullptr ? reading.parent->state : QueueState::kRunning;
   reading.queue.state = inherited;
@@ -58,7 +54,7 @@ void read_state(const QueueReading& reading) {
 
 void read_ordering(const QueueReading& reading) {
   Queue& queue = reading.queue;
-  const bool of_apps = takes_applications(queue);
+  const bool of_apps = queue.takes_applications();
   queue.ordering = of_apps                     ? Ordering::kFifo
                    : reading.parent != nullptr ? reading.parent->ordering
                                                : Ordering::kUtilization;
@@ -216,9 +212,9 @@ void read_queue_settings(const QueueReading& reading) {
       keys.untrimmed_integer(keys.value(Key::kMaxParallelApps), reading.defaults.max_parallel_apps);
   const Value node_order = keys.value(Key::kMultiNodePolicy);
   check_node_order(reading.defaults.scheduler, node_order ? node_order : reading.defaults.node_order);
-  if (takes_applications(queue) || queue.kind == QueueKind::kPlan) read_user_limits(reading);
+  if (queue.takes_applications() || queue.kind == QueueKind::kPlan) read_user_limits(reading);
   if (queue.kind == QueueKind::kReservation) inherit_from_plan(reading);
-  if (takes_applications(queue)) {
+  if (queue.takes_applications()) {
     read_leaf_settings(reading);
   } else {
     std::ignore = keys.integer(keys.value(Key::kMaxQueueDepth), 0);

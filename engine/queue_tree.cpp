@@ -47,6 +47,11 @@ std::optional<QueueId> QueueTree::find(const std::string& name) const {
   return named->second.front();
 }
 
+bool QueueTree::is_ambiguous(const std::string& name) const {
+  const auto named = by_name.find(name);
+  return named != by_name.end() && named->second.size() > 1;
+}
+
 SourceLocation QueueTree::locate(const Queue& queue, std::string_view setting, std::string_view label) const {
   if (const Property* typed = queue.keys.find(label_infix(label).append(setting))) return typed->where();
   const Property* near = queue.is_root() ? queue.keys.find(name_of(Key::kQueues)) : queue.declaration;

@@ -17,9 +17,13 @@
 #include "config/hadoop_version.hpp"
 #include "core/resource_types.hpp"
 #include "engine/capacity_setting.hpp"
+#include "engine/placement/acl.hpp"
+#include "engine/placement/rules.hpp"
 #include "labels/label_totals.hpp"
 
 namespace capsched {
+
+struct QueueDefaults;
 
 enum class QueueKind : std::uint8_t {
   kLeaf,
@@ -74,6 +78,8 @@ struct Queue {
   bool shadowed = false;
   KeyNode keys;                           ///< yarn.scheduler.capacity.PATH
   const Property* declaration = nullptr;  ///< the parent's list of queues
+  /// Owns `keys` if the queue was made on demand; null otherwise.
+  std::shared_ptr<const Properties> created_from;
 
   QueueState state = QueueState::kRunning;
   int priority = 0;
@@ -88,6 +94,7 @@ struct Queue {
   std::int64_t default_lifetime_s = -1;
   bool default_lifetime_is_set = false;             ///< here or above
   std::shared_ptr<const UserWeights> user_weights;  ///< null if there are none
+  QueueAcls acls;
 
   bool creates_queues = false;  ///< by either kind of auto-creation
   bool allow_zero_sum = false;  ///< of a parent's children
@@ -100,6 +107,8 @@ struct Queue {
   bool size_based_weight = false;
 
   [[nodiscard]] bool is_leaf() const { return kind == QueueKind::kLeaf; }
+  [[nodiscard]] bool takes_applications() const { return is_leaf() || kind == QueueKind::kReservation; }
+  [[nodiscard]] bool is_flexible_parent() const { return kind == QueueKind::kParent && creates_queues; }
   [[nodiscard]] bool is_root() const { return depth == 0; }
   /// Whether Hadoop treats its capacity as an amount rather than as a share.
   [[nodiscard]] bool is_absolute(bool legacy_mode) const {
@@ -134,7 +143,10 @@ struct SchedulerSettings {
 struct QueueTree {
   std::shared_ptr<const Configuration> configuration;  ///< owns the properties that the queues point to
   SchedulerSettings settings;
-  std::vector<Queue> queues;  ///< by QueueId, depth first, siblings in Hadoop's order
+  PlacementSettings placement;
+  std::shared_ptr<const QueueDefaults> defaults;  ///< kept for queues that are made on demand
+  /// By QueueId: depth first, siblings in Hadoop's order; then those made on demand, parents first.
+  std::vector<Queue> queues;
   /// Full paths, and short names with every queue that has them. Shadowed queues are in neither.
   std::unordered_map<std::string, QueueId> by_path;
   std::unordered_map<std::string, std::vector<QueueId>> by_name;
@@ -142,6 +154,7 @@ struct QueueTree {
   [[nodiscard]] const Queue& operator[](QueueId id) const { return queues[index_of(id)]; }
   /// By full path, or by a short name that only one queue has.
   [[nodiscard]] std::optional<QueueId> find(const std::string& name) const;
+  [[nodiscard]] bool is_ambiguous(const std::string& name) const;
   /// Where a queue's setting is typed, or else where the queue is declared.
   [[nodiscard]] SourceLocation locate(const Queue& queue, std::string_view setting,
                                       std::string_view label = "") const;

@@ -11,6 +11,9 @@
 #include "core/text.hpp"
 #include "engine/capacity_checks.hpp"
 #include "engine/codes.hpp"
+#include "engine/placement/access.hpp"
+#include "engine/placement/rule_parsers.hpp"
+#include "engine/placement/templates.hpp"
 #include "engine/queue_settings.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/scheduler_settings.hpp"
@@ -32,12 +35,15 @@ std::vector<std::string_view> child_names(const Value& list) {
 
 class TreeBuilder {
  public:
-  TreeBuilder(QueueTree& tree, const KeyReader& scheduler)
-      : tree_(tree), scheduler_(scheduler), defaults_(QueueDefaults::read(scheduler)) {}
+  TreeBuilder(QueueTree& tree, const KeyReader& scheduler) : tree_(tree), scheduler_(scheduler) {}
 
   void build() {
+    tree_.defaults = std::make_shared<QueueDefaults>(QueueDefaults::read(scheduler_));
     add({.path = "root", .name = "root", .keys = scheduler_.node().at("root")});
     index_names();
+    for (const Queue& queue : tree_.queues) {
+      if (!queue.takes_applications()) check_creation_keys(tree_, queue, scheduler_);
+    }
   }
 
  private:
@@ -48,7 +54,8 @@ class TreeBuilder {
     const std::vector<std::string_view> names = child_names(list);
     if (made.kind != QueueKind::kReservation) made.kind = find_kind(made, keys, !names.empty());
     read_queue_settings(
-        {made, made.is_root() ? nullptr : &tree_[made.parent], keys, tree_.settings, defaults_});
+        {made, made.is_root() ? nullptr : &tree_[made.parent], keys, tree_.settings, *tree_.defaults});
+    read_queue_acls(made, keys, tree_.settings);
     check_limits(made);
     if (!made.is_root()) tree_.queues[index_of(made.parent)].children.push_back(id);
     tree_.queues.push_back(std::move(made));
@@ -75,7 +82,9 @@ class TreeBuilder {
   [[nodiscard]] QueueKind find_kind(const Queue& queue, const KeyReader& keys, bool has_children) const {
     const bool managed = keys.boolean(Key::kAutoCreateLeaves);
     const bool reservable = keys.boolean(Key::kReservable);
-    if (has_children || managed || keys.boolean(Key::kAutoCreateFlexible)) {
+    // Hadoop 3.3 wants children of the root before it looks for auto-creation.
+    const bool may_be_empty = managed && !(queue.is_root() && keys.version() == HadoopVersion::k33);
+    if (has_children || may_be_empty || keys.boolean(Key::kAutoCreateFlexible)) {
       if (reservable) {
         keys.reject(code::kReservableParent, keys.value(Key::kReservable),
                     "is set on a parent queue; only a leaf can be reservable",
@@ -127,7 +136,6 @@ class TreeBuilder {
 
   QueueTree& tree_;
   const KeyReader& scheduler_;
-  QueueDefaults defaults_;
   std::size_t cells_ = 0;
   std::size_t text_bytes_ = 0;
 };
@@ -151,9 +159,11 @@ StartUp start_up(std::shared_ptr<const Configuration> configuration, HadoopVersi
   Substitution in_site(files.site, files.environment);
   Substitution in_all(files.properties, files.environment);
   const KeyReader all(files.properties.root(), version, in_all, made.diagnostics);
-  made.tree.settings = read_scheduler_settings({files.site.root(), version, in_site, made.diagnostics}, all);
+  const KeyReader site(files.site.root(), version, in_site, made.diagnostics);
+  made.tree.settings = read_scheduler_settings(site, all);
   const KeyReader scheduler = all.at(kSchedulerPrefix);
   TreeBuilder(made.tree, scheduler).build();
+  made.tree.placement = read_placement(made.tree, site, all);
 
   const Diagnostics faults = check_capacities(made.tree, cluster);
   made.resolvable = faults.empty() && capacities_were_read(made.tree);

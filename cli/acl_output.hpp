@@ -1,0 +1,14 @@
+// Who may submit to and administer each queue, for show --acls.
+#pragma once
+
+#include "core/json_writer.hpp"
+#include "engine/queue_tree.hpp"
+
+namespace capsched::cli {
+
+/// Both cover `focus` and the queues below it.
+void print_acls(const QueueTree& tree, QueueId focus);
+/// The fields `aclsEnabled` and `acls`.
+void write_acls(JsonWriter& json, const QueueTree& tree, QueueId focus);
+
+}  // namespace capsched::cli

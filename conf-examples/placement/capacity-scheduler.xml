@@ -1,0 +1,51 @@
+<?xml version="1.0"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>default,etl,users</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.acl_submit_applications</name>
+    <value> </value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.acl_administer_queue</name>
+    <value>yarn</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.default.capacity</name>
+    <value>1w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.default.acl_submit_applications</name>
+    <value>*</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>2w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.acl_submit_applications</name>
+    <value>airflow etl</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.users.capacity</name>
+    <value>1w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.users.auto-queue-creation-v2.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.users.acl_submit_applications</name>
+    <value> staff</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.users.auto-queue-creation-v2.leaf-template.maximum-capacity</name>
+    <value>50</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>g:etl:root.etl,g:staff:root.users.%user</value>
+  </property>
+</configuration>

@@ -1,0 +1,209 @@
+#include "engine/placement/creation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "engine/placement/access.hpp"
+#include "engine/placement/codes.hpp"
+#include "engine/placement/targets.hpp"
+#include "engine/placement/templates.hpp"
+#include "engine/queue_settings.hpp"
+
+namespace capsched {
+namespace {
+
+/// How far past its guarantee a managed parent may hand out guarantees.
+constexpr float kSlack = 0.0001F;
+
+float share_in_use(const QueueTree& tree, const Queue& parent, const std::string& label) {
+  float sum = 0;
+  for (const QueueId child : parent.children) {
+    if (const LabelSettings* settings = tree[child].settings_for(label))
+      sum += share_of_parent(parent, *settings);
+  }
+  return sum;
+}
+
+bool children_have_weights(const QueueTree& tree, const Queue& parent) {
+  return parent.children.empty() || std::ranges::any_of(parent.children, [&](QueueId child) {
+           return std::ranges::any_of(tree[child].labels, [&](const LabelSettings& label) {
+             return label.min.weight >= 0 && parent.settings_for(label.label) != nullptr;
+           });
+         });
+}
+
+/// Any fault becomes an error among `faults_`, and ends the planning.
+class Planner {
+ public:
+  Planner(const QueueTree& tree, const std::string& path)
+      : tree_(tree),
+        path_(path),
+        substitution_(tree.configuration->properties, tree.configuration->environment),
+        scheduler_(tree.configuration->properties.root().at(kSchedulerPrefix), tree.settings.version,
+                   substitution_, faults_) {}
+
+  Result<std::vector<Queue>> plan() {
+    if (const std::optional<QueueId> start = find_start(); start && has_room(tree_[*start])) {
+      for (const std::string& name : names_) {
+        if (!has_errors(faults_)) add(*start, name);
+      }
+    }
+    const auto error = std::ranges::find(faults_, Severity::kError, &Diagnostic::severity);
+    if (error == faults_.end()) return std::move(made_);
+    error->code = code::kCannotCreateQueue;
+    error->message = fmt::format("{} cannot be created: {}", quote(path_), error->message);
+    return std::move(*error);
+  }
+
+ private:
+  /// The nearest queue above that exists. Fills `names_` with the parts below it.
+  std::optional<QueueId> find_start() {
+    if (SplitPath(path_).has_empty_part() || path_.size() > limits::kKeyBytes / 2) {
+      refuse({}, {"the path has an empty part, or is too long", "write names with one dot between them"});
+      return std::nullopt;
+    }
+    std::string above = path_;
+    for (SplitPath parts(above); parts.parent; parts = SplitPath(above)) {
+      names_.insert(names_.begin(), parts.leaf);
+      above = *parts.parent;
+      if (const std::optional<QueueId> found = tree_.find(above)) return found;
+    }
+    refuse({}, not_found(tree_, above));
+    return std::nullopt;
+  }
+
+  bool has_room(const Queue& parent) {
+    if (!parent.creates_queues) {
+      refuse(tree_.locate(parent, name_of(Key::kQueues)),
+             not_creatable(tree_, parent.path + "." + names_.front()));
+    } else if (parent.kind == QueueKind::kManagedParent) {
+      check_managed(parent);
+    } else {
+      check_flexible(parent);
+    }
+    if (tree_.queues.size() + names_.size() > limits::kQueues)
+      refuse({}, {fmt::format("that passes our limit of {} queues", with_commas(limits::kQueues))});
+    return !has_errors(faults_);
+  }
+
+  void check_managed(const Queue& parent) {
+    if (names_.size() > 1) {
+      return refuse_for(
+          parent, Key::kAutoCreateLeaves,
+          {parent.path + " creates only leaves, directly under it", "name a leaf directly under it"});
+    }
+    check_count(parent, Key::kMaxManagedLeaves);
+    const KeyReader keys = keys_of(parent);
+    for (const LabelSettings& leaf : read_template_capacities(keys, tree_.settings.types)) {
+      if (share_in_use(tree_, parent, leaf.label) + share_of_parent(parent, leaf) > 1 + kSlack)
+        exhausted_.push_back(leaf.label);
+    }
+    if (!exhausted_.empty() && exhausted_.front().empty() && keys.boolean(Key::kFailPastParentCapacity)) {
+      refuse_for(
+          parent, Key::kFailPastParentCapacity,
+          {fmt::format("the guarantee of {} is used up", parent.path), "lower the template's capacity"});
+    }
+  }
+
+  void check_flexible(const Queue& parent) {
+    const Queue* declared = &parent;
+    while (declared->created_from) declared = &tree_[declared->parent];
+    const auto levels = parent.depth - declared->depth + std::ssize(names_);
+    if (const int most = max_created_depth(scheduler_, keys_of(*declared)); levels > most) {
+      refuse_for(
+          *declared, Key::kMaxQueueDepth,
+          {fmt::format("it is {} below {}, which allows {}", count_of(levels, "level"), declared->path, most),
+           "raise " + declared->key(name_of(Key::kMaxQueueDepth))});
+    }
+    if (tree_.settings.legacy_mode && !children_have_weights(tree_, parent)) {
+      refuse_for(parent, Key::kAutoCreateFlexible,
+                 {fmt::format("in legacy mode the children of {} must have weights", parent.path),
+                  "give them capacities such as 2w"});
+    }
+  }
+
+  void check_count(const Queue& parent, Key key) {
+    const int most = keys_of(parent).integer(key);
+    if (std::ssize(parent.children) < most) return;
+    refuse_for(parent, key,
+               {fmt::format("{} has reached its limit of {}", parent.path, count_of(most, "queue")),
+                "raise " + parent.key(name_of(key))});
+  }
+
+  void add(QueueId start, const std::string& name) {
+    const Queue& parent = made_.empty() ? tree_[start] : made_.back();
+    if (parent.kind == QueueKind::kParent) check_count(parent, Key::kMaxFlexibleChildren);
+    Queue child{.path = fmt::format("{}.{}", parent.path, name),
+                .name = name,
+                .parent = made_.empty() ? start : id_at<QueueId>(tree_.queues.size() + made_.size() - 1),
+                .depth = parent.depth + 1,
+                .kind = made_.size() + 1 == names_.size() ? QueueKind::kLeaf : QueueKind::kParent,
+                .declaration = parent.created_from ? parent.declaration : switch_of(parent)};
+    child.created_from = keys_from_templates(tree_, parent, child, scheduler_, exhausted_);
+    child.keys = child.created_from->root().at(kSchedulerPrefix).at(child.path);
+    const KeyReader keys = keys_of(child);
+    read_queue_settings({child, &parent, keys, tree_.settings, *tree_.defaults});
+    read_queue_acls(child, keys, tree_.settings);
+    child.creates_queues = !child.is_leaf();
+    if (parent.kind == QueueKind::kParent && tree_.settings.legacy_mode) {
+      // Beside any percentage, it has a weight of 1, and gets the larger share of the two.
+      for (LabelSettings& label : child.labels)
+        label.min.weight = label.min.weight < 0 ? 1 : label.min.weight;
+    }
+    made_.push_back(std::move(child));
+  }
+
+  static const Property* switch_of(const Queue& parent) {
+    const bool managed = parent.kind == QueueKind::kManagedParent;
+    return parent.keys.find(name_of(managed ? Key::kAutoCreateLeaves : Key::kAutoCreateFlexible));
+  }
+
+  [[nodiscard]] KeyReader keys_of(const Queue& queue) const {
+    return scheduler_.for_queue(queue.keys, queue.path);
+  }
+
+  void refuse_for(const Queue& queue, Key key, Obstacle obstacle) {
+    refuse(tree_.locate(queue, name_of(key)), std::move(obstacle));
+  }
+
+  void refuse(SourceLocation where, Obstacle obstacle) {
+    scheduler_.report(Severity::kError, code::kCannotCreateQueue, std::move(where), std::move(obstacle.cause),
+                      std::move(obstacle.fix));
+  }
+
+  const QueueTree& tree_;
+  const std::string& path_;
+  Diagnostics faults_;
+  Substitution substitution_;
+  KeyReader scheduler_;
+  std::vector<std::string> names_;
+  std::vector<std::string> exhausted_;  ///< the labels on which the parent's guarantee is used up
+  std::vector<Queue> made_;
+};
+
+}  // namespace
+
+Result<std::vector<Queue>> plan_queues(const QueueTree& tree, const std::string& path) {
+  return Planner(tree, path).plan();
+}
+
+QueueTree with_queues(QueueTree tree, std::vector<Queue> plan) {
+  for (Queue& queue : plan) {
+    const auto id = id_at<QueueId>(tree.queues.size());
+    tree.queues[index_of(queue.parent)].children.push_back(id);
+    // A path that starts with a short name makes Hadoop overlook a queue that exists, and replace it.
+    if (const auto [entry, is_new] = tree.by_path.try_emplace(queue.path, id); !is_new) {
+      tree.queues[index_of(entry->second)].shadowed = true;
+      std::erase(tree.by_name[queue.name], std::exchange(entry->second, id));
+    }
+    if (queue.name != "root") tree.by_name[queue.name].push_back(id);
+    tree.queues.push_back(std::move(queue));
+  }
+  return tree;
+}
+
+}  // namespace capsched

@@ -1,0 +1,52 @@
+#include <gmock/gmock.h>
+
+#include "tests/placement/fixture.hpp"
+
+namespace capsched::test {
+namespace {
+
+Diagnostic error_with(const Keys& more, HadoopVersion version = HadoopVersion::k35) {
+  return only_error(start(with(kBase, more), {}, version).diagnostics);
+}
+
+TEST(PlacementStartUp, NamesTheFaultAndItsLine) {
+  const std::vector<std::array<std::string, 3>> faults{
+      {"queue-mappings", "u:alice", "BAD_MAPPING"},
+      {"queue-mappings", "x:alice:a", "BAD_MAPPING"},
+      {"queue-mappings", "u:alice:nosuch", "BAD_MAPPING_TARGET"},
+      {"queue-mappings", "u:alice:root.m", "BAD_MAPPING_TARGET"},
+      {"queue-mappings", "u:%user:root.a.%user", "BAD_MAPPING_TARGET"},
+      {"mapping-rule-format", "JSON", "BAD_MAPPING"},
+      {"workflow-priority-mappings", "w:a:x", "BAD_MAPPING"},
+      {"root.a.acl_application_max_priority", "[user=alice]", "BAD_PRIORITY_ACL"},
+      {"root.m.leaf-queue-template.capacity", "[memory=1024,vcores=1]", "BAD_TEMPLATE"},
+      {"root.m.leaf-queue-template.accessible-node-labels.x.capacity", "10", "BAD_TEMPLATE"}};
+  for (const auto& [key, value, code] : faults) {
+    const Diagnostic error = error_with({{key, value}});
+    EXPECT_EQ(error.code, code) << value;
+    EXPECT_EQ(error.where.key, "yarn.scheduler.capacity." + key);
+    EXPECT_GT(error.where.line, 0) << value;
+    EXPECT_NE(error.fix, "") << value;
+  }
+}
+
+TEST(PlacementStartUp, ReadsJsonAsJacksonDoes) {
+  const QueueTree tree = tree_with(
+      {{"mapping-rule-format", "json"},
+       {"mapping-rule-json",
+        R"({"rules": [{"type": "user", "matches": "*", "matches": 5, "policy": "user", "create": "False", "x": 1}]} x)"}});
+  ASSERT_EQ(tree.placement.rules.size(), 1U);
+  EXPECT_EQ(tree.placement.rules[0].matches, "5");
+  EXPECT_FALSE(tree.placement.rules[0].create);
+  EXPECT_THAT(error_with(json_rules(R"({"type": "USER", "matches": "*", "policy": "user"})")).fix,
+              testing::HasSubstr("user"));
+}
+
+TEST(PlacementStartUp, OldHadoopWantsAManagedParentBeforeAVariable) {
+  const Keys mapping{{"queue-mappings", "u:%user:root.%user"}};
+  EXPECT_EQ(tree_with(mapping).placement.rules.size(), 1U);
+  EXPECT_EQ(error_with(mapping, HadoopVersion::k33).code, "BAD_MAPPING_TARGET");
+}
+
+}  // namespace
+}  // namespace capsched::test
