@@ -10,6 +10,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_warnings.hpp"
+#include "engine/placement/lint.hpp"
 #include "engine/release_differences.hpp"
 #include "labels/cluster_input.hpp"
 #include "lint/lint.hpp"
@@ -65,6 +66,7 @@ void add_lint(Context& context, const Options& options) {
   if (context.cluster) subject.cluster = &*context.cluster;
   if (context.shares) subject.shares = &*context.shares;
   if (context.resolution || context.shares) subject.figures = &context.figures();
+  if (context.accepted()) append(context.diagnostics, lint_placement(context.tree));
   lint::add_findings(subject, lint::IgnoreList(options.ignore), context.diagnostics);
 }
 
