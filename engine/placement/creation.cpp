@@ -1,6 +1,6 @@
 #include "engine/placement/creation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -91,6 +91,8 @@ class Planner {
   }
 
   void check_managed(const Queue& parent) {
+    // Hadoop 3.3 lets a leaf's name hold dots.
+    if (tree_.settings.version == HadoopVersion::k33) names_ = {fmt::format("{}", fmt::join(names_, "."))};
     if (names_.size() > 1) {
       return refuse_for(
           parent, Key::kAutoCreateLeaves,

@@ -48,9 +48,19 @@ class Placer {
     }
     path_ = std::move(ruling->target.path);
     // Hadoop keeps the name as it was submitted if the rule's leaf has that name, in any case.
-    const std::string leaf = SplitPath(path_).leaf;
+    const std::string leaf = leaf_name();
     if (to_lower(leaf) != to_lower(name_)) name_ = old_ ? leaf : path_;
     return true;
+  }
+
+  /// In Hadoop 3.3 a user's name keeps its dots, so the leaf is all that follows the nearest queue.
+  [[nodiscard]] std::string leaf_name() const {
+    SplitPath parts(path_);
+    for (SplitPath above = parts; old_ && above.parent && !tree_.find(*above.parent);) {
+      above = SplitPath(*above.parent);
+      parts.leaf = above.leaf + "." + parts.leaf;
+    }
+    return parts.leaf;
   }
 
   bool find_leaf() {
@@ -82,6 +92,12 @@ class Placer {
       made_.refusal = plan.error();
       return false;
     }
+    if (!old_ && !path_.starts_with("root.")) {
+      return refuse(
+          code::kCannotCreateQueue, {},
+          {"Hadoop loses a new queue whose path starts with a short name, and fails the application",
+           "write " + plan->back().path});
+    }
     made_.to_create = std::move(*plan);
     made_.leaf = id_at<QueueId>(tree_.queues.size() + made_.to_create.size() - 1);
     return true;
@@ -92,11 +108,6 @@ class Placer {
     if (!tree_.placement.acls_enabled) {
       trace_.add(Step::Stage::kAccess, [] { return "not checked: yarn.acl.enable is off"; });
       return true;
-    }
-    if (!old_ && !made_.to_create.empty() && !path_.starts_with("root.")) {
-      return refuse(
-          code::kAccessDenied, {},
-          {"Hadoop finds no ACL for a new queue whose path starts with a short name", "write " + made_.path});
     }
     Acl allowed;
     const bool by_template = !old_ && !made_.to_create.empty();

@@ -29,6 +29,7 @@ Amount guarantee(const QueueTree& tree, const std::string& path) {
 TEST(Place, MapsOnlyDefaultSubmissionsWithoutOverride) {
   const Keys mapping{{"queue-mappings", "u:%user:m.%user"}};
   EXPECT_EQ(lands(tree_with(mapping), {.user = "a.b"}), "root.m.a_dot_b");
+  EXPECT_EQ(lands(tree_with(mapping, {}, HadoopVersion::k33), {.user = "a.b"}), "root.m.a.b");
   EXPECT_EQ(lands(tree_with(mapping), {.user = "al", .queue = "a"}), "root.a");
   EXPECT_EQ(lands(tree_with(with(mapping, {{"queue-mappings-override.enable", "true"}})),
                   {.user = "al", .queue = "a"}),
@@ -39,6 +40,7 @@ TEST(Place, CreatesWithinTheDepthAndOnlyByRuleUnderAManagedParent) {
   const QueueTree tree = tree_with({});
   EXPECT_EQ(lands(tree, {.user = "al", .queue = "root.f.x.y"}), "root.f.x.y");
   EXPECT_EQ(lands(tree, {.user = "al", .queue = "root.f.x.y.z"}), "CANNOT_CREATE_QUEUE");
+  EXPECT_EQ(lands(tree, {.user = "al", .queue = "f.x"}), "CANNOT_CREATE_QUEUE");
   EXPECT_EQ(lands(tree, {.user = "al", .queue = "root.m.x"}), "CANNOT_CREATE_QUEUE");
 }
 
