@@ -106,11 +106,10 @@ DiffResult compare(const Options& options, const DiffOptions& diff) {
 
 int run_diff(const Options& options, const DiffOptions& diff) {
   check_call(options, diff);
-  const std::optional<double> most_loss =
-      diff.max_loss.empty() ? std::nullopt : std::optional(diff::parse_loss(diff.max_loss));
+  const double most_loss = diff.max_loss.empty() ? 0 : diff::parse_loss(diff.max_loss);
   DiffResult result = compare(options, diff);
-  if (most_loss && result.after)
-    append(result.diagnostics, diff::excessive_losses(result.changes, *most_loss, result.after->tree));
+  if (!diff.max_loss.empty() && result.after)
+    append(result.diagnostics, diff::excessive_losses(result.changes, most_loss, result.after->tree));
   settle(result.diagnostics, options);
   options.json ? write_diff_json(result, options) : print_diff(result, options, diff.all);
   const bool loses = std::ranges::count(result.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) > 0;
