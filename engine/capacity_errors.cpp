@@ -49,7 +49,10 @@ void CapacityErrors::wrong_sum(const Queue& parent, const LabelSettings& label) 
                         unset->key(name_of(Key::kCapacity), label.label), gap)
           : fmt::format("{} the children's capacities by {} in all", sum < 100 ? "raise" : "lower", gap));
   made.queue = parent.path;
-  if (sum == 0 && label.min.source != nullptr && !label.label.empty()) made.where = label.min.source->where();
+  if (sum != 0 || label.min.source == nullptr || label.label.empty()) return;
+  made.where = label.min.source->where();
+  made.fix +=
+      fmt::format("; or, if nothing is to run on that label, remove the keys that name {}", label.label);
 }
 
 void CapacityErrors::mixed_kinds(const Use& blamed, const Use& other, std::string_view rule) {
