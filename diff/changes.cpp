@@ -23,6 +23,7 @@ std::optional<double> Movement::relative() const {
 std::vector<Change> find_changes(const Side& before, const Side& after) {
   std::vector<Change> changes = figure_changes(before, after);
   std::ranges::move(setting_changes(before.tree, after.tree), std::back_inserter(changes));
+  std::ranges::move(access_changes(before.tree, after.tree), std::back_inserter(changes));
 
   std::unordered_set<std::string> edited;
   for (const KeyChange& key : changed_keys(before.tree, after.tree)) edited.insert(key.queue);

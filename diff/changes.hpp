@@ -71,5 +71,6 @@ struct Change {
 // The parts of that, in files of their own.
 [[nodiscard]] std::vector<Change> figure_changes(const Side& before, const Side& after);
 [[nodiscard]] std::vector<Change> setting_changes(const QueueTree& before, const QueueTree& after);
+[[nodiscard]] std::vector<Change> access_changes(const QueueTree& before, const QueueTree& after);
 
 }  // namespace capsched::diff

@@ -126,7 +126,7 @@ class HierarchyChecker {
   }
 
   void check_listed_children(const Queue& was, const Queue& now) {
-    if (!was.children.empty()) {
+    if (!was.children.empty() && !running_[was.children.front()].created_from) {
       add(Severity::kError, code::kQueueKindFixed, was, running_.locate(was, name_of(Key::kQueues)),
           fmt::format("{} started with both a list of queues and auto-create-child-queue, which makes every "
                       "refresh fail",
@@ -211,7 +211,7 @@ std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& n
   std::vector<QueueId> retired;
   for (std::size_t index = 0; index < running.queues.size(); ++index) {
     const Queue& was = running.queues[index];
-    if (was.shadowed || is_reservation(running, was)) continue;
+    if (was.shadowed || is_reservation(running, was) || was.created_from) continue;
     const Queue* now = counterpart(next, was);
     if (now == nullptr || (was.is_leaf() && !now->is_leaf())) retired.push_back(id_at<QueueId>(index));
   }

@@ -88,6 +88,15 @@ TEST_F(Diff, ALoneFileSharesTheOtherSidesSiteFiles) {
   EXPECT_THAT(outcome.out, HasSubstr("MUTABLE_STORE"));
 }
 
+TEST_F(Diff, FollowsInheritedAccessAndRules) {
+  const Outcome outcome = diff(with(kRunning, {{"queue-mappings", "u:ann:etl,u:bob:ml"}}),
+                               with(kRunning, {{"queue-mappings", "u:bob:ml"},
+                                               {"root.acl_submit_applications", "ann"},
+                                               {"root.acl_administer_queue", " "}}));
+  EXPECT_THAT(outcome.out, ContainsRegex("root.etl\\*: submit[^\n]*everyone +user ann"));
+  EXPECT_THAT(outcome.out, ContainsRegex("rule 1 +u:ann:etl +removed"));
+}
+
 TEST_F(Diff, StrictFailsOnlyOnNewWarnings) {
   const Keys warned = with(kRunning, {{"root.ml.capacity", "0w"}});
   EXPECT_EQ(diff(kRunning, warned, {"--strict"}).status, 1);
