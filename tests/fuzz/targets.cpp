@@ -6,13 +6,15 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_warnings.hpp"
+#include "engine/placement/lint.hpp"
+#include "engine/placement/place.hpp"
 #include "labels/cluster_input.hpp"
 #include "sim/workload.hpp"
 
 namespace capsched::fuzz {
 namespace {
 
-constexpr std::string_view kSite = "yarn.resource-types=yarn.io/gpu\n";
+constexpr std::string_view kSite = "yarn.resource-types=yarn.io/gpu\nyarn.acl.enable=true\n";
 constexpr std::string_view kTree =
     "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator\n"
     "root.queues=a,b\nroot.a.capacity=40\nroot.b.capacity=60\nroot.b.queues=c,default\n"
@@ -59,6 +61,19 @@ bool feed_vectors(std::string_view bytes) {
   return on_cluster && without_cluster && !has_errors(started.diagnostics);
 }
 
+/// Serves rules and ACLs, whose seeds differ.
+bool feed_placement(std::string_view bytes) {
+  const StartUp started = start_with(bytes);
+  if (has_errors(started.diagnostics)) return false;
+  const std::array submissions{Submission{"ann", {"a", "ops"}},
+                               Submission{"b.c", {}, "root.b.new", "etl", 3}};
+  for (const Submission& submission : submissions) {
+    std::vector<Step> steps;
+    static_cast<void>(place(started.tree, submission, Trace(steps)));
+  }
+  return !has_errors(lint_placement(started.tree));
+}
+
 bool feed_substitution(std::string_view bytes) {
   std::vector<Property> lines;
   add_lines(lines, bytes, "");
@@ -103,9 +118,11 @@ bool Target::accepts(std::string_view bytes) const {
 }
 
 std::span<const Target> targets() {
-  static constexpr std::array kTargets{Target{"vectors", feed_vectors},
-                                       Target{"substitution", feed_substitution}, Target{"xml", feed_xml},
-                                       Target{"cluster", feed_cluster}, Target{"workload", feed_workload}};
+  static constexpr std::array kTargets{
+      Target{"vectors", feed_vectors},   Target{"substitution", feed_substitution},
+      Target{"xml", feed_xml},           Target{"cluster", feed_cluster},
+      Target{"workload", feed_workload}, Target{"rules", feed_placement},
+      Target{"acls", feed_placement}};
   return kTargets;
 }
 
