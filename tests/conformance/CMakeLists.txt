@@ -7,6 +7,10 @@ file(STRINGS due.txt rows REGEX "^[^# ]+ +own ")
 foreach(row IN LISTS rows)
   separate_arguments(options UNIX_COMMAND "${row}")
   list(POP_FRONT options pack source hadoop)
+  # A sanitized program is slow to start, and a recorded case starts it up to six times.
+  if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND NOT pack STREQUAL "scenarios")
+    list(APPEND options --every 7)
+  endif()
   add_test(NAME conformance.${pack}.${hadoop}
     COMMAND Python3::Interpreter -B -m tests.conformance.conform ${PROJECT_BINARY_DIR}/capsched ${pack}
             --hadoop ${hadoop} --keep ${PROJECT_BINARY_DIR}/failed ${options}

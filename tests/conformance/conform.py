@@ -49,6 +49,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--keep", type=Path, help="folder to write the failing cases to")
     parser.add_argument("--only", type=prefixes, default=("",), help="run the cases whose names start so (a,b,c)")
     parser.add_argument("--skip", type=prefixes, default=(), help="leave out the cases whose names start so")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="run only every Nth case")
     args = parser.parse_args()
     if not args.capsched.is_file():
         parser.error(f"no such program: {args.capsched}")
@@ -59,7 +60,7 @@ def main() -> int:
     args = arguments()
     passed = failed = 0
     for pack in args.packs:
-        cases = selected(args, pack)
+        cases = selected(args, pack)[:: args.every]
         if not cases:
             sys.exit(f"{pack}: no case to run")
         with ThreadPoolExecutor(os.cpu_count()) as pool:

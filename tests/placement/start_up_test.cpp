@@ -22,7 +22,7 @@ TEST(PlacementStartUp, NamesTheFaultAndItsLine) {
       {"root.m.leaf-queue-template.capacity", "[memory=1024,vcores=1]", "BAD_TEMPLATE"},
       {"root.m.leaf-queue-template.accessible-node-labels.x.capacity", "10", "BAD_TEMPLATE"}};
   for (const auto& [key, value, code] : faults) {
-    const Diagnostic error = error_with({{key, value}});
+    const Diagnostic error = error_with({{"root.allow-zero-capacity-sum", "true"}, {key, value}});
     EXPECT_EQ(error.code, code) << value;
     EXPECT_EQ(error.where.key, "yarn.scheduler.capacity." + key);
     EXPECT_GT(error.where.line, 0) << value;
