@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -46,7 +47,7 @@ struct AllocatorSettings {
 };
 
 enum class AppOrder : std::uint8_t {
-  kFifo,  ///< the oldest application first
+  kFifo,  ///< the highest priority first, then the oldest application
   kFair,  ///< the one that holds the least memory, over all labels, first
 };
 
@@ -58,6 +59,17 @@ struct QueueSpec {
   AppOrder order = AppOrder::kFifo;
   float minimum_user_limit_percent = 100;
   float user_limit_factor = 1;  ///< -1: a user may reach the queue's max
+  /// Multiplies a user's limit. Finite and not negative; 1 for a user who is not listed.
+  std::map<std::string, float> user_weights;
+
+  /// Of any queue. Among siblings on the same side of their guarantee, the higher goes first.
+  std::int32_t priority = 0;
+};
+
+/// A hard cap on what a queue's subtree uses of one resource, whether or not the calculator counts it.
+struct ResourceCap {
+  std::size_t resource = kMemory;
+  Amount most = 0;
 };
 
 /// One queue's effective capacities on one label.
@@ -68,6 +80,7 @@ struct QueueLimits {
   /// Left out, it is min's share of the label's total.
   std::optional<float> absolute_capacity;
   bool accessible = true;  ///< whether the queue may use the label at all
+  std::vector<ResourceCap> capability;
 };
 
 struct NodeSpec {
@@ -78,12 +91,26 @@ struct NodeSpec {
   NodeState state = NodeState::kRunning;
 };
 
+/// Containers without which an application cannot work: its master, or a gang's `min`.
+struct MinimumPart {
+  Resources size;  ///< of one container, already normalised
+  LabelId label = kNoLabel;
+  std::int64_t count = 1;
+  bool gang = false;
+};
+
 struct AppSpec {
   QueueId queue{};  ///< a leaf
   std::string user;
   /// False while the host holds the application back, as for a master limit. It then gets nothing, but,
   /// as in Hadoop, its asks keep its user active if that user has a runnable application in the leaf.
   bool runnable = true;
+  std::int32_t priority = 0;  ///< the higher goes first in a kFifo leaf, and is admitted first in any
+  /// With a gang in it, the application gets nothing until it is admitted. From then on its queues keep
+  /// this much of their limits from later gangs, so lower it as containers finish for good.
+  std::vector<MinimumPart> minimum;
+  /// True admits it untested, as after a restart. False never takes an admission back.
+  bool admitted = false;
 };
 
 /// Names an ask within its application. Asks are served in this order: the smaller first.
@@ -105,6 +132,10 @@ struct GangSpec {
   std::int64_t min = 0;
   TopologyMode mode = TopologyMode::kNone;
   int tier = 0;  ///< the ceiling of kHard; a rack is tier 1
+  /// Above 0, the gang is split into parts of this many containers, each in one domain at or below
+  /// `subgroup_tier`.
+  std::int64_t subgroup_size = 0;
+  int subgroup_tier = 0;
 };
 
 struct AskSpec {
@@ -155,6 +186,22 @@ enum class WaitCause : std::uint8_t {
   kStalled,  ///< Hadoop proposes for `queue` at every heartbeat, its max refuses, and nobody else is tried
   kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
   kNextDecision,    ///< nothing: the ask can be served
+  kCapability,      ///< resource; needed; used by `queue`; limit: its capability
+  /// Not admitted. resource; needed: its minimum; used: the minimums admitted in `queue`; limit: its max
+  kAdmissionMaximum,
+  kAdmissionCapability,  ///< the same, but limit: its capability
+  /// Not admitted. resource; needed: its minimum; limit: the highest that its user's limit can be
+  kAdmissionUserLimit,
+};
+
+/// The nodes that are of no use to a gang, each under the first cause that applies.
+struct NodesLeftOut {
+  std::int64_t other_label = 0;
+  std::int64_t not_running = 0;
+  std::int64_t too_small = 0;  ///< for one container, even when empty
+  std::int64_t full = 0;
+  std::int64_t outside_domain = 0;  ///< they have room, but not in the best domain
+  bool operator==(const NodesLeftOut&) const = default;
 };
 
 /// Why an ask waits.
@@ -168,7 +215,8 @@ struct Wait {
   Amount needed = 0;
   Amount used = 0;
   Amount limit = 0;
-  std::string domain;  ///< a rack path or a part of one; empty if no domain is at or below the ceiling
+  std::string domain;     ///< a rack path or a part of one; empty if no domain is at or below the ceiling
+  NodesLeftOut left_out;  ///< for kGangDoesNotFit
 };
 
 /// All that the host has said and confirmed. Unsettled proposals and back-offs are no part of it.
