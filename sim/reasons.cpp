@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "config/keys.hpp"
 #include "core/text.hpp"
 
 namespace capsched::sim {
@@ -54,6 +55,17 @@ class Explainer {
         return {reason::kContainerLimit,
                 fmt::format("{} run, and the simulator's limit is {}", count_of(wait_.used, "container"),
                             with_commas(wait_.limit))};
+      case WaitCause::kCapability:
+        return capability();
+      case WaitCause::kAdmissionMaximum:
+        return not_admitted("maximum", queue_.key("maximum-capacity", label_));
+      case WaitCause::kAdmissionCapability:
+        return not_admitted("capability", capability_key());
+      case WaitCause::kAdmissionUserLimit:
+        return {reason::kNotAdmitted,
+                fmt::format("its minimum needs {}, and user {} can never hold more than {} in {}{}",
+                            amount(wait_.needed), user, amount(wait_.limit), queue_.path, on_label(label_)),
+                queue_.key("user-limit-factor")};
       case WaitCause::kNotRunnable:
       case WaitCause::kBackingOff:
       case WaitCause::kNextDecision:
@@ -95,6 +107,25 @@ class Explainer {
     return {reason::kQueueMaximum,
             fmt::format("{}{} is at its maximum: it holds {}", queue_.path, on_label(label_), numbers),
             queue_.key("maximum-capacity", label_)};
+  }
+
+  [[nodiscard]] std::string capability_key() const {
+    return "capsched" + queue_.key("capability", label_).substr(kSchedulerPrefix.size());
+  }
+
+  [[nodiscard]] Reason capability() const {
+    return {reason::kCapability,
+            fmt::format("{}{} has a capability of {}: it holds {}, and it needs {} more", queue_.path,
+                        on_label(label_), amount(wait_.limit), amount(wait_.used), amount(wait_.needed)),
+            capability_key()};
+  }
+
+  [[nodiscard]] Reason not_admitted(std::string_view limit, std::string key) const {
+    return {reason::kNotAdmitted,
+            fmt::format("its minimum of {}, with the {} already admitted to {}{}, passes the {} of {}",
+                        amount(wait_.needed), amount(wait_.used), queue_.path, on_label(label_), limit,
+                        amount(wait_.limit)),
+            queue_.is_root() && limit == "maximum" ? "" : std::move(key)};
   }
 
   [[nodiscard]] Reason gang_does_not_fit(const GangSpec& gang) const {

@@ -22,7 +22,9 @@ inline constexpr std::string_view kNoLabelAccess = "NO_LABEL_ACCESS";
 inline constexpr std::string_view kMaxParallelApps = "MAX_PARALLEL_APPS";
 inline constexpr std::string_view kMasterLimit = "MASTER_LIMIT";
 inline constexpr std::string_view kUserMasterLimit = "USER_MASTER_LIMIT";
+inline constexpr std::string_view kNotAdmitted = "NOT_ADMITTED";
 // Of containers.
+inline constexpr std::string_view kCapability = "CAPABILITY";
 inline constexpr std::string_view kNoUsableNode = "NO_USABLE_NODE";
 inline constexpr std::string_view kLargerThanNode = "LARGER_THAN_NODE";
 inline constexpr std::string_view kUserLimit = "USER_LIMIT";
