@@ -204,6 +204,13 @@ Result<std::vector<Wait>> Allocator::waiting(AppId app) const {
   return alloc::explain(state_->books, *found, state_->node_extremes);
 }
 
+Result<bool> Allocator::admitted(AppId app) const {
+  const alloc::App* found = state_->books.find(app);
+  if (found == nullptr) return alloc::unknown(app);
+  alloc::refresh(state_->books);
+  return found->admitted || !found->has_gang;
+}
+
 AllocatorSnapshot Allocator::snapshot() const { return alloc::take_snapshot(state_->books); }
 
 std::vector<std::string> Allocator::audit() const {

@@ -1,7 +1,9 @@
 #include "allocator/apps.hpp"
 
+#include <algorithm>
 #include <memory>
 
+#include "allocator/admission.hpp"
 #include "allocator/demand_index.hpp"
 #include "allocator/ledger.hpp"
 
@@ -16,6 +18,7 @@ void forget_user(User& user) {
     members[lane->member] = members.back();
     members.pop_back();
   }
+  user.queue->weighted_users.erase(user.name);
   user.queue->users.erase(user.queue->users.find(user.name));
 }
 
@@ -26,6 +29,33 @@ void set_runnable(Books& books, App& app, bool runnable) {
   app.user->runnable_apps += runnable ? 1 : -1;
   update_activity(books, *app.user);
   for (const auto& lane : app.lanes) seat_app(*lane);
+}
+
+// The application must have left admission.
+void take_terms(Books& books, App& app, const AppSpec& spec) {
+  app.cleared = spec.runnable;
+  app.minimum = spec.minimum;
+  app.has_gang = std::any_of(spec.minimum.begin(), spec.minimum.end(),
+                             [](const MinimumPart& part) { return part.gang; });
+  app.admitted |= spec.admitted;
+  if (app.priority != spec.priority) {
+    app.priority = spec.priority;
+    for (const auto& lane : app.lanes) seat_app(*lane);
+  }
+  enter_admission(books, app);
+  update_runnable(books, app);
+}
+
+User& user_in(Queue& queue, const std::string& name) {
+  const auto [entry, added] = queue.users.try_emplace(name);
+  User& user = entry->second;
+  if (!added) return user;
+  user.queue = &queue;
+  user.name = name;
+  const auto weight = queue.spec.user_weights.find(name);
+  if (weight != queue.spec.user_weights.end()) user.weight = weight->second;
+  if (user.weight != 1) queue.weighted_users.emplace(name, &user);
+  return user;
 }
 
 AppLane& app_lane(Books& books, App& app, Partition& partition) {
@@ -73,7 +103,8 @@ void set_app(Books& books, AppId id, const AppSpec& spec) {
     detach(books, *app);
     attach(books, *app, spec);
   } else {
-    set_runnable(books, *app, spec.runnable);
+    leave_admission(books, *app);
+    take_terms(books, *app, spec);
   }
 }
 
@@ -117,6 +148,7 @@ void release(Books& books, Slot slot) {
 }
 
 void detach(Books& books, App& app) {
+  leave_admission(books, app);
   set_runnable(books, app, false);
   for (auto& [key, ask] : app.asks) {
     reconsider(books, ask);
@@ -131,9 +163,7 @@ void detach(Books& books, App& app) {
 
 void attach(Books& books, App& app, const AppSpec& spec) {
   Queue& queue = books.queues[index_of(spec.queue)];
-  User& user = queue.users[spec.user];
-  user.queue = &queue;
-  user.name = spec.user;
+  User& user = user_in(queue, spec.user);
   ++user.apps;
   if (app.asking > 0) ++user.asking_apps;
   update_activity(books, user);
@@ -143,10 +173,14 @@ void attach(Books& books, App& app, const AppSpec& spec) {
   for (auto& [key, ask] : app.asks) {
     for (const Slot slot : ask.containers.slots(books.containers)) charge(books, books.containers[slot]);
   }
-  set_runnable(books, app, spec.runnable);
+  take_terms(books, app, spec);
 }
 
-AppSpec spec_of(const App& app) { return {app.user->queue->id, app.user->name, app.runnable}; }
+void update_runnable(Books& books, App& app) { set_runnable(books, app, app.cleared && app.holds_promise()); }
+
+AppSpec spec_of(const App& app) {
+  return {app.user->queue->id, app.user->name, app.cleared, app.priority, app.minimum, app.admitted};
+}
 
 std::vector<RunningContainer> running_containers(const Books& books, const App& app) {
   std::vector<RunningContainer> running;

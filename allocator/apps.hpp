@@ -18,6 +18,9 @@ void release(Books& books, Slot slot);
 void detach(Books& books, App& app);
 void attach(Books& books, App& app, const AppSpec& spec);
 
+/// Follows a change of the application's clearance or admission.
+void update_runnable(Books& books, App& app);
+
 AppSpec spec_of(const App& app);
 /// Leaves out unsettled proposals.
 std::vector<RunningContainer> running_containers(const Books& books, const App& app);

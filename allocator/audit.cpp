@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -18,6 +19,9 @@ class Auditor {
 
   std::vector<std::string> run() && {
     for (const auto& [id, app] : books_.apps) check_app(*app);
+    subject_ = "admission";
+    expect(books_.candidates.empty() && seated_[&books_.refused] == books_.refused.size(),
+           "its waiting list");
     subject_ = "the container table";
     expect(containers_ == books_.containers.size(), "its size");
     for (const auto& node : books_.nodes) {
@@ -89,8 +93,35 @@ class Auditor {
     if (ask.lane != nullptr) check_seat(&ask.lane->asks, ask.seat, competes ? ask.size_class : 0);
   }
 
+  void check_admission(const App& app) {
+    const bool refused = app.has_gang && !app.admitted;
+    expect(app.runnable == (app.cleared && !refused) && app.refusal.has_value() == refused, "its admission");
+    if (app.refusal) seated_[&books_.refused] += books_.refused.count(*app.refusal);
+    if (!app.holds_promise()) return;
+    for (const MinimumPart& part : app.minimum) {
+      for (const QueueLane* lane : app.user->queue->lanes) {
+        if (lane->partition->label != part.label) continue;
+        for (; lane != nullptr; lane = lane->parent) {
+          for (std::size_t type = 0; type < books_.shares.types(); ++type)
+            promised_[{lane, type}] += times(part.size[type], part.count);
+        }
+      }
+    }
+  }
+
+  void check_promises(const QueueLane& lane) {
+    for (std::size_t type = 0; type < books_.shares.types(); ++type) {
+      const WideSum kept = lane.promised.empty() ? 0 : lane.promised[type];
+      const WideSum recounted = promised_[{&lane, type}];
+      // A minimum saturates, so sums that large need not agree.
+      expect(std::min<WideSum>(kept, kUnlimited) == std::min<WideSum>(recounted, kUnlimited),
+             "what it has promised");
+    }
+  }
+
   void check_app(const App& app) {
     subject_ = fmt::format("application {}", index_of(app.id));
+    check_admission(app);
     std::uint64_t memory = 0;
     std::size_t asking = 0;
     for (const auto& [key, ask] : app.asks) {
@@ -156,7 +187,10 @@ class Auditor {
       }
       expect(load.ratio_sum == lane->load.ratio_sum && load.active_used == lane->load.active_used,
              "its users' load");
-      const SizeMask allowed = lane->accessible ? lane->partition->sizes.fitting(lane->max, lane->used) : 0;
+      check_promises(*lane);
+      SizeMask allowed = lane->accessible ? lane->partition->sizes.fitting(lane->max, lane->used) : 0;
+      if (lane->capability.size() != 0)
+        allowed &= lane->partition->sizes.within(lane->capability, lane->used);
       check_seat(lane->parent == nullptr ? nullptr : &lane->parent->children, lane->seat,
                  allowed & (lane->children.mask() | lane->users.mask()));
       if (lane->parent == nullptr) continue;
@@ -189,6 +223,7 @@ class Auditor {
   std::map<const void*, Amounts> sums_;
   std::map<const void*, std::size_t> seated_;  // by ranking
   std::map<const User*, AppCounts> apps_;
+  std::map<std::pair<const QueueLane*, std::size_t>, WideSum> promised_;
 };
 
 }  // namespace

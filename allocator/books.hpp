@@ -7,8 +7,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "allocator/amounts.hpp"
@@ -79,15 +81,41 @@ struct AppLane {
   Ranking<Ask> asks;
 };
 
+/// Holds any sum of amounts that a host can bring about.
+__extension__ using WideSum = __int128;
+
+/// An application that waits for its admission to be reviewed: minus its priority, and its id.
+using Candidate = std::pair<std::int64_t, AppId>;
+
+/// Where an application was refused admission, and the room there that earns it another try.
+struct Refusal {
+  using Place = std::tuple<LabelId, QueueId, std::size_t>;  ///< the last is a resource
+  Place place;
+  Amount needed = 0;
+  AppId app{};
+  bool operator<(const Refusal& other) const {
+    return std::tie(place, needed, app) < std::tie(other.place, other.needed, other.app);
+  }
+};
+
 struct App {
+  /// Whether its minimum counts against its queues' limits.
+  [[nodiscard]] bool holds_promise() const { return admitted || (cleared && !has_gang); }
+
   AppId id{};
   User* user = nullptr;
-  bool runnable = true;
+  bool runnable = true;   ///< cleared, and admitted if it has a gang
+  bool cleared = false;   ///< the host does not hold it back
+  bool has_gang = false;  ///< in its minimum
+  bool admitted = false;
+  std::int32_t priority = 0;
   bool fair = false;         ///< its leaf's order
   std::uint64_t memory = 0;  ///< held, over all labels
   std::size_t asking = 0;    ///< asks with something pending
   std::vector<std::unique_ptr<AppLane>> lanes;
   std::map<AskKey, Ask, AskOrder> asks;
+  std::vector<MinimumPart> minimum;
+  std::optional<Refusal> refusal;  ///< its entry in Books::refused
 };
 
 struct UserLane {
@@ -104,6 +132,7 @@ struct UserLane {
 /// A user in one leaf. It exists while it has an application there.
 struct User {
   bool active = false;
+  float weight = 1;
   std::size_t apps = 0;
   std::size_t runnable_apps = 0;
   std::size_t asking_apps = 0;
@@ -114,9 +143,9 @@ struct User {
 
 /// Made when something first uses or asks for the label in the queue's subtree.
 struct QueueLane {
-  /// Whether its own max refuses all that is wanted below it.
+  /// Whether its own max refuses all that is wanted below it and that its capability allows.
   [[nodiscard]] bool at_max() const {
-    return seat.mask == 0 && accessible && !(children.empty() && users.empty());
+    return seat.mask == 0 && accessible && ((children.mask() | users.mask()) & within_capability) != 0;
   }
 
   QueueLane* parent = nullptr;
@@ -129,12 +158,15 @@ struct QueueLane {
   double guarantee_share = 0;  ///< of the label's total
   double used_share = 0;
   Rank rank;
-  SizeMask within_max = 0;
+  SizeMask within_max = 0;  ///< and within its capability
+  SizeMask within_capability = kAnySize;
   Seat seat;
   Ranking<QueueLane, 1> children;
   Seat among_capped;
   /// Children that are at_max() or have such a queue below them. Kept only if they get in the way.
   Ranking<QueueLane, 1> capped;
+  Amounts capability;  ///< of size 0 if there is none; kMaxAmount in the types that it does not name
+  std::vector<WideSum> promised;  ///< by resource, the minimums admitted below it; empty until there is one
 
   // Leaves only.
   Ranking<UserLane, 8> users;
@@ -155,6 +187,8 @@ struct Queue {
   std::vector<QueueLane*> lanes;
   std::map<std::string, User> users;
   QueueSpec spec;
+  std::map<std::string, const User*> weighted_users;  ///< those of `users` whose weight is not 1
+  std::uint32_t priority_rank = 0;                    ///< how many distinct priorities of queues are higher
 };
 
 struct Node {
@@ -230,6 +264,8 @@ struct Books {
   bool names_stale = false;
   std::vector<QueueLane*> leaves_to_review;  ///< their user limit may have stopped binding
   Ranking<Ask> backing_off;                  ///< by the time of the next try
+  std::set<Candidate> candidates;
+  std::set<Refusal> refused;
   std::uint64_t asks_made = 0;
   Millis now = 0;  ///< of the last decision
 };

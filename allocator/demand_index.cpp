@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <vector>
 
+#include "allocator/admission.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/rules.hpp"
 
@@ -35,13 +37,18 @@ void seat_user(UserLane& user) {
 }
 
 // Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
-// others by how much of the label they use.
+// others by how much of the label they use. Priority comes first among those on the same side of 100%.
 void rerank(const Books& books, QueueLane& lane) {
   lane.used_share = books.shares.dominant(lane.used, lane.partition->total);
   const bool relative = lane.guaranteed && lane.guarantee_share > 0;
   const auto served = static_cast<float>(relative ? lane.used_share / lane.guarantee_share : lane.used_share);
-  lane.rank.value = std::uint64_t{!lane.guaranteed} << 32 | std::bit_cast<std::uint32_t>(served);
+  lane.rank.value = std::uint64_t{!lane.guaranteed} << 63 | std::uint64_t{served >= 1} << 62 |
+                    std::uint64_t{lane.queue->priority_rank} << 32 | std::bit_cast<std::uint32_t>(served);
   lane.within_max = lane.accessible ? lane.partition->sizes.fitting(lane.max, lane.used) : 0;
+  if (lane.capability.size() != 0) {
+    lane.within_capability = lane.partition->sizes.within(lane.capability, lane.used);
+    lane.within_max &= lane.within_capability;
+  }
   seat_queue(lane);
 }
 
@@ -52,10 +59,26 @@ Amounts bounded(const Resources& resources, std::size_t types) {
   return amounts;
 }
 
+Amounts capability_of(const QueueLimits& limits, std::size_t types) {
+  if (limits.capability.empty()) return {};
+  Amounts caps(types);
+  for (std::size_t type = 0; type < types; ++type) caps[type] = kMaxAmount;
+  for (const auto& [type, most] : limits.capability) caps[type] = std::min(caps[type], most);
+  return caps;
+}
+
+// A bound from below on the unweighted limit, as a share, at which the user is no longer over its own.
+double share_per_weight(const Books& books, const UserLane& user) {
+  constexpr double kRoundingMargin = 1 - 1e-9;
+  const double share = books.shares.dominant(user.used, books.cluster_total);
+  const float weight = user.user->weight;
+  if (weight == 1 || share == 0) return share;
+  return weight == 0 ? std::numeric_limits<double>::infinity() : share / weight * kRoundingMargin;
+}
+
 void rank_blocked(const Books& books, UserLane& user) {
   // The order of equals does not matter: all of them are looked at when one is.
-  const Rank rank{ordinal(books.shares.dominant(user.used, books.cluster_total)),
-                  std::bit_cast<std::uintptr_t>(&user)};
+  const Rank rank{ordinal(share_per_weight(books, user)), std::bit_cast<std::uintptr_t>(&user)};
   user.leaf->blocked.place(user, user.blocked, {rank, kAnySize});
 }
 
@@ -121,6 +144,21 @@ void wake_gangs(Partition& partition) {
   for (Ask* gang : gangs) unpark(*gang);
 }
 
+void refresh_partitions(Books& books) {
+  books.stale = false;
+  refresh_nodes(books);
+  const bool cluster_changed = update_cluster_total(books);
+  for (const auto& partition : books.partitions) {
+    if (partition->lanes_stale) {
+      refresh_lanes(books, *partition);
+    } else if (cluster_changed) {
+      review_blocked_users(books, *partition);
+    }
+    partition->lanes_stale = false;
+  }
+  reopen_admission(books);
+}
+
 }  // namespace
 
 void seat_ask(Ask& ask) {
@@ -132,7 +170,8 @@ void seat_ask(Ask& ask) {
 
 void seat_app(AppLane& lane) {
   const App& app = *lane.app;
-  const Seat wanted{{app.fair ? app.memory : 0, index_of(app.id)}, app.runnable ? lane.asks.mask() : 0};
+  const Seat wanted{{app.fair ? app.memory : ordinal(-std::int64_t{app.priority}), index_of(app.id)},
+                    app.runnable ? lane.asks.mask() : 0};
   if (lane.user->apps.place(lane, lane.seat, wanted)) seat_user(*lane.user);
 }
 
@@ -149,6 +188,8 @@ void load_limits(const Books& books, QueueLane& lane) {
   const Amounts min = bounded(limits.min, shares.types());
   lane.max = bounded(limits.max, shares.types());
   for (std::size_t type = shares.counted(); type < shares.types(); ++type) lane.max[type] = kMaxAmount;
+  lane.capability = capability_of(limits, shares.types());
+  lane.within_capability = kAnySize;
   lane.accessible = limits.accessible;
   lane.terms = shares.user_limit_terms(lane.queue->spec, min, lane.max, partition.total);
   lane.user_limit_known = false;
@@ -204,18 +245,8 @@ void reconsider(const Books& books, Ask& ask) {
 }
 
 void refresh(Books& books) {
-  if (!books.stale) return;
-  books.stale = false;
-  refresh_nodes(books);
-  const bool cluster_changed = update_cluster_total(books);
-  for (const auto& partition : books.partitions) {
-    if (partition->lanes_stale) {
-      refresh_lanes(books, *partition);
-    } else if (cluster_changed) {
-      review_blocked_users(books, *partition);
-    }
-    partition->lanes_stale = false;
-  }
+  if (books.stale) refresh_partitions(books);
+  if (!books.candidates.empty()) review_candidates(books);
 }
 
 void wake_unblocked(Books& books) {

@@ -30,7 +30,7 @@ void unpark(Ask& ask);
 /// Gives a parked gang another try, unless it is backing off.
 void reconsider(const Books& books, Ask& ask);
 
-/// Does the work that changes of limits, totals, nodes and size classes have put off.
+/// Does the work that changes of limits, totals, nodes and size classes have put off, and reviews admissions.
 void refresh(Books& books);
 /// Brings back the users and asks that may have become unblocked.
 void wake_unblocked(Books& books);

@@ -1,15 +1,26 @@
 #include "allocator/queues.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <map>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "allocator/apps.hpp"
+#include "allocator/demand_index.hpp"
 #include "allocator/ledger.hpp"
 
 namespace capsched::alloc {
 namespace {
+
+void rank_priorities(std::vector<Queue>& queues) {
+  std::map<std::int32_t, std::uint32_t, std::greater<>> ranks;
+  for (const Queue& queue : queues) ranks[queue.spec.priority] = 0;
+  std::uint32_t next = 0;
+  for (auto& [priority, rank] : ranks) rank = next++;
+  for (Queue& queue : queues) queue.priority_rank = ranks[queue.spec.priority];
+}
 
 std::vector<Queue> make_queues(std::span<const QueueSpec> specs) {
   std::vector<Queue> queues(specs.size());
@@ -18,6 +29,7 @@ std::vector<Queue> make_queues(std::span<const QueueSpec> specs) {
     queues[at].spec = specs[at];
     if (at > 0) queues[index_of(specs[at].parent)].leaf = false;
   }
+  rank_priorities(queues);
   return queues;
 }
 
@@ -31,6 +43,20 @@ std::map<QueueId, QueueId> renumbering(const std::vector<Queue>& old, std::span<
     if (found != old_ids.end()) new_ids.emplace(found->second, id_at<QueueId>(at));
   }
   return new_ids;
+}
+
+// A cap on a type that the calculator ignores can keep asks out of the search only if size classes know it.
+void widen_size_classes(Books& books, Partition& partition, std::size_t known) {
+  partition.sizes = SizeClasses(books.shares.counted(), known);
+  partition.nodes_stale = true;
+  for (const auto& [id, app] : books.apps) {
+    for (auto& [key, ask] : app->asks) {
+      if (ask.pending() == 0 || ask.lane->partition != &partition) continue;
+      ask.size_class = partition.sizes.join(ask.size);
+      if (ask.parked_in != nullptr) park(ask, *ask.parked_in, ask.parking.rank.value);
+      seat_ask(ask);
+    }
+  }
 }
 
 }  // namespace
@@ -60,6 +86,11 @@ void set_queues(Books& books, std::span<const QueueSpec> specs) {
 void set_limits(Books& books, LabelId label, std::span<const QueueLimits> limits) {
   Partition& partition = partition_of(books, label);
   partition.limits.assign(limits.begin(), limits.end());
+  std::size_t known = 0;
+  for (const QueueLimits& queue : limits) {
+    for (const ResourceCap& cap : queue.capability) known = std::max(known, cap.resource + 1);
+  }
+  if (known > partition.sizes.known_types()) widen_size_classes(books, partition, known);
   mark_lanes_stale(books, partition);
 }
 

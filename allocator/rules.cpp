@@ -1,9 +1,29 @@
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
+namespace {
+
+// Where both refuse, the lower of the capability and the max is the one to name.
+std::optional<QueueRefusal> capability_refusal(const QueueLane& lane, const Ask& ask, std::int64_t count) {
+  for (std::size_t type = 0; type < lane.capability.size(); ++type) {
+    if (ask.size[type] == 0 || lane.capability[type] >= lane.max[type]) continue;
+    if (times(ask.size[type], count) > lane.capability[type] - lane.used[type])
+      return QueueRefusal{&lane, type, true};
+  }
+  return std::nullopt;
+}
+
+float active_weight(const Queue& queue) {
+  auto sum = static_cast<double>(queue.active_users);
+  for (const auto& [name, user] : queue.weighted_users) sum += user->active ? double{user->weight} - 1 : 0;
+  return static_cast<float>(sum);
+}
+
+}  // namespace
 
 std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
   for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
+    if (const auto refusal = capability_refusal(*lane, ask, count)) return refusal;
     for (std::size_t type = 0; type < ask.size.size(); ++type) {
       if (times(ask.size[type], count) > lane->max[type] - lane->used[type]) return QueueRefusal{lane, type};
     }
@@ -14,13 +34,18 @@ std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
 const Amounts& user_limit(const Books& books, QueueLane& leaf) {
   if (!leaf.user_limit_known) {
     leaf.user_limit =
-        books.shares.user_limit(leaf.terms, leaf.load, leaf.queue->active_users, leaf.partition->total);
+        books.shares.user_limit(leaf.terms, leaf.load, active_weight(*leaf.queue), leaf.partition->total);
     leaf.user_limit_known = true;
   }
   return leaf.user_limit;
 }
 
+Amounts limit_of(const Books& books, const UserLane& user) {
+  return books.shares.weighted(user_limit(books, *user.leaf), user.user->weight);
+}
+
 bool over_user_limit(const Books& books, const UserLane& user) {
+  if (user.user->weight != 1) return books.shares.less(limit_of(books, user), user.used, books.cluster_total);
   return books.shares.less(user_limit(books, *user.leaf), user.used, books.cluster_total);
 }
 
@@ -30,9 +55,11 @@ std::optional<UserRefusal> user_refusal(const Books& books, const Ask& ask, std:
   const Amounts& total = leaf.partition->total;
   Amounts used = user.used;
   UserLoad load = leaf.load;
+  const float sharers = active_weight(*leaf.queue);
   for (std::int64_t started = 0; started < count; ++started) {
     load.ratio_sum = leaf.load.ratio_sum - user.ratio + books.shares.usage_ratio(used, total);
-    const Amounts limit = books.shares.user_limit(leaf.terms, load, leaf.queue->active_users, total);
+    const Amounts limit =
+        books.shares.weighted(books.shares.user_limit(leaf.terms, load, sharers, total), user.user->weight);
     if (books.shares.less(limit, used, books.cluster_total)) return UserRefusal{used, limit};
     used.add(ask.size);
     load.active_used.add(ask.size);

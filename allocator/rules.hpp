@@ -12,12 +12,16 @@ namespace capsched::alloc {
 struct QueueRefusal {
   const QueueLane* lane;
   std::size_t resource;
+  bool by_capability = false;  ///< or else by its max
 };
 
-/// The lowest queue on the ask's path whose max has no room for `count` of its containers.
+/// The lowest queue on the ask's path whose max or capability has no room for `count` of its containers.
 std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count);
 
+/// For a user of weight 1.
 const Amounts& user_limit(const Books& books, QueueLane& leaf);
+/// The same with the user's weight.
+Amounts limit_of(const Books& books, const UserLane& user);
 /// Hadoop tests before it adds a container, so one may cross the limit.
 bool over_user_limit(const Books& books, const UserLane& user);
 

@@ -64,6 +64,13 @@ std::size_t Shares::dominant_type(const Amounts& amounts, const Amounts& total) 
   return largest;
 }
 
+std::size_t Shares::exceeding_type(const Amounts& used, const Amounts& limit, const Amounts& total) const {
+  std::size_t type = dominant_type(used, total);
+  // With equal dominant shares, another resource has decided.
+  for (std::size_t other = 0; other < counted_ && used[type] <= limit[type]; ++other) type = other;
+  return type;
+}
+
 bool Shares::less(const Amounts& a, const Amounts& b, const Amounts& total) const {
   bool some_less = false;
   bool some_more = false;
@@ -133,20 +140,33 @@ Amounts Shares::current_capacity(const UserLimitTerms& terms, UsageRatio sum, co
   return consumed;
 }
 
-Amounts Shares::user_limit(const UserLimitTerms& terms, const UserLoad& load, std::size_t active_users,
+Amounts Shares::user_limit(const UserLimitTerms& terms, const UserLoad& load, float active_weight,
                            const Amounts& total) const {
   Amounts least = current_capacity(terms, load.ratio_sum, total);
   Amounts even(types());
   for (std::size_t type = 0; type < counted_; ++type) {
     least[type] = percent_of(least[type], terms.minimum_percent);
-    if (active_users == 0) continue;
-    even[type] = ceiling_of(static_cast<float>(load.active_used[type] + step_[type]) /
-                            static_cast<float>(active_users));
+    if (active_weight == 0) continue;
+    even[type] = ceiling_of(static_cast<float>(load.active_used[type] + step_[type]) / active_weight);
   }
   const Amounts& share = less(even, least, total) ? least : even;
   Amounts limit = less(terms.ceiling, share, total) ? terms.ceiling : share;
   for (std::size_t type = 0; type < counted_; ++type) limit[type] = round_up(limit[type], step_[type]);
   return limit;
+}
+
+Amounts Shares::weighted(const Amounts& limit, float weight) const {
+  if (weight == 1) return limit;
+  Amounts product(types());
+  for (std::size_t type = 0; type < counted_; ++type)
+    product[type] = truncated(static_cast<double>(limit[type]) * weight);
+  return whole_steps(product);
+}
+
+Amounts Shares::highest_user_limit(const UserLimitTerms& terms, float weight) const {
+  Amounts limit = terms.ceiling;
+  for (std::size_t type = 0; type < counted_; ++type) limit[type] = round_up(limit[type], step_[type]);
+  return weighted(limit, weight);
 }
 
 }  // namespace capsched::alloc

@@ -42,15 +42,23 @@ class Shares {
   /// Compares the largest shares, then the second largest, and so on.
   [[nodiscard]] bool less(const Amounts& a, const Amounts& b, const Amounts& total) const;
 
+  /// The type to name when `used` is over `limit`.
+  [[nodiscard]] std::size_t exceeding_type(const Amounts& used, const Amounts& limit,
+                                           const Amounts& total) const;
+
   /// Rounds down to multiples of the minimum allocation.
   [[nodiscard]] Amounts whole_steps(const Amounts& amounts) const;
 
   [[nodiscard]] UsageRatio usage_ratio(const Amounts& used, const Amounts& total) const;
   [[nodiscard]] UserLimitTerms user_limit_terms(const QueueSpec& queue, const Amounts& min,
                                                 const Amounts& max, const Amounts& total) const;
-  /// A user whose usage is above this gets no further container.
-  [[nodiscard]] Amounts user_limit(const UserLimitTerms& terms, const UserLoad& load,
-                                   std::size_t active_users, const Amounts& total) const;
+  /// A user of weight 1 whose usage is above this gets no further container.
+  [[nodiscard]] Amounts user_limit(const UserLimitTerms& terms, const UserLoad& load, float active_weight,
+                                   const Amounts& total) const;
+  /// That limit for a user of another weight.
+  [[nodiscard]] Amounts weighted(const Amounts& limit, float weight) const;
+  /// The most that a user's limit can be, whatever runs.
+  [[nodiscard]] Amounts highest_user_limit(const UserLimitTerms& terms, float weight) const;
 
  private:
   [[nodiscard]] bool less_by_sorted_shares(const Amounts& a, const Amounts& b, const Amounts& total) const;

@@ -35,7 +35,7 @@ bool offer_as_smallest(std::vector<std::vector<Amount>>& smallest, const std::ve
 }  // namespace
 
 SizeMask SizeClasses::join(const Amounts& size) {
-  const Size key = counted_part(size);
+  const Size key = known_part(size);
   auto member = members_.find(key);
   if (member == members_.end()) {
     const std::size_t at = class_for(key);
@@ -48,7 +48,7 @@ SizeMask SizeClasses::join(const Amounts& size) {
 }
 
 void SizeClasses::leave(const Amounts& size) {
-  const Size key = counted_part(size);
+  const Size key = known_part(size);
   const auto member = members_.find(key);
   Class& size_class = classes_[member->second.size_class];
   if (--member->second.asks > 0 || size_class.sizes.size() == 1) return;
@@ -61,11 +61,16 @@ void SizeClasses::leave(const Amounts& size) {
 
 bool SizeClasses::take_change() { return std::exchange(changed_, false); }
 
-SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used) const {
+SizeMask SizeClasses::within(Amounts cap, const Amounts& used) const {
+  for (std::size_t type = 0; type < cap.size(); ++type) cap[type] = std::max(cap[type], used[type]);
+  return fitting(cap, used, known_types());
+}
+
+SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::size_t types) const {
   if (all_ == 0) return 0;
   SizeMask mask = all_;
   bool tight = false;
-  for (std::size_t type = 0; type < steps_.size(); ++type) {
+  for (std::size_t type = 0; type < types; ++type) {
     const std::vector<Step>& steps = steps_[type];
     const Amount room = limit[type] - used[type];
     if (room >= steps.back().amount) continue;
@@ -75,7 +80,7 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used) const {
     tight = true;
   }
   const auto fits = [&](const Size& size) {
-    for (std::size_t type = 0; type < size.size(); ++type) {
+    for (std::size_t type = 0; type < types; ++type) {
       if (size[type] > limit[type] - used[type]) return false;
     }
     return true;
@@ -88,7 +93,7 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used) const {
   return mask;
 }
 
-SizeClasses::Size SizeClasses::counted_part(const Amounts& size) const {
+SizeClasses::Size SizeClasses::known_part(const Amounts& size) const {
   Size part(steps_.size());
   for (std::size_t type = 0; type < part.size(); ++type) part[type] = size[type];
   return part;

@@ -15,7 +15,11 @@ namespace capsched::alloc {
 class SizeClasses {
  public:
   /// Only the first `counted` resource types matter.
-  explicit SizeClasses(std::size_t counted) : steps_(counted) {}
+  explicit SizeClasses(std::size_t counted) : SizeClasses(counted, counted) {}
+  /// Sizes also differ by the further types up to `known`, which only within() looks at.
+  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), steps_(known) {}
+
+  [[nodiscard]] std::size_t known_types() const { return steps_.size(); }
 
   /// One more ask wants this size. Returns the bit of its class.
   SizeMask join(const Amounts& size);
@@ -25,7 +29,11 @@ class SizeClasses {
   bool take_change();
 
   /// The classes with a size of at most `limit` - `used`.
-  [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const;
+  [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const {
+    return fitting(limit, used, counted_);
+  }
+  /// The same in all known types. Usage above the cap does not refuse a size that needs none of the type.
+  [[nodiscard]] SizeMask within(Amounts cap, const Amounts& used) const;
 
  private:
   using Size = std::vector<Amount>;
@@ -43,10 +51,12 @@ class SizeClasses {
     SizeMask mask;
   };
 
-  [[nodiscard]] Size counted_part(const Amounts& size) const;
+  [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used, std::size_t types) const;
+  [[nodiscard]] Size known_part(const Amounts& size) const;
   std::size_t class_for(const Size& size);
   void build_steps();
 
+  std::size_t counted_;
   std::vector<std::vector<Step>> steps_;  // per resource type, ascending
   SizeMask all_ = 0;
   SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -50,7 +51,40 @@ Result<void> validate_gang(const GangSpec& gang) {
   if (gang.mode == TopologyMode::kHard && gang.tier < 1) {
     return invalid_call(fmt::format("a hard gang needs a tier of at least 1, not {}", gang.tier));
   }
+  if (gang.subgroup_size < 0)
+    return invalid_call(fmt::format("a subgroup's size is {}; it cannot be negative", gang.subgroup_size));
+  if (gang.subgroup_size > 0 && gang.subgroup_tier < 1)
+    return invalid_call(fmt::format("a subgroup needs a tier of at least 1, not {}", gang.subgroup_tier));
   return {};
+}
+
+Result<void> validate_weights(const QueueSpec& queue) {
+  for (const auto& [user, weight] : queue.user_weights) {
+    if (std::isfinite(weight) && weight >= 0) continue;
+    return invalid_call(
+        fmt::format("user {} has a weight of {} in queue {}; it must be finite and not negative", user,
+                    weight, queue.path));
+  }
+  return {};
+}
+
+Result<void> validate_capability(const QueueLimits& limits, std::size_t types, std::string_view queue) {
+  for (const auto& [type, most] : limits.capability) {
+    if (type >= types)
+      return invalid_call(
+          fmt::format("queue {} caps resource {}, but there are only {} types", queue, type, types));
+    if (most < 0)
+      return invalid_call(
+          fmt::format("queue {} caps resource {} at {}; a cap cannot be negative", queue, type, most));
+  }
+  return {};
+}
+
+Result<void> validate_part(const MinimumPart& part, std::size_t types) {
+  if (part.count < 0)
+    return invalid_call(fmt::format("a minimum has a count of {}; it cannot be negative", part.count));
+  if (auto valid = validate_label(part.label); !valid) return valid;
+  return validate_amounts(part.size, types, "a container of a minimum");
 }
 
 }  // namespace
@@ -82,6 +116,7 @@ Result<void> validate(const Books& books, std::span<const QueueSpec> queues) {
       return invalid_call(fmt::format("queue {} is listed twice", queue.path));
     if (queue.order > AppOrder::kFair)
       return invalid_call(fmt::format("queue {} has an unknown order", queue.path));
+    if (auto valid = validate_weights(queue); !valid) return valid;
     if (at == 0) continue;
     const std::size_t parent = index_of(queue.parent);
     if (parent >= at) return invalid_call(fmt::format("queue {} does not come after its parent", queue.path));
@@ -99,9 +134,16 @@ Result<void> validate(const Books& books, std::span<const QueueSpec> queues) {
 }
 
 Result<void> validate(const Books& books, LabelId label, std::span<const QueueLimits> limits) {
-  if (limits.size() == books.queues.size()) return validate_label(label);
-  return invalid_call(fmt::format("there are limits for {} queues, but the table has {}", limits.size(),
-                                  books.queues.size()));
+  if (limits.size() != books.queues.size()) {
+    return invalid_call(fmt::format("there are limits for {} queues, but the table has {}", limits.size(),
+                                    books.queues.size()));
+  }
+  for (std::size_t at = 0; at < limits.size(); ++at) {
+    if (auto valid = validate_capability(limits[at], books.shares.types(), books.queues[at].spec.path);
+        !valid)
+      return valid;
+  }
+  return validate_label(label);
 }
 
 Result<void> validate(const Books& books, NodeId id, const NodeSpec& node) {
@@ -134,6 +176,9 @@ Result<void> validate(const Books& books, const AppSpec& app) {
     return invalid_call(fmt::format("there is no queue {}", index_of(app.queue)));
   const Queue& queue = books.queues[index_of(app.queue)];
   if (!queue.leaf) return invalid_call(fmt::format("queue {} is not a leaf", queue.spec.path));
+  for (const MinimumPart& part : app.minimum) {
+    if (auto valid = validate_part(part, books.shares.types()); !valid) return valid;
+  }
   return {};
 }
 

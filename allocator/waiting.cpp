@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "allocator/admission.hpp"
 #include "allocator/capped_queues.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/node_index.hpp"
@@ -58,11 +59,7 @@ std::optional<Wait> no_node_would_do(const Books& books, const Ask& ask, const N
 std::optional<Wait> stopped_by_user_limit(const Books& books, const Ask& ask, std::int64_t count) {
   const std::optional<UserRefusal> refusal = user_refusal(books, ask, count);
   if (!refusal) return std::nullopt;
-  std::size_t type = books.shares.dominant_type(refusal->used, books.cluster_total);
-  // With equal dominant shares, another resource has decided.
-  for (std::size_t other = 0; other < books.shares.counted() && refusal->used[type] <= refusal->limit[type];
-       ++other)
-    type = other;
+  const std::size_t type = books.shares.exceeding_type(refusal->used, refusal->limit, books.cluster_total);
   return Wait{.cause = WaitCause::kUserLimit,
               .resource = type,
               .needed = times(ask.size[type], ask.batch()),
@@ -70,8 +67,32 @@ std::optional<Wait> stopped_by_user_limit(const Books& books, const Ask& ask, st
               .limit = refusal->limit[type]};
 }
 
+bool lies_in(const Topology& topology, const Node& node, std::size_t domain) {
+  std::size_t above = node.domain;
+  while (above > domain) above = topology[above].parent;
+  return above == domain;
+}
+
+NodesLeftOut nodes_left_out(const Books& books, const Ask& ask, const GangFit& fit) {
+  NodesLeftOut out;
+  for (const auto& node : books.nodes) {
+    if (!node) continue;
+    if (node->partition != ask.lane->partition) {
+      ++out.other_label;
+    } else if (!takes_containers(node->state)) {
+      ++out.not_running;
+    } else if (containers_that_fit(books, *node, ask) == 0) {
+      const Wait empty = shortage(books, ask, WaitCause::kLargerThanNode, node->capacity);
+      ++(empty.needed > empty.limit ? out.too_small : out.full);
+    } else if (follows_topology(ask) && !(fit.domain && lies_in(*books.topology, *node, *fit.domain))) {
+      ++out.outside_domain;
+    }
+  }
+  return out;
+}
+
 std::optional<Wait> stopped_by_nodes(Books& books, const Ask& ask, const NodeExtremes& nodes) {
-  const bool has_mode = ask.gang && ask.gang->mode != TopologyMode::kNone;
+  const bool has_mode = follows_topology(ask);
   if (!has_mode && ask.batch() == 1) {
     if (choose_node(books, ask) != nullptr) return std::nullopt;
     return shortage(books, ask, WaitCause::kNodesFull, nodes.free);
@@ -81,17 +102,18 @@ std::optional<Wait> stopped_by_nodes(Books& books, const Ask& ask, const NodeExt
   Wait wait{.cause = WaitCause::kGangDoesNotFit, .needed = ask.batch(), .limit = fit.containers};
   if (!has_mode) wait.domain = "/";
   if (fit.domain) wait.domain = (*books.topology)[*fit.domain].path;
+  wait.left_out = nodes_left_out(books, ask, fit);
   return wait;
 }
 
 Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
-  const auto [lane, type] = refusal;
-  return {.cause = WaitCause::kQueueMaximum,
+  const auto [lane, type, by_capability] = refusal;
+  return {.cause = by_capability ? WaitCause::kCapability : WaitCause::kQueueMaximum,
           .queue = lane->queue->id,
           .resource = type,
           .needed = times(ask.size[type], ask.batch()),
           .used = lane->used[type],
-          .limit = lane->max[type]};
+          .limit = by_capability ? lane->capability[type] : lane->max[type]};
 }
 
 Wait stopped_by_capped_queue(const Books& books, const Ask& ask) {
@@ -114,7 +136,8 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   const NodeExtremes& nodes = extremes_for(books, ask, cache);
   if (auto wait = no_node_would_do(books, ask, nodes)) return *wait;
   const std::optional<QueueRefusal> queue = queue_refusal(ask, ask.batch());
-  if (queue && queue->lane->max[queue->resource] < ask.lane->partition->total[queue->resource]) {
+  if (queue && (queue->by_capability ||
+                queue->lane->max[queue->resource] < ask.lane->partition->total[queue->resource])) {
     return stopped_by_queue(ask, *queue);
   }
   const bool countable = table_has_room(books, ask.batch());
@@ -132,13 +155,15 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
 
 std::vector<Wait> explain(Books& books, const App& app, NodeExtremesCache& cache) {
   std::vector<Wait> waits;
+  const std::optional<Wait> refusal = app.refusal ? admission_refusal(books, app) : std::nullopt;
   for (const auto& [key, ask] : app.asks) {
     if (ask.pending() == 0) continue;
-    Wait& wait = waits.emplace_back(first_obstacle(books, ask, cache));
+    Wait& wait = waits.emplace_back(refusal ? *refusal : first_obstacle(books, ask, cache));
     wait.ask = key;
-    wait.label = ask.lane->partition->label;
     wait.containers = ask.pending();
-    const bool names_queue = wait.cause == WaitCause::kQueueMaximum ||
+    if (refusal) continue;
+    wait.label = ask.lane->partition->label;
+    const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
                              wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomKept ||
                              wait.cause == WaitCause::kStalled;
     if (!names_queue) wait.queue = app.user->queue->id;

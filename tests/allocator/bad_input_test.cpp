@@ -33,6 +33,21 @@ TEST_F(BadCalls, Settings) {
   expect_refused(Allocator::create({.minimum_allocation = {-1, 1}}), "the minimum allocation has -1");
 }
 
+TEST_F(BadCalls, CapsWeightsMinimumsAndSubgroups) {
+  using Limits = std::vector<QueueLimits>;
+  expect_refused(allocator.set_limits(kNoLabel, Limits{{}, {.capability = {{3, 1}}}}),
+                 "root.a caps resource 3");
+  expect_refused(allocator.set_limits(kNoLabel, Limits{{}, {.capability = {{kVcores, -1}}}}), "at -1");
+  expect_refused(
+      allocator.set_queues(std::vector<QueueSpec>{{.path = "root", .user_weights = {{"ann", -1}}}}),
+      "user ann has a weight of -1");
+  expect_refused(allocator.set_app(app, {.queue = host.queue("a"), .minimum = {{units(1), kNoLabel, -1}}}),
+                 "a count of -1");
+  expect_refused(allocator.set_ask(app, {}, {.size = units(1), .gang = GangSpec{.subgroup_size = 2}}),
+                 "a subgroup needs a tier");
+  expect_refused(allocator.admitted(AppId{99}), "no application 99");
+}
+
 TEST_F(BadCalls, Queues) {
   using Table = std::vector<QueueSpec>;
   expect_refused(allocator.set_queues({}), "no root");

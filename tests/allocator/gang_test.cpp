@@ -43,6 +43,43 @@ TEST_F(Gangs, CountNodeByNodeAndSayHowManyFit) {
   EXPECT_EQ(wait.domain, "/pod/spine0/rack0");
 }
 
+TEST_F(Gangs, SayWhyNodesWereLeftOut) {
+  host.set_node(0, {.name = "n0", .label = LabelId{1}, .capacity = units(8)});
+  host.set_node(1, {.name = "n1", .capacity = units(4)});
+  host.set_state(2, NodeState::kUnhealthy);
+  host.load({{3, 1}, {4, 1}});
+  const Wait wait = host.wait(submit(3, 8, hard(3, 1)));
+  EXPECT_EQ(wait.domain, "/pod/spine1/rack3");
+  EXPECT_EQ(
+      wait.left_out,
+      (NodesLeftOut{.other_label = 1, .not_running = 1, .too_small = 1, .full = 2, .outside_domain = 1}));
+}
+
+TEST_F(Gangs, KeepEachSubgroupInARack) {
+  host.load({{0, 3}, {2, 3}, {4, 6}, {5, 6}, {6, 6}, {7, 6}});
+  EXPECT_EQ(place(4, 3, {4, TopologyMode::kHard, 2, 2, 1}), (Placement{{0, 1}, {1, 1}, {2, 1}, {3, 1}}));
+}
+
+TEST_F(Gangs, CountOnlyWholeSubgroups) {
+  const AppId app = submit(15, 4, {15, TopologyMode::kSoft, 0, 3, 1});
+  host.settle();
+  EXPECT_EQ(host.count(app), 0);
+  EXPECT_EQ(host.wait(app).limit, 12);
+}
+
+TEST_F(Gangs, ReplaceAContainerInsideItsSubgroup) {
+  const AskSpec one_more{.size = units(8), .count = 1, .gang = GangSpec{4, TopologyMode::kSoft, 0, 2, 1}};
+  const AppId app = submit(4, 8, *one_more.gang);
+  host.settle();
+  host.set_state(1, NodeState::kUnhealthy);
+  must(host.allocator.set_ask(app, {}, one_more));
+  host.settle();
+  EXPECT_EQ(host.count(app), 3);
+  host.set_state(1, NodeState::kRunning);
+  host.settle();
+  EXPECT_EQ(host.placement(app), (Placement{{0, 1}, {1, 1}, {2, 1}, {3, 1}}));
+}
+
 TEST_F(Gangs, KeepExtraContainersUnderTheCeiling) {
   EXPECT_EQ(place(6, 4, hard(2, 1)), (Placement{{0, 2}, {1, 2}}));
 }

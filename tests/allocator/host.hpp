@@ -31,6 +31,9 @@ struct TestQueue {
   float user_limit_factor = -1;
   float minimum_user_limit_percent = 100;
   AppOrder order = AppOrder::kFifo;
+  std::map<std::string, float> user_weights;
+  std::int32_t priority = 0;
+  std::vector<ResourceCap> capability;
 };
 
 /// Containers by the number of their node.

@@ -68,11 +68,23 @@ Resources RandomWorld::random_size() {
   return {3 + below(shape_.size_steps) * 24 / shape_.size_steps, 1 + below(4), chance(20) ? 1 : 0};
 }
 
+std::vector<MinimumPart> RandomWorld::random_minimum() {
+  std::vector<MinimumPart> parts;
+  for (int left = below(4); left > 0; --left) {
+    const bool gang = !parts.empty();
+    parts.push_back({random_size(), id_at<LabelId>(below(shape_.labels)), gang ? below(5) : 1, gang});
+  }
+  return parts;
+}
+
 void RandomWorld::change_queue_settings() {
   for (QueueSpec& queue : world_.queues) {
     queue.order = chance(50) ? AppOrder::kFifo : AppOrder::kFair;
     queue.minimum_user_limit_percent = shape_.limits_bind ? one_of<float>({10, 34, 50, 100}) : 100;
     queue.user_limit_factor = shape_.limits_bind ? one_of<float>({-1, 0.5, 1, 2, 10}) : -1;
+    if (!shape_.priorities_and_weights) continue;
+    queue.priority = below(3) - 1;
+    queue.user_weights = {{"user0", one_of<float>({0, 0.5, 1, 3})}, {"user1", one_of<float>({0.25, 1, 1.5})}};
   }
   must(allocator_.set_queues(world_.queues));
 }
@@ -90,6 +102,10 @@ void RandomWorld::change_limits(LabelId label) {
         {part(one_of<Amount>({0, 10, 25, 25, 50})), part(bound && chance(40) ? 30 + below(50) : 150)});
     if (chance(20)) limits.back().absolute_capacity = one_of<float>({0, 0.25});
     limits.back().accessible = !bound || chance(95);
+    while (shape_.caps_and_admission && chance(25)) {
+      const std::size_t type = below(3);
+      limits.back().capability.push_back({type, total[type] * below(5) / 5});
+    }
   }
   must(allocator_.set_limits(label, limits));
   world_.labels[index_of(label)] = {label, limits};
@@ -120,13 +136,20 @@ void RandomWorld::change_node(NodeId id, bool anew) {
 }
 
 void RandomWorld::change_app() {
-  const AppSpec spec{one_of(leaves_), "user" + std::to_string(below(3)), chance(90)};
+  AppSpec spec{one_of(leaves_), "user" + std::to_string(below(3)), chance(90)};
   const bool added = std::ssize(world_.apps) < shape_.apps;
   World::App& app = added ? world_.apps.emplace_back(World::App{AppId{++apps_made_}})
                           : world_.apps[below(world_.apps.size())];
   app.spec.runnable = spec.runnable;
-  if (added || chance(50)) app.spec = spec;
-  must(allocator_.set_app(app.id, app.spec));
+  if (added || chance(50)) {
+    spec.admitted = app.spec.admitted;
+    app.spec = spec;
+  }
+  if (shape_.priorities_and_weights) app.spec.priority = below(3) - 1;
+  if (shape_.caps_and_admission) app.spec.minimum = random_minimum();
+  spec = app.spec;
+  spec.admitted = false;
+  must(allocator_.set_app(app.id, spec));
 }
 
 void RandomWorld::remove_app() {
@@ -144,6 +167,10 @@ void RandomWorld::change_ask() {
     spec.gang = {below(7),
                  one_of<TopologyMode>({TopologyMode::kNone, TopologyMode::kSoft, TopologyMode::kHard}),
                  1 + below(3)};
+    if (shape_.subgroup_percent > 0 && chance(shape_.subgroup_percent)) {
+      spec.gang->subgroup_size = 1 + below(4);
+      spec.gang->subgroup_tier = 1 + below(2);
+    }
   }
   const AppId app = world_.apps[below(world_.apps.size())].id;
   const AskKey key{below(3) - 1, below(1 + shape_.first_asks / 10)};
@@ -168,6 +195,7 @@ void RandomWorld::release() {
 }
 
 void RandomWorld::decide() {
+  twin_admit(world_);
   const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
@@ -243,6 +271,8 @@ void RandomWorld::forget_spent_asks() {
 
 void RandomWorld::compare_books() {
   ASSERT_THAT(allocator_.audit(), testing::IsEmpty());
+  twin_admit(world_);
+  for (const auto& app : world_.apps) EXPECT_EQ(must(allocator_.admitted(app.id)), twin_admitted(app.spec));
   for (const auto& label : world_.labels) {
     EXPECT_EQ(allocator_.label_total(label.id), twin_total(world_, label.id));
     const auto queue = id_at<QueueId>(below(shape_.queues));

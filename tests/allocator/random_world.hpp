@@ -22,6 +22,9 @@ struct WorldShape {
   bool limits_bind = true;
   /// The twin knows nothing of this, so only the books and the reasons are then checked.
   bool capped_queues_obstruct = false;
+  bool caps_and_admission = false;
+  bool priorities_and_weights = false;
+  int subgroup_percent = 0;  ///< of the gangs
 };
 
 class RandomWorld {
@@ -48,6 +51,7 @@ class RandomWorld {
   }
 
   Resources random_size();
+  std::vector<MinimumPart> random_minimum();
   void change_queue_settings();
   void change_limits(LabelId label);
   void change_node(NodeId id, bool anew);

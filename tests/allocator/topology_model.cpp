@@ -1,8 +1,12 @@
 #include "tests/allocator/topology_model.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 namespace capsched::test {
@@ -91,21 +95,18 @@ std::set<std::string> children_that_fit(const World& world, const AskSpec& ask,
   return children;
 }
 
-}  // namespace
-
-std::optional<std::string> model_domain(const World& world, AppId app, const World::Ask& ask,
-                                        std::int64_t count) {
-  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
+// Of the domains where `count` containers fit and that are `allowed`, the lowest and then the fullest.
+std::optional<std::string> best_domain(const World& world, const AskSpec& ask, std::int64_t count,
+                                       const std::function<bool(const std::string&, int)>& allowed) {
   std::optional<std::string> best;
   int best_tier = 0;
   Fraction best_fill;
   for (const auto& [domain, tier] : tiers(world)) {
-    if (gang.mode == TopologyMode::kHard && tier > gang.tier) continue;
-    if (own_in(world, app, ask.key, domain) != own_in(world, app, ask.key, "/")) continue;
-    const std::vector<NodeId> nodes = usable_in(world, ask.spec, domain);
-    if (fits_on(world, ask.spec, nodes) < count) continue;
-    const Fraction fill = fill_on(world, ask.spec, nodes, count);
+    const std::vector<NodeId> nodes = usable_in(world, ask, domain);
+    if (fits_on(world, ask, nodes) < count) continue;
+    const Fraction fill = fill_on(world, ask, nodes, count);
     if (best && (tier > best_tier || (tier == best_tier && !(best_fill < fill)))) continue;
+    if (!allowed(domain, tier)) continue;
     best = domain;
     best_tier = tier;
     best_fill = fill;
@@ -113,6 +114,7 @@ std::optional<std::string> model_domain(const World& world, AppId app, const Wor
   return best;
 }
 
+// The node in the domain for one container.
 std::optional<NodeId> model_node(const World& world, AppId app, const World::Ask& ask,
                                  const std::string& domain) {
   std::set<std::string> level{domain};
@@ -134,6 +136,85 @@ std::optional<NodeId> model_node(const World& world, AppId app, const World::Ask
     if (!best || fill_on(world, ask.spec, {*best}, 1) < fill_on(world, ask.spec, {node}, 1)) best = node;
   }
   return best;
+}
+
+// Starts containers one by one in its own copy of the world.
+class Trial {
+ public:
+  Trial(World world, AppId app, const World::Ask& ask)
+      : world_(std::move(world)), app_(app), ask_(ask), gang_(ask.spec.gang.value_or(GangSpec{})) {}
+
+  // Empty unless all fit.
+  std::vector<NodeId> run(const std::string& domain, std::int64_t count) && {
+    const bool in_one_part = own("/") > 0 && tiers(world_).at(domain) <= gang_.subgroup_tier;
+    if (gang_.subgroup_size == 0 || in_one_part) {
+      start(domain, count);
+    } else {
+      start_parts(domain, count);
+    }
+    return std::ssize(nodes_) == count ? nodes_ : std::vector<NodeId>{};
+  }
+
+ private:
+  [[nodiscard]] std::int64_t own(const std::string& domain) const {
+    return own_in(world_, app_, ask_.key, domain);
+  }
+
+  void start(const std::string& domain, std::int64_t count) {
+    if (fits_on(world_, ask_.spec, usable_in(world_, ask_.spec, domain)) < count) return;
+    for (; count > 0; --count) {
+      nodes_.push_back(model_node(world_, app_, ask_, domain).value_or(NodeId{}));
+      world_.containers.push_back({{}, {app_, ask_.key, nodes_.back(), ask_.spec.size}});
+    }
+  }
+
+  // The widest domains that a part may span.
+  [[nodiscard]] std::vector<std::string> cells() const {
+    std::vector<std::string> widest;
+    for (const auto& [domain, tier] : tiers(world_)) {
+      if (tier <= gang_.subgroup_tier && (widest.empty() || !domain.starts_with(widest.back())))
+        widest.push_back(domain);
+    }
+    return widest;
+  }
+
+  void start_parts(const std::string& top, std::int64_t count) {
+    const std::int64_t size = gang_.subgroup_size;
+    std::int64_t unstarted = (own("/") + ask_.spec.count + size - 1) / size;
+    std::set<std::pair<std::int64_t, std::string>> open;
+    for (const std::string& cell : cells()) {
+      unstarted -= (own(cell) + size - 1) / size;
+      if (own(cell) % size != 0) open.emplace(size - own(cell) % size, cell);
+    }
+    for (const auto& [lacking, cell] : open) start(cell, std::min(lacking, count - std::ssize(nodes_)));
+    for (; unstarted > 0 && std::ssize(nodes_) < count; --unstarted) {
+      const std::int64_t part = std::min(size, count - std::ssize(nodes_));
+      const auto domain = best_domain(world_, ask_.spec, part, [&](const std::string& path, int tier) {
+        return path.starts_with(top) && tier <= gang_.subgroup_tier;
+      });
+      if (!domain) return;
+      start(*domain, part);
+    }
+  }
+
+  World world_;
+  AppId app_;
+  const World::Ask& ask_;
+  GangSpec gang_;
+  std::vector<NodeId> nodes_;
+};
+
+}  // namespace
+
+std::vector<NodeId> model_nodes(const World& world, AppId app, const World::Ask& ask, std::int64_t count) {
+  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
+  const auto domain = best_domain(world, ask.spec, count, [&](const std::string& path, int tier) {
+    if (gang.mode == TopologyMode::kNone && path != "/") return false;
+    if (gang.mode == TopologyMode::kHard && tier > gang.tier) return false;
+    if (own_in(world, app, ask.key, path) != own_in(world, app, ask.key, "/")) return false;
+    return gang.subgroup_size == 0 || !Trial(world, app, ask).run(path, count).empty();
+  });
+  return domain ? Trial(world, app, ask).run(*domain, count) : std::vector<NodeId>{};
 }
 
 }  // namespace capsched::test

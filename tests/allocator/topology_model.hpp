@@ -2,18 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <string>
+#include <vector>
 
 #include "tests/allocator/twin.hpp"
 
 namespace capsched::test {
 
-/// The domain for the gang's next `count` containers, as a path that ends in a slash.
-std::optional<std::string> model_domain(const World& world, AppId app, const World::Ask& ask,
-                                        std::int64_t count);
-/// The node in that domain for one container.
-std::optional<NodeId> model_node(const World& world, AppId app, const World::Ask& ask,
-                                 const std::string& domain);
+/// The nodes for the gang's next `count` containers; empty unless all fit.
+std::vector<NodeId> model_nodes(const World& world, AppId app, const World::Ask& ask, std::int64_t count);
 
 }  // namespace capsched::test

@@ -74,7 +74,7 @@ std::set<std::string> active_users(const World& world, QueueId leaf) {
   std::set<std::string> asking;
   for (const auto& app : world.apps) {
     if (app.spec.queue != leaf) continue;
-    if (app.spec.runnable) runnable.insert(app.spec.user);
+    if (app.spec.runnable && twin_admitted(app.spec)) runnable.insert(app.spec.user);
     for (const auto& ask : app.asks) {
       if (ask.spec.count > 0) asking.insert(app.spec.user);
     }
@@ -107,9 +107,31 @@ Resources current_capacity(const World& world, const Resources& floor, const Res
              : consumed + world.settings.minimum_allocation;
 }
 
+float weight_of(const QueueSpec& queue, const std::string& user) {
+  return queue.user_weights.contains(user) ? queue.user_weights.at(user) : 1;
+}
+
+Resources user_ceiling(const World& world, QueueId leaf, LabelId label) {
+  const float factor = world.queues[index_of(leaf)].user_limit_factor;
+  const QueueLimits& limits = limits_of(world, leaf, label);
+  if (factor == -1 || limits.min.is_zero()) return in_steps(world, limits.max, false);
+  const Resources floor = guarantee(world, leaf, label);
+  return by_type(world, [&](std::size_t type) { return static_cast<double>(floor[type]) * factor; });
+}
+
+// Rounds and weighs the leaf's limit for the application's user.
+bool exceeds(const World& world, const AppSpec& app, const Resources& used, const Resources& base) {
+  const Resources rounded = in_steps(world, base, true);
+  const float weight = weight_of(world.queues[index_of(app.queue)], app.user);
+  const Resources limit =
+      by_type(world, [&](std::size_t type) { return static_cast<double>(rounded[type]) * weight; });
+  Resources cluster;
+  for (const auto& label : world.labels) cluster += twin_total(world, label.id);
+  return shares(world, used, cluster) > shares(world, in_steps(world, limit, false), cluster);
+}
+
 bool over_limit(const World& world, const AppSpec& app, LabelId label) {
   const QueueSpec& queue = world.queues[index_of(app.queue)];
-  const QueueLimits& limits = limits_of(world, app.queue, label);
   const Resources total = twin_total(world, label);
   std::map<std::string, Resources> used;
   for (const auto& [id, container] : world.containers) {
@@ -118,36 +140,36 @@ bool over_limit(const World& world, const AppSpec& app, LabelId label) {
   }
   const std::set<std::string> active = active_users(world, app.queue);
   Resources shared = world.settings.minimum_allocation;
-  for (const std::string& user : active) shared += used[user];
+  float weights = 0;
+  for (const std::string& user : active) {
+    shared += used[user];
+    weights += weight_of(queue, user);
+  }
 
   const Resources floor = guarantee(world, app.queue, label);
   const Resources capacity = current_capacity(world, floor, total, used);
   const Resources even = by_type(world, [&](std::size_t type) {
-    return std::ceil(static_cast<float>(shared[type]) / static_cast<float>(active.size()));
+    return weights == 0 ? 0 : std::ceil(static_cast<float>(shared[type]) / weights);
   });
   const Resources least = by_type(world, [&](std::size_t type) {
     return std::ceil(std::floor(static_cast<double>(capacity[type]) * queue.minimum_user_limit_percent) /
                      100);
   });
-  const Resources most = queue.user_limit_factor == -1 || limits.min.is_zero()
-                             ? in_steps(world, limits.max, false)
-                             : by_type(world, [&](std::size_t type) {
-                                 return static_cast<double>(floor[type]) * queue.user_limit_factor;
-                               });
+  const Resources most = user_ceiling(world, app.queue, label);
   Resources limit = shares(world, even, total) >= shares(world, least, total) ? even : least;
   if (shares(world, limit, total) > shares(world, most, total)) limit = most;
-
-  Resources cluster;
-  for (const auto& other : world.labels) cluster += twin_total(world, other.id);
-  return shares(world, used[app.user], cluster) > shares(world, in_steps(world, limit, true), cluster);
+  return exceeds(world, app, used[app.user], limit);
 }
 
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask) {
   const std::vector<QueueId> path = lineage(world, leaf);
   return std::all_of(path.begin(), path.end(), [&](QueueId queue) {
     const QueueLimits& limits = limits_of(world, queue, ask.label);
-    return limits.accessible &&
-           fits_in(twin_usage(world, queue, ask.label) + ask.size, limits.max, world.settings.calculator);
+    const Resources after = twin_usage(world, queue, ask.label) + ask.size;
+    for (const auto& [type, most] : limits.capability) {
+      if (ask.size[type] > 0 && after[type] > most) return false;
+    }
+    return limits.accessible && fits_in(after, limits.max, world.settings.calculator);
   });
 }
 
@@ -180,13 +202,12 @@ std::vector<NodeId> try_ask(const World& before, const World::App& app, const Wo
   });
   const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
   const std::int64_t count = std::clamp<std::int64_t>(gang.min - running, 1, ask.spec.count);
-  const bool tiered = gang.mode != TopologyMode::kNone;
-  const std::optional<std::string> domain = tiered ? model_domain(world, app.id, ask, count) : std::nullopt;
-  if (tiered && !domain) return {};
+  const bool tiered = gang.mode != TopologyMode::kNone || gang.subgroup_size > 0;
+  const std::vector<NodeId> plan = tiered ? model_nodes(world, app.id, ask, count) : std::vector<NodeId>{};
+  if (tiered && plan.empty()) return {};
   std::vector<NodeId> nodes;
   while (std::ssize(nodes) < count) {
-    const std::optional<NodeId> node =
-        domain ? model_node(world, app.id, ask, *domain) : plain_node(world, ask.spec);
+    const std::optional<NodeId> node = tiered ? plan[nodes.size()] : plain_node(world, ask.spec);
     if (!node || !queues_allow(world, app.spec.queue, ask.spec) ||
         over_limit(world, app.spec, ask.spec.label))
       return {};
@@ -206,20 +227,79 @@ std::vector<double> queue_order(const World& world, QueueId leaf, LabelId label)
     const float capacity = limits.absolute_capacity.value_or(static_cast<float>(share(limits.min)));
     const double used = share(twin_usage(world, queue, label));
     const double base = capacity > 0 ? share(guarantee(world, queue, label)) : 0;
-    order.insert(order.end(), {capacity > 0 ? 0.0 : 1.0, static_cast<float>(base > 0 ? used / base : used),
-                               -capacity, static_cast<double>(queue)});
+    const auto served = static_cast<float>(base > 0 ? used / base : used);
+    order.insert(order.end(), {capacity > 0 ? 0.0 : 1.0, served < 1 ? 0.0 : 1.0,
+                               -1.0 * world.queues[index_of(queue)].priority, served, -capacity,
+                               static_cast<double>(queue)});
   }
   return order;
 }
 
-Amount fair_usage(const World& world, const World::App& app) {
+Amount app_order(const World& world, const World::App& app) {
   Amount memory = 0;
   for (const auto& [id, container] : world.containers)
     memory += container.app == app.id ? container.size[kMemory] : 0;
-  return world.queues[index_of(app.spec.queue)].order == AppOrder::kFair ? memory : 0;
+  return world.queues[index_of(app.spec.queue)].order == AppOrder::kFair ? memory : -app.spec.priority;
+}
+
+Resources minimum_on(const AppSpec& app, LabelId label) {
+  Resources sum;
+  for (const MinimumPart& part : app.minimum) {
+    for (std::int64_t at = 0; part.label == label && at < part.count; ++at) sum += part.size;
+  }
+  return sum;
+}
+
+bool queue_admits(const World& world, QueueId queue, LabelId label, const Resources& minimum) {
+  Resources sum = minimum;
+  for (const auto& [id, other, asks] : world.apps) {
+    const std::vector<QueueId> path = lineage(world, other.queue);
+    if ((other.admitted || (other.runnable && twin_admitted(other))) &&
+        std::count(path.begin(), path.end(), queue) > 0)
+      sum += minimum_on(other, label);
+  }
+  const QueueLimits& limits = limits_of(world, queue, label);
+  for (std::size_t type = 0; type < counted(world); ++type) {
+    if (minimum[type] > 0 && sum[type] > limits.max[type]) return false;
+  }
+  for (const auto& [type, most] : limits.capability) {
+    if (minimum[type] > 0 && sum[type] > most) return false;
+  }
+  return limits.accessible;
+}
+
+bool label_admits(const World& world, const AppSpec& app, LabelId label) {
+  const Resources minimum = minimum_on(app, label);
+  if (minimum.is_zero()) return true;
+  for (const QueueId queue : lineage(world, app.queue)) {
+    if (!queue_admits(world, queue, label, minimum)) return false;
+  }
+  std::set<bool> too_much;
+  for (const MinimumPart& last : app.minimum) {
+    if (last.gang && last.label == label && last.count > 0)
+      too_much.insert(exceeds(world, app, minimum - last.size, user_ceiling(world, app.queue, label)));
+  }
+  return too_much != std::set{true};
 }
 
 }  // namespace
+
+bool twin_admitted(const AppSpec& app) {
+  return app.admitted || std::none_of(app.minimum.begin(), app.minimum.end(),
+                                      [](const MinimumPart& part) { return part.gang; });
+}
+
+void twin_admit(World& world) {
+  std::map<std::pair<int, AppId>, AppSpec*> in_order;
+  for (auto& app : world.apps) {
+    if (!twin_admitted(app.spec)) in_order[{-app.spec.priority, app.id}] = &app.spec;
+  }
+  for (const auto& entry : in_order) {
+    AppSpec& app = *entry.second;
+    app.admitted = std::all_of(world.labels.begin(), world.labels.end(),
+                               [&](const auto& label) { return label_admits(world, app, label.id); });
+  }
+}
 
 std::optional<Decision> twin_decide(const World& world, const std::set<AskName>& resting) {
   std::map<std::pair<QueueId, LabelId>, std::vector<double>> orders;
@@ -228,10 +308,11 @@ std::optional<Decision> twin_decide(const World& world, const std::set<AskName>&
   for (const auto& app : world.apps) {
     for (const auto& ask : app.asks) {
       const AskName name = name_of(app.id, ask.key);
-      if (!app.spec.runnable || ask.spec.count == 0 || resting.contains(name)) continue;
+      if (!app.spec.runnable || !twin_admitted(app.spec) || ask.spec.count == 0 || resting.contains(name))
+        continue;
       std::vector<double>& order = orders[{app.spec.queue, ask.spec.label}];
       if (order.empty()) order = queue_order(world, app.spec.queue, ask.spec.label);
-      in_order[{order, fair_usage(world, app), name}] = {&app, &ask};
+      in_order[{order, app_order(world, app), name}] = {&app, &ask};
     }
   }
   for (const auto& [order, entry] : in_order) {

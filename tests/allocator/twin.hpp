@@ -22,6 +22,10 @@ struct Decision {
   std::vector<NodeId> nodes;
 };
 
+/// Admits the applications that can be.
+void twin_admit(World& world);
+bool twin_admitted(const AppSpec& app);
+
 /// The next proposal, passing over the asks in `resting`.
 std::optional<Decision> twin_decide(const World& world, const std::set<AskName>& resting);
 

@@ -35,6 +35,27 @@ TEST(Twin, AgreesOnRandomTopologies) {
       {.nodes = 14, .queues = 2, .labels = 1, .apps = 4, .gang_percent = 90, .limits_bind = false}, 24, 60);
 }
 
+TEST(Twin, AgreesOnCapsAndAdmission) {
+  compare_with_twin({.nodes = 12, .caps_and_admission = true}, 12, 200);
+}
+
+TEST(Twin, AgreesOnPrioritiesAndWeights) {
+  compare_with_twin({.nodes = 12, .queues = 5, .caps_and_admission = true, .priorities_and_weights = true}, 6,
+                    200);
+  compare_with_twin({.nodes = 12, .queues = 2, .priorities_and_weights = true}, 6, 200);
+}
+
+TEST(Twin, AgreesOnSubgroups) {
+  compare_with_twin({.nodes = 14,
+                     .queues = 2,
+                     .labels = 1,
+                     .apps = 4,
+                     .gang_percent = 90,
+                     .limits_bind = false,
+                     .subgroup_percent = 90},
+                    24, 60);
+}
+
 TEST(Twin, AgreesWhenSizesOutnumberTheirClasses) {
   compare_with_twin(
       {.nodes = 5, .labels = 1, .apps = 12, .first_asks = 200, .size_steps = 24, .gang_percent = 5}, 2, 120);

@@ -86,6 +86,8 @@ class Allocator {
   Result<std::vector<RunningContainer>> containers(AppId app) const;
   /// One entry for each of the application's asks that lacks containers, in the order of the asks.
   Result<std::vector<Wait>> waiting(AppId app) const;
+  /// Whether the application has been admitted. One without a gang in its minimum always is.
+  Result<bool> admitted(AppId app) const;
 
   [[nodiscard]] AllocatorSnapshot snapshot() const;
   /// Recounts every sum from the containers and checks every index. Returns one line per fault.

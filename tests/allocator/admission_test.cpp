@@ -1,0 +1,137 @@
+// Capability is a hard cap, and a gang is admitted only if its minimum can be promised.
+#include <gmock/gmock.h>
+
+#include "tests/allocator/host.hpp"
+
+namespace capsched::test {
+namespace {
+
+using testing::FieldsAre;
+
+auto arithmetic(const Wait& wait) {
+  return std::tuple(wait.cause, wait.queue, wait.resource, wait.needed, wait.used, wait.limit);
+}
+
+TEST(Capability, CapsASubtreeUnderEitherCalculator) {
+  for (const Calculator calculator : {Calculator::kMemoryOnly, Calculator::kDominant}) {
+    Host host(8, {{.path = "p", .min = 64, .capability = {{kVcores, 12}}}, {"p.a", 16}, {"p.b", 48}},
+              calculator);
+    const AppId a = host.submit("p.a", "ann", {.size = units(1), .count = 100});
+    const AppId b = host.submit("p.b", "bob", {.size = units(1), .count = 100});
+    host.settle();
+    EXPECT_EQ(host.count(a), 3);
+    EXPECT_EQ(host.count(b), 9);
+    EXPECT_THAT(arithmetic(host.wait(a)),
+                FieldsAre(WaitCause::kCapability, host.queue("p"), kVcores, 1, 12, 12));
+  }
+}
+
+TEST(Capability, OfZeroDisablesUntilRaisedAndObstructsNobody) {
+  Host host(8, {{"a", 32}, {"b", 32}}, Calculator::kMemoryOnly, true);
+  const AppId app = host.submit("a", "ann", {.size = units(1), .count = 100});
+  const AppId other = host.submit("b", "bob", {.size = units(1), .count = 60});
+  host.set_queues({{.path = "a", .min = 32, .capability = {{kVcores, 0}}}, {"b", 32}});
+  host.settle();
+  EXPECT_EQ(host.count(app), 0);
+  EXPECT_EQ(host.count(other), 60);
+  host.set_queues({{.path = "a", .min = 32, .capability = {{kVcores, 3}}}, {"b", 32}});
+  host.settle();
+  EXPECT_EQ(host.count(app), 3);
+}
+
+TEST(Capability, WhenLoweredEvictsNothingAndSparesOtherResources) {
+  Host host(8, {{"a", 64}});
+  const AppId training = host.submit("a", "ann", {.size = units(1, 1), .count = 4});
+  host.settle();
+  host.set_queues({{.path = "a", .min = 64, .capability = {{kGpus, 0}}}});
+  const AppId plain = host.submit("a", "ann", {.size = units(1), .count = 5});
+  host.settle();
+  EXPECT_EQ(host.count(training), 4);
+  EXPECT_EQ(host.count(plain), 5);
+}
+
+class Admission : public testing::Test {
+ protected:
+  // Only its master is asked for yet.
+  AppId submit(std::int64_t count) {
+    const AppId app = host.submit("a", "ann", {.size = units(1), .count = 1});
+    set_minimum(app, count);
+    return app;
+  }
+  void set_minimum(AppId app, std::int64_t count) {
+    must(host.allocator.set_app(
+        app,
+        {.queue = host.queue("a"), .user = "ann", .minimum = {{units(1)}, {size, kNoLabel, count, true}}}));
+  }
+  bool admitted(AppId app) { return must(host.allocator.admitted(app)); }
+
+  Resources size = units(1, 1);  // of a gang's containers
+  Host host{8, {{.path = "a", .min = 64, .capability = {{kGpus, 8}}}}};
+};
+
+TEST_F(Admission, ReservesAtOnceAndARefusalBlocksNobody) {
+  const AppId first = submit(6);
+  const AppId refused = submit(3);
+  const AppId later = submit(2);
+  host.settle();
+  EXPECT_TRUE(admitted(first));
+  EXPECT_FALSE(admitted(refused));
+  EXPECT_EQ(host.count(refused), 0);
+  EXPECT_EQ(host.count(later), 1);
+  EXPECT_THAT(arithmetic(host.wait(refused)),
+              FieldsAre(WaitCause::kAdmissionCapability, host.queue("a"), kGpus, 3, 8, 8));
+  set_minimum(first, 3);
+  host.settle();
+  EXPECT_EQ(host.count(refused), 1);
+}
+
+TEST_F(Admission, IgnoresWhatIsElastic) {
+  const AppId first = submit(2);
+  must(host.allocator.set_ask(first, {1}, {.size = units(1, 1), .count = 6, .gang = GangSpec{2}}));
+  host.settle();
+  EXPECT_EQ(host.count(first), 7);
+  EXPECT_FALSE(admitted(submit(7)));
+  EXPECT_TRUE(admitted(submit(6)));
+}
+
+TEST_F(Admission, CountsTheMastersOfOtherApplications) {
+  host.set_queues({{"a", 4, 4}});
+  const AppId plain{100};
+  must(host.allocator.set_app(plain, {.queue = host.queue("a"), .user = "bob", .minimum = {{units(2)}}}));
+  const AppId app = submit(2);
+  EXPECT_TRUE(admitted(plain));
+  EXPECT_THAT(arithmetic(host.wait(app)),
+              FieldsAre(WaitCause::kAdmissionMaximum, host.queue("a"), kMemory, 3072, 2048, 4096));
+  must(host.allocator.remove_app(plain));
+  EXPECT_TRUE(admitted(app));
+}
+
+TEST_F(Admission, RefusesWhatItsUserCouldNeverHold) {
+  host.set_queues({{.path = "a", .min = 4, .user_limit_factor = 1}});
+  size = units(1);
+  const AppId refused = submit(5);
+  EXPECT_THAT(arithmetic(host.wait(refused)),
+              FieldsAre(WaitCause::kAdmissionUserLimit, host.queue("a"), kMemory, 6144, 0, 4096));
+  const AppId crossing = submit(4);
+  must(host.allocator.set_ask(crossing, {1}, {.size = size, .count = 4, .gang = GangSpec{4}}));
+  host.settle();
+  EXPECT_EQ(host.count(crossing), 5);
+}
+
+TEST_F(Admission, OutlastsALowerCapAndARestore) {
+  const AppId app = submit(8);
+  ASSERT_TRUE(admitted(app));
+  host.set_queues({{.path = "a", .min = 64, .capability = {{kGpus, 1}}}});
+  host.allocator = must(Allocator::restore(host.allocator.snapshot()));
+  EXPECT_TRUE(admitted(app));
+  EXPECT_FALSE(admitted(submit(1)));
+}
+
+TEST_F(Admission, RefusesAnEndlessMinimum) {
+  const AppId app = submit(kUnlimited);
+  host.settle();
+  EXPECT_EQ(host.wait(app).cause, WaitCause::kAdmissionMaximum);
+}
+
+}  // namespace
+}  // namespace capsched::test
