@@ -9,6 +9,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "engine/capability.hpp"
 #include "engine/capacity_warnings.hpp"
 #include "engine/placement/lint.hpp"
 #include "engine/release_differences.hpp"
@@ -67,6 +68,8 @@ void add_lint(Context& context, const Options& options) {
   if (context.shares) subject.shares = &*context.shares;
   if (context.resolution || context.shares) subject.figures = &context.figures();
   if (context.accepted()) append(context.diagnostics, lint_placement(context.tree));
+  if (context.accepted())
+    append(context.diagnostics, check_own_keys(context.tree, context.resolution ? &*context.resolution : nullptr));
   lint::add_findings(subject, lint::IgnoreList(options.ignore), context.diagnostics);
 }
 

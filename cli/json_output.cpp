@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cli/text_output.hpp"
+#include "engine/capability.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -35,6 +36,13 @@ void write_each_queue(JsonWriter& json, const QueueTree& tree, const WriteFigure
     json.end_object();
   }
   json.end_array();
+}
+
+void write_capability(JsonWriter& json, const ResourceTypes& types, const Capability* capability) {
+  if (capability == nullptr) return;
+  json.key("capability").begin_object();
+  for (const auto& [type, most] : *capability) json.field(types[type].name, most);
+  json.end_object();
 }
 
 /// A resource appears under SIDEPercent, under SIDEAmount, or, if it depends on the cluster, under neither.
@@ -77,6 +85,7 @@ void write_resources(JsonWriter& json, const ResourceTypes& types, const Resourc
 
 void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& resolution) {
   const ResourceTypes& types = tree.settings.types;
+  const Capabilities capabilities(tree);
   write_each_queue(json, tree, [&](QueueId id) {
     const ApplicationCounts& counts = resolution.max_applications[index_of(id)];
     if (tree[id].is_leaf())
@@ -88,6 +97,7 @@ void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& res
       write_resources(json.key("min"), types, partition.min);
       write_resources(json.key("max"), types, partition.max);
       if (tree[id].is_leaf()) write_resources(json.key("amLimit"), types, partition.master_limit);
+      write_capability(json, types, capabilities.find(tree[id], resolution.labels[label].name));
       json.end_object();
     }
     json.end_object();
@@ -96,6 +106,7 @@ void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& res
 
 void write_queues(JsonWriter& json, const QueueTree& tree, const Shares& shares) {
   const Resolution& nominal = shares.resolution();
+  const Capabilities capabilities(tree);
   write_each_queue(json, tree, [&](QueueId id) {
     json.key("partitions").begin_object();
     for (std::size_t index = 0; index < nominal.labels.size(); ++index) {
@@ -105,6 +116,7 @@ void write_queues(JsonWriter& json, const QueueTree& tree, const Shares& shares)
                   [&](std::size_t type) { return shares.min_basis(id, label, type); });
       write_share(json, "max", tree.settings.types, nominal.at(id, label).max,
                   [&](std::size_t type) { return shares.max_basis(id, label, type); });
+      write_capability(json, tree.settings.types, capabilities.find(tree[id], nominal.labels[index].name));
       json.end_object();
     }
     json.end_object();

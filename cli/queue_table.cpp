@@ -6,14 +6,16 @@
 
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
+#include "engine/capability.hpp"
 
 namespace capsched::cli {
 namespace {
 
 class LabelTable {
  public:
-  LabelTable(const Context& context, QueueId focus, LabelId label)
+  LabelTable(const Context& context, const Capabilities& capabilities, QueueId focus, LabelId label)
       : context_(context),
+        capabilities_(capabilities),
         tree_(context.tree),
         types_(tree_.settings.types),
         resolution_(context.figures()),
@@ -34,6 +36,7 @@ class LabelTable {
     }
     add_rows(kRootQueue, "", "");
     table_.print();
+    for (const std::string& line : capability_lines_) print_line(line);
     print_line();
   }
 
@@ -60,6 +63,10 @@ class LabelTable {
 
   void add_rows(QueueId id, const std::string& branch, const std::string& indent) {
     table_.add_row(row(id, branch));
+    if (const Capability* capability = capabilities_.find(tree_[id], nodes_.name)) {
+      capability_lines_.push_back(
+          fmt::format("The capability of {} is {}.", tree_[id].path, describe(*capability, types_)));
+    }
     std::vector<QueueId> children = tree_[id].children;
     std::erase_if(children, [this](QueueId child) { return !is_listed(child); });
     for (const QueueId child : children) {
@@ -110,6 +117,7 @@ class LabelTable {
   }
 
   const Context& context_;
+  const Capabilities& capabilities_;
   const QueueTree& tree_;
   const ResourceTypes& types_;
   const Resolution& resolution_;
@@ -117,13 +125,25 @@ class LabelTable {
   LabelId label_;
   const LabelTotal& nodes_;
   Table table_;
+  std::vector<std::string> capability_lines_;
 };
+
+void print_tier_names(const std::vector<std::string>& names) {
+  if (names.empty()) return;
+  std::vector<std::string> tiers;
+  tiers.reserve(names.size());
+  for (const std::string& name : names) tiers.push_back(fmt::format("{} is {}", tiers.size() + 1, name));
+  print_line(fmt::format("Topology tiers: {}.", list_of(tiers, tiers.size())));
+  print_line();
+}
 
 }  // namespace
 
 void print_queue_tables(const Context& context, QueueId focus) {
+  const Capabilities capabilities(context.tree);
   for (std::size_t label = 0; label < context.figures().cluster_labels; ++label)
-    LabelTable(context, focus, id_at<LabelId>(label)).print();
+    LabelTable(context, capabilities, focus, id_at<LabelId>(label)).print();
+  print_tier_names(context.tree.settings.tier_names);
   if (!context.shares) return;
   print_line(
       "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add --cluster "

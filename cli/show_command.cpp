@@ -31,6 +31,11 @@ void write_json(const Context& context, const Options& options, const std::vecto
   begin_result(json, options.version(), context.diagnostics);
   if (context.resolution) write_queues(json, context.tree, *context.resolution);
   if (context.shares) write_queues(json, context.tree, *context.shares);
+  if (const std::vector<std::string>& tiers = context.tree.settings.tier_names; !tiers.empty()) {
+    json.key("tierNames").begin_array();
+    for (const std::string& name : tiers) json.value(name);
+    json.end_array();
+  }
   if (acls_of) write_acls(json, context.tree, *acls_of);
   if (!explanations.empty()) {
     json.key("derivation").begin_array();

@@ -6,6 +6,7 @@ capsched_library(engine
   finding_weight.cpp hadoop_math.cpp java_hash_order.cpp label_settings.cpp legacy_resolver.cpp queue_settings.cpp queue_tree.cpp resolution.cpp
   release_differences.cpp scheduler_checks.cpp
   scheduler_settings.cpp shares.cpp start_up.cpp vector_resolver.cpp)
+target_sources(capsched_engine PRIVATE capability.cpp)
 target_sources(capsched_engine PRIVATE refresh/hierarchy.cpp refresh/refresh.cpp refresh/reread.cpp)
 target_sources(capsched_engine PRIVATE
   placement/access.cpp placement/acl.cpp placement/creation.cpp placement/json_rules.cpp

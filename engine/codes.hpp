@@ -33,4 +33,9 @@ inline constexpr std::string_view kBranchDownscaled = "BRANCH_DOWNSCALED";
 inline constexpr std::string_view kModeOffClassPath = "MODE_OFF_CLASS_PATH";
 inline constexpr std::string_view kQueueWithoutCapacity = "QUEUE_WITHOUT_CAPACITY";
 
+// Of the capsched.* keys.
+inline constexpr std::string_view kBadCapability = "BAD_CAPABILITY";
+inline constexpr std::string_view kCapabilityBelowGuarantee = "CAPABILITY_BELOW_GUARANTEE";
+inline constexpr std::string_view kBadTierNames = "BAD_TIER_NAMES";
+
 }  // namespace capsched::code

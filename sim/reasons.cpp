@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "config/keys.hpp"
 #include "core/text.hpp"
+#include "engine/capability.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -60,7 +60,7 @@ class Explainer {
       case WaitCause::kAdmissionMaximum:
         return not_admitted("maximum", queue_.key("maximum-capacity", label_));
       case WaitCause::kAdmissionCapability:
-        return not_admitted("capability", capability_key());
+        return not_admitted("capability", capability_key(queue_, label_));
       case WaitCause::kAdmissionUserLimit:
         return {reason::kNotAdmitted,
                 fmt::format("its minimum needs {}, and user {} can never hold more than {} in {}{}",
@@ -109,15 +109,11 @@ class Explainer {
             queue_.key("maximum-capacity", label_)};
   }
 
-  [[nodiscard]] std::string capability_key() const {
-    return "capsched" + queue_.key("capability", label_).substr(kSchedulerPrefix.size());
-  }
-
   [[nodiscard]] Reason capability() const {
     return {reason::kCapability,
             fmt::format("{}{} has a capability of {}: it holds {}, and it needs {} more", queue_.path,
                         on_label(label_), amount(wait_.limit), amount(wait_.used), amount(wait_.needed)),
-            capability_key()};
+            capability_key(queue_, label_)};
   }
 
   [[nodiscard]] Reason not_admitted(std::string_view limit, std::string key) const {
