@@ -69,7 +69,8 @@ void add_lint(Context& context, const Options& options) {
   if (context.resolution || context.shares) subject.figures = &context.figures();
   if (context.accepted()) append(context.diagnostics, lint_placement(context.tree));
   if (context.accepted())
-    append(context.diagnostics, check_own_keys(context.tree, context.resolution ? &*context.resolution : nullptr));
+    append(context.diagnostics,
+           check_own_keys(context.tree, context.resolution ? &*context.resolution : nullptr));
   lint::add_findings(subject, lint::IgnoreList(options.ignore), context.diagnostics);
 }
 

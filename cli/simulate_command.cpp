@@ -88,6 +88,7 @@ int run_simulate(const Options& options, const SimulateOptions& simulate) {
   const sim::Outcome outcome = play(context, workload, until);
   log("placed " + count_of(outcome.allocations, "container"));
 
+  if (outcome.changed_tree) context.tree = *outcome.changed_tree;
   // The run reports the nodes that are left out at its end.
   std::erase_if(context.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kNodesLeftOut; });
@@ -104,7 +105,7 @@ void define_simulate(CommandLine& line) {
   const auto simulate = std::make_shared<SimulateOptions>();
   line.add("simulate", "Who runs where and when, and why does the rest wait?",
            [simulate](const Options& options) { return run_simulate(options, *simulate); })
-      .required("--workload", "FILE", simulate->workload, "The applications and node events, as JSON")
+      .required("--workload", "FILE", simulate->workload, "The applications and events, as JSON")
       .option("--until", "TIME", simulate->until, "Stop at this virtual time, such as 100s or 2h");
 }
 

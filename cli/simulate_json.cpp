@@ -9,9 +9,11 @@ using sim::AppState;
 void write_app(JsonWriter& json, const sim::Application& given, const sim::AppOutcome& app,
                const Context& context) {
   json.begin_object().field("name", given.name);
-  json.field("verdict", app.queue ? "accepted" : app.state == AppState::kRejected ? "rejected" : "pending");
-  if (app.queue) json.field("queue", context.tree[*app.queue].path);
-  json.field("admitted", app.state == AppState::kAdmitted || app.state == AppState::kFinished);
+  json.field("verdict", !app.queue.empty()                 ? "accepted"
+                        : app.state == AppState::kRejected ? "rejected"
+                                                           : "pending");
+  if (!app.queue.empty()) json.field("queue", app.queue);
+  json.field("admitted", app.admitted);
   if (app.started) json.field("started_ms", *app.started);
   if (app.finished) json.field("finished_ms", *app.finished);
   json.field("containers", app.containers).key("nodes").begin_object();
@@ -50,7 +52,10 @@ void write_run(const Run& run, const Options& options) {
   JsonWriter json(stdout);
   begin_result(json, options.version(), context.diagnostics);
   write_queues(json, context.tree, outcome.resolution);
-  json.key("totals").begin_object().field("allocations", outcome.allocations).field("preemptions", 0);
+  json.key("totals")
+      .begin_object()
+      .field("allocations", outcome.allocations)
+      .field("preemptions", outcome.preemptions);
   json.field("lost", outcome.lost).field("end_ms", outcome.end).end_object();
   json.key("usage").begin_array();
   for (std::size_t at = 0; at < outcome.queues.size(); ++at) {

@@ -6,7 +6,7 @@
 
 namespace capsched::cli {
 
-/// A finished run with its inputs. The context has a cluster, and the run's diagnostics too.
+/// A finished run with its inputs. The context has a cluster, the run's diagnostics and its last tree.
 struct Run {
   const Context& context;
   const sim::Workload& workload;

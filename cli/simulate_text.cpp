@@ -36,10 +36,24 @@ std::string indented_name(const Queue& queue) {
   return std::string(2 * static_cast<std::size_t>(queue.depth), ' ') + queue.name;
 }
 
+/// Each queue's position, followed by those below it. The table has queues that were made on demand last.
+std::vector<std::size_t> depth_first(const QueueTree& tree) {
+  std::vector<std::size_t> order;
+  std::vector<QueueId> ahead{kRootQueue};
+  while (!ahead.empty()) {
+    const Queue& queue = tree[ahead.back()];
+    order.push_back(index_of(ahead.back()));
+    ahead.pop_back();
+    ahead.insert(ahead.end(), queue.children.rbegin(), queue.children.rend());
+  }
+  return order;
+}
+
 std::string_view state_of(const sim::AppOutcome& app) {
   if (app.state == AppState::kUnsubmitted) return "not submitted";
   if (app.state == AppState::kRejected) return "rejected";
   if (app.state == AppState::kFinished) return "finished";
+  if (app.state == AppState::kKilled) return "killed";
   return app.waiting.empty() ? "running" : "waiting";
 }
 
@@ -59,7 +73,7 @@ void print_usage(const Run& run, LabelId label) {
   const auto& [name, total] = run.outcome.resolution.labels[index_of(label)];
   if (total.is_zero() && run.outcome.queues.front().usage[index_of(label)].peak.is_zero()) return;
   Table table = table_of({"QUEUE"}, {"GUARANTEE", "AVERAGE", "", "PEAK", "", "AT THE END", ""});
-  for (std::size_t at = 0; at < tree.queues.size(); ++at) {
+  for (const std::size_t at : depth_first(tree)) {
     const Resources& guarantee = run.outcome.resolution.at(id_at<QueueId>(at), label).min;
     const sim::Usage& usage = run.outcome.queues[at].usage[index_of(label)];
     if (tree.queues[at].shadowed || (guarantee.is_zero() && usage.peak.is_zero())) continue;
@@ -75,7 +89,7 @@ void print_usage(const Run& run, LabelId label) {
 
 void print_waits(const Run& run) {
   Table table = table_of({"QUEUE"}, {"STARTED", "MEDIAN", "95%", "LONGEST", "STILL WAITING"});
-  for (std::size_t at = 0; at < run.outcome.queues.size(); ++at) {
+  for (const std::size_t at : depth_first(run.context.tree)) {
     const sim::QueueOutcome& queue = run.outcome.queues[at];
     if (at > 0 && queue.waits.count() == 0 && queue.waiting == 0) continue;
     const auto time = [&](Millis wait) { return queue.waits.count() == 0 ? "-" : describe_duration(wait); };
@@ -103,7 +117,7 @@ void print_apps(const Run& run) {
   for (std::size_t at = 0; at < run.outcome.apps.size(); ++at) {
     const sim::Application& given = run.workload.apps[at];
     const sim::AppOutcome& app = run.outcome.apps[at];
-    table.add_row({given.name, given.user, app.queue ? run.context.tree[*app.queue].path : given.queue,
+    table.add_row({given.name, given.user, app.queue.empty() ? given.queue : app.queue,
                    std::string(state_of(app)), time(given.submit), time(app.started), time(app.finished),
                    describe_nodes(app, *run.context.cluster)});
   }
@@ -125,9 +139,10 @@ void print_reasons(const Run& run) {
 
 void print_summary(const sim::Outcome& outcome) {
   print_line(
-      fmt::format("Simulated {}, until {}: {} placed{}.", describe_duration(outcome.end),
+      fmt::format("Simulated {}, until {}: {} placed{}{}.", describe_duration(outcome.end),
                   outcome.cut_short ? "the given time" : "nothing more could happen",
                   count_of(outcome.allocations, "container"),
+                  outcome.preemptions > 0 ? ", " + with_commas(outcome.preemptions) + " preempted" : "",
                   outcome.lost > 0 ? ", " + with_commas(outcome.lost) + " lost with their nodes" : ""));
   std::map<std::string_view, std::int64_t> by_state;
   for (const sim::AppOutcome& app : outcome.apps) ++by_state[state_of(app)];

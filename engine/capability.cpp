@@ -36,8 +36,8 @@ Result<Capability> parse_capability(std::string_view text, const ResourceTypes& 
     const std::string_view name = trim(sides[0]);
     const std::optional<std::size_t> type = name == "memory" ? kMemory : types.find(name);
     if (!type) {
-      return bad_capability(quote(name) + " is no resource type",
-                            "the types are " + list_of(types.names()) + "; yarn.resource-types declares more");
+      return bad_capability(quote(name) + " is no resource type", "the types are " + list_of(types.names()) +
+                                                                      "; yarn.resource-types declares more");
     }
     const Result<Amount> most = parse_amount(trim(sides[1]), types[*type].unit);
     if (!most) return bad_capability(fmt::format("in {}, {}", quote(item), most.error().message), example);
@@ -85,7 +85,8 @@ void check_tier_names(const QueueTree& tree, Diagnostics& found) {
     after_blank = after_blank || name.empty();
     if (name.empty()) continue;
     const auto [entry, is_new] = tiers.emplace(name, static_cast<int>(tiers.size()) + 1);
-    if (!is_new) return warn(fmt::format("{} names two tiers, and means tier {}", quote(name), entry->second));
+    if (!is_new)
+      return warn(fmt::format("{} names two tiers, and means tier {}", quote(name), entry->second));
     if (after_blank)
       return warn(fmt::format("an empty name skips no tier: {} is tier {}", quote(name), entry->second));
   }
@@ -97,13 +98,14 @@ void check_guarantee(const QueueTree& tree, const Queue& queue, const std::strin
       capability, [&](const Capability::value_type& cap) { return cap.second < guarantee[cap.first]; });
   if (below == capability.end()) return;
   const ResourceTypes& types = tree.settings.types;
-  found.push_back(
-      {Severity::kWarning, std::string(code::kCapabilityBelowGuarantee),
-       fmt::format("{} is guaranteed {}{}, but its capability is {}", queue.path,
-                   types.describe_exactly(below->first, guarantee[below->first]),
-                   label.empty() ? "" : " on label " + label, types.describe_exactly(below->first, below->second)),
-       "raise the capability, or lower the capacity so that other queues are guaranteed the rest",
-       tree.configuration->properties.find(capability_key(queue, label))->where(), queue.path, label, true});
+  found.push_back({Severity::kWarning, std::string(code::kCapabilityBelowGuarantee),
+                   fmt::format("{} is guaranteed {}{}, but its capability is {}", queue.path,
+                               types.describe_exactly(below->first, guarantee[below->first]),
+                               label.empty() ? "" : " on label " + label,
+                               types.describe_exactly(below->first, below->second)),
+                   "raise the capability, or lower the capacity so that other queues are guaranteed the rest",
+                   tree.configuration->properties.find(capability_key(queue, label))->where(), queue.path,
+                   label, true});
 }
 
 }  // namespace

@@ -10,12 +10,12 @@
 
 namespace capsched::sim {
 
-/// The `container` of an appointment to make a request.
-inline constexpr ContainerId kNoContainer{0};
+/// The `container` of an appointment to make a request. No container has such an id.
+constexpr ContainerId request_token(std::uint32_t ask) { return ContainerId{~std::uint64_t{ask}}; }
 
 struct Appointment {
   Millis at = 0;
-  ContainerId container = kNoContainer;
+  ContainerId container{};
   std::uint32_t ask = 0;     ///< a position in the simulation's table of asks
   LabelId label = kNoLabel;  ///< of the container's node
 };
@@ -26,7 +26,7 @@ class Agenda {
  public:
   /// Its time must not be before that of the last one taken.
   void add(const Appointment& appointment);
-  /// Drops the ends of these containers, which are lost.
+  /// Drops the appointments of these containers and request tokens.
   void cancel(const std::vector<ContainerId>& containers);
 
   [[nodiscard]] std::optional<Millis> next_time() const;

@@ -10,8 +10,6 @@ namespace capsched::sim {
 namespace {
 
 constexpr std::size_t kProposalsAtOnce = 256;
-/// Before any request's.
-constexpr AskKey kMasterKey{std::numeric_limits<std::int32_t>::min(), 0};
 
 }  // namespace
 
@@ -58,7 +56,8 @@ Applications::Applications(HostedCluster& host, const Workload& workload)
 }
 
 std::optional<Millis> Applications::next_time() const {
-  const std::optional<Millis> due = agenda_.next_time();
+  std::optional<Millis> due = agenda_.next_time();
+  if (!deadlines_.empty()) due = std::min(deadlines_.begin()->first, due.value_or(kUnlimited));
   if (submitted_ == apps_.size()) return due;
   return std::min(apps_[submitted_].given->submit, due.value_or(kUnlimited));
 }
@@ -70,7 +69,12 @@ void Applications::submit_due(Millis now) {
 
 void Applications::submit(AppId id, Millis now) {
   App& app = apps_[index_of(id)];
-  const std::variant<Accepted, Reason> verdict = submissions_.submit(id, *app.given);
+  Placement placement = place(host_.tree(), *app.given);
+  if (!placement.refusal && !placement.to_create.empty()) {
+    host_.add_queues(std::move(placement.to_create));
+    follow_queues({});
+  }
+  const std::variant<Accepted, Reason> verdict = submissions_.submit(id, *app.given, placement);
   if (const auto* refusal = std::get_if<Reason>(&verdict)) {
     app.state = AppState::kRejected;
     app.refusals = {*refusal};
@@ -79,6 +83,8 @@ void Applications::submit(AppId id, Millis now) {
   const auto& accepted = std::get<Accepted>(verdict);
   app.state = AppState::kHeld;
   app.leaf = accepted.leaf;
+  app.priority = accepted.priority;
+  set_deadline(id);
   app.open_requests = app.given->requests.size();
   tell_app(id);
   admit_freed();
@@ -111,8 +117,10 @@ void Applications::open_request(AppId id, std::size_t index, Millis now) {
 
 void Applications::tell_app(AppId id) {
   const App& app = apps_[index_of(id)];
-  checked(host_.allocator().set_app(
-      id, {.queue = app.leaf, .user = app.given->user, .runnable = app.state == AppState::kAdmitted}));
+  checked(host_.allocator().set_app(id, {.queue = app.leaf,
+                                         .user = app.given->user,
+                                         .runnable = app.state == AppState::kAdmitted,
+                                         .priority = app.priority}));
 }
 
 void Applications::tell_ask(const Ask& ask) {
@@ -126,6 +134,7 @@ void Applications::tell_ask(const Ask& ask) {
 void Applications::admit_freed() {
   for (const AppId id : submissions_.take_admitted()) {
     apps_[index_of(id)].state = AppState::kAdmitted;
+    apps_[index_of(id)].was_admitted = true;
     tell_app(id);
   }
 }
@@ -139,7 +148,7 @@ void Applications::start_master(App& app, Millis now) {
   app.master_started = now;
   std::uint32_t position = app.first_ask;
   for (const Request& request : app.given->requests) {
-    if (!asks_[++position].made) agenda_.add({.at = now + request.after, .ask = position});
+    if (!asks_[++position].made) agenda_.add({now + request.after, request_token(position), position});
   }
 }
 
@@ -195,8 +204,9 @@ void Applications::run(std::uint32_t position, ProposedContainer container, Mill
 
 void Applications::keep_appointments(Millis now) {
   while (const std::optional<Appointment> due = agenda_.take_due(now)) {
-    due->container == kNoContainer ? make(asks_[due->ask], now) : end(*due);
+    due->container == request_token(due->ask) ? make(asks_[due->ask], now) : end(*due);
   }
+  while (!deadlines_.empty() && deadlines_.begin()->first <= now) kill(deadlines_.begin()->second, now);
 }
 
 void Applications::end(const Appointment& due) {
@@ -211,14 +221,19 @@ void Applications::end(const Appointment& due) {
 }
 
 void Applications::end_request(const Ask& ask, Millis now) {
-  App& app = app_of(ask);
-  if (--app.open_requests > 0) return;
-  for (const RunningContainer& master : checked(host_.allocator().remove_app(ask.app))) {
-    usage_.add(app.leaf, host_.label_of(master.spec.node), asks_[app.first_ask].spec.size.amounts(), -1, now);
+  if (--app_of(ask).open_requests == 0) retire(ask.app, AppState::kFinished, now);
+}
+
+void Applications::retire(AppId id, AppState state, Millis now) {
+  App& app = apps_[index_of(id)];
+  for (const RunningContainer& container : checked(host_.allocator().remove_app(id))) {
+    const Ask& ask = asks_[position_of(id, container.spec.ask)];
+    usage_.add(app.leaf, host_.label_of(container.spec.node), ask.spec.size.amounts(), -1, now);
   }
-  if (app.lacking_asks > 0) submissions_.set_asking(ask.app, false);
-  submissions_.finish(ask.app);
-  app.state = AppState::kFinished;
+  if (app.lacking_asks > 0) submissions_.set_asking(id, false);
+  submissions_.finish(id);
+  deadlines_.erase({app.deadline, id});
+  app.state = state;
   app.finished = now;
   admit_freed();
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -13,6 +16,9 @@
 #include "sim/submission.hpp"
 
 namespace capsched::sim {
+
+/// Before any request's.
+inline constexpr AskKey kMasterKey{std::numeric_limits<std::int32_t>::min(), 0};
 
 /// The containers that one ask lacks, the longest-wanted first.
 class Backlog {
@@ -39,14 +45,17 @@ class Applications {
   /// Both must outlive this.
   Applications(HostedCluster& host, const Workload& workload);
 
-  /// Of the next submission, request or end of a container.
+  /// Of the next submission, request, or end of a container or a lifetime.
   [[nodiscard]] std::optional<Millis> next_time() const;
-  /// Ends the containers, and makes the requests, that are due.
+  /// Ends the containers and the lifetimes, and makes the requests, that are due.
   void keep_appointments(Millis now);
   void submit_due(Millis now);
   /// Asks again for containers that the allocator has already released.
   void lose(const std::vector<RunningContainer>& containers, Millis now);
   void follow_cluster();
+  [[nodiscard]] bool has_applications(QueueId leaf) const { return submissions_.has_applications(leaf); }
+  /// Each leaf with applications must be a leaf of `next`.
+  void replace_tree(QueueTree next);
   /// Starts all the containers that fit, and returns how many.
   std::int64_t allocate(Millis now);
 
@@ -68,7 +77,10 @@ class Applications {
   struct App {
     const Application* given = nullptr;
     AppState state = AppState::kUnsubmitted;
-    QueueId leaf{};
+    bool was_admitted = false;
+    QueueId leaf = kRootQueue;  ///< the root if it has none, or that is gone
+    int priority = 0;
+    Millis deadline = 0;  ///< the end of its lifetime, if it has one
     std::uint32_t first_ask = 0;
     std::size_t open_requests = 0;  ///< that have not ended
     std::size_t lacking_asks = 0;
@@ -88,6 +100,10 @@ class Applications {
 
   void submit(AppId id, Millis now);
   void open_request(AppId id, std::size_t index, Millis now);
+  void follow_queues(const Renumbering& moved);
+  void set_deadline(AppId id);
+  void kill(AppId id, Millis now);
+  void retire(AppId id, AppState state, Millis now);
   void tell_app(AppId id);
   void tell_ask(const Ask& ask);
   void admit_freed();
@@ -110,6 +126,8 @@ class Applications {
   std::vector<App> apps_;
   std::vector<Ask> asks_;
   std::vector<WaitHistogram> waits_;  ///< by leaf
+  std::set<std::pair<Millis, AppId>> deadlines_;
+  std::map<AppId, std::string> former_queues_;  ///< of ended applications whose leaf is gone
   std::size_t submitted_ = 0;
 };
 

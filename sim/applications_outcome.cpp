@@ -38,11 +38,14 @@ std::vector<Reason> Applications::reasons_of(AppId id) const {
 
 AppOutcome Applications::outcome_of(AppId id) const {
   const App& app = apps_[index_of(id)];
-  AppOutcome outcome{
-      .state = app.state, .started = app.started, .finished = app.finished, .waiting = reasons_of(id)};
+  AppOutcome outcome{.state = app.state,
+                     .admitted = app.was_admitted,
+                     .started = app.started,
+                     .finished = app.finished,
+                     .waiting = reasons_of(id)};
   if (app.state == AppState::kUnsubmitted || app.state == AppState::kRejected) return outcome;
-  outcome.queue = app.leaf;
-  if (app.state == AppState::kFinished) return outcome;
+  outcome.queue = app.leaf == kRootQueue ? former_queues_.at(id) : host_.tree()[app.leaf].path;
+  if (app.finished) return outcome;
   std::map<NodeId, std::int64_t> by_node;
   for (const RunningContainer& container : checked(host_.allocator().containers(id)))
     ++by_node[container.spec.node];

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "engine/placement/creation.hpp"
+
 namespace capsched::sim {
 namespace {
 
@@ -11,26 +13,42 @@ namespace {
 constexpr std::size_t kRecentResolutions = 8;
 constexpr std::size_t kRecentDerivations = 500'000;
 
-Allocator make_allocator(const QueueTree& tree) {
-  const SchedulerSettings& settings = tree.settings;
-  Allocator allocator = checked(Allocator::create({.resource_types = settings.types.size(),
-                                                   .calculator = settings.calculator,
-                                                   .minimum_allocation = settings.min_allocation,
-                                                   .capped_queues_obstruct = true}));
+Allocator make_allocator(const SchedulerSettings& settings) {
+  return checked(Allocator::create({.resource_types = settings.types.size(),
+                                    .calculator = settings.calculator,
+                                    .minimum_allocation = settings.min_allocation,
+                                    .capped_queues_obstruct = true}));
+}
+
+std::map<std::string, float> user_weights_in(const Queue& queue) {
+  std::map<std::string, float> weights;
+  if (!queue.is_leaf()) return weights;
+  for (const UserWeights* level = queue.user_weights.get(); level != nullptr;
+       level = level->inherited.get()) {
+    for (const auto& [user, weight] : level->own)
+      weights.emplace(user, std::isfinite(weight.value) ? std::max(weight.value, 0.0F) : 1);
+  }
+  return weights;
+}
+
+std::vector<QueueSpec> specs_of(const QueueTree& tree) {
   std::vector<QueueSpec> specs;
   for (const Queue& queue : tree.queues) {
+    const bool by_priority = tree[queue.parent].ordering == Ordering::kPriorityUtilization;
     // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.
     specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
                      .parent = queue.parent,
                      .order = queue.ordering == Ordering::kFair ? AppOrder::kFair : AppOrder::kFifo,
                      .minimum_user_limit_percent = queue.user_limit_percent,
-                     .user_limit_factor = queue.user_limit_factor});
+                     .user_limit_factor = queue.user_limit_factor,
+                     .user_weights = user_weights_in(queue),
+                     .priority = by_priority ? queue.priority : 0});
   }
-  checked(allocator.set_queues(specs));
-  return allocator;
+  return specs;
 }
 
-std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution) {
+std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution,
+                                   const Capabilities& capabilities) {
   const std::string& name = resolution.labels[index_of(label)].name;
   std::vector<QueueLimits> limits;
   limits.reserve(tree.queues.size());
@@ -41,6 +59,9 @@ std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const R
                       .max = partition.max,
                       .absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt,
                       .accessible = label == kNoLabel || queue.can_access(name)});
+    if (const Capability* capability = capabilities.find(queue, name)) {
+      for (const auto& [type, most] : *capability) limits.back().capability.push_back({type, most});
+    }
   }
   return limits;
 }
@@ -48,16 +69,45 @@ std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const R
 }  // namespace
 
 HostedCluster::HostedCluster(const QueueTree& tree, Cluster cluster)
-    : tree_(tree),
+    : tree_(&tree),
+      capabilities_(tree),
       cluster_(std::move(cluster)),
       finder_(cluster_),
-      allocator_(make_allocator(tree)),
+      allocator_(make_allocator(tree.settings)),
       totals_(label_totals(cluster_)) {
   for (const Node& node : cluster_.nodes) {
     tell_node(node_labels_.size());
     node_labels_.push_back(node.label);
     if (node.state == NodeState::kDecommissioning) ++draining_nodes_;
   }
+  tell_queues();
+}
+
+void HostedCluster::add_queues(std::vector<Queue> plan) {
+  if (!changed_tree_) changed_tree_ = std::make_shared<QueueTree>(tree());
+  adopt_tree(with_queues(std::move(*changed_tree_), std::move(plan)));
+}
+
+Renumbering HostedCluster::replace_tree(QueueTree next) {
+  Renumbering moved;
+  for (const Queue& queue : tree().queues) {
+    const auto found = queue.shadowed ? next.by_path.end() : next.by_path.find(queue.path);
+    moved.push_back(found == next.by_path.end() ? std::nullopt : std::optional(found->second));
+  }
+  capabilities_ = Capabilities(next);
+  adopt_tree(std::move(next));
+  return moved;
+}
+
+void HostedCluster::adopt_tree(QueueTree next) {
+  changed_tree_ = std::make_shared<QueueTree>(std::move(next));
+  tree_ = changed_tree_.get();
+  recent_.clear();
+  tell_queues();
+}
+
+void HostedCluster::tell_queues() {
+  checked(allocator_.set_queues(specs_of(tree())));
   std::vector<LabelId> all;
   while (all.size() < totals_.size()) all.push_back(id_at<LabelId>(all.size()));
   resolve_for(all);
@@ -72,7 +122,7 @@ std::vector<RunningContainer> HostedCluster::tell_node(std::size_t position) {
                                                                .state = node.state}));
 }
 
-std::vector<RunningContainer> HostedCluster::apply(const NodeEvent& event) {
+std::vector<RunningContainer> HostedCluster::apply(const Event& event) {
   std::vector<RunningContainer> lost;
   for (const std::size_t position : finder_.find(event.nodes)) {
     Node& node = cluster_.nodes[position];
@@ -104,7 +154,7 @@ void HostedCluster::resolve_or_recall() {
                               &LabelTotal::total);
   });
   if (known != recent_.end()) return recent_.splice(recent_.begin(), recent_, known);
-  recent_.push_front(resolve(tree_, totals_));
+  recent_.push_front(resolve(tree(), totals_));
   const bool too_many = recent_.size() > kRecentResolutions ||
                         recent_.size() * resolution().derivations.size() > kRecentDerivations;
   if (too_many && recent_.size() > 1) recent_.pop_back();
@@ -115,7 +165,7 @@ void HostedCluster::resolve_for(const std::vector<LabelId>& changed) {
   total_ = {};
   for (const LabelTotal& label : totals_) total_ += label.total;
   for (const LabelId label : changed)
-    checked(allocator_.set_limits(label, limits_on(label, tree_, resolution())));
+    checked(allocator_.set_limits(label, limits_on(label, tree(), resolution(), capabilities_)));
 }
 
 Diagnostics HostedCluster::left_out() const {
@@ -124,7 +174,7 @@ Diagnostics HostedCluster::left_out() const {
     if (cluster_.nodes[node].state != NodeState::kDecommissioning) continue;
     in_use[node] = allocator_.node_usage(id_at<NodeId>(node));
   }
-  return describe_left_out(cluster_, tree_.settings.types, in_use);
+  return describe_left_out(cluster_, tree().settings.types, in_use);
 }
 
 }  // namespace capsched::sim

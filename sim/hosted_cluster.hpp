@@ -2,14 +2,17 @@
 #pragma once
 
 #include <list>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "capsched/allocator.hpp"
 #include "core/input_error.hpp"
+#include "engine/capability.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
 #include "labels/cluster.hpp"
+#include "sim/renumbering.hpp"
 #include "sim/workload.hpp"
 
 namespace capsched::sim {
@@ -30,7 +33,11 @@ class HostedCluster {
 
   [[nodiscard]] Allocator& allocator() { return allocator_; }
   [[nodiscard]] const Allocator& allocator() const { return allocator_; }
-  [[nodiscard]] const QueueTree& tree() const { return tree_; }
+  /// The one in force. References into it last until it changes.
+  [[nodiscard]] const QueueTree& tree() const { return *tree_; }
+  /// The same, or null while it is the one that the run began with.
+  [[nodiscard]] std::shared_ptr<const QueueTree> changed_tree() const { return changed_tree_; }
+  [[nodiscard]] const LabelTotals& totals() const { return totals_; }
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] const Resolution& resolution() const { return recent_.front(); }
   /// Over all labels.
@@ -40,19 +47,28 @@ class HostedCluster {
   [[nodiscard]] bool is_draining() const { return draining_nodes_ > 0; }
 
   /// Returns the containers that are lost. Guarantees stay as they are until follow_totals().
-  [[nodiscard]] std::vector<RunningContainer> apply(const NodeEvent& event);
+  [[nodiscard]] std::vector<RunningContainer> apply(const Event& event);
   /// Resolves the guarantees again if a label's total has changed, and returns those labels.
   std::vector<LabelId> follow_totals();
+
+  /// Appends the queues that a placement has planned.
+  void add_queues(std::vector<Queue> plan);
+  /// Each leaf with applications must be a leaf of `next`.
+  [[nodiscard]] Renumbering replace_tree(QueueTree next);
 
   /// The nodes that take no containers now, and what that costs.
   [[nodiscard]] Diagnostics left_out() const;
 
  private:
   std::vector<RunningContainer> tell_node(std::size_t position);
+  void adopt_tree(QueueTree next);
+  void tell_queues();
   void resolve_or_recall();
   void resolve_for(const std::vector<LabelId>& changed);
 
-  const QueueTree& tree_;
+  const QueueTree* tree_;
+  std::shared_ptr<QueueTree> changed_tree_;
+  Capabilities capabilities_;
   Cluster cluster_;
   NodeFinder finder_;
   Allocator allocator_;

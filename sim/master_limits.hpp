@@ -21,6 +21,7 @@ class MasterLimits {
  public:
   /// `host` must outlive this.
   MasterLimits(const HostedCluster& host, QueueId leaf) : host_(host), leaf_(leaf) {}
+  void renumber(QueueId leaf) { leaf_ = leaf; }
 
   /// `master` is what the application is charged, on its label.
   void add_pending(AppId app, const std::string& user, int priority, const AskSpec& master);

@@ -6,28 +6,43 @@
 
 namespace capsched::sim {
 
-ParallelLimits::ParallelLimits(const QueueTree& tree) : tree_(tree) {
-  for (const Queue& queue : tree.queues)
-    queue_gates_.push_back({.limit = queue.max_parallel_apps, .queue = &queue});
+int ParallelLimits::limit_of(const std::string& user) const {
+  const SchedulerSettings& settings = host_.tree().settings;
+  const auto own = settings.max_parallel_apps_by_user.find(user);
+  return own == settings.max_parallel_apps_by_user.end() ? settings.max_parallel_apps_per_user : own->second;
 }
 
 ParallelLimits::Gate& ParallelLimits::gate_of(const std::string& user) {
   const auto [entry, is_new] = user_gates_.try_emplace(user);
-  if (is_new) {
-    const auto& by_user = tree_.settings.max_parallel_apps_by_user;
-    const auto own = by_user.find(user);
-    entry->second.limit = own == by_user.end() ? tree_.settings.max_parallel_apps_per_user : own->second;
-    entry->second.user = entry->first;
-  }
+  if (is_new) entry->second = {.limit = limit_of(user), .of_user = true, .name = entry->first};
   return entry->second;
+}
+
+ParallelLimits::Gate& ParallelLimits::gate_of(const Queue& queue) {
+  auto& [path, gate] = *queue_gates_.try_emplace(queue.path).first;
+  gate.name = path;
+  gate.limit = queue.max_parallel_apps;
+  return gate;
 }
 
 bool ParallelLimits::add(AppId app, QueueId leaf, const std::string& user) {
   std::vector<Gate*>& gates = members_[app].gates;
-  gates = {&gate_of(user), &queue_gates_[index_of(leaf)]};
-  while (!gates.back()->queue->is_root())
-    gates.push_back(&queue_gates_[index_of(gates.back()->queue->parent)]);
-  return run_or_park(app);
+  gates = {&gate_of(user)};
+  for (const Queue* queue = &host_.tree()[leaf];; queue = &host_.tree()[queue->parent]) {
+    gates.push_back(&gate_of(*queue));
+    if (queue->is_root()) return run_or_park(app);
+  }
+}
+
+std::vector<AppId> ParallelLimits::reload() {
+  std::vector<Gate*> gates;
+  for (const Queue& queue : host_.tree().queues) gates.push_back(&gate_of(queue));
+  for (auto& [user, gate] : user_gates_) {
+    gate.limit = limit_of(user);
+    gates.push_back(&gate);
+  }
+  std::erase_if(gates, [](const Gate* gate) { return gate->parked.empty(); });
+  return run_parked(gates);
 }
 
 bool ParallelLimits::run_or_park(AppId app) {
@@ -47,10 +62,14 @@ std::vector<AppId> ParallelLimits::remove(AppId app) {
   const Member leaving = std::move(members_.extract(app).mapped());
   if (leaving.parked_at != nullptr) return {};
   for (Gate* gate : leaving.gates) --gate->running;
+  return run_parked(leaving.gates);
+}
+
+std::vector<AppId> ParallelLimits::run_parked(const std::vector<Gate*>& gates) {
   std::vector<AppId> freed;
   while (true) {
     Gate* oldest = nullptr;
-    for (Gate* gate : leaving.gates) {
+    for (Gate* gate : gates) {
       if (gate->running >= gate->limit || gate->parked.empty()) continue;
       if (oldest == nullptr || gate->parked.top() < oldest->parked.top()) oldest = gate;
     }
@@ -64,13 +83,12 @@ std::vector<AppId> ParallelLimits::remove(AppId app) {
 std::optional<Reason> ParallelLimits::why_held(AppId app) const {
   const Gate* gate = members_.at(app).parked_at;
   if (gate == nullptr) return std::nullopt;
-  const bool of_user = gate->queue == nullptr;
-  return Reason{reason::kMaxParallelApps,
-                fmt::format("{}{} already runs {}, and may run {} at once", of_user ? "user " : "",
-                            of_user ? gate->user : gate->queue->path, count_of(gate->running, "application"),
-                            with_commas(gate->limit)),
-                of_user ? fmt::format("yarn.scheduler.capacity.user.{}.max-parallel-apps", gate->user)
-                        : gate->queue->key("max-parallel-apps")};
+  const bool of_user = gate->of_user;
+  return Reason{
+      reason::kMaxParallelApps,
+      fmt::format("{}{} already runs {}, and may run {} at once", of_user ? "user " : "", gate->name,
+                  count_of(gate->running, "application"), with_commas(gate->limit)),
+      fmt::format("yarn.scheduler.capacity.{}{}.max-parallel-apps", of_user ? "user." : "", gate->name)};
 }
 
 }  // namespace capsched::sim

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
-#include "engine/queue_tree.hpp"
+#include "sim/hosted_cluster.hpp"
 #include "sim/reasons.hpp"
 
 namespace capsched::sim {
@@ -20,21 +20,23 @@ namespace capsched::sim {
 /// that gate has room.
 class ParallelLimits {
  public:
-  /// `tree` must outlive this.
-  explicit ParallelLimits(const QueueTree& tree);
+  /// `host` must outlive this.
+  explicit ParallelLimits(const HostedCluster& host) : host_(host) {}
 
   /// Whether the application may run now.
   [[nodiscard]] bool add(AppId app, QueueId leaf, const std::string& user);
   /// Forgets an application, and returns those that may run in its place, the oldest first.
   [[nodiscard]] std::vector<AppId> remove(AppId app);
+  /// Takes the limits of a reloaded tree, and returns the applications that may now run, the oldest first.
+  [[nodiscard]] std::vector<AppId> reload();
   /// Nothing if the application may run.
   [[nodiscard]] std::optional<Reason> why_held(AppId app) const;
 
  private:
   struct Gate {
     int limit = 0;
-    const Queue* queue = nullptr;  ///< null for a user's gate
-    std::string_view user;
+    bool of_user = false;
+    std::string_view name;  ///< the user's, or the queue's path
     int running = 0;
     std::priority_queue<AppId, std::vector<AppId>, std::greater<>> parked;
   };
@@ -43,11 +45,14 @@ class ParallelLimits {
     const Gate* parked_at = nullptr;
   };
 
+  [[nodiscard]] int limit_of(const std::string& user) const;
   Gate& gate_of(const std::string& user);
+  Gate& gate_of(const Queue& queue);
+  std::vector<AppId> run_parked(const std::vector<Gate*>& gates);
   bool run_or_park(AppId app);
 
-  const QueueTree& tree_;
-  std::vector<Gate> queue_gates_;
+  const HostedCluster& host_;
+  std::unordered_map<std::string, Gate> queue_gates_;
   std::map<std::string, Gate, std::less<>> user_gates_;
   std::unordered_map<AppId, Member> members_;
 };

@@ -32,6 +32,8 @@ inline constexpr std::string_view kQueueMaximum = "QUEUE_MAXIMUM";
 inline constexpr std::string_view kNodesFull = "NODES_FULL";
 inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
 inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
+// Of an application that is killed.
+inline constexpr std::string_view kLifetime = "LIFETIME";
 // Of whatever the run ended too early for.
 inline constexpr std::string_view kNotYet = "NOT_YET";
 }  // namespace reason

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
+#include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
-#include "sim/submission.hpp"
+#include "engine/capability.hpp"
+#include "sim/durations.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -21,13 +22,6 @@ struct Unsimulated {
 
 constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
     {".scheduler.monitor.enable", "false", "preemption"},
-    {".queue-mappings", "", "placement rules"},
-    {".mapping-rule-json", "", "placement rules"},
-    {".mapping-rule-json-file", "", "placement rules"},
-    {".acl_submit_applications", "*", "access control lists"},
-    {".auto-create-child-queue.enabled", "false", "auto-created queues"},
-    {".auto-queue-creation-v2.enabled", "false", "auto-created queues"},
-    {"-application-lifetime", "-1", "application lifetimes"},
     {".priority", "0", "queue priorities"},
     {".weight", "1", "user weights in user limits"},
     {".enable-size-based-weight", "false", "size-based weights"},
@@ -44,8 +38,8 @@ Diagnostic not_simulated(std::string_view what, SourceLocation where) {
           std::move(where)};
 }
 
-void find_in_configuration(const Properties& properties, Diagnostics& findings) {
-  std::vector<std::string_view> reported;
+void find_in_configuration(const Properties& properties, std::vector<std::string_view>& reported,
+                           Diagnostics& findings) {
   for (const Property& property : properties.history()) {
     if (!property.key.starts_with("yarn.") && !property.key.starts_with("capsched.")) continue;
     for (const auto& [key_ending, harmless, what] : kUnsimulated) {
@@ -64,18 +58,12 @@ void find_in_cluster(const Cluster& cluster, Diagnostics& findings) {
       "the lending of idle nodes of the non-exclusive label " + quote(shared->name), {cluster.file}));
 }
 
-void find_priorities(const QueueTree& tree, const Workload& workload, const Outcome& outcome,
-                     Diagnostics& findings) {
-  std::map<QueueId, int> first_in_leaf;
-  for (std::size_t at = 0; at < workload.apps.size(); ++at) {
-    const std::optional<QueueId> leaf = outcome.apps[at].queue;
-    if (!leaf) continue;
-    const int priority = priority_in(tree[*leaf], workload.apps[at], tree.settings);
-    if (first_in_leaf.emplace(*leaf, priority).first->second == priority) continue;
-    findings.push_back(not_simulated("application priorities, except in the order of admission",
-                                     {workload.file, workload.apps[at].line}));
-    return;
-  }
+void find_priorities(const Workload& workload, Diagnostics& findings) {
+  const auto app = std::ranges::find_if(workload.apps,
+                                        [](const Application& given) { return given.priority.has_value(); });
+  if (app == workload.apps.end()) return;
+  findings.push_back(
+      not_simulated("application priorities, except in the order of admission", {workload.file, app->line}));
 }
 
 void find_idle_tier(const Workload& workload, Diagnostics& findings) {
@@ -106,13 +94,29 @@ void find_rejections(const Workload& workload, const Outcome& outcome, Diagnosti
 
 }  // namespace
 
+Diagnostic reload_refused(const Diagnostic& cause, const Event& event, const std::string& workload_file) {
+  const SourceLocation& where = cause.where;
+  return {Severity::kWarning,
+          std::string(code::kReloadRefused),
+          fmt::format("the reload of {} at {} is refused, and changes nothing: {}{}", event.reload,
+                      describe_duration(event.at), cause.message,
+                      where.line > 0 ? fmt::format(" ({}:{})", where.file, where.line) : ""),
+          cause.fix,
+          {workload_file, event.line}};
+}
+
 Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
                          const Outcome& outcome) {
   Diagnostics findings;
   find_rejections(workload, outcome, findings);
-  find_in_configuration(tree.configuration->properties, findings);
+  std::vector<std::string_view> reported;
+  find_in_configuration(tree.configuration->properties, reported, findings);
+  if (outcome.changed_tree && outcome.changed_tree->configuration != tree.configuration) {
+    find_in_configuration(outcome.changed_tree->configuration->properties, reported, findings);
+    append(findings, Capabilities(*outcome.changed_tree).faults());
+  }
   find_in_cluster(cluster, findings);
-  find_priorities(tree, workload, outcome, findings);
+  find_priorities(workload, findings);
   find_idle_tier(workload, findings);
   return findings;
 }

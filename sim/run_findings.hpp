@@ -1,4 +1,4 @@
-// Warnings about a run: rejected applications, and settings that it does not honour.
+// Warnings about a run: rejected applications and reloads, and settings that it does not honour.
 #pragma once
 
 #include <string_view>
@@ -8,9 +8,13 @@
 namespace capsched::code {
 inline constexpr std::string_view kApplicationsRejected = "APPLICATIONS_REJECTED";
 inline constexpr std::string_view kNotSimulated = "NOT_SIMULATED";
+inline constexpr std::string_view kReloadRefused = "RELOAD_REFUSED";
 }  // namespace capsched::code
 
 namespace capsched::sim {
+
+[[nodiscard]] Diagnostic reload_refused(const Diagnostic& cause, const Event& event,
+                                        const std::string& workload_file);
 
 [[nodiscard]] Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster,
                                        const Workload& workload, const Outcome& outcome);

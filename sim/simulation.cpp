@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
+#include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "sim/applications.hpp"
 #include "sim/durations.hpp"
 #include "sim/hosted_cluster.hpp"
+#include "sim/reload.hpp"
 #include "sim/run_findings.hpp"
 
 namespace capsched::sim {
@@ -20,7 +23,16 @@ class Simulation {
  public:
   Simulation(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
              const RunOptions& options)
-      : options_(options), host_(tree, cluster), apps_(host_, workload), events_(workload.events) {}
+      : options_(options),
+        host_(tree, cluster),
+        apps_(host_, workload),
+        events_(workload.events),
+        workload_file_(workload.file) {
+    for (const Event& event : events_) {
+      if (event.reload.empty() || reloads_.contains(event.reload)) continue;
+      reloads_[event.reload] = load_configuration(event.reload, tree.configuration->environment);
+    }
+  }
 
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
@@ -31,7 +43,8 @@ class Simulation {
     outcome_.apps = apps_.app_outcomes();
     outcome_.queues = apps_.queue_outcomes(outcome_.end);
     outcome_.resolution = host_.resolution();
-    outcome_.diagnostics = host_.left_out();
+    outcome_.changed_tree = host_.changed_tree();
+    append(outcome_.diagnostics, host_.left_out());
     return std::move(outcome_);
   }
 
@@ -47,7 +60,7 @@ class Simulation {
   void play(Millis now) {
     outcome_.end = now;
     apps_.keep_appointments(now);
-    if (apply_node_events(now)) follow_totals(now);
+    if (apply_events(now)) follow_totals(now);
     apps_.submit_due(now);
     apps_.keep_appointments(now);
     if (host_.is_draining()) follow_totals(now);
@@ -59,10 +72,15 @@ class Simulation {
     options_.on_progress(now, outcome_.allocations);
   }
 
-  bool apply_node_events(Millis now) {
+  bool apply_events(Millis now) {
     const std::size_t before = events_.size();
     for (; !events_.empty() && events_.front().at == now; events_ = events_.subspan(1)) {
-      const NodeEvent& event = events_.front();
+      const Event& event = events_.front();
+      if (!event.reload.empty()) {
+        follow_totals(now);
+        reload(event);
+        continue;
+      }
       const std::vector<RunningContainer> lost = host_.apply(event);
       apps_.lose(lost, now);
       outcome_.lost += std::ssize(lost);
@@ -71,6 +89,16 @@ class Simulation {
                                                   count_of(std::ssize(lost), "container")));
     }
     return events_.size() < before;
+  }
+
+  void reload(const Event& event) {
+    Result<QueueTree> next = reloaded(host_, *reloads_.at(event.reload),
+                                      [this](QueueId leaf) { return apps_.has_applications(leaf); });
+    if (options_.on_cluster_change)
+      options_.on_cluster_change(event.at,
+                                 fmt::format("{} is {}", event.reload, next ? "loaded" : "refused"));
+    if (!next) return outcome_.diagnostics.push_back(reload_refused(next.error(), event, workload_file_));
+    apps_.replace_tree(std::move(*next));
   }
 
   void follow_totals(Millis now) {
@@ -87,7 +115,9 @@ class Simulation {
   const RunOptions& options_;
   HostedCluster host_;
   Applications apps_;
-  std::span<const NodeEvent> events_;  ///< those still to come
+  std::span<const Event> events_;  ///< those still to come
+  const std::string& workload_file_;
+  std::map<std::string, std::shared_ptr<const Configuration>> reloads_;  ///< by path
   Outcome outcome_;
   std::int64_t steps_ = 0;
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ enum class AppState : std::uint8_t {
   kHeld,      ///< accepted, but held back by max-parallel-apps or a master limit
   kAdmitted,  ///< free to get containers
   kFinished,
+  kKilled,  ///< at the end of its lifetime
 };
 
 struct ContainersOnNode {
@@ -31,7 +33,8 @@ struct ContainersOnNode {
 
 struct AppOutcome {
   AppState state = AppState::kUnsubmitted;
-  std::optional<QueueId> queue;   ///< if it was accepted
+  bool admitted = false;
+  std::string queue;              ///< the full path, if it was accepted
   std::optional<Millis> started;  ///< when its first container did
   std::optional<Millis> finished;
   std::int64_t containers = 0;          ///< that run at the end, the master included
@@ -50,18 +53,21 @@ struct Outcome {
   Millis end = 0;
   bool cut_short = false;  ///< whether more would have happened after `until`
   std::int64_t allocations = 0;
+  std::int64_t preemptions = 0;
   std::int64_t lost = 0;             ///< containers, with their nodes
   std::vector<AppOutcome> apps;      ///< in the workload's order
   std::vector<QueueOutcome> queues;  ///< by QueueId
-  Resolution resolution;             ///< at the end
-  Diagnostics diagnostics;           ///< the nodes that are left out at the end, and what is not simulated
+  /// The tree at the end, which `queues` and `resolution` are of; null if it is still the given one.
+  std::shared_ptr<const QueueTree> changed_tree;
+  Resolution resolution;    ///< at the end
+  Diagnostics diagnostics;  ///< the nodes that are left out at the end, and what is not simulated
 };
 
 struct RunOptions {
   std::optional<Millis> until;  ///< the last instant to play
   /// Called every few thousand steps, with the time and the allocations so far.
   std::function<void(Millis, std::int64_t)> on_progress;
-  /// Called with a line on each node event, and on each change of a label's total.
+  /// Called with a line on each event, and on each change of a label's total.
   std::function<void(Millis, const std::string&)> on_cluster_change;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace capsched::sim {
 namespace {
@@ -54,7 +55,20 @@ Millis WaitHistogram::quantile(double share) const {
 }
 
 UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)
-    : labels_(labels), types_(tree.settings.types.size()), gauges_(tree.queues.size() * labels_ * types_) {
+    : labels_(labels), types_(tree.settings.types.size()) {
+  follow_queues(tree, {});
+}
+
+void UsageMeter::follow_queues(const QueueTree& tree, const Renumbering& moved) {
+  const std::vector<Gauge> before = moved.empty() ? std::vector<Gauge>() : std::exchange(gauges_, {});
+  gauges_.resize(tree.queues.size() * labels_ * types_);
+  for (std::size_t old = 0; old < moved.size(); ++old) {
+    if (const std::optional<QueueId> now = moved[old]) {
+      std::copy_n(&before[first_gauge(id_at<QueueId>(old), kNoLabel)], labels_ * types_,
+                  &gauges_[first_gauge(*now, kNoLabel)]);
+    }
+  }
+  parents_.clear();
   for (const Queue& queue : tree.queues) parents_.push_back(queue.parent);
 }
 

@@ -7,6 +7,7 @@
 
 #include "capsched/allocator_types.hpp"
 #include "engine/queue_tree.hpp"
+#include "sim/renumbering.hpp"
 
 namespace capsched::sim {
 
@@ -38,6 +39,7 @@ struct Usage {
 class UsageMeter {
  public:
   UsageMeter(const QueueTree& tree, std::size_t labels);
+  void follow_queues(const QueueTree& tree, const Renumbering& moved);
 
   /// Books `containers` of one size, or with a negative number ends them, from the leaf to the root.
   void add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers, Millis now);

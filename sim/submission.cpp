@@ -7,72 +7,71 @@
 
 #include "core/text.hpp"
 #include "engine/hadoop_math.hpp"
+#include "engine/placement/codes.hpp"
 #include "sim/requests.hpp"
 
 namespace capsched::sim {
 namespace {
 
-Reason unknown_queue(const std::string& name, const QueueTree& tree) {
-  if (const auto same = tree.by_name.find(name); same != tree.by_name.end()) {
-    std::vector<std::string> paths;
-    for (const QueueId queue : same->second) paths.push_back(tree[queue].path);
-    return {reason::kUnknownQueue,
-            fmt::format("the queue {} is ambiguous: it names {}", quote(name), list_of(paths))};
-  }
-  return {reason::kUnknownQueue, "there is no queue " + quote(name)};
-}
-
-/// The leaf that a submission lands in.
-std::variant<QueueId, Reason> place(const Application& app, const QueueTree& tree) {
-  const std::optional<QueueId> named = tree.find(app.queue);
-  if (!named) return unknown_queue(app.queue, tree);
-  const Queue& queue = tree[*named];
-  if (queue.kind == QueueKind::kPlan || queue.kind == QueueKind::kReservation) {
-    return Reason{reason::kUnknownQueue,
-                  queue.path + " belongs to the reservation system, which is not simulated"};
-  }
-  if (!queue.is_leaf())
-    return Reason{reason::kUnknownQueue, queue.path + " is a parent; only leaves take applications"};
-  return *named;
-}
-
-std::optional<Reason> check_running(QueueId leaf, const QueueTree& tree) {
-  std::optional<Reason> highest;
-  for (const Queue* queue = &tree[leaf];; queue = &tree[queue->parent]) {
-    if (queue->state == QueueState::kStopped) {
-      highest = Reason{reason::kQueueStopped, queue->path + " is stopped", queue->key("state")};
-    }
-    if (queue->is_root()) return highest;
-  }
+Reason refusal_of(const Diagnostic& refusal) {
+  const std::string_view rule = refusal.code == code::kNoSuchLeaf       ? reason::kUnknownQueue
+                                : refusal.code == code::kQueueClosed    ? reason::kQueueStopped
+                                : refusal.code == code::kAccessDenied   ? code::kAccessDenied
+                                : refusal.code == code::kRejectedByRule ? code::kRejectedByRule
+                                                                        : code::kCannotCreateQueue;
+  return {rule, refusal.message, refusal.where.key};
 }
 
 }  // namespace
 
-int priority_in(const Queue& leaf, const Application& app, const SchedulerSettings& settings) {
-  return std::min(app.priority.value_or(leaf.default_app_priority), settings.max_app_priority);
+Placement place(const QueueTree& tree, const Application& app) {
+  return capsched::place(tree, Submission{app.user, app.groups, app.queue, app.name, app.priority});
 }
 
 Submissions::Submissions(const HostedCluster& host, const UsageMeter& usage)
-    : host_(host), usage_(usage), parallel_(host.tree()), reach_(host.tree().queues.size()) {
-  leaves_.reserve(reach_.size());
-  while (leaves_.size() < reach_.size())
-    leaves_.push_back({MasterLimits(host, id_at<QueueId>(leaves_.size()))});
+    : host_(host), usage_(usage), parallel_(host) {
+  follow_queues({});
   follow_cluster();
 }
 
-std::variant<Accepted, Reason> Submissions::judge(const Application& app) const {
+void Submissions::follow_queues(const Renumbering& moved) {
+  reach_.resize(host_.tree().queues.size());
+  if (!moved.empty()) return renumber(moved);
+  while (leaves_.size() < reach_.size())
+    leaves_.push_back({MasterLimits(host_, id_at<QueueId>(leaves_.size()))});
+}
+
+void Submissions::renumber(const Renumbering& moved) {
+  std::deque<Leaf> before = std::exchange(leaves_, {});
+  std::vector<Leaf*> heirs(reach_.size());
+  for (std::size_t old = 0; old < moved.size(); ++old) {
+    if (const std::optional<QueueId> now = moved[old]) heirs[index_of(*now)] = &before[old];
+  }
+  for (Leaf* heir : heirs) {
+    const auto id = id_at<QueueId>(leaves_.size());
+    leaves_.push_back(heir != nullptr ? std::move(*heir) : Leaf{MasterLimits(host_, id)});
+    leaves_.back().masters.renumber(id);
+    update_reach(id);
+  }
+  for (auto& [id, entry] : entries_) entry.accepted.leaf = moved[index_of(entry.accepted.leaf)].value();
+  for (const AppId freed : parallel_.reload()) enter_master_limits(freed);
+}
+
+std::variant<Accepted, Reason> Submissions::judge(const Application& app, const Placement& placement) const {
+  if (placement.refusal) return refusal_of(*placement.refusal);
   const QueueTree& tree = host_.tree();
-  const std::variant<QueueId, Reason> placed = place(app, tree);
-  if (const auto* refusal = std::get_if<Reason>(&placed)) return *refusal;
-  const QueueId leaf = std::get<QueueId>(placed);
+  const QueueId leaf = placement.leaf;
+  if (!tree[leaf].is_leaf()) {
+    return Reason{reason::kUnknownQueue,
+                  tree[leaf].path + " belongs to the reservation system, which is not simulated"};
+  }
   const CheckedAsk master =
       app.master ? check_master(app, tree[leaf], host_) : AskSpec{.size = tree.settings.min_allocation};
   if (const auto* refusal = std::get_if<Reason>(&master)) {
     return Reason{refusal->code, "its master is refused: " + refusal->message, refusal->key};
   }
-  if (auto refusal = check_running(leaf, tree)) return *refusal;
   if (auto refusal = check_room(leaf, app.user)) return *refusal;
-  return Accepted{leaf, std::get<AskSpec>(master), priority_in(tree[leaf], app, tree.settings)};
+  return Accepted{leaf, std::get<AskSpec>(master), placement.priority};
 }
 
 std::optional<Reason> Submissions::check_room(QueueId leaf, const std::string& user) const {
@@ -87,6 +86,10 @@ std::optional<Reason> Submissions::check_room(QueueId leaf, const std::string& u
     return full("the cluster", std::ssize(entries_), in_all, "yarn.scheduler.capacity.maximum-applications");
   }
   const Queue& queue = host_.tree()[leaf];
+  // From Hadoop 3.4, a managed parent's leaves have no limits of their own.
+  if (queue.created_from && host_.tree()[queue.parent].kind == QueueKind::kManagedParent &&
+      host_.tree().settings.version != HadoopVersion::k33)
+    return std::nullopt;
   const Leaf& books = leaves_[index_of(leaf)];
   const ApplicationCounts& most = host_.resolution().max_applications[index_of(leaf)];
   if (books.applications >= most.per_queue) {
@@ -99,8 +102,9 @@ std::optional<Reason> Submissions::check_room(QueueId leaf, const std::string& u
   return std::nullopt;
 }
 
-std::variant<Accepted, Reason> Submissions::submit(AppId id, const Application& app) {
-  std::variant<Accepted, Reason> verdict = judge(app);
+std::variant<Accepted, Reason> Submissions::submit(AppId id, const Application& app,
+                                                   const Placement& placement) {
+  std::variant<Accepted, Reason> verdict = judge(app, placement);
   if (const auto* accepted = std::get_if<Accepted>(&verdict)) {
     catch_up(accepted->leaf);
     entries_.emplace(id, Entry{&app, *accepted});

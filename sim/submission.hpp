@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <unordered_map>
 #include <variant>
 #include <vector>
 
+#include "engine/placement/place.hpp"
 #include "sim/hosted_cluster.hpp"
 #include "sim/master_limits.hpp"
 #include "sim/parallel_limits.hpp"
@@ -23,21 +25,23 @@ struct Accepted {
   int priority = 0;
 };
 
-/// The priority that an application gets: the leaf's default if it names none, and at most the cluster's
-/// most.
-[[nodiscard]] int priority_in(const Queue& leaf, const Application& app, const SchedulerSettings& settings);
+/// Hadoop's placement of an application, in the tree as it stands.
+[[nodiscard]] Placement place(const QueueTree& tree, const Application& app);
 
 class Submissions {
  public:
   /// Both must outlive this.
   Submissions(const HostedCluster& host, const UsageMeter& usage);
 
-  /// Ids must rise with each call. An accepted `app` must outlive this.
-  [[nodiscard]] std::variant<Accepted, Reason> submit(AppId id, const Application& app);
+  /// Ids must rise with each call. An accepted `app` must outlive this. The placement's queues must exist.
+  [[nodiscard]] std::variant<Accepted, Reason> submit(AppId id, const Application& app,
+                                                      const Placement& placement);
   /// The application must not be asking.
   void finish(AppId id);
   /// Whether an accepted application lacks containers. Call it when that changes.
   void set_asking(AppId id, bool asking);
+  /// Call it when the tree has changed, and then follow_cluster().
+  void follow_queues(const Renumbering& moved);
   /// Call it when the guarantees have been resolved again.
   void follow_cluster();
   /// Call it when the allocator has placed all that it can.
@@ -45,6 +49,7 @@ class Submissions {
 
   /// The applications that have become free to run since the last call.
   [[nodiscard]] std::vector<AppId> take_admitted();
+  [[nodiscard]] bool has_applications(QueueId leaf) const { return leaves_[index_of(leaf)].applications > 0; }
   /// For an accepted application that is not free to run.
   [[nodiscard]] Reason why_held(AppId id) const;
 
@@ -59,8 +64,10 @@ class Submissions {
     Accepted accepted;
   };
 
-  [[nodiscard]] std::variant<Accepted, Reason> judge(const Application& app) const;
+  [[nodiscard]] std::variant<Accepted, Reason> judge(const Application& app,
+                                                     const Placement& placement) const;
   [[nodiscard]] std::optional<Reason> check_room(QueueId leaf, const std::string& user) const;
+  void renumber(const Renumbering& moved);
   void enter_master_limits(AppId id);
   void activate(QueueId leaf);
   void catch_up(QueueId leaf);
@@ -71,7 +78,7 @@ class Submissions {
   const HostedCluster& host_;
   const UsageMeter& usage_;
   ParallelLimits parallel_;
-  std::vector<Leaf> leaves_;      ///< by QueueId; a parent's entry stays empty
+  std::deque<Leaf> leaves_;       ///< by QueueId; a parent's entry stays empty
   std::vector<Resources> reach_;  ///< by QueueId: what its parent leaves it of the default partition
   std::unordered_map<AppId, Entry> entries_;
   std::vector<AppId> admitted_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -60,7 +61,7 @@ class WorkloadReader {
       workload_.apps.push_back(read_app(app));
     }
     for (const JsonValue& event : items_of(root, "events")) workload_.events.push_back(read_event(event));
-    std::ranges::stable_sort(workload_.events, {}, &NodeEvent::at);
+    std::ranges::stable_sort(workload_.events, {}, &Event::at);
     return std::move(workload_);
   }
 
@@ -173,9 +174,18 @@ class WorkloadReader {
                             : suggest(tier.string(), names));
   }
 
-  [[nodiscard]] NodeEvent read_event(const JsonValue& json) const {
+  [[nodiscard]] Event read_reload(const JsonValue& json, const JsonValue& reload) const {
+    json.allow_fields({"at_ms", "reload"});
+    if (reload.string().empty()) reload.fail("is empty", "name a configuration folder or file");
+    const std::filesystem::path folder = std::filesystem::path(workload_.file).parent_path();
+    // A bare "-" would be taken for standard input.
+    const std::filesystem::path path = (folder.empty() ? "." : folder) / read_name(reload, limits::kKeyBytes);
+    return {.at = read_time(json.required("at_ms")), .reload = path.string(), .line = json.line()};
+  }
+
+  [[nodiscard]] Event read_event(const JsonValue& json) const {
     json.allow_fields({"at_ms", "node", "state", "reload"});
-    if (const auto reload = json.optional("reload")) refuse_unsupported(*reload);
+    if (const auto reload = json.optional("reload")) return read_reload(json, *reload);
     const JsonValue node = json.required("node");
     std::ignore = find_nodes(node);
     return {read_time(json.required("at_ms")), std::string(node.string()),

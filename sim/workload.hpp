@@ -1,4 +1,4 @@
-// A workload file: applications, their requests, and what happens to nodes.
+// A workload file: applications, their requests, and what happens to the cluster.
 #pragma once
 
 #include <cstdint>
@@ -38,16 +38,19 @@ struct Application {
   int line = 0;
 };
 
-struct NodeEvent {
+/// Nodes change their state or, if `reload` is set, the queues are refreshed.
+struct Event {
   Millis at = 0;
   std::string nodes;  ///< a node's name or a domain's path, which the cluster has
   NodeState state = NodeState::kRunning;
+  std::string reload;  ///< a configuration's path, from the working directory
+  int line = 0;
 };
 
 struct Workload {
   std::string file;
   std::vector<Application> apps;      ///< in the file's order
-  std::vector<NodeEvent> events;      ///< by time, then in the file's order
+  std::vector<Event> events;          ///< by time, then in the file's order
   std::int64_t timed_containers = 0;  ///< how many containers have a duration
 };
 

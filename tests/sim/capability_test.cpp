@@ -24,9 +24,10 @@ std::string warnings_for(const std::string& key, const std::string& value) {
 }
 
 TEST(CapabilityKeys, AreReadPerQueueAndLabel) {
-  const QueueTree tree = Scenario{{{"capsched.root.default.capability", " [memory=4Gi, vcores=0] "},
-                                   {"capsched.root.accessible-node-labels.gpu.capability", "[vcores=3]"}}}
-                             .tree();
+  const QueueTree tree = Scenario{
+      {{"capsched.root.default.capability", " [memory=4Gi, vcores=0] "},
+       {"capsched.root.accessible-node-labels.gpu.capability",
+        "[vcores=3]"}}}.tree();
   const Capabilities capabilities(tree);
   EXPECT_THAT(capabilities.faults(), IsEmpty());
   EXPECT_EQ(*capabilities.find(tree.queues[1], ""), (Capability{{kMemory, 4096}, {kVcores, 0}}));
@@ -36,10 +37,12 @@ TEST(CapabilityKeys, AreReadPerQueueAndLabel) {
 }
 
 TEST(CapabilityKeys, ABadOneIsAWarning) {
-  for (const char* value :
-       {"8", "[", "[vcores]", "[gpu=1]", "[vcores=-1]", "[vcores=50%]", "[vcores=0.5]", "[vcores=1,vcores=2]"})
-    EXPECT_THAT(warnings_for("capsched.root.default.capability", value), HasSubstr("BAD_CAPABILITY")) << value;
-  EXPECT_THAT(warnings_for("capsched.root.defualt.capability", "[vcores=1]"), HasSubstr("write root.default"));
+  for (const char* value : {"8", "[", "[vcores]", "[gpu=1]", "[vcores=-1]", "[vcores=50%]", "[vcores=0.5]",
+                            "[vcores=1,vcores=2]"})
+    EXPECT_THAT(warnings_for("capsched.root.default.capability", value), HasSubstr("BAD_CAPABILITY"))
+        << value;
+  EXPECT_THAT(warnings_for("capsched.root.defualt.capability", "[vcores=1]"),
+              HasSubstr("write root.default"));
   EXPECT_THAT(warnings_for("capsched.default.capability", "[vcores=1]"), HasSubstr("full path"));
   EXPECT_THAT(warnings_for("capsched.root.default.capabilty", "[vcores=1]"), HasSubstr("write capability"));
 }

@@ -112,7 +112,7 @@ TEST(MasterLimits, OneUserGetsAShareOfTheGuaranteeAndTheQueueOfItsReach) {
                                         times(4, R"({"queue": "a", "user": "v"})"));
   EXPECT_THAT(containers_of(outcome), ElementsAre(1, 1, 1, 1, 0, 1, 1, 1, 0));
   EXPECT_EQ(codes_of(outcome.apps[8]), Codes{"MASTER_LIMIT"});
-  EXPECT_EQ(outcome.resolution.at(*outcome.apps[0].queue, kNoLabel).master_limit[kMemory], 7 * 1024);
+  EXPECT_EQ(outcome.resolution.at(QueueId{1}, kNoLabel).master_limit[kMemory], 7 * 1024);
   const Outcome alone = halves().play(times(5, R"({"queue": "a", "user": "u"})"));
   EXPECT_THAT(alone.apps[4].waiting[0].message, HasSubstr("of user u in root.a hold 4 GiB"));
   EXPECT_EQ(codes_of(alone.apps[4]), Codes{"USER_MASTER_LIMIT"});

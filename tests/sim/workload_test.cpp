@@ -48,7 +48,6 @@ TEST(Workload, RefusesWhatItCannotHonour) {
     EXPECT_THAT(request_error(field), HasSubstr("not supported")) << field;
   }
   EXPECT_THAT(workload_error(R"({"blacklist": ["a0"]})"), HasSubstr("not supported"));
-  EXPECT_THAT(workload_error("", R"({"at_ms": 1, "reload": "next/"})"), HasSubstr("not supported"));
   EXPECT_EQ(request_error(R"("prefer": [], "relax_locality": true)"), "no error");
 }
 

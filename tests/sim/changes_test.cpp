@@ -1,0 +1,125 @@
+#include <gmock/gmock.h>
+
+#include "tests/input_errors.hpp"
+#include "tests/sim/scenario.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "tests/support/xml.hpp"
+
+namespace capsched::sim {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// An unmanaged application with these fields that wants 100 GiB for ever.
+std::string hungry(const std::string& fields) {
+  return "{" + fields + R"(, "master": null, "requests": [{"count": 100, "resources": {}}]})";
+}
+
+/// Plays `apps` under `before`, with a reload of `after` at 5 s.
+Outcome play_with_reload(const test::Keys& before, const test::Keys& after, const std::string& apps) {
+  const test::ScratchFolder folder;
+  const std::string file = folder.write("capacity-scheduler.xml", test::scheduler_xml(after));
+  return Scenario{{before.begin(), before.end()}}.play(apps, R"({"at_ms": 5000, "reload": ")" + file + "\"}");
+}
+
+const test::Keys kTwoLeaves{{"root.queues", "a,b"}, {"root.a.capacity", "25"}, {"root.b.capacity", "75"}};
+const test::Keys kOnDemand{{"root.queues", "users"},
+                           {"root.users.capacity", "1w"},
+                           {"root.users.auto-queue-creation-v2.enabled", "true"},
+                           {"root.users.auto-queue-creation-v2.leaf-template.maximum-capacity", "50"},
+                           {"queue-mappings", "u:%user:root.users.%user"}};
+
+TEST(Placement, RulesCreateQueuesThatShareTheirParent) {
+  const Outcome outcome = Scenario{{kOnDemand.begin(), kOnDemand.end()}}.play(
+      hungry(R"("user": "u")") + "," + hungry(R"("user": "v")") + "," + hungry(R"("user": "w")") + "," +
+      hungry(R"("user": "x")"));
+  EXPECT_EQ(outcome.apps[1].queue, "root.users.v");
+  EXPECT_THAT(containers_of(outcome), ElementsAre(16, 16, 16, 16));
+  EXPECT_EQ(outcome.changed_tree->queues.size(), outcome.queues.size());
+  EXPECT_THAT(outcome.diagnostics, IsEmpty());
+}
+
+TEST(Placement, AccessControlListsRefuse) {
+  const Outcome outcome = Scenario{
+      {{"yarn.acl.enable", "true"},
+       {"root.acl_submit_applications", " "},
+       {"root.acl_administer_queue", " "},
+       {"root.default.acl_submit_applications",
+        " ml"}}}.play(R"({"groups": ["ml"]}, {"groups": ["web"]})");
+  EXPECT_THAT(containers_of(outcome), ElementsAre(1, 0));
+  EXPECT_EQ(codes_of(outcome.apps[1]), Codes{"ACCESS_DENIED"});
+}
+
+TEST(Reload, RunningWorkFollowsItsQueueToNewLimitsAndIds) {
+  const Outcome outcome = play_with_reload(
+      test::with(kTwoLeaves, {{"root.a.maximum-capacity", "25"}}),
+      {{"root.queues", "new,b,a"},
+       {"root.new.capacity", "25"},
+       {"root.b.capacity", "25"},
+       {"root.a.capacity", "50"},
+       {"root.a.maximum-capacity", "50"}},
+      hungry(R"("queue": "a")") + R"(, {"queue": "new"}, {"queue": "new", "submit_ms": 5000})");
+  EXPECT_THAT(containers_of(outcome), ElementsAre(32, 0, 1));
+  const QueueOutcome& a = outcome.queues[index_of(outcome.changed_tree->by_path.at("root.a"))];
+  EXPECT_EQ(a.usage[0].current[kMemory], 32 * 1024);
+  EXPECT_EQ(a.waits.count(), 32);
+}
+
+TEST(Reload, ARefusedOneChangesNothing) {
+  const Outcome outcome =
+      play_with_reload(kTwoLeaves, test::with(kTwoLeaves, {{"root.a.capacity", "50"}}), R"({"queue": "a"})");
+  EXPECT_EQ(outcome.changed_tree, nullptr);
+  EXPECT_EQ(outcome.diagnostics.at(0).code, "RELOAD_REFUSED");
+}
+
+TEST(Reload, RemovesAQueueOnlyOnceItIsEmpty) {
+  const test::Keys after{{"root.queues", "b"}, {"root.b.capacity", "100"}, {"root.a.state", "STOPPED"}};
+  const Outcome busy = play_with_reload(kTwoLeaves, after, R"({"queue": "a"})");
+  EXPECT_THAT(busy.diagnostics.at(0).message, HasSubstr("root.a still has applications"));
+  const Outcome drained = play_with_reload(
+      kTwoLeaves, after, R"({"queue": "a", "requests": [{"resources": {}, "duration_ms": 1}]})");
+  EXPECT_THAT(drained.diagnostics, IsEmpty());
+  EXPECT_EQ(drained.apps[0].queue, "root.a");
+  EXPECT_EQ(drained.queues.size(), 2);
+  EXPECT_EQ(drained.queues[0].waits.count(), 2);
+}
+
+TEST(Reload, KeepsCreatedQueuesAndAppliesTheNewTemplate) {
+  const Outcome outcome = play_with_reload(
+      kOnDemand,
+      test::with(kOnDemand, {{"root.users.auto-queue-creation-v2.leaf-template.maximum-capacity", "75"}}),
+      hungry(R"("user": "u")"));
+  EXPECT_THAT(containers_of(outcome), ElementsAre(48));
+}
+
+TEST(Reload, ARaisedParallelLimitFreesApplications) {
+  const Outcome outcome = play_with_reload(test::with(kTwoLeaves, {{"root.b.max-parallel-apps", "1"}}),
+                                           test::with(kTwoLeaves, {{"root.b.max-parallel-apps", "2"}}),
+                                           R"({"queue": "b"}, {"queue": "b"}, {"queue": "b"})");
+  EXPECT_THAT(containers_of(outcome), ElementsAre(1, 1, 0));
+  EXPECT_EQ(outcome.apps[1].started, 5000);
+}
+
+TEST(Reload, AMissingFileIsAnErrorAtItsEvent) {
+  EXPECT_THAT(input_error_of([] { return Scenario().play("", R"({"at_ms": 1, "reload": "no-such/"})"); }),
+              HasSubstr("no-such"));
+}
+
+TEST(Lifetimes, EndRunningAndHeldApplicationsAndFreeTheirRoom) {
+  const Outcome outcome =
+      Scenario{{{"root.default.maximum-application-lifetime", "10"}, {"root.default.max-parallel-apps", "1"}}}
+          .play(R"({"requests": [{"count": 100, "resources": {}, "duration_ms": 99000},
+                                 {"resources": {}, "after_ms": 50000}]},
+                   {}, {"submit_ms": 4000, "requests": [{"resources": {}, "duration_ms": 1000}]})");
+  EXPECT_EQ(outcome.apps[0].finished, 10'000);
+  EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"LIFETIME"});
+  EXPECT_EQ(outcome.apps[1].state, AppState::kKilled);
+  EXPECT_EQ(outcome.apps[2].state, AppState::kFinished);
+  EXPECT_EQ(outcome.end, 11'000);
+  EXPECT_TRUE(outcome.queues[0].usage[0].current.is_zero());
+}
+
+}  // namespace
+}  // namespace capsched::sim
