@@ -69,6 +69,7 @@ void Applications::submit_due(Millis now) {
 
 void Applications::submit(AppId id, Millis now) {
   App& app = apps_[index_of(id)];
+  review_unadmitted();
   Placement placement = place(host_.tree(), *app.given);
   if (!placement.refusal && !placement.to_create.empty()) {
     host_.add_queues(std::move(placement.to_create));
@@ -81,21 +82,21 @@ void Applications::submit(AppId id, Millis now) {
     return;
   }
   const auto& accepted = std::get<Accepted>(verdict);
-  app.state = AppState::kHeld;
+  app.state = AppState::kUnadmitted;
   app.leaf = accepted.leaf;
   app.priority = accepted.priority;
   set_deadline(id);
   app.open_requests = app.given->requests.size();
-  tell_app(id);
-  admit_freed();
-  for (std::size_t index = 0; index < app.given->requests.size(); ++index) open_request(id, index, now);
+  for (std::size_t index = 0; index < app.given->requests.size(); ++index) open_request(id, index);
   Ask& master =
       asks_[app.first_ask] = {.app = id, .key = kMasterKey, .spec = accepted.master, .unfinished = 1};
+  seek_admission(id);
+  adopt_running(id, now);
   app.given->master ? make(master, now) : start_master(app, now);
 }
 
-/// Checks a request and adopts its running containers. A refused one stays open, with nothing to ask for.
-void Applications::open_request(AppId id, std::size_t index, Millis now) {
+/// Checks a request. A refused one stays open, with nothing to ask for.
+void Applications::open_request(AppId id, std::size_t index) {
   App& app = apps_[index_of(id)];
   const Request& request = app.given->requests[index];
   const AskKey key{request.priority, static_cast<std::int64_t>(index + 1)};
@@ -109,25 +110,34 @@ void Applications::open_request(AppId id, std::size_t index, Millis now) {
   }
   AskSpec& spec = asks_[position].spec = std::move(std::get<AskSpec>(ask));
   spec.count = asks_[position].unfinished = request.count;
-  for (const NodeId node : request.running_on) {
-    if (!keeps_containers(host_.cluster().nodes[index_of(node)].state)) continue;
-    run(position, {checked(host_.allocator().adopt({id, key, node, spec.size})), node}, now);
+}
+
+void Applications::adopt_running(AppId id, Millis now) {
+  const App& app = apps_[index_of(id)];
+  std::uint32_t position = app.first_ask;
+  for (const Request& request : app.given->requests) {
+    const Ask& ask = asks_[++position];
+    for (const NodeId node : request.running_on) {
+      if (ask.made || !keeps_containers(host_.cluster().nodes[index_of(node)].state)) continue;
+      run(position, {checked(host_.allocator().adopt({id, ask.key, node, ask.spec.size})), node}, now);
+    }
   }
 }
 
-void Applications::tell_app(AppId id) {
+void Applications::tell_app(AppId id, bool skip_admission) {
   const App& app = apps_[index_of(id)];
   checked(host_.allocator().set_app(id, {.queue = app.leaf,
                                          .user = app.given->user,
                                          .runnable = app.state == AppState::kAdmitted,
-                                         .priority = app.priority}));
+                                         .priority = app.priority,
+                                         .minimum = minimum_of(app),
+                                         .admitted = skip_admission}));
 }
 
 void Applications::tell_ask(const Ask& ask) {
   AskSpec spec = ask.spec;
   spec.count = ask.backlog.size();
-  if (spec.gang)
-    spec.gang->min = std::max<std::int64_t>(0, spec.gang->min - (ask.spec.count - ask.unfinished));
+  if (spec.gang) spec.gang->min = ask.gang_min();
   checked(host_.allocator().set_ask(ask.app, ask.key, spec));
 }
 
@@ -140,6 +150,7 @@ void Applications::admit_freed() {
 }
 
 void Applications::follow_cluster() {
+  admission_eased_ = true;
   submissions_.follow_cluster();
   admit_freed();
 }
@@ -166,6 +177,7 @@ void Applications::want(Ask& ask, std::int64_t containers, Millis now) {
 }
 
 std::int64_t Applications::allocate(Millis now) {
+  review_unadmitted();
   std::int64_t started = 0;
   std::span<const Proposal> proposals;
   do {
@@ -216,7 +228,11 @@ void Applications::end(const Appointment& due) {
   --ask.running;
   --ask.unfinished;
   const bool lowers_gang_min = ask.spec.gang && ask.spec.count - ask.unfinished <= ask.spec.gang->min;
-  if (lowers_gang_min && ask.backlog.size() > 0) tell_ask(ask);
+  if (lowers_gang_min) {
+    if (ask.backlog.size() > 0) tell_ask(ask);
+    tell_app(ask.app);
+    admission_eased_ = true;
+  }
   if (ask.unfinished == 0 && ask.made) end_request(ask, due.at);
 }
 
@@ -232,6 +248,7 @@ void Applications::retire(AppId id, AppState state, Millis now) {
   }
   if (app.lacking_asks > 0) submissions_.set_asking(id, false);
   submissions_.finish(id);
+  admission_eased_ = true;
   deadlines_.erase({app.deadline, id});
   app.state = state;
   app.finished = now;

@@ -1,6 +1,7 @@
 // The life of each application in a run: its master, its requests and its containers.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -73,6 +74,11 @@ class Applications {
     std::int64_t running = 0;
     Backlog backlog;
     bool made = false;
+
+    /// Its gang's min, less the containers that have finished.
+    [[nodiscard]] std::int64_t gang_min() const {
+      return spec.gang ? std::max<std::int64_t>(0, spec.gang->min - (spec.count - unfinished)) : 0;
+    }
   };
   struct App {
     const Application* given = nullptr;
@@ -99,12 +105,17 @@ class Applications {
   }
 
   void submit(AppId id, Millis now);
-  void open_request(AppId id, std::size_t index, Millis now);
+  void open_request(AppId id, std::size_t index);
+  void adopt_running(AppId id, Millis now);
+  [[nodiscard]] std::vector<MinimumPart> minimum_of(const App& app) const;
+  void seek_admission(AppId id);
+  bool pass_admission(AppId id);
+  void review_unadmitted();
   void follow_queues(const Renumbering& moved);
   void set_deadline(AppId id);
   void kill(AppId id, Millis now);
   void retire(AppId id, AppState state, Millis now);
-  void tell_app(AppId id);
+  void tell_app(AppId id, bool skip_admission = false);
   void tell_ask(const Ask& ask);
   void admit_freed();
   void start_master(App& app, Millis now);
@@ -128,6 +139,8 @@ class Applications {
   std::vector<WaitHistogram> waits_;  ///< by leaf
   std::set<std::pair<Millis, AppId>> deadlines_;
   std::map<AppId, std::string> former_queues_;  ///< of ended applications whose leaf is gone
+  std::vector<AppId> unadmitted_;               ///< the oldest first; some may have been killed since
+  bool admission_eased_ = false;  ///< whether a minimum or a limit has changed since their last review
   std::size_t submitted_ = 0;
 };
 

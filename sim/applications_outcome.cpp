@@ -16,11 +16,16 @@ std::vector<Reason> Applications::reasons_of(AppId id) const {
   }
   std::vector<Reason> reasons = app.refusals;
   if (app.state == AppState::kHeld) reasons.insert(reasons.begin(), submissions_.why_held(id));
-  if (app.state != AppState::kAdmitted) return reasons;
+  if (app.state != AppState::kAdmitted && app.state != AppState::kUnadmitted) return reasons;
 
   for (const Wait& wait : checked(host_.allocator().waiting(id))) {
     const AskSpec& spec = asks_[position_of(id, wait.ask)].spec;
     Reason reason = explain(wait, spec, app.given->user, host_.tree(), host_.resolution());
+    if (app.state == AppState::kUnadmitted) {
+      reason.message = "it is not admitted: " + reason.message;
+      reasons.insert(reasons.begin(), std::move(reason));
+      return reasons;
+    }
     const std::string lack =
         wait.ask.request == 0 ? "waits" : "lacks " + count_of(wait.containers, "container");
     reason.message = fmt::format("{} {}: {}", name_of(wait.ask), lack, reason.message);
@@ -67,7 +72,7 @@ std::vector<AppOutcome> Applications::app_outcomes() const {
 std::vector<QueueOutcome> Applications::queue_outcomes(Millis end) const {
   std::vector<QueueOutcome> outcomes(waits_.size());
   for (const App& app : apps_) {
-    if (app.state != AppState::kHeld && app.state != AppState::kAdmitted) continue;
+    if (app.leaf == kRootQueue || app.finished) continue;
     for (const Ask& ask : asks_of(app)) outcomes[index_of(app.leaf)].waiting += ask.backlog.size();
   }
   // Children come after their parents, so each is complete when it is added to its parent.

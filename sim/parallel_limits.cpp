@@ -59,7 +59,9 @@ bool ParallelLimits::run_or_park(AppId app) {
 }
 
 std::vector<AppId> ParallelLimits::remove(AppId app) {
-  const Member leaving = std::move(members_.extract(app).mapped());
+  const auto member = members_.extract(app);
+  if (!member) return {};
+  const Member& leaving = member.mapped();
   if (leaving.parked_at != nullptr) return {};
   for (Gate* gate : leaving.gates) --gate->running;
   return run_parked(leaving.gates);

@@ -82,14 +82,15 @@ class Explainer {
   /// The limit is the lower of a share among the active users and the guarantee times the factor.
   [[nodiscard]] Reason user_limit(std::string_view user) const {
     const Amount guarantee = partition_.min[wait_.resource];
-    const double ceiling = std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor);
+    const float weight = queue_.weight_of(user);
+    const double ceiling = std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor * weight);
     const bool factor_binds = queue_.user_limit_factor != -1 && (queue_.user_limit_percent >= 100 ||
                                                                  static_cast<double>(wait_.limit) >= ceiling);
-    const std::string rule =
-        factor_binds
-            ? fmt::format("the guarantee of {} times {}, rounded up", amount(guarantee),
-                          decimal(queue_.user_limit_factor, 4))
-            : fmt::format("a share among the active users, at least {}%", decimal(queue_.user_limit_percent));
+    std::string rule = factor_binds ? fmt::format("the guarantee of {} times {}, rounded up",
+                                                  amount(guarantee), decimal(queue_.user_limit_factor, 4))
+                                    : fmt::format("a share among the active users, at least {}%",
+                                                  decimal(queue_.user_limit_percent));
+    if (weight != 1) rule += ", times the user's weight of " + decimal(weight, 4);
     return {reason::kUserLimit,
             fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})", user,
                         amount(wait_.used), queue_.path, on_label(label_), amount(wait_.needed),
@@ -124,19 +125,41 @@ class Explainer {
             queue_.is_root() && limit == "maximum" ? "" : std::move(key)};
   }
 
+  [[nodiscard]] std::string in_one_domain(int tier) const {
+    const auto number = static_cast<std::size_t>(tier);
+    return number <= settings_.tier_names.size() ? " in one " + settings_.tier_names[number - 1]
+                                                 : fmt::format(" in one domain of tier {} or lower", tier);
+  }
+
+  [[nodiscard]] std::string nodes_left_out() const {
+    const NodesLeftOut& out = wait_.left_out;
+    std::vector<std::string> causes;
+    const auto add = [&](std::int64_t nodes, std::string_view cause) {
+      if (nodes > 0) causes.push_back(fmt::format("{} {}", with_commas(nodes), cause));
+    };
+    add(out.other_label, "of another label");
+    add(out.not_running, "not running");
+    add(out.too_small, "too small");
+    add(out.full, "full");
+    add(out.outside_domain, "in other domains");
+    return causes.empty() ? "" : "; nodes left out: " + list_of(causes);
+  }
+
   [[nodiscard]] Reason gang_does_not_fit(const GangSpec& gang) const {
     std::string message = fmt::format("its gang needs {} at once", count_of(wait_.needed, "container"));
+    if (gang.mode == TopologyMode::kHard) message += in_one_domain(gang.tier);
+    if (gang.subgroup_size > 0)
+      message +=
+          fmt::format(", each {}{}", with_commas(gang.subgroup_size), in_one_domain(gang.subgroup_tier));
     if (gang.mode != TopologyMode::kHard) {
-      return {reason::kGangDoesNotFit, fmt::format("{}, and the cluster{} has room for {}", message,
-                                                   on_label(label_), with_commas(wait_.limit))};
+      message +=
+          fmt::format(", and the cluster{} has room for {}", on_label(label_), with_commas(wait_.limit));
+    } else if (wait_.domain.empty()) {
+      message += ", and there is none that it may use";
+    } else {
+      message += fmt::format(", and the best, {}, has room for {}", wait_.domain, with_commas(wait_.limit));
     }
-    const auto tier = static_cast<std::size_t>(gang.tier);
-    message += tier <= settings_.tier_names.size() ? " in one " + settings_.tier_names[tier - 1]
-                                                   : fmt::format(" in one domain of tier {} or lower", tier);
-    message += wait_.domain.empty() ? ", and there is none that it may use"
-                                    : fmt::format(", and the best, {}, has room for {}", wait_.domain,
-                                                  with_commas(wait_.limit));
-    return {reason::kGangDoesNotFit, message};
+    return {reason::kGangDoesNotFit, message + nodes_left_out()};
   }
 
   const Wait& wait_;

@@ -22,12 +22,9 @@ struct Unsimulated {
 
 constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
     {".scheduler.monitor.enable", "false", "preemption"},
-    {".priority", "0", "queue priorities"},
-    {".weight", "1", "user weights in user limits"},
     {".enable-size-based-weight", "false", "size-based weights"},
     {".exclusive-enforced-partitions", "", "enforced partitions"},
     {".reservable", "false", "the reservation system"},
-    {".capability", "", "capability limits"},
 });
 
 Diagnostic not_simulated(std::string_view what, SourceLocation where) {
@@ -41,7 +38,7 @@ Diagnostic not_simulated(std::string_view what, SourceLocation where) {
 void find_in_configuration(const Properties& properties, std::vector<std::string_view>& reported,
                            Diagnostics& findings) {
   for (const Property& property : properties.history()) {
-    if (!property.key.starts_with("yarn.") && !property.key.starts_with("capsched.")) continue;
+    if (!property.key.starts_with("yarn.")) continue;
     for (const auto& [key_ending, harmless, what] : kUnsimulated) {
       if (!property.key.ends_with(key_ending) || std::ranges::count(reported, what) > 0) continue;
       if (to_lower(trim(property.value)) == harmless || properties.find(property.key) != &property) continue;
@@ -56,14 +53,6 @@ void find_in_cluster(const Cluster& cluster, Diagnostics& findings) {
   if (shared == cluster.labels.end()) return;
   findings.push_back(not_simulated(
       "the lending of idle nodes of the non-exclusive label " + quote(shared->name), {cluster.file}));
-}
-
-void find_priorities(const Workload& workload, Diagnostics& findings) {
-  const auto app = std::ranges::find_if(workload.apps,
-                                        [](const Application& given) { return given.priority.has_value(); });
-  if (app == workload.apps.end()) return;
-  findings.push_back(
-      not_simulated("application priorities, except in the order of admission", {workload.file, app->line}));
 }
 
 void find_idle_tier(const Workload& workload, Diagnostics& findings) {
@@ -116,7 +105,6 @@ Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster, const Wo
     append(findings, Capabilities(*outcome.changed_tree).faults());
   }
   find_in_cluster(cluster, findings);
-  find_priorities(workload, findings);
   find_idle_tier(workload, findings);
   return findings;
 }

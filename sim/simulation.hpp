@@ -20,8 +20,9 @@ namespace capsched::sim {
 enum class AppState : std::uint8_t {
   kUnsubmitted,  ///< the run ended first
   kRejected,
-  kHeld,      ///< accepted, but held back by max-parallel-apps or a master limit
-  kAdmitted,  ///< free to get containers
+  kUnadmitted,  ///< accepted, but its queues have no room for its gangs
+  kHeld,        ///< accepted, but held back by max-parallel-apps or a master limit
+  kAdmitted,    ///< free to get containers
   kFinished,
   kKilled,  ///< at the end of its lifetime
 };

@@ -109,9 +109,13 @@ std::variant<Accepted, Reason> Submissions::submit(AppId id, const Application& 
     catch_up(accepted->leaf);
     entries_.emplace(id, Entry{&app, *accepted});
     ++leaves_[index_of(accepted->leaf)].applications;
-    if (parallel_.add(id, accepted->leaf, app.user)) enter_master_limits(id);
   }
   return verdict;
+}
+
+void Submissions::enter(AppId id) {
+  const auto& [app, accepted] = entries_.at(id);
+  if (parallel_.add(id, accepted.leaf, app->user)) enter_master_limits(id);
 }
 
 void Submissions::finish(AppId id) {

@@ -36,6 +36,8 @@ class Submissions {
   /// Ids must rise with each call. An accepted `app` must outlive this. The placement's queues must exist.
   [[nodiscard]] std::variant<Accepted, Reason> submit(AppId id, const Application& app,
                                                       const Placement& placement);
+  /// Puts an accepted application in line for max-parallel-apps and the master limits.
+  void enter(AppId id);
   /// The application must not be asking.
   void finish(AppId id);
   /// Whether an accepted application lacks containers. Call it when that changes.
@@ -50,7 +52,7 @@ class Submissions {
   /// The applications that have become free to run since the last call.
   [[nodiscard]] std::vector<AppId> take_admitted();
   [[nodiscard]] bool has_applications(QueueId leaf) const { return leaves_[index_of(leaf)].applications > 0; }
-  /// For an accepted application that is not free to run.
+  /// For an application in line that is not free to run.
   [[nodiscard]] Reason why_held(AppId id) const;
 
  private:

@@ -110,6 +110,7 @@ class WorkloadReader {
     if (const auto nodes = json.optional("running_on"))
       request.running_on = read_running_on(*nodes, request.count);
     if (const auto gang = json.optional("gang")) request.gang = read_gang(*gang, request.count);
+    workload_.has_gangs = workload_.has_gangs || request.gang;
     return request;
   }
 
@@ -149,7 +150,6 @@ class WorkloadReader {
 
   [[nodiscard]] GangSpec read_gang(const JsonValue& json, std::int64_t count) const {
     json.allow_fields({"min", "mode", "tier", "subgroup"});
-    if (const auto subgroup = json.optional("subgroup")) refuse_unsupported(*subgroup);
     GangSpec gang{.min = count};
     if (const auto min = json.optional("min")) {
       gang.min = min->integer();
@@ -159,6 +159,11 @@ class WorkloadReader {
     if (const auto tier = json.optional("tier")) gang.tier = read_tier(*tier);
     if (gang.mode == TopologyMode::kHard && gang.tier == 0) {
       json.fail("is hard, so it needs a tier", R"(add "tier": 1 to keep it in one rack)");
+    }
+    if (const auto subgroup = json.optional("subgroup")) {
+      subgroup->allow_fields({"size", "tier"});
+      gang.subgroup_size = subgroup->required("size").integer(1, kMostInt);
+      gang.subgroup_tier = read_tier(subgroup->required("tier"));
     }
     return gang;
   }

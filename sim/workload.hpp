@@ -52,6 +52,7 @@ struct Workload {
   std::vector<Application> apps;      ///< in the file's order
   std::vector<Event> events;          ///< by time, then in the file's order
   std::int64_t timed_containers = 0;  ///< how many containers have a duration
+  bool has_gangs = false;
 };
 
 /// A NodeId is a position in the cluster's list. Throws InputError.

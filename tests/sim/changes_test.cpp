@@ -2,8 +2,7 @@
 
 #include "tests/input_errors.hpp"
 #include "tests/sim/scenario.hpp"
-#include "tests/support/scratch_folder.hpp"
-#include "tests/support/xml.hpp"
+#include "tests/support/trees.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -42,12 +41,13 @@ TEST(Placement, RulesCreateQueuesThatShareTheirParent) {
 }
 
 TEST(Placement, AccessControlListsRefuse) {
-  const Outcome outcome = Scenario{
-      {{"yarn.acl.enable", "true"},
-       {"root.acl_submit_applications", " "},
-       {"root.acl_administer_queue", " "},
-       {"root.default.acl_submit_applications",
-        " ml"}}}.play(R"({"groups": ["ml"]}, {"groups": ["web"]})");
+  const QueueTree tree = test::start(test::with(kTwoLeaves, {{"root.acl_submit_applications", " "},
+                                                             {"root.acl_administer_queue", " "},
+                                                             {"root.a.acl_submit_applications", " ml"}}),
+                                     {{"yarn.acl.enable", "true"}})
+                             .tree;
+  const Outcome outcome =
+      Scenario().play_on(tree, R"({"queue": "a", "groups": ["ml"]}, {"queue": "a", "groups": ["web"]})");
   EXPECT_THAT(containers_of(outcome), ElementsAre(1, 0));
   EXPECT_EQ(codes_of(outcome.apps[1]), Codes{"ACCESS_DENIED"});
 }

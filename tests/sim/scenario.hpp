@@ -39,7 +39,11 @@ struct Scenario {
 
   /// `apps` and `events` are the insides of the workload's two lists.
   [[nodiscard]] Outcome play(const std::string& apps, const std::string& events = "") const {
-    const QueueTree queues = tree();
+    return play_on(tree(), apps, events);
+  }
+
+  [[nodiscard]] Outcome play_on(const QueueTree& queues, const std::string& apps,
+                                const std::string& events = "") const {
     const JsonDocument cluster_file(cluster, "cluster.json");
     const Cluster nodes = make_cluster(&cluster_file, {}, {}, queues.settings.types);
     const JsonDocument workload("{\"apps\": [" + apps + "], \"events\": [" + events + "]}", "workload.json");

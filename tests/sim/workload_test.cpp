@@ -36,6 +36,8 @@ TEST(Workload, NamesThePlaceAndTheCause) {
 TEST(Workload, ChecksGangs) {
   EXPECT_THAT(request_error(R"("gang": {"min": 2})"), HasSubstr("count is 1"));
   EXPECT_THAT(request_error(R"("gang": {"mode": "hard"})"), HasSubstr("needs a tier"));
+  EXPECT_THAT(request_error(R"("gang": {"subgroup": {"size": 0, "tier": 1}})"), HasSubstr("the least is 1"));
+  EXPECT_THAT(request_error(R"("gang": {"subgroup": {"size": 1}})"), HasSubstr("tier"));
   EXPECT_THAT(request_error(R"("gang": {"mode": "firm"})"), HasSubstr("no mode"));
   EXPECT_THAT(request_error(R"("gang": {"mode": "hard", "tier": 0})"), HasSubstr("the least is 1"));
   EXPECT_THAT(request_error(R"("gang": {"mode": "hard", "tier": "spin"})"),
@@ -43,8 +45,7 @@ TEST(Workload, ChecksGangs) {
 }
 
 TEST(Workload, RefusesWhatItCannotHonour) {
-  for (const char* field :
-       {R"("prefer": ["a0"])", R"("relax_locality": false)", R"("gang": {"subgroup": {}})"}) {
+  for (const char* field : {R"("prefer": ["a0"])", R"("relax_locality": false)"}) {
     EXPECT_THAT(request_error(field), HasSubstr("not supported")) << field;
   }
   EXPECT_THAT(workload_error(R"({"blacklist": ["a0"]})"), HasSubstr("not supported"));
