@@ -2,7 +2,7 @@ capsched_library(allocator
   allocator.cpp apps.cpp audit.cpp capped_queues.cpp decisions.cpp demand_index.cpp gang.cpp ledger.cpp
   node_index.cpp nodes.cpp queues.cpp rules.cpp search.cpp shares.cpp size_classes.cpp snapshot.cpp
   topology.cpp validate.cpp waiting.cpp)
-target_sources(capsched_allocator PRIVATE admission.cpp domains.cpp subgroups.cpp)
+target_sources(capsched_allocator PRIVATE admission.cpp domains.cpp gang_watch.cpp subgroups.cpp)
 target_link_libraries(capsched_allocator PUBLIC capsched_core)
 find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

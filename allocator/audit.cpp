@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "allocator/domains.hpp"
 #include "allocator/nodes.hpp"
 #include "allocator/rules.hpp"
 
@@ -199,12 +200,28 @@ class Auditor {
     }
   }
 
+  void check_watch(const GangWatch& watch) {
+    for (const auto& [ceiling, lot] : watch.by_ceiling) {
+      check_ranking(lot, &Ask::parking, "its list of watched gangs");
+      if (lot.empty()) continue;
+      const Ask& smallest = *lot.front().item;
+      const std::vector<Tally> tallies = tally_domains(books_, smallest, 0);
+      for (std::size_t domain = 0; domain < tallies.size(); ++domain) {
+        const std::int64_t fits = tallies[domain].fits;
+        expect(fits == watch.in_domain[domain] &&
+                   (fits < smallest.batch() || (*books_.topology)[domain].tier > ceiling),
+               "its count of room for gangs");
+      }
+    }
+  }
+
   void check_partition(const Partition& partition) {
     subject_ = fmt::format("label {}", index_of(partition.label));
     expect(partition.total == sum_for(&partition), "its total");
     check_ranking(partition.emptiest, &Node::among_emptiest, "its order of empty nodes");
     check_ranking(partition.fullest, &Node::among_fullest, "its order of full nodes");
     check_ranking(partition.parked, &Ask::parking, "its list of waiting gangs");
+    for (const GangWatch& watch : partition.watches.by_size) check_watch(watch);
     for (const auto& lane : partition.lanes) {
       if (!lane) continue;
       subject_ = "queue " + lane->queue->spec.path;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -206,6 +207,21 @@ struct Node {
   std::string rack;
 };
 
+/// How many containers of one size fit where, and the gangs that wait for more.
+struct GangWatch {
+  Amounts size;
+  std::vector<std::int64_t> on_node;
+  std::vector<std::int64_t> in_domain;
+  std::map<int, Ranking<Ask>> by_ceiling;  ///< ranked by the containers that they need
+};
+
+/// They last no longer than the topology.
+struct GangWatches {
+  std::list<GangWatch> by_size;
+  std::vector<const Node*> changed;  ///< since the counts were updated
+  std::vector<bool> listed;          ///< by node: whether it is in `changed`
+};
+
 /// One label's nodes and queue lanes.
 struct Partition {
   Partition(LabelId id, const Shares& shares) : label(id), total(shares.types()), sizes(shares.counted()) {}
@@ -222,6 +238,7 @@ struct Partition {
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
+  GangWatches watches;
 
   // Work that is put off until the next decision, so that a batch of changes pays for it once.
   bool lanes_stale = false;

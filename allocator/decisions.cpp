@@ -5,6 +5,7 @@
 
 #include "allocator/demand_index.hpp"
 #include "allocator/gang.hpp"
+#include "allocator/gang_watch.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/rules.hpp"
@@ -42,6 +43,7 @@ void propose(Books& books, Ask& ask, std::int64_t count, Batch& batch, NodeFor n
 // Proposes the gang's next containers, or parks it where the obstacle's end will find it.
 void serve_gang(Books& books, Ask& ask, Batch& batch) {
   const std::int64_t count = ask.batch();
+  if (park_if_watched(books, ask, count)) return;
   if (table_has_room(books, count) && !queue_refusal(ask, count)) {
     if (user_refusal(books, ask, count)) return park(ask, ask.lane->user->leaf->parked, 0);
     const GangFit fit = fit_gang(books, ask, count);
@@ -50,6 +52,7 @@ void serve_gang(Books& books, Ask& ask, Batch& batch) {
       return propose(books, ask, count, batch,
                      [&](std::int64_t at) { return plan.empty() ? choose_node(books, ask) : plan[at]; });
     }
+    if (park_and_watch(books, ask, count)) return;
   }
   park(ask, ask.lane->partition->parked, ordinal(times(ask.size[kMemory], count)));
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "allocator/admission.hpp"
+#include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/rules.hpp"
 
@@ -258,6 +259,7 @@ void wake_unblocked(Books& books) {
   for (const auto& partition : books.partitions) {
     if (partition->room_grew && !partition->parked.empty()) wake_gangs(*partition);
     partition->room_grew = false;
+    if (!partition->watches.changed.empty()) update_watches(books, *partition);
   }
   while (!books.backing_off.empty() && books.backing_off.front().item->retry_at <= books.now) {
     unpark(*books.backing_off.front().item);

@@ -19,7 +19,7 @@ class DomainSurvey {
         topology_(*books.topology),
         ask_(ask),
         count_(count),
-        ceiling_(ask.gang->mode == TopologyMode::kHard ? ask.gang->tier : std::numeric_limits<int>::max()) {}
+        ceiling_(highest_tier(*ask.gang)) {}
 
   GangFit best_anywhere() {
     survey(0);
@@ -74,6 +74,10 @@ class DomainSurvey {
 
 bool follows_topology(const Ask& ask) {
   return ask.gang && (ask.gang->mode != TopologyMode::kNone || ask.gang->subgroup_size > 0);
+}
+
+int highest_tier(const GangSpec& gang) {
+  return gang.mode == TopologyMode::kHard ? gang.tier : std::numeric_limits<int>::max();
 }
 
 GangFit fit_gang(Books& books, const Ask& ask, std::int64_t count) {

@@ -20,6 +20,9 @@ struct GangFit {
 /// Whether the ask is a gang with a mode or with subgroups.
 bool follows_topology(const Ask& ask);
 
+/// The gang's ceiling.
+int highest_tier(const GangSpec& gang);
+
 GangFit fit_gang(Books& books, const Ask& ask, std::int64_t count);
 
 /// A node for each of `count` containers that fit. Empty unless the gang follows the topology.

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <vector>
 
+#include "allocator/gang_watch.hpp"
+
 namespace capsched::alloc {
 namespace {
 
@@ -44,6 +46,7 @@ void rank_names(Books& books) {
 }  // namespace
 
 void seat_node(const Books& books, Node& node) {
+  note_for_watches(node);
   if (books.names_stale) return;
   Partition& partition = *node.partition;
   const SizeMask fitting =
@@ -54,6 +57,7 @@ void seat_node(const Books& books, Node& node) {
 }
 
 void unseat_node(Node& node) {
+  note_for_watches(node);
   node.partition->emptiest.place(node, node.among_emptiest, {});
   node.partition->fullest.place(node, node.among_fullest, {});
 }

@@ -4,6 +4,7 @@
 
 #include "allocator/apps.hpp"
 #include "allocator/decisions.hpp"
+#include "allocator/gang_watch.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
 
@@ -45,7 +46,10 @@ void relabel(Books& books, Node& node, Partition& partition) {
 void forget_topology(Books& books) {
   if (!books.topology) return;
   books.topology.reset();
-  for (const auto& partition : books.partitions) partition->room_grew = true;
+  for (const auto& partition : books.partitions) {
+    end_watches(*partition);
+    partition->room_grew = true;
+  }
 }
 
 Node& add_node(Books& books, NodeId id, Partition& partition) {
