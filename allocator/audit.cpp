@@ -200,7 +200,7 @@ class Auditor {
     }
   }
 
-  void check_watch(const GangWatch& watch) {
+  void check_watch(const GangWatch& watch, bool exact) {
     for (const auto& [ceiling, lot] : watch.by_ceiling) {
       check_ranking(lot, &Ask::parking, "its list of watched gangs");
       if (lot.empty()) continue;
@@ -208,7 +208,7 @@ class Auditor {
       const std::vector<Tally> tallies = tally_domains(books_, smallest, 0);
       for (std::size_t domain = 0; domain < tallies.size(); ++domain) {
         const std::int64_t fits = tallies[domain].fits;
-        expect(fits == watch.in_domain[domain] &&
+        expect((exact ? fits == watch.in_domain[domain] : fits <= watch.in_domain[domain]) &&
                    (fits < smallest.batch() || (*books_.topology)[domain].tier > ceiling),
                "its count of room for gangs");
       }
@@ -221,7 +221,8 @@ class Auditor {
     check_ranking(partition.emptiest, &Node::among_emptiest, "its order of empty nodes");
     check_ranking(partition.fullest, &Node::among_fullest, "its order of full nodes");
     check_ranking(partition.parked, &Ask::parking, "its list of waiting gangs");
-    for (const GangWatch& watch : partition.watches.by_size) check_watch(watch);
+    for (const GangWatch& watch : partition.watches.by_size)
+      check_watch(watch, partition.watches.changed.empty());
     for (const auto& lane : partition.lanes) {
       if (!lane) continue;
       subject_ = "queue " + lane->queue->spec.path;

@@ -103,6 +103,7 @@ void refresh_lanes(Books& books, Partition& partition) {
     for (UserLane* user : lane->members) user_usage_moved(books, *user);
   }
   unpark_all(partition.parked);
+  update_watches(books, partition);
 }
 
 // Users are held against their limit in shares of the whole cluster, so its total concerns every label.
@@ -258,8 +259,8 @@ void wake_unblocked(Books& books) {
   books.leaves_to_review.clear();
   for (const auto& partition : books.partitions) {
     if (partition->room_grew && !partition->parked.empty()) wake_gangs(*partition);
+    if (partition->room_grew && !partition->watches.changed.empty()) update_watches(books, *partition);
     partition->room_grew = false;
-    if (!partition->watches.changed.empty()) update_watches(books, *partition);
   }
   while (!books.backing_off.empty() && books.backing_off.front().item->retry_at <= books.now) {
     unpark(*books.backing_off.front().item);

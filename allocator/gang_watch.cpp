@@ -84,6 +84,7 @@ bool park_if_watched(const Books& books, Ask& ask, std::int64_t count) {
 
 bool park_and_watch(Books& books, Ask& ask, std::int64_t count) {
   GangWatches& watches = ask.lane->partition->watches;
+  update_watches(books, *ask.lane->partition);
   if (watch_for(ask) == nullptr && watches.by_size.size() < kMaxWatches) {
     if (!books.topology) books.topology = build_topology(books.nodes);
     watches.listed.resize(books.nodes.size());

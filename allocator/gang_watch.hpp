@@ -18,15 +18,15 @@ inline void note_for_watches(Node& node) {
   watches.changed.push_back(&node);
 }
 
-/// Catches up with the nodes noted, and brings back the gangs that now have room.
+/// Catches up with the nodes noted, and brings back the gangs that now have room. It can wait until room
+/// grows: meanwhile the counts are only too high.
 void update_watches(const Books& books, Partition& partition);
 /// Brings back all gangs. Call it before the topology goes.
 void end_watches(Partition& partition);
 
 /// Parks the gang if its size is watched and no domain has room for `count`. Returns whether it did.
-/// The watches must be up to date.
 bool park_if_watched(const Books& books, Ask& ask, std::int64_t count);
-/// The same, but starts a watch if need be, which looks at every node.
+/// The same with exact counts. It starts a watch if need be, which looks at every node.
 bool park_and_watch(Books& books, Ask& ask, std::int64_t count);
 
 }  // namespace capsched::alloc
