@@ -47,7 +47,7 @@ void write_usage(JsonWriter& json, const Queue& queue, const sim::QueueOutcome& 
 
 }  // namespace
 
-void write_run(const Run& run, const Options& options) {
+void write_run(const Run& run, const Run* other, const Options& options) {
   const auto& [context, workload, outcome] = run;
   JsonWriter json(stdout);
   begin_result(json, options.version(), context.diagnostics);
@@ -57,6 +57,7 @@ void write_run(const Run& run, const Options& options) {
       .field("allocations", outcome.allocations)
       .field("preemptions", outcome.preemptions);
   json.field("lost", outcome.lost).field("end_ms", outcome.end).end_object();
+  if (other != nullptr) write_comparison(json, run, *other);
   json.key("usage").begin_array();
   for (std::size_t at = 0; at < outcome.queues.size(); ++at) {
     if (!context.tree.queues[at].shadowed)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/context.hpp"
+#include "core/json_writer.hpp"
 #include "sim/simulation.hpp"
 
 namespace capsched::cli {
@@ -14,6 +15,10 @@ struct Run {
 };
 
 void print_run(const Run& run, const Options& options);
-void write_run(const Run& run, const Options& options);
+/// `other`, if not null, is the same workload under another configuration.
+void write_run(const Run& run, const Run* other, const Options& options);
+
+void print_comparison(const Run& run, const Run& other, const Options& options);
+void write_comparison(JsonWriter& json, const Run& run, const Run& other);
 
 }  // namespace capsched::cli

@@ -60,6 +60,10 @@ class Applications {
   /// Starts all the containers that fit, and returns how many.
   std::int64_t allocate(Millis now);
 
+  void watch_usage() { usage_.watch(); }
+  /// Reports what has changed since the last call, or since watch_usage().
+  void report_usage(Millis now, const std::function<void(const UsageChange&)>& report);
+
   /// In the workload's order.
   [[nodiscard]] std::vector<AppOutcome> app_outcomes() const;
   [[nodiscard]] std::vector<QueueOutcome> queue_outcomes(Millis end) const;

@@ -61,6 +61,15 @@ AppOutcome Applications::outcome_of(AppId id) const {
   return outcome;
 }
 
+void Applications::report_usage(Millis now, const std::function<void(const UsageChange&)>& report) {
+  for (const auto& [place, before] : usage_.take_touched()) {
+    const auto [queue, label] = place;
+    const Resources used = usage_.current(queue, label);
+    if (used != before)
+      report({now, host_.tree()[queue].path, host_.cluster().labels[index_of(label)].name, used});
+  }
+}
+
 std::vector<AppOutcome> Applications::app_outcomes() const {
   std::vector<AppOutcome> outcomes(apps_.size());
   for (std::size_t rank = 0; rank < apps_.size(); ++rank) {

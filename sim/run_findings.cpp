@@ -106,6 +106,12 @@ Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster, const Wo
   }
   find_in_cluster(cluster, findings);
   find_idle_tier(workload, findings);
+  if (workload.is_replay) {
+    findings.push_back(
+        not_simulated("the real containers, labels and groups of the replayed applications: each "
+                      "holds its average usage for its whole elapsed time",
+                      {workload.file}));
+  }
   return findings;
 }
 

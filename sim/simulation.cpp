@@ -37,7 +37,13 @@ class Simulation {
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
     std::optional<Millis> next = next_time();
-    for (; next && *next <= until; next = next_time()) play(*next);
+    if (options_.on_usage) apps_.watch_usage();
+    while (next && *next <= until) {
+      const Millis now = *next;
+      play(now);
+      next = next_time();
+      if (options_.on_usage && next != now) apps_.report_usage(now, options_.on_usage);
+    }
     outcome_.cut_short = next.has_value();
     if (outcome_.cut_short) outcome_.end = until;
     outcome_.apps = apps_.app_outcomes();
@@ -98,6 +104,8 @@ class Simulation {
       options_.on_cluster_change(event.at,
                                  fmt::format("{} is {}", event.reload, next ? "loaded" : "refused"));
     if (!next) return outcome_.diagnostics.push_back(reload_refused(next.error(), event, workload_file_));
+    // Ids change with the tree.
+    if (options_.on_usage) apps_.report_usage(event.at, options_.on_usage);
     apps_.replace_tree(std::move(*next));
   }
 

@@ -64,12 +64,22 @@ struct Outcome {
   Diagnostics diagnostics;  ///< the nodes that are left out at the end, and what is not simulated
 };
 
+/// What a queue's subtree holds on a label from now on.
+struct UsageChange {
+  Millis at = 0;
+  std::string_view queue;
+  std::string_view label;
+  Resources used;
+};
+
 struct RunOptions {
   std::optional<Millis> until;  ///< the last instant to play
   /// Called every few thousand steps, with the time and the allocations so far.
   std::function<void(Millis, std::int64_t)> on_progress;
   /// Called with a line on each event, and on each change of a label's total.
   std::function<void(Millis, const std::string&)> on_cluster_change;
+  /// Called at the end of an instant for each usage that differs from before it, parents first.
+  std::function<void(const UsageChange&)> on_usage;
 };
 
 /// `tree` is one that Hadoop accepts, and the workload was read for this cluster. Throws InputError past

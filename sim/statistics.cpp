@@ -72,8 +72,16 @@ void UsageMeter::follow_queues(const QueueTree& tree, const Renumbering& moved) 
   for (const Queue& queue : tree.queues) parents_.push_back(queue.parent);
 }
 
+void UsageMeter::touch(QueueId leaf, LabelId label) {
+  for (QueueId queue = leaf; !touched_.contains({queue, label}); queue = parents_[index_of(queue)])
+    touched_[{queue, label}] = current(queue, label);
+}
+
+UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, {}); }
+
 void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
                      Millis now) {
+  if (watched_) touch(leaf, label);
   for (QueueId queue = leaf;; queue = parents_[index_of(queue)]) {
     Gauge* gauge = &gauges_[first_gauge(queue, label)];
     for (const Amount amount : size) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -44,6 +45,12 @@ class UsageMeter {
   /// Books `containers` of one size, or with a negative number ends them, from the leaf to the root.
   void add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers, Millis now);
 
+  /// Queues and labels, each with what it held before it was first booked on.
+  using Touched = std::map<std::pair<QueueId, LabelId>, Resources>;
+  void watch() { watched_ = true; }
+  /// Since the last call, once watch() has been called.
+  [[nodiscard]] Touched take_touched();
+
   [[nodiscard]] Resources current(QueueId queue, LabelId label) const;
   [[nodiscard]] Usage summary(QueueId queue, LabelId label, Millis end) const;
 
@@ -58,6 +65,10 @@ class UsageMeter {
     return (index_of(queue) * labels_ + index_of(label)) * types_;
   }
 
+  void touch(QueueId leaf, LabelId label);
+
+  bool watched_ = false;
+  Touched touched_;
   std::size_t labels_;
   std::size_t types_;
   std::vector<QueueId> parents_;

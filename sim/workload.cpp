@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "labels/json_fields.hpp"
 #include "sim/durations.hpp"
+#include "sim/replay.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -56,6 +57,7 @@ class WorkloadReader {
     root.allow_fields({"apps", "events"});
     workload_.file = root.where().file;
     const JsonValue apps = root.required("apps");
+    if (apps.type() == JsonType::kObject && !root.find("events")) return replay(apps, settings_);
     for (const JsonValue& app : apps.items()) {
       count_entry(app);
       workload_.apps.push_back(read_app(app));

@@ -53,6 +53,7 @@ struct Workload {
   std::vector<Event> events;          ///< by time, then in the file's order
   std::int64_t timed_containers = 0;  ///< how many containers have a duration
   bool has_gangs = false;
+  bool is_replay = false;  ///< made from a ResourceManager's list of applications
 };
 
 /// A NodeId is a position in the cluster's list. Throws InputError.

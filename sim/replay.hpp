@@ -1,0 +1,11 @@
+// Turns a saved reply of the ResourceManager's /ws/v1/cluster/apps into a workload.
+#pragma once
+
+#include "sim/workload.hpp"
+
+namespace capsched::sim {
+
+/// `apps` is the object under the reply's "apps". Throws InputError.
+[[nodiscard]] Workload replay(const JsonValue& apps, const SchedulerSettings& settings);
+
+}  // namespace capsched::sim

@@ -1,0 +1,95 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/program.hpp"
+#include "tests/support/xml.hpp"
+
+namespace capsched::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+/// Twice what one node of 8 GiB holds, for a second each.
+constexpr std::string_view kTwoWaves = R"({"apps": [{"master": null,
+    "requests": [{"count": 16, "resources": {}, "duration_ms": 1000}]}]})";
+
+class SimulateCommand : public testing::Test {
+ protected:
+  [[nodiscard]] std::string conf(const std::string& name, const Keys& own) const {
+    const Keys keys{{"yarn.scheduler.capacity.root.queues", "default"},
+                    {"yarn.scheduler.capacity.root.default.capacity", "100"}};
+    return folder.write(name, site_xml(with(keys, own)));
+  }
+
+  [[nodiscard]] Outcome simulate(std::vector<std::string> more, std::string_view workload = kTwoWaves) const {
+    more.insert(more.begin(), {"simulate", conf("plain.xml", {}), "--nodes", "1x8Gi/8", "--workload", "-"});
+    return run(more, workload);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(SimulateCommand, ComparesTwoConfigurations) {
+  const std::string off = conf("off.xml", {{"capsched.root.default.capability", "[vcores=0]"}});
+  const Outcome text = simulate({"--compare", off});
+  EXPECT_THAT(text.out, ContainsRegex("memory in use +100% +0%"));
+  EXPECT_THAT(text.out, ContainsRegex("starved queues +none +root.default"));
+  EXPECT_THAT(simulate({"--compare", off, "--format", "json"}).out,
+              HasSubstr(R"("starved":["root.default"])"));
+  const std::string bad = conf("bad.xml", {{"yarn.scheduler.capacity.root.default.capacity", "50"}});
+  EXPECT_EQ(simulate({"--compare", bad}).status, 1);
+}
+
+TEST_F(SimulateCommand, WritesATimelineOfChanges) {
+  const std::string csv = folder.path() + "/usage.csv";
+  ASSERT_EQ(simulate({"--timeline", csv}).status, 0);
+  EXPECT_EQ(read_file(csv), R"(time_ms,queue,label,"memory-mb","vcores"
+0,"root","",8192,8
+0,"root.default","",8192,8
+2000,"root","",0,0
+2000,"root.default","",0,0
+)");
+  ASSERT_EQ(simulate({"--timeline", csv + ".jsonl"}).status, 0);
+  EXPECT_THAT(read_file(csv + ".jsonl"), HasSubstr("\n{\"time_ms\":2000,\"queue\":\"root\",\"label\":\"\","
+                                                   "\"used\":{\"memory-mb\":0,\"vcores\":0}}\n"));
+  EXPECT_EQ(simulate({"--timeline", folder.path() + "/missing/usage.csv"}).status, 2);
+}
+
+TEST_F(SimulateCommand, ATimelinesTextIsNoFormula) {
+  const std::string cluster = folder.write(
+      "cluster.json",
+      R"({"nodes": [{"name": "g", "label": "-1", "resources": {"memory-mb": 8192, "vcores": 8}}]})");
+  const std::string csv = folder.path() + "/usage.csv";
+  const Outcome outcome = simulate({"--cluster", cluster, "--timeline", csv},
+                                   R"({"apps": [{"requests": [{"resources": {}, "running_on": ["g"]}]}]})");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(read_file(csv), HasSubstr(R"(0,"root","'-1",1024,1)"));
+}
+
+TEST_F(SimulateCommand, ReplaysTheResourceManagersList) {
+  const Outcome outcome = simulate({"--format", "json"}, R"({"apps": {"app": [
+      {"id": "late", "user": "u", "queue": "default", "startedTime": 1700000020000, "elapsedTime": 0,
+       "memorySeconds": 0, "vcoreSeconds": 0, "state": "FAILED"},
+      {"id": "early", "user": "u", "queue": "default", "startedTime": 1700000000000, "elapsedTime": 10000,
+       "memorySeconds": 72000, "vcoreSeconds": 40}]}})");
+  EXPECT_THAT(outcome.out, HasSubstr(R"("peak":{"memory-mb":7168,"vcores":4})"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"("started_ms":20000,"finished_ms":20001)"));
+  EXPECT_THAT(outcome.out, HasSubstr("NOT_SIMULATED"));
+  EXPECT_THAT(simulate({}, R"({"apps": {"app": [{"id": "a"}]}})").err, HasSubstr("user"));
+}
+
+TEST_F(SimulateCommand, ShowPrintsTheOwnKeys) {
+  const std::string file = conf("own.xml", {{"capsched.root.default.capability", "[vcores=8]"},
+                                            {"capsched.topology.tier-names", "rack,spine"}});
+  const Outcome text = run({"show", file});
+  EXPECT_THAT(text.out, HasSubstr("The capability of root.default is 8 vcores."));
+  EXPECT_THAT(text.out, HasSubstr("1 is rack and 2 is spine"));
+  const Outcome json = run({"show", file, "--nodes", "2x8Gi/8", "--format", "json"});
+  EXPECT_EQ(json.status, 0);
+  EXPECT_THAT(json.out, HasSubstr(R"("capability":{"vcores":8})"));
+  EXPECT_THAT(json.out, HasSubstr(R"("tierNames":["rack","spine"])"));
+  EXPECT_THAT(json.out, HasSubstr("CAPABILITY_BELOW_GUARANTEE"));
+}
+
+}  // namespace
+}  // namespace capsched::test
