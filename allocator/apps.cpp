@@ -42,6 +42,10 @@ void take_terms(Books& books, App& app, const AppSpec& spec) {
     app.priority = spec.priority;
     for (const auto& lane : app.lanes) seat_app(*lane);
   }
+  if (app.blacklist != spec.blacklist) {
+    app.blacklist = spec.blacklist;
+    for (auto& [key, ask] : app.asks) reconsider(books, ask);
+  }
   enter_admission(books, app);
   update_runnable(books, app);
 }
@@ -179,7 +183,8 @@ void attach(Books& books, App& app, const AppSpec& spec) {
 void update_runnable(Books& books, App& app) { set_runnable(books, app, app.cleared && app.holds_promise()); }
 
 AppSpec spec_of(const App& app) {
-  return {app.user->queue->id, app.user->name, app.cleared, app.priority, app.minimum, app.admitted};
+  return {app.user->queue->id, app.user->name, app.cleared,  app.priority,
+          app.minimum,         app.admitted,   app.blacklist};
 }
 
 std::vector<RunningContainer> running_containers(const Books& books, const App& app) {

@@ -110,6 +110,7 @@ struct App {
   bool has_gang = false;  ///< in its minimum
   bool admitted = false;
   std::int32_t priority = 0;
+  std::set<std::string> blacklist;
   bool fair = false;         ///< its leaf's order
   std::uint64_t memory = 0;  ///< held, over all labels
   std::size_t asking = 0;    ///< asks with something pending

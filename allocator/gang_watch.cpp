@@ -73,7 +73,7 @@ void end_watches(Partition& partition) {
 
 bool park_if_watched(const Books& books, Ask& ask, std::int64_t count) {
   GangWatch* watch = watch_for(ask);
-  if (watch == nullptr) return false;
+  if (watch == nullptr || !ask.app->blacklist.empty()) return false;
   const int ceiling = highest_tier(*ask.gang);
   for (std::size_t domain = 0; domain < watch->in_domain.size(); ++domain) {
     if (watch->in_domain[domain] >= count && (*books.topology)[domain].tier <= ceiling) return false;
@@ -83,6 +83,7 @@ bool park_if_watched(const Books& books, Ask& ask, std::int64_t count) {
 }
 
 bool park_and_watch(Books& books, Ask& ask, std::int64_t count) {
+  if (!ask.app->blacklist.empty()) return false;
   GangWatches& watches = ask.lane->partition->watches;
   update_watches(books, *ask.lane->partition);
   if (watch_for(ask) == nullptr && watches.by_size.size() < kMaxWatches) {

@@ -2,6 +2,7 @@
 //
 // All such gangs of one container size share one count of fits per domain. It follows each node that
 // changes, and a gang comes back only when a domain under its ceiling has room for all its containers.
+// A gang with a blacklist sees other counts, and is not watched.
 #pragma once
 
 #include <cstdint>

@@ -22,13 +22,6 @@ double load_of(const Books& books, const Node& node) {
   return terms == 0 ? 0 : sum / terms;
 }
 
-bool has_room(const Books& books, const Node& node, const Amounts& size) {
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (size[type] > node.capacity[type] - node.used[type]) return false;
-  }
-  return true;
-}
-
 void rank_names(Books& books) {
   std::vector<Node*> sorted;
   for (const auto& node : books.nodes) {
@@ -72,11 +65,18 @@ void refresh_nodes(Books& books) {
   for (const auto& partition : books.partitions) partition->nodes_stale = false;
 }
 
+bool has_room(const Books& books, const Node& node, const Amounts& size) {
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    if (size[type] > node.capacity[type] - node.used[type]) return false;
+  }
+  return true;
+}
+
 Node* choose_node(const Books& books, const Ask& ask) {
   const Partition& partition = *ask.lane->partition;
   Node* chosen = nullptr;
   (ask.packs ? partition.fullest : partition.emptiest).find(ask.size_class, [&](const auto& entry) {
-    if (has_room(books, *entry.item, ask.size)) chosen = entry.item;
+    if (has_room(books, *entry.item, ask.size) && !is_blacklisted(*entry.item, *ask.app)) chosen = entry.item;
     return chosen != nullptr;
   });
   return chosen;
@@ -91,8 +91,13 @@ std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask
   return count;
 }
 
+bool is_blacklisted(const Node& node, const App& app) {
+  return !app.blacklist.empty() && (app.blacklist.contains(node.name) || app.blacklist.contains(node.rack));
+}
+
 bool is_usable(const Node& node, const Ask& ask) {
-  return node.partition == ask.lane->partition && takes_containers(node.state);
+  return node.partition == ask.lane->partition && takes_containers(node.state) &&
+         !is_blacklisted(node, *ask.app);
 }
 
 }  // namespace capsched::alloc

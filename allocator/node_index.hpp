@@ -15,9 +15,12 @@ void refresh_nodes(Books& books);
 
 /// The emptiest node that fits the ask or, if it packs, the fullest; null if none does.
 Node* choose_node(const Books& books, const Ask& ask);
+/// Whether the node has that much free, whatever its label and state.
+bool has_room(const Books& books, const Node& node, const Amounts& size);
 /// How many of the ask's containers the node could take. The result is small enough to add up.
 std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask);
-/// Whether the node has the ask's label and takes containers.
+bool is_blacklisted(const Node& node, const App& app);
+/// Whether the node has the ask's label, takes containers and is not on its blacklist.
 bool is_usable(const Node& node, const Ask& ask);
 
 }  // namespace capsched::alloc

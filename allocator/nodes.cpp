@@ -72,10 +72,12 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
   const bool relabelled = node.partition != &partition;
   if (node.rack != spec.rack) {
     node.rack = spec.rack;
+    partition.room_grew = true;  // for a gang whose blacklist has the old rack
     forget_topology(books);
   }
   if (node.name != spec.name) {
     node.name = spec.name;
+    partition.room_grew = true;  // for a gang whose blacklist has the old name
     books.names_stale = true;
   }
   books.stale |= books.names_stale;

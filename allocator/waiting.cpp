@@ -18,7 +18,7 @@ const NodeExtremes& extremes_for(const Books& books, const Ask& ask, NodeExtreme
   if (!added) return extremes;
   extremes.free = Amounts(books.shares.types());
   for (const auto& node : books.nodes) {
-    if (!node || !is_usable(*node, ask)) continue;
+    if (!node || node->partition != ask.lane->partition || !takes_containers(node->state)) continue;
     // Like nodes mostly stand together, and a repeated size costs only time.
     if (extremes.sizes.empty() || extremes.sizes.back() != node->capacity)
       extremes.sizes.push_back(node->capacity);
@@ -81,9 +81,11 @@ NodesLeftOut nodes_left_out(const Books& books, const Ask& ask, const GangFit& f
       ++out.other_label;
     } else if (!takes_containers(node->state)) {
       ++out.not_running;
-    } else if (containers_that_fit(books, *node, ask) == 0) {
+    } else if (!has_room(books, *node, ask.size)) {
       const Wait empty = shortage(books, ask, WaitCause::kLargerThanNode, node->capacity);
       ++(empty.needed > empty.limit ? out.too_small : out.full);
+    } else if (is_blacklisted(*node, *ask.app)) {
+      ++out.blacklisted;
     } else if (follows_topology(ask) && !(fit.domain && lies_in(*books.topology, *node, *fit.domain))) {
       ++out.outside_domain;
     }
@@ -95,6 +97,8 @@ std::optional<Wait> stopped_by_nodes(Books& books, const Ask& ask, const NodeExt
   const bool has_mode = follows_topology(ask);
   if (!has_mode && ask.batch() == 1) {
     if (choose_node(books, ask) != nullptr) return std::nullopt;
+    if (!ask.app->blacklist.empty() && nodes_left_out(books, ask, {}).blacklisted > 0)
+      return Wait{.cause = WaitCause::kBlacklisted};
     return shortage(books, ask, WaitCause::kNodesFull, nodes.free);
   }
   const GangFit fit = fit_gang(books, ask, ask.batch());

@@ -66,6 +66,7 @@ class Explainer {
                 fmt::format("its minimum needs {}, and user {} can never hold more than {} in {}{}",
                             amount(wait_.needed), user, amount(wait_.limit), queue_.path, on_label(label_)),
                 queue_.key("user-limit-factor")};
+      case WaitCause::kBlacklisted:
       case WaitCause::kNotRunnable:
       case WaitCause::kBackingOff:
       case WaitCause::kNextDecision:

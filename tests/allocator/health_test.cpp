@@ -63,5 +63,22 @@ TEST(NodeHealth, UsageFollowsANodeToItsNewLabel) {
   EXPECT_EQ(host.allocator.label_total(kNoLabel), units(0));
 }
 
+TEST(Blacklists, KeepAnApplicationOffNodesAndRacksUntilLifted) {
+  Host host(4, {{"a", 32}});
+  const AppId app = host.submit("a", "ann", {.size = units(8), .count = 4});
+  AppSpec spec{.queue = host.queue("a"), .user = "ann", .blacklist = {"n0", "/pod/spine0/rack1"}};
+  must(host.allocator.set_app(app, spec));
+  host.settle();
+  EXPECT_EQ(host.placement(app), (Placement{{1, 1}}));
+  EXPECT_EQ(host.wait(app).cause, WaitCause::kBlacklisted);
+  must(host.allocator.set_ask(app, {}, {.size = units(8), .count = 3, .gang = GangSpec{4}}));
+  host.settle();
+  EXPECT_EQ(host.wait(app).left_out, (NodesLeftOut{.full = 1, .blacklisted = 3}));
+  spec.blacklist.clear();
+  must(host.allocator.set_app(app, spec));
+  host.settle();
+  EXPECT_EQ(host.count(app), 4);
+}
+
 }  // namespace
 }  // namespace capsched::test

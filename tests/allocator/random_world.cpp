@@ -147,6 +147,11 @@ void RandomWorld::change_app() {
   }
   if (shape_.priorities_and_weights) app.spec.priority = below(3) - 1;
   if (shape_.caps_and_admission) app.spec.minimum = random_minimum();
+  app.spec.blacklist.clear();
+  while (shape_.blacklists && chance(60)) {
+    const NodeSpec& node = world_.nodes[below(world_.nodes.size())].spec;
+    app.spec.blacklist.insert(chance(50) ? node.name : node.rack);
+  }
   spec = app.spec;
   spec.admitted = false;
   must(allocator_.set_app(app.id, spec));

@@ -24,6 +24,7 @@ struct WorldShape {
   bool capped_queues_obstruct = false;
   bool caps_and_admission = false;
   bool priorities_and_weights = false;
+  bool blacklists = false;
   int subgroup_percent = 0;  ///< of the gangs
 };
 

@@ -197,6 +197,11 @@ std::optional<NodeId> plain_node(const World& world, const AskSpec& ask) {
 std::vector<NodeId> try_ask(const World& before, const World::App& app, const World::Ask& ask) {
   if (!plain_node(before, ask.spec)) return {};
   World world = before;
+  for (auto& [id, node] : world.nodes) {
+    // A silent node takes no containers, and still adds to the total.
+    const bool listed = app.spec.blacklist.contains(node.name) || app.spec.blacklist.contains(node.rack);
+    if (listed && node.state == NodeState::kRunning) node.state = NodeState::kSilent;
+  }
   const auto running = std::count_if(world.containers.begin(), world.containers.end(), [&](const auto& c) {
     return c.spec.app == app.id && c.spec.ask == ask.key;
   });

@@ -45,6 +45,10 @@ TEST(Twin, AgreesOnPrioritiesAndWeights) {
   compare_with_twin({.nodes = 12, .queues = 2, .priorities_and_weights = true}, 6, 200);
 }
 
+TEST(Twin, AgreesOnBlacklists) {
+  compare_with_twin({.queues = 2, .gang_percent = 50, .blacklists = true}, 12, 150);
+}
+
 TEST(Twin, AgreesOnSubgroups) {
   compare_with_twin({.nodes = 14,
                      .queues = 2,

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -111,6 +112,8 @@ struct AppSpec {
   std::vector<MinimumPart> minimum;
   /// True admits it untested, as after a restart. False never takes an admission back.
   bool admitted = false;
+  /// Names of nodes, and whole rack paths, where it gets no new container.
+  std::set<std::string> blacklist;
 };
 
 /// Names an ask within its application. Asks are served in this order: the smaller first.
@@ -192,6 +195,7 @@ enum class WaitCause : std::uint8_t {
   kAdmissionCapability,  ///< the same, but limit: its capability
   /// Not admitted. resource; needed: its minimum; limit: the highest that its user's limit can be
   kAdmissionUserLimit,
+  kBlacklisted,  ///< only nodes on its blacklist have room
 };
 
 /// The nodes that are of no use to a gang, each under the first cause that applies.
@@ -201,6 +205,7 @@ struct NodesLeftOut {
   std::int64_t too_small = 0;  ///< for one container, even when empty
   std::int64_t full = 0;
   std::int64_t outside_domain = 0;  ///< they have room, but not in the best domain
+  std::int64_t blacklisted = 0;     ///< they have room, wherever they are
   bool operator==(const NodesLeftOut&) const = default;
 };
 
