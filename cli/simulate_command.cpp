@@ -25,6 +25,7 @@ struct SimulateOptions {
   std::string until;  ///< such as "100s"; empty for no end
   std::string compare;
   std::string timeline;
+  bool saturate = false;
 };
 
 /// One line on standard error that rewrites itself, if that is a terminal and the run is long.
@@ -119,14 +120,33 @@ int run_comparison(Context& context, const SimulateOptions& simulate, const Opti
   return std::max(exit_status(context.diagnostics, options), exit_status(other.diagnostics, options));
 }
 
+int run_saturation(const Context& context, const Options& options) {
+  if (options.json) {
+    write_saturation(context, options);
+    return exit_status(context.diagnostics, options);
+  }
+  print_saturation(context);
+  return report_verdict(context, options);
+}
+
+void check_call(const SimulateOptions& simulate) {
+  std::ignore = read_until(simulate.until);
+  if (!simulate.saturate && simulate.workload.empty())
+    throw InputError(code::kBadInput, {}, "--workload is required", "give --workload FILE, or --saturate");
+  if (simulate.saturate &&
+      !(simulate.workload + simulate.until + simulate.compare + simulate.timeline).empty())
+    throw InputError(code::kBadInput, {}, "--saturate takes no --workload, --until, --compare or --timeline");
+}
+
 int run_simulate(const Options& options, const SimulateOptions& simulate) {
-  std::ignore = read_until(simulate.until);  // a wrong call comes before any verdict
+  check_call(simulate);
   Context context = load_context(options);
   if (!context.accepted()) return report_verdict(context, options);
   if (!context.cluster) {
     throw InputError(code::kBadInput, {}, "a simulation needs a cluster",
                      "give --cluster FILE, or nodes such as --nodes 40x256Gi/64");
   }
+  if (simulate.saturate) return run_saturation(context, options);
   if (!simulate.compare.empty()) return run_comparison(context, simulate, options);
   // The parsed file is freed before the run.
   sim::Workload workload = workload_for(context, read_document(simulate.workload));
@@ -142,8 +162,9 @@ void define_simulate(CommandLine& line) {
   const auto simulate = std::make_shared<SimulateOptions>();
   line.add("simulate", "Who runs where and when, and why does the rest wait?",
            [simulate](const Options& options) { return run_simulate(options, *simulate); })
-      .required("--workload", "FILE", simulate->workload,
-                "The applications and events, or a saved /ws/v1/cluster/apps")
+      .flag("--saturate", simulate->saturate, "With no workload: what each leaf and one user can reach")
+      .option("--workload", "FILE", simulate->workload,
+              "The applications and events, or a saved /ws/v1/cluster/apps")
       .option("--until", "TIME", simulate->until, "Stop at this virtual time, such as 100s or 2h")
       .option("--compare", "CONF", simulate->compare,
               "Run the workload under this configuration too, and compare")

@@ -21,4 +21,8 @@ void write_run(const Run& run, const Run* other, const Options& options);
 void print_comparison(const Run& run, const Run& other, const Options& options);
 void write_comparison(JsonWriter& json, const Run& run, const Run& other);
 
+// These play endless demand on the context's cluster.
+void print_saturation(const Context& context);
+void write_saturation(const Context& context, const Options& options);
+
 }  // namespace capsched::cli

@@ -78,6 +78,20 @@ TEST_F(SimulateCommand, ReplaysTheResourceManagersList) {
   EXPECT_THAT(simulate({}, R"({"apps": {"app": [{"id": "a"}]}})").err, HasSubstr("user"));
 }
 
+TEST_F(SimulateCommand, SaturatesEachLeafAloneAndAllTogether) {
+  const std::string file = folder.write("two.xml", scheduler_xml({{"root.queues", "a,b"},
+                                                                  {"root.a.capacity", "25"},
+                                                                  {"root.a.maximum-capacity", "50"},
+                                                                  {"root.b.capacity", "75"},
+                                                                  {"queue-mappings", "u:%user:b"}}));
+  EXPECT_THAT(run({"simulate", file, "--nodes", "4x16Gi/16", "--saturate"}).out,
+              ContainsRegex("root.a +32 GiB, 32 vcores +17 GiB, 17 vcores +16 GiB, 16 vcores +16 GiB"));
+  EXPECT_THAT(run({"simulate", file, "--nodes", "4x16Gi/16", "--saturate", "--format", "json"}).out,
+              HasSubstr(R"("path":"root.b","label":"","alone":{"memory-mb":65536,"vcores":64})"));
+  EXPECT_EQ(simulate({"--saturate"}).status, 2);
+  EXPECT_EQ(run({"simulate", file, "--nodes", "4x16Gi/16"}).status, 2);
+}
+
 TEST_F(SimulateCommand, ShowPrintsTheOwnKeys) {
   const std::string file = conf("own.xml", {{"capsched.root.default.capability", "[vcores=8]"},
                                             {"capsched.topology.tier-names", "rack,spine"}});
