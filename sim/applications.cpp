@@ -131,7 +131,8 @@ void Applications::tell_app(AppId id, bool skip_admission) {
                                          .runnable = app.state == AppState::kAdmitted,
                                          .priority = app.priority,
                                          .minimum = minimum_of(app),
-                                         .admitted = skip_admission}));
+                                         .admitted = skip_admission,
+                                         .blacklist = app.given->blacklist}));
 }
 
 void Applications::tell_ask(const Ask& ask) {

@@ -55,6 +55,8 @@ class Explainer {
         return {reason::kContainerLimit,
                 fmt::format("{} run, and the simulator's limit is {}", count_of(wait_.used, "container"),
                             with_commas(wait_.limit))};
+      case WaitCause::kBlacklisted:
+        return {reason::kBlacklisted, "only nodes on its blacklist have room"};
       case WaitCause::kCapability:
         return capability();
       case WaitCause::kAdmissionMaximum:
@@ -66,7 +68,6 @@ class Explainer {
                 fmt::format("its minimum needs {}, and user {} can never hold more than {} in {}{}",
                             amount(wait_.needed), user, amount(wait_.limit), queue_.path, on_label(label_)),
                 queue_.key("user-limit-factor")};
-      case WaitCause::kBlacklisted:
       case WaitCause::kNotRunnable:
       case WaitCause::kBackingOff:
       case WaitCause::kNextDecision:
@@ -142,6 +143,7 @@ class Explainer {
     add(out.not_running, "not running");
     add(out.too_small, "too small");
     add(out.full, "full");
+    add(out.blacklisted, "on its blacklist");
     add(out.outside_domain, "in other domains");
     return causes.empty() ? "" : "; nodes left out: " + list_of(causes);
   }

@@ -30,6 +30,7 @@ inline constexpr std::string_view kLargerThanNode = "LARGER_THAN_NODE";
 inline constexpr std::string_view kUserLimit = "USER_LIMIT";
 inline constexpr std::string_view kQueueMaximum = "QUEUE_MAXIMUM";
 inline constexpr std::string_view kNodesFull = "NODES_FULL";
+inline constexpr std::string_view kBlacklisted = "BLACKLISTED";
 inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
 inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
 // Of an application that is killed.

@@ -51,7 +51,7 @@ TopologyMode read_mode(const JsonValue& mode) {
 class WorkloadReader {
  public:
   WorkloadReader(const SchedulerSettings& settings, const Cluster& cluster)
-      : settings_(settings), nodes_(cluster) {}
+      : settings_(settings), cluster_(cluster), nodes_(cluster) {}
 
   Workload read(const JsonValue& root) {
     root.allow_fields({"apps", "events"});
@@ -77,8 +77,7 @@ class WorkloadReader {
   Application read_app(const JsonValue& json) {
     json.allow_fields({"name", "user", "groups", "queue", "label", "priority", "submit_ms", "master",
                        "requests", "blacklist"});
-    refuse_unsupported_list(json, "blacklist");
-    Application app{.label = read_label(json), .line = json.line()};
+    Application app{.label = read_label(json), .blacklist = read_blacklist(json), .line = json.line()};
     const auto name = json.optional("name");
     app.name = name ? std::string(read_name(*name)) : fmt::format("app{}", workload_.apps.size());
     if (const auto user = json.optional("user")) app.user = trim(read_name(*user));
@@ -135,6 +134,16 @@ class WorkloadReader {
                 nodes_.suggest_for(name.string()));
     }
     return found;
+  }
+
+  [[nodiscard]] std::set<std::string> read_blacklist(const JsonValue& app) const {
+    std::set<std::string> names;
+    for (const JsonValue& name : items_of(app, "blacklist")) {
+      const bool is_domain = name.string().starts_with('/');
+      for (const std::size_t node : find_nodes(name))
+        names.insert(is_domain ? cluster_.nodes[node].rack : cluster_.nodes[node].name);
+    }
+    return names;
   }
 
   [[nodiscard]] std::vector<NodeId> read_running_on(const JsonValue& json, std::int64_t count) const {
@@ -200,6 +209,7 @@ class WorkloadReader {
   }
 
   const SchedulerSettings& settings_;
+  const Cluster& cluster_;
   NodeFinder nodes_;
   Workload workload_;
   std::int64_t entries_ = 0;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,7 @@ struct Application {
   Millis submit = 0;
   std::optional<Resources> master;  ///< none: unmanaged
   std::vector<Request> requests;
+  std::set<std::string> blacklist;  ///< names of nodes, and whole rack paths
   int line = 0;
 };
 

@@ -48,8 +48,15 @@ TEST(Workload, RefusesWhatItCannotHonour) {
   for (const char* field : {R"("prefer": ["a0"])", R"("relax_locality": false)"}) {
     EXPECT_THAT(request_error(field), HasSubstr("not supported")) << field;
   }
-  EXPECT_THAT(workload_error(R"({"blacklist": ["a0"]})"), HasSubstr("not supported"));
   EXPECT_EQ(request_error(R"("prefer": [], "relax_locality": true)"), "no error");
+}
+
+TEST(Workload, ABlacklistNamesNodesAndDomains) {
+  const Outcome outcome =
+      Scenario().play(R"({"blacklist": ["/a", "b0"], "requests": [{"count": 20, "resources": {}}]})");
+  EXPECT_EQ(outcome.apps[0].containers, 16);
+  EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"BLACKLISTED"});
+  EXPECT_THAT(workload_error(R"({"blacklist": ["a7"]})"), HasSubstr("does not have"));
 }
 
 TEST(Workload, RefusesRunsThatWouldNotEnd) {
