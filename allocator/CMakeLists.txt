@@ -3,6 +3,8 @@ capsched_library(allocator
   node_index.cpp nodes.cpp queues.cpp rules.cpp search.cpp shares.cpp size_classes.cpp snapshot.cpp
   topology.cpp validate.cpp waiting.cpp)
 target_sources(capsched_allocator PRIVATE admission.cpp domains.cpp gang_watch.cpp subgroups.cpp)
+target_sources(capsched_allocator PRIVATE
+  preemption.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp)
 target_link_libraries(capsched_allocator PUBLIC capsched_core)
 find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

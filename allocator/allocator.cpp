@@ -9,6 +9,7 @@
 #include "allocator/decisions.hpp"
 #include "allocator/demand_index.hpp"
 #include "allocator/nodes.hpp"
+#include "allocator/preemption.hpp"
 #include "allocator/queues.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/snapshot.hpp"
@@ -171,6 +172,13 @@ std::optional<Millis> Allocator::next_wake_up() const {
   if (state_->may_have_more) return books.now;
   if (books.backing_off.empty()) return std::nullopt;
   return books.backing_off.front().item->retry_at;
+}
+
+Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings& settings) {
+  if (auto valid = alloc::validate(state_->books, settings); !valid) return valid.error();
+  alloc::Books& books = state_->change();
+  books.now = now;
+  return alloc::preempt(books, now, settings);
 }
 
 Resources Allocator::label_total(LabelId label) const {

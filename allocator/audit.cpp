@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "allocator/domains.hpp"
+#include "allocator/node_index.hpp"
 #include "allocator/nodes.hpp"
 #include "allocator/rules.hpp"
 
@@ -149,8 +150,7 @@ class Auditor {
       listed.add(size_of(books_.containers[slot]));
     expect(node.used == sum_for(&node) && node.used == listed, "its usage");
     expect(keeps_containers(node.state) || node.containers.empty(), "its list of containers");
-    const SizeMask fitting =
-        takes_containers(node.state) ? partition.sizes.fitting(node.capacity, node.used) : 0;
+    const SizeMask fitting = classes_that_fit(node);
     check_seat(&partition.emptiest, node.among_emptiest, fitting);
     check_seat(&partition.fullest, node.among_fullest, partition.packs ? fitting : 0);
     add_to_total(sum_for(&partition), node, 1);

@@ -16,6 +16,7 @@
 
 #include "allocator/amounts.hpp"
 #include "allocator/containers.hpp"
+#include "allocator/preemption_claims.hpp"
 #include "allocator/ranking.hpp"
 #include "allocator/shares.hpp"
 #include "allocator/size_classes.hpp"
@@ -102,6 +103,8 @@ struct Refusal {
 struct App {
   /// Whether its minimum counts against its queues' limits.
   [[nodiscard]] bool holds_promise() const { return admitted || (cleared && !has_gang); }
+  /// Its place in its leaf's order.
+  [[nodiscard]] Rank rank() const { return {fair ? memory : ordinal(-std::int64_t{priority}), index_of(id)}; }
 
   AppId id{};
   User* user = nullptr;
@@ -197,6 +200,7 @@ struct Node {
   Partition* partition = nullptr;
   Amounts capacity;
   Amounts used;
+  std::unique_ptr<Amounts> held;  ///< for claims, whether or not it is free yet; null if nothing is
   ContainerList<&Container::on_node> containers;
   Seat among_emptiest;
   Seat among_fullest;
@@ -284,6 +288,7 @@ struct Books {
   Ranking<Ask> backing_off;                  ///< by the time of the next try
   std::set<Candidate> candidates;
   std::set<Refusal> refused;
+  Claims claims;
   std::uint64_t asks_made = 0;
   Millis now = 0;  ///< of the last decision
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "allocator/demand_index.hpp"
 #include "allocator/gang.hpp"
@@ -57,7 +58,41 @@ void serve_gang(Books& books, Ask& ask, Batch& batch) {
   park(ask, ask.lane->partition->parked, ordinal(times(ask.size[kMemory], count)));
 }
 
+bool may_start(const Books& books, const Claim& claim, const Ask& ask) {
+  const std::int64_t count = ask.batch();
+  if (!table_has_room(books, count) || queue_refusal(ask, count)) return false;
+  // Once containers have been killed for it, a user limit that has moved since must not waste that.
+  if (claim.stage != Claim::Stage::kCleared && user_refusal(books, ask, count)) return false;
+  return all_fit(books, ask, nodes_of(books, claim));
+}
+
+// Returns whether the claim has become a proposal.
+bool serve_claim(Books& books, const Claim& claim, std::size_t most, Batch& batch) {
+  Ask* ask = claim.stage == Claim::Stage::kEvicting ? nullptr : wanting_ask(books, claim);
+  if (ask == nullptr) return false;
+  if (batch.proposals.size() >= most || ask->parked_in == &books.backing_off) {
+    books.claims.ready = true;
+    return false;
+  }
+  if (!may_start(books, claim, *ask)) return false;
+  propose(books, *ask, ask->batch(), batch, [&](std::int64_t at) { return books.find(claim.nodes[at]); });
+  books.claims.proposed.emplace(batch.proposals.back().id, claim);
+  return true;
+}
+
+// The room that preemption has cleared goes to its claims before anybody has a turn.
+void serve_claims(Books& books, std::size_t most, Batch& batch) {
+  books.claims.ready = false;
+  free_held_room(books);
+  wake_unblocked(books);
+  for (Claim& claim : std::exchange(books.claims.open, {})) {
+    if (!serve_claim(books, claim, most, batch)) books.claims.open.push_back(std::move(claim));
+  }
+  hold_room(books);
+}
+
 bool fill_batch(Books& books, std::size_t most, Batch& batch) {
+  if (books.claims.ready) serve_claims(books, most, batch);
   while (batch.proposals.size() < most) {
     wake_unblocked(books);
     const Turn turn = table_has_room(books, 1) ? next_turn(books) : Turn{};
@@ -133,6 +168,7 @@ void reject(Books& books, Slot proposal) {
 }
 
 void withdraw(Books& books, Slot proposal) {
+  const ProposalId id{index_of(books.containers[proposal].id)};
   Ask& ask = *books.containers[proposal].ask;
   std::int64_t count = 0;
   for (Slot slot = proposal; slot != kNoSlot; ++count) {
@@ -143,6 +179,7 @@ void withdraw(Books& books, Slot proposal) {
   set_counts(books, ask, ask.count, ask.proposed - count);
   end_forming(ask, proposal);
   drop_if_spent(ask);
+  reopen_claim(books, id);
 }
 
 }  // namespace capsched::alloc

@@ -172,8 +172,7 @@ void seat_ask(Ask& ask) {
 
 void seat_app(AppLane& lane) {
   const App& app = *lane.app;
-  const Seat wanted{{app.fair ? app.memory : ordinal(-std::int64_t{app.priority}), index_of(app.id)},
-                    app.runnable ? lane.asks.mask() : 0};
+  const Seat wanted{app.rank(), app.runnable ? lane.asks.mask() : 0};
   if (lane.user->apps.place(lane, lane.seat, wanted)) seat_user(*lane.user);
 }
 

@@ -28,17 +28,6 @@ QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
   return *lane;
 }
 
-void add_to_payer(Books& books, const Container& container, Amount sign) {
-  UserLane& user = *container.payer;
-  QueueLane& leaf = *user.leaf;
-  user.used.add(size_of(container), sign);
-  if (user.user->active) leaf.load.active_used.add(size_of(container), sign);
-  user_usage_moved(books, user);
-  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent)
-    lane->used.add(size_of(container), sign);
-  rerank_path(books, leaf);
-}
-
 void add_to_node_and_app(Books& books, const Container& container, Amount sign) {
   Node& node = *container.node;
   node.used.add(size_of(container), sign);
@@ -134,16 +123,25 @@ void unbook(Books& books, Slot slot) {
   books.containers.remove(slot);
 }
 
+void add_usage(Books& books, UserLane& user, const Amounts& size, Amount sign) {
+  QueueLane& leaf = *user.leaf;
+  user.used.add(size, sign);
+  if (user.user->active) leaf.load.active_used.add(size, sign);
+  user_usage_moved(books, user);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(size, sign);
+  rerank_path(books, leaf);
+}
+
 void charge(Books& books, Container& container) {
   const Ask& ask = *container.ask;
   Partition& partition = *container.node->partition;
   const bool as_asked = ask.lane != nullptr && ask.lane->partition == &partition;
   container.payer = as_asked ? ask.lane->user : &lane_of(books, *ask.app->user, partition);
-  add_to_payer(books, container, 1);
+  add_usage(books, *container.payer, size_of(container), 1);
 }
 
 void refund(Books& books, Container& container) {
-  add_to_payer(books, container, -1);
+  add_usage(books, *container.payer, size_of(container), -1);
   container.node->partition->room_grew = true;
 }
 

@@ -38,12 +38,19 @@ void rank_names(Books& books) {
 
 }  // namespace
 
+SizeMask classes_that_fit(const Node& node) {
+  if (!takes_containers(node.state)) return 0;
+  if (!node.held) return node.partition->sizes.fitting(node.capacity, node.used);
+  Amounts unheld = node.capacity;
+  unheld.add(*node.held, -1);
+  return node.partition->sizes.fitting(unheld, node.used);
+}
+
 void seat_node(const Books& books, Node& node) {
   note_for_watches(node);
   if (books.names_stale) return;
   Partition& partition = *node.partition;
-  const SizeMask fitting =
-      takes_containers(node.state) ? partition.sizes.fitting(node.capacity, node.used) : 0;
+  const SizeMask fitting = classes_that_fit(node);
   const std::uint64_t load = fitting == 0 ? 0 : ordinal(load_of(books, node));
   partition.emptiest.place(node, node.among_emptiest, {{load, node.name_rank}, fitting});
   if (partition.packs) partition.fullest.place(node, node.among_fullest, {{~load, node.name_rank}, fitting});
@@ -67,7 +74,7 @@ void refresh_nodes(Books& books) {
 
 bool has_room(const Books& books, const Node& node, const Amounts& size) {
   for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (size[type] > node.capacity[type] - node.used[type]) return false;
+    if (size[type] > free_on(node, type)) return false;
   }
   return true;
 }
@@ -86,7 +93,7 @@ std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask
   if (!is_usable(node, ask) || !has_room(books, node, ask.size)) return 0;
   std::int64_t count = std::numeric_limits<std::uint32_t>::max();
   for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (ask.size[type] > 0) count = std::min(count, (node.capacity[type] - node.used[type]) / ask.size[type]);
+    if (ask.size[type] > 0) count = std::min(count, free_on(node, type) / ask.size[type]);
   }
   return count;
 }

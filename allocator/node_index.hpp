@@ -7,6 +7,13 @@
 
 namespace capsched::alloc {
 
+/// What is neither used nor held for a claim. It can be negative.
+inline Amount free_on(const Node& node, std::size_t type) {
+  return node.capacity[type] - node.used[type] - (node.held ? (*node.held)[type] : 0);
+}
+
+SizeMask classes_that_fit(const Node& node);
+
 /// Call it after the node's usage, size or state has changed.
 void seat_node(const Books& books, Node& node);
 void unseat_node(Node& node);

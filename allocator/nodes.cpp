@@ -45,6 +45,7 @@ void relabel(Books& books, Node& node, Partition& partition) {
 // Domains span labels, and their tiers depend on all nodes: every parked gang deserves another try.
 void forget_topology(Books& books) {
   if (!books.topology) return;
+  ++books.claims.topology;
   books.topology.reset();
   for (const auto& partition : books.partitions) {
     end_watches(*partition);

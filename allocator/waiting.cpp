@@ -23,7 +23,7 @@ const NodeExtremes& extremes_for(const Books& books, const Ask& ask, NodeExtreme
     if (extremes.sizes.empty() || extremes.sizes.back() != node->capacity)
       extremes.sizes.push_back(node->capacity);
     for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-      extremes.free[type] = std::max(extremes.free[type], node->capacity[type] - node->used[type]);
+      extremes.free[type] = std::max(extremes.free[type], free_on(*node, type));
     }
   }
   return extremes;

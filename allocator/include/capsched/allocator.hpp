@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
+#include "capsched/preemption.hpp"
 #include "capsched/result.hpp"
 
 namespace capsched {
@@ -74,6 +75,11 @@ class Allocator {
   /// When decide() should next be called if the host has no news before then: the time of the last
   /// decide() if there may be more to propose, else the end of the first back-off, else never.
   [[nodiscard]] std::optional<Millis> next_wake_up() const;
+
+  /// Runs one round of preemption between queues; call it at a steady interval. It gives notice to the
+  /// victims of placements that are shown to fit, holds their room, and releases them once all of a
+  /// placement's notices have run out. Call decide() straight after: it proposes those placements first.
+  Result<PreemptionRound> preempt(Millis now, const PreemptionSettings& settings);
 
   /// What the label's nodes add up to: all of a running or silent node, and what still runs on a
   /// decommissioning one. So a release can change it too.

@@ -1,0 +1,170 @@
+#include <gmock/gmock.h>
+
+#include "tests/allocator/preemption_host.hpp"
+
+namespace capsched::test {
+namespace {
+
+using testing::IsEmpty;
+using testing::SizeIs;
+
+AskSpec rack_gang_of(std::int64_t count) {
+  return {.size = units(8), .count = count, .gang = GangSpec{count, TopologyMode::kHard, 1}};
+}
+
+/// Queue a, with a quarter of the guarantee, has filled all 64 units.
+class Preemption : public testing::Test {
+ protected:
+  Preemption() { host.settle(); }
+
+  /// Runs rounds up to the first that kills, and decides nothing after that one.
+  PreemptionRound first_kills() {
+    for (int rounds = 0; rounds < 20; ++rounds, host.settle(host.now)) {
+      if (PreemptionRound round = host.round(); !round.kills.empty()) return round;
+    }
+    return {};
+  }
+
+  PreemptingHost host{8, {{"a", 16}, {"b", 48}}};
+  AppId hog = host.run("a", {.size = units(1), .count = 100});
+};
+
+TEST_F(Preemption, RestoresAGuaranteeUpToTheDeadZone) {
+  const AppId late = host.run("b", {.size = units(1), .count = 100});
+  EXPECT_THAT(host.converge(), SizeIs(47));
+  EXPECT_EQ(host.count(late), 47);
+  host.settings.dead_zone = 0;
+  EXPECT_THAT(host.converge(), SizeIs(1));
+  EXPECT_EQ(host.count(hog), 16);
+}
+
+TEST_F(Preemption, PacesItsNoticesAndWaitsBeforeItKills) {
+  host.run("b", {.size = units(1), .count = 100});
+  const PreemptionRound first = host.round();
+  ASSERT_THAT(first.notices, SizeIs(7));
+  EXPECT_EQ(first.notices[0].kill_at, 18'000);
+  EXPECT_THAT(first_kills().kills, SizeIs(7));
+  EXPECT_EQ(host.now, 18'000);
+}
+
+TEST_F(Preemption, ObservesWithoutActing) {
+  host.settings.observe_only = true;
+  const AppId late = host.run("b", {.size = units(8), .count = 1});
+  EXPECT_THAT(host.round().notices, SizeIs(7));
+  EXPECT_THAT(first_kills().kills, IsEmpty());
+  EXPECT_EQ(host.count(late), 0);
+}
+
+TEST_F(Preemption, LeavesAProtectedQueueAlone) {
+  host.settings.protected_leaves = {host.queue("a")};
+  host.run("b", {.size = units(1), .count = 100});
+  EXPECT_THAT(host.converge(), IsEmpty());
+}
+
+TEST_F(Preemption, ClearsOneRackForAGang) {
+  const AppId gang = host.run("b", rack_gang_of(2));
+  EXPECT_THAT(host.converge(), SizeIs(16));
+  EXPECT_EQ(host.placement(gang), (Placement{{0, 1}, {1, 1}}));
+}
+
+TEST_F(Preemption, ClearsRacksForSubgroups) {
+  host.set_state(0, NodeState::kSilent);
+  const AppId gang =
+      host.run("b", {.size = units(8), .count = 4, .gang = GangSpec{4, TopologyMode::kHard, 3, 2, 1}});
+  EXPECT_THAT(host.converge(), SizeIs(32));
+  EXPECT_EQ(host.placement(gang), (Placement{{4, 1}, {5, 1}, {6, 1}, {7, 1}}));
+}
+
+TEST_F(Preemption, GivesNoNoticeForAGangThatCannotFit) {
+  host.run("b", rack_gang_of(3));
+  const PreemptionRound round = host.round();
+  EXPECT_THAT(round.notices, IsEmpty());
+  EXPECT_FALSE(round.next);
+}
+
+TEST_F(Preemption, HoldsTheRoomThatVictimsGiveUp) {
+  const AppId large = host.run("b", {.size = units(8), .count = 1});
+  for (const Victim& victim : host.round().notices) must(host.allocator.release(victim.container.id));
+  host.settle(host.now);
+  EXPECT_EQ(host.count(hog), 57);
+  EXPECT_THAT(host.converge(), SizeIs(1));
+  EXPECT_EQ(host.count(large), 1);
+}
+
+TEST_F(Preemption, HoldsTheRoomThroughARejection) {
+  const AppId large = host.run("b", {.size = units(8), .count = 1});
+  ASSERT_THAT(first_kills().kills, SizeIs(8));
+  must(host.allocator.reject(host.allocator.decide(host.now, 1)[0].id));
+  host.settle(host.now);
+  EXPECT_EQ(host.count(hog), 56);
+  host.settle(host.now + 10);
+  EXPECT_EQ(host.count(large), 1);
+}
+
+TEST_F(Preemption, ReprievesVictimsWhenTheDemandGoes) {
+  const AppId late = host.run("b", {.size = units(4), .count = 1});
+  EXPECT_THAT(host.round().notices, SizeIs(4));
+  must(host.allocator.remove_app(late));
+  EXPECT_THAT(host.round().reprieved, SizeIs(4));
+  EXPECT_THAT(host.converge(), IsEmpty());
+}
+
+TEST_F(Preemption, MovesOnFromANodeThatStartsDecommissioning) {
+  const AppId late = host.run("b", {.size = units(4), .count = 1});
+  const int node = static_cast<int>(host.round().notices.at(0).container.spec.node);
+  host.set_state(node, NodeState::kDecommissioning);
+  EXPECT_THAT(host.converge(), SizeIs(4));
+  EXPECT_EQ(host.placement(hog).at(node), 8);
+  EXPECT_EQ(host.count(late), 1);
+}
+
+TEST_F(Preemption, RefusesBadSettings) {
+  EXPECT_FALSE(host.allocator.preempt(0, {.wait_before_kill = -1}));
+  EXPECT_FALSE(host.allocator.preempt(0, {.dead_zone = -1}));
+  EXPECT_FALSE(host.allocator.preempt(0, {.protected_leaves = {QueueId{9}}}));
+}
+
+TEST(PreemptionVictims, AGangKeepsItsMinimumOrGoesWhole) {
+  PreemptingHost host(1, {{"a", 0}, {"b", 8}});
+  const AppId gang = host.run("a", {.size = units(1), .count = 8, .gang = GangSpec{6}});
+  host.settle();
+  host.run("b", {.size = units(1), .count = 2});
+  host.converge();
+  EXPECT_EQ(host.count(gang), 6);
+  host.run("b", {.size = units(1), .count = 1});
+  host.converge();
+  EXPECT_EQ(host.count(gang), 0);
+}
+
+TEST(PreemptionVictims, AGangStaysIfItsQueueNeedsPartOfIt) {
+  PreemptingHost host(1, {{"a", 2}, {"b", 6}});
+  host.run("a", {.size = units(1), .count = 8, .gang = GangSpec{8}});
+  host.settle();
+  host.run("b", {.size = units(1), .count = 2});
+  EXPECT_THAT(host.converge(), IsEmpty());
+}
+
+TEST(PreemptionVictims, MastersGoLast) {
+  PreemptingHost host(2, {{"a", 0}, {"b", 16}});
+  const AppId hog = host.run("a", {.size = units(8), .count = 1});
+  host.settle();
+  const ContainerId master = must(host.allocator.adopt({hog, PreemptingHost::kMaster, NodeId{1}, units(8)}));
+  host.run("b", {.size = units(8), .count = 2});
+  const std::vector<Victim> kills = host.converge();
+  ASSERT_THAT(kills, SizeIs(2));
+  EXPECT_EQ(kills[1].container.id, master);
+}
+
+TEST(PreemptionVictims, ASiblingGivesWayUnderAParentsMax) {
+  PreemptingHost host(4, {{"p", 8, 8}, {"p.a", 4}, {"p.b", 4}, {"c", 8}});
+  const AppId sibling = host.run("p.a", {.size = units(1), .count = 20});
+  const AppId cousin = host.run("c", {.size = units(1), .count = 16});
+  host.settle();
+  const AppId late = host.run("p.b", {.size = units(1), .count = 20});
+  EXPECT_THAT(host.converge(), SizeIs(4));
+  EXPECT_THAT((std::vector{host.count(sibling), host.count(cousin), host.count(late)}),
+              testing::ElementsAre(4, 16, 4));
+}
+
+}  // namespace
+}  // namespace capsched::test
