@@ -21,7 +21,9 @@ struct Unsimulated {
 };
 
 constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
-    {".scheduler.monitor.enable", "false", "preemption"},
+    {".intra-queue-preemption.enabled", "false", "preemption within a queue"},
+    {".underutilized-preemption.enabled", "false", "preemption for queue priorities"},
+    {"-after-satisfied.enabled", "false", "preemption that balances queues above their guarantees"},
     {".enable-size-based-weight", "false", "size-based weights"},
     {".exclusive-enforced-partitions", "", "enforced partitions"},
     {".reservable", "false", "the reservation system"},

@@ -11,6 +11,7 @@
 #include "sim/applications.hpp"
 #include "sim/durations.hpp"
 #include "sim/hosted_cluster.hpp"
+#include "sim/preemption.hpp"
 #include "sim/reload.hpp"
 #include "sim/run_findings.hpp"
 
@@ -26,6 +27,7 @@ class Simulation {
       : options_(options),
         host_(tree, cluster),
         apps_(host_, workload),
+        preemption_(host_, kMasterKey),
         events_(workload.events),
         workload_file_(workload.file) {
     for (const Event& event : events_) {
@@ -40,7 +42,7 @@ class Simulation {
     if (options_.on_usage) apps_.watch_usage();
     while (next && *next <= until) {
       const Millis now = *next;
-      play(now);
+      next == next_event() ? play(now) : preempt(now);
       next = next_time();
       if (options_.on_usage && next != now) apps_.report_usage(now, options_.on_usage);
     }
@@ -56,9 +58,25 @@ class Simulation {
 
  private:
   /// We confirm every proposal, so the allocator never needs waking by itself.
-  [[nodiscard]] std::optional<Millis> next_time() const {
+  [[nodiscard]] std::optional<Millis> next_event() const {
     const std::optional<Millis> next = apps_.next_time();
     return events_.empty() ? next : std::min(events_.front().at, next.value_or(kUnlimited));
+  }
+
+  [[nodiscard]] std::optional<Millis> next_time() const {
+    const std::optional<Millis> next = next_event();
+    const std::optional<Millis> round = preemption_.next_time();
+    return round ? std::min(*round, next.value_or(kUnlimited)) : next;
+  }
+
+  /// A round that changes nothing is no event, and does not lengthen the run.
+  void preempt(Millis now) {
+    const std::vector<RunningContainer> killed = preemption_.run_round();
+    apps_.lose(killed, now);
+    outcome_.preemptions += std::ssize(killed);
+    const std::int64_t started = apps_.allocate(now);
+    outcome_.allocations += started;
+    if (started > 0 || !killed.empty()) play(now);
   }
 
   /// What the allocations make due at once, such as the requests of a master that starts, is played in
@@ -72,6 +90,7 @@ class Simulation {
     if (host_.is_draining()) follow_totals(now);
     const std::int64_t started = apps_.allocate(now);
     outcome_.allocations += started;
+    preemption_.note_change(now);
     steps_ += started + 1;
     if (steps_ < kStepsPerProgress || !options_.on_progress) return;
     steps_ = 0;
@@ -123,6 +142,7 @@ class Simulation {
   const RunOptions& options_;
   HostedCluster host_;
   Applications apps_;
+  Preemption preemption_;
   std::span<const Event> events_;  ///< those still to come
   const std::string& workload_file_;
   std::map<std::string, std::shared_ptr<const Configuration>> reloads_;  ///< by path

@@ -1,0 +1,103 @@
+#include "sim/preemption.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "config/key_reader.hpp"
+#include "core/text.hpp"
+#include "sim/durations.hpp"
+
+namespace capsched::sim {
+namespace {
+
+/// Hadoop's monitor reads its keys after the scheduler has started, so start_up() has not judged them.
+class MonitorKeys {
+ public:
+  explicit MonitorKeys(const QueueTree& tree)
+      : tree_(tree),
+        substitution_(tree.configuration->properties, tree.configuration->environment),
+        keys_(tree.configuration->properties.root(), tree.settings.version, substitution_, faults_) {}
+
+  [[nodiscard]] bool preempts() const {
+    if (to_lower(trim(monitor("enable").text)) != "true" || keys_.boolean(Key::kPreemptionObserveOnly))
+      return false;
+    const Value policies = monitor("policies");
+    return !policies || policies.text.find("ProportionalCapacityPreemptionPolicy") != std::string::npos;
+  }
+
+  [[nodiscard]] Millis millis(Key key, Millis least) const {
+    return std::min(at_least(key, keys_.long_integer(key), least), kEndOfTime);
+  }
+  [[nodiscard]] float share(Key key) const { return at_least(key, keys_.real(key), 0.0F); }
+
+  [[nodiscard]] std::vector<QueueId> protected_leaves() const {
+    std::vector<bool> disabled;
+    std::vector<QueueId> leaves;
+    for (const Queue& queue : tree_.queues) {
+      const std::string own =
+          to_lower(trim(keys_.for_queue(queue.keys, queue.path).value(Key::kDisablePreemption).text));
+      const bool inherited = !queue.is_root() && disabled[index_of(queue.parent)];
+      disabled.push_back(own == "true" || (own != "false" && inherited));
+      if (disabled.back() && queue.children.empty()) leaves.push_back(id_at<QueueId>(disabled.size() - 1));
+    }
+    return leaves;
+  }
+
+ private:
+  [[nodiscard]] Value monitor(const std::string& key) const {
+    return keys_.value(tree_.configuration->properties.find("yarn.resourcemanager.scheduler.monitor." + key));
+  }
+
+  template <class Number>
+  [[nodiscard]] Number at_least(Key key, Number number, Number least) const {
+    if (has_errors(faults_))
+      throw InputError(code::kBadInput, faults_.back().where, faults_.back().message, faults_.back().fix);
+    if (number >= least) return number;
+    throw InputError(code::kBadInput, keys_.value(key).source->where(),
+                     fmt::format("{} is {}, and must be at least {}", name_of(key), number, least),
+                     fmt::format("remove it, to get the default of {}", spec_of(key).fallback));
+  }
+
+  const QueueTree& tree_;
+  Substitution substitution_;
+  Diagnostics faults_;
+  KeyReader keys_;
+};
+
+}  // namespace
+
+void Preemption::read_keys() {
+  read_from_ = host_.tree().configuration;
+  const MonitorKeys keys(host_.tree());
+  settings_ = {.observe_only = !keys.preempts(), .master = master_};
+  if (settings_.observe_only) return;
+  interval_ = keys.millis(Key::kPreemptionInterval, 1);
+  settings_.wait_before_kill = keys.millis(Key::kPreemptionWait, 0);
+  settings_.share_per_round = keys.share(Key::kPreemptionPerRound);
+  settings_.dead_zone = keys.share(Key::kPreemptionDeadZone);
+}
+
+void Preemption::schedule(Millis earliest) {
+  const Millis round = (earliest + interval_ - 1) / interval_ * interval_;
+  next_ = std::min(round, next_.value_or(round));
+}
+
+// After a reload that turns preemption off, one more round lets go of the held room.
+void Preemption::note_change(Millis now) {
+  if (read_from_ != host_.tree().configuration) read_keys();
+  if (!settings_.observe_only || next_) schedule(now + 1);
+}
+
+std::vector<RunningContainer> Preemption::run_round() {
+  settings_.protected_leaves = MonitorKeys(host_.tree()).protected_leaves();
+  PreemptionRound round = checked(host_.allocator().preempt(*std::exchange(next_, std::nullopt), settings_));
+  if (round.next) schedule(*round.next);
+  std::vector<RunningContainer> killed;
+  killed.reserve(round.kills.size());
+  for (Victim& victim : round.kills) killed.push_back(std::move(victim.container));
+  return killed;
+}
+
+}  // namespace capsched::sim
