@@ -39,7 +39,7 @@ class Round {
     if (!settings_.observe_only) {
       for (Claim& claim : old) renew(std::move(claim));
     }
-    if (may_give_notice() && any_excess()) make_claims();
+    if (may_give_notice() && trial_.any_excess()) make_claims();
     trial_.undo(0);
     if (settings_.observe_only) {
       books_.claims.open.clear();
@@ -57,13 +57,6 @@ class Round {
  private:
   [[nodiscard]] bool may_give_notice() const {
     return books_.shares.dominant(noticed_, books_.cluster_total) < settings_.share_per_round;
-  }
-
-  [[nodiscard]] bool any_excess() const {
-    return std::any_of(books_.queues.begin(), books_.queues.end(), [&](const Queue& queue) {
-      return queue.leaf && std::any_of(queue.lanes.begin(), queue.lanes.end(),
-                                       [&](const QueueLane* lane) { return trial_.has_excess(*lane); });
-    });
   }
 
   // A gang's later containers depend on where the earlier ones are, so they are claimed once those run.

@@ -94,23 +94,15 @@ std::vector<std::int64_t> shape_of(const Ask& ask) {
 
 }  // namespace
 
+VictimSearch::Likeness VictimSearch::likeness_of(const Ask& ask) {
+  return {ask.lane->user->leaf->parent, shape_of(ask)};
+}
+
 // In the order of their best victim.
-const std::vector<Node*>& VictimSearch::nodes_with_victims(const Partition& partition) {
-  const auto [entry, added] = nodes_.try_emplace(&partition);
+const std::vector<Node*>& VictimSearch::nodes_with_victims(const Ask& ask) {
+  const auto [entry, added] = nodes_.try_emplace(likeness_of(ask));
   if (!added) return entry->second;
-  std::vector<bool> giving(partition.lanes.size());
-  for (std::size_t queue = 0; queue < giving.size(); ++queue)
-    giving[queue] = partition.lanes[queue] && trial_.has_excess(*partition.lanes[queue]);
-  std::vector<Slot> slots;
-  for (const auto& [id, app] : books_.apps) {
-    if (!giving[index_of(app->user->queue->id)]) continue;
-    for (const auto& [key, ask] : app->asks) {
-      for (const Slot slot : ask.containers.slots(books_.containers)) {
-        if (books_.containers[slot].node->partition == &partition) slots.push_back(slot);
-      }
-    }
-  }
-  trial_.sort_victims(slots);
+  const std::vector<Slot> slots = trial_.candidates();
   std::unordered_set<const Node*> seen;
   for (const Slot slot : slots) {
     if (seen.insert(books_.containers[slot].node).second)
@@ -128,7 +120,7 @@ std::optional<Eviction> VictimSearch::settle_on(std::vector<Node*> nodes, Harm h
 
 // `tried` counts through all nodes at the least harm, then through all of them at the next.
 std::optional<Eviction> VictimSearch::find_one(const Ask& ask, std::size_t& tried) {
-  const std::vector<Node*>& nodes = nodes_with_victims(*ask.lane->partition);
+  const std::vector<Node*>& nodes = nodes_with_victims(ask);
   const std::size_t all = kHarms.size() * nodes.size();
   Node* free = tried > all ? nullptr : choose_node(books_, ask);
   if (free != nullptr) {
@@ -186,8 +178,8 @@ std::optional<Eviction> VictimSearch::find_gang(const Ask& ask) {
 }
 
 std::optional<Eviction> VictimSearch::find(Ask& ask) {
-  trial_.begin(ask, ask.batch());
-  std::size_t& tried = tried_[{ask.lane->user->leaf->parent, shape_of(ask)}];
+  if (!trial_.begin(ask, ask.batch())) return std::nullopt;
+  std::size_t& tried = tried_[likeness_of(ask)];
   if (ask.batch() == 1 && !follows_topology(ask)) return find_one(ask, tried);
   if (tried > 0) return std::nullopt;
   std::optional<Eviction> found = find_gang(ask);

@@ -29,7 +29,8 @@ class VictimSearch {
   /// Sibling leaves have the same victims to choose from.
   using Likeness = std::pair<const QueueLane*, std::vector<std::int64_t>>;
 
-  const std::vector<Node*>& nodes_with_victims(const Partition& partition);
+  static Likeness likeness_of(const Ask& ask);
+  const std::vector<Node*>& nodes_with_victims(const Ask& ask);
   std::optional<Eviction> settle_on(std::vector<Node*> nodes, Harm harm);
   std::optional<Eviction> find_one(const Ask& ask, std::size_t& tried);
   std::optional<Eviction> find_gang(const Ask& ask);
@@ -37,7 +38,7 @@ class VictimSearch {
 
   Books& books_;
   Trial& trial_;
-  std::map<const Partition*, std::vector<Node*>> nodes_;
+  std::map<Likeness, std::vector<Node*>> nodes_;
   std::map<Likeness, std::size_t> tried_;
 };
 

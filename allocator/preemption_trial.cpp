@@ -41,6 +41,11 @@ bool within_guarantee(const Books& books, const QueueLane& lane, const Ask& ask,
 Trial::Trial(Books& books, const PreemptionSettings& settings)
     : books_(books), settings_(settings), protected_(books.queues.size()) {
   for (const QueueId leaf : settings.protected_leaves) protected_[index_of(leaf)] = true;
+  for (const Queue& queue : books.queues) {
+    for (const QueueLane* lane : queue.lanes) {
+      if (queue.leaf && has_excess(*lane)) excess_.push_back(lane);
+    }
+  }
 }
 
 void Trial::apply(const Step& step, Amount direction) {
@@ -67,6 +72,7 @@ void Trial::undo(Mark mark) {
   for (; steps_.size() > mark; steps_.pop_back()) apply(steps_.back(), -1);
 }
 
+// Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
 bool Trial::has_excess(const QueueLane& leaf) const {
   if (protected_[index_of(leaf.queue->id)]) return false;
   for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
@@ -92,12 +98,55 @@ void Trial::sort_victims(std::vector<Slot>& slots) const {
 }
 
 // A parent that the placement takes over its guarantee has to find the room among its own children.
-void Trial::begin(Ask& ask, std::int64_t count) {
+bool Trial::begin(Ask& ask, std::int64_t count) {
   ask_ = &ask;
   count_ = count;
-  giving_.clear();
-  reach_ = ask.lane->user->leaf;
-  while (reach_->parent != nullptr && within_guarantee(books_, *reach_, ask, count)) reach_ = reach_->parent;
+  const QueueLane* claimant = ask.lane->user->leaf;
+  const QueueLane* reach = claimant;
+  while (reach->parent != nullptr && within_guarantee(books_, *reach, ask, count)) reach = reach->parent;
+  Amounts least(books_.shares.types());
+  for (std::size_t type = 0; type < least.size(); ++type) least[type] = 1;
+  giving_.assign(books_.queues.size(), false);
+  bool any = false;
+  for (const QueueLane* leaf : excess_) {
+    if (leaf == claimant || !lies_in(leaf, reach) || !has_excess(*leaf) || !keeps_guarantees(*leaf, least))
+      continue;
+    giving_[index_of(leaf->queue->id)] = true;
+    any = true;
+  }
+  return any;
+}
+
+bool Trial::gives(const QueueLane& leaf) const {
+  return leaf.partition == ask_->lane->partition ? giving_[index_of(leaf.queue->id)] : has_excess(leaf);
+}
+
+std::vector<Slot> Trial::candidates() const {
+  std::vector<Slot> slots;
+  for (const auto& [id, app] : books_.apps) {
+    if (!giving_[index_of(app->user->queue->id)]) continue;
+    for (const auto& [key, ask] : app->asks) {
+      for (const Slot slot : ask.containers.slots(books_.containers)) {
+        if (books_.containers[slot].node->partition == ask_->lane->partition) slots.push_back(slot);
+      }
+    }
+  }
+  sort_victims(slots);
+  return slots;
+}
+
+// None if even all of them would not make room for `count` containers.
+std::vector<Slot> Trial::candidates_on(const Node& node, std::int64_t count) const {
+  std::vector<Slot> slots = node.containers.slots(books_.containers);
+  std::erase_if(slots,
+                [&](Slot slot) { return !may_give(books_.containers[slot]) || evicted_.contains(slot); });
+  Amounts staying = node.used;
+  for (const Slot slot : slots) staying.add(size_of(books_.containers[slot]), -1);
+  for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
+    if (times(ask_->size[type], count) > node.capacity[type] - staying[type]) return {};
+  }
+  sort_victims(slots);
+  return slots;
 }
 
 std::int64_t Trial::left_of(const Ask& ask) const {
@@ -125,15 +174,9 @@ std::vector<Slot> Trial::going_with(Slot slot) const {
   return all;
 }
 
-bool Trial::may_give(const Container& container) {
-  const QueueLane* leaf = container.payer->leaf;
-  if (container.ask->proposed > 0 && (container.proposal != kNoSlot || container.ask->gang)) return false;
-  if (container.node->state == NodeState::kDecommissioning) return false;
-  if (leaf->queue == ask_->app->user->queue) return false;
-  if (std::find(giving_.begin(), giving_.end(), leaf) != giving_.end()) return true;
-  if (!has_excess(*leaf)) return false;
-  giving_.push_back(leaf);
-  return true;
+bool Trial::may_give(const Container& container) const {
+  if (!gives(*container.payer->leaf) || container.node->state == NodeState::kDecommissioning) return false;
+  return container.proposal == kNoSlot && !(container.ask->gang && container.ask->proposed > 0);
 }
 
 // Each queue that loses by the move must still have its guarantee of some resource that it gives.
@@ -152,7 +195,6 @@ bool Trial::keeps_guarantees(const QueueLane& leaf, const Amounts& taken) const 
 bool Trial::evict(Slot slot, Harm harm) {
   const Container& first = books_.containers[slot];
   if (evicted_.contains(slot) || harm_of(*first.ask) > harm) return false;
-  if (!lies_in(first.payer->leaf, reach_) || !may_give(first)) return false;
   const std::vector<Slot> going = going_with(slot);
   std::map<const QueueLane*, Amounts> taken;
   for (const Slot member : going) {
@@ -179,8 +221,7 @@ bool Trial::make_room(Node& node, std::int64_t count, Harm harm) {
     }
     return false;
   };
-  std::vector<Slot> slots = node.containers.slots(books_.containers);
-  sort_victims(slots);
+  const std::vector<Slot> slots = candidates_on(node, count);
   const Mark start = mark();
   for (const Harm resort : kHarms) {
     if (resort > harm) break;
@@ -197,15 +238,7 @@ bool Trial::make_queue_room(Harm harm) {
   std::optional<QueueRefusal> refusal = queue_refusal(*ask_, count_);
   if (!refusal) return true;
   if (refusal->lane->queue->leaf) return false;
-  std::vector<Slot> slots;
-  for (const auto& [id, app] : books_.apps) {
-    for (const auto& [key, ask] : app->asks) {
-      for (const Slot slot : ask.containers.slots(books_.containers)) {
-        if (lies_in(books_.containers[slot].payer->leaf, reach_)) slots.push_back(slot);
-      }
-    }
-  }
-  sort_victims(slots);
+  const std::vector<Slot> slots = candidates();
   for (const Harm resort : kHarms) {
     if (resort > harm) break;
     for (const Slot slot : slots) {

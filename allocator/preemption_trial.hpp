@@ -32,13 +32,15 @@ class Trial {
   [[nodiscard]] Mark mark() const { return steps_.size(); }
   void undo(Mark mark);
 
-  /// Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
-  [[nodiscard]] bool has_excess(const QueueLane& leaf) const;
+  [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
   /// Orders containers as victims: those with a notice, the most served queue's, the newest.
   void sort_victims(std::vector<Slot>& slots) const;
 
   /// Says whose `count` containers the next calls make room for.
-  void begin(Ask& ask, std::int64_t count);
+  /// Returns whether any leaf may give to it.
+  bool begin(Ask& ask, std::int64_t count);
+  /// The containers of the leaves that may, best victim first.
+  [[nodiscard]] std::vector<Slot> candidates() const;
   /// Evicts until that many of them fit on the node. If they cannot, it changes nothing.
   bool make_room(Node& node, std::int64_t count, Harm harm);
   /// Places them on `nodes`, and returns the victims that this takes. If it cannot, it changes nothing.
@@ -59,7 +61,10 @@ class Trial {
   [[nodiscard]] std::int64_t left_of(const Ask& ask) const;
   [[nodiscard]] Harm harm_of(const Ask& ask) const;
   [[nodiscard]] std::vector<Slot> going_with(Slot slot) const;
-  [[nodiscard]] bool may_give(const Container& container);
+  [[nodiscard]] bool has_excess(const QueueLane& leaf) const;
+  [[nodiscard]] bool gives(const QueueLane& leaf) const;
+  [[nodiscard]] bool may_give(const Container& container) const;
+  [[nodiscard]] std::vector<Slot> candidates_on(const Node& node, std::int64_t count) const;
   [[nodiscard]] bool keeps_guarantees(const QueueLane& leaf, const Amounts& taken) const;
   bool evict(Slot slot, Harm harm);
   bool make_queue_room(Harm harm);
@@ -68,16 +73,16 @@ class Trial {
 
   Books& books_;
   const PreemptionSettings& settings_;
-  std::vector<bool> protected_;  ///< by queue
+  std::vector<bool> protected_;           ///< by queue
+  std::vector<const QueueLane*> excess_;  ///< the leaves that had one at the start
   std::vector<Step> steps_;
   std::unordered_set<Slot> evicted_;
   std::unordered_map<const Ask*, std::int64_t> evicted_of_;
 
   Ask* ask_ = nullptr;
   std::int64_t count_ = 0;
-  const QueueLane* reach_ = nullptr;  ///< victims come from below it
-  /// Leaves that had an excess at begin(). One placement may take them into the dead zone.
-  std::vector<const QueueLane*> giving_;
+  /// By queue, on the ask's label, as of begin(): one placement may take a leaf into the dead zone.
+  std::vector<bool> giving_;
 };
 
 }  // namespace capsched::alloc

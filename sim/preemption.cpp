@@ -73,6 +73,9 @@ void Preemption::read_keys() {
   const MonitorKeys keys(host_.tree());
   settings_ = {.observe_only = !keys.preempts(), .master = master_};
   if (settings_.observe_only) return;
+  any_protection_ = std::ranges::any_of(read_from_->properties.history(), [](const Property& property) {
+    return property.key.ends_with(name_of(Key::kDisablePreemption));
+  });
   interval_ = keys.millis(Key::kPreemptionInterval, 1);
   settings_.wait_before_kill = keys.millis(Key::kPreemptionWait, 0);
   settings_.share_per_round = keys.share(Key::kPreemptionPerRound);
@@ -91,7 +94,7 @@ void Preemption::note_change(Millis now) {
 }
 
 std::vector<RunningContainer> Preemption::run_round() {
-  settings_.protected_leaves = MonitorKeys(host_.tree()).protected_leaves();
+  if (any_protection_) settings_.protected_leaves = MonitorKeys(host_.tree()).protected_leaves();
   PreemptionRound round = checked(host_.allocator().preempt(*std::exchange(next_, std::nullopt), settings_));
   if (round.next) schedule(*round.next);
   std::vector<RunningContainer> killed;

@@ -30,6 +30,7 @@ class Preemption {
   AskKey master_;
   std::shared_ptr<const Configuration> read_from_;
   PreemptionSettings settings_;  ///< `observe_only` also stands for off
+  bool any_protection_ = false;  ///< whether a key could protect a queue, even one that is made later
   Millis interval_ = 1;
   std::optional<Millis> next_;
 };
