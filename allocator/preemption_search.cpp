@@ -81,10 +81,11 @@ std::vector<Node*> plan_by_topology(Books& books, const Ask& ask) {
   return fit.containers < ask.batch() ? std::vector<Node*>{} : plan_gang(books, ask, ask.batch(), fit);
 }
 
-// Running containers tie a gang to its own domains, so that it is like no other.
+// A blacklist, or the running containers of a gang, make an ask like no other.
 std::vector<std::int64_t> shape_of(const Ask& ask) {
   std::vector<std::int64_t> shape{ask.batch()};
   for (std::size_t type = 0; type < ask.size.size(); ++type) shape.push_back(ask.size[type]);
+  if (!ask.app->blacklist.empty()) shape.push_back(static_cast<std::int64_t>(ask.serial));
   if (!follows_topology(ask)) return shape;
   const GangSpec& gang = *ask.gang;
   shape.insert(shape.end(), {static_cast<std::int64_t>(gang.mode), gang.tier, gang.subgroup_size,
