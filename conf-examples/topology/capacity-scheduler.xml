@@ -31,4 +31,9 @@
     <name>capsched.topology.tier-names</name>
     <value>rack,spine</value>
   </property>
+  <!-- A submission that names no queue goes to etl. -->
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>u:%user:root.etl</value>
+  </property>
 </configuration>
