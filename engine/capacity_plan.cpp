@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_warnings.hpp"
@@ -91,7 +92,7 @@ const Resources& CapacityPlan::minimum_allocation() const {
 const std::vector<PlannedQueue>& CapacityPlan::queues() const { return state_->queues; }
 
 Result<Guarantees> CapacityPlan::resolve(const std::vector<LabelResources>& cluster) const {
-  if (!accepted()) return *std::ranges::find(diagnostics(), Severity::kError, &Diagnostic::severity);
+  if (!accepted()) return first_error(diagnostics());
   const QueueTree& tree = state_->started.tree;
   try {
     const Resolution resolution =

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "config/key_reader.hpp"
+#include "core/diagnostic_list.hpp"
 #include "engine/capacity_parser.hpp"
 #include "engine/codes.hpp"
 
@@ -43,10 +44,6 @@ Diagnostics judge_on(const StartUp& started, HadoopVersion version) {
     return {};
   }
   return start_up(started.tree.configuration, version).diagnostics;
-}
-
-const Diagnostic& first_error(const Diagnostics& diagnostics) {
-  return *std::ranges::find(diagnostics, Severity::kError, &Diagnostic::severity);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/diagnostic_list.hpp"
 #include "engine/capacity_warnings.hpp"
 #include "engine/placement/creation.hpp"
 #include "engine/refresh/hierarchy.hpp"
@@ -9,10 +10,6 @@
 
 namespace capsched::sim {
 namespace {
-
-const Diagnostic& first_error(const Diagnostics& diagnostics) {
-  return *std::ranges::find(diagnostics, Severity::kError, &Diagnostic::severity);
-}
 
 /// A leaf that the new files do not let be made is left out.
 QueueTree with_created_leaves(QueueTree next, const QueueTree& running) {
