@@ -115,27 +115,14 @@ int count_applications(const QueueTree& tree, QueueId id, const Resolution& reso
 void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolution& resolution) {
   const hadoop::Measure measure(tree.settings.calculator, cluster);
   const Resources& step = tree.settings.min_allocation;
-  std::vector<Resources> room_for_children(tree.queues.size());
-  for (std::size_t index = 0; index < tree.queues.size(); ++index) {
+  const Resources idle = Resources::filled(resolution.resource_types);
+  std::vector<Resources> reaches(tree.queues.size(), cluster);
+  for (std::size_t index = 1; index < tree.queues.size(); ++index) {
     const auto id = id_at<QueueId>(index);
     const Queue& queue = tree[id];
-    const Resources& room = queue.is_root() ? cluster : room_for_children[index_of(queue.parent)];
-    const Resources& max = resolution.at(id, kNoLabel).max;
-    if (!queue.is_leaf()) {
-      if (tree.settings.version == HadoopVersion::k33) {
-        room_for_children[index] =
-            queue.is_root() ? room
-                            : measure.round_down(measure.lesser(room, measure.round_down(max, step)), step);
-      } else {
-        room_for_children[index] = measure.round_down(measure.lesser(room, max), step);
-      }
-      continue;
-    }
-    const Resources rounded_max = measure.round_down(max, step);
-    const Resources own_room = tree.settings.version == HadoopVersion::k33
-                                   ? measure.round_down(measure.lesser(room, rounded_max), step)
-                                   : room;
-    const Resources& reach = measure.lesser(rounded_max, own_room);
+    reaches[index] = reach_of(tree, resolution, measure, id, reaches[index_of(queue.parent)], idle);
+    if (!queue.is_leaf()) continue;
+    const Resources& reach = reaches[index];
     for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
       const LabelSettings* settings = queue.settings_for(resolution.labels[label].name);
       if (settings == nullptr) continue;
@@ -156,6 +143,19 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
 }
 
 }  // namespace
+
+Resources reach_of(const QueueTree& tree, const Resolution& resolution, const hadoop::Measure& measure,
+                   QueueId queue, const Resources& parent_reach, const Resources& siblings_hold) {
+  const Resources& step = tree.settings.min_allocation;
+  const Resources max = measure.round_down(resolution.at(queue, kNoLabel).max, step);
+  // Hadoop 3.3 cuts to a queue's maximum on the way in, and later releases on the way out.
+  const Resources reach = measure.round_down(
+      tree.settings.version == HadoopVersion::k33
+          ? measure.lesser(parent_reach - siblings_hold, max)
+          : measure.lesser(parent_reach, resolution.at(tree[queue].parent, kNoLabel).max) - siblings_hold,
+      step);
+  return tree[queue].is_leaf() ? measure.lesser(max, reach) : reach;
+}
 
 Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {
   Resolution resolution = empty_table(tree, cluster);

@@ -13,6 +13,9 @@
 namespace capsched {
 
 struct QueueTree;
+namespace hadoop {
+class Measure;
+}
 
 /// The steps behind one queue's figures for one resource on one label.
 struct Derivation {
@@ -100,5 +103,11 @@ struct Resolution {
 
 /// A pure function of a tree that Hadoop accepts. Throws InputError past the limit on the table's size.
 [[nodiscard]] Resolution resolve(const QueueTree& tree, const LabelTotals& cluster);
+
+/// What a queue below the root could grow to on the default partition: what its parent could, less what its
+/// siblings hold. The root reaches the whole cluster, which `measure` is of.
+[[nodiscard]] Resources reach_of(const QueueTree& tree, const Resolution& resolution,
+                                 const hadoop::Measure& measure, QueueId queue, const Resources& parent_reach,
+                                 const Resources& siblings_hold);
 
 }  // namespace capsched

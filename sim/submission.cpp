@@ -146,7 +146,10 @@ void Submissions::set_asking(AppId id, bool asking) {
 void Submissions::follow_cluster() {
   for (std::size_t at = 0; at < leaves_.size(); ++at) {
     update_reach(id_at<QueueId>(at));
-    if (leaves_[at].applications > 0) activate(id_at<QueueId>(at));
+    Leaf& books = leaves_[at];
+    if (books.applications == 0) continue;
+    if (owes_visit(books)) books.masters.recount_pending_users();
+    activate(id_at<QueueId>(at));
   }
 }
 
@@ -159,9 +162,12 @@ Reason Submissions::why_held(AppId id) const {
 
 /// Hadoop visits a leaf on every heartbeat while it has demand. Only the last visit leaves a trace, so we
 /// make that one when it is needed.
+bool Submissions::owes_visit(Leaf& books) const {
+  return std::exchange(books.round, round_) != round_ && books.masters.has_active_users();
+}
+
 void Submissions::catch_up(QueueId leaf) {
-  Leaf& books = leaves_[index_of(leaf)];
-  if (std::exchange(books.round, round_) != round_ && books.masters.has_active_users()) visit(leaf);
+  if (owes_visit(leaves_[index_of(leaf)])) visit(leaf);
 }
 
 void Submissions::visit(QueueId leaf) {
@@ -174,23 +180,19 @@ void Submissions::update_reach_down_to(QueueId queue) {
   update_reach(queue);
 }
 
-/// A queue can reach what its parent can, less what its siblings hold. The parent's is up to date.
+/// The parent's is up to date.
 void Submissions::update_reach(QueueId queue) {
   Resources& reach = reach_[index_of(queue)];
   if (queue == kRootQueue) {
     reach = host_.total();
     return;
   }
-  const SchedulerSettings& settings = host_.tree().settings;
-  const hadoop::Measure measure(settings.calculator, host_.total());
-  const auto max_of = [&](QueueId id) -> const Resources& { return host_.resolution().at(id, kNoLabel).max; };
-  const QueueId parent = host_.tree()[queue].parent;
-  reach = measure.lesser(reach_[index_of(parent)], max_of(parent));
-  reach -= usage_.current(parent, kNoLabel) - usage_.current(queue, kNoLabel);
-  reach = measure.round_down(reach, settings.min_allocation);
-  if (!host_.tree()[queue].is_leaf()) return;
-  leaves_[index_of(queue)].masters.set_reach(
-      measure.lesser(measure.round_down(max_of(queue), settings.min_allocation), reach));
+  const QueueTree& tree = host_.tree();
+  const QueueId parent = tree[queue].parent;
+  reach =
+      reach_of(tree, host_.resolution(), hadoop::Measure(tree.settings.calculator, host_.total()), queue,
+               reach_[index_of(parent)], usage_.current(parent, kNoLabel) - usage_.current(queue, kNoLabel));
+  if (tree[queue].is_leaf()) leaves_[index_of(queue)].masters.set_reach(reach);
 }
 
 }  // namespace capsched::sim

@@ -59,7 +59,7 @@ class Submissions {
   struct Leaf {
     MasterLimits masters;
     int applications = 0;
-    std::int64_t round = 0;  ///< when catch_up() last saw it
+    std::int64_t round = 0;  ///< when owes_visit() last saw it
   };
   struct Entry {
     const Application* app;
@@ -72,6 +72,7 @@ class Submissions {
   void renumber(const Renumbering& moved);
   void enter_master_limits(AppId id);
   void activate(QueueId leaf);
+  [[nodiscard]] bool owes_visit(Leaf& books) const;
   void catch_up(QueueId leaf);
   void visit(QueueId leaf);
   void update_reach_down_to(QueueId queue);

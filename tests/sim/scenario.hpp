@@ -21,6 +21,7 @@ struct Scenario {
       {"name": "a", "count": 2, "rack": "/a", "resources": {"memory-mb": 16384, "vcores": 16}},
       {"name": "b", "count": 2, "rack": "/b", "resources": {"memory-mb": 16384, "vcores": 16}}]})";
   std::optional<Millis> until;
+  HadoopVersion version = HadoopVersion::k35;
 
   /// Unless the keys say otherwise, the root has one leaf, "default".
   [[nodiscard]] QueueTree tree() const {
@@ -32,7 +33,8 @@ struct Scenario {
       xml.append("<property><name>").append(is_full ? "" : "yarn.scheduler.capacity.").append(key);
       xml.append("</name><value>").append(value).append("</value></property>\n");
     }
-    StartUp started = start_up(parse_configuration(xml + "</configuration>", "capacity-scheduler.xml"));
+    StartUp started =
+        start_up(parse_configuration(xml + "</configuration>", "capacity-scheduler.xml"), version);
     if (has_errors(started.diagnostics)) throw std::logic_error(started.diagnostics.front().message);
     return std::move(started.tree);
   }

@@ -128,6 +128,18 @@ TEST(MasterLimits, ShrinkWithWhatSiblingsHold) {
   EXPECT_THAT(containers_of(outcome), ElementsAre(24, 1, 1, 1, 1, 0, 0));
 }
 
+TEST(MasterLimits, OnHadoop33TheSiblingsHoldPartOfTheWholeClusterLabelsIncluded) {
+  Scenario scenario = halves({{"root.a.user-limit-factor", "10"}, {"maximum-am-resource-percent", "0.25"}});
+  scenario.cluster = R"({"nodes": [{"resources": {"memory-mb": 32768, "vcores": 32}},
+                                   {"label": "x", "resources": {"memory-mb": 32768, "vcores": 32}}]})";
+  const std::string apps = R"({"queue": "b", "master": null, "requests": [{"count": 8, "resources": {}}]},)" +
+                           std::string(R"({"queue": "a", "submit_ms": 1},)") +
+                           times(8, R"({"queue": "a", "submit_ms": 2})");
+  EXPECT_THAT(containers_of(scenario.play(apps)), ElementsAre(8, 1, 1, 1, 1, 1, 1, 0, 0, 0));
+  scenario.version = HadoopVersion::k33;
+  EXPECT_THAT(containers_of(scenario.play(apps)), ElementsAre(8, 1, 1, 1, 1, 1, 1, 1, 1, 0));
+}
+
 TEST(MasterLimits, TheFirstAlwaysStartsAndTheRestFollowByPriority) {
   const Scenario scenario{
       {{"maximum-am-resource-percent", "0"}, {"yarn.cluster.max-application-priority", "5"}}};
