@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "config/charsets.hpp"
 #include "core/input_error.hpp"
 #include "core/json_reader.hpp"
 #include "core/text.hpp"
@@ -38,9 +39,18 @@ constexpr std::array<std::string_view, 6> kPaths{
     "%user",       "%primary_group", "%secondary_group", "%primary_group.%user", "%secondary_group.%user",
     "%application"};
 
+/// JSON starts in ASCII, so the zero bytes among the first four give away a wide encoding.
+std::string narrowed(std::string_view json) {
+  const std::string_view head = json.substr(0, 4);
+  const auto zeros = std::ranges::count(head, '\0');
+  if (zeros == 0) return std::string(json);
+  const bool big_endian = head.front() == '\0' || head.front() == '\xFE';
+  const bool widest = zeros > 2 || head.find(std::string_view("\0\0", 2)) != std::string_view::npos;
+  return to_utf8(json, fmt::format("UTF-{}{}", widest ? 32 : 16, big_endian ? "BE" : "LE"));
+}
+
 /// Jackson stops at the end of the outermost object, whatever follows it.
 std::string_view first_object(std::string_view json) {
-  if (json.find('\0') != std::string_view::npos) return json;  // UTF-16 or UTF-32
   int depth = 0;
   bool in_string = false;
   for (std::size_t at = 0; at < json.size(); ++at) {
@@ -147,7 +157,8 @@ class JsonRules {
 
   std::vector<Rule> read(std::string_view json) {
     attempt([&] {
-      const JsonDocument document(first_object(json), start_.file);
+      const std::string text = narrowed(json);
+      const JsonDocument document(first_object(text), start_.file);
       const JsonValue root = document.root();
       if (root.type() != JsonType::kObject) root.fail("is not an object", R"(write {"rules": [...]})");
       warn_of_unknown_fields(root, std::array<std::string_view, 1>{"rules"});

@@ -90,13 +90,19 @@ class PlacementReader {
       return add(parse_json_rules(all_, json.text, json.source->where()));
     const Value path = scheduler_.value(Key::kMappingRuleJsonFile);
     if (path.text.empty()) return;
+    const std::string_view name = trim(path.text);
+    if (name.empty() || name.starts_with("~/") || name.substr(0, name.find('/')).ends_with(':')) {
+      all_.reject(code::kBadMapping, path, "is not a plain path, and Hadoop opens it as one",
+                  "write the file's full path on the ResourceManager's own disk");
+      return;
+    }
     const auto& file = tree_.configuration->rule_file;
     if (file.bytes) return add(parse_json_rules(all_, *file.bytes, {file.path, 1, path.source->key}));
     made_.rules_complete = false;
     all_.report(Severity::kWarning, code::kRulesUnchecked, path.source->where(),
                 fmt::format("the rules in {} went unchecked, because that file is not here; Hadoop does not "
                             "start without it",
-                            quote(trim(path.text))),
+                            quote(name)),
                 "put a copy beside capacity-scheduler.xml");
   }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/placement/fixture.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace capsched::test {
 namespace {
@@ -28,6 +29,39 @@ TEST(PlacementStartUp, NamesTheFaultAndItsLine) {
     EXPECT_GT(error.where.line, 0) << value;
     EXPECT_NE(error.fix, "") << value;
   }
+}
+
+StartUp start_with_rule_file(const std::string& path, const std::string& bytes) {
+  const ScratchFolder folder;
+  folder.write("rules.json", bytes);
+  folder.write(
+      "capacity-scheduler.xml",
+      scheduler_xml(with(kBase, {{"mapping-rule-format", "json"}, {"mapping-rule-json-file", path}})));
+  return start_up(load_configuration(folder.path()));
+}
+
+TEST(PlacementStartUp, ReadsTheRuleFileInEachEncodingUpToItsLastBrace) {
+  const std::string rules = R"({"rules": [{"type": "user", "matches": "ann", "policy": "reject"}]} x)";
+  const auto padded = [&](std::string text, std::size_t before, std::size_t after) {
+    for (const char c : rules) text.append(before, '\0').append(1, c).append(after, '\0');
+    return text;
+  };
+  for (const std::string& bytes :
+       {"\xEF\xBB\xBF" + rules, rules + '\0', padded("\xFF\xFE", 0, 1), padded("\xFE\xFF", 1, 0),
+        padded("", 0, 1), padded("", 3, 0), padded({"\xFF\xFE\0\0", 4}, 0, 3)}) {
+    const StartUp started = start_with_rule_file(" /etc/hadoop/rules.json ", bytes);
+    ASSERT_EQ(started.tree.placement.rules.size(), 1U) << bytes;
+    EXPECT_EQ(started.tree.placement.rules[0].matches, "ann");
+  }
+  const Diagnostic fault =
+      only_error(start_with_rule_file("rules.json", "{\"rules\": [\n\n{}]}").diagnostics);
+  EXPECT_THAT(fault.where.file, testing::EndsWith("rules.json"));
+  EXPECT_EQ(fault.where.line, 3);
+}
+
+TEST(PlacementStartUp, TheRuleFileHasAPlainPath) {
+  for (const char* path : {"file:///etc/rules.json", "hdfs://nn:8020/rules.json", "~/rules.json", " "})
+    EXPECT_EQ(only_error(start_with_rule_file(path, "{}").diagnostics).code, "BAD_MAPPING") << path;
 }
 
 TEST(PlacementStartUp, ReadsJsonAsJacksonDoes) {
