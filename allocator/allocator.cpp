@@ -23,6 +23,12 @@ Diagnostic not_open(ProposalId proposal) {
   return alloc::invalid_call(fmt::format("proposal {} is unknown, settled or withdrawn", index_of(proposal)));
 }
 
+// `return {}` would fill the room for an error with zeros, which shows in calls made once per container.
+Result<void> success() {
+  Result<void> done;
+  return done;
+}
+
 }  // namespace
 
 struct Allocator::State {
@@ -143,12 +149,15 @@ Result<void> Allocator::release(ContainerId container) {
     return alloc::invalid_call(fmt::format("container {} is not running", index_of(container)));
   }
   alloc::release(state_->change(), slot);
-  return {};
+  return success();
 }
 
 std::span<const Proposal> Allocator::decide(Millis now, std::size_t most) {
-  alloc::Books& books = state_->change();
+  const bool has_news = state_->may_have_more || next_wake_up().value_or(kUnlimited) <= now;
+  alloc::Books& books = state_->books;
   books.now = now;
+  if (!has_news) return {};
+  state_->change();
   state_->may_have_more = alloc::decide(books, most, state_->batch);
   return state_->batch.proposals;
 }
@@ -157,7 +166,7 @@ Result<void> Allocator::confirm(ProposalId proposal) {
   const alloc::Slot slot = alloc::find_proposal(state_->books, proposal);
   if (slot == alloc::kNoSlot) return not_open(proposal);
   state_->may_have_more |= alloc::confirm(state_->books, slot);
-  return {};
+  return success();
 }
 
 Result<void> Allocator::reject(ProposalId proposal) {

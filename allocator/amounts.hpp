@@ -4,11 +4,24 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "capsched/resources.hpp"
 
 namespace capsched::alloc {
+
+/// Calls `step` with each of the first `count` types, of which there is at least one. It is straight code
+/// for the usual few, where a loop would cost as much as its body.
+template <class Step>
+[[gnu::always_inline]] inline void for_types(std::size_t count, Step&& step) {
+  step(0);
+  if (count == 1) return;
+  step(1);
+  if (count == 2) return;
+  step(2);
+  for (std::size_t type = 3; type < count; ++type) step(type);
+}
 
 /// Unlike Resources it does not saturate: callers keep every sum within twice kMaxAmount.
 class Amounts {
@@ -40,8 +53,8 @@ class Amounts {
   }
 
   /// Adds `other` that many times; -1 takes it away.
-  void add(const Amounts& other, Amount times = 1) {
-    for (std::size_t type = 0, types = size_; type < types; ++type) data_[type] += other[type] * times;
+  [[gnu::always_inline]] void add(const Amounts& other, Amount times = 1) {
+    for_types(size_, [&](std::size_t type) { data_[type] += other[type] * times; });
   }
 
   void cap(Amount most) {
@@ -55,12 +68,12 @@ class Amounts {
     Amount* storage = types > kInline ? new Amount[types] : inline_.data();
     if (size_ > kInline) delete[] data_;
     data_ = storage;
-    size_ = types;
+    size_ = static_cast<std::uint32_t>(types);
   }
 
   std::array<Amount, kInline> inline_{};
   Amount* data_ = inline_.data();
-  std::size_t size_ = 0;
+  std::uint32_t size_ = 0;  // of a type that a store to an Amount cannot alias
 };
 
 }  // namespace capsched::alloc

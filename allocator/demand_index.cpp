@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "allocator/admission.hpp"
@@ -13,10 +14,12 @@
 namespace capsched::alloc {
 namespace {
 
+using SomeUsers = boost::container::small_vector<UserLane*, 16>;
+
 // Returns whether anything has changed that its parent's seat depends on.
 bool seat_queue(QueueLane& lane) {
   const SizeMask before = lane.seat.mask;
-  const Seat wanted{lane.rank, (lane.children.mask() | lane.users.mask()) & lane.within_max};
+  const Seat wanted{{lane.rank.value, lane.rank.tie}, (lane.children.mask() | lane.users.mask()) & lane.within_max};
   if (lane.parent == nullptr) {
     lane.seat = wanted;
     return false;
@@ -39,7 +42,7 @@ void seat_user(UserLane& user) {
 
 // Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
 // others by how much of the label they use. Priority comes first among those on the same side of 100%.
-void rerank(const Books& books, QueueLane& lane) {
+void measure(const Books& books, QueueLane& lane) {
   lane.used_share = books.shares.dominant(lane.used, lane.partition->total);
   const bool relative = lane.guaranteed && lane.guarantee_share > 0;
   const auto served = static_cast<float>(relative ? lane.used_share / lane.guarantee_share : lane.used_share);
@@ -50,7 +53,6 @@ void rerank(const Books& books, QueueLane& lane) {
     lane.within_capability = lane.partition->sizes.within(lane.capability, lane.used);
     lane.within_max &= lane.within_capability;
   }
-  seat_queue(lane);
 }
 
 Amounts bounded(const Resources& resources, std::size_t types) {
@@ -98,8 +100,10 @@ void refresh_lanes(Books& books, Partition& partition) {
   for (std::size_t queue = partition.lanes.size(); queue-- > 0;) {
     QueueLane* lane = partition.lanes[queue].get();
     if (lane == nullptr) continue;
+    for (const UserLane* user : lane->members) __builtin_prefetch(&user->used);
     load_limits(books, *lane);
-    rerank(books, *lane);
+    measure(books, *lane);
+    seat_queue(*lane);
     for (UserLane* user : lane->members) user_usage_moved(books, *user);
   }
   unpark_all(partition.parked);
@@ -110,9 +114,10 @@ void refresh_lanes(Books& books, Partition& partition) {
 void review_blocked_users(Books& books, Partition& partition) {
   for (const auto& lane : partition.lanes) {
     if (!lane || (lane->blocked.empty() && lane->parked.empty())) continue;
-    for (UserLane* user : lane->members) {
-      if (user->blocked.mask != 0) rank_blocked(books, *user);
-    }
+    SomeUsers blocked;
+    lane->blocked.collect(kAnySize, ~std::uint64_t{0}, blocked);
+    for (const UserLane* user : blocked) __builtin_prefetch(&user->used);
+    for (UserLane* user : blocked) rank_blocked(books, *user);
     list_for_review(books, *lane);
   }
 }
@@ -131,7 +136,7 @@ bool update_cluster_total(Books& books) {
 void wake_users(Books& books, QueueLane& leaf) {
   unpark_all(leaf.parked);
   if (leaf.blocked.empty()) return;
-  std::vector<UserLane*> close;
+  SomeUsers close;
   leaf.blocked.collect(kAnySize, ordinal(books.shares.dominant(user_limit(books, leaf), books.cluster_total)),
                        close);
   for (UserLane* user : close) {
@@ -177,7 +182,13 @@ void seat_app(AppLane& lane) {
 }
 
 void rerank_path(const Books& books, QueueLane& leaf) {
-  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) rerank(books, *lane);
+  // In two passes, so that the divisions of all levels overlap.
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) measure(books, *lane);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) seat_queue(*lane);
+}
+
+void rerank_path_later(Books& books, QueueLane& leaf) {
+  if (!std::exchange(leaf.unranked, true)) books.unranked.push_back(&leaf);
 }
 
 void load_limits(const Books& books, QueueLane& lane) {
@@ -246,6 +257,11 @@ void reconsider(const Books& books, Ask& ask) {
 }
 
 void refresh(Books& books) {
+  for (QueueLane* leaf : books.unranked) {
+    leaf->unranked = false;
+    rerank_path(books, *leaf);
+  }
+  books.unranked.clear();
   if (books.stale) refresh_partitions(books);
   if (!books.candidates.empty()) review_candidates(books);
 }

@@ -14,6 +14,8 @@ void seat_app(AppLane& lane);
 
 /// Call it after the usage of the leaf and its ancestors has changed.
 void rerank_path(const Books& books, QueueLane& leaf);
+/// The same at the next refresh(), since containers tend to end together.
+void rerank_path_later(Books& books, QueueLane& leaf);
 /// Reads the lane's limits from its partition. The caller seats it.
 void load_limits(const Books& books, QueueLane& lane);
 

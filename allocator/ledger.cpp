@@ -45,6 +45,14 @@ void add_to_node_and_app(Books& books, const Container& container, Amount sign) 
   for (const auto& lane : app.lanes) seat_app(*lane);
 }
 
+void add_to_sums(Books& books, UserLane& user, const Amounts& size, Amount sign) {
+  QueueLane& leaf = *user.leaf;
+  user.used.add(size, sign);
+  if (user.user->active) leaf.load.active_used.add(size, sign);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(size, sign);
+  user_usage_moved(books, user);
+}
+
 // An ask is in a size class while it has something pending.
 void update_size_class(Books& books, Ask& ask) {
   Partition& partition = *ask.lane->partition;
@@ -124,12 +132,8 @@ void unbook(Books& books, Slot slot) {
 }
 
 void add_usage(Books& books, UserLane& user, const Amounts& size, Amount sign) {
-  QueueLane& leaf = *user.leaf;
-  user.used.add(size, sign);
-  if (user.user->active) leaf.load.active_used.add(size, sign);
-  user_usage_moved(books, user);
-  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) lane->used.add(size, sign);
-  rerank_path(books, leaf);
+  add_to_sums(books, user, size, sign);
+  rerank_path(books, *user.leaf);
 }
 
 void charge(Books& books, Container& container) {
@@ -141,7 +145,8 @@ void charge(Books& books, Container& container) {
 }
 
 void refund(Books& books, Container& container) {
-  add_usage(books, *container.payer, size_of(container), -1);
+  add_to_sums(books, *container.payer, size_of(container), -1);
+  rerank_path_later(books, *container.payer->leaf);
   container.node->partition->room_grew = true;
 }
 

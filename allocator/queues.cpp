@@ -70,6 +70,7 @@ void set_queues(Books& books, std::span<const QueueSpec> specs) {
     detached.emplace_back(app.get(), std::move(spec));
     detach(books, *app);
   }
+  books.unranked.clear();
   books.leaves_to_review.clear();
   for (const auto& partition : books.partitions) {
     partition->lanes.clear();

@@ -20,7 +20,8 @@ struct Rank {
   std::uint64_t tie = 0;
   bool operator==(const Rank&) const = default;
   bool operator<(const Rank& other) const {
-    return value != other.value ? value < other.value : tie < other.tie;
+    __extension__ using Wide = unsigned __int128;  // compares without a branch
+    return (Wide{value} << 64 | tie) < (Wide{other.value} << 64 | other.tie);
   }
 };
 
@@ -55,17 +56,9 @@ class Ranking {
   [[nodiscard]] const Entry& front() const { return first_.entries.front(); }
 
   /// Moves, adds or removes the item, and records that in its `seat`. Returns whether anything changed.
-  bool place(Item& item, Seat& seat, const Seat& wanted) {
+  [[gnu::always_inline]] bool place(Item& item, Seat& seat, const Seat& wanted) {
     if (seat == wanted) return false;
-    const Entry entry{wanted.rank, wanted.mask, &item};
-    if (seat.mask != 0 && wanted.mask != 0 && rest_.empty()) {
-      slide(item, entry);
-      if (seat.mask != wanted.mask) mask_ = first_.mask = union_of(first_.entries);
-    } else {
-      if (seat.mask != 0) erase(item, seat.rank);
-      if (wanted.mask != 0) insert(entry);
-    }
-    seat = wanted;
+    move(item, seat, wanted.rank.value, wanted.rank.tie, wanted.mask);
     return true;
   }
 
@@ -84,7 +77,8 @@ class Ranking {
   }
 
   /// Appends the items that have a class in `wanted` and a rank of at most `value`.
-  void collect(SizeMask wanted, std::uint64_t value, std::vector<Item*>& items) const {
+  template <class Items>
+  void collect(SizeMask wanted, std::uint64_t value, Items& items) const {
     find(wanted, [&](const Entry& entry) {
       if (entry.rank.value > value) return true;
       items.push_back(entry.item);
@@ -109,41 +103,56 @@ class Ranking {
     return mask;
   }
 
-  static auto position_of(Entries& entries, const Item& item) {
-    return std::find_if(entries.begin(), entries.end(),
-                        [&](const Entry& entry) { return entry.item == &item; });
+  static Entry* position_of(Entries& entries, const Item& item) {
+    Entry* entry = entries.data();
+    while (entry->item != &item) ++entry;
+    return entry;
   }
 
   Chunk& chunk_at(std::size_t at) { return at == 0 ? first_ : rest_[at - 1]; }
 
-  [[nodiscard]] std::size_t chunk_for(const Rank& rank) const {
+  [[nodiscard]] std::size_t chunk_for(Rank rank) const {
+    if (rest_.empty()) return 0;
     const auto starts_later = [](const Rank& key, const Chunk& chunk) {
       return key < chunk.entries.front().rank;
     };
     return std::upper_bound(rest_.begin(), rest_.end(), rank, starts_later) - rest_.begin();
   }
 
-  void slide(const Item& item, const Entry& entry) {
-    Entries& entries = first_.entries;
-    auto hole = position_of(entries, item);
-    for (; hole != entries.begin() && entry.rank < hole[-1].rank; --hole) *hole = hole[-1];
-    for (; hole + 1 != entries.end() && hole[1].rank < entry.rank; ++hole) *hole = hole[1];
-    *hole = entry;
+  // The seat comes in registers: copying a record whose fields have just been stored stalls the processor.
+  void move(Item& item, Seat& seat, std::uint64_t value, std::uint64_t tie, SizeMask mask) {
+    const Rank rank{value, tie};
+    if (seat.mask != 0 && mask != 0 && rest_.empty()) {
+      slide(position_of(first_.entries, item), first_.entries, rank, mask, item);
+      if ((seat.mask & ~mask) != 0) first_.mask = union_of(first_.entries);
+      mask_ = first_.mask |= mask;
+    } else {
+      if (seat.mask != 0) erase(item, seat.rank);
+      if (mask != 0) insert(rank, mask, item);
+    }
+    seat = {{value, tie}, mask};
   }
 
-  void insert(const Entry& entry) {
-    const std::size_t at = chunk_for(entry.rank);
+  // Moves the hole to where the rank belongs, and fills it.
+  [[gnu::always_inline]] static void slide(Entry* hole, Entries& entries, Rank rank, SizeMask mask,
+                                           Item& item) {
+    const Entry* first = entries.data();
+    const Entry* last = first + entries.size() - 1;
+    for (; hole != first && rank < hole[-1].rank; --hole) *hole = hole[-1];
+    for (; hole != last && hole[1].rank < rank; ++hole) *hole = hole[1];
+    *hole = {{rank.value, rank.tie}, mask, &item};
+  }
+
+  [[gnu::always_inline]] void insert(Rank rank, SizeMask mask, Item& item) {
+    const std::size_t at = chunk_for(rank);
     Chunk& chunk = chunk_at(at);
-    chunk.entries.push_back(entry);
-    auto hole = chunk.entries.end() - 1;
-    for (; hole != chunk.entries.begin() && entry.rank < hole[-1].rank; --hole) *hole = hole[-1];
-    *hole = entry;
-    chunk.mask |= entry.mask;
-    mask_ |= entry.mask;
+    slide(&chunk.entries.emplace_back(), chunk.entries, rank, mask, item);
+    chunk.mask |= mask;
+    mask_ |= mask;
     if (chunk.entries.size() == kChunkSize) split(at);
   }
 
-  void split(std::size_t at) {
+  [[gnu::noinline]] void split(std::size_t at) {
     Chunk& lower = chunk_at(at);
     Chunk upper{0, {lower.entries.begin() + kChunkSize / 2, lower.entries.end()}};
     lower.entries.resize(kChunkSize / 2);
@@ -155,7 +164,9 @@ class Ranking {
   void erase(const Item& item, const Rank& rank) {
     const std::size_t at = chunk_for(rank);
     Chunk& chunk = chunk_at(at);
-    chunk.entries.erase(position_of(chunk.entries, item));
+    const Entry* last = &chunk.entries.back();
+    for (Entry* hole = position_of(chunk.entries, item); hole != last; ++hole) *hole = hole[1];
+    chunk.entries.pop_back();
     const SizeMask before = chunk.mask;
     chunk.mask = union_of(chunk.entries);
     if (chunk.mask == before) return;

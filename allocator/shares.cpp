@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 
 namespace capsched::alloc {
 namespace {
@@ -14,8 +13,9 @@ constexpr float kMaxRatio = 16;
 
 // Java's cast to long, but stopping where our sums are still safe.
 Amount truncated(double number) {
-  constexpr auto kBound = static_cast<double>(kMaxAmount);
-  return std::isnan(number) ? 0 : static_cast<Amount>(std::clamp(number, -kBound, kBound));
+  if (std::abs(number) < static_cast<double>(kMaxAmount)) [[likely]]
+    return static_cast<Amount>(number);
+  return std::isnan(number) ? 0 : number < 0 ? -kMaxAmount : kMaxAmount;
 }
 
 Amount ceiling_of(double number) {
@@ -39,22 +39,11 @@ Amount percent_of(Amount amount, float percent) {
                                                    : truncated(product / 100);
 }
 
-double share_of(Amount amount, Amount total) {
-  return total == 0 ? 0 : static_cast<double>(amount) / static_cast<double>(total);
-}
-
 }  // namespace
 
 Shares::Shares(const AllocatorSettings& settings)
     : step_(settings.minimum_allocation, settings.resource_types),
       counted_(settings.calculator == Calculator::kDominant ? settings.resource_types : 1) {}
-
-double Shares::dominant(const Amounts& amounts, const Amounts& total) const {
-  double largest = 0;
-  for (std::size_t type = 0; type < counted_; ++type)
-    largest = std::max(largest, share_of(amounts[type], total[type]));
-  return largest;
-}
 
 std::size_t Shares::dominant_type(const Amounts& amounts, const Amounts& total) const {
   std::size_t largest = kMemory;
@@ -74,10 +63,11 @@ std::size_t Shares::exceeding_type(const Amounts& used, const Amounts& limit, co
 bool Shares::less(const Amounts& a, const Amounts& b, const Amounts& total) const {
   bool some_less = false;
   bool some_more = false;
-  for (std::size_t type = 0; type < counted_; ++type) {
-    some_less |= total[type] != 0 && a[type] < b[type];
-    some_more |= total[type] != 0 && a[type] > b[type];
-  }
+  for_types(counted_, [&](std::size_t type) {
+    if (total[type] == 0) return;
+    some_less |= a[type] < b[type];
+    some_more |= a[type] > b[type];
+  });
   if (!some_less || !some_more) return some_less;
   const double of_a = dominant(a, total);
   const double of_b = dominant(b, total);
@@ -85,13 +75,21 @@ bool Shares::less(const Amounts& a, const Amounts& b, const Amounts& total) cons
 }
 
 bool Shares::less_by_sorted_shares(const Amounts& a, const Amounts& b, const Amounts& total) const {
-  const auto sorted = [&](const Amounts& amounts) {
-    std::array<double, AllocatorSettings::kMaxResourceTypes> shares{};
-    for (std::size_t type = 0; type < counted_; ++type) shares[type] = share_of(amounts[type], total[type]);
-    std::sort(shares.begin(), shares.begin() + counted_, std::greater{});
-    return shares;
+  using Sorted = std::array<double, AllocatorSettings::kMaxResourceTypes>;
+  const auto sort = [&](const Amounts& amounts, Sorted& shares) {
+    for (std::size_t type = 0; type < counted_; ++type) {
+      const double share = share_of(amounts[type], total[type]);
+      std::size_t hole = type;
+      for (; hole > 0 && shares[hole - 1] < share; --hole) shares[hole] = shares[hole - 1];
+      shares[hole] = share;
+    }
   };
-  return sorted(a) < sorted(b);
+  Sorted of_a;
+  Sorted of_b;
+  sort(a, of_a);
+  sort(b, of_b);
+  return std::lexicographical_compare(of_a.begin(), of_a.begin() + counted_, of_b.begin(),
+                                      of_b.begin() + counted_);
 }
 
 Amounts Shares::whole_steps(const Amounts& amounts) const {
@@ -127,7 +125,7 @@ UserLimitTerms Shares::user_limit_terms(const QueueSpec& queue, const Amounts& m
 
 // The guarantee or, once the users have consumed that, one allocation more than they have.
 Amounts Shares::current_capacity(const UserLimitTerms& terms, UsageRatio sum, const Amounts& total) const {
-  const auto ratio = static_cast<float>(static_cast<double>(sum) / kRatioUnit);
+  const auto ratio = static_cast<float>(static_cast<double>(sum) * (1 / kRatioUnit));
   Amounts consumed(types());
   for (std::size_t type = 0; type < counted_; ++type) {
     const double product = static_cast<double>(total[type]) * ratio;

@@ -1,6 +1,7 @@
 // Hadoop's floating-point steps for shares and user limits. The rest of the allocator calls these.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -37,7 +38,12 @@ class Shares {
   /// The calculator counts this many types, from the first.
   [[nodiscard]] std::size_t counted() const { return counted_; }
 
-  [[nodiscard]] double dominant(const Amounts& amounts, const Amounts& total) const;
+  [[nodiscard]] double dominant(const Amounts& amounts, const Amounts& total) const {
+    double largest = 0;
+    for_types(counted_,
+              [&](std::size_t type) { largest = std::max(largest, share_of(amounts[type], total[type])); });
+    return largest;
+  }
   [[nodiscard]] std::size_t dominant_type(const Amounts& amounts, const Amounts& total) const;
   /// Compares the largest shares, then the second largest, and so on.
   [[nodiscard]] bool less(const Amounts& a, const Amounts& b, const Amounts& total) const;
@@ -61,6 +67,9 @@ class Shares {
   [[nodiscard]] Amounts highest_user_limit(const UserLimitTerms& terms, float weight) const;
 
  private:
+  static double share_of(Amount amount, Amount total) {
+    return total == 0 ? 0 : static_cast<double>(amount) / static_cast<double>(total);
+  }
   [[nodiscard]] bool less_by_sorted_shares(const Amounts& a, const Amounts& b, const Amounts& total) const;
   [[nodiscard]] Amounts current_capacity(const UserLimitTerms& terms, UsageRatio sum,
                                          const Amounts& total) const;

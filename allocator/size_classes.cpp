@@ -73,7 +73,7 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::si
   for (std::size_t type = 0; type < types; ++type) {
     const std::vector<Step>& steps = steps_[type];
     const Amount room = limit[type] - used[type];
-    if (room >= steps.back().amount) continue;
+    if (room >= largest_[type]) continue;
     if (room < steps.front().amount) return 0;
     const auto too_large = [](Amount amount, const Step& step) { return amount < step.amount; };
     mask &= std::upper_bound(steps.begin(), steps.end(), room, too_large)[-1].mask;
@@ -135,6 +135,7 @@ void SizeClasses::build_steps() {
       all_ |= step.mask;
       if (!steps.empty() && steps.back().amount == step.amount) steps.pop_back();
       steps.push_back({step.amount, all_});
+      largest_[type] = step.amount;
     }
   }
 }

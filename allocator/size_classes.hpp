@@ -17,7 +17,7 @@ class SizeClasses {
   /// Only the first `counted` resource types matter.
   explicit SizeClasses(std::size_t counted) : SizeClasses(counted, counted) {}
   /// Sizes also differ by the further types up to `known`, which only within() looks at.
-  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), steps_(known) {}
+  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), steps_(known), largest_(known) {}
 
   [[nodiscard]] std::size_t known_types() const { return steps_.size(); }
 
@@ -30,7 +30,9 @@ class SizeClasses {
 
   /// The classes with a size of at most `limit` - `used`.
   [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const {
-    return fitting(limit, used, counted_);
+    bool roomy = all_ != 0;
+    for_types(counted_, [&](std::size_t type) { roomy &= limit[type] - used[type] >= largest_[type]; });
+    return roomy ? all_ : fitting(limit, used, counted_);
   }
   /// The same in all known types. Usage above the cap does not refuse a size that needs none of the type.
   [[nodiscard]] SizeMask within(Amounts cap, const Amounts& used) const;
@@ -58,6 +60,7 @@ class SizeClasses {
 
   std::size_t counted_;
   std::vector<std::vector<Step>> steps_;  // per resource type, ascending
+  Amounts largest_;  // the last step of each
   SizeMask all_ = 0;
   SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
   std::vector<Class> classes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace capsched::sim {
@@ -55,11 +56,12 @@ Millis WaitHistogram::quantile(double share) const {
 }
 
 UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)
-    : labels_(labels), types_(tree.settings.types.size()) {
+    : labels_(labels), types_(tree.settings.types.size()), run_{.change = std::vector<Amount>(types_)} {
   follow_queues(tree, {});
 }
 
 void UsageMeter::follow_queues(const QueueTree& tree, const Renumbering& moved) {
+  end_run();
   const std::vector<Gauge> before = moved.empty() ? std::vector<Gauge>() : std::exchange(gauges_, {});
   gauges_.resize(tree.queues.size() * labels_ * types_);
   for (std::size_t old = 0; old < moved.size(); ++old) {
@@ -82,19 +84,34 @@ UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, 
 void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
                      Millis now) {
   if (watched_) touch(leaf, label);
-  for (QueueId queue = leaf;; queue = parents_[index_of(queue)]) {
-    Gauge* gauge = &gauges_[first_gauge(queue, label)];
-    for (const Amount amount : size) {
-      gauge->moment += static_cast<double>(amount * containers) * static_cast<double>(now);
-      gauge->current += amount * containers;
-      gauge->peak = std::max(gauge->peak, gauge->current);
-      ++gauge;
+  const int direction = containers < 0 ? -1 : 1;
+  if (std::tie(leaf, label, now, direction) != std::tie(run_.leaf, run_.label, run_.at, run_.direction)) {
+    end_run();
+    std::tie(run_.leaf, run_.label, run_.at, run_.direction) = std::tie(leaf, label, now, direction);
+  }
+  for (std::size_t type = 0; type < size.size(); ++type) run_.change[type] += size[type] * containers;
+}
+
+void UsageMeter::end_run() const {
+  if (std::exchange(run_.direction, 0) == 0) return;
+  const std::size_t stride = labels_ * types_;
+  for (std::size_t type = 0; type < types_; ++type) {
+    const Amount change = std::exchange(run_.change[type], 0);
+    if (change == 0) continue;
+    const double moment = static_cast<double>(change) * static_cast<double>(run_.at);
+    Gauge* const of_root = &gauges_[first_gauge(kRootQueue, run_.label) + type];
+    for (QueueId queue = run_.leaf;; queue = parents_[index_of(queue)]) {
+      Gauge& gauge = of_root[index_of(queue) * stride];
+      gauge.moment += moment;
+      gauge.current += change;
+      gauge.peak = std::max(gauge.peak, gauge.current);
+      if (queue == kRootQueue) break;
     }
-    if (queue == kRootQueue) return;
   }
 }
 
 Resources UsageMeter::current(QueueId queue, LabelId label) const {
+  end_run();
   Resources held = Resources::filled(types_);
   for (std::size_t type = 0; type < types_; ++type)
     held.set(type, gauges_[first_gauge(queue, label) + type].current);

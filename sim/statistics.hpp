@@ -65,14 +65,25 @@ class UsageMeter {
     return (index_of(queue) * labels_ + index_of(label)) * types_;
   }
 
+  /// Changes of one leaf and label at one time, all in one direction, which go up the tree as one.
+  struct Run {
+    QueueId leaf{};
+    LabelId label{};
+    Millis at = 0;
+    int direction = 0;  ///< 0 while there are none
+    std::vector<Amount> change;
+  };
+
   void touch(QueueId leaf, LabelId label);
+  void end_run() const;
 
   bool watched_ = false;
   Touched touched_;
   std::size_t labels_;
   std::size_t types_;
   std::vector<QueueId> parents_;
-  std::vector<Gauge> gauges_;
+  mutable std::vector<Gauge> gauges_;  ///< without `run_`
+  mutable Run run_;
 };
 
 }  // namespace capsched::sim
