@@ -25,7 +25,7 @@ Diagnostic not_open(ProposalId proposal) {
 
 // `return {}` would fill the room for an error with zeros, which shows in calls made once per container.
 Result<void> success() {
-  Result<void> done;
+  static const Result<void> done;
   return done;
 }
 

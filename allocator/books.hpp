@@ -175,7 +175,7 @@ struct QueueLane {
 
   // Leaves only.
   Ranking<UserLane, 8> users;
-  bool listed = false;  ///< in Books::leaves_to_review
+  bool listed = false;    ///< in Books::leaves_to_review
   bool unranked = false;  ///< in Books::unranked
   bool user_limit_known = false;
   Amounts user_limit;
@@ -285,7 +285,7 @@ struct Books {
   Amounts all_capacity;   ///< of all nodes, whatever their state
   bool stale = false;     ///< something waits for refresh()
   bool names_stale = false;
-  std::vector<QueueLane*> unranked;  ///< leaves whose usage has fallen since their path was ranked
+  std::vector<QueueLane*> unranked;          ///< leaves whose usage has fallen since their path was ranked
   std::vector<QueueLane*> leaves_to_review;  ///< their user limit may have stopped binding
   Ranking<Ask> backing_off;                  ///< by the time of the next try
   std::set<Candidate> candidates;

@@ -19,7 +19,8 @@ using SomeUsers = boost::container::small_vector<UserLane*, 16>;
 // Returns whether anything has changed that its parent's seat depends on.
 bool seat_queue(QueueLane& lane) {
   const SizeMask before = lane.seat.mask;
-  const Seat wanted{{lane.rank.value, lane.rank.tie}, (lane.children.mask() | lane.users.mask()) & lane.within_max};
+  const Seat wanted{{lane.rank.value, lane.rank.tie},
+                    (lane.children.mask() | lane.users.mask()) & lane.within_max};
   if (lane.parent == nullptr) {
     lane.seat = wanted;
     return false;

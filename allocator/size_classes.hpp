@@ -60,7 +60,7 @@ class SizeClasses {
 
   std::size_t counted_;
   std::vector<std::vector<Step>> steps_;  // per resource type, ascending
-  Amounts largest_;  // the last step of each
+  Amounts largest_;                       // the last step of each
   SizeMask all_ = 0;
   SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
   std::vector<Class> classes_;
