@@ -42,6 +42,18 @@ bool underflows(std::string_view number, bool hexadecimal) {
   return number.find_first_not_of('0') == number.find('.');
 }
 
+/// Most numbers are a few plain digits, which even a float holds exactly.
+std::optional<int> parse_few_digits(std::string_view text) {
+  constexpr std::size_t kMostDigits = 7;
+  if (text.empty() || text.size() > kMostDigits) return std::nullopt;
+  int number = 0;
+  for (const char c : text) {
+    if (c < '0' || c > '9') return std::nullopt;
+    number = number * 10 + (c - '0');
+  }
+  return number;
+}
+
 template <class Real>
 std::optional<Real> parse_unsigned_real(std::string_view text) {
   if (text == "NaN") return std::numeric_limits<Real>::quiet_NaN();
@@ -66,6 +78,7 @@ std::optional<Real> parse_unsigned_real(std::string_view text) {
 
 template <class Real>
 std::optional<Real> parse_real(std::string_view text) {
+  if (const std::optional<int> whole = parse_few_digits(text)) return static_cast<Real>(*whole);
   text = trim(text);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);

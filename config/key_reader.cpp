@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "config/codes.hpp"
 #include "config/java_values.hpp"
@@ -10,6 +11,16 @@
 
 namespace capsched {
 namespace {
+
+constexpr std::uint64_t bit_of_first_part(std::string_view name) {
+  return KeyNode::bit_of(name.substr(0, name.find('.')));
+}
+
+constexpr std::array kFirstPartBits{
+#define CAPSCHED_KEY(id, scope, name, ...) bit_of_first_part(name),
+#include "config/keys.def"
+#undef CAPSCHED_KEY
+};
 
 template <class Number>
 Number number_or(const KeyReader& reader, const Value& value,
@@ -19,6 +30,16 @@ Number number_or(const KeyReader& reader, const Value& value,
   if (!number)
     reader.reject_number(value, std::is_integral_v<Number> ? NumberForm::kWhole : NumberForm::kDecimal);
   return number.value_or(fallback);
+}
+
+/// Every queue asks for the same few defaults, so they are parsed once.
+std::int64_t whole_default(Key key) {
+  static const auto kDefaults = [] {
+    std::vector<std::optional<std::int64_t>> parsed;
+    for (const KeySpec& spec : all_keys()) parsed.push_back(java::parse_long(spec.fallback));
+    return parsed;
+  }();
+  return kDefaults[static_cast<std::size_t>(key)].value();
 }
 
 std::string give_variable(std::string_view name) {
@@ -52,8 +73,10 @@ KeyReader KeyReader::for_queue(KeyNode node, std::string_view path) const {
 }
 
 Value KeyReader::value(Key key) const {
+  if (!node_.may_have_child(kFirstPartBits[static_cast<std::size_t>(key)])) return {};
   const KeySpec& spec = spec_of(key);
-  return version_ < spec.since ? Value{} : value(node_.find(spec.name));
+  const Property* property = version_ < spec.since ? nullptr : node_.find(spec.name);
+  return property == nullptr ? Value{} : value(property);
 }
 
 Value KeyReader::value(const Property* property) const {
@@ -80,13 +103,9 @@ bool KeyReader::boolean(Key key) const {
   return found ? java::parse_boolean(found.text).value_or(fallback) : fallback;
 }
 
-int KeyReader::integer(Key key) const {
-  return integer(value(key), java::parse_int(spec_of(key).fallback).value());
-}
+int KeyReader::integer(Key key) const { return integer(value(key), static_cast<int>(whole_default(key))); }
 
-std::int64_t KeyReader::long_integer(Key key) const {
-  return long_integer(value(key), java::parse_long(spec_of(key).fallback).value());
-}
+std::int64_t KeyReader::long_integer(Key key) const { return long_integer(value(key), whole_default(key)); }
 
 float KeyReader::real(Key key) const {
   return real(value(key), java::parse_float(spec_of(key).fallback).value());

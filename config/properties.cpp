@@ -24,12 +24,25 @@ struct ShorterFirst {
   }
 };
 
-using Tree = boost::property_tree::basic_ptree<std::string_view, const Property*, ShorterFirst>;
+struct Place {
+  const Property* property = nullptr;
+  std::uint64_t child_bits = 0;
+};
+
+using Tree = boost::property_tree::basic_ptree<std::string_view, Place, ShorterFirst>;
+
+/// Null if there is none.
+template <class AnyTree>
+AnyTree* child_of(AnyTree& tree, std::string_view part) {
+  if ((tree.data().child_bits & KeyNode::bit_of(part)) == 0) return nullptr;
+  const auto child = tree.find(part);
+  return child == tree.not_found() ? nullptr : &child->second;
+}
 
 const Tree& as_tree(const void* tree) { return *static_cast<const Tree*>(tree); }
 
 /// Removes the first part of a dotted path. `more` says whether another follows.
-std::string_view take_part(std::string_view& path, bool& more) {
+inline std::string_view take_part(std::string_view& path, bool& more) {
   const std::size_t dot = path.find('.');
   const std::string_view part = path.substr(0, dot);
   more = dot != std::string_view::npos;
@@ -38,22 +51,21 @@ std::string_view take_part(std::string_view& path, bool& more) {
 }
 
 void collect(const Tree& tree, std::vector<const Property*>& found) {
-  if (tree.data() != nullptr) found.push_back(tree.data());
+  if (tree.data().property != nullptr) found.push_back(tree.data().property);
   for (const auto& child : tree) collect(child.second, found);
 }
 
 }  // namespace
 
-const Property* KeyNode::property() const { return empty() ? nullptr : as_tree(tree_).data(); }
+KeyNode::KeyNode(const void* tree)
+    : tree_(tree), child_bits_(tree != nullptr ? as_tree(tree).data().child_bits : 0) {}
+
+const Property* KeyNode::property() const { return empty() ? nullptr : as_tree(tree_).data().property; }
 
 KeyNode KeyNode::at(std::string_view dotted_path) const {
   if (empty()) return {};
   const Tree* tree = &as_tree(tree_);
-  for (bool more = true; more;) {
-    const auto child = tree->find(take_part(dotted_path, more));
-    if (child == tree->not_found()) return {};
-    tree = &child->second;
-  }
+  for (bool more = true; more && tree != nullptr;) tree = child_of(*tree, take_part(dotted_path, more));
   return KeyNode(tree);
 }
 
@@ -108,11 +120,11 @@ const Property& Properties::set(Property property) {
   Tree* tree = state_->resume(path);
   for (bool more = true; more;) {
     const std::string_view part = take_part(path, more);
-    const auto child = tree->find(part);
-    if (child != tree->not_found()) {
-      tree = &child->second;
+    if (Tree* child = child_of(*tree, part)) {
+      tree = child;
     } else if (++state_->parts <= limits::kKeyParts) {
-      tree = &tree->push_back({part, Tree(Tree::data_type{})})->second;
+      tree->data().child_bits |= KeyNode::bit_of(part);
+      tree = &tree->push_back({part, Tree(Place{})})->second;
     } else {
       throw InputError(code::kLimitExceeded, stored.where(),
                        fmt::format("the keys have more than the limit of {} distinct parts",
@@ -120,7 +132,7 @@ const Property& Properties::set(Property property) {
     }
     if (more) state_->trail.emplace_back(stored.key.size() - path.size() - 1, tree);
   }
-  stored.replaced = std::exchange(tree->data(), &stored);
+  stored.replaced = std::exchange(tree->data().property, &stored);
   return stored;
 }
 

@@ -1,6 +1,7 @@
 // A configuration's keys and values as Hadoop sees them, each with the place where it was typed.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -36,6 +37,13 @@ class KeyNode {
   [[nodiscard]] const Property* find(std::string_view dotted_path) const {
     return at(dotted_path).property();
   }
+  /// Most lookups are for keys that are not set. Each child sets one bit, which turns nearly all of those
+  /// away unsearched. This knows the children that there were when the node was looked up.
+  [[nodiscard]] bool may_have_child(std::uint64_t bit) const { return (child_bits_ & bit) != 0; }
+  [[nodiscard]] static constexpr std::uint64_t bit_of(std::string_view part) {
+    const std::size_t last = part.empty() ? 0 : static_cast<unsigned char>(part.back());
+    return std::uint64_t{1} << ((part.size() + 7 * last) % 64);
+  }
   /// The next parts of the keys that pass through here, in the order of their first use.
   [[nodiscard]] std::vector<std::pair<std::string_view, KeyNode>> children() const;
   /// Every property here or below.
@@ -43,8 +51,9 @@ class KeyNode {
 
  private:
   friend class Properties;
-  explicit KeyNode(const void* tree) : tree_(tree) {}
+  explicit KeyNode(const void* tree);
   const void* tree_ = nullptr;  // a Boost.PropertyTree node, hidden to keep this header light
+  std::uint64_t child_bits_ = 0;
 };
 
 /// Properties keep their addresses for as long as this lives.

@@ -27,6 +27,7 @@ float Queue::weight_of(std::string_view user) const {
 }
 
 const LabelSettings* Queue::settings_for(std::string_view label) const {
+  if (label.empty() && !labels.empty()) return &labels.front();
   const auto found = std::ranges::lower_bound(labels, label, {}, &LabelSettings::label);
   return found != labels.end() && found->label == label ? &*found : nullptr;
 }

@@ -71,7 +71,7 @@ class TreeBuilder {
 
   [[nodiscard]] Queue child_of(QueueId parent, std::string_view name, const Property* declaration) const {
     const Queue& above = tree_[parent];
-    return {.path = fmt::format("{}.{}", above.path, name),
+    return {.path = (above.path + '.').append(name),
             .name = std::string(name),
             .parent = parent,
             .depth = above.depth + 1,
