@@ -10,6 +10,6 @@ add_executable(capsched
 capsched_configure(capsched)
 set_target_properties(capsched PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_definitions(capsched PRIVATE CAPSCHED_VERSION="${PROJECT_VERSION}")
-target_link_libraries(capsched PRIVATE capsched_diff capsched_lint capsched_sim CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(capsched PRIVATE capsched_diff capsched_lint capsched_sim CLI11::CLI11 spdlog::spdlog_header_only)
 # The option parser runs once, and fully optimising it is the slowest step of the build.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

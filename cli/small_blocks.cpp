@@ -21,7 +21,7 @@ constexpr std::size_t kRegionBytes = std::size_t{256} << 20U;
 /// One region, cut into pages that each hold blocks of one size. Past it, malloc takes over.
 class SmallBlocks {
  public:
-  /// Null if the block is too large or the region is used up.
+  /// Null if the block is too large, or its size needs a new page.
   void* take(std::size_t bytes) {
     if (bytes - 1 >= kLargestBlock) return nullptr;
     const std::size_t steps = (bytes + kStep - 1) / kStep;
@@ -30,11 +30,16 @@ class SmallBlocks {
       size.freed = block->next;
       return block;
     }
-    if (size.left < steps * kStep && !add_page(steps)) return nullptr;
+    if (size.left < steps * kStep) return nullptr;
     void* block = size.next;
     size.next += steps * kStep;
     size.left -= steps * kStep;
     return block;
+  }
+
+  /// Null if the block is too large or the region is used up.
+  void* take_from_new_page(std::size_t bytes) {
+    return bytes - 1 < kLargestBlock && add_page((bytes + kStep - 1) / kStep) ? take(bytes) : nullptr;
   }
 
   /// False if the block is not one of these.
@@ -84,12 +89,18 @@ class SmallBlocks {
 
 constinit SmallBlocks small_blocks;
 
+/// Kept apart, so that the usual path saves no registers.
+[[gnu::noinline]] void* take_slowly(std::size_t bytes) {
+  if (void* block = small_blocks.take_from_new_page(bytes)) return block;
+  if (void* block = std::malloc(bytes == 0 ? 1 : bytes)) return block;
+  throw std::bad_alloc();
+}
+
 }  // namespace
 
 void* operator new(std::size_t bytes) {
-  if (void* block = small_blocks.take(bytes)) return block;
-  if (void* block = std::malloc(bytes == 0 ? 1 : bytes)) return block;
-  throw std::bad_alloc();
+  void* block = small_blocks.take(bytes);
+  return block != nullptr ? block : take_slowly(bytes);
 }
 
 void operator delete(void* block) noexcept {

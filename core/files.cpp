@@ -1,7 +1,9 @@
 #include "core/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -21,6 +23,9 @@ namespace {
 std::string read_stream(std::FILE* stream, const std::string& path) {
   constexpr std::size_t kChunk = std::size_t{64} * 1024;
   std::string bytes;
+  struct stat file {};
+  if (fstat(fileno(stream), &file) == 0)
+    bytes.reserve(std::min(static_cast<std::size_t>(file.st_size), limits::kFileBytes) + kChunk);
   while (std::feof(stream) == 0) {
     const std::size_t before = bytes.size();
     bytes.resize(before + kChunk);
