@@ -37,32 +37,44 @@ def target_row(target: Target, measured: dict[Subject, Figures]) -> Row:
     return [*row, number(value), "met" if target.met_by(value) else MISSED]
 
 
+def measure_in_rounds(subjects: list[Subject], settings: Settings, rounds: int) -> dict[Subject, Figures]:
+    """A machine's speed drifts, so both sides of a ratio take turns. Each subject's median round counts."""
+    taken: dict[Subject, list[Figures]] = {subject: [] for subject in subjects}
+    for round_number in range(1, rounds + 1):
+        for subject in subjects:
+            figures = subject.measure(settings)
+            taken[subject].append(figures)
+            print(f"Round {round_number}:", *filter(None, figure_row(subject, figures)), file=sys.stderr)
+    return {
+        subject: sorted(all_rounds, key=lambda figures: figures.rate or figures.speed)[(rounds - 1) // 2]
+        for subject, all_rounds in taken.items()
+    }
+
+
 def arguments() -> argparse.Namespace:
     names = list(dict.fromkeys(target.case.name for target in TARGETS))
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("cases", nargs="*", default=names, help=f"names or their beginnings: {', '.join(names)}")
     parser.add_argument("--no-hadoop", action="store_true", help="leave Hadoop, and the ratios to it, out")
-    parser.add_argument("--runs", type=int, default=9, help="timed runs of each capsched case (default: 9)")
+    parser.add_argument("--rounds", type=int, default=3, help="how often each case is measured (default: 3)")
     parser.add_argument("--seconds", type=int, default=12, help="length of Hadoop's churn (default: 12)")
     parser.add_argument("--capsched", type=Path, default=ROOT / "build/release/capsched", help="the program to measure")
     args = parser.parse_args()
     for case in args.cases:
         if not any(name.startswith(case) for name in names):
             parser.error(f"no such case: {case}")
-    if min(args.runs, args.seconds) < 1:
-        parser.error("--runs and --seconds need at least 1")
+    if min(args.rounds, args.seconds) < 1:
+        parser.error("--rounds and --seconds need at least 1")
     return args
 
 
 def main() -> int:
     args = arguments()
-    settings = Settings(args.capsched.resolve(), args.runs, args.seconds)
+    settings = Settings(args.capsched.resolve(), args.seconds)
     targets = [target for target in TARGETS if target.case.name.startswith(tuple(args.cases))]
-    measured: dict[Subject, Figures] = {}
-    for subject in (subject for target in targets for subject in (target.case, target.relative_to)):
-        if subject and subject not in measured and (isinstance(subject, Command) or not args.no_hadoop):
-            print(f"Measuring {subject.name}", file=sys.stderr)
-            measured[subject] = subject.measure(settings)
+    wanted = dict.fromkeys(subject for target in targets for subject in (target.case, target.relative_to))
+    subjects = [subject for subject in wanted if subject and (isinstance(subject, Command) or not args.no_hadoop)]
+    measured = measure_in_rounds(subjects, settings, args.rounds)
     print_table(
         ["Case", "Wall ms", "Peak MB", "Allocations", "Allocations/s"], [figure_row(*item) for item in measured.items()]
     )

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,13 +15,12 @@ from tests.conformance.oracle import ask, ask_about_folders
 
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "build" / "bench"
-HADOOP_STARTS = 3
+
 
 
 @dataclass(frozen=True)
 class Settings:
     capsched: Path
-    runs: int
     churn_seconds: int
 
 
@@ -63,7 +61,7 @@ class Command:
                     "hyperfine",
                     "--shell=none",
                     "--style=none",
-                    f"--runs={settings.runs}",
+                    "--min-runs=1",  # and as many more as fit in three seconds
                     f"--export-json={timings}",
                     shlex.join(line),
                 ],
@@ -89,15 +87,11 @@ class HadoopStart:
         files = {name: content for name, content in self.inputs().items() if name.endswith(".xml")}
         folder = unpack(files, INPUTS / self.name)
         ask(NEWEST_HADOOP, [{"capacity-scheduler.xml": {}}])  # Downloads and compiles, off the clock.
-        return Figures(statistics.median(self.seconds_to_start(folder) for _ in range(HADOOP_STARTS)))
-
-    @staticmethod
-    def seconds_to_start(folder: Path) -> float:
         start = time.perf_counter()
         [answer] = ask_about_folders(NEWEST_HADOOP, [folder])
         if answer["verdict"] != "accepted":
             raise RuntimeError(f"Hadoop does not start on {folder}: {answer['error']}")
-        return time.perf_counter() - start
+        return Figures(time.perf_counter() - start)
 
 
 @dataclass(frozen=True)
