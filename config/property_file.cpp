@@ -53,17 +53,32 @@ class FileWalker {
 
  private:
   void visit(const XMLElement& element) {
+    if (const auto& run = XmlDocument::facts_of(element).run; !run.empty()) return add_run(run);
     const std::string_view tag = element.Name();
     if (tag == "include") return include(element);
     if (tag == "fallback") fallback_seen_ = true;
     if (tag == "property") start_property(element);
     if (tag == "name" || tag == "value" || tag == "final" || tag == "source" || tag == "tag") text_.clear();
     visit_children(element);
-    if (tag == "name" && !text_.empty()) set_name(trim(text_), element);
+    if (tag == "name" && !text_.empty()) set_name(trim(text_), XmlDocument::line_of(element));
     if (tag == "value" && !text_.empty()) set_value(text_);
     if (tag == "final") entry_.is_final = text_ == "true";
-    if (tag != "property" || !has_name_) return;
-    if (!include_missing_ && fallback_seen_) return;
+    if (tag == "property") end_property();
+  }
+
+  void add_run(const std::vector<PlainProperty>& run) {
+    std::vector<PropertyEntry>& entries = reading_.result.entries;
+    if (entries.empty()) entries.reserve(run.size());
+    for (const PlainProperty& property : run) {
+      entry_.is_final = false;
+      set_name(trim(property.name), property.line);
+      set_value(property.value);
+      end_property();
+    }
+  }
+
+  void end_property() {
+    if (!has_name_ || (!include_missing_ && fallback_seen_)) return;
     // A <property> around this one repeats it, unless it goes on to another value.
     if (!std::exchange(entry_is_new_, false)) return;
     reading_.result.entries.push_back(entry_);
@@ -80,7 +95,7 @@ class FileWalker {
     has_name_ = false;
     entry_.value.reset();
     entry_.is_final = element.Attribute("final", "true") != nullptr;
-    if (const char* name = element.Attribute("name")) set_name(name, element);
+    if (const char* name = element.Attribute("name")) set_name(name, XmlDocument::line_of(element));
     if (const char* value = element.Attribute("value")) set_value(value);
   }
 
@@ -89,12 +104,12 @@ class FileWalker {
     entry_.value = value;
   }
 
-  void set_name(std::string_view name, const XMLElement& element) {
+  void set_name(std::string_view name, int line) {
     has_name_ = true;
     entry_is_new_ = true;
     entry_.key = name;
     entry_.file = file_index_;
-    entry_.line = XmlDocument::line_of(element);
+    entry_.line = line;
   }
 
   void include(const XMLElement& element) {

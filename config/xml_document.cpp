@@ -8,8 +8,11 @@
 #include <cstring>
 #include <exception>
 #include <memory>
+#include <span>
+#include <utility>
 
 #include "config/codes.hpp"
+#include "config/entity_table.hpp"
 #include "config/references.hpp"
 #include "config/xml_encoding.hpp"
 #include "config/xml_errors.hpp"
@@ -73,6 +76,8 @@ class Builder {
     XML_SetCharacterDataHandler(parser, &guarded<&Builder::text>);
     XML_SetExternalEntityRefHandler(parser, &external_entity);
     XML_SetSkippedEntityHandler(parser, &guarded<&Builder::skip_entity>);
+    XML_SetStartDoctypeDeclHandler(parser, &guarded<&Builder::start_dtd>);
+    XML_SetEntityDeclHandler(parser, &guarded<&Builder::declare_entity>);
     if (origin == XmlOrigin::kInclude) XML_SetBase(parser, file.c_str());
   }
 
@@ -85,6 +90,14 @@ class Builder {
     if (error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
       refuse("entities expand to more than the limit of 8 MiB");
     return explain(error);
+  }
+
+  /// False if the whole file must be read instead, by another builder.
+  bool run_on(CutText cut) {
+    runs_ = cut.runs;
+    XML_SetProcessingInstructionHandler(parser_.get(), &guarded<&Builder::instruction>);
+    const bool whole = feed(parser_.get(), cut.rest) == XML_STATUS_OK && !thrown_;
+    return std::exchange(runs_, {}).empty() && whole;
   }
 
  private:
@@ -137,6 +150,28 @@ class Builder {
     if (is_parameter == 0 && !entity_failure_) entity_failure_ = explain(XML_ERROR_UNDEFINED_ENTITY);
   }
 
+  void start_dtd(const char* /*name*/, const char* /*system_id*/, const char* /*public_id*/,
+                 int /*has_subset*/) {
+    entities_.emplace();
+    XML_SetDefaultHandlerExpand(parser_.get(), &guarded<&Builder::take_raw_text>);
+  }
+
+  void declare_entity(const char* name, int is_parameter, const char* text, int length, const char* /*base*/,
+                      const char* /*system_id*/, const char* /*public_id*/, const char* /*notation*/) {
+    if (is_parameter == 0 && entities_) entities_->declare(name, {text, static_cast<std::size_t>(length)});
+  }
+
+  void take_raw_text(const char* text, int length) {
+    if (raw_tag_) raw_tag_->append(text, static_cast<std::size_t>(length));
+  }
+
+  void check_entities_of_tag(EntityTable& entities) {
+    const std::string& tag = raw_tag_.emplace();
+    XML_DefaultCurrent(innermost_);
+    if (entities.lacks_one_in(tag)) skip_entity(nullptr, 0);
+    raw_tag_.reset();
+  }
+
   void read_entity(XML_Parser parser, const char* context, const char* base, const char* system_id) {
     if (++budget_.includes > limits::kIncludes)
       refuse(fmt::format("more than the limit of {} files are included", limits::kIncludes));
@@ -151,9 +186,11 @@ class Builder {
     const Parser inner(XML_ExternalEntityParserCreate(parser, context, nullptr), &XML_ParserFree);
     if (!inner) throw std::bad_alloc();
     XML_SetBase(inner.get(), path->c_str());
+    innermost_ = inner.get();
     if (feed(inner.get(), bytes) != XML_STATUS_OK) {
       fail_entity(system_id, XML_ErrorString(XML_GetErrorCode(inner.get())));
     }
+    innermost_ = parser;
   }
 
   void fail_entity(std::string_view system_id, std::string_view cause) {
@@ -166,19 +203,47 @@ class Builder {
         {file_, line()}};
   }
 
-  void start(const char* name, const char** attributes) {
-    if (++budget_.elements > limits::kXmlElements) {
-      refuse(fmt::format("there are more than the limit of {} elements", with_commas(limits::kXmlElements)));
+  /// A mark that is passed over, or stands where its properties could not, stays in runs_.
+  void instruction(const char* /*target*/, const char* /*data*/) {
+    if (runs_.empty() || offset() != runs_.front().mark_offset + bytes_cut_) return;
+    if (open_.empty() || text_depth_ > 0 || std::ssize(open_) + 2 > limits::kXmlDepth) return;
+    PlainRun& run = runs_.front();
+    add_element("property");
+    for (PlainProperty& property : run.properties) {
+      property.line = lines_.line_at(static_cast<std::size_t>(property.name.data() - utf8_.data()));
+      const std::string_view tags = property.described ? "propertynamevaluedescription" : "propertynamevalue";
+      count_elements(property.described ? 4 : 3);
+      spend(tags.size() + property.name.size() + property.value.size());
     }
+    document_.facts.back().run = std::move(run.properties);
+    bytes_cut_ += run.bytes_cut;
+    runs_ = runs_.subspan(1);
+  }
+
+  tinyxml2::XMLElement* add_element(const char* name) {
+    tinyxml2::XMLElement* element = document_.model.NewElement(name);
+    element->SetUserData(&document_.facts.emplace_back(XmlDocument::Facts{line()}));
+    current_->InsertEndChild(element);
+    return element;
+  }
+
+  void count_elements(std::size_t count) {
+    budget_.elements += count;
+    if (budget_.elements > limits::kXmlElements)
+      refuse(fmt::format("there are more than the limit of {} elements", with_commas(limits::kXmlElements)));
+  }
+
+  void start(const char* name, const char** attributes) {
+    count_elements(1);
+    if (entities_) check_entities_of_tag(*entities_);
     if (std::ssize(open_) >= limits::kXmlDepth)
       refuse(fmt::format("elements nest deeper than the limit of {}", limits::kXmlDepth));
     flush_text();
     const std::string_view local = local_name(name);
     spend(local.size());
-    tinyxml2::XMLElement* element = document_.model.NewElement(local.data());
-    element->SetUserData(&document_.lines.emplace_back(line()));
-    current_ = current_->InsertEndChild(element);
-    open_.push_back({element->Name(), document_.lines.back()});
+    tinyxml2::XMLElement* element = add_element(local.data());
+    current_ = element;
+    open_.push_back({element->Name(), XmlDocument::line_of(*element)});
     for (const char** pair = attributes; *pair != nullptr; pair += 2) {
       const std::string_view attribute = local_name(pair[0]);
       if (!holds_text(attribute) && attribute != "href") continue;
@@ -223,7 +288,7 @@ class Builder {
 
   [[nodiscard]] std::size_t offset() const {
     const XML_Index index = std::max<XML_Index>(0, XML_GetCurrentByteIndex(parser_.get()));
-    return std::min(static_cast<std::size_t>(index), utf8_.size());
+    return std::min(static_cast<std::size_t>(index) + bytes_cut_, utf8_.size());
   }
 
   [[nodiscard]] int line() { return lines_.line_at(offset()); }
@@ -235,10 +300,15 @@ class Builder {
   XmlDocument& document_;
   tinyxml2::XMLNode* current_;
   Parser parser_;
+  XML_Parser innermost_ = parser_.get();  ///< an external entity has a parser of its own
+  std::optional<EntityTable> entities_;   ///< if there is a DTD
+  std::optional<std::string> raw_tag_;    ///< while it is being fetched
   std::string text_;
   int text_depth_ = 0;
   std::size_t text_bytes_ = 0;
   std::vector<OpenElement> open_;
+  std::span<PlainRun> runs_;   ///< those whose marks are still to come
+  std::size_t bytes_cut_ = 0;  ///< by the runs before those
   std::optional<Diagnostic> entity_failure_;
   std::exception_ptr thrown_;
 };
@@ -247,10 +317,17 @@ class Builder {
 
 Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin, XmlBudget& budget,
                        XmlDocument& document) {
-  const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
+  Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
   if (!decoded) return decoded.error();
-  const std::optional<std::string>& converted = *decoded;
-  return Builder(converted ? *converted : bytes, file, origin, budget, document).run();
+  if (std::optional<std::string>& converted = *decoded) bytes = document.converted = std::move(*converted);
+  if (CutText cut = cut_plain_runs(bytes); !cut.runs.empty()) {
+    const XmlBudget before = budget;
+    if (Builder(bytes, file, origin, budget, document).run_on(std::move(cut))) return {};
+    budget = before;
+    document.model.Clear();
+    document.facts.clear();
+  }
+  return Builder(bytes, file, origin, budget, document).run();
 }
 
 }  // namespace capsched

@@ -106,6 +106,16 @@ TEST(Reading, AnUnknownEntityIsAnErrorEvenWithADtd) {
             "XML_MALFORMED");
 }
 
+TEST(Reading, AnUnknownEntityInAnAttributeIsAnErrorEvenWithADtd) {
+  const auto with_value = [](const std::string& value) {
+    return value_of_k("<!DOCTYPE c [<!ENTITY n '3'><!ENTITY m '&none;'><!ENTITY % p ''>%p;]>" +
+                      in_root("<property name='k' value='" + value + "'/>"));
+  };
+  EXPECT_EQ(with_value("&n;&#48;&amp;&n;"), "30&3");
+  EXPECT_EQ(with_value("1&none;"), "XML_MALFORMED");
+  EXPECT_EQ(with_value("1&m;"), "XML_MALFORMED");
+}
+
 TEST(Reading, ARelativeEntityWorksOnlyInAnIncludedFile) {
   const test::ScratchFolder folder;
   const std::string entity = folder.write("share.txt", "30");
