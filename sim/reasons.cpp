@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "engine/capability.hpp"
+#include "sim/durations.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -57,6 +58,33 @@ class Explainer {
                             with_commas(wait_.limit))};
       case WaitCause::kBlacklisted:
         return {reason::kBlacklisted, "only nodes on its blacklist have room"};
+      case WaitCause::kLocalityDelay:
+        return {reason::kLocalityDelay,
+                fmt::format(
+                    "only nodes that it does not prefer have room, and it has waited {} of {} for the others",
+                    describe_duration(wait_.used), describe_duration(wait_.limit)),
+                "yarn.scheduler.capacity.node-locality-delay"};
+      case WaitCause::kPreferredNodesFull:
+        return {reason::kPreferredNodesFull,
+                wait_.limit == 0
+                    ? fmt::format("relax_locality is off, and it prefers no usable node{}", on_label(label_))
+                    : fmt::format("relax_locality is off, and there is no room on the {} that it prefers",
+                                  count_of(wait_.limit, "usable node"))};
+      case WaitCause::kClearingNodes:
+        return {reason::kNodesFull,
+                fmt::format("it needs {}, and at most {} is free on the {} held for it", amount(wait_.needed),
+                            amount(wait_.limit), count_of(wait_.used, "node"))};
+      case WaitCause::kNodesHeld:
+        return {reason::kNodesHeld, fmt::format("the only room is on {} held for larger containers",
+                                                count_of(wait_.used, "node"))};
+      case WaitCause::kBorrowingUserLimit:
+        return {reason::kUserLimit,
+                fmt::format(
+                    "only idle nodes{} have room; user {} holds {} of those in {} and needs {} more, and may "
+                    "borrow {}",
+                    on_label(label_), user, amount(wait_.used), queue_.path, amount(wait_.needed),
+                    amount(wait_.limit)),
+                queue_.key("minimum-user-limit-percent")};
       case WaitCause::kCapability:
         return capability();
       case WaitCause::kAdmissionMaximum:

@@ -31,6 +31,9 @@ inline constexpr std::string_view kUserLimit = "USER_LIMIT";
 inline constexpr std::string_view kQueueMaximum = "QUEUE_MAXIMUM";
 inline constexpr std::string_view kNodesFull = "NODES_FULL";
 inline constexpr std::string_view kBlacklisted = "BLACKLISTED";
+inline constexpr std::string_view kLocalityDelay = "LOCALITY_DELAY";
+inline constexpr std::string_view kPreferredNodesFull = "PREFERRED_NODES_FULL";
+inline constexpr std::string_view kNodesHeld = "NODES_HELD";
 inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
 inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
 // Of an application that is killed.

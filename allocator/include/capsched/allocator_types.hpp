@@ -45,11 +45,25 @@ struct AllocatorSettings {
   /// Predicts stock Hadoop, where a queue at its max gets in the way of those behind it: see kRoomKept and
   /// kStalled. Both leave room idle, so a host that runs a cluster has little use for this.
   bool capped_queues_obstruct = false;
+  /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
+  Millis patience = 5'000;
+};
+
+/// How long an ask waits for the nodes that it prefers, in Hadoop's unit: missed heartbeats of any node.
+/// Those are taken to come evenly, and no delay lasts longer than one `heartbeat`.
+struct LocalityDelay {
+  std::int32_t node = 40;  ///< node-locality-delay: before another node of a preferred rack will do
+  /// rack-locality-additional-delay: then, before any node will do. If negative, the whole delay is the
+  /// ask's count times the share of the cluster that it names.
+  std::int32_t rack_additional = -1;
+  bool rack_resets = true;   ///< rack-locality-full-reset: a kRack container restarts the wait, as kNode does
+  Millis heartbeat = 1'000;  ///< from one of a node's heartbeats to its next; 0 to an hour
 };
 
 enum class AppOrder : std::uint8_t {
-  kFifo,  ///< the highest priority first, then the oldest application
-  kFair,  ///< the one that holds the least memory, over all labels, first
+  kFifo,        ///< the highest priority first, then the oldest application
+  kFair,        ///< the one that holds the least memory, over all labels, first
+  kFairBySize,  ///< the same, with that divided by log2(1 + the memory that it holds and asks for)
 };
 
 struct QueueSpec {
@@ -141,12 +155,38 @@ struct GangSpec {
   int subgroup_tier = 0;
 };
 
+struct RackPreference {
+  std::int64_t count = 0;
+  bool relax = true;  ///< false: of this rack, only the preferred nodes will do
+  bool operator==(const RackPreference&) const = default;
+};
+
+/// Where an ask would like its containers, as YARN says it. Like the ask's own count, these include
+/// unsettled proposals; a confirmed one lowers the counts that its Locality names.
+struct Preferences {
+  /// By name. As in YARN, a node is preferred only while its rack has a count too.
+  std::map<std::string, std::int64_t> nodes;
+  std::map<std::string, RackPreference> racks;  ///< by whole rack path
+  bool relax = true;                            ///< false: no other rack will do, however long it waits
+  bool operator==(const Preferences&) const = default;
+};
+
+/// Which of an ask's counts a container meets.
+enum class Locality : std::uint8_t {
+  kNode,      ///< its node's, its rack's and the ask's own
+  kRack,      ///< its rack's and the ask's own
+  kAnywhere,  ///< only the ask's own
+};
+
 struct AskSpec {
   Resources size;  ///< of one container, already normalised
   LabelId label = kNoLabel;
   /// How many more containers are wanted, unsettled proposals included. Each confirmed one lowers it.
   std::int64_t count = 0;
   std::optional<GangSpec> gang;
+  std::optional<Preferences> prefer;  ///< not for a gang
+  /// An application's master. It takes no node of another label, and no held node waits for it to end.
+  bool master = false;
 };
 
 struct ContainerSpec {
@@ -172,6 +212,8 @@ struct Proposal {
   AppId app{};
   AskKey ask;
   std::span<const ProposedContainer> containers;
+  Locality locality = Locality::kAnywhere;
+  bool borrowed = false;  ///< the ask has no label, and its node a non-exclusive one
 };
 
 /// The comments say what Wait's `resource`, `needed`, `used` and `limit` hold. Those not named are 0.
@@ -196,6 +238,16 @@ enum class WaitCause : std::uint8_t {
   /// Not admitted. resource; needed: its minimum; limit: the highest that its user's limit can be
   kAdmissionUserLimit,
   kBlacklisted,  ///< only nodes on its blacklist have room
+  /// Only nodes that it does not prefer have room. used: how long it has waited for the others, and
+  /// limit: how long it will, in milliseconds
+  kLocalityDelay,
+  kPreferredNodesFull,  ///< only nodes that `relax` rules out have room; limit: usable nodes that would do
+  kClearingNodes,  ///< nodes are held for it; resource, needed; used: how many; limit: the most that one has
+                   ///< free
+  kNodesHeld,      ///< only nodes that are held for larger containers have room; used: how many
+  /// Its own label cannot serve it, and non-exclusive `label` has room, but its user is over the limit there.
+  /// The numbers are those of kUserLimit.
+  kBorrowingUserLimit,
 };
 
 /// The nodes that are of no use to a gang, each under the first cause that applies.
@@ -224,7 +276,8 @@ struct Wait {
   NodesLeftOut left_out;  ///< for kGangDoesNotFit
 };
 
-/// All that the host has said and confirmed. Unsettled proposals and back-offs are no part of it.
+/// All that the host has said and confirmed. Unsettled proposals, back-offs, the time that asks have
+/// waited and held nodes are no part of it.
 struct AllocatorSnapshot {
   struct Label {
     LabelId id{};
@@ -251,6 +304,8 @@ struct AllocatorSnapshot {
   std::vector<App> apps;
   std::vector<RunningContainer> containers;
   std::uint64_t containers_issued = 0;  ///< keeps the rebuilt allocator from reusing an id
+  std::set<LabelId> non_exclusive;
+  LocalityDelay locality_delay;
 };
 
 }  // namespace capsched
