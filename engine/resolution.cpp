@@ -50,6 +50,13 @@ Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
   return made;
 }
 
+/// In legacy mode a created queue has a weight on each label of its parent. Where no key gives it that label,
+/// the weight takes from its siblings, and it gets nothing itself.
+bool only_dilutes(const Queue& queue, std::string_view label) {
+  const LabelSettings* settings = queue.created_from ? queue.settings_for(label) : nullptr;
+  return settings != nullptr && settings->min.source == nullptr;
+}
+
 /// A label that the root does not have is nobody's.
 void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluster, Resolution& resolution) {
   const LabelTotal& nodes = resolution.labels[index_of(label)];
@@ -67,6 +74,13 @@ void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluste
     } else {
       resolve_vector_children(tree, id_at<QueueId>(index), label, resolution);
     }
+  }
+  for (std::size_t index = tree.queues.size(); tree.queues[--index].created_from;) {
+    if (!only_dilutes(tree.queues[index], nodes.name)) continue;
+    const auto id = id_at<QueueId>(index);
+    const Resources zero = Resources::filled(resolution.resource_types);
+    resolution.at(id, label) = {zero, zero};
+    for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
   }
 }
 

@@ -3,10 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
+#include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "engine/capacity_checks.hpp"
+#include "engine/codes.hpp"
 #include "engine/placement/access.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/targets.hpp"
@@ -19,12 +24,14 @@ namespace {
 /// How far past its guarantee a managed parent may hand out guarantees.
 constexpr float kSlack = 0.0001F;
 
+float share_on(const std::string& label, const Queue& parent, const Queue& leaf) {
+  const LabelSettings* settings = leaf.settings_for(label);
+  return settings != nullptr ? share_of_parent(parent, *settings) : 0;
+}
+
 float share_in_use(const QueueTree& tree, const Queue& parent, const std::string& label) {
   float sum = 0;
-  for (const QueueId child : parent.children) {
-    if (const LabelSettings* settings = tree[child].settings_for(label))
-      sum += share_of_parent(parent, *settings);
-  }
+  for (const QueueId child : parent.children) sum += share_on(label, parent, tree[child]);
   return sum;
 }
 
@@ -34,6 +41,27 @@ bool children_have_weights(const QueueTree& tree, const Queue& parent) {
              return label.min.weight >= 0 && parent.settings_for(label.label) != nullptr;
            });
          });
+}
+
+Diagnostic cannot_create(const std::string& path, Diagnostic cause) {
+  cause.code = code::kCannotCreateQueue;
+  cause.message = fmt::format("{} cannot be created: {}", quote(path), cause.message);
+  return cause;
+}
+
+/// A tree of nothing but these queues, each the child of the one before, and their ancestors.
+QueueTree branch_to(const QueueTree& tree, std::span<const Queue> created) {
+  QueueTree branch{tree.configuration, tree.settings};
+  for (const Queue* above = &created.front(); !above->is_root();) {
+    above = &tree[above->parent];
+    branch.queues.insert(branch.queues.begin(), *above);
+  }
+  branch.queues.insert(branch.queues.end(), created.begin(), created.end());
+  for (Queue& queue : branch.queues) {
+    queue.parent = id_at<QueueId>(static_cast<std::size_t>(std::max(queue.depth - 1, 0)));
+    queue.children.clear();
+  }
+  return branch;
 }
 
 /// Any fault becomes an error among `faults_`, and ends the planning.
@@ -52,11 +80,21 @@ class Planner {
         if (!has_errors(faults_)) add(*start, name);
       }
     }
-    const auto error = std::ranges::find(faults_, Severity::kError, &Diagnostic::severity);
-    if (error == faults_.end()) return std::move(made_);
-    error->code = code::kCannotCreateQueue;
-    error->message = fmt::format("{} cannot be created: {}", quote(path_), error->message);
-    return std::move(*error);
+    if (has_errors(faults_)) return cannot_create(path_, first_error(faults_));
+    if (auto fault = check_created_amounts(tree_, made_, {})) return std::move(*fault);
+    return std::move(made_);
+  }
+
+  /// A managed parent's leaf again, with no guarantee on the labels in `withheld`.
+  Queue remake(const Queue& leaf, std::vector<std::string> withheld) {
+    names_ = {leaf.name};
+    exhausted_ = std::move(withheld);
+    add(leaf.parent, leaf.name);
+    return std::move(made_.back());
+  }
+
+  [[nodiscard]] std::vector<LabelSettings> template_of(const Queue& parent) const {
+    return read_template_capacities(keys_of(parent), tree_.settings.types);
   }
 
  private:
@@ -100,7 +138,7 @@ class Planner {
     }
     check_count(parent, Key::kMaxManagedLeaves);
     const KeyReader keys = keys_of(parent);
-    for (const LabelSettings& leaf : read_template_capacities(keys, tree_.settings.types)) {
+    for (const LabelSettings& leaf : template_of(parent)) {
       if (share_in_use(tree_, parent, leaf.label) + share_of_parent(parent, leaf) > 1 + kSlack)
         exhausted_.push_back(leaf.label);
     }
@@ -151,12 +189,28 @@ class Planner {
     read_queue_settings({child, &parent, keys, tree_.settings, *tree_.defaults});
     read_queue_acls(child, keys, tree_.settings);
     child.creates_queues = !child.is_leaf();
-    if (parent.kind == QueueKind::kParent && tree_.settings.legacy_mode) {
-      // Beside any percentage, it has a weight of 1, and gets the larger share of the two.
-      for (LabelSettings& label : child.labels)
-        label.min.weight = label.min.weight < 0 ? 1 : label.min.weight;
-    }
+    if (parent.kind == QueueKind::kParent && tree_.settings.legacy_mode) give_weights(parent, child);
     made_.push_back(std::move(child));
+  }
+
+  /// On each of the parent's labels Hadoop adds a weight of 1 where there is none, even beside a capacity.
+  void give_weights(const Queue& parent, Queue& child) {
+    for (const LabelSettings& above : parent.labels) {
+      if (child.settings_for(above.label) != nullptr) continue;
+      child.labels.insert(std::ranges::lower_bound(child.labels, above.label, {}, &LabelSettings::label),
+                          {.label = above.label});
+    }
+    for (LabelSettings& label : child.labels) {
+      CapacitySetting& min = label.min;
+      if (min.weight >= 0) continue;
+      min.weight = 1;
+      if (parent.settings_for(label.label) == nullptr || !(min.is_absolute || min.fraction > 0)) continue;
+      refuse(
+          min.source->where(),
+          {fmt::format("its capacity {} is no weight, and in legacy mode the ResourceManager fails on that",
+                       quote(min.text)),
+           "write a weight such as 2w"});
+    }
   }
 
   static const Property* switch_of(const Queue& parent) {
@@ -193,6 +247,48 @@ Result<std::vector<Queue>> plan_queues(const QueueTree& tree, const std::string&
   return Planner(tree, path).plan();
 }
 
+std::optional<Diagnostic> check_created_amounts(const QueueTree& tree, std::span<const Queue> created,
+                                                const LabelTotals& cluster) {
+  for (Diagnostic& fault : check_capacities(branch_to(tree, created), cluster)) {
+    if (fault.code == code::kMaxAboveParent || fault.code == code::kMinAboveMax)
+      return cannot_create(created.back().path, std::move(fault));
+  }
+  return std::nullopt;
+}
+
+std::vector<std::pair<QueueId, Queue>> share_guarantee(const QueueTree& tree, const Queue& parent,
+                                                       std::span<const QueueId> busy) {
+  const std::set<QueueId> is_busy(busy.begin(), busy.end());
+  std::map<QueueId, std::vector<std::string>> withheld;
+  std::set<QueueId> changed;
+  for (const LabelSettings& each : Planner(tree, parent.path).template_of(parent)) {
+    const auto share_of = [&](QueueId leaf) { return share_on(each.label, parent, tree[leaf]); };
+    const float wanted = share_of_parent(parent, each);
+    if (!(wanted > 0)) continue;
+    float in_use = 0;
+    for (const QueueId leaf : busy) in_use += share_of(leaf);
+    for (const QueueId leaf : busy) {
+      if (share_of(leaf) > 0) continue;
+      in_use += wanted;
+      if (in_use > 1 + kSlack) {
+        withheld[leaf].push_back(each.label);
+      } else {
+        changed.insert(leaf);
+      }
+    }
+    for (const QueueId leaf : parent.children) {
+      if (is_busy.contains(leaf)) continue;
+      withheld[leaf].push_back(each.label);
+      if (share_of(leaf) > 0) changed.insert(leaf);
+    }
+  }
+  std::vector<std::pair<QueueId, Queue>> remade;
+  remade.reserve(changed.size());
+  for (const QueueId leaf : changed)
+    remade.emplace_back(leaf, Planner(tree, tree[leaf].path).remake(tree[leaf], std::move(withheld[leaf])));
+  return remade;
+}
+
 QueueTree with_queues(QueueTree tree, std::vector<Queue> plan) {
   for (Queue& queue : plan) {
     const auto id = id_at<QueueId>(tree.queues.size());
@@ -205,6 +301,29 @@ QueueTree with_queues(QueueTree tree, std::vector<Queue> plan) {
     if (queue.name != "root") tree.by_name[queue.name].push_back(id);
     tree.queues.push_back(std::move(queue));
   }
+  return tree;
+}
+
+QueueTree without_queues(QueueTree tree, const std::set<QueueId>& gone) {
+  std::vector<QueueId> moved;
+  std::vector<Queue> kept;
+  for (Queue& queue : tree.queues) {
+    moved.push_back(id_at<QueueId>(kept.size()));
+    if (!gone.contains(id_at<QueueId>(moved.size() - 1))) kept.push_back(std::move(queue));
+  }
+  const auto renumber = [&](std::vector<QueueId>& ids) {
+    std::erase_if(ids, [&](QueueId id) { return gone.contains(id); });
+    for (QueueId& id : ids) id = moved[index_of(id)];
+  };
+  for (Queue& queue : kept) {
+    queue.parent = moved[index_of(queue.parent)];
+    renumber(queue.children);
+  }
+  tree.queues = std::move(kept);
+  std::erase_if(tree.by_path, [&](const auto& entry) { return gone.contains(entry.second); });
+  for (auto& [path, id] : tree.by_path) id = moved[index_of(id)];
+  for (auto& [name, ids] : tree.by_name) renumber(ids);
+  std::erase_if(tree.by_name, [](const auto& entry) { return entry.second.empty(); });
   return tree;
 }
 

@@ -211,6 +211,9 @@ std::optional<Diagnostic> refusal_when_idle(const QueueTree& tree, const Resolut
                    {fmt::format("{} takes no application: {}", queue.path, cause), std::move(fix)},
                    queue.path);
   };
+  if (queue.created_from) {
+    if (auto fault = check_created_amounts(tree, {&queue, 1}, resolution.labels)) return fault;
+  }
   if (tree.settings.max_applications <= 0) {
     Diagnostic made =
         closed(Key::kMaxApplications, "the cluster's maximum-applications is not above 0", "raise it");

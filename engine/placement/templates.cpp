@@ -73,8 +73,7 @@ Settings own_settings(const Queue& child, const KeyReader& scheduler) {
 }
 
 /// Keys typed for the queue's own path win over templates, but for two that Hadoop overwrites.
-Settings flexible_settings(const QueueTree& tree, const Queue& parent, const Queue& child,
-                           const KeyReader& scheduler) {
+Settings flexible_settings(const Queue& parent, const Queue& child, const KeyReader& scheduler) {
   Settings settings = own_settings(child, scheduler);
   Settings from_template = flexible_template(parent, child.is_leaf(), scheduler);
   if (child.is_leaf()) {
@@ -91,9 +90,6 @@ Settings flexible_settings(const QueueTree& tree, const Queue& parent, const Que
   labels.emplace();
   std::erase_if(settings,
                 [&](const auto& entry) { return !labels.contains(std::string(label_of(entry.first))); });
-  if (tree.settings.legacy_mode) {
-    for (const LabelSettings& label : parent.labels) labels.insert(label.label);
-  }
   for (const std::string& label : labels) settings.try_emplace(capacity_key(label), Property{.value = "1w"});
   return settings;
 }
@@ -108,6 +104,9 @@ Settings managed_settings(const Queue& parent, const Queue& child, const KeyRead
     std::erase_if(own, [](const auto& entry) { return entry.first.ends_with("capacity"); });
     settings.merge(own);
   }
+  std::set<std::string> labels = labels_below(parent.keys.at(kLeafTemplate));
+  labels.emplace();
+  for (const std::string& label : labels) settings.try_emplace(capacity_key(label), Property{.value = "0"});
   for (const std::string& label : exhausted) {
     std::string& capacity = settings[capacity_key(label)].value;
     capacity = capacity.starts_with('[') ? "[memory=0,vcores=0]" : "0";
@@ -192,7 +191,7 @@ std::shared_ptr<const Properties> keys_from_templates(const QueueTree& tree, con
                                                       const std::vector<std::string>& exhausted) {
   Settings settings = parent.kind == QueueKind::kManagedParent
                           ? managed_settings(parent, child, scheduler, exhausted)
-                          : flexible_settings(tree, parent, child, scheduler);
+                          : flexible_settings(parent, child, scheduler);
   auto made = std::make_shared<Properties>();
   for (auto& [name, property] : settings) {
     property.key = child.key(name);
