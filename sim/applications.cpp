@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/placement/creation.hpp"
 #include "sim/requests.hpp"
 
 namespace capsched::sim {
@@ -71,6 +72,8 @@ void Applications::submit(AppId id, Millis now) {
   App& app = apps_[index_of(id)];
   review_unadmitted();
   Placement placement = place(host_.tree(), *app.given);
+  if (!placement.refusal && !placement.to_create.empty())
+    placement.refusal = check_created_amounts(host_.tree(), placement.to_create, host_.totals());
   if (!placement.refusal && !placement.to_create.empty()) {
     host_.add_queues(std::move(placement.to_create));
     follow_queues({});

@@ -54,7 +54,7 @@ class Applications {
   /// Asks again for containers that the allocator has already released.
   void lose(const std::vector<RunningContainer>& containers, Millis now);
   void follow_cluster();
-  [[nodiscard]] bool has_applications(QueueId leaf) const { return submissions_.has_applications(leaf); }
+  [[nodiscard]] const Submissions& submissions() const { return submissions_; }
   /// Each leaf with applications must be a leaf of `next`.
   void replace_tree(QueueTree next);
   /// Starts all the containers that fit, and returns how many.

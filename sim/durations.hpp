@@ -1,6 +1,7 @@
 // Virtual time, to and from words.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,11 @@ namespace capsched::sim {
 
 /// No time or duration is larger, so the sum of two cannot overflow.
 inline constexpr Millis kEndOfTime = Millis{1} << 61;
+
+/// Nothing stands for never.
+[[nodiscard]] constexpr std::optional<Millis> earlier(std::optional<Millis> a, std::optional<Millis> b) {
+  return a && (!b || *a <= *b) ? a : b;
+}
 
 /// Reads "500ms", "100s", "1.5m", "2h" or "7d". An error has a message but no place.
 [[nodiscard]] Result<Millis> parse_duration(std::string_view text);

@@ -12,6 +12,7 @@
 #include "sim/durations.hpp"
 #include "sim/hosted_cluster.hpp"
 #include "sim/preemption.hpp"
+#include "sim/queue_monitors.hpp"
 #include "sim/reload.hpp"
 #include "sim/run_findings.hpp"
 
@@ -28,6 +29,7 @@ class Simulation {
         host_(tree, cluster),
         apps_(host_, workload),
         preemption_(host_, kMasterKey),
+        monitors_(host_),
         events_(workload.events),
         workload_file_(workload.file) {
     for (const Event& event : events_) {
@@ -42,7 +44,15 @@ class Simulation {
     if (options_.on_usage) apps_.watch_usage();
     while (next && *next <= until) {
       const Millis now = *next;
-      next == next_event() ? play(now) : preempt(now);
+      if (next == next_event()) {
+        play(now);
+      } else if (next == preemption_.next_time()) {
+        preempt(now);
+      } else if (next == host_.allocator().next_wake_up()) {
+        wake(now, false);
+      } else {
+        monitor_queues(now);
+      }
       next = next_time();
       if (options_.on_usage && next != now) apps_.report_usage(now, options_.on_usage);
     }
@@ -57,26 +67,44 @@ class Simulation {
   }
 
  private:
-  /// We confirm every proposal, so the allocator never needs waking by itself.
   [[nodiscard]] std::optional<Millis> next_event() const {
     const std::optional<Millis> next = apps_.next_time();
     return events_.empty() ? next : std::min(events_.front().at, next.value_or(kUnlimited));
   }
 
+  /// The run does not go on just to tidy up its queues.
   [[nodiscard]] std::optional<Millis> next_time() const {
-    const std::optional<Millis> next = next_event();
-    const std::optional<Millis> round = preemption_.next_time();
-    return round ? std::min(*round, next.value_or(kUnlimited)) : next;
+    const std::optional<Millis> event = next_event();
+    const std::optional<Millis> next =
+        earlier(earlier(event, preemption_.next_time()), host_.allocator().next_wake_up());
+    return event || !apps_.submissions().is_empty() ? earlier(next, monitors_.next_time()) : next;
   }
 
-  /// A round that changes nothing is no event, and does not lengthen the run.
+  void monitor_queues(Millis now) {
+    std::optional<QueueTree> next = monitors_.run_round(apps_.submissions().busy_leaves());
+    if (!next) return;
+    replace_tree(std::move(*next), now);
+    play(now);
+  }
+
+  void replace_tree(QueueTree next, Millis now) {
+    // Ids change with the tree.
+    if (options_.on_usage) apps_.report_usage(now, options_.on_usage);
+    apps_.replace_tree(std::move(next));
+  }
+
   void preempt(Millis now) {
     const std::vector<RunningContainer> killed = preemption_.run_round();
     apps_.lose(killed, now);
     outcome_.preemptions += std::ssize(killed);
+    wake(now, !killed.empty());
+  }
+
+  /// A round or a wake-up that changes nothing is no event, and does not lengthen the run.
+  void wake(Millis now, bool changed) {
     const std::int64_t started = apps_.allocate(now);
     outcome_.allocations += started;
-    if (started > 0 || !killed.empty()) play(now);
+    if (started > 0 || changed) play(now);
   }
 
   /// What the allocations make due at once, such as the requests of a master that starts, is played in
@@ -91,6 +119,7 @@ class Simulation {
     const std::int64_t started = apps_.allocate(now);
     outcome_.allocations += started;
     preemption_.note_change(now);
+    monitors_.note_change(now);
     steps_ += started + 1;
     if (steps_ < kStepsPerProgress || !options_.on_progress) return;
     steps_ = 0;
@@ -117,15 +146,14 @@ class Simulation {
   }
 
   void reload(const Event& event) {
-    Result<QueueTree> next = reloaded(host_, *reloads_.at(event.reload),
-                                      [this](QueueId leaf) { return apps_.has_applications(leaf); });
+    Result<QueueTree> next = reloaded(host_, *reloads_.at(event.reload), [this](QueueId leaf) {
+      return apps_.submissions().has_applications(leaf);
+    });
     if (options_.on_cluster_change)
       options_.on_cluster_change(event.at,
                                  fmt::format("{} is {}", event.reload, next ? "loaded" : "refused"));
     if (!next) return outcome_.diagnostics.push_back(reload_refused(next.error(), event, workload_file_));
-    // Ids change with the tree.
-    if (options_.on_usage) apps_.report_usage(event.at, options_.on_usage);
-    apps_.replace_tree(std::move(*next));
+    replace_tree(std::move(*next), event.at);
   }
 
   void follow_totals(Millis now) {
@@ -143,6 +171,7 @@ class Simulation {
   HostedCluster host_;
   Applications apps_;
   Preemption preemption_;
+  QueueMonitors monitors_;
   std::span<const Event> events_;  ///< those still to come
   const std::string& workload_file_;
   std::map<std::string, std::shared_ptr<const Configuration>> reloads_;  ///< by path

@@ -155,6 +155,18 @@ void Submissions::follow_cluster() {
 
 std::vector<AppId> Submissions::take_admitted() { return std::exchange(admitted_, {}); }
 
+std::vector<QueueId> Submissions::busy_leaves() const {
+  std::vector<QueueId> busy;
+  std::vector<AppId> oldest(leaves_.size(), AppId{kUnlimited});
+  for (const auto& [id, entry] : entries_) {
+    AppId& first = oldest[index_of(entry.accepted.leaf)];
+    if (first == AppId{kUnlimited}) busy.push_back(entry.accepted.leaf);
+    first = std::min(first, id);
+  }
+  std::ranges::sort(busy, {}, [&](QueueId leaf) { return oldest[index_of(leaf)]; });
+  return busy;
+}
+
 Reason Submissions::why_held(AppId id) const {
   if (std::optional<Reason> held = parallel_.why_held(id)) return *held;
   return leaves_[index_of(entries_.at(id).accepted.leaf)].masters.why_held(id);

@@ -52,6 +52,9 @@ class Submissions {
   /// The applications that have become free to run since the last call.
   [[nodiscard]] std::vector<AppId> take_admitted();
   [[nodiscard]] bool has_applications(QueueId leaf) const { return leaves_[index_of(leaf)].applications > 0; }
+  [[nodiscard]] bool is_empty() const { return entries_.empty(); }
+  /// The leaves with applications, by their oldest one.
+  [[nodiscard]] std::vector<QueueId> busy_leaves() const;
   /// For an application in line that is not free to run.
   [[nodiscard]] Reason why_held(AppId id) const;
 

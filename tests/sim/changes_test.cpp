@@ -40,6 +40,62 @@ TEST(Placement, RulesCreateQueuesThatShareTheirParent) {
   EXPECT_THAT(outcome.diagnostics, IsEmpty());
 }
 
+Scenario monitored(const test::Keys& keys, const std::string& policy) {
+  Scenario scenario{{keys.begin(), keys.end()}};
+  scenario.keys.insert({{"yarn.resourcemanager.scheduler.monitor.enable", "true"},
+                        {"yarn.resourcemanager.scheduler.monitor.policies", "org.apache." + policy}});
+  return scenario;
+}
+
+const std::string kOneSecondJob =
+    R"({"user": "u", "master": null, "requests": [{"resources": {}, "duration_ms": 1000}]},)";
+
+TEST(IdleQueues, AreRemovedInTheSecondRoundAndTheirParentsTwoRoundsLater) {
+  Scenario scenario = monitored(test::with(kOnDemand, {{"queue-mappings", "u:%user:root.users.%user.jobs"}}),
+                                "AutoCreatedQueueDeletionPolicy");
+  const auto paths_at = [&](Millis until) {
+    scenario.until = until;
+    const Outcome outcome = scenario.play(kOneSecondJob + hungry(R"("user": "v")"));
+    EXPECT_EQ(outcome.apps[0].queue, "root.users.u.jobs");
+    EXPECT_EQ(outcome.apps[1].queue, "root.users.v.jobs");
+    EXPECT_EQ(outcome.changed_tree->find("root.users.v.jobs"), QueueId(outcome.queues.size() - 1));
+    return outcome.queues.size();
+  };
+  EXPECT_EQ(paths_at(599'999), 6U);
+  EXPECT_EQ(paths_at(600'000), 5U);
+  EXPECT_EQ(paths_at(1'200'000), 4U);
+  scenario.keys["root.users.u.jobs.auto-queue-creation-v2.queue-auto-removal.enable"] = "false";
+  EXPECT_EQ(paths_at(1'200'000), 6U);
+}
+
+TEST(IdleQueues, StayWithoutTheirMonitorAndKeepNoRunGoing) {
+  const std::string apps = kOneSecondJob + hungry(R"("user": "v")");
+  EXPECT_EQ(monitored(kOnDemand, "Other").play(apps).queues.size(), 4U);
+  Scenario scenario = monitored(kOnDemand, "AutoCreatedQueueDeletionPolicy");
+  EXPECT_EQ(scenario.play(kOneSecondJob + R"({"queue": "none"})").end, 1000);
+  scenario.keys["auto-queue-creation-v2.queue-expiration-time"] = "0";
+  EXPECT_THROW(std::ignore = scenario.play(apps), InputError);
+}
+
+TEST(IdleQueues, PassTheirGuaranteeToTheOldestThatLacksOne) {
+  const test::Keys managed{{"root.queues", "users"},
+                           {"root.users.capacity", "100"},
+                           {"root.users.auto-create-child-queue.enabled", "true"},
+                           {"root.users.leaf-queue-template.capacity", "60"},
+                           {"queue-mappings", "u:%user:root.users.%user"}};
+  const auto guarantees_under = [&](const std::string& policy) {
+    const Outcome outcome =
+        monitored(managed, policy).play(kOneSecondJob + R"({"user": "v"}, {"user": "w"})");
+    std::vector<Amount> memory;
+    for (const QueueId leaf : (*outcome.changed_tree)[QueueId{1}].children)
+      memory.push_back(outcome.resolution.at(leaf, kNoLabel).min[kMemory]);
+    return std::pair(outcome.end, memory);
+  };
+  EXPECT_THAT(guarantees_under("Other"), testing::Pair(1000, ElementsAre(39321, 0, 0)));
+  EXPECT_THAT(guarantees_under("QueueManagementDynamicEditPolicy"),
+              testing::Pair(1500, ElementsAre(0, 39321, 0)));
+}
+
 TEST(Placement, AccessControlListsRefuse) {
   const QueueTree tree = test::start(test::with(kTwoLeaves, {{"root.acl_submit_applications", " "},
                                                              {"root.acl_administer_queue", " "},

@@ -1,0 +1,31 @@
+// Reads the keys of Hadoop's monitors, which start after the scheduler, so start_up() has not judged them.
+#pragma once
+
+#include <string_view>
+
+#include "capsched/allocator_types.hpp"
+#include "config/key_reader.hpp"
+#include "engine/queue_tree.hpp"
+
+namespace capsched::sim {
+
+class MonitorReader {
+ public:
+  /// `tree` must outlive this.
+  explicit MonitorReader(const QueueTree& tree);
+  MonitorReader(const MonitorReader&) = delete;
+  MonitorReader& operator=(const MonitorReader&) = delete;
+
+  /// Whether the monitors are on, with a class of this name among their policies.
+  [[nodiscard]] bool runs(std::string_view policy) const;
+  /// Throws InputError unless it is a number above 0.
+  [[nodiscard]] std::int64_t interval(Key key) const;
+  [[nodiscard]] KeyReader of(const Queue& queue) const { return keys_.for_queue(queue.keys, queue.path); }
+
+ private:
+  Substitution substitution_;
+  Diagnostics faults_;
+  KeyReader keys_;
+};
+
+}  // namespace capsched::sim
