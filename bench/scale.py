@@ -7,6 +7,8 @@ from pathlib import Path
 from tests.conformance.cases import DOMINANT, PREFIX, Files, Json, unpack
 
 SIZES = [(2048, 1), (4096, 1), (8192, 2), (16384, 4)]
+NODE = {"memory-mb": 131072, "vcores": 32}
+RACK = 40
 CONTAINERS_PER_NODE = 400  # 25 times what fits at once, so most of the run is churn on a full cluster.
 
 
@@ -38,11 +40,11 @@ def files(nodes: int, leaves: int, apps: int) -> Files:
         "cluster.json": {
             "nodes": [
                 {
-                    "count": min(40, nodes - first),
-                    "rack": f"/spine{first // 400}/rack{first // 40}",
-                    "resources": {"memory-mb": 131072, "vcores": 32},
+                    "count": min(RACK, nodes - first),
+                    "rack": f"/spine{first // 400}/rack{first // RACK}",
+                    "resources": NODE,
                 }
-                for first in range(0, nodes, 40)
+                for first in range(0, nodes, RACK)
             ]
         },
         "workload.json": {
@@ -95,9 +97,9 @@ def hard_files(nodes: int, leaves: int, apps: int) -> Files:
         "nodes": [
             {
                 "name": f"n{i}",
-                "rack": f"/spine{i // 400}/rack{i // 40}",
+                "rack": f"/spine{i // 400}/rack{i // RACK}",
                 "label": labels[i % 4],
-                "resources": {"memory-mb": 131072, "vcores": 32, "yarn.io/gpu": 8 if labels[i % 4] == "gpu" else 0},
+                "resources": {**NODE, "yarn.io/gpu": 8 if labels[i % 4] == "gpu" else 0},
             }
             for i in range(nodes)
         ]
@@ -111,6 +113,36 @@ def hard_files(nodes: int, leaves: int, apps: int) -> Files:
                 "yarn.io/gpu": int(label == "gpu"),
             }
     made["workload.json"]["events"] = [flap(second, nodes) for second in range(2, 2000)]
+    return made
+
+
+def preempting_files(nodes: int, leaves: int, apps: int) -> Files:
+    """Turns preemption on. Each team of ten leaves arrives a minute after the last, to a full cluster."""
+    made = files(nodes, leaves, apps)
+    made["yarn-site.xml"]["yarn.resourcemanager.scheduler.monitor.enable"] = "true"
+    for i, app in enumerate(made["workload.json"]["apps"]):
+        app["submit_ms"] = i % leaves // 10 * 60_000
+    return made
+
+
+def gang_app(name: str, queue: str, count: int, gang: Json) -> Json:
+    request = {"count": count, "resources": NODE, "gang": {"mode": "hard", **gang}}
+    return {"name": name, "queue": queue, "master": None, "requests": [request]}
+
+
+def gang_files(nodes: int) -> Files:
+    """One hard gang that takes every node, in subgroups that each fill a rack of ten."""
+    racks = [{"count": 10, "rack": f"/pod/spine{i // 10}/rack{i}", "resources": NODE} for i in range(nodes // 10)]
+    app = gang_app("gang", leaf_path(0), nodes, {"tier": 3, "subgroup": {"size": 10, "tier": 1}})
+    return {**files(0, 1, 0), "cluster.json": {"nodes": racks}, "workload.json": {"apps": [app]}}
+
+
+def unfit_files(nodes: int, leaves: int, apps: int) -> Files:
+    """Adds as many hard gangs as there are applications. Each needs one node more than a rack has."""
+    made = files(nodes, leaves, apps)
+    made["workload.json"]["apps"] += [
+        gang_app(f"gang{i}", leaf_path(i % leaves), RACK + 1, {"tier": 1}) for i in range(apps)
+    ]
     return made
 
 
