@@ -1,6 +1,7 @@
 if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   # The workload's reader is taken alone, which spares building the simulator and the allocator.
-  add_executable(fuzzer libfuzzer.cpp targets.cpp ${PROJECT_SOURCE_DIR}/sim/workload.cpp)
+  add_executable(fuzzer libfuzzer.cpp targets.cpp ${PROJECT_SOURCE_DIR}/sim/replay.cpp
+    ${PROJECT_SOURCE_DIR}/sim/workload.cpp)
   capsched_configure(fuzzer)
   target_compile_definitions(fuzzer PRIVATE CAPSCHED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_include_directories(fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/allocator/include)
