@@ -22,15 +22,39 @@ void rank_priorities(std::vector<Queue>& queues) {
   for (Queue& queue : queues) queue.priority_rank = ranks[queue.spec.priority];
 }
 
-std::vector<Queue> make_queues(std::span<const QueueSpec> specs) {
-  std::vector<Queue> queues(specs.size());
-  for (std::size_t at = 0; at < specs.size(); ++at) {
+void make_missing_queues(std::vector<Queue>& queues, std::span<const QueueSpec> specs) {
+  const std::size_t known = queues.size();
+  queues.resize(specs.size());
+  for (std::size_t at = known; at < specs.size(); ++at) {
     queues[at].id = id_at<QueueId>(at);
     queues[at].spec = specs[at];
     if (at > 0) queues[index_of(specs[at].parent)].leaf = false;
   }
   rank_priorities(queues);
-  return queues;
+}
+
+// Whether the new table is the old one with more queues at its end, none of them under an old leaf.
+bool only_appends(const std::vector<Queue>& old, std::span<const QueueSpec> specs) {
+  if (old.empty() || specs.size() < old.size()) return false;
+  const auto under_old_leaf = [&](const QueueSpec& spec) {
+    return index_of(spec.parent) < old.size() && old[index_of(spec.parent)].leaf;
+  };
+  return std::ranges::equal(old, specs.first(old.size()), {}, &Queue::spec) &&
+         std::ranges::none_of(specs.subspan(old.size()), under_old_leaf);
+}
+
+// Queues made on demand come one by one, so this leaves what runs where it is.
+void append_queues(Books& books, std::span<const QueueSpec> specs) {
+  make_missing_queues(books.queues, specs);
+  for (Queue& queue : books.queues) {
+    for (QueueLane* lane : queue.lanes) lane->queue = &queue;
+    for (auto& [name, user] : queue.users) user.queue = &queue;
+  }
+  for (const auto& partition : books.partitions) {
+    if (!partition->lanes.empty()) partition->lanes.resize(specs.size());
+    if (!partition->limits.empty()) partition->limits.resize(specs.size(), {.accessible = false});
+    mark_lanes_stale(books, *partition);
+  }
 }
 
 // From each surviving queue's old id to its new one.
@@ -62,6 +86,7 @@ void widen_size_classes(Books& books, Partition& partition, std::size_t known) {
 }  // namespace
 
 void set_queues(Books& books, std::span<const QueueSpec> specs) {
+  if (only_appends(books.queues, specs)) return append_queues(books, specs);
   const std::map<QueueId, QueueId> new_ids = renumbering(books.queues, specs);
   std::vector<std::pair<App*, AppSpec>> detached;
   for (const auto& [id, app] : books.apps) {
@@ -80,7 +105,8 @@ void set_queues(Books& books, std::span<const QueueSpec> specs) {
       limits[index_of(to)] = std::move(partition->limits[index_of(from)]);
     partition->limits = std::move(limits);
   }
-  books.queues = make_queues(specs);
+  books.queues.clear();
+  make_missing_queues(books.queues, specs);
   for (const auto& [app, spec] : detached) attach(books, *app, spec);
 }
 

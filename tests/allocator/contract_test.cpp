@@ -64,6 +64,22 @@ TEST(HostContract, ApplicationsFollowTheirQueuesPathIntoANewTable) {
   EXPECT_EQ(host.allocator.queue_usage(QueueId{2}, kNoLabel), units(6));
 }
 
+TEST(HostContract, AppendedQueuesLeaveRunningWorkAsItIs) {
+  std::vector<TestQueue> queues{{"a", 4, 4}};
+  Host host(4, queues);
+  const AppId app = host.submit("a", "ann", {.size = units(1), .count = 10});
+  for (int added = 0; added < 9; ++added) {
+    host.settle();
+    queues.push_back({.path = "q" + std::to_string(added), .min = 2, .max = 2, .priority = added});
+    host.set_queues(queues);
+    const AppId late = host.submit(queues.back().path, "bob", {.size = units(1), .count = 10});
+    host.settle();
+    EXPECT_EQ(host.count(late), 2);
+  }
+  EXPECT_EQ(host.count(app), 4);
+  EXPECT_EQ(host.allocator.audit(), std::vector<std::string>());
+}
+
 TEST(HostContract, ARemovedApplicationLeavesNothingBehind) {
   Host host(1, {{"a", 8}});
   const AppId app = host.submit("a", "ann", {.size = units(1), .count = 3});

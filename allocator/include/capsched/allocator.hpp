@@ -33,8 +33,8 @@ class Allocator {
 
   /// Replaces the queue table: the root first, parents before children, a QueueId being a position in
   /// it. Applications and limits follow their queue's path; a new queue has no access to any label until
-  /// set_limits(). Fails if a leaf with applications would vanish or become a parent. Its cost grows
-  /// with all that runs, so call it when the configuration changes, not when a node does.
+  /// set_limits(). Fails if a leaf with applications would vanish or become a parent. Unless it only
+  /// appends queues, its cost grows with all that runs, so do not call it when only a node changes.
   Result<void> set_queues(std::span<const QueueSpec> queues);
   /// Gives every queue's limits on one label, in the table's order. Call it again, once per batch of
   /// node events, for each label whose label_total() has changed. Lowering a limit evicts nothing.

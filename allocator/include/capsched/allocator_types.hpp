@@ -79,6 +79,8 @@ struct QueueSpec {
 
   /// Of any queue. Among siblings on the same side of their guarantee, the higher goes first.
   std::int32_t priority = 0;
+
+  bool operator==(const QueueSpec&) const = default;
 };
 
 /// A hard cap on what a queue's subtree uses of one resource, whether or not the calculator counts it.
