@@ -50,11 +50,21 @@ Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
   return made;
 }
 
-/// In legacy mode a created queue has a weight on each label of its parent. Where no key gives it that label,
-/// the weight takes from its siblings, and it gets nothing itself.
-bool only_dilutes(const Queue& queue, std::string_view label) {
-  const LabelSettings* settings = queue.created_from ? queue.settings_for(label) : nullptr;
-  return settings != nullptr && settings->min.source == nullptr;
+void amend_created(const QueueTree& tree, QueueId id, LabelId label, Resolution& resolution) {
+  const LabelSettings* settings = tree[id].settings_for(resolution.labels[index_of(label)].name);
+  if (settings == nullptr) return;
+  // In legacy mode it has a weight on each label of its parent. Where no key gives it that label, the
+  // weight takes from its siblings, and it gets nothing itself.
+  if (settings->min.source == nullptr) {
+    const Resources zero = Resources::filled(resolution.resource_types);
+    resolution.at(id, label) = {zero, zero};
+    for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
+  }
+  // Under an absolute parent, Hadoop takes the template's share from its amounts alone.
+  const Queue& parent = tree[tree[id].parent];
+  if (!tree.settings.legacy_mode && parent.kind == QueueKind::kManagedParent && parent.is_absolute(false) &&
+      !settings->min.any_absolute)
+    resolution.at(id, label).absolute_capacity = 0;
 }
 
 /// A label that the root does not have is nobody's.
@@ -75,13 +85,8 @@ void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluste
       resolve_vector_children(tree, id_at<QueueId>(index), label, resolution);
     }
   }
-  for (std::size_t index = tree.queues.size(); tree.queues[--index].created_from;) {
-    if (!only_dilutes(tree.queues[index], nodes.name)) continue;
-    const auto id = id_at<QueueId>(index);
-    const Resources zero = Resources::filled(resolution.resource_types);
-    resolution.at(id, label) = {zero, zero};
-    for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
-  }
+  for (std::size_t index = tree.queues.size(); tree.queues[--index].created_from;)
+    amend_created(tree, id_at<QueueId>(index), label, resolution);
 }
 
 /// 3.3 counts an absolute leaf's applications anew for each of its parent's labels, so the last one stands.

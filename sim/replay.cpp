@@ -17,10 +17,19 @@ std::int64_t figure_of(const JsonValue& app, std::string_view name, std::int64_t
   return std::max<std::int64_t>(app.required(name).integer(-1, most), 0);
 }
 
+/// The time before its master's launch was spent waiting. Old replies do not have that time.
+Millis running_time(const JsonValue& app) {
+  const Millis elapsed = figure_of(app, "elapsedTime", kEndOfTime);
+  if (!app.optional("launchTime")) return elapsed;
+  const Millis launch = figure_of(app, "launchTime", kUnlimited);
+  if (launch == 0) return figure_of(app, "memorySeconds", kUnlimited) > 0 ? elapsed : 0;
+  return elapsed - std::max<Millis>(launch - figure_of(app, "startedTime", kUnlimited), 0);
+}
+
 /// The reply has only the area under each application's usage. This is the rectangle of that area, less
 /// the master, cut into containers of one vcore, or into more if those would be too large.
 Request average_request(const JsonValue& app, const Resources& master, const SchedulerSettings& settings) {
-  const Millis elapsed = std::max<Millis>(figure_of(app, "elapsedTime", kEndOfTime), 1);
+  const Millis elapsed = std::max<Millis>(running_time(app), 1);
   const auto average = [&](std::string_view name, std::size_t type) {
     const auto area = static_cast<double>(figure_of(app, name, kUnlimited));
     return std::max(area * 1000 / static_cast<double>(elapsed) - static_cast<double>(master[type]), 0.0);
@@ -41,7 +50,10 @@ Application replayed_app(const JsonValue& json, const SchedulerSettings& setting
                   .user = std::string(read_name(json.required("user"))),
                   .queue = std::string(read_name(json.required("queue"), limits::kKeyBytes)),
                   .submit = figure_of(json, "startedTime", kUnlimited),
+                  .placed = true,
                   .line = json.line()};
+  if (const auto label = json.optional("appNodeLabelExpression"); label && !label->string().empty())
+    app.label = read_name(*label);
   if (const auto priority = json.optional("priority"))
     app.priority =
         static_cast<int>(priority->integer(std::numeric_limits<int>::min(), std::numeric_limits<int>::max()));
@@ -51,14 +63,21 @@ Application replayed_app(const JsonValue& json, const SchedulerSettings& setting
   return app;
 }
 
+/// Depending on its release, Hadoop writes no application as null or {}, and a single one without a list.
+std::vector<JsonValue> listed_apps(const JsonValue& apps) {
+  if (apps.type() == JsonType::kNull) return {};
+  apps.allow_fields({"app"});
+  const auto list = apps.optional("app");
+  if (!list) return {};
+  return list->type() == JsonType::kObject ? std::vector{*list} : list->items();
+}
+
 }  // namespace
 
 Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
-  apps.allow_fields({"app"});
   Workload workload{.file = apps.where().file, .is_replay = true};
-  const auto list = apps.optional("app");
   Millis first = kUnlimited;
-  for (const JsonValue& json : list ? list->items() : std::vector<JsonValue>()) {
+  for (const JsonValue& json : listed_apps(apps)) {
     if (2 * std::ssize(workload.apps) >= limits::kWorkloadEntries)
       json.fail_limit("takes the workload past the limit on applications and requests");
     const Application& app = workload.apps.emplace_back(replayed_app(json, settings));

@@ -5,7 +5,7 @@
 
 namespace capsched::sim {
 
-/// `apps` is the object under the reply's "apps". Throws InputError.
+/// `apps` is the value under the reply's "apps". Throws InputError.
 [[nodiscard]] Workload replay(const JsonValue& apps, const SchedulerSettings& settings);
 
 }  // namespace capsched::sim

@@ -109,10 +109,10 @@ Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster, const Wo
   find_in_cluster(cluster, findings);
   find_idle_tier(workload, findings);
   if (workload.is_replay) {
-    findings.push_back(
-        not_simulated("the real containers, labels and groups of the replayed applications: each "
-                      "holds its average usage for its whole elapsed time",
-                      {workload.file}));
+    findings.push_back(not_simulated(
+        "the real containers of the replayed applications, and their placement and access checks: each "
+        "holds its average usage, in the queue where it ran, for as long as it ran",
+        {workload.file}));
   }
   return findings;
 }

@@ -25,7 +25,8 @@ Reason refusal_of(const Diagnostic& refusal) {
 }  // namespace
 
 Placement place(const QueueTree& tree, const Application& app) {
-  return capsched::place(tree, Submission{app.user, app.groups, app.queue, app.name, app.priority});
+  return capsched::place(tree,
+                         Submission{app.user, app.groups, app.queue, app.name, app.priority, app.placed});
 }
 
 Submissions::Submissions(const HostedCluster& host, const UsageMeter& usage)

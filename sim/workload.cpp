@@ -57,7 +57,8 @@ class WorkloadReader {
     root.allow_fields({"apps", "events"});
     workload_.file = root.where().file;
     const JsonValue apps = root.required("apps");
-    if (apps.type() == JsonType::kObject && !root.find("events")) return replay(apps, settings_);
+    const bool is_reply = apps.type() == JsonType::kObject || apps.type() == JsonType::kNull;
+    if (is_reply && !root.find("events")) return replay(apps, settings_);
     for (const JsonValue& app : apps.items()) {
       count_entry(app);
       workload_.apps.push_back(read_app(app));

@@ -37,6 +37,7 @@ struct Application {
   std::optional<Resources> master;  ///< none: unmanaged
   std::vector<Request> requests;
   std::set<std::string> blacklist;  ///< names of nodes, and whole rack paths
+  bool placed = false;              ///< as in Submission
   int line = 0;
 };
 

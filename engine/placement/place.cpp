@@ -38,7 +38,8 @@ class Placer {
   bool apply_rules() {
     if (name_.empty()) return refuse(code::kNoSuchLeaf, {}, {"the queue's name is empty", "name a queue"});
     if (tree_.placement.rules.empty()) return true;
-    std::optional<Ruling> ruling = (old_ ? run_old_mappings : run_rules)(tree_, submission_, trace_);
+    if (submission_.placed && (name_.starts_with("root.") || tree_.find(name_))) return true;
+    std::optional<Ruling> ruling = submission_.placed ? rule_that_chose_the_name() : ruling_on(submission_);
     if (!ruling) return true;
     made_.rule = ruling->rule;
     if (const std::optional<Obstacle>& why = ruling->target.obstacle) {
@@ -51,6 +52,18 @@ class Placer {
     const std::string leaf = leaf_name();
     if (to_lower(leaf) != to_lower(name_)) name_ = old_ ? leaf : path_;
     return true;
+  }
+
+  [[nodiscard]] std::optional<Ruling> ruling_on(const Submission& submission) const {
+    return (old_ ? run_old_mappings : run_rules)(tree_, submission, trace_);
+  }
+
+  /// A short name does not say under which parent its queue was made.
+  [[nodiscard]] std::optional<Ruling> rule_that_chose_the_name() const {
+    Submission unnamed = submission_;
+    unnamed.queue = kDefaultQueue;
+    std::optional<Ruling> ruling = ruling_on(unnamed);
+    return ruling && ruling->target.path.ends_with("." + name_) ? ruling : std::nullopt;
   }
 
   /// In Hadoop 3.3 a user's name keeps its dots, so the leaf is all that follows the nearest queue.
@@ -71,7 +84,7 @@ class Placer {
       return fmt::format("{} {}", made_.path, made_.to_create.empty() ? "is a leaf" : "is created on demand");
     });
     const Queue& parent = at(leaf().parent);
-    if (made_.rule || !leaf().created_from || parent.kind != QueueKind::kManagedParent) return true;
+    if (is_sent() || !leaf().created_from || parent.kind != QueueKind::kManagedParent) return true;
     return refuse(code::kCannotCreateQueue, tree_.locate(parent, name_of(Key::kAutoCreateLeaves)),
                   {fmt::format("the leaves that {} creates take only what a rule sends them", parent.path),
                    fmt::format("add a mapping such as u:%user:{}.%user, and name no queue", parent.path)});
@@ -85,7 +98,7 @@ class Placer {
 
   bool plan_creation() {
     const bool unclear = tree_.is_ambiguous(name_) && !old_;
-    if (unclear || path_.find('.') == std::string::npos || (old_ && (!made_.rule || tree_.find(path_))))
+    if (unclear || path_.find('.') == std::string::npos || (old_ && (!is_sent() || tree_.find(path_))))
       return refuse(code::kNoSuchLeaf, {}, not_found(tree_, name_));
     Result<std::vector<Queue>> plan = plan_queues(tree_, path_);
     if (!plan) {
@@ -105,6 +118,7 @@ class Placer {
 
   /// A template's lists count only from Hadoop 3.4, and only for the submission that creates the queue.
   bool check_acls() {
+    if (submission_.placed) return true;
     if (!tree_.placement.acls_enabled) {
       trace_.add(Step::Stage::kAccess, [] { return "not checked: yarn.acl.enable is off"; });
       return true;
@@ -138,8 +152,8 @@ class Placer {
   /// Hadoop settles the priority before it creates a queue, so a template has no say.
   bool check_priority() {
     const bool exists = made_.to_create.empty();
-    const bool guarded =
-        tree_.placement.acls_enabled && !leaf().created_from && !leaf().acls.priorities.empty();
+    const bool guarded = tree_.placement.acls_enabled && !submission_.placed && !leaf().created_from &&
+                         !leaf().acls.priorities.empty();
     const PriorityAcl* highest = nullptr;
     const PriorityAcl* lowest = nullptr;
     for (const PriorityAcl& acl : leaf().acls.priorities) {
@@ -177,6 +191,7 @@ class Placer {
            {stopped->path + " is STOPPED", "set its state to RUNNING, or use another queue"});
   }
 
+  [[nodiscard]] bool is_sent() const { return made_.rule || submission_.placed; }
   [[nodiscard]] const Queue& at(QueueId id) const {
     return index_of(id) < tree_.queues.size() ? tree_[id]
                                               : made_.to_create[index_of(id) - tree_.queues.size()];

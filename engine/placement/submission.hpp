@@ -17,6 +17,9 @@ struct Submission {
   std::string queue = kDefaultQueue;
   std::string name = "N/A";  ///< YARN's name for an application that has none
   std::optional<int> priority;
+  /// A ResourceManager has already let it in, and `queue` is where it landed: ACLs do not count, nor do rules
+  /// if `queue` exists or is a full path.
+  bool placed = false;
 };
 
 struct Step {

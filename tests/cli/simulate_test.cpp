@@ -78,6 +78,32 @@ TEST_F(SimulateCommand, ReplaysTheResourceManagersList) {
   EXPECT_THAT(simulate({}, R"({"apps": {"app": [{"id": "a"}]}})").err, HasSubstr("user"));
 }
 
+TEST_F(SimulateCommand, AReplayedApplicationRunsWhereAndAsLongAsItDid) {
+  const std::string file =
+      folder.write("made.xml", scheduler_xml({{"root.queues", "users"},
+                                              {"root.users.capacity", "100"},
+                                              {"root.users.auto-create-child-queue.enabled", "true"},
+                                              {"root.users.leaf-queue-template.capacity", "50"},
+                                              {"queue-mappings", "u:%user:root.users.%user"}}));
+  const auto replayed = [&](const std::string& apps) {
+    return run({"simulate", file, "--nodes", "4x16Gi/16", "--format", "json", "--workload",
+                folder.write("apps.json", R"({"apps": )" + apps + "}")});
+  };
+  const auto in_queue = [&](const std::string& queue) {
+    return replayed(
+               R"({"app": {"id": "a", "user": "ann", "startedTime": 5000, "launchTime": 65000, "elapsedTime": 70000,
+                        "memorySeconds": 20480, "vcoreSeconds": 20, "queue": ")" +
+               queue + "\"}}")
+        .out;
+  };
+  EXPECT_THAT(in_queue("ann"), HasSubstr(R"("queue":"root.users.ann")"));
+  EXPECT_THAT(in_queue("ann"), HasSubstr(R"("finished_ms":10000)"));
+  EXPECT_THAT(in_queue("root.users.etl"), HasSubstr(R"("queue":"root.users.etl")"));
+  EXPECT_THAT(in_queue("gone"), HasSubstr("UNKNOWN_QUEUE"));
+  EXPECT_THAT(replayed("null").out, HasSubstr(R"("apps":[])"));
+  EXPECT_THAT(replayed("{}").out, HasSubstr(R"("apps":[])"));
+}
+
 TEST_F(SimulateCommand, SaturatesEachLeafAloneAndAllTogether) {
   const std::string file = folder.write("two.xml", scheduler_xml({{"root.queues", "a,b"},
                                                                   {"root.a.capacity", "25"},
