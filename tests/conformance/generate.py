@@ -1,6 +1,7 @@
 """Writes a pack of random cases; `record` adds Hadoop's answers."""
 
 import argparse
+import fnmatch
 from pathlib import Path
 from random import Random
 
@@ -17,12 +18,15 @@ def generate(family: str, count: int, seed: str) -> list[Case]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("family", choices=FAMILIES)
-    parser.add_argument("count", type=int)
+    parser.add_argument("family", help=f"one of {', '.join(FAMILIES)}, or a pattern such as 'steady-*'")
+    parser.add_argument("count", type=int, help="of each family")
     parser.add_argument("seed", help="any word")
     parser.add_argument("pack", type=Path, help="the file to write")
     args = parser.parse_args()
-    save(args.pack, generate(args.family, args.count, args.seed))
+    families = fnmatch.filter(FAMILIES, args.family)
+    if not families:
+        parser.error(f"no such family: {args.family}")
+    save(args.pack, [case for family in families for case in generate(family, args.count, args.seed)])
 
 
 if __name__ == "__main__":

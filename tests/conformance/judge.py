@@ -73,8 +73,8 @@ def refresh_faults(capsched: Capsched, case: Case, want: Json) -> Iterator[str]:
         yield from differences("", guarantees(want), guarantees(got))
 
 
-def placement_faults(capsched: Capsched, submissions: list[Json], answers: list[Json]) -> Iterator[str]:
-    for ask, answer in zip(submissions, answers, strict=True):
+def placement_faults(capsched: Capsched, submissions: list[Json], want: Json) -> Iterator[str]:
+    for ask, answer in zip(submissions, want.get("submissions", []), strict=True):
         placed = capsched.run(
             "place",
             ".",
@@ -88,6 +88,8 @@ def placement_faults(capsched: Capsched, submissions: list[Json], answers: list[
             ask["name"],
         )
         yield from differences(str(ask), {key: answer[key] for key in ("verdict", "queue") if key in answer}, placed)
+        if "queues" in answer:
+            yield from queue_differences({**want, "queues": answer["queues"]}, placed)
 
 
 def start_faults(capsched: Capsched, files: Files, want: Json) -> Iterator[str]:
@@ -98,7 +100,7 @@ def start_faults(capsched: Capsched, files: Files, want: Json) -> Iterator[str]:
         return
     yield from queue_differences(want, got)
     yield from warning_differences(want, got)
-    yield from placement_faults(capsched, files.get("submissions.json", []), want.get("submissions", []))
+    yield from placement_faults(capsched, files.get("submissions.json", []), want)
     if "apps" in want:
         yield from settle_differences(files["workload.json"]["apps"], want["apps"], capsched.simulate("100s")["apps"])
 

@@ -13,15 +13,19 @@ def accepted(cases: list[Case], version: str) -> list[Case]:
     return [case for case in cases if case["expected"].get(version, {}).get("verdict") == "accepted"]
 
 
+def halved(group: Json) -> Json:
+    """A workload may name a node that has a name, so that one stays whole."""
+    if "name" in group:
+        return group
+    return {**group, "count": group["count"] * 2, "resources": {name: n // 2 for name, n in group["resources"].items()}}
+
+
 def reshaped(original: Files) -> Files:
     """The same totals on twice the nodes, with siblings reversed."""
     files = copy.deepcopy(original)
-    files["cluster.json"]["nodes"] = [
-        {**group, "count": group["count"] * 2, "resources": {name: n // 2 for name, n in group["resources"].items()}}
-        for group in reversed(files["cluster.json"]["nodes"])
-    ]
-    keys = files["capacity-scheduler.xml"]
-    keys |= {key: ",".join(reversed(value.split(","))) for key, value in keys.items() if key.endswith(".queues")}
+    files["cluster.json"]["nodes"] = [halved(group) for group in reversed(files["cluster.json"]["nodes"])]
+    for keys in (file for name, file in files.items() if name.endswith("capacity-scheduler.xml")):
+        keys |= {key: ",".join(reversed(value.split(","))) for key, value in keys.items() if key.endswith(".queues")}
     return files
 
 

@@ -1,10 +1,11 @@
 """Generators of random cases. A family draws one case's files from a seeded source."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from ..cases import Files
-from . import changes, placement, slips, steady, trees
+from . import changes, creation, placement, slips, steady, trees
 
 FAMILIES: dict[str, Callable[[Random], Files]] = {
     "legacy": trees.legacy,
@@ -13,5 +14,8 @@ FAMILIES: dict[str, Callable[[Random], Files]] = {
     "refresh": changes.refresh,
     "reload": changes.reload,
     "placement": placement.placement,
-    "steady": steady.steady,
+    "creation": creation.creation,
+    "steady": partial(steady.steady, features=[]),
+    **{f"steady-{feature.__name__}": partial(steady.steady, features=[feature]) for feature in steady.FEATURES},
+    "steady-pair": steady.steady_pair,
 }

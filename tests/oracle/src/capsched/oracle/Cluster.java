@@ -59,6 +59,13 @@ final class Cluster {
     return labels.values();
   }
 
+  private static String nodeName(JsonNode group, int inGroup, int inCluster) {
+    if (!group.has("name")) {
+      return "node" + inCluster;
+    }
+    return group.get("name").asText() + (group.path("count").asInt(1) > 1 ? inGroup : "");
+  }
+
   /** Returns the healthy nodes. */
   static List<RMNode> register(EmbeddedRm rm, JsonNode cluster) throws Exception {
     RMNodeLabelsManager manager = rm.getRMContext().getNodeLabelManager();
@@ -68,7 +75,7 @@ final class Cluster {
     int serial = 0;
     for (JsonNode group : cluster.path("nodes")) {
       for (int i = 0; i < group.path("count").asInt(1); i++) {
-        NodeId id = NodeId.newInstance("node" + serial++, 8041);
+        NodeId id = NodeId.newInstance(nodeName(group, i, serial++), 8041);
         if (!group.path("label").asText().isEmpty()) {
           manager.replaceLabelsOnNode(Map.of(NodeId.newInstance(id.getHost(), 0), Set.of(group.get("label").asText())));
         }

@@ -14,6 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.ConfigurationProvider;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.AsyncDispatcher;
@@ -23,6 +24,7 @@ import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.security.ProxyCAManager;
@@ -110,6 +112,12 @@ final class EmbeddedRm extends HeadlessRm {
     confDir = dir;
     getRMContext().getRMAdminService().refreshQueues();
     drain();
+  }
+
+  /** What any node event does. Until one, a new queue's master limit overlooks its ancestors' maximums. */
+  void updateFromRoot() {
+    Resource cluster = capacityScheduler().getClusterResource();
+    capacityScheduler().getRootQueue().updateClusterResource(cluster, new ResourceLimits(cluster));
   }
 
   CapacityScheduler capacityScheduler() {

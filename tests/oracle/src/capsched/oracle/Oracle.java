@@ -53,7 +53,8 @@ public final class Oracle {
 
   private static void judge(Path dir, Path scratch, ObjectNode out) throws Exception {
     JsonNode cluster = read(dir.resolve("cluster.json"));
-    JsonNode apps = read(dir.resolve("workload.json")).path("apps");
+    JsonNode workload = read(dir.resolve("workload.json"));
+    JsonNode apps = workload.path("apps");
     boolean isRefresh = Files.isDirectory(dir.resolve("before"));
     String stage = "start";
     EmbeddedRm rm = null;
@@ -75,7 +76,7 @@ public final class Oracle {
       out.put("calculator", rm.capacityScheduler().getResourceCalculator().getClass().getSimpleName());
       out.set("warnings", QueueReport.warnings(rm.capacityScheduler()));
       if (!apps.isEmpty()) {
-        out.set("apps", new Workload(rm, nodes).settle(apps));
+        out.set("apps", new Workload(rm, nodes).settle(apps, workload.path("events"), dir));
       }
     } finally {
       if (rm != null) {
@@ -96,7 +97,12 @@ public final class Oracle {
       Path own = scratch.resolve("submission" + results.size());
       EmbeddedRm rm = EmbeddedRm.boot(dir, Workload.userGroups(List.of(app)), own);
       try {
-        results.add(new Workload(rm, Cluster.register(rm, cluster)).submit(app, 0));
+        ObjectNode result = new Workload(rm, Cluster.register(rm, cluster)).submit(app, 0);
+        if (result.has("queue") && QueueReport.queues(rm.capacityScheduler()).size() > out.get("queues").size()) {
+          rm.updateFromRoot();
+          result.set("queues", QueueReport.queues(rm.capacityScheduler()));
+        }
+        results.add(result);
       } finally {
         rm.stop();
       }

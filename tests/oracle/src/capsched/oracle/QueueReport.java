@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AutoCreatedLeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.LeafQueue;
@@ -26,7 +27,7 @@ final class QueueReport {
     return json;
   }
 
-  static ArrayNode queues(CapacityScheduler scheduler) {
+  static ArrayNode queues(CapacityScheduler scheduler) throws Exception {
     Set<String> labels = new TreeSet<>(scheduler.getRMContext().getNodeLabelManager().getClusterNodeLabelNames());
     labels.add("");
     ArrayNode out = JSON.arrayNode();
@@ -34,26 +35,30 @@ final class QueueReport {
     return out;
   }
 
-  private static void describe(CSQueue queue, Set<String> labels, ArrayNode out) {
+  private static void describe(CSQueue queue, Set<String> labels, ArrayNode out) throws Exception {
+    // By reflection, since these two share a class whose name depends on the release.
+    boolean leaf = queue instanceof LeafQueue || queue instanceof AutoCreatedLeafQueue;
     ObjectNode json = out.addObject().put("path", queue.getQueuePath()).put("state", queue.getState().name())
-        .put("leaf", queue instanceof LeafQueue);
+        .put("leaf", leaf);
     json.set("maxAllocation", amounts(queue.getMaximumAllocation()));
-    LeafQueue leaf = queue instanceof LeafQueue ? (LeafQueue) queue : null;
-    if (leaf != null) {
-      json.put("maxApplications", leaf.getMaxApplications());
-      json.put("maxApplicationsPerUser", leaf.getMaxApplicationsPerUser());
+    if (leaf) {
+      json.put("maxApplications", (Integer) call(queue, "getMaxApplications"));
+      json.put("maxApplicationsPerUser", (Integer) call(queue, "getMaxApplicationsPerUser"));
     }
     ObjectNode partitions = json.putObject("partitions");
     for (String label : labels) {
       ObjectNode partition = partitions.putObject(label);
       partition.set("min", amounts(queue.getEffectiveCapacity(label)));
       partition.set("max", amounts(queue.getEffectiveMaxCapacity(label)));
-      if (leaf != null) {
-        partition.set("amLimit", amounts(leaf.calculateAndGetAMResourceLimitPerPartition(label)));
+      if (leaf) {
+        partition.set("amLimit", amounts((Resource) queue.getClass()
+            .getMethod("calculateAndGetAMResourceLimitPerPartition", String.class).invoke(queue, label)));
       }
     }
     if (queue.getChildQueues() != null) {
-      queue.getChildQueues().forEach(child -> describe(child, labels, out));
+      for (CSQueue child : queue.getChildQueues()) {
+        describe(child, labels, out);
+      }
     }
   }
 

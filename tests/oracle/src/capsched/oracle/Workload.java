@@ -4,21 +4,28 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.ApplicationTimeoutType;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
@@ -26,9 +33,10 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
 
-/** Submits applications, starts their masters, then their requests, and reports where they settle. */
+/** Plays masters, then requests, reloads and the ends of lifetimes, and reports where containers settle. */
 final class Workload {
   private static final int QUIET_ROUNDS = 3;
+  private static final long HORIZON_MS = 100_000;
   private final EmbeddedRm rm;
   private final List<RMNode> nodes;
 
@@ -66,6 +74,10 @@ final class Workload {
     } catch (Exception refused) {
       return out.put("verdict", "rejected").put("error", Oracle.causes(refused));
     }
+    rm.drain();
+    if (rm.getRMContext().getRMApps().get(id(serial)).getState() == RMAppState.NEW) {
+      return out.put("verdict", "rejected").put("error", "an exception leaves the application NEW for ever");
+    }
     RMApp submitted = await(serial, RMAppState.ACCEPTED);
     if (submitted.getState() == RMAppState.FAILED) {
       return out.put("verdict", "rejected").put("error", submitted.getDiagnostics().toString());
@@ -88,7 +100,7 @@ final class Workload {
     return app;
   }
 
-  ArrayNode settle(JsonNode apps) {
+  ArrayNode settle(JsonNode apps, JsonNode events, Path dir) throws Exception {
     ArrayNode out = JsonNodeFactory.instance.arrayNode();
     for (int i = 0; i < apps.size(); i++) {
       out.add(submit(apps.get(i), i));
@@ -101,6 +113,14 @@ final class Workload {
       }
     }
     heartbeatUntilQuiet(apps.size());
+    for (JsonNode event : events) {
+      reload(event, dir);
+      heartbeatUntilQuiet(apps.size());
+    }
+    for (List<Integer> expired : byShortLifetime(apps.size()).values()) {
+      expired.forEach(this::kill);
+      heartbeatUntilQuiet(apps.size());
+    }
     for (int i = 0; i < apps.size(); i++) {
       ((ObjectNode) out.get(i)).put("containers", containers(i));
     }
@@ -108,14 +128,41 @@ final class Workload {
   }
 
   private void ask(JsonNode app, FiCaSchedulerApp attempt) {
-    List<ResourceRequest> asks = new ArrayList<>();
-    for (JsonNode request : app.path("requests")) {
-      asks.add(ResourceRequest.newInstance(Priority.newInstance(asks.size() + 1), ResourceRequest.ANY,
-          Cluster.resource(request.get("resources")), request.get("count").asInt(), true,
-          request.path("label").asText(app.path("label").asText(""))));
+    List<String> blacklist = new ArrayList<>();
+    app.path("blacklist").forEach(name -> blacklist.add(name.asText()));
+    rm.capacityScheduler().allocate(attempt.getApplicationAttemptId(), Requests.of(app, nodes), null, List.of(),
+        blacklist, null, new ContainerUpdates());
+  }
+
+  private void reload(JsonNode event, Path dir) throws Exception {
+    if (!event.has("reload")) {
+      throw new Cluster.Unsupported("events of nodes");
     }
-    rm.capacityScheduler().allocate(attempt.getApplicationAttemptId(), asks, null, List.of(), null, null,
-        new ContainerUpdates());
+    try {
+      rm.refresh(dir.resolve(event.get("reload").asText()));
+    } catch (IOException | YarnException refused) {
+      // The old queues stay, and the workload goes on in them.
+      rm.drain();
+    }
+  }
+
+  /** By the lifetime that Hadoop gave them, in milliseconds. */
+  private Map<Long, List<Integer>> byShortLifetime(int appCount) {
+    Map<Long, List<Integer>> expiring = new TreeMap<>();
+    for (int i = 0; i < appCount; i++) {
+      RMApp app = rm.getRMContext().getRMApps().get(id(i));
+      Long end = attempt(i) == null ? null : app.getApplicationTimeouts().get(ApplicationTimeoutType.LIFETIME);
+      if (end != null && end - app.getSubmitTime() <= HORIZON_MS) {
+        expiring.computeIfAbsent(end - app.getSubmitTime(), lifetime -> new ArrayList<>()).add(i);
+      }
+    }
+    return expiring;
+  }
+
+  /** What Hadoop's lifetime monitor does, without the wait. */
+  private void kill(int serial) {
+    rm.post(new RMAppEvent(id(serial), RMAppEventType.KILL, "its lifetime is over"));
+    await(serial, RMAppState.KILLED);
   }
 
   private void heartbeatUntilQuiet(int appCount) {
