@@ -69,7 +69,14 @@ sim::Workload workload_for(const Context& context, const JsonDocument& document)
   return sim::read_workload(document, context.tree.settings, context.cluster.value());
 }
 
-JsonDocument read_document(const std::string& file) { return {read_file(file), display_name(file)}; }
+JsonDocument read_document(const std::string& file) {
+  const std::string bytes = read_file(file);
+  if (trim(bytes).starts_with('<')) {
+    throw InputError(code::kBadInput, {display_name(file), 1}, "this is XML, and a workload is JSON",
+                     "save the reply with curl -H 'Accept: application/json'");
+  }
+  return {bytes, display_name(file)};
+}
 
 /// A workload and its outcome under one configuration.
 struct Played {

@@ -36,8 +36,9 @@ class Explainer {
       case WaitCause::kQueueMaximum:
         return queue_maximum();
       case WaitCause::kNodesFull:
-        return {reason::kNodesFull, fmt::format("no node{} has room: it needs {}, and at most {} is free",
-                                                on_label(label_), amount(wait_.needed), amount(wait_.limit))};
+        return {reason::kNodesFull,
+                fmt::format("no node{} has room: it needs {}, and none has more than {} free",
+                            on_label(label_), amount(wait_.needed), amount(wait_.limit))};
       case WaitCause::kGangDoesNotFit:
         return gang_does_not_fit(ask.gang.value_or(GangSpec()));
       case WaitCause::kRoomKept:
@@ -72,8 +73,8 @@ class Explainer {
                                   count_of(wait_.limit, "usable node"))};
       case WaitCause::kClearingNodes:
         return {reason::kNodesFull,
-                fmt::format("it needs {}, and at most {} is free on the {} held for it", amount(wait_.needed),
-                            amount(wait_.limit), count_of(wait_.used, "node"))};
+                fmt::format("it needs {}, and has at most {} free on the {} held for it",
+                            amount(wait_.needed), amount(wait_.limit), count_of(wait_.used, "node"))};
       case WaitCause::kNodesHeld:
         return {reason::kNodesHeld, fmt::format("the only room is on {} held for larger containers",
                                                 count_of(wait_.used, "node"))};
@@ -182,7 +183,7 @@ class Explainer {
     if (gang.subgroup_size > 0)
       message +=
           fmt::format(", each {}{}", with_commas(gang.subgroup_size), in_one_domain(gang.subgroup_tier));
-    if (gang.mode != TopologyMode::kHard) {
+    if (gang.mode != TopologyMode::kHard && (gang.subgroup_size == 0 || wait_.domain == "/")) {
       message +=
           fmt::format(", and the cluster{} has room for {}", on_label(label_), with_commas(wait_.limit));
     } else if (wait_.domain.empty()) {
@@ -190,6 +191,7 @@ class Explainer {
     } else {
       message += fmt::format(", and the best, {}, has room for {}", wait_.domain, with_commas(wait_.limit));
     }
+    if (gang.subgroup_size > 0 && wait_.domain == "/") message += " in whole subgroups";
     return {reason::kGangDoesNotFit, message + nodes_left_out()};
   }
 

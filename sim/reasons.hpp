@@ -46,6 +46,7 @@ struct Reason {
   std::string_view code;
   std::string message;  ///< the rule and its numbers; it holds users' text as typed
   std::string key;      ///< the configuration key to change, if there is one
+  std::string fix;      ///< of a refused submission, if there is one
 
   /// The message, and the key.
   [[nodiscard]] std::string sentence() const;

@@ -74,6 +74,11 @@ std::vector<JsonValue> listed_apps(const JsonValue& apps) {
 
 }  // namespace
 
+bool is_reply(const JsonValue& apps) {
+  if (apps.type() != JsonType::kObject) return apps.type() == JsonType::kNull;
+  return apps.find("app") || apps.members().empty();
+}
+
 Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
   Workload workload{.file = apps.where().file, .is_replay = true};
   Millis first = kUnlimited;

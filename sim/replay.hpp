@@ -5,6 +5,9 @@
 
 namespace capsched::sim {
 
+/// Whether the value under "apps" is a reply's, and not a workload's.
+[[nodiscard]] bool is_reply(const JsonValue& apps);
+
 /// `apps` is the value under the reply's "apps". Throws InputError.
 [[nodiscard]] Workload replay(const JsonValue& apps, const SchedulerSettings& settings);
 

@@ -79,7 +79,7 @@ void find_rejections(const Workload& workload, const Outcome& outcome, Diagnosti
        std::string(code::kApplicationsRejected),
        fmt::format("Hadoop would reject {}, {}{}: {}", count_of(count, "application"),
                    count == 1 ? "" : "such as ", quote(app.name), first->waiting.front().sentence()),
-       {},
+       first->waiting.front().fix,
        {workload.file, app.line}});
 }
 

@@ -21,6 +21,17 @@ namespace {
 
 constexpr std::int64_t kStepsPerProgress = 4096;
 
+std::shared_ptr<const Configuration> load_for(const Event& event, const QueueTree& tree,
+                                              const std::string& workload_file) try {
+  return load_configuration(event.reload, tree.configuration->environment);
+} catch (const InputError& error) {
+  const Diagnostic& cause = error.diagnostic();
+  if (cause.code != code::kCannotOpen) throw;
+  throw InputError(cause.code, {workload_file, event.line},
+                   fmt::format("the reload of {} fails: {}", quote(cause.where.file), cause.message),
+                   "name a configuration folder or file, relative to the workload file");
+}
+
 class Simulation {
  public:
   Simulation(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
@@ -34,7 +45,7 @@ class Simulation {
         workload_file_(workload.file) {
     for (const Event& event : events_) {
       if (event.reload.empty() || reloads_.contains(event.reload)) continue;
-      reloads_[event.reload] = load_configuration(event.reload, tree.configuration->environment);
+      reloads_[event.reload] = load_for(event, tree, workload.file);
     }
   }
 

@@ -19,7 +19,7 @@ Reason refusal_of(const Diagnostic& refusal) {
                                 : refusal.code == code::kAccessDenied   ? code::kAccessDenied
                                 : refusal.code == code::kRejectedByRule ? code::kRejectedByRule
                                                                         : code::kCannotCreateQueue;
-  return {rule, refusal.message, refusal.where.key};
+  return {rule, refusal.message, refusal.where.key, refusal.fix};
 }
 
 }  // namespace

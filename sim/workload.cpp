@@ -57,8 +57,7 @@ class WorkloadReader {
     root.allow_fields({"apps", "events"});
     workload_.file = root.where().file;
     const JsonValue apps = root.required("apps");
-    const bool is_reply = apps.type() == JsonType::kObject || apps.type() == JsonType::kNull;
-    if (is_reply && !root.find("events")) return replay(apps, settings_);
+    if (is_reply(apps) && !root.find("events")) return replay(apps, settings_);
     for (const JsonValue& app : apps.items()) {
       count_entry(app);
       workload_.apps.push_back(read_app(app));

@@ -76,6 +76,8 @@ TEST_F(SimulateCommand, ReplaysTheResourceManagersList) {
   EXPECT_THAT(outcome.out, HasSubstr(R"("started_ms":20000,"finished_ms":20001)"));
   EXPECT_THAT(outcome.out, HasSubstr("NOT_SIMULATED"));
   EXPECT_THAT(simulate({}, R"({"apps": {"app": [{"id": "a"}]}})").err, HasSubstr("user"));
+  EXPECT_THAT(simulate({}, R"({"apps": {"name": "a"}})").err, HasSubstr("apps must be a list"));
+  EXPECT_THAT(simulate({}, "<apps><app/></apps>").err, HasSubstr("Accept: application/json"));
 }
 
 TEST_F(SimulateCommand, AReplayedApplicationRunsWhereAndAsLongAsItDid) {

@@ -160,7 +160,7 @@ TEST(Reload, ARaisedParallelLimitFreesApplications) {
 
 TEST(Reload, AMissingFileIsAnErrorAtItsEvent) {
   EXPECT_THAT(input_error_of([] { return Scenario().play("", R"({"at_ms": 1, "reload": "no-such/"})"); }),
-              HasSubstr("no-such"));
+              HasSubstr("workload.json:1: CANNOT_OPEN: the reload of \"./no-such"));
 }
 
 TEST(Lifetimes, EndRunningAndHeldApplicationsAndFreeTheirRoom) {

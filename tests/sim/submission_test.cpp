@@ -47,6 +47,7 @@ TEST(Submission, FindsOnlyRunningLeavesByAnUnambiguousName) {
   EXPECT_EQ(outcome.apps[5].waiting[0].key, "yarn.scheduler.capacity.root.a.state");
   EXPECT_EQ(outcome.apps[5].state, AppState::kRejected);
   EXPECT_THAT(outcome.diagnostics.at(0).message, HasSubstr("would reject 4 applications"));
+  EXPECT_THAT(Scenario().play(R"({"queue": "defualt"})").diagnostics.at(0).fix, HasSubstr("default"));
 }
 
 TEST(Submission, CountsApplicationsPerUserQueueAndCluster) {
