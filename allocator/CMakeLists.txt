@@ -4,7 +4,8 @@ capsched_library(allocator
   topology.cpp validate.cpp waiting.cpp)
 target_sources(capsched_allocator PRIVATE admission.cpp domains.cpp gang_watch.cpp subgroups.cpp)
 target_sources(capsched_allocator PRIVATE
-  preemption.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp)
+  preemption.cpp preemption_between.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp
+  preemption_waits.cpp preemption_within.cpp)
 target_link_libraries(capsched_allocator PUBLIC capsched_core)
 find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

@@ -29,6 +29,10 @@ class Auditor {
     for (const auto& node : books_.nodes) {
       if (node) check_node(*node);
     }
+    for (const Node* node : nodes_wrongly_held(books_)) {
+      subject_ = "node " + node->name;
+      expect(false, "the room that it holds for preemption");
+    }
     for (const Queue& queue : books_.queues) check_queue(queue);
     for (const auto& partition : books_.partitions) check_partition(*partition);
     return std::move(faults_);

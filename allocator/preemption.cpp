@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <limits>
 #include <utility>
 
@@ -12,7 +11,9 @@
 #include "allocator/demand_index.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/ledger.hpp"
+#include "allocator/preemption_between.hpp"
 #include "allocator/preemption_search.hpp"
+#include "allocator/preemption_within.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/validate.hpp"
 
@@ -23,6 +24,12 @@ Millis later_by(Millis now, Millis delay) {
   return std::min(now, std::numeric_limits<Millis>::max() - delay) + delay;
 }
 
+AppsByLeaf apps_by_leaf(const Books& books) {
+  AppsByLeaf apps(books.queues.size());
+  for (const auto& [id, app] : books.apps) apps[index_of(app->user->queue->id)].push_back(app.get());
+  return apps;
+}
+
 // Claims keep their nodes from round to round, but each round proves them again, in order, in one trial. So
 // the victims of a claim are killed only if it, and all claims before it, fit at that very moment.
 class Round {
@@ -31,21 +38,31 @@ class Round {
       : books_(books),
         now_(now),
         settings_(settings),
-        trial_(books, settings),
-        noticed_(books.shares.types()) {}
+        apps_(apps_by_leaf(books)),
+        between_(books, settings, apps_),
+        within_(books, settings, apps_),
+        trial_(books, settings.master),
+        search_(books, trial_),
+        noticed_(books.shares.types()),
+        cleared_at_(now) {}
 
   PreemptionRound run() && {
     std::vector<Claim> old = std::exchange(books_.claims.open, {});
-    if (!settings_.observe_only) {
+    if (!settings_.observe_only && may_give_notice()) {
       for (Claim& claim : old) renew(std::move(claim));
     }
-    if (may_give_notice() && trial_.any_excess()) make_claims();
+    if (may_give_notice() && between_.any_excess()) claim_guarantees();
+    if (may_give_notice() && settings_.within_leaves) claim_within_leaves();
+    // Claims may have been put off.
+    if (!result_.notices.empty() && !may_give_notice()) come_back(later_by(now_, 1));
     trial_.undo(0);
     if (settings_.observe_only) {
       books_.claims.open.clear();
       notices_.clear();
       result_.next.reset();
     }
+    result_.held.reserve(books_.claims.open.size());
+    for (const Claim& claim : books_.claims.open) result_.held.push_back({claim.app, claim.ask, claim.nodes});
     for (const Victim& victim : result_.kills) release(books_, books_.containers.find(victim.container.id));
     for (const auto& [id, kill_at] : books_.claims.notices) {
       if (!notices_.contains(id) && books_.containers.find(id) != kNoSlot) result_.reprieved.push_back(id);
@@ -59,87 +76,137 @@ class Round {
     return books_.shares.dominant(noticed_, books_.cluster_total) < settings_.share_per_round;
   }
 
+  [[nodiscard]] bool may_give_notice(Ground ground, const QueueLane& leaf) const {
+    const auto noticed = ground == Ground::kLeafOrder ? noticed_in_.find(&leaf) : noticed_in_.end();
+    return may_give_notice() &&
+           (noticed == noticed_in_.end() || within_.may_give_notice(leaf, noticed->second));
+  }
+
   // A gang's later containers depend on where the earlier ones are, so they are claimed once those run.
-  [[nodiscard]] bool deserves_room(const Ask& ask) const {
+  [[nodiscard]] bool deserves_room(const Ask& ask, Donors& donors) const {
     const auto found = claimed_.find(&ask);
     const std::int64_t claimed = found == claimed_.end() ? 0 : found->second;
-    if (claimed >= ask.pending() || ask.forming != kNoSlot) return false;
-    if (claimed > 0 && (follows_topology(ask) || ask.batch() > 1)) return false;
-    const QueueLane& leaf = *ask.lane->user->leaf;
-    if (!within_guarantee(books_, leaf, ask, ask.batch()) || !table_has_room(books_, ask.batch()))
-      return false;
-    for (const QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) {
+    if (claimed >= ask.pending() || ask.forming != kNoSlot || trial_.has_given(*ask.app)) return false;
+    if (claimed > 0 && (follows_topology(ask) || (ask.gang && ask.held < ask.gang->min))) return false;
+    for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
       if (!lane->accessible) return false;
     }
-    const std::optional<QueueRefusal> refusal = queue_refusal(ask, ask.batch());
-    return !(refusal && refusal->lane == &leaf) && !user_refusal(books_, ask, ask.batch());
+    return table_has_room(books_, ask.batch()) && donors.entitles(ask);
   }
 
   void renew(Claim claim) {
+    Donors& donors = claim.ground == Ground::kGuarantee ? static_cast<Donors&>(between_) : within_;
     Ask* ask = wanting_ask(books_, claim);
-    if (ask == nullptr || !deserves_room(*ask)) return;
-    trial_.begin(*ask, ask->batch());
-    for (const Harm harm : kHarms) {
-      if (const auto victims = trial_.place(nodes_of(books_, claim), harm))
-        return pursue(std::move(claim), *ask, *victims);
+    if (ask == nullptr || !deserves_room(*ask, donors)) return;
+    trial_.begin(*ask, donors);
+    if (const auto victims = trial_.place(nodes_of(books_, claim), donors.worst_harm()))
+      pursue(std::move(claim), *ask, *victims);
+  }
+
+  // Returns whether the ask has got one more claim.
+  bool try_claim(Ask& ask, Donors& donors) {
+    const Trial::Mark start = trial_.mark();
+    const std::optional<Eviction> found =
+        deserves_room(ask, donors) ? search_.find(ask, donors) : std::nullopt;
+    if (!found) return false;
+    // A leaf may use up what its victims leave over, but has to wait its turn for other free room.
+    if (found->victims.empty() && donors.ground() == Ground::kLeafOrder &&
+        within_.has_grown(*ask.lane->user->leaf)) {
+      trial_.undo(start);
+      return false;
+    }
+    pursue(make_claim(books_, ask, donors.ground(), found->nodes), ask, found->victims);
+    return true;
+  }
+
+  void add_asks(App& app, const QueueLane& leaf, std::vector<Ask*>& asks) const {
+    if (!app.runnable || app.asking == 0) return;
+    for (auto& [key, ask] : app.asks) {
+      if (ask.pending() > 0 && ask.parked_in != &books_.backing_off && ask.lane->user->leaf == &leaf)
+        asks.push_back(&ask);
     }
   }
 
-  // Each leaf's asks that lack containers within its guarantee, in the leaf's order.
-  [[nodiscard]] std::map<const QueueLane*, std::deque<Ask*>> starved_asks() const {
-    std::map<const QueueLane*, std::deque<Ask*>> asks;
-    for (const auto& [id, app] : books_.apps) {
-      if (!app->runnable || app->asking == 0) continue;
-      for (auto& [key, ask] : app->asks) {
-        if (ask.pending() == 0 || ask.parked_in == &books_.backing_off) continue;
-        const QueueLane* leaf = ask.lane->user->leaf;
-        if (within_guarantee(books_, *leaf, ask, ask.batch())) asks[leaf].push_back(&ask);
-      }
-    }
-    for (auto& [leaf, wanting] : asks) {
-      std::stable_sort(wanting.begin(), wanting.end(),
-                       [](const Ask* a, const Ask* b) { return a->app->rank() < b->app->rank(); });
-    }
+  // The asks that lack containers within the leaf's guarantee, the last in the leaf's order first.
+  [[nodiscard]] std::vector<Ask*> starved_asks(const QueueLane& leaf) const {
+    std::vector<Ask*> asks;
+    bool has_room = false;
+    for (std::size_t type = 0; type < books_.shares.counted(); ++type)
+      has_room |= leaf.used[type] < guarantee_of(leaf, type);
+    if (!has_room) return asks;
+    for (App* app : apps_[index_of(leaf.queue->id)]) add_asks(*app, leaf, asks);
+    std::erase_if(asks, [&](const Ask* ask) { return !within_guarantee(books_, leaf, *ask); });
+    std::stable_sort(asks.begin(), asks.end(),
+                     [](const Ask* a, const Ask* b) { return a->app->rank() < b->app->rank(); });
+    std::reverse(asks.begin(), asks.end());
     return asks;
   }
 
   // The least served leaf gets the next claim.
-  void make_claims() {
-    auto asks = starved_asks();
-    std::map<std::pair<Rank, LabelId>, const QueueLane*> turns;
-    const auto line_up = [&](const QueueLane* leaf) { turns[{leaf->rank, leaf->partition->label}] = leaf; };
-    for (const auto& [leaf, wanting] : asks) line_up(leaf);
-    VictimSearch search(books_, trial_);
+  void claim_guarantees() {
+    std::map<std::pair<Rank, LabelId>, std::vector<Ask*>> turns;
+    const auto line_up = [&](std::vector<Ask*> asks) {
+      if (asks.empty()) return;
+      const QueueLane& leaf = *asks.back()->lane->user->leaf;
+      turns[{leaf.rank, leaf.partition->label}] = std::move(asks);
+    };
+    for (const Queue& queue : books_.queues) {
+      if (!queue.leaf) continue;
+      for (const QueueLane* leaf : queue.lanes) line_up(starved_asks(*leaf));
+    }
     while (!turns.empty() && may_give_notice()) {
-      const QueueLane* leaf = turns.extract(turns.begin()).mapped();
-      std::deque<Ask*>& wanting = asks[leaf];
-      Ask& ask = *wanting.front();
-      const std::optional<Eviction> found = deserves_room(ask) ? search.find(ask) : std::nullopt;
-      if (found) {
-        pursue(make_claim(books_, ask, found->nodes), ask, found->victims);
-      } else {
-        wanting.pop_front();
-      }
-      if (!wanting.empty()) line_up(leaf);
+      std::vector<Ask*> asks = std::move(turns.extract(turns.begin()).mapped());
+      while (!asks.empty() && !try_claim(*asks.back(), between_)) asks.pop_back();
+      line_up(std::move(asks));
+    }
+  }
+
+  void claim_within(const QueueLane& leaf) {
+    std::map<LeafDonors::Turn, std::vector<Ask*>> turns;
+    const auto line_up = [&](std::vector<Ask*> asks) {
+      if (!asks.empty()) turns[within_.turn_of(*asks.back()->app)].swap(asks);
+    };
+    for (App* app : apps_[index_of(leaf.queue->id)]) {
+      std::vector<Ask*> asks;
+      add_asks(*app, leaf, asks);
+      std::reverse(asks.begin(), asks.end());
+      line_up(std::move(asks));
+    }
+    while (!turns.empty() && may_give_notice(Ground::kLeafOrder, leaf)) {
+      std::vector<Ask*> asks = std::move(turns.extract(turns.begin()).mapped());
+      while (!asks.empty() && !try_claim(*asks.back(), within_)) asks.pop_back();
+      line_up(std::move(asks));
     }
     if (!turns.empty()) come_back(later_by(now_, 1));
   }
 
+  void claim_within_leaves() {
+    for (const Queue& queue : books_.queues) {
+      for (const QueueLane* lane : queue.lanes) {
+        if (within_.is_contested(*lane)) claim_within(*lane);
+      }
+    }
+  }
+
   void come_back(Millis at) { result_.next = std::min(at, result_.next.value_or(at)); }
 
-  // Returns when the container may be killed. It never is in the round of its notice.
+  // Returns the earliest that the container can be killed, which is never in the round of its notice.
   Millis give_notice(Slot slot, const Claim& claim) {
     const Container& container = books_.containers[slot];
     const auto given = books_.claims.notices.find(container.id);
     if (given != books_.claims.notices.end()) return notices_[container.id] = given->second;
-    if (may_give_notice()) {
-      const Millis kill_at = notices_[container.id] = later_by(now_, settings_.wait_before_kill);
-      noticed_.add(size_of(container));
-      result_.notices.push_back({describe(container), claim.app, claim.ask, kill_at});
-      if (kill_at > now_) return kill_at;
+    const Millis kill_at = later_by(now_, settings_.wait_before_kill);
+    const QueueLane& leaf = *container.payer->leaf;
+    if (!may_give_notice(claim.ground, leaf)) {
+      come_back(later_by(now_, 1));
+      return later_by(kill_at, 1);
     }
-    come_back(later_by(now_, 1));
-    return std::numeric_limits<Millis>::max();
+    notices_[container.id] = kill_at;
+    noticed_.add(size_of(container));
+    if (claim.ground == Ground::kLeafOrder)
+      noticed_in_.try_emplace(&leaf, books_.shares.types()).first->second.add(size_of(container));
+    result_.notices.push_back({describe(container), claim.app, claim.ask, kill_at});
+    return std::max(kill_at, later_by(now_, 1));
   }
 
   void pursue(Claim claim, const Ask& ask, const std::vector<Slot>& victims) {
@@ -149,41 +216,59 @@ class Round {
     // Nothing is killed for an ask that the host is turning down.
     if (!victims.empty() && ask.parked_in == &books_.backing_off) due = std::max(due, later_by(now_, 1));
     if (due > now_) come_back(due);
-    all_cleared_ = all_cleared_ && due == now_ && !settings_.observe_only;
+    claim.due = cleared_at_ = std::max(cleared_at_, due);
     claim.stage = victims.empty() ? Claim::Stage::kWaiting : Claim::Stage::kEvicting;
-    if (all_cleared_) {
-      claim.stage = Claim::Stage::kCleared;
-      for (const Slot slot : victims) {
-        const Container& container = books_.containers[slot];
-        result_.kills.push_back({describe(container), claim.app, claim.ask, notices_[container.id]});
-        notices_.erase(container.id);
-      }
-    }
+    claim.victims = std::ssize(victims);
+    if (cleared_at_ == now_ && !settings_.observe_only) clear(claim, victims);
     books_.claims.ready |= claim.stage != Claim::Stage::kEvicting;
     books_.claims.open.push_back(std::move(claim));
+  }
+
+  void clear(Claim& claim, const std::vector<Slot>& victims) {
+    claim.stage = Claim::Stage::kCleared;
+    claim.victims = 0;
+    for (const Slot slot : victims) {
+      const Container& container = books_.containers[slot];
+      result_.kills.push_back({describe(container), claim.app, claim.ask, notices_[container.id]});
+      notices_.erase(container.id);
+    }
   }
 
   Books& books_;
   Millis now_;
   const PreemptionSettings& settings_;
+  AppsByLeaf apps_;
+  QueueDonors between_;
+  LeafDonors within_;
   Trial trial_;
-  Amounts noticed_;                        ///< in this round
-  std::map<ContainerId, Millis> notices_;  ///< those that hold after it
+  VictimSearch search_;
+  Amounts noticed_;                                 ///< in this round
+  std::map<const QueueLane*, Amounts> noticed_in_;  ///< the part of that for claims within each leaf
+  std::map<ContainerId, Millis> notices_;           ///< those that hold after it
   std::map<const Ask*, std::int64_t> claimed_;
-  bool all_cleared_ = true;
+  Millis cleared_at_;  ///< the earliest that all claims so far can be
   PreemptionRound result_;
 };
+
+Result<void> validate_leaves(const Books& books, const std::vector<QueueId>& leaves, std::string_view role) {
+  for (const QueueId leaf : leaves) {
+    if (index_of(leaf) >= books.queues.size() || !books.queues[index_of(leaf)].leaf)
+      return invalid_call(fmt::format("the {} queue {} is not a leaf", role, index_of(leaf)));
+  }
+  return {};
+}
 
 }  // namespace
 
 Result<void> validate(const Books& books, const PreemptionSettings& settings) {
   if (settings.wait_before_kill < 0 || !(settings.share_per_round >= 0) || !(settings.dead_zone >= 0))
     return invalid_call("preemption's wait, share per round and dead zone must each be 0 or more");
-  for (const QueueId leaf : settings.protected_leaves) {
-    if (index_of(leaf) >= books.queues.size() || !books.queues[index_of(leaf)].leaf)
-      return invalid_call(fmt::format("the protected queue {} is not a leaf", index_of(leaf)));
+  if (const std::optional<LeafPreemption>& within = settings.within_leaves) {
+    if (!(within->minimum_usage >= 0) || !(within->share_per_round >= 0))
+      return invalid_call("the minimum usage and share per round within a leaf must each be 0 or more");
+    if (auto valid = validate_leaves(books, within->exempt_leaves, "exempt"); !valid) return valid;
   }
-  return {};
+  return validate_leaves(books, settings.protected_leaves, "protected");
 }
 
 PreemptionRound preempt(Books& books, Millis now, const PreemptionSettings& settings) {

@@ -1,4 +1,4 @@
-// One round of preemption between queues.
+// One round of preemption.
 #pragma once
 
 #include "allocator/books.hpp"

@@ -27,8 +27,9 @@ bool has_same_ground(const Books& books, const Claim& claim, const Ask& ask) {
          claim.anchors == anchors_of(books, ask);
 }
 
-void hold_room_of(Books& books, const Claim& claim) {
+void hold_room_of(Books& books, Claim& claim) {
   const Ask* ask = wanting_ask(books, claim);
+  claim.held = ask == nullptr ? Amounts() : ask->size;
   if (ask == nullptr) return;
   for (Node* node : nodes_of(books, claim)) {
     if (!node->held) {
@@ -43,8 +44,12 @@ void hold_room_of(Books& books, const Claim& claim) {
 
 }  // namespace
 
-Claim make_claim(const Books& books, const Ask& ask, const std::vector<Node*>& nodes) {
-  Claim claim{.app = ask.app->id, .ask = ask.key, .gang = ask.gang, .topology = books.claims.topology};
+Claim make_claim(const Books& books, const Ask& ask, Ground ground, const std::vector<Node*>& nodes) {
+  Claim claim{.app = ask.app->id,
+              .ask = ask.key,
+              .ground = ground,
+              .gang = ask.gang,
+              .topology = books.claims.topology};
   for (const Node* node : nodes) claim.nodes.push_back(node->id);
   if (follows_topology(ask)) claim.anchors = anchors_of(books, ask);
   return claim;
@@ -81,7 +86,7 @@ bool all_fit(const Books& books, const Ask& ask, const std::vector<Node*>& nodes
 }
 
 void hold_room(Books& books) {
-  for (const Claim& claim : books.claims.open) hold_room_of(books, claim);
+  for (Claim& claim : books.claims.open) hold_room_of(books, claim);
 }
 
 void free_held_room(Books& books) {
@@ -100,6 +105,30 @@ void reopen_claim(Books& books, ProposalId proposal) {
   hold_room_of(books, entry.mapped());
   books.claims.open.insert(books.claims.open.begin(), std::move(entry.mapped()));
   books.claims.ready = true;
+}
+
+std::vector<const Node*> nodes_wrongly_held(const Books& books) {
+  std::map<NodeId, Amounts> recounted;
+  for (const Claim& claim : books.claims.open) {
+    if (claim.held.size() == 0) continue;
+    for (const NodeId id : claim.nodes) {
+      Amounts& sum = recounted.try_emplace(id, books.shares.types()).first->second;
+      sum.add(claim.held);
+      sum.cap(kMaxAmount);
+    }
+  }
+  std::map<NodeId, int> listed;
+  for (const NodeId id : books.claims.holding) ++listed[id];
+  std::vector<const Node*> wrong;
+  for (const auto& node : books.nodes) {
+    if (!node) continue;
+    // A node that was removed and has come back is listed once too often, and holds less until the next
+    // round.
+    const int spare_listings = listed[node->id] - (node->held ? 1 : 0);
+    const bool agrees = (node->held ? *node->held : Amounts()) == recounted[node->id];
+    if (spare_listings < 0 || (spare_listings == 0 && !agrees)) wrong.push_back(node.get());
+  }
+  return wrong;
 }
 
 }  // namespace capsched::alloc

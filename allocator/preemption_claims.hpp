@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "allocator/amounts.hpp"
 #include "capsched/allocator_types.hpp"
 
 namespace capsched::alloc {
@@ -13,6 +14,9 @@ namespace capsched::alloc {
 struct Ask;
 struct Books;
 struct Node;
+
+/// What justifies a claim's evictions.
+enum class Ground : std::uint8_t { kGuarantee, kLeafOrder };
 
 /// The nodes for one proposal. It holds only ids, so it can outlive what it names: see wanting_ask().
 struct Claim {
@@ -25,7 +29,11 @@ struct Claim {
   AppId app{};
   AskKey ask;
   std::vector<NodeId> nodes;  ///< one for each container
+  Ground ground = Ground::kGuarantee;
   Stage stage = Stage::kEvicting;
+  std::int64_t victims = 0;  ///< that still ran after the last round
+  Millis due = 0;            ///< the earliest that it can be cleared
+  Amounts held;              ///< on each of `nodes`; of size 0 if nothing is
 
   // What the choice of a gang's nodes rests on.
   std::optional<GangSpec> gang;
@@ -42,7 +50,7 @@ struct Claims {
   bool ready = false;                     ///< whether the next decision should try the open ones
 };
 
-Claim make_claim(const Books& books, const Ask& ask, const std::vector<Node*>& nodes);
+Claim make_claim(const Books& books, const Ask& ask, Ground ground, const std::vector<Node*>& nodes);
 /// The claim's ask, if its next proposal could still be these nodes, given room; else null.
 Ask* wanting_ask(const Books& books, const Claim& claim);
 /// The claim must have a wanting_ask().
@@ -55,5 +63,7 @@ void hold_room(Books& books);
 void free_held_room(Books& books);
 /// Holds the room again if the proposal, which has been undone, was a claim's.
 void reopen_claim(Books& books, ProposalId proposal);
+/// Recounts the held room from the claims, and returns the nodes where it is wrong.
+std::vector<const Node*> nodes_wrongly_held(const Books& books);
 
 }  // namespace capsched::alloc

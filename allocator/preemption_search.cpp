@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string_view>
 #include <tuple>
-#include <unordered_set>
 
 #include "allocator/gang.hpp"
 #include "allocator/node_index.hpp"
@@ -95,23 +94,6 @@ std::vector<std::int64_t> shape_of(const Ask& ask) {
 
 }  // namespace
 
-VictimSearch::Likeness VictimSearch::likeness_of(const Ask& ask) {
-  return {ask.lane->user->leaf->parent, shape_of(ask)};
-}
-
-// In the order of their best victim.
-const std::vector<Node*>& VictimSearch::nodes_with_victims(const Ask& ask) {
-  const auto [entry, added] = nodes_.try_emplace(likeness_of(ask));
-  if (!added) return entry->second;
-  const std::vector<Slot> slots = trial_.candidates();
-  std::unordered_set<const Node*> seen;
-  for (const Slot slot : slots) {
-    if (seen.insert(books_.containers[slot].node).second)
-      entry->second.push_back(books_.containers[slot].node);
-  }
-  return entry->second;
-}
-
 std::optional<Eviction> VictimSearch::settle_on(std::vector<Node*> nodes, Harm harm) {
   if (nodes.empty()) return std::nullopt;
   std::optional<std::vector<Slot>> victims = trial_.place(nodes, harm);
@@ -119,20 +101,20 @@ std::optional<Eviction> VictimSearch::settle_on(std::vector<Node*> nodes, Harm h
   return Eviction{std::move(nodes), std::move(*victims)};
 }
 
-// `tried` counts through all nodes at the least harm, then through all of them at the next.
-std::optional<Eviction> VictimSearch::find_one(const Ask& ask, std::size_t& tried) {
-  const std::vector<Node*>& nodes = nodes_with_victims(ask);
-  const std::size_t all = kHarms.size() * nodes.size();
-  Node* free = tried > all ? nullptr : choose_node(books_, ask);
-  if (free != nullptr) {
-    // Only a queue's max can be in the way, and another node would not change that.
-    if (auto found = settle_on({free}, kHarms.back())) return found;
-    tried = all + 1;
+std::optional<Eviction> VictimSearch::find_one(const Ask& ask, Harm worst, Progress& progress) {
+  // With a free node only a limit can be in the way, and another node would not change that.
+  if (Node* free = choose_node(books_, ask)) return settle_on({free}, worst);
+  // The first few donors mostly suffice, so the survey of their containers widens only as it fails.
+  auto& [hopeless, apps, surveyed, nodes, tried] = progress;
+  for (;; tried = 0) {
+    const std::size_t harms = surveyed == apps.size() ? static_cast<std::size_t>(worst) + 1 : 1;
+    for (; tried < harms * nodes.size(); ++tried) {
+      if (auto found = settle_on({nodes[tried % nodes.size()]}, kHarms[tried / nodes.size()])) return found;
+    }
+    if (surveyed == apps.size()) return std::nullopt;
+    surveyed = std::min(apps.size(), surveyed * 4 + 2);
+    nodes = trial_.nodes_with_victims(std::span(apps).first(surveyed));
   }
-  for (; tried < all; ++tried) {
-    if (auto found = settle_on({nodes[tried % nodes.size()]}, kHarms[tried / nodes.size()])) return found;
-  }
-  return std::nullopt;
 }
 
 // Counts the free room, then clears node after node, the emptiest first, until the gang fits.
@@ -163,14 +145,15 @@ std::vector<Node*> VictimSearch::gang_nodes_among(const Ask& ask, const std::vec
   return chosen;
 }
 
-std::optional<Eviction> VictimSearch::find_gang(const Ask& ask) {
+std::optional<Eviction> VictimSearch::find_gang(const Ask& ask, Harm worst) {
   if (follows_topology(ask)) {
     // This also builds the topology.
     std::vector<Node*> free = plan_by_topology(books_, ask);
-    if (!free.empty()) return settle_on(std::move(free), kHarms.back());
+    if (!free.empty()) return settle_on(std::move(free), worst);
   }
   const std::vector<Site> sites = sites_for(books_, ask);
   for (const Harm harm : kHarms) {
+    if (harm > worst) break;
     for (const Site& site : sites) {
       if (auto found = settle_on(gang_nodes_among(ask, site.nodes, harm), harm)) return found;
     }
@@ -178,13 +161,19 @@ std::optional<Eviction> VictimSearch::find_gang(const Ask& ask) {
   return std::nullopt;
 }
 
-std::optional<Eviction> VictimSearch::find(Ask& ask) {
-  if (!trial_.begin(ask, ask.batch())) return std::nullopt;
-  std::size_t& tried = tried_[likeness_of(ask)];
-  if (ask.batch() == 1 && !follows_topology(ask)) return find_one(ask, tried);
-  if (tried > 0) return std::nullopt;
-  std::optional<Eviction> found = find_gang(ask);
-  if (!found) ++tried;
+std::optional<Eviction> VictimSearch::find(Ask& ask, Donors& donors) {
+  trial_.begin(ask, donors);
+  const bool single = ask.batch() == 1 && !follows_topology(ask);
+  const auto [entry, added] = progress_.try_emplace({donors.kind(), shape_of(ask)});
+  Progress& progress = entry->second;
+  if (added) {
+    progress.apps = donors.apps();
+    progress.hopeless = progress.apps.empty();
+  }
+  if (progress.hopeless) return std::nullopt;
+  std::optional<Eviction> found =
+      single ? find_one(ask, donors.worst_harm(), progress) : find_gang(ask, donors.worst_harm());
+  progress.hopeless = !found;
   return found;
 }
 

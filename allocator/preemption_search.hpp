@@ -23,23 +23,26 @@ class VictimSearch {
   VictimSearch(Books& books, Trial& trial) : books_(books), trial_(trial) {}
 
   /// What it finds stays applied in the trial.
-  std::optional<Eviction> find(Ask& ask);
+  std::optional<Eviction> find(Ask& ask, Donors& donors);
 
  private:
-  /// Sibling leaves have the same victims to choose from.
-  using Likeness = std::pair<const QueueLane*, std::vector<std::int64_t>>;
+  /// What is known for asks of one shape that have the same victims to choose from.
+  struct Progress {
+    bool hopeless = false;
+    std::vector<const App*> apps;  ///< that may give
+    std::size_t surveyed = 0;      ///< how many of those `nodes` comes from
+    std::vector<Node*> nodes;      ///< worth a try for a single container, the best first
+    std::size_t tried = 0;  ///< it counts through them at the least harm, then through them at the next
+  };
 
-  static Likeness likeness_of(const Ask& ask);
-  const std::vector<Node*>& nodes_with_victims(const Ask& ask);
   std::optional<Eviction> settle_on(std::vector<Node*> nodes, Harm harm);
-  std::optional<Eviction> find_one(const Ask& ask, std::size_t& tried);
-  std::optional<Eviction> find_gang(const Ask& ask);
+  std::optional<Eviction> find_one(const Ask& ask, Harm worst, Progress& progress);
+  std::optional<Eviction> find_gang(const Ask& ask, Harm worst);
   std::vector<Node*> gang_nodes_among(const Ask& ask, const std::vector<Node*>& nodes, Harm harm);
 
   Books& books_;
   Trial& trial_;
-  std::map<Likeness, std::vector<Node*>> nodes_;
-  std::map<Likeness, std::size_t> tried_;
+  std::map<std::pair<Donors::Kind, std::vector<std::int64_t>>, Progress> progress_;
 };
 
 }  // namespace capsched::alloc

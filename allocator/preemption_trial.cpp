@@ -1,8 +1,7 @@
 #include "allocator/preemption_trial.hpp"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
+#include <utility>
 
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
@@ -11,140 +10,149 @@
 namespace capsched::alloc {
 namespace {
 
-Amount guarantee_of(const QueueLane& lane, std::size_t type) {
-  const std::vector<QueueLimits>& limits = lane.partition->limits;
-  return limits.empty() ? 0 : std::clamp<Amount>(limits[index_of(lane.queue->id)].min[type], 0, kMaxAmount);
-}
-
-bool lies_in(const QueueLane* lane, const QueueLane* ancestor) {
-  while (lane != nullptr && lane != ancestor) lane = lane->parent;
-  return lane != nullptr;
-}
-
-bool is_overfull(const Books& books, const Node& node) {
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (node.used[type] > node.capacity[type]) return true;
-  }
-  return false;
+// What is only proposed cannot be taken, nor can a gang that is partly so.
+bool can_be_taken(const Container& container) {
+  return container.node->state != NodeState::kDecommissioning && container.proposal == kNoSlot &&
+         !(container.ask->gang && container.ask->proposed > 0);
 }
 
 }  // namespace
 
-bool within_guarantee(const Books& books, const QueueLane& lane, const Ask& ask, std::int64_t count) {
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (ask.size[type] > 0 && times(ask.size[type], count) > guarantee_of(lane, type) - lane.used[type])
-      return false;
-  }
-  return true;
-}
-
-Trial::Trial(Books& books, const PreemptionSettings& settings)
-    : books_(books), settings_(settings), protected_(books.queues.size()) {
-  for (const QueueId leaf : settings.protected_leaves) protected_[index_of(leaf)] = true;
-  for (const Queue& queue : books.queues) {
-    for (const QueueLane* lane : queue.lanes) {
-      if (queue.leaf && has_excess(*lane)) excess_.push_back(lane);
-    }
+Trial::Trial(Books& books, std::optional<AskKey> master) : books_(books), master_(master) {
+  for (const auto& [id, kill_at] : books.claims.notices) {
+    if (const Slot slot = books.containers.find(id); slot != kNoSlot) noticed_.set(slot, true);
   }
 }
 
 void Trial::apply(const Step& step, Amount direction) {
   const Amount sign = step.sign * direction;
   step.node->used.add(*step.size, sign);
+  step.app->memory += (*step.size)[kMemory] * sign;
   add_usage(books_, *step.payer, *step.size, sign);
+  balance_[step.app] += sign;
   if (step.slot == kNoSlot) return;
-  evicted_of_[books_.containers[step.slot].ask] -= sign;
-  if (sign < 0) {
-    evicted_.insert(step.slot);
-  } else {
-    evicted_.erase(step.slot);
-  }
+  evicted_.set(step.slot, sign < 0);
+  const Ask* ask = books_.containers[step.slot].ask;
+  if (ask->gang || ask->key == master_) evicted_of_[ask] -= sign;
 }
 
 void Trial::record(const Step& step) { apply(steps_.emplace_back(step), 1); }
 
 void Trial::move(Slot slot, Amount sign) {
   const Container& container = books_.containers[slot];
-  record({container.payer, container.node, &size_of(container), sign, slot});
+  record({container.ask->app, container.payer, container.node, &size_of(container), sign, slot});
 }
 
 void Trial::undo(Mark mark) {
   for (; steps_.size() > mark; steps_.pop_back()) apply(steps_.back(), -1);
 }
 
-// Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
-bool Trial::has_excess(const QueueLane& leaf) const {
-  if (protected_[index_of(leaf.queue->id)]) return false;
-  for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
-    const Amount guarantee = guarantee_of(leaf, type);
-    if (static_cast<double>(leaf.used[type] - guarantee) >
-        static_cast<double>(guarantee) * settings_.dead_zone)
-      return true;
-  }
-  return false;
+void Trial::begin(Ask& ask, Donors& donors) {
+  ask_ = &ask;
+  count_ = ask.batch();
+  donors_ = &donors;
+  user_had_ = ask.lane->user->used;
+  donors.begin(ask);
+  const auto known = ranked_.find(donors.kind());
+  if (known == ranked_.end()) return;
+  std::deque<Slot>& slots = known->second;
+  while (!slots.empty() && (evicted_[slots.front()] || !donors.gives(books_.containers[slots.front()])))
+    slots.pop_front();
+}
+
+std::int64_t Trial::balance_of(const App& app) const {
+  const auto found = balance_.find(&app);
+  return found == balance_.end() ? 0 : found->second;
+}
+
+Trial::VictimRank Trial::rank_of(Slot slot) const {
+  const Container& container = books_.containers[slot];
+  const std::uint64_t notice = noticed_[slot] ? ~ordinal(books_.claims.notices.at(container.id)) : 0;
+  return {notice, donors_->order(container), container.id};
 }
 
 void Trial::sort_victims(std::vector<Slot>& slots) const {
-  std::vector<std::tuple<bool, std::uint64_t, ContainerId>> ranked;
+  if (slots.size() < 2) return;
+  std::vector<VictimRank> ranked;
   ranked.reserve(slots.size());
-  for (const Slot slot : slots) {
-    const Container& container = books_.containers[slot];
-    ranked.emplace_back(books_.claims.notices.contains(container.id), container.payer->leaf->rank.value,
-                        container.id);
-  }
+  for (const Slot slot : slots) ranked.push_back(rank_of(slot));
   std::sort(ranked.rbegin(), ranked.rend());
   for (std::size_t at = 0; at < slots.size(); ++at)
     slots[at] = ContainerTable::slot_of(std::get<ContainerId>(ranked[at]));
 }
 
-// A parent that the placement takes over its guarantee has to find the room among its own children.
-bool Trial::begin(Ask& ask, std::int64_t count) {
-  ask_ = &ask;
-  count_ = count;
-  const QueueLane* claimant = ask.lane->user->leaf;
-  const QueueLane* reach = claimant;
-  while (reach->parent != nullptr && within_guarantee(books_, *reach, ask, count)) reach = reach->parent;
-  Amounts least(books_.shares.types());
-  for (std::size_t type = 0; type < least.size(); ++type) least[type] = 1;
-  giving_.assign(books_.queues.size(), false);
-  bool any = false;
-  for (const QueueLane* leaf : excess_) {
-    if (leaf == claimant || !lies_in(leaf, reach) || !has_excess(*leaf) || !keeps_guarantees(*leaf, least))
-      continue;
-    giving_[index_of(leaf->queue->id)] = true;
-    any = true;
-  }
-  return any;
-}
-
-bool Trial::gives(const QueueLane& leaf) const {
-  return leaf.partition == ask_->lane->partition ? giving_[index_of(leaf.queue->id)] : has_excess(leaf);
-}
-
-std::vector<Slot> Trial::candidates() const {
-  std::vector<Slot> slots;
-  for (const auto& [id, app] : books_.apps) {
-    if (!giving_[index_of(app->user->queue->id)]) continue;
-    for (const auto& [key, ask] : app->asks) {
-      for (const Slot slot : ask.containers.slots(books_.containers)) {
-        if (books_.containers[slot].node->partition == ask_->lane->partition) slots.push_back(slot);
-      }
+// Those that can be taken.
+const std::vector<Slot>& Trial::containers_of(const App& app) {
+  const auto [entry, added] = containers_.try_emplace(&app);
+  if (!added) return entry->second;
+  for (const auto& [key, ask] : app.asks) {
+    for (const Slot slot : ask.containers.slots(books_.containers)) {
+      if (can_be_taken(books_.containers[slot])) entry->second.push_back(slot);
     }
   }
-  sort_victims(slots);
+  return entry->second;
+}
+
+std::vector<Slot> Trial::candidates(std::span<const App* const> apps) {
+  std::vector<Slot> slots;
+  for (const App* app : apps) {
+    for (const Slot slot : containers_of(*app)) {
+      if (books_.containers[slot].node->partition == ask_->lane->partition) slots.push_back(slot);
+    }
+  }
   return slots;
+}
+
+bool Trial::could_fit(const Node& node, const Amounts& freed, std::int64_t count) const {
+  for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
+    if (times(ask_->size[type], count) > node.capacity[type] - node.used[type] + freed[type]) return false;
+  }
+  return true;
+}
+
+std::vector<Node*> Trial::nodes_with_victims(std::span<const App* const> apps) {
+  struct Offer {
+    Node* node;
+    Amounts freed;
+    VictimRank best;
+  };
+  const std::vector<Slot> slots = candidates(apps);
+  std::vector<Offer> offers;
+  offers.reserve(std::min(slots.size(), books_.nodes.size()));
+  std::vector<std::uint32_t> position(books_.nodes.size());  // in `offers`, from 1
+  for (const Slot slot : slots) {
+    if (evicted_[slot]) continue;
+    const Container& container = books_.containers[slot];
+    std::uint32_t& at = position[index_of(container.node->id)];
+    if (at == 0) {
+      offers.push_back({container.node, Amounts(books_.shares.types()), {}});
+      at = static_cast<std::uint32_t>(offers.size());
+    }
+    Offer& offer = offers[at - 1];
+    offer.freed.add(size_of(container));
+    offer.best = std::max(offer.best, rank_of(slot));
+  }
+  std::vector<const Offer*> enough;
+  for (const Offer& offer : offers) {
+    if (could_fit(*offer.node, offer.freed, 1)) enough.push_back(&offer);
+  }
+  std::sort(enough.begin(), enough.end(), [](const Offer* a, const Offer* b) { return a->best > b->best; });
+  std::vector<Node*> nodes;
+  nodes.reserve(enough.size());
+  for (const Offer* offer : enough) nodes.push_back(offer->node);
+  return nodes;
 }
 
 // None if even all of them would not make room for `count` containers.
 std::vector<Slot> Trial::candidates_on(const Node& node, std::int64_t count) const {
   std::vector<Slot> slots = node.containers.slots(books_.containers);
-  std::erase_if(slots,
-                [&](Slot slot) { return !may_give(books_.containers[slot]) || evicted_.contains(slot); });
-  Amounts staying = node.used;
-  for (const Slot slot : slots) staying.add(size_of(books_.containers[slot]), -1);
-  for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
-    if (times(ask_->size[type], count) > node.capacity[type] - staying[type]) return {};
-  }
+  std::erase_if(slots, [&](Slot slot) {
+    const Container& container = books_.containers[slot];
+    return evicted_[slot] || !donors_->gives(container) || !can_be_taken(container);
+  });
+  Amounts freed(books_.shares.types());
+  for (const Slot slot : slots) freed.add(size_of(books_.containers[slot]));
+  if (!could_fit(node, freed, count)) return {};
   sort_victims(slots);
   return slots;
 }
@@ -155,7 +163,7 @@ std::int64_t Trial::left_of(const Ask& ask) const {
 }
 
 Harm Trial::harm_of(const Ask& ask) const {
-  if (ask.key == settings_.master) return Harm::kApplication;
+  if (ask.key == master_) return Harm::kApplication;
   return ask.gang && left_of(ask) <= ask.gang->min ? Harm::kGang : Harm::kContainer;
 }
 
@@ -168,109 +176,119 @@ std::vector<Slot> Trial::going_with(Slot slot) const {
   for (const auto& [key, other] : ask.app->asks) {
     if (harm == Harm::kGang && &other != &ask) continue;
     for (const Slot member : other.containers.slots(books_.containers)) {
-      if (!evicted_.contains(member)) all.push_back(member);
+      if (!evicted_[member]) all.push_back(member);
     }
   }
   return all;
 }
 
-bool Trial::may_give(const Container& container) const {
-  if (!gives(*container.payer->leaf) || container.node->state == NodeState::kDecommissioning) return false;
-  return container.proposal == kNoSlot && !(container.ask->gang && container.ask->proposed > 0);
-}
-
-// Each queue that loses by the move must still have its guarantee of some resource that it gives.
-bool Trial::keeps_guarantees(const QueueLane& leaf, const Amounts& taken) const {
-  const QueueLane* claimant = ask_->lane->user->leaf;
-  for (const QueueLane* lane = &leaf; lane->parent != nullptr && !lies_in(claimant, lane);
-       lane = lane->parent) {
-    bool keeps = false;
-    for (std::size_t type = 0; type < books_.shares.counted(); ++type)
-      keeps |= taken[type] > 0 && lane->used[type] - taken[type] >= guarantee_of(*lane, type);
-    if (!keeps) return false;
-  }
-  return true;
-}
-
+// The container is one that the donors give.
 bool Trial::evict(Slot slot, Harm harm) {
   const Container& first = books_.containers[slot];
-  if (evicted_.contains(slot) || harm_of(*first.ask) > harm) return false;
+  if (evicted_[slot] || harm_of(*first.ask) > harm) return false;
+  if (!donors_->can_spare(first, size_of(first))) return false;
+  if (first.ask->app == ask_->app || balance_of(*first.ask->app) > 0) return false;
   const std::vector<Slot> going = going_with(slot);
-  std::map<const QueueLane*, Amounts> taken;
+  std::map<const UserLane*, Amounts> taken;
   for (const Slot member : going) {
     const Container& container = books_.containers[member];
-    if (!may_give(container)) return false;
-    taken.try_emplace(container.payer->leaf, books_.shares.types()).first->second.add(size_of(container));
+    if (!can_be_taken(container) || (container.payer != first.payer && !donors_->gives(container)))
+      return false;
+    taken.try_emplace(container.payer, books_.shares.types()).first->second.add(size_of(container));
   }
-  for (const auto& [leaf, amounts] : taken) {
-    if (!keeps_guarantees(*leaf, amounts)) return false;
+  for (const Slot member : going) {
+    const Container& container = books_.containers[member];
+    if (!donors_->can_spare(container, taken.at(container.payer))) return false;
   }
   for (const Slot member : going) move(member, -1);
   return true;
+}
+
+// A container that holds nothing of what is lacking would only use up what its owner can spare.
+template <class Slots, class Helps, class Done>
+bool Trial::evict_until(const Slots& slots, Harm harm, Helps helps, Done done) {
+  for (const Harm resort : kHarms) {
+    if (resort > harm) break;
+    for (const Slot slot : slots) {
+      if (helps(books_.containers[slot]) && evict(slot, resort) && done()) return true;
+    }
+  }
+  return false;
 }
 
 bool Trial::make_room(Node& node, std::int64_t count, Harm harm) {
   const auto fits = [&] { return containers_that_fit(books_, node, *ask_) >= count; };
   if (fits()) return true;
   if (!is_usable(node, *ask_)) return false;
-  // A container that holds nothing of what is lacking would only use up its queue's excess.
-  const auto helps = [&](Slot slot) {
+  const auto helps = [&](const Container& container) {
     for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
       const bool lacking = times(ask_->size[type], count) > node.capacity[type] - node.used[type];
-      if (lacking && size_of(books_.containers[slot])[type] > 0) return true;
+      if (lacking && size_of(container)[type] > 0) return true;
     }
     return false;
   };
-  const std::vector<Slot> slots = candidates_on(node, count);
   const Mark start = mark();
-  for (const Harm resort : kHarms) {
-    if (resort > harm) break;
-    for (const Slot slot : slots) {
-      if (helps(slot) && evict(slot, resort) && fits()) return true;
-    }
-  }
+  if (evict_until(candidates_on(node, count), harm, helps, fits)) return true;
   undo(start);
   return false;
 }
 
-// Under a parent at its max, any container of that parent makes room, whatever its node.
-bool Trial::make_queue_room(Harm harm) {
-  std::optional<QueueRefusal> refusal = queue_refusal(*ask_, count_);
-  if (!refusal) return true;
-  if (refusal->lane->queue->leaf) return false;
-  const std::vector<Slot> slots = candidates();
-  for (const Harm resort : kHarms) {
-    if (resort > harm) break;
-    for (const Slot slot : slots) {
-      const Container& container = books_.containers[slot];
-      const bool helps =
-          size_of(container)[refusal->resource] > 0 && lies_in(container.payer->leaf, refusal->lane);
-      if (!helps || !evict(slot, resort)) continue;
-      refusal = queue_refusal(*ask_, count_);
-      if (!refusal) return true;
-    }
+// Only evictions within the leaf move the user limit. A user who is over it may still trade containers.
+bool Trial::user_has_room() const {
+  if (donors_->ground() != Ground::kLeafOrder) return true;
+  const Amounts& used = ask_->lane->user->used;
+  for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
+    if (times(ask_->size[type], count_) > user_had_[type] - used[type])
+      return !user_refusal(books_, *ask_, count_);
   }
-  return false;
+  return true;
+}
+
+// Under a queue at its max or a user at the limit, any container of theirs makes room, whatever its node.
+bool Trial::make_room_under_limits(Harm harm) {
+  std::optional<QueueRefusal> refusal;
+  const auto allowed = [&] {
+    refusal = queue_refusal(*ask_, count_);
+    return !refusal && user_has_room();
+  };
+  if (allowed()) return true;
+  const auto helps = [&](const Container& container) {
+    if (!donors_->gives(container)) return false;
+    if (!refusal) return container.payer == ask_->lane->user;
+    return size_of(container)[refusal->resource] > 0 && lies_in(container.payer->leaf, refusal->lane);
+  };
+  const auto [known, added] = ranked_.try_emplace(donors_->kind());
+  if (added) {
+    std::vector<Slot> slots = candidates(donors_->apps());
+    sort_victims(slots);
+    known->second.assign(slots.begin(), slots.end());
+  }
+  return evict_until(known->second, harm, helps, allowed);
 }
 
 // Whether one of the ask's victims could be spared without the others.
 bool Trial::can_run_alone(const Ask& ask) const {
   if (ask.gang && left_of(ask) + 1 < ask.gang->min) return false;
-  if (!settings_.master) return true;
-  const auto master = ask.app->asks.find(*settings_.master);
+  if (!master_ || ask.key == master_) return true;
+  const auto master = ask.app->asks.find(*master_);
   return master == ask.app->asks.end() || left_of(master->second) == master->second.held;
 }
 
 // A later, larger victim can make an earlier one needless.
-std::vector<Slot> Trial::needed_victims(Mark since) {
+std::vector<Slot> Trial::needed_victims(Mark since, const Listing& listed) {
+  if (mark() == since + 1) return {steps_.back().slot};
+  const auto still_fits = [&](const Node& node) {
+    const auto wanted = listed.find(&node);
+    return (wanted == listed.end() || containers_that_fit(books_, node, *ask_) >= wanted->second) &&
+           !queue_refusal(*ask_, count_) && user_has_room();
+  };
   std::vector<Slot> needed;
   for (Mark at = mark(); at-- > since;) {
     const Slot slot = steps_[at].slot;
-    if (slot == kNoSlot) continue;
     const Container& container = books_.containers[slot];
     if (can_run_alone(*container.ask)) {
       move(slot, 1);
-      if (!is_overfull(books_, *container.node) && !queue_refusal(*ask_, 0)) continue;
+      if (still_fits(*container.node)) continue;
       undo(mark() - 1);
     }
     needed.push_back(slot);
@@ -280,14 +298,15 @@ std::vector<Slot> Trial::needed_victims(Mark since) {
 
 std::optional<std::vector<Slot>> Trial::place(const std::vector<Node*>& nodes, Harm harm) {
   const Mark start = mark();
-  std::map<const Node*, std::int64_t> listed;
+  Listing listed;
   const auto has_room = [&](Node* node) { return make_room(*node, ++listed[node], harm); };
-  if (!std::all_of(nodes.begin(), nodes.end(), has_room) || !make_queue_room(harm)) {
+  if (!std::all_of(nodes.begin(), nodes.end(), has_room) || !make_room_under_limits(harm)) {
     undo(start);
     return std::nullopt;
   }
-  for (Node* node : nodes) record({ask_->lane->user, node, &ask_->size, 1, kNoSlot});
-  return needed_victims(start);
+  std::vector<Slot> victims = needed_victims(start, listed);
+  for (Node* node : nodes) record({ask_->app, ask_->lane->user, node, &ask_->size, 1, kNoSlot});
+  return victims;
 }
 
 }  // namespace capsched::alloc

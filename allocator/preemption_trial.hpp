@@ -1,46 +1,39 @@
-// Tries evictions and placements out on the books, and takes them back. It knows who may be a victim.
+// Tries evictions and placements out on the books, and takes them back.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <optional>
+#include <span>
+#include <tuple>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "allocator/books.hpp"
-#include "capsched/preemption.hpp"
+#include "allocator/preemption_donors.hpp"
 
 namespace capsched::alloc {
 
-/// What an eviction may break. Each includes those before it, and is a later resort.
-enum class Harm : std::uint8_t { kContainer, kGang, kApplication };
-inline constexpr std::array kHarms{Harm::kContainer, Harm::kGang, Harm::kApplication};
-
-/// Whether the queue stays within its guarantee, in what the ask uses, with `count` more containers.
-bool within_guarantee(const Books& books, const QueueLane& lane, const Ask& ask, std::int64_t count);
-
-/// It moves the usage of nodes, users and queues, so that the usual rules see the result, and leaves the
-/// containers and the node index alone. No room may be held meanwhile.
+/// It moves the usage of nodes, applications, users and queues, so that the usual rules see the result, and
+/// leaves the containers and the node index alone. No room may be held meanwhile.
 class Trial {
  public:
   using Mark = std::size_t;
 
-  Trial(Books& books, const PreemptionSettings& settings);
+  Trial(Books& books, std::optional<AskKey> master);
 
   [[nodiscard]] Mark mark() const { return steps_.size(); }
   void undo(Mark mark);
 
-  [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
-  /// Orders containers as victims: those with a notice, the most served queue's, the newest.
-  void sort_victims(std::vector<Slot>& slots) const;
+  /// A kill can change what its application asks for, so none both gives and claims in one trial.
+  [[nodiscard]] bool has_given(const App& app) const { return balance_of(app) < 0; }
 
-  /// Says whose `count` containers the next calls make room for.
-  /// Returns whether any leaf may give to it.
-  bool begin(Ask& ask, std::int64_t count);
-  /// The containers of the leaves that may, best victim first.
-  [[nodiscard]] std::vector<Slot> candidates() const;
+  /// Says whose next proposal the calls below make room for, and at whose cost.
+  void begin(Ask& ask, Donors& donors);
+  /// Those where the containers of `apps` might make room for one of the ask's, by their best victim.
+  std::vector<Node*> nodes_with_victims(std::span<const App* const> apps);
   /// Evicts until that many of them fit on the node. If they cannot, it changes nothing.
   bool make_room(Node& node, std::int64_t count, Harm harm);
   /// Places them on `nodes`, and returns the victims that this takes. If it cannot, it changes nothing.
@@ -48,41 +41,67 @@ class Trial {
 
  private:
   struct Step {
+    App* app;
     UserLane* payer;
     Node* node;
     const Amounts* size;
     Amount sign;
     Slot slot;  ///< kNoSlot for a placement
   };
+  /// The higher goes first: the oldest notice, then the donors' order, then the newest container.
+  using VictimRank = std::tuple<std::uint64_t, Donors::Order, ContainerId>;
+  using Listing = std::map<const Node*, std::int64_t>;
+
+  /// T{} for a slot that was never set.
+  template <class T>
+  class BySlot {
+   public:
+    T operator[](Slot slot) const { return slot < values_.size() ? values_[slot] : T{}; }
+    void set(Slot slot, T value) {
+      if (slot >= values_.size()) values_.resize(std::size_t{slot} * 2 + 1);
+      values_[slot] = value;
+    }
+
+   private:
+    std::vector<T> values_;
+  };
 
   void apply(const Step& step, Amount direction);
   void record(const Step& step);
   void move(Slot slot, Amount sign);
+  [[nodiscard]] std::int64_t balance_of(const App& app) const;
   [[nodiscard]] std::int64_t left_of(const Ask& ask) const;
   [[nodiscard]] Harm harm_of(const Ask& ask) const;
   [[nodiscard]] std::vector<Slot> going_with(Slot slot) const;
-  [[nodiscard]] bool has_excess(const QueueLane& leaf) const;
-  [[nodiscard]] bool gives(const QueueLane& leaf) const;
-  [[nodiscard]] bool may_give(const Container& container) const;
+  [[nodiscard]] VictimRank rank_of(Slot slot) const;
+  void sort_victims(std::vector<Slot>& slots) const;
+  const std::vector<Slot>& containers_of(const App& app);
+  std::vector<Slot> candidates(std::span<const App* const> apps);
   [[nodiscard]] std::vector<Slot> candidates_on(const Node& node, std::int64_t count) const;
-  [[nodiscard]] bool keeps_guarantees(const QueueLane& leaf, const Amounts& taken) const;
+  [[nodiscard]] bool could_fit(const Node& node, const Amounts& freed, std::int64_t count) const;
   bool evict(Slot slot, Harm harm);
-  bool make_queue_room(Harm harm);
+  template <class Slots, class Helps, class Done>
+  bool evict_until(const Slots& slots, Harm harm, Helps helps, Done done);
+  [[nodiscard]] bool user_has_room() const;
+  bool make_room_under_limits(Harm harm);
   [[nodiscard]] bool can_run_alone(const Ask& ask) const;
-  std::vector<Slot> needed_victims(Mark since);
+  std::vector<Slot> needed_victims(Mark since, const Listing& listed);
 
   Books& books_;
-  const PreemptionSettings& settings_;
-  std::vector<bool> protected_;           ///< by queue
-  std::vector<const QueueLane*> excess_;  ///< the leaves that had one at the start
+  std::optional<AskKey> master_;
+  BySlot<bool> noticed_;
+  std::unordered_map<const App*, std::vector<Slot>> containers_;
+  std::map<Donors::Kind, std::deque<Slot>> ranked_;  ///< candidates on any node, the best first
+
   std::vector<Step> steps_;
-  std::unordered_set<Slot> evicted_;
-  std::unordered_map<const Ask*, std::int64_t> evicted_of_;
+  BySlot<bool> evicted_;
+  std::unordered_map<const Ask*, std::int64_t> evicted_of_;  ///< gangs and masters only
+  std::unordered_map<const App*, std::int64_t> balance_;     ///< containers placed, less those evicted
 
   Ask* ask_ = nullptr;
   std::int64_t count_ = 0;
-  /// By queue, on the ask's label, as of begin(): one placement may take a leaf into the dead zone.
-  std::vector<bool> giving_;
+  Donors* donors_ = nullptr;
+  Amounts user_had_;  ///< the claimant's, at begin()
 };
 
 }  // namespace capsched::alloc

@@ -7,6 +7,7 @@
 #include "allocator/capped_queues.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/preemption_waits.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -137,6 +138,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
     if (!lane->accessible) return {.cause = WaitCause::kNoLabelAccess, .queue = lane->queue->id};
   }
+  if (auto wait = wait_for_victims(books, ask)) return *wait;
   const NodeExtremes& nodes = extremes_for(books, ask, cache);
   if (auto wait = no_node_would_do(books, ask, nodes)) return *wait;
   const std::optional<QueueRefusal> queue = queue_refusal(ask, ask.batch());
@@ -146,7 +148,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   }
   const bool countable = table_has_room(books, ask.batch());
   if (auto wait = stopped_by_user_limit(books, ask, countable && !queue ? ask.batch() : 1)) return *wait;
-  if (auto wait = stopped_by_nodes(books, ask, nodes)) return *wait;
+  if (auto wait = stopped_by_nodes(books, ask, nodes)) return wait_for_held_room(books, ask).value_or(*wait);
   if (queue) return stopped_by_queue(ask, *queue);
   if (countable) return stopped_by_capped_queue(books, ask);
   return {.cause = WaitCause::kContainerLimit,
@@ -169,7 +171,7 @@ std::vector<Wait> explain(Books& books, const App& app, NodeExtremesCache& cache
     wait.label = ask.lane->partition->label;
     const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
                              wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomKept ||
-                             wait.cause == WaitCause::kStalled;
+                             wait.cause == WaitCause::kStalled || wait.cause == WaitCause::kRoomHeld;
     if (!names_queue) wait.queue = app.user->queue->id;
   }
   return waits;

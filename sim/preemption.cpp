@@ -8,6 +8,7 @@
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
 #include "sim/durations.hpp"
+#include "sim/monitor_reader.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -21,10 +22,8 @@ class MonitorKeys {
         keys_(tree.configuration->properties.root(), tree.settings.version, substitution_, faults_) {}
 
   [[nodiscard]] bool preempts() const {
-    if (to_lower(trim(monitor("enable").text)) != "true" || keys_.boolean(Key::kPreemptionObserveOnly))
-      return false;
-    const Value policies = monitor("policies");
-    return !policies || policies.text.find("ProportionalCapacityPreemptionPolicy") != std::string::npos;
+    return MonitorReader(tree_).runs("ProportionalCapacityPreemptionPolicy") &&
+           !keys_.boolean(Key::kPreemptionObserveOnly);
   }
 
   [[nodiscard]] Millis millis(Key key, Millis least) const {
@@ -32,12 +31,18 @@ class MonitorKeys {
   }
   [[nodiscard]] float share(Key key) const { return at_least(key, keys_.real(key), 0.0F); }
 
-  [[nodiscard]] std::vector<QueueId> protected_leaves() const {
+  [[nodiscard]] std::optional<LeafPreemption> within_leaves() const {
+    if (!keys_.boolean(Key::kInnerPreemption)) return std::nullopt;
+    return LeafPreemption{share(Key::kInnerPreemptionThreshold), share(Key::kInnerPreemptionLimit),
+                          priority_first()};
+  }
+
+  /// The leaves where `key`, which is inherited, is true.
+  [[nodiscard]] std::vector<QueueId> leaves_with(Key key) const {
     std::vector<bool> disabled;
     std::vector<QueueId> leaves;
     for (const Queue& queue : tree_.queues) {
-      const std::string own =
-          to_lower(trim(keys_.for_queue(queue.keys, queue.path).value(Key::kDisablePreemption).text));
+      const std::string own = to_lower(trim(keys_.for_queue(queue.keys, queue.path).value(key).text));
       const bool inherited = !queue.is_root() && disabled[index_of(queue.parent)];
       disabled.push_back(own == "true" || (own != "false" && inherited));
       if (disabled.back() && queue.children.empty()) leaves.push_back(id_at<QueueId>(disabled.size() - 1));
@@ -46,8 +51,15 @@ class MonitorKeys {
   }
 
  private:
-  [[nodiscard]] Value monitor(const std::string& key) const {
-    return keys_.value(tree_.configuration->properties.find("yarn.resourcemanager.scheduler.monitor." + key));
+  /// Hadoop ignores the case of this value, and does not trim it.
+  [[nodiscard]] bool priority_first() const {
+    const Value order = keys_.value(Key::kInnerPreemptionOrder);
+    const std::string name = to_lower(order.text);
+    if (!order || name == "userlimit_first" || name == "priority_first") return name == "priority_first";
+    throw InputError(
+        code::kBadInput, order.source->where(),
+        fmt::format("{} is {}, which is no order", name_of(Key::kInnerPreemptionOrder), quote(order.text)),
+        "write userlimit_first or priority_first");
   }
 
   template <class Number>
@@ -80,6 +92,7 @@ void Preemption::read_keys() {
   settings_.wait_before_kill = keys.millis(Key::kPreemptionWait, 0);
   settings_.share_per_round = keys.share(Key::kPreemptionPerRound);
   settings_.dead_zone = keys.share(Key::kPreemptionDeadZone);
+  settings_.within_leaves = keys.within_leaves();
 }
 
 void Preemption::schedule(Millis earliest) {
@@ -94,7 +107,12 @@ void Preemption::note_change(Millis now) {
 }
 
 std::vector<RunningContainer> Preemption::run_round() {
-  if (any_protection_) settings_.protected_leaves = MonitorKeys(host_.tree()).protected_leaves();
+  if (any_protection_) {
+    const MonitorKeys keys(host_.tree());
+    settings_.protected_leaves = keys.leaves_with(Key::kDisablePreemption);
+    if (settings_.within_leaves)
+      settings_.within_leaves->exempt_leaves = keys.leaves_with(Key::kDisableInnerPreemption);
+  }
   PreemptionRound round = checked(host_.allocator().preempt(*std::exchange(next_, std::nullopt), settings_));
   if (round.next) schedule(*round.next);
   std::vector<RunningContainer> killed;

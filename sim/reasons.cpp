@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "config/keys.hpp"
 #include "core/text.hpp"
 #include "engine/capability.hpp"
 #include "sim/durations.hpp"
@@ -86,6 +87,10 @@ class Explainer {
                     on_label(label_), user, amount(wait_.used), queue_.path, amount(wait_.needed),
                     amount(wait_.limit)),
                 queue_.key("minimum-user-limit-percent")};
+      case WaitCause::kPreempting:
+        return preempting();
+      case WaitCause::kRoomHeld:
+        return room_held();
       case WaitCause::kCapability:
         return capability();
       case WaitCause::kAdmissionMaximum:
@@ -139,6 +144,23 @@ class Explainer {
     return {reason::kQueueMaximum,
             fmt::format("{}{} is at its maximum: it holds {}", queue_.path, on_label(label_), numbers),
             queue_.key("maximum-capacity", label_)};
+  }
+
+  [[nodiscard]] Reason preempting() const {
+    return {reason::kPreempting,
+            fmt::format(
+                "preemption is clearing room for {} by taking {}; the first can start at {} at the earliest",
+                count_of(wait_.needed, "container"), with_commas(wait_.used), describe_duration(wait_.limit)),
+            std::string(name_of(Key::kPreemptionWait))};
+  }
+
+  [[nodiscard]] Reason room_held() const {
+    return {reason::kRoomHeld,
+            fmt::format(
+                "it needs {} and would fit, but {} of the free room{} is held until preemption has cleared "
+                "the rest for an application in {}",
+                amount(wait_.needed), amount(wait_.used), on_label(label_), queue_.path),
+            std::string(name_of(Key::kPreemptionWait))};
   }
 
   [[nodiscard]] Reason capability() const {

@@ -36,6 +36,8 @@ inline constexpr std::string_view kPreferredNodesFull = "PREFERRED_NODES_FULL";
 inline constexpr std::string_view kNodesHeld = "NODES_HELD";
 inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
 inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
+inline constexpr std::string_view kPreempting = "PREEMPTING";
+inline constexpr std::string_view kRoomHeld = "ROOM_HELD";
 // Of an application that is killed.
 inline constexpr std::string_view kLifetime = "LIFETIME";
 // Of whatever the run ended too early for.

@@ -21,7 +21,6 @@ struct Unsimulated {
 };
 
 constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
-    {".intra-queue-preemption.enabled", "false", "preemption within a queue"},
     {".underutilized-preemption.enabled", "false", "preemption for queue priorities"},
     {"-after-satisfied.enabled", "false", "preemption that balances queues above their guarantees"},
     {".enable-size-based-weight", "false", "size-based weights"},

@@ -2,8 +2,10 @@
 
 namespace capsched::test {
 
-AppId PreemptingHost::run(const std::string& queue, const AskSpec& ask) {
-  const AppId app = submit(queue, "user", ask);
+AppId PreemptingHost::run(const std::string& queue, const AskSpec& ask, const std::string& user,
+                          std::int32_t priority) {
+  const AppId app = submit(queue, user, ask);
+  must(allocator.set_app(app, {.queue = this->queue(queue), .user = user, .priority = priority}));
   wanted[app] = ask;
   return app;
 }

@@ -17,7 +17,8 @@ class PreemptingHost : public Host {
   using Host::Host;
 
   /// Adds an application whose ask stays at that many containers in all.
-  AppId run(const std::string& queue, const AskSpec& ask);
+  AppId run(const std::string& queue, const AskSpec& ask, const std::string& user = "user",
+            std::int32_t priority = 0);
   void ask_again(AppId app);
   /// Moves time on by one interval, and runs a round. It decides nothing.
   PreemptionRound round();

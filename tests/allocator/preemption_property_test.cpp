@@ -1,139 +1,204 @@
+// Random applications come and go while nodes fail and queues are reloaded, and every round is judged.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
 #include <random>
 
 #include "tests/allocator/preemption_host.hpp"
+#include "tests/allocator/preemption_judge.hpp"
 
 namespace capsched::test {
 namespace {
 
-/// Random applications come, shrink and go on nodes that fail and return, with every round checked.
+constexpr std::array kPreemptedLeaves{"p.a", "p.b", "c", "d", "e"};
+
+struct PreemptionCounts {
+  std::size_t between = 0;
+  std::size_t within = 0;
+  std::size_t masters = 0;
+  std::size_t decisions_while_held = 0;
+};
+
 class PreemptionWorld {
  public:
-  explicit PreemptionWorld(unsigned seed)
+  PreemptionWorld(unsigned seed, bool ask_twin, PreemptionCounts& counts)
       : random_(seed),
-        queues_{{"p", 24, pick(2) == 0 ? 32 : 1000},
-                {"p.a", 8},
-                {"p.b", 16},
-                {"c", 24},
-                {"d", 12, 1000, 2, 50},
-                {"e", 0}},
-        host_(8, queues_, pick(2) == 0 ? Calculator::kDominant : Calculator::kMemoryOnly) {
+        ask_twin_(ask_twin),
+        counts_(counts),
+        lopsided_(pick(3) == 0),
+        host_(8, random_queues(), pick(2) == 0 ? Calculator::kDominant : Calculator::kMemoryOnly) {
     host_.settings.wait_before_kill = Millis{3000} * pick(3);
-    host_.settings.share_per_round = pick(2) == 0 ? 0.1F : 1;
-    host_.settings.dead_zone = pick(2) == 0 ? 0.1F : 0;
+    change_settings();
   }
 
-  /// Returns how many containers were killed.
-  std::size_t play() {
-    for (int step = 0; step < 60; ++step) {
+  void play() {
+    for (int step = 0; step < 50 && !testing::Test::HasFailure(); ++step) {
       change_something();
+      ask_for_all();
       if (pick(4) > 0) host_.settle(host_.now);
-      checked_round();
+      judged_round();
+      if (pick(3) == 0) finish_a_single();
     }
     int rounds = 0;
-    while (checked_round() && rounds < 300) ++rounds;
-    EXPECT_LT(rounds, 300) << "it does not converge";
-    for (int more = 0; more < 5; ++more) EXPECT_FALSE(checked_round()) << "it starts again";
-    return kills_;
+    while (!testing::Test::HasFailure() && judged_round()) ASSERT_LT(++rounds, 300) << "it does not converge";
+    for (int more = 0; more < 3 && !testing::Test::HasFailure(); ++more)
+      EXPECT_FALSE(judged_round()) << "it starts again";
   }
 
  private:
-  int pick(int below) { return static_cast<int>(random_() % below); }
+  int pick(std::size_t below) { return static_cast<int>(random_() % below); }
+  const char* some_leaf() { return kPreemptedLeaves.at(pick(kPreemptedLeaves.size())); }
+  AppId some_app() { return std::next(host_.wanted.begin(), pick(host_.wanted.size()))->first; }
+
+  std::vector<TestQueue> random_queues() {
+    const Amount parent = 16 + 8 * pick(3);
+    const Amount first = Amount{4} * pick(4);
+    std::vector<TestQueue> queues{{"p", parent},      {"p.a", first}, {"p.b", parent - first},
+                                  {"c", 48 - parent}, {"d", 12},      {"e", 0}};
+    for (TestQueue& queue : queues) {
+      if (pick(4) == 0) queue.max = queue.min + 8;
+      if (pick(6) == 0) queue.capability = {{kVcores, 4 + pick(24)}};
+      if (pick(3) == 0) queue.user_limit_factor = static_cast<float>(1 + pick(2));
+      if (pick(2) == 0) queue.minimum_user_limit_percent = 25;
+      if (pick(3) == 0) queue.order = AppOrder::kFair;
+    }
+    return queues;
+  }
+
+  void change_settings() {
+    PreemptionSettings& settings = host_.settings;
+    const bool paced = pick(2) == 0;
+    settings.share_per_round = paced ? 0.1F : 100;
+    settings.dead_zone = pick(2) == 0 ? 0.1F : 0;
+    settings.protected_leaves.assign(pick(4) == 0 ? 1 : 0, host_.queue(some_leaf()));
+    settings.within_leaves.reset();
+    if (pick(4) == 0) return;
+    settings.within_leaves = {.share_per_round = paced ? 0.2F : 100, .priority_first = pick(2) == 0};
+    settings.within_leaves->exempt_leaves.assign(pick(4) == 0 ? 1 : 0, host_.queue(some_leaf()));
+  }
 
   void submit() {
-    constexpr std::array kLeaves{"p.a", "p.b", "c", "d", "e"};
-    AskSpec ask{.size = units(1 << pick(4))};
-    ask.count = 1 + pick(24);
+    AskSpec ask{.size = units(1 << pick(4)), .count = 1 + pick(24)};
+    if (lopsided_) ask.size.set(kVcores, 1 + pick(4));
     if (pick(3) == 0) {
       ask.count = 1 + pick(6);
-      ask.gang =
-          GangSpec{1 + pick(static_cast<int>(ask.count)), static_cast<TopologyMode>(pick(3)), 1 + pick(2)};
+      ask.gang = GangSpec{1 + pick(ask.count), static_cast<TopologyMode>(pick(3)), 1 + pick(2)};
     }
-    host_.run(kLeaves.at(pick(kLeaves.size())), ask);
+    const std::string leaf = some_leaf();
+    const std::string user = "user" + std::to_string(pick(3));
+    const AppId app = host_.run(leaf, ask, user, pick(3));
+    if (pick(2) == 0) with_master_.insert(app);
   }
 
   void change_node() {
-    constexpr std::array kStates{NodeState::kRunning, NodeState::kRunning, NodeState::kSilent,
-                                 NodeState::kDecommissioning, NodeState::kLost};
+    constexpr std::array kStates{NodeState::kRunning, NodeState::kRunning,         NodeState::kRunning,
+                                 NodeState::kSilent,  NodeState::kDecommissioning, NodeState::kLost};
     const int node = pick(8);
-    states_.at(node) = kStates.at(pick(kStates.size()));
-    for (const RunningContainer& lost : host_.set_state(node, states_.at(node)))
-      host_.ask_again(lost.spec.app);
+    if (pick(4) == 0) must(host_.allocator.remove_node(id_at<NodeId>(node)));
+    host_.set_state(node, kStates.at(pick(kStates.size())));
   }
 
   void change_something() {
-    const int kind = host_.wanted.empty() ? 0 : pick(8);
-    if (kind < 3) return submit();
-    if (kind == 3) return change_node();
-    const AppId app = std::next(host_.wanted.begin(), pick(static_cast<int>(host_.wanted.size())))->first;
-    if (kind == 4) {
+    const int kind = host_.wanted.empty() ? 0 : pick(16);
+    if (kind < 6) return submit();
+    if (kind < 8) return change_node();
+    if (kind == 8) return host_.set_queues(random_queues());
+    if (kind == 9) return change_settings();
+    const AppId app = some_app();
+    if (kind < 12) {
       must(host_.allocator.remove_app(app));
       host_.wanted.erase(app);
-    } else if (kind == 5 && host_.count(app) > 0) {
+    } else if (kind < 14 && host_.count(app) > 0) {
       host_.finish(app, 1);
-      host_.ask_again(app);
     }
   }
 
-  [[nodiscard]] std::vector<Amount> usage() const {
-    std::vector<Amount> used;
-    for (const TestQueue& queue : queues_)
-      used.push_back(host_.allocator.queue_usage(host_.queue(queue.path), kNoLabel)[kVcores]);
-    return used;
+  /// The room is offered while claims still hold theirs.
+  void finish_a_single() {
+    if (host_.wanted.empty()) return;
+    const AppId app = some_app();
+    const std::vector<RunningContainer> running = must(host_.allocator.containers(app));
+    if (running.empty() || host_.wanted[app].gang) return;
+    must(host_.allocator.release(running.back().id));
+    judged_decisions();
   }
 
-  void check_victim(const Victim& victim) {
-    const ContainerSpec& spec = victim.container.spec;
-    ASSERT_TRUE(notices_.contains(victim.container.id));
-    EXPECT_GE(host_.now, notices_[victim.container.id] + host_.settings.wait_before_kill);
-    EXPECT_NE(states_.at(index_of(spec.node)), NodeState::kDecommissioning);
-    const std::optional<GangSpec>& gang = host_.wanted.at(spec.app).gang;
-    const int left = host_.count(spec.app);
-    EXPECT_TRUE(!gang || left == 0 || left >= gang->min) << "a gang is left below its minimum";
+  /// An application with a master asks for the rest only while that runs.
+  void ask_for_all() {
+    for (const auto& [app, ask] : host_.wanted) {
+      host_.ask_again(app);
+      if (!with_master_.contains(app)) continue;
+      const std::vector<RunningContainer> running = must(host_.allocator.containers(app));
+      if (!running.empty() && running[0].spec.ask == PreemptingHost::kMaster) continue;
+      must(host_.allocator.set_ask(app, PreemptingHost::kMaster, {.size = units(1), .count = 1}));
+      must(host_.allocator.set_ask(app, {}, {.size = ask.size, .gang = ask.gang}));
+    }
+  }
+
+  /// Returns whether there were any.
+  bool judged_decisions() {
+    for (bool any = false;; any = true) {
+      const World before = host_.allocator.snapshot();
+      const std::span<const Proposal> proposals = host_.allocator.decide(host_.now, 1);
+      judge_.judge_decision(before, proposals.empty() ? nullptr : proposals.data(), ask_twin_);
+      if (proposals.empty()) return any;
+      must(host_.allocator.confirm(proposals[0].id));
+      counts_.decisions_while_held += holding_ ? 1 : 0;
+    }
+  }
+
+  void count_kills(const World& world, const std::vector<Victim>& kills) {
+    std::map<AppId, QueueId> leaves;
+    for (const World::App& app : world.apps) leaves[app.id] = app.spec.queue;
+    for (const Victim& victim : kills) {
+      ++(leaves[victim.for_app] == leaves[victim.container.spec.app] ? counts_.within : counts_.between);
+      counts_.masters += victim.container.spec.ask == PreemptingHost::kMaster ? 1 : 0;
+    }
   }
 
   /// Returns whether anything happened or is under way.
-  bool checked_round() {
-    const std::vector<Amount> before = usage();
+  bool judged_round() {
+    ask_for_all();
+    const World before = host_.allocator.snapshot();
     const PreemptionRound round = host_.round();
-    const std::vector<Amount> after = usage();
-    std::map<AppId, int> served;
-    for (const Victim& victim : round.kills) {
-      check_victim(victim);
-      served[victim.for_app] = host_.count(victim.for_app);
-    }
-    for (const ContainerId id : round.reprieved) EXPECT_EQ(notices_.erase(id), 1);
-    for (const Victim& victim : round.notices)
-      EXPECT_TRUE(notices_.emplace(victim.container.id, host_.now).second);
-    // The parent dips while room passes between its children, so only leaves are held to their guarantee.
-    for (std::size_t at = 1; at < queues_.size(); ++at)
-      EXPECT_GE(after[at], std::min(before[at], queues_[at].min)) << queues_[at].path;
-    host_.settle(host_.now);
-    for (const auto& [app, had] : served) EXPECT_GT(host_.count(app), had) << "killed in vain";
-    for (int node = 0; node < 8; ++node)
-      EXPECT_LE(host_.allocator.node_usage(id_at<NodeId>(node))[kVcores], 8);
-    EXPECT_LE(usage()[0], queues_[0].max);
-    kills_ += round.kills.size();
-    return round.next || !round.kills.empty() || usage() != before;
+    judge_.judge_round(before, host_.now, host_.settings, round);
+    count_kills(before, round.kills);
+    holding_ = round.kills.empty() && !round.held.empty();
+    const bool started = judged_decisions();
+    judge_.expect_kills_used();
+    EXPECT_THAT(host_.allocator.audit(), testing::IsEmpty());
+    return round.next || !round.kills.empty() || started;
   }
 
   std::mt19937 random_;
-  std::vector<TestQueue> queues_;
+  bool ask_twin_;
+  PreemptionCounts& counts_;
+  bool lopsided_;  ///< whether containers differ in their ratio of memory to vcores
   PreemptingHost host_;
-  std::array<NodeState, 8> states_{};
-  std::map<ContainerId, Millis> notices_;
-  std::size_t kills_ = 0;
+  PreemptionJudge judge_;
+  std::set<AppId> with_master_;
+  bool holding_ = false;
 };
 
-TEST(PreemptionProperties, HoldOnRandomWorkloadsWithNodeChurn) {
-  std::size_t kills = 0;
-  for (unsigned seed = 0; seed < 300 && !testing::Test::HasFailure(); ++seed) {
+PreemptionCounts play_preemption(unsigned first_seed, unsigned seeds, bool ask_twin) {
+  PreemptionCounts counts;
+  for (unsigned seed = first_seed; seed < first_seed + seeds && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    kills += PreemptionWorld(seed).play();
+    PreemptionWorld(seed, ask_twin, counts).play();
   }
-  EXPECT_GT(kills, 1000);
+  return counts;
+}
+
+TEST(PreemptionProperties, HoldThroughNodeChurnAndReloads) {
+  const PreemptionCounts counts = play_preemption(0, 120, false);
+  EXPECT_GT(counts.between, 1000);
+  EXPECT_GT(counts.within, 300);
+  EXPECT_GT(counts.masters, 0);
+}
+
+TEST(PreemptionProperties, TheTwinAgreesWhileRoomIsHeld) {
+  EXPECT_GT(play_preemption(1000, 15, true).decisions_while_held, 10);
 }
 
 }  // namespace

@@ -91,6 +91,37 @@ TEST_F(Preemption, HoldsTheRoomThatVictimsGiveUp) {
   EXPECT_EQ(host.count(large), 1);
 }
 
+TEST_F(Preemption, SaysWhoWaitsForIt) {
+  const AppId large = host.run("b", {.size = units(4), .count = 1});
+  const std::vector<Victim> notices = host.round().notices;
+  const Wait own = host.wait(large);
+  EXPECT_EQ(own.cause, WaitCause::kPreempting);
+  EXPECT_THAT((std::vector{own.needed, own.used, own.limit}), testing::ElementsAre(1, 4, 18'000));
+  EXPECT_EQ(host.wait(hog).cause, WaitCause::kNodesFull);
+
+  const AppId pair =
+      host.run("a", {.size = units(1), .count = 2, .gang = GangSpec{2, TopologyMode::kHard, 1}});
+  must(host.allocator.release(notices.at(0).container.id));
+  EXPECT_EQ(host.wait(pair).cause, WaitCause::kGangDoesNotFit);
+  must(host.allocator.release(notices.at(1).container.id));
+  host.settle(host.now);
+  EXPECT_EQ(host.wait(pair).cause, WaitCause::kRoomHeld);
+  const Wait other = host.wait(hog);
+  EXPECT_EQ(other.cause, WaitCause::kRoomHeld);
+  EXPECT_EQ(other.queue, host.queue("b"));
+  EXPECT_THAT((std::vector{other.needed, other.used}), testing::ElementsAre(1024, 2048));
+}
+
+TEST_F(Preemption, LetsGoWhenNoNoticeMayBeGiven) {
+  host.run("b", {.size = units(8), .count = 1});
+  EXPECT_THAT(host.round().held, SizeIs(1));
+  host.settings.share_per_round = 0;
+  const PreemptionRound round = host.round();
+  EXPECT_THAT(round.held, IsEmpty());
+  EXPECT_THAT(round.reprieved, SizeIs(7));
+  EXPECT_FALSE(round.next);
+}
+
 TEST_F(Preemption, HoldsTheRoomThroughARejection) {
   const AppId large = host.run("b", {.size = units(8), .count = 1});
   ASSERT_THAT(first_kills().kills, SizeIs(8));
@@ -122,6 +153,8 @@ TEST_F(Preemption, RefusesBadSettings) {
   EXPECT_FALSE(host.allocator.preempt(0, {.wait_before_kill = -1}));
   EXPECT_FALSE(host.allocator.preempt(0, {.dead_zone = -1}));
   EXPECT_FALSE(host.allocator.preempt(0, {.protected_leaves = {QueueId{9}}}));
+  EXPECT_FALSE(host.allocator.preempt(0, {.within_leaves = LeafPreemption{.minimum_usage = -1}}));
+  EXPECT_FALSE(host.allocator.preempt(0, {.within_leaves = LeafPreemption{.exempt_leaves = {kRootQueue}}}));
 }
 
 TEST(PreemptionVictims, AGangKeepsItsMinimumOrGoesWhole) {

@@ -112,7 +112,7 @@ TEST(Simulation, SaysWhichRuleBindsWithItsNumbersAndKey) {
 
 TEST(Simulation, WarnsOfSettingsThatItLeavesOut) {
   const Outcome outcome = Scenario{
-      {{"yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", "true"},
+      {{"ordering-policy.priority-utilization.underutilized-preemption.enabled", "true"},
        {"root.default.acl_submit_applications", "*"},
        {"queue-mappings",
         ""}}}.play("");

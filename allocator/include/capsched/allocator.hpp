@@ -76,7 +76,7 @@ class Allocator {
   /// decide() if there may be more to propose, else the end of the first back-off, else never.
   [[nodiscard]] std::optional<Millis> next_wake_up() const;
 
-  /// Runs one round of preemption between queues; call it at a steady interval. It gives notice to the
+  /// Runs one round of preemption; call it at a steady interval. It gives notice to the
   /// victims of placements that are shown to fit, holds their room, and releases them once all of a
   /// placement's notices have run out. Call decide() straight after: it proposes those placements first.
   Result<PreemptionRound> preempt(Millis now, const PreemptionSettings& settings);

@@ -250,6 +250,11 @@ enum class WaitCause : std::uint8_t {
   /// Its own label cannot serve it, and non-exclusive `label` has room, but its user is over the limit there.
   /// The numbers are those of kUserLimit.
   kBorrowingUserLimit,
+  /// Room is being cleared for it. needed: its containers that have a claim; used: their victims that still
+  /// run; limit: the earliest time for the first of them to start
+  kPreempting,
+  /// It would fit, but for room held for a claim in `queue`. resource; needed; used: the free room held
+  kRoomHeld,
 };
 
 /// The nodes that are of no use to a gang, each under the first cause that applies.
