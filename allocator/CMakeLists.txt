@@ -2,6 +2,7 @@ capsched_library(allocator
   allocator.cpp apps.cpp audit.cpp capped_queues.cpp decisions.cpp demand_index.cpp gang.cpp ledger.cpp
   node_index.cpp nodes.cpp queues.cpp rules.cpp search.cpp shares.cpp size_classes.cpp snapshot.cpp
   topology.cpp validate.cpp waiting.cpp)
+target_sources(capsched_allocator PRIVATE borrowing.cpp holds.cpp preferences.cpp starvation.cpp)
 target_sources(capsched_allocator PRIVATE admission.cpp domains.cpp gang_watch.cpp subgroups.cpp)
 target_sources(capsched_allocator PRIVATE
   preemption.cpp preemption_between.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp

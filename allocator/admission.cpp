@@ -32,10 +32,6 @@ Amount promised_at(const QueueLane& lane, std::size_t type) {
   return lane.promised.empty() ? 0 : static_cast<Amount>(std::min<WideSum>(lane.promised[type], kMaxAmount));
 }
 
-Amount limit_at(const QueueLane& lane, std::size_t type) {
-  return lane.capability.size() == 0 ? lane.max[type] : std::min(lane.max[type], lane.capability[type]);
-}
-
 void reopen(Books& books, App& app) {
   books.refused.erase(*app.refusal);
   app.refusal.reset();
@@ -45,7 +41,7 @@ void reopen(Books& books, App& app) {
 // Wakes those that this lane has refused and now has room for.
 void reopen_at(Books& books, const QueueLane& lane, std::size_t type) {
   const Refusal::Place place{lane.partition->label, lane.queue->id, type};
-  const Amount room = limit_at(lane, type) - promised_at(lane, type);
+  const Amount room = lane.limit(type) - promised_at(lane, type);
   auto next = books.refused.lower_bound({place});
   while (next != books.refused.end() && next->place == place && next->needed <= room)
     reopen(books, *books.find((next++)->app));
@@ -67,7 +63,7 @@ std::optional<Wait> refused_by_queues(const QueueLane& leaf, const Resources& mi
   for (const QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) {
     if (!lane->accessible) return Wait{.cause = WaitCause::kNoLabelAccess, .queue = lane->queue->id};
     for (std::size_t type = 0; type < lane->max.size(); ++type) {
-      const Amount limit = limit_at(*lane, type);
+      const Amount limit = lane->limit(type);
       if (minimum[type] == 0 || minimum[type] <= limit - promised_at(*lane, type)) continue;
       return Wait{
           .cause = limit < lane->max[type] ? WaitCause::kAdmissionCapability : WaitCause::kAdmissionMaximum,

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "allocator/apps.hpp"
 #include "allocator/audit.hpp"
+#include "allocator/borrowing.hpp"
 #include "allocator/decisions.hpp"
 #include "allocator/demand_index.hpp"
+#include "allocator/holds.hpp"
 #include "allocator/nodes.hpp"
 #include "allocator/preemption.hpp"
 #include "allocator/queues.hpp"
@@ -66,6 +69,10 @@ Result<Allocator> Allocator::restore(const AllocatorSnapshot& snapshot) {
   for (const auto& [id, limits] : snapshot.labels) {
     if (auto done = made->set_limits(id, limits); !done) return done.error();
   }
+  for (const LabelId label : snapshot.non_exclusive) {
+    if (auto done = made->set_exclusive(label, false); !done) return done.error();
+  }
+  if (auto done = made->set_locality_delay(snapshot.locality_delay); !done) return done.error();
   for (const auto& [id, spec] : snapshot.nodes) {
     if (auto done = made->set_node(id, spec); !done) return done.error();
   }
@@ -97,6 +104,20 @@ Result<void> Allocator::set_queues(std::span<const QueueSpec> queues) {
 Result<void> Allocator::set_limits(LabelId label, std::span<const QueueLimits> limits) {
   if (auto valid = alloc::validate(state_->books, label, limits); !valid) return valid;
   alloc::set_limits(state_->change(), label, limits);
+  return {};
+}
+
+Result<void> Allocator::set_exclusive(LabelId label, bool exclusive) {
+  if (auto valid = alloc::validate(label, exclusive); !valid) return valid;
+  alloc::set_exclusive(state_->change(), label, exclusive);
+  return {};
+}
+
+Result<void> Allocator::set_locality_delay(const LocalityDelay& delay) {
+  if (auto valid = alloc::validate(delay); !valid) return valid;
+  alloc::Books& books = state_->change();
+  books.locality_delay = delay;
+  books.stale = true;
   return {};
 }
 
@@ -179,14 +200,22 @@ Result<void> Allocator::reject(ProposalId proposal) {
 std::optional<Millis> Allocator::next_wake_up() const {
   const alloc::Books& books = state_->books;
   if (state_->may_have_more) return books.now;
-  if (books.backing_off.empty()) return std::nullopt;
-  return books.backing_off.front().item->retry_at;
+  std::optional<Millis> next;
+  const auto consider = [&](const auto& by_time) {
+    if (!by_time.empty())
+      next = std::min(alloc::number_of(by_time.front().rank.value), next.value_or(kUnlimited));
+  };
+  consider(books.backing_off);
+  consider(books.delays);
+  consider(books.holds);
+  return next;
 }
 
 Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings& settings) {
   if (auto valid = alloc::validate(state_->books, settings); !valid) return valid.error();
   alloc::Books& books = state_->change();
   books.now = now;
+  const alloc::HoldsLifted lifted(books);
   return alloc::preempt(books, now, settings);
 }
 

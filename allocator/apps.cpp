@@ -1,11 +1,15 @@
 #include "allocator/apps.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
+#include <numbers>
 
 #include "allocator/admission.hpp"
 #include "allocator/demand_index.hpp"
+#include "allocator/holds.hpp"
 #include "allocator/ledger.hpp"
+#include "allocator/preferences.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -28,7 +32,7 @@ void set_runnable(Books& books, App& app, bool runnable) {
   app.runnable = runnable;
   app.user->runnable_apps += runnable ? 1 : -1;
   update_activity(books, *app.user);
-  for (const auto& lane : app.lanes) seat_app(*lane);
+  seat_lanes(app);
 }
 
 // The application must have left admission.
@@ -40,7 +44,7 @@ void take_terms(Books& books, App& app, const AppSpec& spec) {
   app.admitted |= spec.admitted;
   if (app.priority != spec.priority) {
     app.priority = spec.priority;
-    for (const auto& lane : app.lanes) seat_app(*lane);
+    seat_lanes(app);
   }
   if (app.blacklist != spec.blacklist) {
     app.blacklist = spec.blacklist;
@@ -96,6 +100,16 @@ void resize(Books& books, Ask& ask, const Amounts& size) {
 
 }  // namespace
 
+double App::memory_by_size() const {
+  if (memory == 0) return 0;
+  auto demand = static_cast<double>(memory);
+  for (const auto& [key, ask] : asks) {
+    if (ask.pending() > 0)
+      demand += static_cast<double>(ask.size[kMemory]) * static_cast<double>(ask.pending());
+  }
+  return static_cast<double>(memory) / (std::log1p(demand) / std::numbers::ln2);
+}
+
 void set_app(Books& books, AppId id, const AppSpec& spec) {
   std::unique_ptr<App>& app = books.apps[id];
   if (!app) {
@@ -135,8 +149,12 @@ void set_ask(Books& books, App& app, AskKey key, const AskSpec& spec) {
     ask.lane = &app_lane(books, app, partition);
     resize(books, ask, size);
   }
+  if (spec.gang) end_holds(books, ask);
   ask.gang = spec.gang;
+  ask.master = spec.master;
+  set_preferences(books, ask, spec.prefer);
   set_counts(books, ask, spec.count, ask.proposed);
+  seat_ask(ask);
   drop_if_spent(ask);
 }
 
@@ -156,6 +174,7 @@ void detach(Books& books, App& app) {
   set_runnable(books, app, false);
   for (auto& [key, ask] : app.asks) {
     reconsider(books, ask);
+    end_holds(books, ask);
     for (const Slot slot : ask.containers.slots(books.containers)) refund(books, books.containers[slot]);
   }
   User& user = *app.user;
@@ -172,7 +191,7 @@ void attach(Books& books, App& app, const AppSpec& spec) {
   if (app.asking > 0) ++user.asking_apps;
   update_activity(books, user);
   app.user = &user;
-  app.fair = queue.spec.order == AppOrder::kFair;
+  app.order = queue.spec.order;
   for (const auto& lane : app.lanes) lane->user = &lane_of(books, user, *lane->partition);
   for (auto& [key, ask] : app.asks) {
     for (const Slot slot : ask.containers.slots(books.containers)) charge(books, books.containers[slot]);

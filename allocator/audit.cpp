@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "allocator/borrowing.hpp"
 #include "allocator/domains.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/nodes.hpp"
@@ -35,6 +36,7 @@ class Auditor {
     }
     for (const Queue& queue : books_.queues) check_queue(queue);
     for (const auto& partition : books_.partitions) check_partition(*partition);
+    check_timers();
     return std::move(faults_);
   }
 
@@ -97,6 +99,39 @@ class Auditor {
     if (ask.parked_in != nullptr) ++seated_[ask.parked_in];
     const bool competes = ask.pending() > 0 && ask.parked_in == nullptr && ask.forming == kNoSlot;
     if (ask.lane != nullptr) check_seat(&ask.lane->asks, ask.seat, competes ? ask.size_class : 0);
+    if (ask.lane != nullptr)
+      check_seat(&ask.lane->borrowing_asks, ask.borrowing, wants_to_borrow(ask) ? ask.size_class : 0);
+    if (ask.preferred) check_preferences(ask);
+    if (ask.holding) check_holds(ask);
+  }
+
+  void check_preferences(const Ask& ask) {
+    expect(std::ssize(ask.preferred->open) <= ask.proposed, "an ask's count of matches");
+    if (ask.preferred->timer.mask != 0) ++seated_[&books_.delays];
+    if (ask.pending() > 0) seated_[&books_.asks_by_rack] += ask.preferred->left.racks.size();
+  }
+
+  void check_holds(const Ask& ask) {
+    expect(std::ssize(ask.holding->nodes) <= ask.pending(), "an ask's count of held nodes");
+    for (const Node* node : ask.holding->nodes) {
+      expect(node->holder == &ask && node->partition == ask.lane->partition && takes_containers(node->state),
+             "a held node");
+      for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
+        sum_for(&lane->kept).add(ask.size);
+        ++seated_[&lane->holds];
+      }
+    }
+  }
+
+  void check_timers() {
+    subject_ = "the timers";
+    check_ranking(books_.holds, &Node::among_held, "the list of held nodes");
+    std::vector<Ask*> delayed;
+    books_.delays.collect(kAnySize, ~std::uint64_t{0}, delayed);
+    expect(delayed.size() == seated_[&books_.delays], "the list of delays");
+    std::size_t watchers = 0;
+    for (const auto& [rack, asks] : books_.asks_by_rack) watchers += asks.size();
+    expect(watchers == seated_[&books_.asks_by_rack], "the list of asks by rack");
   }
 
   void check_admission(const App& app) {
@@ -139,6 +174,10 @@ class Auditor {
     for (const auto& lane : app.lanes) {
       check_ranking(lane->asks, &Ask::seat, "its order of asks");
       check_seat(&lane->user->apps, lane->seat, app.runnable ? lane->asks.mask() : 0);
+      expect(lane->seat.mask == 0 || lane->seat.rank == app.rank(), "its rank");
+      check_ranking(lane->borrowing_asks, &Ask::borrowing, "its order of asks that borrow");
+      check_seat(&lane->user->leaf->borrowing_apps, lane->borrowing,
+                 app.runnable ? lane->borrowing_asks.mask() : 0);
     }
     AppCounts& counts = apps_[app.user];
     ++counts.all;
@@ -154,9 +193,15 @@ class Auditor {
       listed.add(size_of(books_.containers[slot]));
     expect(node.used == sum_for(&node) && node.used == listed, "its usage");
     expect(keeps_containers(node.state) || node.containers.empty(), "its list of containers");
-    const SizeMask fitting = classes_that_fit(node);
+    const SizeMask fitting = classes_that_fit(node, partition.sizes);
     check_seat(&partition.emptiest, node.among_emptiest, fitting);
     check_seat(&partition.fullest, node.among_fullest, partition.packs ? fitting : 0);
+    const SizeMask spare =
+        partition.lends_to == nullptr ? 0 : classes_that_fit(node, partition.lends_to->sizes);
+    check_seat(&partition.spare_emptiest, node.among_spare_emptiest, spare);
+    check_seat(&partition.spare_fullest, node.among_spare_fullest, spare);
+    check_seat(&books_.holds, node.among_held, node.holder != nullptr ? kAnySize : 0);
+    expect(node.closed == (node.holder != nullptr), "its hold");
     add_to_total(sum_for(&partition), node, 1);
   }
 
@@ -193,12 +238,16 @@ class Auditor {
       expect(load.ratio_sum == lane->load.ratio_sum && load.active_used == lane->load.active_used,
              "its users' load");
       check_promises(*lane);
+      expect(static_cast<std::size_t>(lane->holds) == seated_[&lane->holds] &&
+                 (lane->holds == 0 || lane->kept == sum_for(&lane->kept)),
+             "the room that it keeps");
       SizeMask allowed = lane->accessible ? lane->partition->sizes.fitting(lane->max, lane->used) : 0;
       if (lane->capability.size() != 0)
         allowed &= lane->partition->sizes.within(lane->capability, lane->used);
       check_seat(lane->parent == nullptr ? nullptr : &lane->parent->children, lane->seat,
                  allowed & (lane->children.mask() | lane->users.mask()));
       if (lane->parent == nullptr) continue;
+      check_seat(&lane->parent->borrowing_children, lane->borrowing, lane->borrowers());
       const bool capped = books_.settings.capped_queues_obstruct && (lane->at_max() || !lane->capped.empty());
       check_seat(&lane->parent->capped, lane->among_capped, capped ? kAnySize : 0);
     }
@@ -225,6 +274,9 @@ class Auditor {
     check_ranking(partition.emptiest, &Node::among_emptiest, "its order of empty nodes");
     check_ranking(partition.fullest, &Node::among_fullest, "its order of full nodes");
     check_ranking(partition.parked, &Ask::parking, "its list of waiting gangs");
+    check_ranking(partition.spare_emptiest, &Node::among_spare_emptiest, "its order of empty nodes to lend");
+    check_ranking(partition.spare_fullest, &Node::among_spare_fullest, "its order of full nodes to lend");
+    check_ranking(partition.delayed, &Ask::parking, "its list of delayed asks");
     for (const GangWatch& watch : partition.watches.by_size)
       check_watch(watch, partition.watches.changed.empty());
     for (const auto& lane : partition.lanes) {
@@ -235,6 +287,10 @@ class Auditor {
       check_ranking(lane->users, &UserLane::seat, "its order of users");
       check_ranking(lane->blocked, &UserLane::blocked, "its list of blocked users");
       check_ranking(lane->parked, &Ask::parking, "its list of waiting gangs");
+      for (const Ranking<Ask>& lot : lane->gangs)
+        check_ranking(lot, &Ask::parking, "its list of gangs over its limit");
+      check_ranking(lane->borrowing_children, &QueueLane::borrowing, "its list of children that borrow");
+      check_ranking(lane->borrowing_apps, &AppLane::borrowing, "its order of applications that borrow");
     }
   }
 

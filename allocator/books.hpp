@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <list>
 #include <map>
 #include <memory>
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include "allocator/amounts.hpp"
+#include "allocator/ask_extras.hpp"
 #include "allocator/containers.hpp"
 #include "allocator/preemption_claims.hpp"
 #include "allocator/ranking.hpp"
@@ -46,7 +48,11 @@ struct Ask {
   SizeMask size_class = 0;  ///< meaningful while something is pending
   Seat seat;
   bool packs = false;  ///< it wants a custom resource, and so the fullest node
+  bool master = false;
+  bool overtaken = false;  ///< at a review of starvation, and since then served only through holds
   Amounts size;
+  std::unique_ptr<Preferred> preferred;
+  std::unique_ptr<Holding> holding;
 
   std::optional<GangSpec> gang;
   Slot forming = kNoSlot;  ///< the unsettled proposal for the gang's minimum; the rest waits for it
@@ -57,7 +63,9 @@ struct Ask {
   std::uint64_t serial = 0;  ///< tells parked asks apart
   int rejections = 0;        ///< in a row
   Millis retry_at = 0;
+  Seat borrowing;
 
+  [[nodiscard]] Rank rank() const { return {ordinal(std::int64_t{key.priority}), ordinal(key.request)}; }
   [[nodiscard]] std::int64_t pending() const { return std::max<std::int64_t>(0, count - proposed); }
   /// How many containers the next proposal has.
   [[nodiscard]] std::int64_t batch() const {
@@ -81,6 +89,8 @@ struct AppLane {
   UserLane* user = nullptr;
   Seat seat;
   Ranking<Ask> asks;
+  Seat borrowing;
+  Ranking<Ask, 1> borrowing_asks;
 };
 
 /// Holds any sum of amounts that a host can bring about.
@@ -104,7 +114,11 @@ struct App {
   /// Whether its minimum counts against its queues' limits.
   [[nodiscard]] bool holds_promise() const { return admitted || (cleared && !has_gang); }
   /// Its place in its leaf's order.
-  [[nodiscard]] Rank rank() const { return {fair ? memory : ordinal(-std::int64_t{priority}), index_of(id)}; }
+  [[nodiscard]] Rank rank() const {
+    if (order == AppOrder::kFifo) return {ordinal(-std::int64_t{priority}), index_of(id)};
+    return {order == AppOrder::kFair ? memory : ordinal(memory_by_size()), index_of(id)};
+  }
+  [[nodiscard]] double memory_by_size() const;
 
   AppId id{};
   User* user = nullptr;
@@ -114,9 +128,9 @@ struct App {
   bool admitted = false;
   std::int32_t priority = 0;
   std::set<std::string> blacklist;
-  bool fair = false;         ///< its leaf's order
-  std::uint64_t memory = 0;  ///< held, over all labels
-  std::size_t asking = 0;    ///< asks with something pending
+  AppOrder order = AppOrder::kFifo;  ///< its leaf's
+  std::uint64_t memory = 0;          ///< held, over all labels
+  std::size_t asking = 0;            ///< asks with something pending
   std::vector<std::unique_ptr<AppLane>> lanes;
   std::map<AskKey, Ask, AskOrder> asks;
   std::vector<MinimumPart> minimum;
@@ -152,6 +166,12 @@ struct QueueLane {
   [[nodiscard]] bool at_max() const {
     return seat.mask == 0 && accessible && ((children.mask() | users.mask()) & within_capability) != 0;
   }
+  /// The lower of its max and its capability.
+  [[nodiscard]] Amount limit(std::size_t type) const {
+    return capability.size() == 0 ? max[type] : std::min(max[type], capability[type]);
+  }
+  /// The classes below it that would borrow.
+  [[nodiscard]] SizeMask borrowers() const { return borrowing_children.mask() | borrowing_apps.mask(); }
 
   QueueLane* parent = nullptr;
   Partition* partition = nullptr;
@@ -160,6 +180,8 @@ struct QueueLane {
   Amounts max;  ///< kMaxAmount in the types that are not counted
   bool accessible = false;
   bool guaranteed = false;     ///< whether its absolute capacity is above 0
+  bool has_gangs = false;      ///< `gangs` has been made
+  std::int64_t holds = 0;      ///< nodes held for asks below it
   double guarantee_share = 0;  ///< of the label's total
   double used_share = 0;
   Rank rank;
@@ -184,6 +206,13 @@ struct QueueLane {
   Ranking<UserLane, 1> blocked;  ///< found over the user limit; the least usage first
   Ranking<Ask> parked;           ///< gangs that the user limit refused
   std::vector<UserLane*> members;
+
+  // Any queue again; most never use these.
+  Amounts kept;                     ///< what the `holds` are for
+  std::vector<Ranking<Ask>> gangs;  ///< that its limit refused: by resource, then by the room that they need
+  Seat borrowing;
+  Ranking<QueueLane, 1> borrowing_children;  ///< in no useful order
+  Ranking<AppLane, 1> borrowing_apps;
 };
 
 struct Queue {
@@ -208,9 +237,20 @@ struct Node {
   std::uint32_t name_rank = 0;
   NodeId id{};
   NodeState state = NodeState::kRunning;
+  bool closed = false;     ///< it has a holder, and holds are not lifted
+  Ask* holder = nullptr;   ///< the starved ask that it is held for
   std::size_t domain = 0;  ///< in Books::topology, while there is one
   std::string name;
   std::string rack;
+  Seat among_held;
+  Seat among_spare_emptiest;
+  Seat among_spare_fullest;
+};
+
+/// The nodes that keep containers.
+struct RackDirectory {
+  std::map<std::string, std::vector<Node*>> nodes;
+  std::int64_t size = 0;
 };
 
 /// How many containers of one size fit where, and the gangs that wait for more.
@@ -245,6 +285,16 @@ struct Partition {
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
   GangWatches watches;
+  Ranking<Ask> delayed;       ///< asks that found only nodes that they may not take, or not yet
+  std::vector<NodeId> freed;  ///< nodes that those have yet to be shown
+
+  bool borrows = false;             ///< it is the one without a label, and has had a lender
+  Partition* lends_to = nullptr;    ///< that one, if this is non-exclusive
+  Ranking<Node, 1> spare_emptiest;  ///< a lender's nodes, each with the borrower's classes that fit on it
+  Ranking<Node, 1> spare_fullest;
+
+  bool churned = false;  ///< a container has ended since the last review of starvation
+  Millis next_review = std::numeric_limits<Millis>::min();
 
   // Work that is put off until the next decision, so that a batch of changes pays for it once.
   bool lanes_stale = false;
@@ -288,6 +338,13 @@ struct Books {
   std::vector<QueueLane*> unranked;          ///< leaves whose usage has fallen since their path was ranked
   std::vector<QueueLane*> leaves_to_review;  ///< their user limit may have stopped binding
   Ranking<Ask> backing_off;                  ///< by the time of the next try
+  std::vector<Partition*> lenders;
+  LocalityDelay locality_delay;
+  std::optional<RackDirectory> racks;                                 ///< built when a preference needs it
+  std::map<std::string, std::map<std::uint64_t, Ask*>> asks_by_rack;  ///< that are pending and name it
+  Ranking<Ask> delays;              ///< by the time when a further node will do
+  Ranking<Node> holds;              ///< by the time when they lapse
+  std::set<NodeId> holds_to_check;  ///< held nodes that have room, or where a container has ended
   std::set<Candidate> candidates;
   std::set<Refusal> refused;
   Claims claims;

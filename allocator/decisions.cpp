@@ -1,16 +1,19 @@
 #include "allocator/decisions.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
+#include "allocator/borrowing.hpp"
 #include "allocator/demand_index.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/gang_watch.hpp"
+#include "allocator/holds.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/search.hpp"
+#include "allocator/starvation.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -33,29 +36,66 @@ void propose(Books& books, Ask& ask, std::int64_t count, Batch& batch, NodeFor n
     books.containers[slot].proposal = first;
     batch.containers.push_back({books.containers[slot].id, node.id});
   }
+  const Locality locality = ask.preferred ? use_match(books, ask, first) : Locality::kAnywhere;
   set_counts(books, ask, ask.count, ask.proposed + count);
   if (forms_gang) {
     ask.forming = first;
     seat_ask(ask);
   }
-  batch.proposals.push_back({ProposalId{index_of(books.containers[first].id)}, ask.app->id, ask.key});
+  Proposal& proposal = batch.proposals.emplace_back();
+  proposal.id = ProposalId{index_of(books.containers[first].id)};
+  proposal.app = ask.app->id;
+  proposal.ask = ask.key;
+  proposal.locality = locality;
+  proposal.borrowed = books.containers[first].node->partition != ask.lane->partition;
+}
+
+// For an ask that has won its turn on that label, and so may have overtaken others.
+template <class NodeFor>
+void propose_in_turn(Books& books, Ask& ask, Partition& partition, Batch& batch, NodeFor node_for) {
+  const bool review = starvation_review_due(books, partition);
+  const std::vector<Ask*> overtaken = review ? overtaken_by(books, ask, partition) : std::vector<Ask*>{};
+  ask.overtaken = false;
+  propose(books, ask, ask.batch(), batch, node_for);
+  if (review) review_starvation(books, partition, overtaken);
 }
 
 // Proposes the gang's next containers, or parks it where the obstacle's end will find it.
 void serve_gang(Books& books, Ask& ask, Batch& batch) {
   const std::int64_t count = ask.batch();
   if (park_if_watched(books, ask, count)) return;
-  if (table_has_room(books, count) && !queue_refusal(ask, count)) {
+  if (const auto refusal = queue_refusal(ask, count)) return park_at_queue(books, ask, count, *refusal);
+  if (const auto refusal = kept_refusal(ask, count)) return park_at_queue(books, ask, count, *refusal);
+  if (table_has_room(books, count)) {
     if (user_refusal(books, ask, count)) return park(ask, ask.lane->user->leaf->parked, 0);
     const GangFit fit = fit_gang(books, ask, count);
     if (fit.containers >= count) {
       const std::vector<Node*> plan = plan_gang(books, ask, count, fit);
-      return propose(books, ask, count, batch,
-                     [&](std::int64_t at) { return plan.empty() ? choose_node(books, ask) : plan[at]; });
+      return propose_in_turn(books, ask, *ask.lane->partition, batch, [&](std::int64_t at) {
+        return plan.empty() ? choose_node(books, ask) : plan[at];
+      });
     }
     if (park_and_watch(books, ask, count)) return;
   }
   park(ask, ask.lane->partition->parked, ordinal(times(ask.size[kMemory], count)));
+}
+
+void serve_one(Books& books, Turn turn, Batch& batch) {
+  Ask& ask = *turn.ask;
+  Partition& partition = *turn.node->partition;
+  // A borrower has met its preferences in the search.
+  if (ask.preferred && &partition == ask.lane->partition) turn.node = take_turn_at(books, ask, partition);
+  if (turn.node == nullptr) return park(ask, partition.delayed, 0);
+  propose_in_turn(books, ask, partition, batch, [&](std::int64_t) { return turn.node; });
+}
+
+void serve_holds(Books& books, std::size_t most, Batch& batch) {
+  wake_unblocked(books);
+  while (batch.proposals.size() < most) {
+    const Turn turn = next_cleared(books);
+    if (turn.ask == nullptr) return;
+    propose(books, *turn.ask, 1, batch, [&](std::int64_t) { return turn.node; });
+  }
 }
 
 bool may_start(const Books& books, const Claim& claim, const Ask& ask) {
@@ -82,6 +122,7 @@ bool serve_claim(Books& books, const Claim& claim, std::size_t most, Batch& batc
 
 // The room that preemption has cleared goes to its claims before anybody has a turn.
 void serve_claims(Books& books, std::size_t most, Batch& batch) {
+  const HoldsLifted lifted(books);
   books.claims.ready = false;
   free_held_room(books);
   wake_unblocked(books);
@@ -93,19 +134,23 @@ void serve_claims(Books& books, std::size_t most, Batch& batch) {
 
 bool fill_batch(Books& books, std::size_t most, Batch& batch) {
   if (books.claims.ready) serve_claims(books, most, batch);
+  if (!books.holds.empty()) serve_holds(books, most, batch);
   while (batch.proposals.size() < most) {
     wake_unblocked(books);
-    const Turn turn = table_has_room(books, 1) ? next_turn(books) : Turn{};
+    if (!table_has_room(books, 1)) return false;
+    Turn turn = next_turn(books);
+    const bool borrows = turn.ask == nullptr && !books.lenders.empty();
+    if (borrows) turn = next_borrower(books);
     if (turn.ask == nullptr) return false;
     Ask& ask = *turn.ask;
-    if (over_user_limit(books, *ask.lane->user)) {
+    if (!borrows && over_user_limit(books, *ask.lane->user)) {
       block_user(books, *ask.lane->user);
     } else if (ask.gang) {
       serve_gang(books, ask, batch);
       // The rest of the gang waits for the host's answer, and must not lose its turn by that.
       if (ask.forming != kNoSlot && ask.pending() > 0) break;
     } else {
-      propose(books, ask, 1, batch, [&](std::int64_t) { return turn.node; });
+      serve_one(books, turn, batch);
     }
   }
   return true;
@@ -123,7 +168,7 @@ void back_off(Books& books, Ask& ask) {
   if (ask.parked_in == &books.backing_off) return;
   const Millis delay = kFirstBackOff << ask.rejections;
   ask.rejections = std::min(ask.rejections + 1, kMaxDoublings);
-  ask.retry_at = std::min(books.now, std::numeric_limits<Millis>::max() - delay) + delay;
+  ask.retry_at = after(books.now, delay);
   park(ask, books.backing_off, ordinal(ask.retry_at));
 }
 
@@ -158,6 +203,7 @@ bool confirm(Books& books, Slot proposal) {
     ++count;
   }
   ask.rejections = 0;
+  if (ask.preferred) settle_match(ask, proposal, true);
   set_counts(books, ask, std::max<std::int64_t>(0, ask.count - count), ask.proposed - count);
   return end_forming(ask, proposal) && ask.pending() > 0;
 }
@@ -176,6 +222,7 @@ void withdraw(Books& books, Slot proposal) {
     unbook(books, slot);
     slot = next;
   }
+  if (ask.preferred) settle_match(ask, proposal, false);
   set_counts(books, ask, ask.count, ask.proposed - count);
   end_forming(ask, proposal);
   drop_if_spent(ask);

@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "allocator/admission.hpp"
+#include "allocator/borrowing.hpp"
 #include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -96,6 +98,14 @@ void unpark_all(Ranking<Ask>& lot) {
   while (!lot.empty()) unpark(*lot.front().item);
 }
 
+void wake_gangs_at(QueueLane& lane) {
+  for (std::size_t type = 0; lane.has_gangs && type < lane.gangs.size(); ++type) {
+    const Ranking<Ask>& lot = lane.gangs[type];
+    while (!lot.empty() && lot.front().rank.value <= ordinal(unkept_room(lane, type)))
+      unpark(*lot.front().item);
+  }
+}
+
 void refresh_lanes(Books& books, Partition& partition) {
   // Children come after their parents, and are seated before them.
   for (std::size_t queue = partition.lanes.size(); queue-- > 0;) {
@@ -106,6 +116,7 @@ void refresh_lanes(Books& books, Partition& partition) {
     measure(books, *lane);
     seat_queue(*lane);
     for (UserLane* user : lane->members) user_usage_moved(books, *user);
+    wake_gangs_at(*lane);
   }
   unpark_all(partition.parked);
   update_watches(books, partition);
@@ -163,6 +174,7 @@ void refresh_partitions(Books& books) {
       review_blocked_users(books, *partition);
     }
     partition->lanes_stale = false;
+    unpark_all(partition->delayed);
   }
   reopen_admission(books);
 }
@@ -172,20 +184,30 @@ void refresh_partitions(Books& books) {
 void seat_ask(Ask& ask) {
   if (ask.lane == nullptr) return;
   const bool competes = ask.pending() > 0 && ask.parked_in == nullptr && ask.forming == kNoSlot;
-  const Rank rank{ordinal(std::int64_t{ask.key.priority}), ordinal(ask.key.request)};
-  if (ask.lane->asks.place(ask, ask.seat, {rank, competes ? ask.size_class : 0})) seat_app(*ask.lane);
+  if (ask.lane->asks.place(ask, ask.seat, {ask.rank(), competes ? ask.size_class : 0})) seat_app(*ask.lane);
+  if (ask.lane->partition->borrows) seat_borrower(ask);
 }
 
 void seat_app(AppLane& lane) {
   const App& app = *lane.app;
   const Seat wanted{app.rank(), app.runnable ? lane.asks.mask() : 0};
   if (lane.user->apps.place(lane, lane.seat, wanted)) seat_user(*lane.user);
+  if (lane.partition->borrows) seat_borrower(lane);
+}
+
+void seat_lanes(App& app) {
+  for (const auto& lane : app.lanes) seat_app(*lane);
 }
 
 void rerank_path(const Books& books, QueueLane& leaf) {
   // In two passes, so that the divisions of all levels overlap.
   for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) measure(books, *lane);
   for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) seat_queue(*lane);
+}
+
+void follow_queue_room(const Books& books, QueueLane& leaf) {
+  rerank_path(books, leaf);
+  for (QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) wake_gangs_at(*lane);
 }
 
 void rerank_path_later(Books& books, QueueLane& leaf) {
@@ -253,6 +275,12 @@ void unpark(Ask& ask) {
   seat_ask(ask);
 }
 
+void park_at_queue(const Books& books, Ask& ask, std::int64_t count, const QueueRefusal& refusal) {
+  QueueLane& lane = *ask.lane->partition->lanes[index_of(refusal.lane->queue->id)];
+  if (!std::exchange(lane.has_gangs, true)) lane.gangs.resize(books.shares.types());
+  park(ask, lane.gangs[refusal.resource], ordinal(times(ask.size[refusal.resource], count)));
+}
+
 void reconsider(const Books& books, Ask& ask) {
   if (ask.parked_in != &books.backing_off) unpark(ask);
 }
@@ -260,7 +288,7 @@ void reconsider(const Books& books, Ask& ask) {
 void refresh(Books& books) {
   for (QueueLane* leaf : books.unranked) {
     leaf->unranked = false;
-    rerank_path(books, *leaf);
+    follow_queue_room(books, *leaf);
   }
   books.unranked.clear();
   if (books.stale) refresh_partitions(books);
@@ -277,7 +305,9 @@ void wake_unblocked(Books& books) {
     if (partition->room_grew && !partition->parked.empty()) wake_gangs(*partition);
     if (partition->room_grew && !partition->watches.changed.empty()) update_watches(books, *partition);
     partition->room_grew = false;
+    if (!partition->freed.empty()) wake_for_freed_nodes(books, *partition);
   }
+  end_delays(books);
   while (!books.backing_off.empty() && books.backing_off.front().item->retry_at <= books.now) {
     unpark(*books.backing_off.front().item);
   }

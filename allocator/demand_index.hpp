@@ -5,16 +5,20 @@
 #pragma once
 
 #include "allocator/books.hpp"
+#include "allocator/rules.hpp"
 
 namespace capsched::alloc {
 
 /// Each updates one seat, and those above it as far as the change shows.
 void seat_ask(Ask& ask);
 void seat_app(AppLane& lane);
+void seat_lanes(App& app);
 
 /// Call it after the usage of the leaf and its ancestors has changed.
 void rerank_path(const Books& books, QueueLane& leaf);
-/// The same at the next refresh(), since containers tend to end together.
+/// The same where room may have grown, which brings back the gangs that waited for it.
+void follow_queue_room(const Books& books, QueueLane& leaf);
+/// That, at the next refresh(), since containers tend to end together.
 void rerank_path_later(Books& books, QueueLane& leaf);
 /// Reads the lane's limits from its partition. The caller seats it.
 void load_limits(const Books& books, QueueLane& lane);
@@ -29,6 +33,8 @@ void unblock_user(UserLane& user);
 /// Takes the ask out of the index, to wait in `lot` at that rank.
 void park(Ask& ask, Ranking<Ask>& lot, std::uint64_t rank);
 void unpark(Ask& ask);
+/// Parks a gang until that queue has room for `count` of its containers.
+void park_at_queue(const Books& books, Ask& ask, std::int64_t count, const QueueRefusal& refusal);
 /// Gives a parked gang another try, unless it is backing off.
 void reconsider(const Books& books, Ask& ask);
 

@@ -4,29 +4,13 @@
 #include <utility>
 
 #include "allocator/demand_index.hpp"
+#include "allocator/holds.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/preferences.hpp"
 #include "allocator/prefetch.hpp"
 
 namespace capsched::alloc {
 namespace {
-
-QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
-  partition.lanes.resize(books.queues.size());
-  std::unique_ptr<QueueLane>& lane = partition.lanes[index_of(queue.id)];
-  if (lane) return *lane;
-  QueueLane* parent = queue.id == kRootQueue
-                          ? nullptr
-                          : &queue_lane(books, partition, books.queues[index_of(queue.spec.parent)]);
-  lane = std::make_unique<QueueLane>();
-  lane->parent = parent;
-  lane->partition = &partition;
-  lane->queue = &queue;
-  lane->used = lane->load.active_used = Amounts(books.shares.types());
-  queue.lanes.push_back(lane.get());
-  load_limits(books, *lane);
-  rerank_path(books, *lane);
-  return *lane;
-}
 
 void add_to_node_and_app(Books& books, const Container& container, Amount sign) {
   Node& node = *container.node;
@@ -41,8 +25,7 @@ void add_to_node_and_app(Books& books, const Container& container, Amount sign) 
   reconsider(books, ask);
   App& app = *ask.app;
   app.memory += size_of(container)[kMemory] * sign;
-  if (!app.fair) return;
-  for (const auto& lane : app.lanes) seat_app(*lane);
+  if (app.order != AppOrder::kFifo) seat_lanes(app);
 }
 
 void add_to_sums(Books& books, UserLane& user, const Amounts& size, Amount sign) {
@@ -75,6 +58,24 @@ Partition& partition_of(Books& books, LabelId label) {
   partition = books.partitions.emplace_back(std::make_unique<Partition>(label, books.shares)).get();
   partition->tracks_capped = books.settings.capped_queues_obstruct;
   return *partition;
+}
+
+QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue) {
+  partition.lanes.resize(books.queues.size());
+  std::unique_ptr<QueueLane>& lane = partition.lanes[index_of(queue.id)];
+  if (lane) return *lane;
+  QueueLane* parent = queue.id == kRootQueue
+                          ? nullptr
+                          : &queue_lane(books, partition, books.queues[index_of(queue.spec.parent)]);
+  lane = std::make_unique<QueueLane>();
+  lane->parent = parent;
+  lane->partition = &partition;
+  lane->queue = &queue;
+  lane->used = lane->load.active_used = Amounts(books.shares.types());
+  queue.lanes.push_back(lane.get());
+  load_limits(books, *lane);
+  rerank_path(books, *lane);
+  return *lane;
 }
 
 UserLane& lane_of(Books& books, User& user, Partition& partition) {
@@ -117,15 +118,17 @@ void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size) {
 
 void unbook(Books& books, Slot slot) {
   Container& container = books.containers[slot];
-  prefetch(*container.ask);
-  prefetch(*container.node);
+  prefetch_until(container.ask, &container.ask->parking);
+  prefetch_until(container.node, &container.node->name);
   prefetch(*container.payer);
   for (const Slot other : {container.on_node.previous, container.on_node.next}) {
     if (other != kNoSlot) prefetch(books.containers[other]);
   }
-  prefetch(*container.payer->leaf);
+  prefetch_until(container.payer->leaf, &container.payer->leaf->members);
   refund(books, container);
   add_to_node_and_app(books, container, -1);
+  if (container.node->holder != nullptr) books.holds_to_check.insert(container.node->id);
+  container.node->partition->churned = true;
   container.ask->containers.remove(books.containers, slot);
   container.node->containers.remove(books.containers, slot);
   books.containers.remove(slot);
@@ -154,7 +157,12 @@ void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t propose
   const bool asked = ask.pending() > 0;
   ask.count = count;
   ask.proposed = proposed;
+  if (ask.holding) end_holds(books, ask, ask.pending());
+  if (ask.app->order == AppOrder::kFairBySize) seat_lanes(*ask.app);
   if (asked == (ask.pending() > 0)) return;
+  ask.holding.reset();
+  ask.overtaken = false;
+  if (ask.preferred) follow_pending(books, ask);
   update_size_class(books, ask);
   seat_ask(ask);
   App& app = *ask.app;

@@ -9,6 +9,7 @@ namespace capsched::alloc {
 
 /// Each makes its record if there is none yet.
 Partition& partition_of(Books& books, LabelId label);
+QueueLane& queue_lane(Books& books, Partition& partition, Queue& queue);
 UserLane& lane_of(Books& books, User& user, Partition& partition);
 Ask& ask_of(Books& books, App& app, AskKey key);
 

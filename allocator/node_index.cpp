@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "allocator/gang_watch.hpp"
+#include "allocator/preferences.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -36,34 +37,47 @@ void rank_names(Books& books) {
   books.names_stale = false;
 }
 
+void seat_spare(const Books& books, Node& node) {
+  Partition& lender = *node.partition;
+  const SizeMask fitting = classes_that_fit(node, lender.lends_to->sizes);
+  const std::uint64_t load = ordinal(load_of(books, node));
+  lender.spare_emptiest.place(node, node.among_spare_emptiest, {{load, node.name_rank}, fitting});
+  lender.spare_fullest.place(node, node.among_spare_fullest, {{~load, node.name_rank}, fitting});
+}
+
 }  // namespace
 
-SizeMask classes_that_fit(const Node& node) {
-  if (!takes_containers(node.state)) return 0;
-  if (!node.held) return node.partition->sizes.fitting(node.capacity, node.used);
+SizeMask classes_that_fit(const Node& node, const SizeClasses& sizes) {
+  if (!takes_containers(node.state) || node.closed) return 0;
+  if (!node.held) return sizes.fitting(node.capacity, node.used);
   Amounts unheld = node.capacity;
   unheld.add(*node.held, -1);
-  return node.partition->sizes.fitting(unheld, node.used);
+  return sizes.fitting(unheld, node.used);
 }
 
 void seat_node(const Books& books, Node& node) {
   note_for_watches(node);
   if (books.names_stale) return;
   Partition& partition = *node.partition;
-  const SizeMask fitting = classes_that_fit(node);
+  const SizeMask fitting = classes_that_fit(node, partition.sizes);
   const std::uint64_t load = fitting == 0 ? 0 : ordinal(load_of(books, node));
   partition.emptiest.place(node, node.among_emptiest, {{load, node.name_rank}, fitting});
   if (partition.packs) partition.fullest.place(node, node.among_fullest, {{~load, node.name_rank}, fitting});
+  if (partition.lends_to != nullptr) seat_spare(books, node);
+  if (!partition.delayed.empty() && fitting != 0) partition.freed.push_back(node.id);
 }
 
 void unseat_node(Node& node) {
   note_for_watches(node);
   node.partition->emptiest.place(node, node.among_emptiest, {});
   node.partition->fullest.place(node, node.among_fullest, {});
+  node.partition->spare_emptiest.place(node, node.among_spare_emptiest, {});
+  node.partition->spare_fullest.place(node, node.among_spare_fullest, {});
 }
 
 void refresh_nodes(Books& books) {
   if (books.names_stale) rank_names(books);
+  for (Partition* lender : books.lenders) lender->nodes_stale |= lender->lends_to->nodes_stale;
   const auto is_stale = [](const auto& partition) { return partition->nodes_stale; };
   if (std::none_of(books.partitions.begin(), books.partitions.end(), is_stale)) return;
   for (const auto& node : books.nodes) {
@@ -80,13 +94,16 @@ bool has_room(const Books& books, const Node& node, const Amounts& size) {
 }
 
 Node* choose_node(const Books& books, const Ask& ask) {
-  const Partition& partition = *ask.lane->partition;
-  Node* chosen = nullptr;
-  (ask.packs ? partition.fullest : partition.emptiest).find(ask.size_class, [&](const auto& entry) {
-    if (has_room(books, *entry.item, ask.size) && !is_blacklisted(*entry.item, *ask.app)) chosen = entry.item;
-    return chosen != nullptr;
-  });
-  return chosen;
+  return choose_node(books, ask, *ask.lane->partition);
+}
+
+Node* choose_node(const Books& books, const Ask& ask, const Partition& partition) {
+  return first_node(books, ask, partition, [](const Node&) { return true; });
+}
+
+const Seat& seat_for(const Node& node, const Ask& ask) {
+  if (node.partition == ask.lane->partition) return ask.packs ? node.among_fullest : node.among_emptiest;
+  return ask.packs ? node.among_spare_fullest : node.among_spare_emptiest;
 }
 
 std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask) {
@@ -103,8 +120,8 @@ bool is_blacklisted(const Node& node, const App& app) {
 }
 
 bool is_usable(const Node& node, const Ask& ask) {
-  return node.partition == ask.lane->partition && takes_containers(node.state) &&
-         !is_blacklisted(node, *ask.app);
+  return node.partition == ask.lane->partition && takes_containers(node.state) && !node.closed &&
+         !is_blacklisted(node, *ask.app) && (!ask.preferred || match_of(ask.preferred->left, node));
 }
 
 }  // namespace capsched::alloc

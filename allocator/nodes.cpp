@@ -5,6 +5,7 @@
 #include "allocator/apps.hpp"
 #include "allocator/decisions.hpp"
 #include "allocator/gang_watch.hpp"
+#include "allocator/holds.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
 
@@ -30,6 +31,7 @@ std::vector<RunningContainer> lose_containers(Books& books, const Node& node) {
 
 void count_node(Books& books, const Node& node, Amount sign) {
   add_to_total(node.partition->total, node, sign);
+  books.racks.reset();
   books.all_capacity.add(node.capacity, sign);
   mark_lanes_stale(books, *node.partition);
 }
@@ -44,6 +46,8 @@ void relabel(Books& books, Node& node, Partition& partition) {
 
 // Domains span labels, and their tiers depend on all nodes: every parked gang deserves another try.
 void forget_topology(Books& books) {
+  books.racks.reset();
+  books.stale = true;
   if (!books.topology) return;
   ++books.claims.topology;
   books.topology.reset();
@@ -84,6 +88,7 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
   books.stale |= books.names_stale;
   if (!relabelled && node.state == spec.state && node.capacity == capacity) return {};
 
+  end_hold(books, node);
   if (relabelled || !takes_containers(spec.state)) withdraw_proposals(books, node);
   std::vector<RunningContainer> lost;
   if (!keeps_containers(spec.state)) lost = lose_containers(books, node);
@@ -97,6 +102,7 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
 }
 
 std::vector<RunningContainer> remove_node(Books& books, Node& node) {
+  end_hold(books, node);
   withdraw_proposals(books, node);
   std::vector<RunningContainer> lost = lose_containers(books, node);
   count_node(books, node, -1);

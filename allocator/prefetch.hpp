@@ -5,13 +5,18 @@
 
 namespace capsched::alloc {
 
-/// Asks for all of a record's cache lines at once, so that the waits overlap.
+/// Asks at once for a record's cache lines, up to one of its members, so that the waits overlap.
+[[gnu::always_inline]] inline void prefetch_until(const void* record, const void* member) {
+  constexpr std::ptrdiff_t kLine = 64;
+  const auto* start = static_cast<const char*>(record);
+#pragma GCC unroll 32
+  for (std::ptrdiff_t at = 0; at < static_cast<const char*>(member) - start; at += kLine)
+    __builtin_prefetch(start + at);
+}
+
 template <class Record>
 [[gnu::always_inline]] inline void prefetch(const Record& record) {
-  constexpr std::size_t kLine = 64;
-#pragma GCC unroll 32
-  for (std::size_t at = 0; at < sizeof(Record); at += kLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(&record) + at);
+  prefetch_until(&record, &record + 1);
 }
 
 }  // namespace capsched::alloc

@@ -31,6 +31,9 @@ inline std::uint64_t ordinal(std::int64_t number) {
   return static_cast<std::uint64_t>(number) ^ (1ULL << 63);
 }
 
+/// The way back.
+inline std::int64_t number_of(std::uint64_t value) { return static_cast<std::int64_t>(value ^ (1ULL << 63)); }
+
 /// Where an item stands in one Ranking. With an empty mask it is not there, and costs nothing.
 struct Seat {
   Rank rank;

@@ -31,6 +31,21 @@ std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
   return std::nullopt;
 }
 
+Amount unkept_room(const QueueLane& lane, std::size_t type) {
+  const bool keeps = lane.holds > 0 && lane.limit(type) < lane.partition->total[type];
+  return lane.limit(type) - lane.used[type] - (keeps ? lane.kept[type] : 0);
+}
+
+std::optional<QueueRefusal> kept_refusal(const Ask& ask, std::int64_t count) {
+  for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent) {
+    for (std::size_t type = 0; lane->holds > 0 && type < ask.size.size(); ++type) {
+      if (ask.size[type] > 0 && times(ask.size[type], count) > unkept_room(*lane, type))
+        return QueueRefusal{lane, type, lane->limit(type) < lane->max[type]};
+    }
+  }
+  return std::nullopt;
+}
+
 const Amounts& user_limit(const Books& books, QueueLane& leaf) {
   if (!leaf.user_limit_known) {
     leaf.user_limit =
@@ -38,6 +53,12 @@ const Amounts& user_limit(const Books& books, QueueLane& leaf) {
     leaf.user_limit_known = true;
   }
   return leaf.user_limit;
+}
+
+Amounts borrowing_user_limit(const Books& books, const QueueLane& leaf) {
+  UserLimitTerms terms = leaf.terms;
+  terms.ceiling = leaf.partition->total;
+  return books.shares.user_limit(terms, leaf.load, active_weight(*leaf.queue), leaf.partition->total);
 }
 
 Amounts limit_of(const Books& books, const UserLane& user) {
@@ -70,6 +91,8 @@ std::optional<UserRefusal> user_refusal(const Books& books, const Ask& ask, std:
 bool table_has_room(const Books& books, std::int64_t count) {
   return static_cast<std::size_t>(count) <= AllocatorSettings::kMaxContainers - books.containers.size();
 }
+
+Millis after(Millis time, Millis delay) { return std::min(time, kUnlimited - delay) + delay; }
 
 Amount times(Amount amount, std::int64_t count) {
   Amount product = 0;

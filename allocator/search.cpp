@@ -10,10 +10,12 @@ namespace {
 
 Turn turn_in_app(const Books& books, const AppLane& app, SizeMask fitting) {
   Turn turn;
-  prefetch(app);
+  prefetch_until(&app, &app.borrowing);
   app.asks.find(fitting, [&](const auto& entry) {
-    prefetch(*entry.item);
-    Node* node = queue_refusal(*entry.item, 1) ? nullptr : choose_node(books, *entry.item);
+    prefetch_until(entry.item, &entry.item->parking);
+    const bool refused =
+        queue_refusal(*entry.item, 1) || (!books.holds.empty() && kept_refusal(*entry.item, 1));
+    Node* node = refused ? nullptr : choose_node(books, *entry.item);
     if (node != nullptr) turn = {entry.item, node};
     return node != nullptr;
   });
@@ -23,7 +25,7 @@ Turn turn_in_app(const Books& books, const AppLane& app, SizeMask fitting) {
 // A user stands at the rank of its first application, which may not be the one that fits. So later users
 // are tried until one stands behind the best application found.
 Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting) {
-  prefetch(leaf);
+  prefetch_until(&leaf, &leaf.members);
   Turn best;
   const auto too_late = [&](const Rank& rank) {
     return best.ask != nullptr && best.ask->lane->seat.rank < rank;

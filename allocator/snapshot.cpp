@@ -4,11 +4,15 @@
 #include <utility>
 
 #include "allocator/apps.hpp"
+#include "allocator/preferences.hpp"
 
 namespace capsched::alloc {
 
 AllocatorSnapshot take_snapshot(const Books& books) {
-  AllocatorSnapshot snapshot{.settings = books.settings, .containers_issued = books.containers.issued()};
+  AllocatorSnapshot snapshot{.settings = books.settings,
+                             .containers_issued = books.containers.issued(),
+                             .locality_delay = books.locality_delay};
+  for (const Partition* lender : books.lenders) snapshot.non_exclusive.insert(lender->label);
   for (const Queue& queue : books.queues) snapshot.queues.push_back(queue.spec);
   for (const auto& [label, partition] : books.labels) {
     if (!partition->limits.empty()) snapshot.labels.push_back({label, partition->limits});
@@ -23,8 +27,9 @@ AllocatorSnapshot take_snapshot(const Books& books) {
     snapshot.apps.push_back({id, spec_of(*app)});
     for (const auto& [key, ask] : app->asks) {
       if (ask.lane == nullptr) continue;
-      snapshot.apps.back().asks.push_back(
-          {key, {ask.size.resources(), ask.lane->partition->label, ask.count, ask.gang}});
+      snapshot.apps.back().asks.push_back({key,
+                                           {ask.size.resources(), ask.lane->partition->label, ask.count,
+                                            ask.gang, preferences_of(ask), ask.master}});
     }
     for (RunningContainer& container : running_containers(books, *app))
       snapshot.containers.push_back(std::move(container));

@@ -58,6 +58,21 @@ Result<void> validate_gang(const GangSpec& gang) {
   return {};
 }
 
+Result<void> validate_preferences(const AskSpec& ask, const Preferences& prefer) {
+  if (ask.gang) return invalid_call("a gang cannot prefer nodes or racks");
+  const auto negative = [](std::string_view kind, std::string_view name, std::int64_t count) {
+    return invalid_call(
+        fmt::format("an ask's count for {} {} is {}; it cannot be negative", kind, name, count));
+  };
+  for (const auto& [name, count] : prefer.nodes) {
+    if (count < 0) return negative("node", name, count);
+  }
+  for (const auto& [name, rack] : prefer.racks) {
+    if (rack.count < 0) return negative("rack", name, rack.count);
+  }
+  return {};
+}
+
 Result<void> validate_weights(const QueueSpec& queue) {
   for (const auto& [user, weight] : queue.user_weights) {
     if (std::isfinite(weight) && weight >= 0) continue;
@@ -103,7 +118,20 @@ Result<void> validate(const AllocatorSettings& settings) {
                                     settings.resource_types, Limits::kMaxResourceTypes));
   }
   if (settings.calculator > Calculator::kDominant) return invalid_call("the calculator is unknown");
+  if (settings.patience < 0)
+    return invalid_call(fmt::format("the patience is {} ms; it cannot be negative", settings.patience));
   return validate_amounts(settings.minimum_allocation, settings.resource_types, "the minimum allocation");
+}
+
+Result<void> validate(const LocalityDelay& delay) {
+  constexpr Millis kHour = 3'600'000;
+  if (delay.heartbeat >= 0 && delay.heartbeat <= kHour) return {};
+  return invalid_call(fmt::format("the heartbeat is {} ms; the range is 0 to {}", delay.heartbeat, kHour));
+}
+
+Result<void> validate(LabelId label, bool exclusive) {
+  if (label == kNoLabel && !exclusive) return invalid_call("only a label can be non-exclusive");
+  return validate_label(label);
 }
 
 Result<void> validate(const Books& books, std::span<const QueueSpec> queues) {
@@ -114,7 +142,7 @@ Result<void> validate(const Books& books, std::span<const QueueSpec> queues) {
     const QueueSpec& queue = queues[at];
     if (!is_leaf.emplace(queue.path, true).second)
       return invalid_call(fmt::format("queue {} is listed twice", queue.path));
-    if (queue.order > AppOrder::kFair)
+    if (queue.order > AppOrder::kFairBySize)
       return invalid_call(fmt::format("queue {} has an unknown order", queue.path));
     if (auto valid = validate_weights(queue); !valid) return valid;
     if (at == 0) continue;
@@ -189,6 +217,7 @@ Result<void> validate(const Books& books, const AskSpec& ask) {
   if (auto valid = validate_amounts(ask.size, books.shares.types(), "an ask"); !valid) return valid;
   if (fits_in(ask.size, {}, books.settings.calculator))
     return invalid_call("an ask needs nothing that the calculator counts");
+  if (ask.prefer) return validate_preferences(ask, *ask.prefer);
   return ask.gang ? validate_gang(*ask.gang) : Result<void>{};
 }
 

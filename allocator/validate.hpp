@@ -14,6 +14,8 @@ Diagnostic unknown(AppId app);
 Diagnostic unknown(NodeId node);
 
 Result<void> validate(const AllocatorSettings& settings);
+Result<void> validate(const LocalityDelay& delay);
+Result<void> validate(LabelId label, bool exclusive);
 Result<void> validate(const Books& books, std::span<const QueueSpec> queues);
 Result<void> validate(const Books& books, LabelId label, std::span<const QueueLimits> limits);
 Result<void> validate(const Books& books, NodeId id, const NodeSpec& node);

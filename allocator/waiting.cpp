@@ -4,10 +4,13 @@
 #include <optional>
 
 #include "allocator/admission.hpp"
+#include "allocator/borrowing.hpp"
 #include "allocator/capped_queues.hpp"
 #include "allocator/gang.hpp"
+#include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/preemption_waits.hpp"
+#include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -82,7 +85,7 @@ NodesLeftOut nodes_left_out(const Books& books, const Ask& ask, const GangFit& f
       ++out.other_label;
     } else if (!takes_containers(node->state)) {
       ++out.not_running;
-    } else if (!has_room(books, *node, ask.size)) {
+    } else if (node->closed || !has_room(books, *node, ask.size)) {
       const Wait empty = shortage(books, ask, WaitCause::kLargerThanNode, node->capacity);
       ++(empty.needed > empty.limit ? out.too_small : out.full);
     } else if (is_blacklisted(*node, *ask.app)) {
@@ -94,10 +97,51 @@ NodesLeftOut nodes_left_out(const Books& books, const Ask& ask, const GangFit& f
   return out;
 }
 
+// For an ask that some node of that label has room for.
+std::optional<Wait> stopped_by_preferences(Books& books, const Ask& ask, const Partition& partition) {
+  if (!ask.preferred) return std::nullopt;
+  const Node* best = best_match(books, ask, partition);
+  if (best == nullptr) {
+    const auto would_do = [&](const auto& node) { return node && is_usable(*node, ask); };
+    return Wait{.cause = WaitCause::kPreferredNodesFull,
+                .limit = std::ranges::count_if(books.nodes, would_do)};
+  }
+  const Millis delay =
+      delay_before(books, ask, match_of(ask.preferred->left, *best).value_or(Locality::kAnywhere));
+  if (time_waited(books, ask) >= delay) return std::nullopt;
+  return Wait{.cause = WaitCause::kLocalityDelay, .used = time_waited(books, ask), .limit = delay};
+}
+
+std::optional<Wait> stopped_by_own_holds(const Books& books, const Ask& ask) {
+  if (!ask.holding || ask.holding->nodes.empty()) return std::nullopt;
+  Amounts most(books.shares.types());
+  for (const Node* node : ask.holding->nodes) {
+    if (has_room(books, *node, ask.size)) return std::nullopt;
+    for (std::size_t type = 0; type < most.size(); ++type)
+      most[type] = std::max(most[type], free_on(*node, type));
+  }
+  Wait wait = shortage(books, ask, WaitCause::kClearingNodes, most);
+  wait.used = std::ssize(ask.holding->nodes);
+  return wait;
+}
+
+std::optional<Wait> stopped_by_others_holds(const Books& books, const Ask& ask) {
+  Wait wait{.cause = WaitCause::kNodesHeld};
+  books.holds.find(kAnySize, [&](const auto& entry) {
+    const Node& node = *entry.item;
+    wait.used +=
+        node.partition == ask.lane->partition && node.holder != &ask && has_room(books, node, ask.size) ? 1
+                                                                                                        : 0;
+    return false;
+  });
+  return wait.used > 0 ? std::optional(wait) : std::nullopt;
+}
+
 std::optional<Wait> stopped_by_nodes(Books& books, const Ask& ask, const NodeExtremes& nodes) {
   const bool has_mode = follows_topology(ask);
   if (!has_mode && ask.batch() == 1) {
-    if (choose_node(books, ask) != nullptr) return std::nullopt;
+    if (choose_node(books, ask) != nullptr) return stopped_by_preferences(books, ask, *ask.lane->partition);
+    if (auto wait = stopped_by_others_holds(books, ask)) return wait;
     if (!ask.app->blacklist.empty() && nodes_left_out(books, ask, {}).blacklisted > 0)
       return Wait{.cause = WaitCause::kBlacklisted};
     return shortage(books, ask, WaitCause::kNodesFull, nodes.free);
@@ -121,6 +165,12 @@ Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
           .limit = by_capability ? lane->capability[type] : lane->max[type]};
 }
 
+Wait stopped_by_kept_room(const Ask& ask, const QueueRefusal& refusal) {
+  Wait wait = stopped_by_queue(ask, refusal);
+  wait.used += refusal.lane->kept[refusal.resource];
+  return wait;
+}
+
 Wait stopped_by_capped_queue(const Books& books, const Ask& ask) {
   const Partition& partition = *ask.lane->partition;
   if (partition.root()->capped.empty()) return {};
@@ -141,6 +191,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (auto wait = wait_for_victims(books, ask)) return *wait;
   const NodeExtremes& nodes = extremes_for(books, ask, cache);
   if (auto wait = no_node_would_do(books, ask, nodes)) return *wait;
+  if (auto wait = stopped_by_own_holds(books, ask)) return *wait;
   const std::optional<QueueRefusal> queue = queue_refusal(ask, ask.batch());
   if (queue && (queue->by_capability ||
                 queue->lane->max[queue->resource] < ask.lane->partition->total[queue->resource])) {
@@ -150,11 +201,45 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (auto wait = stopped_by_user_limit(books, ask, countable && !queue ? ask.batch() : 1)) return *wait;
   if (auto wait = stopped_by_nodes(books, ask, nodes)) return wait_for_held_room(books, ask).value_or(*wait);
   if (queue) return stopped_by_queue(ask, *queue);
+  if (const auto kept = kept_refusal(ask, ask.batch())) return stopped_by_kept_room(ask, *kept);
   if (countable) return stopped_by_capped_queue(books, ask);
   return {.cause = WaitCause::kContainerLimit,
           .needed = ask.batch(),
           .used = static_cast<Amount>(books.containers.size()),
           .limit = AllocatorSettings::kMaxContainers};
+}
+
+// Nothing if the lender has no node for the ask.
+std::optional<Wait> obstacle_at(Books& books, const Ask& ask, Partition& lender) {
+  if ((ask.preferred ? best_match(books, ask, lender) : choose_node(books, ask, lender)) == nullptr)
+    return std::nullopt;
+  if (const auto refusal = borrowing_refusal(books, ask, lender)) {
+    Wait wait = stopped_by_queue(ask, *refusal);
+    wait.label = refusal->lane->partition->label;
+    return wait;
+  }
+  const UserLane& user = lane_of(books, *ask.app->user, lender);
+  const Amounts limit = books.shares.weighted(borrowing_user_limit(books, *user.leaf), user.user->weight);
+  if (!books.shares.less(limit, user.used, books.cluster_total))
+    return stopped_by_preferences(books, ask, lender).value_or(Wait{});
+  const std::size_t type = books.shares.exceeding_type(user.used, limit, books.cluster_total);
+  return Wait{.label = lender.label,
+              .cause = WaitCause::kBorrowingUserLimit,
+              .resource = type,
+              .needed = ask.size[type],
+              .used = user.used[type],
+              .limit = limit[type]};
+}
+
+// Where a lender has room, what keeps the ask from it says more than its own label does.
+Wait obstacle_of(Books& books, const Ask& ask, NodeExtremesCache& cache) {
+  Wait wait = first_obstacle(books, ask, cache);
+  wait.label = ask.lane->partition->label;
+  if (!ask.app->runnable || !wants_to_borrow(ask) || !table_has_room(books, 1)) return wait;
+  for (Partition* lender : books.lenders) {
+    if (wait.cause != WaitCause::kNextDecision) wait = obstacle_at(books, ask, *lender).value_or(wait);
+  }
+  return wait;
 }
 
 }  // namespace
@@ -164,11 +249,10 @@ std::vector<Wait> explain(Books& books, const App& app, NodeExtremesCache& cache
   const std::optional<Wait> refusal = app.refusal ? admission_refusal(books, app) : std::nullopt;
   for (const auto& [key, ask] : app.asks) {
     if (ask.pending() == 0) continue;
-    Wait& wait = waits.emplace_back(refusal ? *refusal : first_obstacle(books, ask, cache));
+    Wait& wait = waits.emplace_back(refusal ? *refusal : obstacle_of(books, ask, cache));
     wait.ask = key;
     wait.containers = ask.pending();
     if (refusal) continue;
-    wait.label = ask.lane->partition->label;
     const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
                              wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomKept ||
                              wait.cause == WaitCause::kStalled || wait.cause == WaitCause::kRoomHeld;

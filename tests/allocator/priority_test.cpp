@@ -27,6 +27,15 @@ TEST(Priorities, OrderApplicationsInAFifoLeafOnly) {
   }
 }
 
+TEST(SizeBasedWeights, FavourTheApplicationThatWantsMore) {
+  Host host(8, {{.path = "a", .min = 64, .order = AppOrder::kFairBySize}});
+  const AppId modest = host.submit("a", "ann", {.size = units(1), .count = 64});
+  const AppId vast = host.submit("a", "ann", {.size = units(1), .count = 1 << 22});
+  host.settle();
+  EXPECT_EQ(host.count(modest), 22) << "they want 2^16 and 2^32 MB, so they share 16 to 32";
+  EXPECT_EQ(host.count(vast), 42);
+}
+
 TEST(UserWeights, MultiplyTheLimit) {
   Host host(8, {{.path = "a", .min = 8, .user_limit_factor = 1, .user_weights = {{"ann", 2.5}, {"bob", 0}}}});
   const AppId ann = host.submit("a", "ann", {.size = units(1), .count = 100});

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tests/allocator/host.hpp"
+#include "tests/allocator/twin_holds.hpp"
 
 namespace capsched::test {
 
@@ -15,7 +16,8 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
       world_{.settings = {seed % 4 == 0 ? 6U : 3U,
                           seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
                           {3, 1},
-                          shape.capped_queues_obstruct}},
+                          shape.capped_queues_obstruct,
+                          shape.patience}},
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));
@@ -28,6 +30,7 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
   for (int node = 0; node < shape.nodes; ++node) change_node(id_at<NodeId>(node), true);
   world_.labels.resize(shape.labels);
   for (int label = 0; label < shape.labels; ++label) change_limits(id_at<LabelId>(label));
+  change_cluster_settings();
   for (int app = 0; app < shape.apps; ++app) change_app();
   for (int ask = 0; ask < shape.first_asks; ++ask) change_ask();
 }
@@ -48,6 +51,7 @@ void RandomWorld::step() {
     change_node(id_at<NodeId>(below(shape_.nodes)), chance(25));
   } else if (event < 98) {
     change_limits(id_at<LabelId>(below(shape_.labels)));
+    change_cluster_settings();
   } else {
     change_queue_settings();
   }
@@ -61,6 +65,7 @@ void RandomWorld::step() {
 void RandomWorld::rebuild() {
   allocator_ = must(Allocator::restore(allocator_.snapshot()));
   back_offs_.clear();
+  memory_ = {};
   compare_books();
 }
 
@@ -77,16 +82,42 @@ std::vector<MinimumPart> RandomWorld::random_minimum() {
   return parts;
 }
 
+Preferences RandomWorld::random_preferences() {
+  Preferences prefer{.relax = chance(70)};
+  while (chance(70)) {
+    const NodeSpec& node = world_.nodes[below(world_.nodes.size())].spec;
+    if (chance(70)) prefer.nodes[node.name] = below(4);
+    if (chance(90)) prefer.racks[node.rack] = {below(6), chance(80)};
+  }
+  return prefer;
+}
+
+void RandomWorld::change_cluster_settings() {
+  for (int at = 1; shape_.lending && at < shape_.labels; ++at) {
+    const auto label = id_at<LabelId>(at);
+    world_.non_exclusive.erase(label);
+    if (chance(80)) world_.non_exclusive.insert(label);
+    must(allocator_.set_exclusive(label, !world_.non_exclusive.contains(label)));
+  }
+  if (!shape_.preferences) return;
+  world_.locality_delay = {one_of<int>({-1, 2, 5, 40}), one_of<int>({-1, -1, 0, 3}), chance(70), 60};
+  must(allocator_.set_locality_delay(world_.locality_delay));
+}
+
 void RandomWorld::change_queue_settings() {
   for (QueueSpec& queue : world_.queues) {
     queue.order = chance(50) ? AppOrder::kFifo : AppOrder::kFair;
     queue.minimum_user_limit_percent = shape_.limits_bind ? one_of<float>({10, 34, 50, 100}) : 100;
     queue.user_limit_factor = shape_.limits_bind ? one_of<float>({-1, 0.5, 1, 2, 10}) : -1;
     if (!shape_.priorities_and_weights) continue;
-    queue.priority = below(3) - 1;
+    if (chance(30)) queue.order = AppOrder::kFairBySize;
+    if (&queue != &world_.queues.front()) queue.priority = below(3) - 1;
     queue.user_weights = {{"user0", one_of<float>({0, 0.5, 1, 3})}, {"user1", one_of<float>({0.25, 1, 1.5})}};
   }
+  // A table that had not changed would leave the holds alone.
+  ++world_.queues.front().priority;
   must(allocator_.set_queues(world_.queues));
+  while (!memory_.holds.empty()) memory_.end_hold(memory_.holds.begin()->first);
 }
 
 void RandomWorld::change_limits(LabelId label) {
@@ -114,6 +145,7 @@ void RandomWorld::change_limits(LabelId label) {
 void RandomWorld::change_node(NodeId id, bool anew) {
   world_.nodes[index_of(id)].id = id;
   NodeSpec& node = world_.nodes[index_of(id)].spec;
+  const NodeSpec before = node;
   std::vector<RunningContainer> lost;
   const bool removed = anew && !node.name.empty() && chance(30);
   if (removed) lost = must(allocator_.remove_node(id));
@@ -133,6 +165,10 @@ void RandomWorld::change_node(NodeId id, bool anew) {
   const bool loses = removed || node.state == NodeState::kUnhealthy;
   EXPECT_EQ(lost.size(),
             std::erase_if(world_.containers, [&](const auto& c) { return loses && c.spec.node == id; }));
+  if (!lost.empty()) memory_.container_ended(id, before.label);
+  if (removed || std::tie(node.label, node.state, node.capacity) !=
+                     std::tie(before.label, before.state, before.capacity))
+    memory_.end_hold(id);
 }
 
 void RandomWorld::change_app() {
@@ -142,6 +178,10 @@ void RandomWorld::change_app() {
                           : world_.apps[below(world_.apps.size())];
   app.spec.runnable = spec.runnable;
   if (added || chance(50)) {
+    for (const auto& ask : app.asks) {
+      if (spec.queue != app.spec.queue || spec.user != app.spec.user)
+        memory_.end_holds(name_of(app.id, ask.key));
+    }
     spec.admitted = app.spec.admitted;
     app.spec = spec;
   }
@@ -160,9 +200,10 @@ void RandomWorld::change_app() {
 void RandomWorld::remove_app() {
   if (world_.apps.size() < 2) return;
   const auto app = world_.apps.begin() + below(world_.apps.size());
-  EXPECT_EQ(
-      must(allocator_.remove_app(app->id)).size(),
-      std::erase_if(world_.containers, [&](const auto& container) { return container.spec.app == app->id; }));
+  const std::size_t left = world_.containers.size() - must(allocator_.remove_app(app->id)).size();
+  end_containers([&](const auto& container) { return container.spec.app == app->id; });
+  EXPECT_EQ(world_.containers.size(), left);
+  for (const auto& ask : app->asks) memory_.follow_count(name_of(app->id, ask.key), 0);
   world_.apps.erase(app);
 }
 
@@ -179,7 +220,19 @@ void RandomWorld::change_ask() {
   }
   const AppId app = world_.apps[below(world_.apps.size())].id;
   const AskKey key{below(3) - 1, below(1 + shape_.first_asks / 10)};
-  ask_of(app, key) = spec;
+  if (shape_.lending && chance(50)) spec.label = kNoLabel;
+  if (shape_.preferences && !spec.gang && chance(70)) spec.prefer = random_preferences();
+  spec.master = (shape_.lending || shape_.patience > 0) && chance(10);
+  AskSpec& ask = ask_of(app, key);
+  if (ask.count > 0 && (shape_.patience > 0 || shape_.preferences) && chance(40)) {
+    spec.size = ask.size;
+    spec.label = ask.label;
+  }
+  if (ask.size != spec.size || ask.label != spec.label) memory_.follow_count(name_of(app, key), 0);
+  if (spec.gang) memory_.end_holds(name_of(app, key));
+  if (!spec.prefer) memory_.asks[name_of(app, key)].missed_at.reset();
+  memory_.follow_count(name_of(app, key), spec.count);
+  ask = spec;
   must(allocator_.set_ask(app, key, spec));
 }
 
@@ -193,22 +246,35 @@ void RandomWorld::adopt() {
 
 void RandomWorld::release() {
   for (int count = 1 + below(4); count > 0 && !world_.containers.empty(); --count) {
-    const auto container = world_.containers.begin() + below(world_.containers.size());
-    must(allocator_.release(container->id));
-    world_.containers.erase(container);
+    const ContainerId id = world_.containers[below(world_.containers.size())].id;
+    must(allocator_.release(id));
+    end_containers([&](const auto& container) { return container.id == id; });
   }
+}
+
+void RandomWorld::end_containers(const std::function<bool(const RunningContainer&)>& ends) {
+  for (const RunningContainer& container : world_.containers) {
+    const NodeId node = container.spec.node;
+    if (ends(container)) memory_.container_ended(node, world_.nodes[index_of(node)].spec.label);
+  }
+  std::erase_if(world_.containers, ends);
 }
 
 void RandomWorld::decide() {
   twin_admit(world_);
+  memory_.now = now_;
+  memory_.resting = resting();
+  memory_.holds_served = false;
   const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
-    ASSERT_TRUE(shape_.capped_queues_obstruct || !twin_decide(world_, resting()))
+    ASSERT_TRUE(shape_.capped_queues_obstruct || !twin_decide(world_, memory_))
         << "the allocator has missed a placement";
     for (const auto& app : world_.apps) {
-      for (const Wait& wait : must(allocator_.waiting(app.id)))
+      for (const Wait& wait : must(allocator_.waiting(app.id))) {
         EXPECT_NE(wait.cause, WaitCause::kNextDecision);
+        causes_.insert(wait.cause);
+      }
     }
   }
   for (const Proposal& proposal : proposals) {
@@ -222,27 +288,39 @@ void RandomWorld::decide() {
 }
 
 void RandomWorld::expect_proposal(const Proposal& proposal) {
-  const Decision wanted = twin_decide(world_, resting()).value_or(Decision{});
-  AskSpec& ask = ask_of(proposal.app, proposal.ask);
+  const Decision wanted = twin_decide(world_, memory_).value_or(Decision{});
+  const AskSpec& ask = ask_of(proposal.app, proposal.ask);
   std::vector<NodeId> nodes;
   for (const auto& [id, node] : proposal.containers) {
     nodes.push_back(node);
     world_.containers.push_back({id, {proposal.app, proposal.ask, node, ask.size}});
-    --ask.count;
   }
+  lower_counts(proposal, std::ssize(nodes));
   ++proposals_;
+  borrowed_ += proposal.borrowed ? 1 : 0;
   if (shape_.capped_queues_obstruct) return;
   ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
   ASSERT_EQ(nodes, wanted.nodes);
+  ASSERT_EQ(std::tie(proposal.locality, proposal.borrowed), std::tie(wanted.locality, wanted.borrowed));
+  if (wanted.overtaken)
+    twin_review(world_, memory_, *wanted.overtaken, world_.nodes[index_of(nodes.front())].spec.label);
+}
+
+void RandomWorld::lower_counts(const Proposal& proposal, std::int64_t by) {
+  AskSpec& ask = ask_of(proposal.app, proposal.ask);
+  ask.count -= by;
+  memory_.follow_count(name_of(proposal.app, proposal.ask), ask.count);
+  if (!ask.prefer) return;
+  const NodeSpec& node = world_.nodes[index_of(proposal.containers.front().node)].spec;
+  if (proposal.locality == Locality::kNode) ask.prefer->nodes[node.name] -= by;
+  if (proposal.locality != Locality::kAnywhere) ask.prefer->racks[node.rack].count -= by;
 }
 
 void RandomWorld::reject(const Proposal& proposal) {
   must(allocator_.reject(proposal.id));
-  for (const ProposedContainer& container : proposal.containers) {
-    std::erase_if(world_.containers,
-                  [&](const RunningContainer& running) { return running.id == container.id; });
-    ++ask_of(proposal.app, proposal.ask).count;
-  }
+  for (const ProposedContainer& container : proposal.containers)
+    end_containers([&](const RunningContainer& running) { return running.id == container.id; });
+  lower_counts(proposal, -std::ssize(proposal.containers));
   BackOff& back_off = back_offs_[name_of(proposal.app, proposal.ask)];
   if (back_off.until <= now_) back_off.until = now_ + (10 << back_off.rejections++);
 }

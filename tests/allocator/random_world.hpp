@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <random>
 #include <vector>
@@ -26,6 +27,9 @@ struct WorldShape {
   bool priorities_and_weights = false;
   bool blacklists = false;
   int subgroup_percent = 0;  ///< of the gangs
+  bool lending = false;
+  bool preferences = false;
+  Millis patience = 0;
 };
 
 class RandomWorld {
@@ -37,6 +41,9 @@ class RandomWorld {
   /// Replaces the allocator by one restored from its snapshot.
   void rebuild();
   [[nodiscard]] int proposals() const { return proposals_; }
+  /// The causes of waiting that have been given.
+  [[nodiscard]] const std::set<WaitCause>& causes() const { return causes_; }
+  [[nodiscard]] int borrowed() const { return borrowed_; }
 
  private:
   struct BackOff {
@@ -53,6 +60,8 @@ class RandomWorld {
 
   Resources random_size();
   std::vector<MinimumPart> random_minimum();
+  Preferences random_preferences();
+  void change_cluster_settings();
   void change_queue_settings();
   void change_limits(LabelId label);
   void change_node(NodeId id, bool anew);
@@ -64,6 +73,8 @@ class RandomWorld {
 
   void decide();
   void expect_proposal(const Proposal& proposal);
+  void lower_counts(const Proposal& proposal, std::int64_t by);
+  void end_containers(const std::function<bool(const RunningContainer&)>& ends);
   void reject(const Proposal& proposal);
   [[nodiscard]] std::set<AskName> resting() const;
   AskSpec& ask_of(AppId app, AskKey key);
@@ -73,12 +84,15 @@ class RandomWorld {
   std::mt19937 random_;
   WorldShape shape_;
   World world_;
+  Memory memory_;
   Allocator allocator_;
   std::vector<QueueId> leaves_;
   std::map<AskName, BackOff> back_offs_;
   std::uint64_t apps_made_ = 0;
   Millis now_ = 0;
   int proposals_ = 0;
+  int borrowed_ = 0;
+  std::set<WaitCause> causes_;
 };
 
 }  // namespace capsched::test

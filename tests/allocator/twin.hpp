@@ -1,38 +1,77 @@
 // The allocator's rules, written plainly: no index, no running sum, everything recounted each time.
 #pragma once
 
+#include <limits>
+#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
 #include <vector>
 
-#include "capsched/allocator_types.hpp"
+#include "tests/allocator/twin_limits.hpp"
 
 namespace capsched::test {
 
-/// The twin's whole state. Nodes and labels stand at the position of their id, applications in its order.
-using World = AllocatorSnapshot;
 using AskName = std::tuple<AppId, std::int32_t, std::int64_t>;
 
 inline AskName name_of(AppId app, AskKey key) { return {app, key.priority, key.request}; }
+
+struct Contender {
+  const World::App* app = nullptr;
+  const World::Ask* ask = nullptr;
+  [[nodiscard]] AskName name() const { return name_of(app->id, ask->key); }
+};
+
+/// What the twin remembers from one decision to the next; no snapshot has it.
+struct Memory {
+  struct Ask {
+    std::optional<Millis> missed_at;
+    bool overtaken = false;
+    std::vector<NodeId> held;
+    std::int64_t width = 1;
+    int lapses = 0;
+    std::set<NodeId> lapsed;
+    Millis rest_until = std::numeric_limits<Millis>::min();
+  };
+  struct Hold {
+    AskName ask;
+    Millis until = 0;
+    bool to_check = false;
+  };
+
+  void end_hold(NodeId node);
+  /// The newest go first.
+  void end_holds(const AskName& ask, std::int64_t most = 0);
+  void follow_count(const AskName& ask, std::int64_t count);
+  void container_ended(NodeId node, LabelId label);
+
+  Millis now = 0;
+  std::set<AskName> resting;    ///< backing off
+  bool holds_served = false;    ///< in this decision
+  std::map<AskName, Ask> asks;  ///< while they have a count
+  std::map<NodeId, Hold> holds;
+  std::set<LabelId> churned;
+  std::map<LabelId, Millis> next_review;
+};
 
 struct Decision {
   AppId app{};
   AskKey ask;
   std::vector<NodeId> nodes;
+  Locality locality = Locality::kAnywhere;
+  bool borrowed = false;
+  /// The asks that it overtakes, if starvation is to be reviewed once it is booked.
+  std::optional<std::vector<Contender>> overtaken;
 };
 
-/// Admits the applications that can be.
-void twin_admit(World& world);
-bool twin_admitted(const AppSpec& app);
+/// The next proposal.
+std::optional<Decision> twin_decide(const World& world, Memory& memory);
 
-/// The next proposal, passing over the asks in `resting`.
-std::optional<Decision> twin_decide(const World& world, const std::set<AskName>& resting);
-
-Resources twin_total(const World& world, LabelId label);
-Resources twin_usage(const World& world, QueueId queue, LabelId label);
-Resources twin_usage(const World& world, NodeId node);
-/// Whether the node has the ask's label and takes containers.
-bool twin_usable(const NodeSpec& node, const AskSpec& ask);
+/// Nothing if `relax` rules the node out.
+std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);
+/// The world as the application sees it: nodes that are held or on its blacklist take no containers.
+World seen_by(World world, const Memory& memory, const AppSpec& app);
+/// The nodes of the ask's label with room for it, the best first, whatever it prefers.
+std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask);
 
 }  // namespace capsched::test

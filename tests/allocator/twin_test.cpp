@@ -6,8 +6,10 @@
 namespace capsched::test {
 namespace {
 
-void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps) {
+// The events must bring about each of `causes`.
+void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps, std::set<WaitCause> causes = {}) {
   int proposals = 0;
+  int borrowed = 0;
   for (unsigned seed = 1; seed <= seeds; ++seed) {
     RandomWorld world(seed, shape);
     for (int step = 0; step < steps; ++step) {
@@ -16,7 +18,11 @@ void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps) {
       ASSERT_FALSE(testing::Test::HasFailure()) << "seed " << seed << ", step " << step;
     }
     proposals += world.proposals();
+    borrowed += world.borrowed();
+    for (const WaitCause cause : world.causes()) causes.erase(cause);
   }
+  EXPECT_THAT(causes, testing::IsEmpty());
+  EXPECT_EQ(borrowed > 0, shape.lending);
   EXPECT_GT(proposals, seeds * steps / 4) << "too little happened to prove anything";
 }
 
@@ -58,6 +64,31 @@ TEST(Twin, AgreesOnSubgroups) {
                      .limits_bind = false,
                      .subgroup_percent = 90},
                     24, 60);
+}
+
+TEST(Twin, AgreesOnBorrowing) {
+  compare_with_twin(
+      {.nodes = 10, .labels = 3, .caps_and_admission = true, .priorities_and_weights = true, .lending = true},
+      6, 150, {WaitCause::kBorrowingUserLimit});
+}
+
+TEST(Twin, AgreesOnPreferences) {
+  compare_with_twin({.nodes = 12, .queues = 3, .gang_percent = 5, .blacklists = true, .preferences = true}, 6,
+                    150, {WaitCause::kLocalityDelay, WaitCause::kPreferredNodesFull});
+}
+
+TEST(Twin, AgreesOnHeldNodes) {
+  compare_with_twin({.nodes = 6, .queues = 4, .labels = 1, .gang_percent = 10, .patience = 2}, 6, 200,
+                    {WaitCause::kClearingNodes, WaitCause::kNodesHeld});
+  compare_with_twin(
+      {.nodes = 28, .queues = 2, .labels = 1, .gang_percent = 0, .limits_bind = false, .patience = 1}, 1, 200,
+      {WaitCause::kClearingNodes});
+}
+
+TEST(Twin, AgreesOnBorrowingPreferencesAndHeldNodesTogether) {
+  compare_with_twin(
+      {.caps_and_admission = true, .blacklists = true, .lending = true, .preferences = true, .patience = 2},
+      6, 200);
 }
 
 TEST(Twin, AgreesWhenSizesOutnumberTheirClasses) {

@@ -39,6 +39,12 @@ class Allocator {
   /// Gives every queue's limits on one label, in the table's order. Call it again, once per batch of
   /// node events, for each label whose label_total() has changed. Lowering a limit evicts nothing.
   Result<void> set_limits(LabelId label, std::span<const QueueLimits> limits);
+  /// A label is exclusive until told otherwise. The nodes of one that is not also serve asks without a label,
+  /// once nobody can be served on their own; such containers count on the node's label. Changing it evicts
+  /// nothing. Fails if kNoLabel is to be non-exclusive.
+  Result<void> set_exclusive(LabelId label, bool exclusive);
+  /// It starts with Hadoop's defaults. Waits that have begun go on under the new delay.
+  Result<void> set_locality_delay(const LocalityDelay& delay);
 
   /// Adds or changes a node, and returns the containers that it loses by its new state. They are
   /// released, and not asked for again. Unsettled proposals for the node are withdrawn if it stops taking
@@ -73,7 +79,8 @@ class Allocator {
   /// each rejection in a row. Fails if it has been settled or withdrawn.
   Result<void> reject(ProposalId proposal);
   /// When decide() should next be called if the host has no news before then: the time of the last
-  /// decide() if there may be more to propose, else the end of the first back-off, else never.
+  /// decide() if there may be more to propose, else the first end of a back-off, a locality delay or a
+  /// hold on a node, else never.
   [[nodiscard]] std::optional<Millis> next_wake_up() const;
 
   /// Runs one round of preemption; call it at a steady interval. It gives notice to the
