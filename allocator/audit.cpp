@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "allocator/borrowing.hpp"
-#include "allocator/domains.hpp"
+#include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/nodes.hpp"
 #include "allocator/rules.hpp"
@@ -253,19 +253,29 @@ class Auditor {
     }
   }
 
-  void check_watch(const GangWatch& watch, bool exact) {
-    for (const auto& [ceiling, lot] : watch.by_ceiling) {
-      check_ranking(lot, &Ask::parking, "its list of watched gangs");
-      if (lot.empty()) continue;
-      const Ask& smallest = *lot.front().item;
-      const std::vector<Tally> tallies = tally_domains(books_, smallest, 0);
-      for (std::size_t domain = 0; domain < tallies.size(); ++domain) {
-        const std::int64_t fits = tallies[domain].fits;
-        expect((exact ? fits == watch.in_domain[domain] : fits <= watch.in_domain[domain]) &&
-                   (fits < smallest.batch() || (*books_.topology)[domain].tier > ceiling),
-               "its count of room for gangs");
+  void check_lot(const Ranking<Ask>& lot, std::int64_t room) {
+    check_ranking(lot, &Ask::parking, "its list of watched gangs");
+    expect(lot.empty() || lot.front().rank.value > ordinal(room), "a gang's wait for room");
+  }
+
+  void check_watch(const Partition& partition, const GangWatch& watch) {
+    const Topology& topology = *books_.topology;
+    const GangShape& shape = watch.shape;
+    std::vector<std::int64_t> sums(topology.size());
+    for (std::size_t domain = topology.size(); domain-- > 0;) {
+      const int tier = topology[domain].tier;
+      for (const Node* node : topology[domain].nodes)
+        sums[domain] += fits_for_watch(books_, partition, shape, *node);
+      for (const std::size_t child : topology[domain].children)
+        sums[domain] += tier > shape.part_tier ? shape.in_whole_parts(sums[child]) : sums[child];
+      expect(partition.watches.changed.empty() ? sums[domain] == watch.in_domain[domain]
+                                               : sums[domain] <= watch.in_domain[domain],
+             "its count of room for gangs");
+      for (const auto& [ceiling, lot] : watch.by_ceiling) {
+        if (tier <= ceiling) check_lot(lot, sums[domain]);
       }
     }
+    for (const auto& [domain, lot] : watch.by_domain) check_lot(lot, sums[domain]);
   }
 
   void check_partition(const Partition& partition) {
@@ -277,8 +287,7 @@ class Auditor {
     check_ranking(partition.spare_emptiest, &Node::among_spare_emptiest, "its order of empty nodes to lend");
     check_ranking(partition.spare_fullest, &Node::among_spare_fullest, "its order of full nodes to lend");
     check_ranking(partition.delayed, &Ask::parking, "its list of delayed asks");
-    for (const GangWatch& watch : partition.watches.by_size)
-      check_watch(watch, partition.watches.changed.empty());
+    for (const GangWatch& watch : partition.watches.by_shape) check_watch(partition, watch);
     for (const auto& lane : partition.lanes) {
       if (!lane) continue;
       subject_ = "queue " + lane->queue->spec.path;
@@ -286,9 +295,10 @@ class Auditor {
       check_ranking(lane->capped, &QueueLane::among_capped, "its list of capped children");
       check_ranking(lane->users, &UserLane::seat, "its order of users");
       check_ranking(lane->blocked, &UserLane::blocked, "its list of blocked users");
-      check_ranking(lane->parked, &Ask::parking, "its list of waiting gangs");
-      for (const Ranking<Ask>& lot : lane->gangs)
-        check_ranking(lot, &Ask::parking, "its list of gangs over its limit");
+      for (const UserLimitWatch& watch : lane->parked)
+        check_ranking(watch.gangs, &Ask::parking, "its list of waiting gangs");
+      for (std::size_t type = 0; type < lane->gangs.size(); ++type)
+        check_lot(lane->gangs[type], unkept_room(*lane, type));
       check_ranking(lane->borrowing_children, &QueueLane::borrowing, "its list of children that borrow");
       check_ranking(lane->borrowing_apps, &AppLane::borrowing, "its order of applications that borrow");
     }

@@ -18,6 +18,7 @@
 #include "allocator/amounts.hpp"
 #include "allocator/ask_extras.hpp"
 #include "allocator/containers.hpp"
+#include "allocator/gang_lots.hpp"
 #include "allocator/preemption_claims.hpp"
 #include "allocator/ranking.hpp"
 #include "allocator/shares.hpp"
@@ -203,8 +204,8 @@ struct QueueLane {
   Amounts user_limit;
   UserLoad load;
   UserLimitTerms terms;
-  Ranking<UserLane, 1> blocked;  ///< found over the user limit; the least usage first
-  Ranking<Ask> parked;           ///< gangs that the user limit refused
+  Ranking<UserLane, 1> blocked;      ///< found over the user limit; the least usage first
+  std::list<UserLimitWatch> parked;  ///< gangs that the user limit refused
   std::vector<UserLane*> members;
 
   // Any queue again; most never use these.
@@ -251,21 +252,6 @@ struct Node {
 struct RackDirectory {
   std::map<std::string, std::vector<Node*>> nodes;
   std::int64_t size = 0;
-};
-
-/// How many containers of one size fit where, and the gangs that wait for more.
-struct GangWatch {
-  Amounts size;
-  std::vector<std::int64_t> on_node;
-  std::vector<std::int64_t> in_domain;
-  std::map<int, Ranking<Ask>> by_ceiling;  ///< ranked by the containers that they need
-};
-
-/// They last no longer than the topology.
-struct GangWatches {
-  std::list<GangWatch> by_size;
-  std::vector<const Node*> changed;  ///< since the counts were updated
-  std::vector<bool> listed;          ///< by node: whether it is in `changed`
 };
 
 /// One label's nodes and queue lanes.

@@ -67,7 +67,11 @@ void serve_gang(Books& books, Ask& ask, Batch& batch) {
   if (const auto refusal = queue_refusal(ask, count)) return park_at_queue(books, ask, count, *refusal);
   if (const auto refusal = kept_refusal(ask, count)) return park_at_queue(books, ask, count, *refusal);
   if (table_has_room(books, count)) {
-    if (user_refusal(books, ask, count)) return park(ask, ask.lane->user->leaf->parked, 0);
+    if (const auto refusal = user_refusal(books, ask, count)) {
+      // Waiting for nodes costs the others less, so that comes first.
+      if (!park_and_watch(books, ask, count)) park_at_user_limit(books, ask, count, *refusal);
+      return;
+    }
     const GangFit fit = fit_gang(books, ask, count);
     if (fit.containers >= count) {
       const std::vector<Node*> plan = plan_gang(books, ask, count, fit);

@@ -94,15 +94,9 @@ void list_for_review(Books& books, QueueLane& leaf) {
   books.leaves_to_review.push_back(&leaf);
 }
 
-void unpark_all(Ranking<Ask>& lot) {
-  while (!lot.empty()) unpark(*lot.front().item);
-}
-
 void wake_gangs_at(QueueLane& lane) {
   for (std::size_t type = 0; lane.has_gangs && type < lane.gangs.size(); ++type) {
-    const Ranking<Ask>& lot = lane.gangs[type];
-    while (!lot.empty() && lot.front().rank.value <= ordinal(unkept_room(lane, type)))
-      unpark(*lot.front().item);
+    unpark_up_to(lane.gangs[type], ordinal(unkept_room(lane, type)));
   }
 }
 
@@ -118,7 +112,7 @@ void refresh_lanes(Books& books, Partition& partition) {
     for (UserLane* user : lane->members) user_usage_moved(books, *user);
     wake_gangs_at(*lane);
   }
-  unpark_all(partition.parked);
+  unpark_up_to(partition.parked);
   update_watches(books, partition);
 }
 
@@ -146,7 +140,11 @@ bool update_cluster_total(Books& books) {
 }
 
 void wake_users(Books& books, QueueLane& leaf) {
-  unpark_all(leaf.parked);
+  leaf.parked.remove_if([&](UserLimitWatch& watch) {
+    if (!watch.gangs.empty() && !user_refusal_after(books, *watch.gangs.front().item, watch.started))
+      unpark_up_to(watch.gangs);
+    return watch.gangs.empty();
+  });
   if (leaf.blocked.empty()) return;
   SomeUsers close;
   leaf.blocked.collect(kAnySize, ordinal(books.shares.dominant(user_limit(books, leaf), books.cluster_total)),
@@ -174,7 +172,7 @@ void refresh_partitions(Books& books) {
       review_blocked_users(books, *partition);
     }
     partition->lanes_stale = false;
-    unpark_all(partition->delayed);
+    unpark_up_to(partition->delayed);
   }
   reopen_admission(books);
 }
@@ -273,6 +271,22 @@ void unpark(Ask& ask) {
   ask.parked_in->place(ask, ask.parking, {});
   ask.parked_in = nullptr;
   seat_ask(ask);
+}
+
+void unpark_up_to(Ranking<Ask>& lot, std::uint64_t rank) {
+  while (!lot.empty() && lot.front().rank.value <= rank) unpark(*lot.front().item);
+}
+
+void park_at_user_limit(const Books& books, Ask& ask, std::int64_t count, const UserRefusal& refusal) {
+  std::list<UserLimitWatch>& watches = ask.lane->user->leaf->parked;
+  for (UserLimitWatch& watch : watches) {
+    const Ask* other = watch.gangs.empty() || watch.started >= count ? nullptr : watch.gangs.front().item;
+    if (other != nullptr && other->lane->user == ask.lane->user && other->size == ask.size)
+      return park(ask, watch.gangs, 0);
+  }
+  // The last container, if it is refused too, tends to stay so for longest.
+  watches.push_back({user_refusal_after(books, ask, count - 1) ? count - 1 : refusal.started});
+  park(ask, watches.back().gangs, 0);
 }
 
 void park_at_queue(const Books& books, Ask& ask, std::int64_t count, const QueueRefusal& refusal) {

@@ -33,6 +33,10 @@ void unblock_user(UserLane& user);
 /// Takes the ask out of the index, to wait in `lot` at that rank.
 void park(Ask& ask, Ranking<Ask>& lot, std::uint64_t rank);
 void unpark(Ask& ask);
+/// Brings back the lot's asks of at most that rank.
+void unpark_up_to(Ranking<Ask>& lot, std::uint64_t rank = ~std::uint64_t{0});
+/// Parks a gang until the user limit no longer stops it where it does now.
+void park_at_user_limit(const Books& books, Ask& ask, std::int64_t count, const UserRefusal& refusal);
 /// Parks a gang until that queue has room for `count` of its containers.
 void park_at_queue(const Books& books, Ask& ask, std::int64_t count, const QueueRefusal& refusal);
 /// Gives a parked gang another try, unless it is backing off.

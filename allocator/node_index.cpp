@@ -107,16 +107,15 @@ const Seat& seat_for(const Node& node, const Ask& ask) {
 }
 
 std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask) {
-  if (!is_usable(node, ask) || !has_room(books, node, ask.size)) return 0;
-  std::int64_t count = std::numeric_limits<std::uint32_t>::max();
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (ask.size[type] > 0) count = std::min(count, free_on(node, type) / ask.size[type]);
-  }
-  return count;
+  return is_usable(node, ask) && has_room(books, node, ask.size) ? copies_that_fit(books, node, ask.size) : 0;
 }
 
-bool is_blacklisted(const Node& node, const App& app) {
-  return !app.blacklist.empty() && (app.blacklist.contains(node.name) || app.blacklist.contains(node.rack));
+std::int64_t copies_that_fit(const Books& books, const Node& node, const Amounts& size) {
+  std::int64_t count = std::numeric_limits<std::uint32_t>::max();
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    if (size[type] > 0) count = std::min(count, free_on(node, type) / size[type]);
+  }
+  return count;
 }
 
 bool is_usable(const Node& node, const Ask& ask) {

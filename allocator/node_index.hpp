@@ -31,7 +31,13 @@ const Seat& seat_for(const Node& node, const Ask& ask);
 bool has_room(const Books& books, const Node& node, const Amounts& size);
 /// How many of the ask's containers the node could take. The result is small enough to add up.
 std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask);
-bool is_blacklisted(const Node& node, const App& app);
+/// The same for a node that has room for one, whatever its label and state.
+std::int64_t copies_that_fit(const Books& books, const Node& node, const Amounts& size);
+/// By its name or its rack.
+inline bool is_listed(const Node& node, const std::set<std::string>& names) {
+  return !names.empty() && (names.contains(node.name) || names.contains(node.rack));
+}
+inline bool is_blacklisted(const Node& node, const App& app) { return is_listed(node, app.blacklist); }
 /// Whether the node has the ask's label and takes containers, and no hold, blacklist or preference rules it
 /// out.
 bool is_usable(const Node& node, const Ask& ask);

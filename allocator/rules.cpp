@@ -71,21 +71,25 @@ bool over_user_limit(const Books& books, const UserLane& user) {
 }
 
 std::optional<UserRefusal> user_refusal(const Books& books, const Ask& ask, std::int64_t count) {
+  for (std::int64_t started = 0; started < count; ++started) {
+    if (auto refusal = user_refusal_after(books, ask, started)) return refusal;
+  }
+  return std::nullopt;
+}
+
+std::optional<UserRefusal> user_refusal_after(const Books& books, const Ask& ask, std::int64_t started) {
   const UserLane& user = *ask.lane->user;
   const QueueLane& leaf = *user.leaf;
   const Amounts& total = leaf.partition->total;
   Amounts used = user.used;
+  used.add(ask.size, started);
   UserLoad load = leaf.load;
-  const float sharers = active_weight(*leaf.queue);
-  for (std::int64_t started = 0; started < count; ++started) {
-    load.ratio_sum = leaf.load.ratio_sum - user.ratio + books.shares.usage_ratio(used, total);
-    const Amounts limit =
-        books.shares.weighted(books.shares.user_limit(leaf.terms, load, sharers, total), user.user->weight);
-    if (books.shares.less(limit, used, books.cluster_total)) return UserRefusal{used, limit};
-    used.add(ask.size);
-    load.active_used.add(ask.size);
-  }
-  return std::nullopt;
+  load.active_used.add(ask.size, started);
+  load.ratio_sum += books.shares.usage_ratio(used, total) - user.ratio;
+  const Amounts limit = books.shares.weighted(
+      books.shares.user_limit(leaf.terms, load, active_weight(*leaf.queue), total), user.user->weight);
+  if (!books.shares.less(limit, used, books.cluster_total)) return std::nullopt;
+  return UserRefusal{started, used, limit};
 }
 
 bool table_has_room(const Books& books, std::int64_t count) {

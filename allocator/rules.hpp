@@ -34,13 +34,17 @@ Amounts limit_of(const Books& books, const UserLane& user);
 bool over_user_limit(const Books& books, const UserLane& user);
 
 struct UserRefusal {
-  Amounts used;  ///< by then
+  std::int64_t started = 0;  ///< containers before the one that is refused
+  Amounts used;              ///< by then
   Amounts limit;
 };
 
 /// Where the user limit would stop `count` containers that start one after another. They must be
 /// within the queues' max.
 std::optional<UserRefusal> user_refusal(const Books& books, const Ask& ask, std::int64_t count);
+
+/// Whether it would refuse the next one once that many had started.
+std::optional<UserRefusal> user_refusal_after(const Books& books, const Ask& ask, std::int64_t started);
 
 /// Whether the container table can take that many more.
 bool table_has_room(const Books& books, std::int64_t count);
