@@ -66,6 +66,10 @@ struct Decision {
 
 /// The next proposal.
 std::optional<Decision> twin_decide(const World& world, Memory& memory);
+/// The same with a memory that nobody keeps.
+inline std::optional<Decision> twin_decide(const World& world, Memory&& memory) {
+  return twin_decide(world, memory);
+}
 
 /// Nothing if `relax` rules the node out.
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);
