@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "engine/placement/creation.hpp"
+#include "sim/monitor_reader.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -31,6 +32,21 @@ std::map<std::string, float> user_weights_in(const Queue& queue) {
   return weights;
 }
 
+AppOrder order_in(const Queue& queue) {
+  if (queue.ordering != Ordering::kFair) return AppOrder::kFifo;
+  return queue.size_based_weight ? AppOrder::kFairBySize : AppOrder::kFair;
+}
+
+LocalityDelay locality_delay_in(const QueueTree& tree) {
+  constexpr Millis kHour = 3'600'000;
+  const MonitorReader reader(tree);
+  const KeyReader keys = reader.scheduler();
+  return {.node = keys.integer(Key::kNodeLocalityDelay),
+          .rack_additional = keys.integer(Key::kRackLocalityDelay),
+          .rack_resets = keys.boolean(Key::kRackLocalityFullReset),
+          .heartbeat = std::min(reader.interval(Key::kHeartbeatInterval), kHour)};
+}
+
 std::vector<QueueSpec> specs_of(const QueueTree& tree) {
   std::vector<QueueSpec> specs;
   for (const Queue& queue : tree.queues) {
@@ -38,7 +54,7 @@ std::vector<QueueSpec> specs_of(const QueueTree& tree) {
     // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.
     specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
                      .parent = queue.parent,
-                     .order = queue.ordering == Ordering::kFair ? AppOrder::kFair : AppOrder::kFifo,
+                     .order = order_in(queue),
                      .minimum_user_limit_percent = queue.user_limit_percent,
                      .user_limit_factor = queue.user_limit_factor,
                      .user_weights = user_weights_in(queue),
@@ -80,6 +96,10 @@ HostedCluster::HostedCluster(const QueueTree& tree, Cluster cluster)
     node_labels_.push_back(node.label);
     if (node.state == NodeState::kDecommissioning) ++draining_nodes_;
   }
+  for (std::size_t label = 1; label < cluster_.labels.size(); ++label) {
+    if (!cluster_.labels[label].exclusive) checked(allocator_.set_exclusive(id_at<LabelId>(label), false));
+  }
+  checked(allocator_.set_locality_delay(locality_delay_in(tree)));
   tell_queues();
 }
 
@@ -95,6 +115,7 @@ Renumbering HostedCluster::replace_tree(QueueTree next) {
     moved.push_back(found == next.by_path.end() ? std::nullopt : std::optional(found->second));
   }
   capabilities_ = Capabilities(next);
+  checked(allocator_.set_locality_delay(locality_delay_in(next)));
   adopt_tree(std::move(next));
   return moved;
 }

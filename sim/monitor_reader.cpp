@@ -17,7 +17,7 @@ bool MonitorReader::runs(std::string_view policy) const {
 }
 
 std::int64_t MonitorReader::interval(Key key) const {
-  const KeyReader keys = spec_of(key).scope == KeyScope::kSite ? keys_ : keys_.at(kSchedulerPrefix);
+  const KeyReader keys = spec_of(key).scope == KeyScope::kSite ? keys_ : scheduler();
   const Value value = keys.value(key);
   const std::int64_t interval = value ? keys.long_integer(value, 0) : keys.long_integer(key);
   if (interval > 0) return interval;

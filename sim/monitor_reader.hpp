@@ -1,4 +1,4 @@
-// Reads the keys of Hadoop's monitors, which start after the scheduler, so start_up() has not judged them.
+// Reads the keys that matter only once a cluster runs, such as its monitors', which the tree does not keep.
 #pragma once
 
 #include <string_view>
@@ -20,6 +20,7 @@ class MonitorReader {
   [[nodiscard]] bool runs(std::string_view policy) const;
   /// Throws InputError unless it is a number above 0.
   [[nodiscard]] std::int64_t interval(Key key) const;
+  [[nodiscard]] KeyReader scheduler() const { return keys_.at(kSchedulerPrefix); }
   [[nodiscard]] KeyReader of(const Queue& queue) const { return keys_.for_queue(queue.keys, queue.path); }
 
  private:

@@ -87,7 +87,10 @@ CheckedAsk check_request(const Request& request, const Application& app, const Q
                          const HostedCluster& host) {
   CheckedAsk ask = check(request.size, host.tree().settings.max_allocation,
                          request.label.value_or(label_of_app(app, leaf)), leaf, host);
-  if (auto* spec = std::get_if<AskSpec>(&ask)) spec->gang = request.gang;
+  if (auto* spec = std::get_if<AskSpec>(&ask)) {
+    spec->gang = request.gang;
+    spec->prefer = request.prefer;
+  }
   return ask;
 }
 

@@ -23,7 +23,6 @@ struct Unsimulated {
 constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
     {".underutilized-preemption.enabled", "false", "preemption for queue priorities"},
     {"-after-satisfied.enabled", "false", "preemption that balances queues above their guarantees"},
-    {".enable-size-based-weight", "false", "size-based weights"},
     {".exclusive-enforced-partitions", "", "enforced partitions"},
     {".reservable", "false", "the reservation system"},
 });
@@ -47,13 +46,6 @@ void find_in_configuration(const Properties& properties, std::vector<std::string
       findings.push_back(not_simulated(what, property.where()));
     }
   }
-}
-
-void find_in_cluster(const Cluster& cluster, Diagnostics& findings) {
-  const auto shared = std::ranges::find(cluster.labels, false, &Label::exclusive);
-  if (shared == cluster.labels.end()) return;
-  findings.push_back(not_simulated(
-      "the lending of idle nodes of the non-exclusive label " + quote(shared->name), {cluster.file}));
 }
 
 void find_idle_tier(const Workload& workload, Diagnostics& findings) {
@@ -95,8 +87,7 @@ Diagnostic reload_refused(const Diagnostic& cause, const Event& event, const std
           {workload_file, event.line}};
 }
 
-Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
-                         const Outcome& outcome) {
+Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const Outcome& outcome) {
   Diagnostics findings;
   find_rejections(workload, outcome, findings);
   std::vector<std::string_view> reported;
@@ -105,7 +96,6 @@ Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster, const Wo
     find_in_configuration(outcome.changed_tree->configuration->properties, reported, findings);
     append(findings, Capabilities(*outcome.changed_tree).faults());
   }
-  find_in_cluster(cluster, findings);
   find_idle_tier(workload, findings);
   if (workload.is_replay) {
     findings.push_back(not_simulated(

@@ -16,7 +16,7 @@ namespace capsched::sim {
 [[nodiscard]] Diagnostic reload_refused(const Diagnostic& cause, const Event& event,
                                         const std::string& workload_file);
 
-[[nodiscard]] Diagnostics run_findings(const QueueTree& tree, const Cluster& cluster,
-                                       const Workload& workload, const Outcome& outcome);
+[[nodiscard]] Diagnostics run_findings(const QueueTree& tree, const Workload& workload,
+                                       const Outcome& outcome);
 
 }  // namespace capsched::sim

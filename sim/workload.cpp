@@ -33,15 +33,6 @@ std::vector<JsonValue> items_of(const JsonValue& owner, std::string_view name) {
   return list ? list->items() : std::vector<JsonValue>();
 }
 
-[[noreturn]] void refuse_unsupported(const JsonValue& field) {
-  field.fail("is not supported: the simulator cannot honour it", "leave the field out");
-}
-
-/// An empty list asks for nothing, so it passes.
-void refuse_unsupported_list(const JsonValue& owner, std::string_view name) {
-  if (!items_of(owner, name).empty()) refuse_unsupported(owner.required(name));
-}
-
 TopologyMode read_mode(const JsonValue& mode) {
   if (mode.string() == "hard") return TopologyMode::kHard;
   if (mode.string() == "soft") return TopologyMode::kSoft;
@@ -97,9 +88,6 @@ class WorkloadReader {
   Request read_request(const JsonValue& json, std::size_t position) {
     json.allow_fields({"count", "resources", "label", "priority", "after_ms", "duration_ms", "running_on",
                        "gang", "prefer", "relax_locality"});
-    refuse_unsupported_list(json, "prefer");
-    if (const auto relax = json.optional("relax_locality"); relax && !relax->boolean())
-      refuse_unsupported(*relax);
     Request request{.size = read_resources(json.required("resources"), settings_.types),
                     .label = read_label(json)};
     if (const auto count = json.find("count")) request.count = count->integer(0, kMostInt);
@@ -111,6 +99,7 @@ class WorkloadReader {
     if (const auto nodes = json.optional("running_on"))
       request.running_on = read_running_on(*nodes, request.count);
     if (const auto gang = json.optional("gang")) request.gang = read_gang(*gang, request.count);
+    request.prefer = read_preferences(json, request);
     workload_.has_gangs = workload_.has_gangs || request.gang;
     return request;
   }
@@ -144,6 +133,30 @@ class WorkloadReader {
         names.insert(is_domain ? cluster_.nodes[node].rack : cluster_.nodes[node].name);
     }
     return names;
+  }
+
+  /// In the shape that YARN's client gives them: a preferred node implies its rack.
+  [[nodiscard]] std::optional<Preferences> read_preferences(const JsonValue& json,
+                                                            const Request& request) const {
+    const auto relax = json.optional("relax_locality");
+    Preferences prefer{.relax = !relax || relax->boolean()};
+    for (const JsonValue& name : items_of(json, "prefer")) {
+      if (request.gang)
+        name.fail("is for a gang, whose nodes its mode and tier choose", R"(leave out "prefer")");
+      const bool is_domain = name.string().starts_with('/');
+      for (const std::size_t position : find_nodes(name)) {
+        const Node& node = cluster_.nodes[position];
+        RackPreference& rack =
+            prefer.racks.try_emplace(node.rack, RackPreference{request.count, prefer.relax}).first->second;
+        rack.relax = rack.relax || is_domain;
+        if (!is_domain) prefer.nodes[node.name] = request.count;
+      }
+    }
+    if (!prefer.racks.empty()) return prefer;
+    if (!prefer.relax)
+      json.required("relax_locality")
+          .fail("is false, so no node would do", R"(name nodes or racks in "prefer")");
+    return std::nullopt;
   }
 
   [[nodiscard]] std::vector<NodeId> read_running_on(const JsonValue& json, std::int64_t count) const {

@@ -24,6 +24,7 @@ struct Request {
   std::optional<Millis> duration;  ///< left out: its containers never end
   std::vector<NodeId> running_on;  ///< at most `count`
   std::optional<GangSpec> gang;
+  std::optional<Preferences> prefer;  ///< each container prefers each place, so every count is `count`
 };
 
 struct Application {

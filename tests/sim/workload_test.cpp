@@ -44,10 +44,10 @@ TEST(Workload, ChecksGangs) {
               HasSubstr("did you mean \"spine\""));
 }
 
-TEST(Workload, RefusesWhatItCannotHonour) {
-  for (const char* field : {R"("prefer": ["a0"])", R"("relax_locality": false)"}) {
-    EXPECT_THAT(request_error(field), HasSubstr("not supported")) << field;
-  }
+TEST(Workload, ChecksPreferences) {
+  EXPECT_THAT(request_error(R"("prefer": ["/c"])"), HasSubstr("does not have"));
+  EXPECT_THAT(request_error(R"("prefer": ["a0"], "gang": {})"), HasSubstr("is for a gang"));
+  EXPECT_THAT(request_error(R"("relax_locality": false)"), HasSubstr("no node would do"));
   EXPECT_EQ(request_error(R"("prefer": [], "relax_locality": true)"), "no error");
 }
 

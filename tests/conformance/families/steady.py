@@ -118,9 +118,12 @@ def blacklists(contest: Contest) -> None:
 
 
 def locality(contest: Contest) -> None:
+    """Hadoop never serves a request that is confined to a rack, so only those for a node may be strict."""
     rng, places = contest.made.rng, contest.places()
     for app in contest.some_apps(0.4):
-        app["requests"][0] |= {"prefer": [rng.choice(places)], "relax_locality": rng.random() < 0.5, "label": ""}
+        place = rng.choice(places)
+        relax = place.startswith("/") or rng.random() < 0.4
+        app["requests"][0] |= {"prefer": [place], "relax_locality": relax, "label": ""}
 
 
 def lifetimes(contest: Contest) -> None:
@@ -176,6 +179,8 @@ def application(made: Draft, name: str) -> Json:
 def steady(rng: Random, features: list[Feature]) -> Files:
     """Endless containers, of one size unless a feature says otherwise: the limits decide where they settle."""
     made = Draft(rng, labels=shared_labels in features or rng.random() < 0.25, depth=2)
+    # The oracle has no clock, so every delay must be over well before the next event.
+    made.site["yarn.resourcemanager.nodemanagers.heartbeat-interval-ms"] = "10"
     for group in made.nodes:
         group |= {"count": rng.randint(4, 12), "resources": NODE}
     mode = rng.choice(["percent", "percent", "weight", "absolute", "mixed"])

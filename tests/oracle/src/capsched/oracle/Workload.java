@@ -165,10 +165,11 @@ final class Workload {
     await(serial, RMAppState.KILLED);
   }
 
+  /** A delay ends after as many missed chances as there are nodes, and a round may give only one. */
   private void heartbeatUntilQuiet(int appCount) {
     int quiet = 0;
     int last = -1;
-    while (quiet < QUIET_ROUNDS) {
+    while (quiet < nodes.size() + QUIET_ROUNDS) {
       for (RMNode node : nodes) {
         rm.post(new NodeUpdateSchedulerEvent(node));
         rm.drain();

@@ -1,0 +1,74 @@
+#include <gmock/gmock.h>
+
+#include "tests/sim/scenario.hpp"
+
+namespace capsched::sim {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// An unmanaged application that wants 40 GiB, of which a node has 16.
+std::string forty_with(const std::string& fields) {
+  return R"({"master": null, "requests": [{"count": 40, "resources": {}, )" + fields + "}]}";
+}
+
+std::vector<std::int64_t> by_node(const AppOutcome& app) {
+  std::vector<std::int64_t> counts(4);
+  for (const auto& [node, count] : app.nodes) counts.at(index_of(node)) = count;
+  return counts;
+}
+
+TEST(Preferences, WidenFromTheNodeToItsRackAndBeyondAsTheDelayPasses) {
+  Scenario scenario{{{"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "4000"},
+                     {"node-locality-delay", "1"},
+                     {"rack-locality-additional-delay", "2"},
+                     {"rack-locality-full-reset", "false"}}};
+  const auto at = [&](Millis until) {
+    scenario.until = until;
+    return scenario.play(forty_with(R"("prefer": ["b1"])")).apps[0];
+  };
+  EXPECT_THAT(by_node(at(0)), ElementsAre(0, 0, 0, 16));
+  EXPECT_EQ(codes_of(at(0)), Codes{"LOCALITY_DELAY"});
+  EXPECT_THAT(by_node(at(2000)), ElementsAre(0, 0, 16, 16));
+  EXPECT_THAT(by_node(at(5000)), ElementsAre(4, 4, 16, 16));
+}
+
+TEST(Preferences, ThatMayNotRelaxKeepToTheirPlaces) {
+  const Outcome on_node = Scenario().play(forty_with(R"("prefer": ["b1"], "relax_locality": false)"));
+  EXPECT_THAT(by_node(on_node.apps[0]), ElementsAre(0, 0, 0, 16));
+  EXPECT_EQ(codes_of(on_node.apps[0]), Codes{"PREFERRED_NODES_FULL"});
+  EXPECT_THAT(on_node.apps[0].waiting[0].message, HasSubstr("1 usable node"));
+  const Outcome in_rack = Scenario().play(forty_with(R"("prefer": ["a0", "/a"], "relax_locality": false)"));
+  EXPECT_THAT(by_node(in_rack.apps[0]), ElementsAre(16, 16, 0, 0));
+}
+
+TEST(NonExclusiveLabels, LendTheirIdleNodes) {
+  Scenario scenario;
+  scenario.cluster = R"({"labels": [{"name": "x", "exclusive": false}], "nodes": [
+      {"resources": {"memory-mb": 16384, "vcores": 16}},
+      {"label": "x", "resources": {"memory-mb": 16384, "vcores": 16}},
+      {"label": "y", "resources": {"memory-mb": 16384, "vcores": 16}}]})";
+  const Outcome outcome = scenario.play(forty_with(R"("label": "")"));
+  EXPECT_THAT(by_node(outcome.apps[0]), ElementsAre(16, 16, 0, 0));
+  EXPECT_EQ(outcome.queues[0].usage[1].current[kMemory], 16384);
+  EXPECT_THAT(outcome.diagnostics, IsEmpty());
+}
+
+TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
+  Scenario scenario{
+      {{"yarn.scheduler.maximum-allocation-mb", "16384"}, {"root.default.ordering-policy", "fair"}}};
+  std::string small;
+  for (int stream = 0; stream < 5; ++stream) {
+    small += R"({"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": )" +
+             std::to_string(1009 + 101 * stream) + "}]},";
+  }
+  scenario.until = 20'000;
+  const Outcome outcome = scenario.play(
+      small + R"({"master": null, "submit_ms": 1, "requests": [{"resources": {"memory-mb": 16384}}]})");
+  EXPECT_EQ(outcome.apps[5].containers, 1);
+}
+
+}  // namespace
+}  // namespace capsched::sim
