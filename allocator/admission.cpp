@@ -135,6 +135,7 @@ void review_candidates(Books& books) {
       continue;
     }
     app.admitted = true;
+    ++books.admissions;
     promise(books, app, 1);
     update_runnable(books, app);
   }

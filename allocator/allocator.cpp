@@ -257,6 +257,11 @@ Result<bool> Allocator::admitted(AppId app) const {
   return found->admitted || !found->has_gang;
 }
 
+std::uint64_t Allocator::admissions() const {
+  alloc::refresh(state_->books);
+  return state_->books.admissions;
+}
+
 AllocatorSnapshot Allocator::snapshot() const { return alloc::take_snapshot(state_->books); }
 
 std::vector<std::string> Allocator::audit() const {

@@ -335,6 +335,7 @@ struct Books {
   std::set<Refusal> refused;
   Claims claims;
   std::uint64_t asks_made = 0;
+  std::uint64_t admissions = 0;
   Millis now = 0;  ///< of the last decision
 };
 

@@ -145,6 +145,7 @@ class Applications {
   std::map<AppId, std::string> former_queues_;  ///< of ended applications whose leaf is gone
   std::vector<AppId> unadmitted_;               ///< the oldest first; some may have been killed since
   bool admission_eased_ = false;  ///< whether a minimum or a limit has changed since their last review
+  std::uint64_t admissions_seen_ = 0;
   std::size_t submitted_ = 0;
 };
 

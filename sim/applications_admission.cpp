@@ -37,6 +37,8 @@ bool Applications::pass_admission(AppId id) {
 
 void Applications::review_unadmitted() {
   if (!std::exchange(admission_eased_, false) || unadmitted_.empty()) return;
+  const std::uint64_t admissions = host_.allocator().admissions();
+  if (std::exchange(admissions_seen_, admissions) == admissions) return;
   std::vector<AppId> rest;
   for (const AppId id : unadmitted_) {
     if (apps_[index_of(id)].state == AppState::kUnadmitted && !pass_admission(id)) rest.push_back(id);

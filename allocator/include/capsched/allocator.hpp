@@ -101,6 +101,8 @@ class Allocator {
   Result<std::vector<Wait>> waiting(AppId app) const;
   /// Whether the application has been admitted. One without a gang in its minimum always is.
   Result<bool> admitted(AppId app) const;
+  /// How many applications have passed the test of admission. While it stands still, none that waits has.
+  [[nodiscard]] std::uint64_t admissions() const;
 
   [[nodiscard]] AllocatorSnapshot snapshot() const;
   /// Recounts every sum from the containers and checks every index. Returns one line per fault.
