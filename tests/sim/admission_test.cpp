@@ -62,7 +62,8 @@ TEST(Gangs, SayWhichNodesAreOfNoUse) {
               EndsWith("has room for 32; nodes left out: 1 not running and 1 in other domains"));
   const Outcome parts = Scenario().play(R"({"master": null, "requests": [{"count": 40, "resources": {},
       "gang": {"subgroup": {"size": 40, "tier": 1}}}]})");
-  EXPECT_THAT(parts.apps[0].waiting.at(0).message, HasSubstr("the cluster has room for 0 in whole subgroups"));
+  EXPECT_THAT(parts.apps[0].waiting.at(0).message,
+              HasSubstr("the cluster has room for 0 in whole subgroups"));
 }
 
 TEST(Gangs, SubgroupsStayInTheirRacks) {

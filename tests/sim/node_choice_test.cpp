@@ -57,17 +57,14 @@ TEST(NonExclusiveLabels, LendTheirIdleNodes) {
 }
 
 TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
-  Scenario scenario{
-      {{"yarn.scheduler.maximum-allocation-mb", "16384"}, {"root.default.ordering-policy", "fair"}}};
-  std::string small;
-  for (int stream = 0; stream < 5; ++stream) {
-    small += R"({"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": )" +
-             std::to_string(1009 + 101 * stream) + "}]},";
-  }
+  Scenario scenario{{{"yarn.scheduler.maximum-allocation-mb", "16384"}}};
+  std::string apps = R"({"master": null, "requests": [{"resources": {"memory-mb": 16384}, "after_ms": 1}]},
+                        {"master": null, "requests": [{"count": 8, "resources": {}, "duration_ms": 500}]},
+                        {"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": 1009}]})";
+  scenario.until = 4'000;
+  EXPECT_EQ(scenario.play(apps).apps[0].containers, 0);
   scenario.until = 20'000;
-  const Outcome outcome = scenario.play(
-      small + R"({"master": null, "submit_ms": 1, "requests": [{"resources": {"memory-mb": 16384}}]})");
-  EXPECT_EQ(outcome.apps[5].containers, 1);
+  EXPECT_EQ(scenario.play(apps).apps[0].containers, 1);
 }
 
 }  // namespace

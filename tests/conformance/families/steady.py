@@ -93,9 +93,7 @@ def created_queues(contest: Contest) -> None:
     made = contest.made
     parent = made.rng.choice(made.leaves())
     made.keys = {
-        key: value
-        for key, value in made.keys.items()
-        if not key.startswith(f"{parent}.") or key.endswith("capacity")
+        key: value for key, value in made.keys.items() if not key.startswith(f"{parent}.") or key.endswith("capacity")
     }
     if contest.mode == "percent":
         made.keys |= {f"{parent}.auto-create-child-queue.enabled": "true", "queue-mappings": f"u:%user:{parent}.%user"}
