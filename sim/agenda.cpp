@@ -8,54 +8,59 @@ namespace capsched::sim {
 void Agenda::add(const Appointment& appointment) {
   const auto at = static_cast<std::uint64_t>(appointment.at);
   const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
-  const std::size_t digit = (at >> (level * kDigitBits)) % kSlotsPerLevel;
-  Slot& slot = slots_[level * kSlotsPerLevel + digit];
-  if (slot.appointments.empty() || appointment.at < slot.earliest.at || level == 0)
-    slot.earliest = appointment;
+  const std::size_t position = level * kSlotsPerLevel + (at >> (level * kDigitBits)) % kSlotsPerLevel;
+  Slot& slot = slots_[position];
+  // On the lowest level a slot has one time, and its last entry goes first.
+  if (slot.appointments.empty() || appointment.at < slot.earliest_at || level == 0) {
+    slot.earliest = slot.appointments.size();
+    slot.earliest_at = appointment.at;
+  }
   slot.appointments.push_back(appointment);
-  occupied_[level] |= std::uint64_t{1} << digit;
+  occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
+  occupied_words_ |= std::uint64_t{1} << (position / kWordBits);
   ++size_;
 }
 
-std::optional<std::size_t> Agenda::first_slot() const {
-  for (std::size_t level = 0; level < kLevels; ++level) {
-    if (occupied_[level] != 0) return level * kSlotsPerLevel + std::countr_zero(occupied_[level]);
-  }
-  return std::nullopt;
+inline std::optional<std::size_t> Agenda::first_slot() const {
+  if (occupied_words_ == 0) return std::nullopt;
+  const std::size_t word = std::countr_zero(occupied_words_);
+  return word * kWordBits + std::countr_zero(occupied_[word]);
+}
+
+const Appointment& Agenda::earliest_in(std::size_t slot) const {
+  return slots_[slot].appointments[slots_[slot].earliest];
 }
 
 std::optional<Millis> Agenda::next_time() const {
   const std::optional<std::size_t> slot = first_slot();
-  return slot ? std::optional(slots_[*slot].earliest.at) : std::nullopt;
+  return slot ? std::optional(slots_[*slot].earliest_at) : std::nullopt;
 }
 
 std::optional<Appointment> Agenda::take_due(Millis now) {
   std::optional<std::size_t> first = first_slot();
-  if (!first || slots_[*first].earliest.at > now) return std::nullopt;
+  if (!first || slots_[*first].earliest_at > now) return std::nullopt;
   if (*first >= kSlotsPerLevel) {
-    time_ = slots_[*first].earliest.at;
+    time_ = slots_[*first].earliest_at;
     refile(*first, false);
     drop_cancelled_from_front();
     first = first_slot();
   }
-  // On the lowest level a slot has one time, and its `earliest` is its last entry.
   Slot& slot = slots_[*first];
-  const Appointment due = slot.earliest;
+  const Appointment due = slot.appointments.back();
   slot.appointments.pop_back();
+  --slot.earliest;
   --size_;
-  if (slot.appointments.empty()) {
-    mark_empty(*first);
-  } else {
-    slot.earliest = slot.appointments.back();
-  }
+  if (slot.appointments.empty()) mark_empty(*first);
   drop_cancelled_from_front();
   return due;
 }
 
 /// Gives a large buffer back, or each slot would keep the most that it has ever held.
 void Agenda::mark_empty(std::size_t slot) {
-  constexpr std::size_t kMostKept = 1024;
-  occupied_[slot / kSlotsPerLevel] &= ~(std::uint64_t{1} << (slot % kSlotsPerLevel));
+  constexpr std::size_t kMostKept = 256;
+  std::uint64_t& word = occupied_[slot / kWordBits];
+  word &= ~(std::uint64_t{1} << (slot % kWordBits));
+  if (word == 0) occupied_words_ &= ~(std::uint64_t{1} << (slot / kWordBits));
   if (slots_[slot].appointments.capacity() > kMostKept) slots_[slot].appointments.shrink_to_fit();
 }
 
@@ -76,7 +81,7 @@ bool Agenda::is_cancelled(const Appointment& appointment) const {
 void Agenda::drop_cancelled_from_front() {
   while (!cancelled_.empty()) {
     const std::optional<std::size_t> first = first_slot();
-    if (!first || !is_cancelled(slots_[*first].earliest)) return;
+    if (!first || !is_cancelled(earliest_in(*first))) return;
     refile(*first, true);
   }
 }

@@ -20,7 +20,7 @@ struct Appointment {
   LabelId label = kNoLabel;  ///< of the container's node
 };
 
-/// A hierarchical timing wheel. An appointment lies on the level of the highest base-64 digit in which its
+/// A hierarchical timing wheel. An appointment lies on the level of the highest base-512 digit in which its
 /// time differs from the wheel's, in the slot of that digit, and moves down as the wheel catches up.
 class Agenda {
  public:
@@ -34,16 +34,19 @@ class Agenda {
   [[nodiscard]] std::optional<Appointment> take_due(Millis now);
 
  private:
-  static constexpr std::size_t kDigitBits = 6;
-  static constexpr std::size_t kSlotsPerLevel = 64;
-  static constexpr std::size_t kLevels = 11;
+  static constexpr std::size_t kDigitBits = 9;
+  static constexpr std::size_t kSlotsPerLevel = 1U << kDigitBits;
+  static constexpr std::size_t kLevels = 7;
+  static constexpr std::size_t kWordBits = 64;
 
   struct Slot {
     std::vector<Appointment> appointments;
-    Appointment earliest;
+    std::size_t earliest = 0;  ///< a position in them
+    Millis earliest_at = 0;
   };
 
   [[nodiscard]] std::optional<std::size_t> first_slot() const;
+  [[nodiscard]] const Appointment& earliest_in(std::size_t slot) const;
   [[nodiscard]] bool is_cancelled(const Appointment& appointment) const;
   void refile(std::size_t slot, bool drop_cancelled);
   void mark_empty(std::size_t slot);
@@ -53,7 +56,8 @@ class Agenda {
   std::size_t size_ = 0;
   /// By level, then digit, which is the order of time. The next appointment is never a cancelled one.
   std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
-  std::array<std::uint64_t, kLevels> occupied_{};  ///< one bit for each slot
+  std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot
+  std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
   std::vector<Appointment> moving_;
   /// Sorted. Their appointments go as they come to the front, or all at once when they are many.
   std::vector<ContainerId> cancelled_;
