@@ -67,6 +67,9 @@ Amounts limit_of(const Books& books, const UserLane& user) {
 
 bool over_user_limit(const Books& books, const UserLane& user) {
   if (user.user->weight != 1) return books.shares.less(limit_of(books, user), user.used, books.cluster_total);
+  const QueueLane& leaf = *user.leaf;
+  // The ratios are shares of the label, and the test is in shares of the cluster.
+  if (user.ratio < leaf.terms.surely_within && leaf.partition->total == books.cluster_total) return false;
   return books.shares.less(user_limit(books, *user.leaf), user.used, books.cluster_total);
 }
 

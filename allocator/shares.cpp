@@ -120,6 +120,12 @@ UserLimitTerms Shares::user_limit_terms(const QueueSpec& queue, const Amounts& m
         up_to_max ? round_down(max[type], step_[type])
                   : truncated(static_cast<double>(terms.guarantee[type]) * queue.user_limit_factor);
   }
+  if (terms.minimum_percent == 100) {
+    // The limit is then the ceiling, or at least the guarantee.
+    constexpr double kRoundingMargin = 1 - 1e-5;
+    const double least = std::min({dominant(terms.guarantee, total), dominant(terms.ceiling, total), 1.0});
+    terms.surely_within = static_cast<UsageRatio>(least * kRoundingMargin * kRatioUnit);
+  }
   return terms;
 }
 

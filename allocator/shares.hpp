@@ -21,6 +21,9 @@ struct UserLimitTerms {
   Amounts guarantee;  ///< the queue's min, or one minimum allocation if that is more
   Amounts ceiling;    ///< what user-limit-factor allows
   float minimum_percent = 100;
+  /// A user of weight 1 whose ratio is below this is within the limit, whatever the others do. 0 if none is
+  /// known.
+  UsageRatio surely_within = 0;
 };
 
 /// What it takes from the running state. A user is active while it asks for something.
