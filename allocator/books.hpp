@@ -128,10 +128,10 @@ struct App {
   bool has_gang = false;  ///< in its minimum
   bool admitted = false;
   std::int32_t priority = 0;
-  std::set<std::string> blacklist;
   AppOrder order = AppOrder::kFifo;  ///< its leaf's
   std::uint64_t memory = 0;          ///< held, over all labels
   std::size_t asking = 0;            ///< asks with something pending
+  std::set<std::string> blacklist;
   std::vector<std::unique_ptr<AppLane>> lanes;
   std::map<AskKey, Ask, AskOrder> asks;
   std::vector<MinimumPart> minimum;

@@ -7,7 +7,7 @@
 #include "allocator/holds.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
-#include "allocator/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -125,6 +125,7 @@ void unbook(Books& books, Slot slot) {
     if (other != kNoSlot) prefetch(books.containers[other]);
   }
   prefetch_until(container.payer->leaf, &container.payer->leaf->members);
+  __builtin_prefetch(&container.ask->app->memory);
   refund(books, container);
   add_to_node_and_app(books, container, -1);
   if (container.node->holder != nullptr) books.holds_to_check.insert(container.node->id);

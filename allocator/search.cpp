@@ -2,8 +2,8 @@
 
 #include "allocator/capped_queues.hpp"
 #include "allocator/node_index.hpp"
-#include "allocator/prefetch.hpp"
 #include "allocator/rules.hpp"
+#include "core/prefetch.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -11,6 +11,7 @@ namespace {
 Turn turn_in_app(const Books& books, const AppLane& app, SizeMask fitting) {
   Turn turn;
   prefetch_until(&app, &app.borrowing);
+  prefetch_until(app.app, &app.app->lanes);
   app.asks.find(fitting, [&](const auto& entry) {
     prefetch_until(entry.item, &entry.item->parking);
     const bool refused =

@@ -73,11 +73,12 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::si
   for (std::size_t type = 0; type < types; ++type) {
     const std::vector<Step>& steps = steps_[type];
     const Amount room = limit[type] - used[type];
-    if (room >= largest_[type]) continue;
-    if (room < steps.front().amount) return 0;
-    const auto too_large = [](Amount amount, const Step& step) { return amount < step.amount; };
-    mask &= std::upper_bound(steps.begin(), steps.end(), room, too_large)[-1].mask;
-    tight = true;
+    // A binary search without branches on the room, which no processor can predict.
+    const Step* step = steps.data();
+    for (std::size_t left = steps.size(); left > 1; left -= left / 2)
+      step += static_cast<std::size_t>(step[left / 2].amount <= room) * (left / 2);
+    mask &= step->mask & -static_cast<SizeMask>(step->amount <= room);
+    tight |= room < largest_[type];
   }
   const auto fits = [&](const Size& size) {
     for (std::size_t type = 0; type < types; ++type) {
@@ -85,7 +86,8 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::si
     }
     return true;
   };
-  for (SizeMask doubtful = tight ? mask & uneven_ : 0; doubtful != 0; doubtful &= doubtful - 1) {
+  for (SizeMask doubtful = mask & uneven_ & -static_cast<SizeMask>(tight); doubtful != 0;
+       doubtful &= doubtful - 1) {
     const int at = std::countr_zero(doubtful);
     if (std::none_of(classes_[at].smallest.begin(), classes_[at].smallest.end(), fits))
       mask ^= SizeMask{1} << at;

@@ -5,17 +5,22 @@
 
 namespace capsched::sim {
 
-void Agenda::add(const Appointment& appointment) {
-  const auto at = static_cast<std::uint64_t>(appointment.at);
+// The fields come in registers: copying a record whose fields have just been stored stalls the processor.
+void Agenda::file(Millis time, ContainerId container, std::uint32_t ask, LabelId label) {
+  const auto at = static_cast<std::uint64_t>(time);
   const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
   const std::size_t position = level * kSlotsPerLevel + (at >> (level * kDigitBits)) % kSlotsPerLevel;
   Slot& slot = slots_[position];
   // On the lowest level a slot has one time, and its last entry goes first.
-  if (slot.appointments.empty() || appointment.at < slot.earliest_at || level == 0) {
+  if (slot.appointments.empty() || time < slot.earliest_at || level == 0) {
     slot.earliest = slot.appointments.size();
-    slot.earliest_at = appointment.at;
+    slot.earliest_at = time;
   }
-  slot.appointments.push_back(appointment);
+  Appointment& filed = slot.appointments.emplace_back();
+  filed.at = time;
+  filed.container = container;
+  filed.ask = ask;
+  filed.label = label;
   occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
   occupied_words_ |= std::uint64_t{1} << (position / kWordBits);
   ++size_;
@@ -29,6 +34,11 @@ inline std::optional<std::size_t> Agenda::first_slot() const {
 
 const Appointment& Agenda::earliest_in(std::size_t slot) const {
   return slots_[slot].appointments[slots_[slot].earliest];
+}
+
+const Appointment* Agenda::peek() const {
+  const std::optional<std::size_t> slot = first_slot();
+  return slot ? &earliest_in(*slot) : nullptr;
 }
 
 std::optional<Millis> Agenda::next_time() const {

@@ -25,11 +25,13 @@ struct Appointment {
 class Agenda {
  public:
   /// Its time must not be before that of the last one taken.
-  void add(const Appointment& appointment);
+  void add(const Appointment& due) { file(due.at, due.container, due.ask, due.label); }
   /// Drops the appointments of these containers and request tokens.
   void cancel(const std::vector<ContainerId>& containers);
 
   [[nodiscard]] std::optional<Millis> next_time() const;
+  /// One of the earliest appointments, or null.
+  [[nodiscard]] const Appointment* peek() const;
   /// Removes one of the earliest appointments, if it is due by `now`.
   [[nodiscard]] std::optional<Appointment> take_due(Millis now);
 
@@ -45,6 +47,7 @@ class Agenda {
     Millis earliest_at = 0;
   };
 
+  void file(Millis time, ContainerId container, std::uint32_t ask, LabelId label);
   [[nodiscard]] std::optional<std::size_t> first_slot() const;
   [[nodiscard]] const Appointment& earliest_in(std::size_t slot) const;
   [[nodiscard]] bool is_cancelled(const Appointment& appointment) const;

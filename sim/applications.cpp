@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/prefetch.hpp"
 #include "engine/placement/creation.hpp"
 #include "sim/requests.hpp"
 
@@ -220,6 +221,7 @@ void Applications::run(std::uint32_t position, ProposedContainer container, Mill
 
 void Applications::keep_appointments(Millis now) {
   while (const std::optional<Appointment> due = agenda_.take_due(now)) {
+    if (const Appointment* next = agenda_.peek()) prefetch(asks_[next->ask]);
     due->container == request_token(due->ask) ? make(asks_[due->ask], now) : end(*due);
   }
   while (!deadlines_.empty() && deadlines_.begin()->first <= now) kill(deadlines_.begin()->second, now);
@@ -227,6 +229,8 @@ void Applications::keep_appointments(Millis now) {
 
 void Applications::end(const Appointment& due) {
   Ask& ask = asks_[due.ask];
+  __builtin_prefetch(ask.spec.size.amounts().data());
+  __builtin_prefetch(&app_of(ask));
   checked(host_.allocator().release(due.container));
   usage_.add(app_of(ask).leaf, due.label, ask.spec.size.amounts(), -1, due.at);
   --ask.running;

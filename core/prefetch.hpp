@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace capsched::alloc {
+namespace capsched {
 
 /// Asks at once for a record's cache lines, up to one of its members, so that the waits overlap.
 [[gnu::always_inline]] inline void prefetch_until(const void* record, const void* member) {
@@ -19,4 +19,4 @@ template <class Record>
   prefetch_until(&record, &record + 1);
 }
 
-}  // namespace capsched::alloc
+}  // namespace capsched
