@@ -281,6 +281,7 @@ struct Partition {
 
   bool churned = false;  ///< a container has ended since the last review of starvation
   Millis next_review = std::numeric_limits<Millis>::min();
+  std::uint64_t next_winner = 0;  ///< its number in a review that has found nobody yet; else 0
 
   // Work that is put off until the next decision, so that a batch of changes pays for it once.
   bool lanes_stale = false;

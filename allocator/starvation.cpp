@@ -156,8 +156,7 @@ std::vector<Ask*> overtaken_by(Books& books, const Ask& winner, const Partition&
 }
 
 void review_starvation(Books& books, Partition& partition, const std::vector<Ask*>& overtaken) {
-  partition.churned = false;
-  partition.next_review = after(books.now, books.settings.patience);
+  if (!overtaken.empty()) partition.next_winner = 0;
   bool over = false;
   for (Ask* ask : overtaken) {
     if (std::exchange(ask->overtaken, true)) {

@@ -3,14 +3,27 @@
 // It looks once per `patience` and label, and only where containers end: without that, holding is futile.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <vector>
 
 #include "allocator/books.hpp"
+#include "allocator/rules.hpp"
 
 namespace capsched::alloc {
 
-inline bool starvation_review_due(const Books& books, const Partition& partition) {
-  return partition.next_review <= books.now && partition.churned && books.settings.patience > 0;
+/// Counts a winner on the label, and returns whether to look behind it. The first winners after a release may
+/// overtake nobody, so the search goes on, ever more sparsely, until it finds somebody.
+inline bool starvation_review_due(const Books& books, Partition& partition) {
+  constexpr std::uint64_t kWinnersInARow = 16;
+  if (partition.next_review <= books.now && partition.churned && books.settings.patience > 0) {
+    partition.churned = false;
+    partition.next_review = after(books.now, books.settings.patience);
+    partition.next_winner = 1;
+  }
+  if (partition.next_winner == 0) return false;
+  const std::uint64_t winner = partition.next_winner++;
+  return winner <= kWinnersInARow || std::has_single_bit(winner);
 }
 
 /// The label's asks, in order, that come before `winner` and lack only room that it competes for. Call it

@@ -52,6 +52,7 @@ struct Memory {
   std::map<NodeId, Hold> holds;
   std::set<LabelId> churned;
   std::map<LabelId, Millis> next_review;
+  std::map<LabelId, unsigned> winners_in_review;  ///< while it has found nobody
 };
 
 struct Decision {

@@ -1,6 +1,7 @@
 #include "tests/allocator/twin_holds.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 namespace capsched::test {
@@ -164,11 +165,17 @@ bool takes_kept_room(const World& world, const Memory& memory, const Contender& 
   return false;
 }
 
-std::optional<std::vector<Contender>> overtaken_among(const World& world, const Memory& memory,
+std::optional<std::vector<Contender>> overtaken_among(const World& world, Memory& memory,
                                                       const std::vector<Contender>& ahead, LabelId label,
                                                       QueueId winner) {
   const bool too_soon = memory.next_review.contains(label) && memory.now < memory.next_review.at(label);
-  if (world.settings.patience == 0 || too_soon || !memory.churned.contains(label)) return std::nullopt;
+  if (world.settings.patience > 0 && !too_soon && memory.churned.erase(label) > 0) {
+    memory.next_review[label] = memory.now + world.settings.patience;
+    memory.winners_in_review[label] = 0;
+  }
+  if (!memory.winners_in_review.contains(label)) return std::nullopt;
+  const unsigned winners = ++memory.winners_in_review[label];
+  if (winners > 16 && !std::has_single_bit(winners)) return std::nullopt;
   std::vector<Contender> overtaken = ahead;
   std::erase_if(overtaken,
                 [&](const Contender& who) { return !lacks_only_room(world, memory, who, winner); });
@@ -176,8 +183,7 @@ std::optional<std::vector<Contender>> overtaken_among(const World& world, const 
 }
 
 void twin_review(const World& world, Memory& memory, const std::vector<Contender>& overtaken, LabelId label) {
-  memory.churned.erase(label);
-  memory.next_review[label] = memory.now + world.settings.patience;
+  if (!overtaken.empty()) memory.winners_in_review.erase(label);
   bool over = false;
   for (const Contender& who : overtaken) {
     Memory::Ask& ask = memory.asks[who.name()];

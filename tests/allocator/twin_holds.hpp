@@ -13,7 +13,7 @@ namespace capsched::test {
 bool takes_kept_room(const World& world, const Memory& memory, const Contender& who);
 
 /// Those of the asks ahead that lack only room, when `winner`'s queue is served. Nothing if no review is due.
-std::optional<std::vector<Contender>> overtaken_among(const World& world, const Memory& memory,
+std::optional<std::vector<Contender>> overtaken_among(const World& world, Memory& memory,
                                                       const std::vector<Contender>& ahead, LabelId label,
                                                       QueueId winner);
 void twin_review(const World& world, Memory& memory, const std::vector<Contender>& overtaken, LabelId label);

@@ -67,5 +67,18 @@ TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
   EXPECT_EQ(scenario.play(apps).apps[0].containers, 1);
 }
 
+TEST(LargeContainers, GetANodeThoughTheFirstSmallOneOfEachInstantOvertakesNobody) {
+  Scenario scenario{
+      {{"yarn.scheduler.maximum-allocation-mb", "16384"}, {"root.default.ordering-policy", "fair"}}};
+  std::string apps;
+  for (const char* duration : {"1009", "1110", "1211", "1312", "1413"}) {
+    apps.append(R"({"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": )");
+    apps.append(duration).append("}]},");
+  }
+  apps += R"({"master": null, "submit_ms": 1, "requests": [{"resources": {"memory-mb": 16384}}]})";
+  scenario.until = 20'000;
+  EXPECT_EQ(scenario.play(apps).apps[5].containers, 1);
+}
+
 }  // namespace
 }  // namespace capsched::sim
