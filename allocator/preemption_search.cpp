@@ -104,7 +104,9 @@ std::optional<Eviction> VictimSearch::settle_on(std::vector<Node*> nodes, Harm h
 std::optional<Eviction> VictimSearch::find_one(const Ask& ask, Harm worst, Progress& progress) {
   // With a free node only a limit can be in the way, and another node would not change that.
   if (Node* free = choose_node(books_, ask)) return settle_on({free}, worst);
-  // The first few donors mostly suffice, so the survey of their containers widens only as it fails.
+  // The first few donors mostly suffice, so the survey of their containers widens only as it fails. On
+  // a non-exclusive label any donor may have borrowed containers, which go first.
+  const bool lends = ask.lane->partition->lends_to != nullptr;
   auto& [hopeless, apps, surveyed, nodes, tried] = progress;
   for (;; tried = 0) {
     const std::size_t harms = surveyed == apps.size() ? static_cast<std::size_t>(worst) + 1 : 1;
@@ -112,7 +114,7 @@ std::optional<Eviction> VictimSearch::find_one(const Ask& ask, Harm worst, Progr
       if (auto found = settle_on({nodes[tried % nodes.size()]}, kHarms[tried / nodes.size()])) return found;
     }
     if (surveyed == apps.size()) return std::nullopt;
-    surveyed = std::min(apps.size(), surveyed * 4 + 2);
+    surveyed = lends ? apps.size() : std::min(apps.size(), surveyed * 4 + 2);
     nodes = trial_.nodes_with_victims(std::span(apps).first(surveyed));
   }
 }

@@ -16,6 +16,12 @@ bool can_be_taken(const Container& container) {
          !(container.ask->gang && container.ask->proposed > 0);
 }
 
+// Its ask has no label, and its node a non-exclusive one.
+bool is_borrowed(const Container& container) {
+  const Partition* home = container.node->partition->lends_to;
+  return home != nullptr && container.ask->lane != nullptr && container.ask->lane->partition == home;
+}
+
 }  // namespace
 
 Trial::Trial(Books& books, std::optional<AskKey> master) : books_(books), master_(master) {
@@ -68,7 +74,7 @@ std::int64_t Trial::balance_of(const App& app) const {
 Trial::VictimRank Trial::rank_of(Slot slot) const {
   const Container& container = books_.containers[slot];
   const std::uint64_t notice = noticed_[slot] ? ~ordinal(books_.claims.notices.at(container.id)) : 0;
-  return {notice, donors_->order(container), container.id};
+  return {notice, is_borrowed(container), donors_->order(container), container.id};
 }
 
 void Trial::sort_victims(std::vector<Slot>& slots) const {

@@ -48,8 +48,8 @@ class Trial {
     Amount sign;
     Slot slot;  ///< kNoSlot for a placement
   };
-  /// The higher goes first: the oldest notice, then the donors' order, then the newest container.
-  using VictimRank = std::tuple<std::uint64_t, Donors::Order, ContainerId>;
+  /// The higher goes first: the oldest notice, then a borrower, then the donors' order, then the newest.
+  using VictimRank = std::tuple<std::uint64_t, bool, Donors::Order, ContainerId>;
   using Listing = std::map<const Node*, std::int64_t>;
 
   /// T{} for a slot that was never set.

@@ -177,6 +177,24 @@ TEST(PreemptionVictims, AGangStaysIfItsQueueNeedsPartOfIt) {
   EXPECT_THAT(host.converge(), IsEmpty());
 }
 
+TEST(PreemptionVictims, BorrowersOfALabelGoFirst) {
+  PreemptingHost host(2, {{"a", 0}, {"b", 16}});
+  for (const int node : {0, 1}) {
+    NodeSpec spec = Host::node_spec(node);
+    spec.label = LabelId{1};
+    host.set_node(node, spec);
+  }
+  must(host.allocator.set_exclusive(LabelId{1}, false));
+  const AppId borrower = host.run("a", {.size = units(4), .count = 1});
+  host.settle();
+  for (int app = 0; app < 3; ++app) host.run("a", {.size = units(4), .label = LabelId{1}, .count = 1});
+  host.settle();
+  host.run("b", {.size = units(4), .label = LabelId{1}, .count = 1});
+  const std::vector<Victim> notices = host.round().notices;
+  ASSERT_THAT(notices, SizeIs(1));
+  EXPECT_EQ(notices[0].container.spec.app, borrower);
+}
+
 TEST(PreemptionVictims, MastersGoLast) {
   PreemptingHost host(2, {{"a", 0}, {"b", 16}});
   const AppId hog = host.run("a", {.size = units(8), .count = 1});
