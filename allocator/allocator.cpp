@@ -215,8 +215,10 @@ Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings&
   if (auto valid = alloc::validate(state_->books, settings); !valid) return valid.error();
   alloc::Books& books = state_->change();
   books.now = now;
-  const alloc::HoldsLifted lifted(books);
-  return alloc::preempt(books, now, settings);
+  const std::vector<alloc::Node*> lifted = alloc::lift_holds(books);
+  PreemptionRound round = alloc::preempt(books, now, settings);
+  alloc::restore_holds(books, lifted);
+  return round;
 }
 
 Resources Allocator::label_total(LabelId label) const {

@@ -126,7 +126,7 @@ bool serve_claim(Books& books, const Claim& claim, std::size_t most, Batch& batc
 
 // The room that preemption has cleared goes to its claims before anybody has a turn.
 void serve_claims(Books& books, std::size_t most, Batch& batch) {
-  const HoldsLifted lifted(books);
+  const std::vector<Node*> lifted = lift_holds(books);
   books.claims.ready = false;
   free_held_room(books);
   wake_unblocked(books);
@@ -134,6 +134,7 @@ void serve_claims(Books& books, std::size_t most, Batch& batch) {
     if (!serve_claim(books, claim, most, batch)) books.claims.open.push_back(std::move(claim));
   }
   hold_room(books);
+  restore_holds(books, lifted);
 }
 
 bool fill_batch(Books& books, std::size_t most, Batch& batch) {

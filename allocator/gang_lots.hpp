@@ -45,7 +45,7 @@ struct GangWatches {
 };
 
 /// Gangs of one user and container size that the user limit stops once `started` containers have.
-struct UserLimitWatch {
+struct UserLimitWatch {  // NOLINT(bugprone-exception-escape): see Ranking::Chunk.
   std::int64_t started = 0;
   Ranking<Ask> gangs;
 };

@@ -101,19 +101,21 @@ Turn next_cleared(Books& books) {
   return {};
 }
 
-HoldsLifted::HoldsLifted(Books& books) : books_(books) {
-  books.holds.collect(kAnySize, ~std::uint64_t{0}, nodes_);
-  for (Node* node : nodes_) {
+std::vector<Node*> lift_holds(Books& books) {
+  std::vector<Node*> lifted;
+  books.holds.collect(kAnySize, ~std::uint64_t{0}, lifted);
+  for (Node* node : lifted) {
     node->closed = false;
-    seat_node(books_, *node);
+    seat_node(books, *node);
   }
+  return lifted;
 }
 
-HoldsLifted::~HoldsLifted() {
-  for (Node* node : nodes_) {
-    if (node->held) end_hold(books_, *node);
+void restore_holds(Books& books, const std::vector<Node*>& lifted) {
+  for (Node* node : lifted) {
+    if (node->held) end_hold(books, *node);
     node->closed = node->holder != nullptr;
-    seat_node(books_, *node);
+    seat_node(books, *node);
   }
 }
 

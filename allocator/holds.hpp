@@ -25,17 +25,9 @@ void rest(const Books& books, Ask& ask);
 /// ends those that have lapsed.
 Turn next_cleared(Books& books);
 
-/// Preemption sees the nodes as if none were held. Those that it claims stay its own.
-class HoldsLifted {
- public:
-  explicit HoldsLifted(Books& books);
-  HoldsLifted(const HoldsLifted&) = delete;
-  HoldsLifted& operator=(const HoldsLifted&) = delete;
-  ~HoldsLifted();
-
- private:
-  Books& books_;
-  std::vector<Node*> nodes_;
-};
+/// Preemption sees the nodes as if none were held. Returns those that were.
+[[nodiscard]] std::vector<Node*> lift_holds(Books& books);
+/// Holds them again, except for those that preemption has claimed.
+void restore_holds(Books& books, const std::vector<Node*>& lifted);
 
 }  // namespace capsched::alloc

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "allocator/apps.hpp"
@@ -19,10 +18,6 @@
 
 namespace capsched::alloc {
 namespace {
-
-Millis later_by(Millis now, Millis delay) {
-  return std::min(now, std::numeric_limits<Millis>::max() - delay) + delay;
-}
 
 AppsByLeaf apps_by_leaf(const Books& books) {
   AppsByLeaf apps(books.queues.size());
@@ -54,7 +49,7 @@ class Round {
     if (may_give_notice() && between_.any_excess()) claim_guarantees();
     if (may_give_notice() && settings_.within_leaves) claim_within_leaves();
     // Claims may have been put off.
-    if (!result_.notices.empty() && !may_give_notice()) come_back(later_by(now_, 1));
+    if (!result_.notices.empty() && !may_give_notice()) come_back(after(now_, 1));
     trial_.undo(0);
     if (settings_.observe_only) {
       books_.claims.open.clear();
@@ -177,7 +172,7 @@ class Round {
       while (!asks.empty() && !try_claim(*asks.back(), within_)) asks.pop_back();
       line_up(std::move(asks));
     }
-    if (!turns.empty()) come_back(later_by(now_, 1));
+    if (!turns.empty()) come_back(after(now_, 1));
   }
 
   void claim_within_leaves() {
@@ -195,18 +190,18 @@ class Round {
     const Container& container = books_.containers[slot];
     const auto given = books_.claims.notices.find(container.id);
     if (given != books_.claims.notices.end()) return notices_[container.id] = given->second;
-    const Millis kill_at = later_by(now_, settings_.wait_before_kill);
+    const Millis kill_at = after(now_, settings_.wait_before_kill);
     const QueueLane& leaf = *container.payer->leaf;
     if (!may_give_notice(claim.ground, leaf)) {
-      come_back(later_by(now_, 1));
-      return later_by(kill_at, 1);
+      come_back(after(now_, 1));
+      return after(kill_at, 1);
     }
     notices_[container.id] = kill_at;
     noticed_.add(size_of(container));
     if (claim.ground == Ground::kLeafOrder)
       noticed_in_.try_emplace(&leaf, books_.shares.types()).first->second.add(size_of(container));
     result_.notices.push_back({describe(container), claim.app, claim.ask, kill_at});
-    return std::max(kill_at, later_by(now_, 1));
+    return std::max(kill_at, after(now_, 1));
   }
 
   void pursue(Claim claim, const Ask& ask, const std::vector<Slot>& victims) {
@@ -214,7 +209,7 @@ class Round {
     Millis due = now_;
     for (const Slot slot : victims) due = std::max(due, give_notice(slot, claim));
     // Nothing is killed for an ask that the host is turning down.
-    if (!victims.empty() && ask.parked_in == &books_.backing_off) due = std::max(due, later_by(now_, 1));
+    if (!victims.empty() && ask.parked_in == &books_.backing_off) due = std::max(due, after(now_, 1));
     if (due > now_) come_back(due);
     claim.due = cleared_at_ = std::max(cleared_at_, due);
     claim.stage = victims.empty() ? Claim::Stage::kWaiting : Claim::Stage::kEvicting;

@@ -45,7 +45,7 @@ struct Seat {
 /// Most rankings are one short chunk, and up to kInline entries lie in the ranking itself, which saves a
 /// cache miss at each level of a search. No chunk is empty unless the ranking is.
 template <class Item, std::size_t kInline = 4>
-class Ranking {
+class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
  public:
   struct Entry {
     Rank rank;

@@ -17,7 +17,6 @@ ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "build" / "bench"
 
 
-
 @dataclass(frozen=True)
 class Settings:
     capsched: Path
