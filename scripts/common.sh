@@ -38,6 +38,18 @@ build() {
   cmake --build "$root/build/$1" --parallel "$(nproc)" --target "$2" >&2
 }
 
+# maven ARG...: runs Maven on the plugin, quietly.
+maven() {
+  mvn --batch-mode --quiet -Dstyle.color=never -f "$root/plugin/pom.xml" "$@" </dev/null
+}
+
+# Leaves plugin/target/capsched-yarn.jar.
+build_plugin() {
+  need_java
+  build release capsched_yarn
+  maven -Dmaven.test.skip package >&2
+}
+
 # run_module MODULE ARG...: runs one of the project's Python tools in the caller's folder.
 run_module() {
   PYTHONPATH=$root python3 -B -P -m "$@"

@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 
 /** The registered nodes, and the pace of their heartbeats. */
 final class Cluster {
   /** Share of the vcores at which the cluster counts as full. */
   private static final double FULL = 0.90;
+  private static final double QUIET_SECONDS = 0.5;
   private static final double SETUP_LIMIT_SECONDS = 600;
 
   final List<Node> nodes = new ArrayList<>();
@@ -34,6 +36,18 @@ final class Cluster {
 
   boolean isFull() {
     return shareUsed() >= FULL;
+  }
+
+  /** Lets the scheduler finish, and returns the vcores of the least served leaf over its guarantee. */
+  double leastShareOnceSettled(int leaves) {
+    for (double before = -1; shareUsed() != before;) {
+      before = shareUsed();
+      heartbeatUntil(() -> false, QUIET_SECONDS);
+    }
+    return IntStream.range(0, leaves).mapToObj(leaf -> rm.scheduler().getQueue(Settings.leafPath(leaf)))
+        .mapToDouble(leaf ->
+            (double) leaf.getUsedResources().getVirtualCores() / leaf.getEffectiveCapacity("").getVirtualCores())
+        .min().orElseThrow();
   }
 
   /** Returns once the queues, too, know the new total: a deferred resolve is part of the time. */

@@ -1,6 +1,7 @@
 package capsched.bench;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 
@@ -10,6 +11,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
  * <pre>
  * [PLUGIN=jar] rmbench [option]... [-Dkey=value]...
  *   --scheduler CLASS   default: the stock CapacityScheduler
+ *   --phase NAME        only register, fill, churn or refresh, after its warm-up. Default: all
  *   --nodes N --leaves N --apps N   default 1000, 100, 1000
  *   --seconds S         length of the warm-up and of churn, and time box of fill.
  *                       Default 3, a quick check; use 12 or more for a figure with a warm JIT
@@ -30,6 +32,9 @@ final class Options {
     }
   }
 
+  private static final List<String> PHASES = List.of("register", "fill", "churn", "refresh");
+
+  List<String> phases = PHASES;
   String scheduler = CapacityScheduler.class.getName();
   int nodes = 1000;
   int leaves = 100;
@@ -56,6 +61,12 @@ final class Options {
     switch (option) {
       case "--scheduler":
         scheduler = value;
+        break;
+      case "--phase":
+        if (!PHASES.contains(value)) {
+          throw new UsageException(option + " needs one of " + String.join(", ", PHASES));
+        }
+        phases = List.of(value);
         break;
       case "--nodes":
         nodes = number(option, value, 1);

@@ -16,8 +16,9 @@ import org.apache.log4j.PatternLayout;
  * Measures a CapacityScheduler, or a subclass, inside a real ResourceManager. One driver thread plays every
  * NodeManager and ApplicationMaster.
  *
- * <p>Prints one JSON line for each of register, fill, churn and refresh. Exits with 1 if the
- * containers the applications received disagree with the scheduler's books, and 2 on bad usage.
+ * <p>Prints one JSON line for each of register, fill, churn and refresh, with the plugin's metrics if it is loaded.
+ * Exits with 1 if the containers the applications received disagree with the scheduler's books, and 2 on bad
+ * usage.
  */
 public final class RmBench {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
@@ -65,13 +66,22 @@ public final class RmBench {
 
   private void run() throws Exception {
     register();
+    if (options.phases.equals(List.of("register"))) {
+      return;
+    }
     demand.submit(options);
     fillOnce(options.seconds);
     churn(options.seconds); // Warms the JIT.
-    fill();
-    print("churn", churn(options.seconds));
+    if (options.phases.contains("fill")) {
+      fill();
+    }
+    if (options.phases.contains("churn")) {
+      print("churn", churn(options.seconds).put("least_share", cluster.leastShareOnceSettled(options.leaves)));
+    }
     demand.checkBooks();
-    refresh();
+    if (options.phases.contains("refresh")) {
+      refresh();
+    }
   }
 
   private void register() throws Exception {
@@ -139,6 +149,7 @@ public final class RmBench {
         .put("nodes", options.nodes).put("leaves", options.leaves).put("apps", options.apps)
         .put("heartbeat_ms", heartbeatMs);
     line.setAll(result);
+    PluginMetrics.read().ifPresent(metrics -> line.set("plugin", metrics));
     System.out.println(line);
   }
 }
