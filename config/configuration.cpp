@@ -154,14 +154,4 @@ std::shared_ptr<const Configuration> parse_configuration(std::string_view xml, c
   return Merger(environment).finish(xml, file);
 }
 
-std::shared_ptr<const Configuration> adopt_properties(const std::vector<Property>& properties) {
-  auto made = std::make_shared<Configuration>();
-  for (const Property& property : properties) {
-    made->properties.set(property);
-    if (!property.key.starts_with("yarn.scheduler.capacity.root.")) made->site.set(property);
-  }
-  if (!properties.empty()) made->scheduler_file = properties.back().file;
-  return made;
-}
-
 }  // namespace capsched

@@ -1,7 +1,7 @@
 find_package(Boost REQUIRED)
 
 capsched_library(engine
-  allocation_settings.cpp capacity_checks.cpp capacity_errors.cpp capacity_parser.cpp capacity_plan.cpp
+  allocation_settings.cpp capacity_checks.cpp capacity_errors.cpp capacity_parser.cpp
   capacity_warnings.cpp exact_shares.cpp
   finding_weight.cpp hadoop_math.cpp java_hash_order.cpp label_settings.cpp legacy_resolver.cpp queue_settings.cpp queue_tree.cpp resolution.cpp
   release_differences.cpp scheduler_checks.cpp

@@ -5,5 +5,5 @@ capsched_library(sim
 target_sources(capsched_sim PRIVATE applications_admission.cpp applications_changes.cpp reload.cpp replay.cpp)
 target_sources(capsched_sim PRIVATE monitor_reader.cpp queue_monitors.cpp)
 target_sources(capsched_sim PRIVATE preemption.cpp)
-target_link_libraries(capsched_sim PUBLIC capsched_allocator capsched_engine capsched_labels)
+target_link_libraries(capsched_sim PUBLIC capsched_host)
 set_target_properties(capsched_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

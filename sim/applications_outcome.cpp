@@ -20,7 +20,9 @@ std::vector<Reason> Applications::reasons_of(AppId id) const {
 
   for (const Wait& wait : checked(host_.allocator().waiting(id))) {
     const AskSpec& spec = asks_[position_of(id, wait.ask)].spec;
-    Reason reason = explain(wait, spec, app.given->user, host_.tree(), host_.resolution());
+    Reason reason = explain(wait, spec, app.given->user, host_.tree(),
+                            host_.resolution().labels[index_of(wait.label)].name,
+                            host_.resolution().at(wait.queue, wait.label).min);
     if (app.state == AppState::kUnadmitted) {
       reason.message = "it is not admitted: " + reason.message;
       reasons.insert(reasons.begin(), std::move(reason));

@@ -14,12 +14,12 @@ namespace {
 
 class Explainer {
  public:
-  Explainer(const Wait& wait, const QueueTree& tree, const Resolution& resolution)
+  Explainer(const Wait& wait, const QueueTree& tree, const std::string& label, const Resources& guarantee)
       : wait_(wait),
         settings_(tree.settings),
         queue_(tree[wait.queue]),
-        partition_(resolution.at(wait.queue, wait.label)),
-        label_(resolution.labels[index_of(wait.label)].name) {}
+        guarantee_(guarantee),
+        label_(label) {}
 
   [[nodiscard]] Reason explain(const AskSpec& ask, std::string_view user) const {
     switch (wait_.cause) {
@@ -56,7 +56,7 @@ class Explainer {
                 queue_.key("maximum-capacity", label_)};
       case WaitCause::kContainerLimit:
         return {reason::kContainerLimit,
-                fmt::format("{} run, and the simulator's limit is {}", count_of(wait_.used, "container"),
+                fmt::format("{} run, and capsched's limit is {}", count_of(wait_.used, "container"),
                             with_commas(wait_.limit))};
       case WaitCause::kBlacklisted:
         return {reason::kBlacklisted, "only nodes on its blacklist have room"};
@@ -117,7 +117,7 @@ class Explainer {
 
   /// The limit is the lower of a share among the active users and the guarantee times the factor.
   [[nodiscard]] Reason user_limit(std::string_view user) const {
-    const Amount guarantee = partition_.min[wait_.resource];
+    const Amount guarantee = guarantee_[wait_.resource];
     const float weight = queue_.weight_of(user);
     const double ceiling = std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor * weight);
     const bool factor_binds = queue_.user_limit_factor != -1 && (queue_.user_limit_percent >= 100 ||
@@ -220,7 +220,7 @@ class Explainer {
   const Wait& wait_;
   const SchedulerSettings& settings_;
   const Queue& queue_;
-  const Partition& partition_;
+  const Resources& guarantee_;
   const std::string& label_;
 };
 
@@ -240,8 +240,8 @@ Reason no_label_access(const Queue& queue, std::string_view label) {
 }
 
 Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, const QueueTree& tree,
-               const Resolution& resolution) {
-  return Explainer(wait, tree, resolution).explain(ask, user);
+               const std::string& label, const Resources& guarantee) {
+  return Explainer(wait, tree, label, guarantee).explain(ask, user);
 }
 
 }  // namespace capsched::sim

@@ -6,7 +6,6 @@
 
 #include "capsched/allocator_types.hpp"
 #include "engine/queue_tree.hpp"
-#include "engine/resolution.hpp"
 
 namespace capsched::sim {
 
@@ -59,8 +58,8 @@ struct Reason {
 
 [[nodiscard]] Reason no_label_access(const Queue& queue, std::string_view label);
 
-/// Puts the allocator's account of one ask into words.
+/// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label.
 [[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,
-                             const QueueTree& tree, const Resolution& resolution);
+                             const QueueTree& tree, const std::string& label, const Resources& guarantee);
 
 }  // namespace capsched::sim

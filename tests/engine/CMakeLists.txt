@@ -1,6 +1,6 @@
 capsched_test(engine
   SOURCES
-    capacity_plan_test.cpp hadoop_math_test.cpp legacy_mode_test.cpp releases_test.cpp shares_test.cpp start_up_test.cpp
+    hadoop_math_test.cpp legacy_mode_test.cpp releases_test.cpp shares_test.cpp start_up_test.cpp
     vector_mode_test.cpp warnings_test.cpp
     refresh_test.cpp
   LIBRARIES capsched_engine)

@@ -1,0 +1,107 @@
+// Capacity Scheduler properties in; Hadoop's verdict, and all that the allocator needs to know of them, out.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "capsched/diagnostic.hpp"
+#include "capsched/ids.hpp"
+#include "capsched/preemption.hpp"
+#include "capsched/resources.hpp"
+#include "capsched/result.hpp"
+
+namespace capsched {
+
+/// A property that the host has loaded. The place is optional, and only shows in diagnostics.
+struct ConfigProperty {
+  std::string key;
+  std::string value;
+  std::string file;
+  int line = 0;
+};
+
+/// What one node label's usable nodes add up to.
+struct LabelResources {
+  std::string name;
+  Resources total;
+};
+
+struct PlannedQueue {
+  std::string path;
+  QueueId parent = kRootQueue;  ///< the root's is itself
+  bool leaf = false;
+  /// Made on demand by a managed parent, which gives and takes its guarantee as applications come and go.
+  bool managed = false;
+};
+
+struct Guarantee {
+  Resources min;
+  Resources max;
+  float absolute_capacity = 0;  ///< Hadoop's idea of the share of the label, from 0 to 1
+  bool accessible = true;       ///< whether the queue may use the label
+  bool operator==(const Guarantee&) const = default;
+};
+
+struct Guarantees {
+  std::vector<std::vector<Guarantee>> by_label;  ///< by LabelId, then by QueueId
+  Diagnostics warnings;                          ///< the capacity warnings and notes on this cluster
+};
+
+struct PlannedPreemption {
+  Millis interval = 0;  ///< between two calls of Allocator::preempt()
+  PreemptionSettings settings;
+};
+
+/// An immutable, judged configuration. Copies share it, and any thread may use it. It does no I/O.
+class CapacityPlan {
+ public:
+  /// Judges the properties as that release of Hadoop, such as "3.4.2", does at start; one that is not
+  /// 3.3 or 3.4 counts as 3.5. A later property overrides an earlier one.
+  explicit CapacityPlan(const std::vector<ConfigProperty>& properties, std::string_view release = "3.5");
+
+  [[nodiscard]] bool accepted() const;
+  [[nodiscard]] const Diagnostics& diagnostics() const;
+
+  // The rest is empty or default unless the plan is accepted.
+  /// In the order of Resources.
+  [[nodiscard]] const std::vector<std::string>& resource_types() const;
+  [[nodiscard]] Calculator calculator() const;
+  [[nodiscard]] const Resources& minimum_allocation() const;
+  /// By QueueId: parents first.
+  [[nodiscard]] const std::vector<PlannedQueue>& queues() const;
+  /// The table for Allocator::set_queues(), under the same ids.
+  [[nodiscard]] std::vector<QueueSpec> queue_specs() const;
+  /// Empty for an unknown queue.
+  [[nodiscard]] std::vector<ResourceCap> capability(QueueId queue, std::string_view label) const;
+  /// Of tier 1, 2 and so on.
+  [[nodiscard]] const std::vector<std::string>& tier_names() const;
+  /// These two fail for a value that does not stop Hadoop's scheduler from starting, but is unusable.
+  [[nodiscard]] Result<LocalityDelay> locality_delay() const;
+  /// Nothing if preemption is off.
+  [[nodiscard]] Result<std::optional<PlannedPreemption>> preemption() const;
+
+  /// The same plan, with those of the leaves that it lacks and Hadoop would make on demand. Ids stay.
+  [[nodiscard]] CapacityPlan with_created(const std::vector<std::string>& leaves) const;
+
+  /// `cluster` is by LabelId, so its first name is "". Fails if the plan is not accepted, a name repeats,
+  /// an amount is negative or of an unknown type, or the table would pass the size limit.
+  [[nodiscard]] Result<Guarantees> resolve(const std::vector<LabelResources>& cluster) const;
+  /// The warnings and notes of `capsched check`. Without a usable `cluster`, those that need none.
+  [[nodiscard]] Diagnostics warnings(const std::vector<LabelResources>& cluster = {}) const;
+  /// Puts a wait into words, with the key to change. `label` names the wait's, and `guarantee` is its
+  /// queue's minimum there.
+  [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, std::string_view user,
+                                    const std::string& label, const Resources& guarantee) const;
+
+ private:
+  struct State;
+  explicit CapacityPlan(std::shared_ptr<const State> state);
+
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace capsched

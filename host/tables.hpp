@@ -1,0 +1,22 @@
+// A queue tree's settings, in the allocator's terms.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "engine/capability.hpp"
+#include "engine/queue_tree.hpp"
+
+namespace capsched {
+
+/// Under the tree's ids.
+[[nodiscard]] std::vector<QueueSpec> specs_of(const QueueTree& tree);
+
+[[nodiscard]] std::vector<ResourceCap> caps_of(const Queue& queue, std::string_view label,
+                                               const Capabilities& capabilities);
+
+/// Throws InputError if the heartbeat interval is unusable.
+[[nodiscard]] LocalityDelay locality_delay_in(const QueueTree& tree);
+
+}  // namespace capsched

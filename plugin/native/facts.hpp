@@ -1,0 +1,101 @@
+// What the ResourceManager says about its books, in Hadoop's terms.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "capsched/capacity_plan.hpp"
+
+namespace capsched::yarn {
+
+struct LiveQueue {
+  std::string path;
+  bool leaf = false;
+  bool operator==(const LiveQueue&) const = default;
+};
+
+struct LiveLabel {
+  std::string name;
+  bool exclusive = true;
+  Resources total;
+  std::vector<Guarantee> guarantees;  ///< of each LiveQueue
+  bool operator==(const LiveLabel&) const = default;
+};
+
+struct LiveTree {
+  std::vector<LiveQueue> queues;  ///< parents first
+  std::vector<LiveLabel> labels;  ///< "" first
+};
+
+/// What a request says about one host or rack.
+struct LivePlace {
+  std::string name;  ///< a rack's starts with a slash
+  std::int64_t count = 0;
+  bool relax = true;
+};
+
+/// The requests of one priority and request id that still want containers.
+struct LiveAsk {
+  AskKey key;
+  Resources size;
+  std::string label;
+  std::int64_t count = 0;
+  bool relax = true;
+  std::vector<LivePlace> places;
+};
+
+/// An application's tags and its master's environment, as far as they start with capsched.
+struct Declaration {
+  std::vector<std::string> tags;
+  std::map<std::string, std::string> environment;
+};
+
+struct LiveApp {
+  std::int32_t attempt = 0;
+  std::string queue;
+  std::string user;
+  std::int32_t priority = 0;
+  bool activated = false;
+  bool awaits_master = false;  ///< so that what it asks for is its master
+  Resources master_size;       ///< zero if the master is unmanaged
+  std::string master_label;
+  std::string default_label;
+  Declaration declaration;
+  std::set<std::string> blacklist;
+  std::vector<LiveAsk> asks;
+};
+
+/// Hadoop's name for a container, within its application.
+struct ContainerName {
+  std::int32_t attempt = 0;
+  std::int64_t number = 0;
+  auto operator<=>(const ContainerName&) const = default;
+};
+
+struct LiveContainer {
+  ContainerName name;
+  NodeId node{};
+  AskKey key;
+  bool master = false;
+  Resources size;
+};
+
+/// A master's container may share its priority and request id with others, so it has a key of its own.
+inline constexpr AskKey kMasterKey{std::numeric_limits<std::int32_t>::min(), 0};
+
+/// An error here is a fault of ours, so it ends the call.
+template <class T>
+T must(Result<T> result) {
+  if (!result) throw std::logic_error(result.error().message);
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+}  // namespace capsched::yarn

@@ -1,0 +1,78 @@
+// The native methods of Engine.java. A handle owns an Engine from create to destroy, and one thread uses it
+// at a time. Every C++ exception becomes an IllegalStateException.
+#include <jni.h>
+#include <malloc.h>
+
+#include <array>
+#include <exception>
+#include <string>
+
+#include "plugin/native/engine.hpp"
+
+namespace {
+
+using capsched::yarn::Engine;
+
+/// JNI takes modified UTF-8, of which ASCII is a safe part. This allocates nothing, as memory may have run
+/// out.
+void throw_in_java(JNIEnv* env, std::string_view what) noexcept {
+  std::array<char, 512> message{};
+  for (std::size_t at = 0; at < what.size() && at + 1 < message.size(); ++at)
+    message[at] = what[at] >= ' ' && what[at] <= '~' ? what[at] : '?';
+  if (env->ExceptionCheck() == JNI_TRUE) return;
+  if (jclass type = env->FindClass("java/lang/IllegalStateException")) env->ThrowNew(type, message.data());
+}
+
+template <class Work>
+auto guarded(JNIEnv* env, Work work) noexcept -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    throw_in_java(env, error.what());
+  } catch (...) {
+    throw_in_java(env, "an unknown C++ exception");
+  }
+  return {};
+}
+
+Engine* engine_of(jlong handle) {
+  return reinterpret_cast<Engine*>(handle);  // NOLINT(performance-no-int-to-ptr): Java can only hold a number
+}
+
+jbyteArray call(JNIEnv* env, Engine& engine, jlong now, jbyteArray bytes, jint length) {
+  std::string batch(static_cast<std::size_t>(length), '\0');
+  env->GetByteArrayRegion(bytes, 0, length, reinterpret_cast<jbyte*>(batch.data()));
+  if (env->ExceptionCheck() == JNI_TRUE) return nullptr;
+  const std::string answer = engine.call(now, batch);
+  if (answer.size() > std::numeric_limits<jsize>::max()) throw std::length_error("the answer is too long");
+  const auto size = static_cast<jsize>(answer.size());
+  jbyteArray result = env->NewByteArray(size);
+  if (result != nullptr)
+    env->SetByteArrayRegion(result, 0, size, reinterpret_cast<const jbyte*>(answer.data()));
+  return result;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): JNI sets these names
+extern "C" {
+
+JNIEXPORT jlong JNICALL Java_capsched_yarn_Engine_create(JNIEnv* env, jclass /*type*/) {
+  return guarded(env, [] { return reinterpret_cast<jlong>(new Engine()); });
+}
+
+JNIEXPORT void JNICALL Java_capsched_yarn_Engine_destroy(JNIEnv* /*env*/, jclass /*type*/, jlong handle) {
+  delete engine_of(handle);
+}
+
+JNIEXPORT jbyteArray JNICALL Java_capsched_yarn_Engine_exchange(JNIEnv* env, jclass /*type*/, jlong handle,
+                                                                jlong now, jbyteArray bytes, jint length) {
+  return guarded(env, [&] { return call(env, *engine_of(handle), now, bytes, length); });
+}
+
+JNIEXPORT jlong JNICALL Java_capsched_yarn_Engine_heapBytes(JNIEnv* /*env*/, jclass /*type*/) {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<jlong>(heap.uordblks + heap.hblkhd);
+}
+}
+// NOLINTEND(readability-identifier-naming)

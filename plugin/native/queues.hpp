@@ -1,0 +1,55 @@
+// Gives the allocator the plan's queues with Hadoop's live limits, and checks those against our own.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "capsched/allocator.hpp"
+#include "plugin/native/report.hpp"
+
+namespace capsched::yarn {
+
+/// The table has the plan's queues under the plan's ids, and then any that only Hadoop has.
+class Queues {
+ public:
+  Queues(Allocator& allocator, const CapacityPlan& plan)
+      : allocator_(allocator), configured_(plan), plan_(plan) {}
+
+  /// It takes effect at the next follow().
+  void replace_plan(const CapacityPlan& plan);
+  /// Returns whether plan() has changed.
+  bool follow(LiveTree tree, Report& report);
+  /// Compares Hadoop's limits with ours, once they have stood from one call to the next.
+  void compare_limits(Report& report);
+
+  /// With the queues that Hadoop has made on demand.
+  [[nodiscard]] const CapacityPlan& plan() const { return plan_; }
+  [[nodiscard]] QueueId queue(const std::string& path) const;
+  /// A new name gets the next id.
+  [[nodiscard]] LabelId label(const std::string& name);
+  /// One of the cluster's labels, in any case.
+  [[nodiscard]] std::optional<LabelId> find_label(const std::string& name) const;
+  [[nodiscard]] std::vector<LabelResources> totals() const;
+  [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, const std::string& user) const;
+
+ private:
+  enum class Comparison : std::uint8_t { kChanged, kDue, kDone };
+
+  void rebuild_table(Report& report);
+  void tell_limits(const LiveLabel& label);
+
+  Allocator& allocator_;
+  CapacityPlan configured_;
+  CapacityPlan plan_;
+  bool plan_is_new_ = true;
+  LiveTree live_;
+  std::vector<QueueId> ids_;  ///< of each live queue
+  std::unordered_map<std::string, QueueId> by_path_;
+  std::vector<std::string> label_names_{""};
+  std::unordered_map<std::string, LabelId> labels_{{"", kNoLabel}};
+  Comparison comparison_ = Comparison::kDone;
+};
+
+}  // namespace capsched::yarn

@@ -1,0 +1,129 @@
+package capsched.yarn;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerAppUtils;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.SchedulingMode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.ContainerAllocationProposal;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.ResourceCommitRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.SchedulerContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlacementAllocator;
+import org.apache.hadoop.yarn.server.utils.BuilderUtils;
+
+/** Carries the engine's decisions out in Hadoop's books, and tells it which were taken. Needs the write lock. */
+final class Committer {
+  private final NativeScheduler scheduler;
+  private final Mirror mirror;
+  private final Changes changes;
+  private final Batch batch;
+  private final Metrics metrics;
+  private final List<RMContainer> started = new ArrayList<>();
+
+  Committer(NativeScheduler scheduler, Mirror mirror, Changes changes, Batch batch, Metrics metrics) {
+    this.scheduler = scheduler;
+    this.mirror = mirror;
+    this.changes = changes;
+    this.batch = batch;
+    this.metrics = metrics;
+  }
+
+  void carryOut(Answer answer) {
+    answer.evictions.forEach(this::evict);
+    answer.placements.forEach(this::place);
+    if (!started.isEmpty()) {
+      scheduler.noteAllocation(started.get(0));
+      started.clear();
+    }
+  }
+
+  private void evict(Answer.Eviction eviction) {
+    SentApp app = mirror.apps.get(eviction.app);
+    ContainerId id =
+        ContainerId.newContainerId(ApplicationAttemptId.newInstance(app.id, eviction.attempt), eviction.number);
+    RMContainer container = app.attempt.getRMContainer(id);
+    if (container == null) {
+      return;
+    }
+    if (eviction.kill) {
+      scheduler.completedContainer(container,
+          SchedulerUtils.createPreemptedContainerStatus(id, SchedulerUtils.PREEMPTED_CONTAINER),
+          RMContainerEventType.KILL);
+    } else {
+      app.attempt.markContainerForPreemption(id);
+    }
+    metrics.add(eviction.kill ? Metrics.Count.PREEMPTION_KILLS : Metrics.Count.PREEMPTION_NOTICES, 1);
+  }
+
+  private void place(Answer.Placement placement) {
+    SentApp app = mirror.apps.get(placement.app);
+    started.clear();
+    if (placement.seats.size() == 1) {
+      commitAll(app, placement);
+    } else if (changes.tryLock(app.id)) {
+      try {
+        commitAll(app, placement); // With the master kept out, so that it cannot collect a part.
+      } finally {
+        changes.lockOf(app.id).unlock();
+      }
+      metrics.add(Metrics.Count.GANGS, started.isEmpty() ? 0 : 1);
+    }
+    batch.begin(Message.SETTLE).number(placement.id).number(started.size());
+    started.forEach(container -> ContainerMirror.writeName(batch, container.getContainerId()));
+    metrics.add(Metrics.Count.DECISIONS, started.size());
+  }
+
+  /** A master hears of the end of each container that is rolled back, so all that can be is checked first. */
+  private void commitAll(SentApp app, Answer.Placement placement) {
+    boolean taken = placement.seats.size() == 1 || !changes.apps.contains(app.id);
+    for (Answer.Seat seat : placement.seats) {
+      taken = taken && isStillWanted(app.attempt, app.asks.get(seat.ask), mirror.nodes.node(seat.node));
+    }
+    for (Answer.Seat seat : placement.seats) {
+      taken = taken && commit(app.attempt, app.asks.get(seat.ask), mirror.nodes.node(seat.node), placement);
+    }
+    if (taken) {
+      return;
+    }
+    for (RMContainer container : started) {
+      scheduler.completedContainer(container, SchedulerUtils.createAbnormalContainerStatus(
+          container.getContainerId(), "The rest of its gang could not start"), RMContainerEventType.KILL);
+    }
+    started.clear();
+    metrics.add(Metrics.Count.VETOES, 1);
+    changes.apps.add(app.id);
+    placement.seats.forEach(seat -> changes.nodes.add(mirror.nodes.node(seat.node).getNodeID()));
+  }
+
+  /** What may have changed since the engine was told, and Hadoop's commit does not look at. */
+  private boolean isStillWanted(FiCaSchedulerApp attempt, Ask ask, FiCaSchedulerNode node) {
+    AppPlacementAllocator<?> requests = attempt.getAppPlacementAllocator(ask.key);
+    return requests != null && ask.label.equals(requests.getPrimaryRequestedNodePartition())
+        && ask.size.equals(requests.getPendingAsk(ResourceRequest.ANY).getPerAllocationResource())
+        && mirror.nodes.takesContainers(node) && !SchedulerAppUtils.isPlaceBlacklisted(attempt, node, Log.LOG);
+  }
+
+  private boolean commit(FiCaSchedulerApp attempt, Ask ask, FiCaSchedulerNode node, Answer.Placement placement) {
+    RMContainer container = attempt.allocate(node, ask.key, BuilderUtils.newContainer(null, node.getNodeID(),
+        node.getHttpAddress(), ask.size, ask.key.getPriority(), null, ask.key.getAllocationRequestId()));
+    if (container == null) {
+      return false;
+    }
+    SchedulingMode mode = placement.borrowed
+        ? SchedulingMode.IGNORE_PARTITION_EXCLUSIVITY : SchedulingMode.RESPECT_PARTITION_EXCLUSIVITY;
+    ContainerAllocationProposal<FiCaSchedulerApp, FiCaSchedulerNode> proposal = new ContainerAllocationProposal<>(
+        new SchedulerContainer<>(attempt, node, container, node.getPartition(), true), null, null,
+        placement.locality, ask.locality(), mode, ask.size);
+    attempt.incUnconfirmedRes(ask.size); // The commit takes it off again, whatever its outcome.
+    return scheduler.commit(new ResourceCommitRequest<>(Collections.singletonList(proposal), null, null))
+        && started.add(container);
+  }
+}

@@ -1,0 +1,110 @@
+package capsched.yarn;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSAssignment;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+
+/**
+ * Hadoop works out every queue's capacities twice for each node that joins, and searches the queues at each
+ * heartbeat unless it schedules asynchronously. It does both through the root queue. During node events this
+ * stands in for the root: it offers no node, and resolves once for a whole batch.
+ */
+final class DeferredResolve {
+  private static final long QUIET_MILLIS = 5;
+  private static final long LONGEST_WAIT_MILLIS = 100;
+  /** Resolving takes at most one part in this many of the time. */
+  private static final long DUTY = 5;
+
+  private final CapacityScheduler scheduler;
+  private final Changes changes;
+  private final ThreadLocal<CSQueue> standIn = new ThreadLocal<>();
+  private final CSQueue proxy = (CSQueue) Proxy.newProxyInstance(CSQueue.class.getClassLoader(),
+      new Class<?>[] {CSQueue.class}, (self, method, arguments) -> answer(method, arguments));
+  // Written under the write lock.
+  private volatile long due = Long.MAX_VALUE;
+  private long latest;
+  private long earliest;
+
+  DeferredResolve(CapacityScheduler scheduler, Changes changes) {
+    this.scheduler = scheduler;
+    this.changes = changes;
+  }
+
+  void standInDuring(Runnable event) {
+    standIn.set(proxy);
+    try {
+      event.run();
+    } finally {
+      standIn.set(null);
+    }
+  }
+
+  /** What this thread should take for the root. */
+  CSQueue or(CSQueue root) {
+    return standIn.get() == null ? root : proxy;
+  }
+
+  /** When settle() should be called, on the clock of Time.monotonicNow(). */
+  long due() {
+    return due;
+  }
+
+  /** Resolves, if that is owed. Needs the write lock. */
+  void settle() {
+    if (due == Long.MAX_VALUE) {
+      return;
+    }
+    due = Long.MAX_VALUE;
+    final long began = Time.monotonicNow();
+    Resource cluster = scheduler.getClusterResource();
+    root().updateClusterResource(cluster, new ResourceLimits(cluster));
+    restoreHeadroom();
+    changes.limits.set(true);
+    changes.activation.set(true);
+    earliest = began + DUTY * (Time.monotonicNow() - began);
+  }
+
+  /**
+   * A resolve caps each leaf's headroom at the room that is free just then, and only Hadoop's own search would
+   * lift that cap again. The room that is free caps the headroom anyway. Needs the write lock.
+   */
+  void restoreHeadroom() {
+    if (root().getMetrics().getAllocatedContainers() == 0) {
+      return;
+    }
+    Resource cluster = scheduler.getClusterResource();
+    for (CSQueue queue : QueueMirror.parentsFirst(root())) {
+      if (queue instanceof AbstractLeafQueue) {
+        queue.refreshAfterResourceCalculation(cluster, new ResourceLimits(cluster));
+      }
+    }
+  }
+
+  private CSQueue root() {
+    return scheduler.getCapacitySchedulerQueueManager().getRootQueue();
+  }
+
+  private Object answer(Method method, Object[] arguments) throws Throwable {
+    if (method.getName().equals("assignContainers")) {
+      return CSAssignment.NULL_ASSIGNMENT;
+    }
+    if (method.getName().equals("updateClusterResource")) {
+      long now = Time.monotonicNow();
+      latest = due == Long.MAX_VALUE ? now + LONGEST_WAIT_MILLIS : latest;
+      due = Math.max(earliest, Math.min(now + QUIET_MILLIS, latest));
+      return null;
+    }
+    try {
+      return method.invoke(root(), arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+}

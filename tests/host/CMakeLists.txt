@@ -1,0 +1,1 @@
+capsched_test(host SOURCES capacity_plan_test.cpp LIBRARIES capsched_host)
