@@ -31,7 +31,7 @@ def target_row(target: Target, measured: dict[Subject, Figures]) -> Row:
     base = target.relative_to
     what = f"{target.figure}, times {base.name}'s" if base else target.figure
     row = [target.case.name, what, f"{target.side} {target.bound:g}"]
-    if base and base not in measured:
+    if target.case not in measured or (base and base not in measured):
         return [*row, "", "not measured"]
     value = getattr(measured[target.case], target.figure) / (getattr(measured[base], target.figure) if base else 1)
     return [*row, number(value), "met" if target.met_by(value) else MISSED]
@@ -46,7 +46,7 @@ def measure_in_rounds(subjects: list[Subject], settings: Settings, rounds: int) 
             taken[subject].append(figures)
             print(f"Round {round_number}:", *filter(None, figure_row(subject, figures)), file=sys.stderr)
     return {
-        subject: sorted(all_rounds, key=lambda figures: figures.rate or figures.speed)[(rounds - 1) // 2]
+        subject: sorted(all_rounds, key=lambda figures: figures.merit)[(rounds - 1) // 2]
         for subject, all_rounds in taken.items()
     }
 
@@ -57,7 +57,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("cases", nargs="*", default=names, help=f"names or their beginnings: {', '.join(names)}")
     parser.add_argument("--no-hadoop", action="store_true", help="leave Hadoop, and the ratios to it, out")
     parser.add_argument("--rounds", type=int, default=3, help="how often each case is measured (default: 3)")
-    parser.add_argument("--seconds", type=int, default=12, help="length of Hadoop's churn (default: 12)")
+    parser.add_argument("--seconds", type=int, default=12, help="length of a ResourceManager's churn (default: 12)")
     parser.add_argument("--capsched", type=Path, default=ROOT / "build/release/capsched", help="the program to measure")
     args = parser.parse_args()
     for case in args.cases:
@@ -76,7 +76,8 @@ def main() -> int:
     subjects = [subject for subject in wanted if subject and (isinstance(subject, Command) or not args.no_hadoop)]
     measured = measure_in_rounds(subjects, settings, args.rounds)
     print_table(
-        ["Case", "Wall ms", "Peak MB", "Allocations", "Allocations/s"], [figure_row(*item) for item in measured.items()]
+        ["Case", "Time, ms", "Peak MB", "Allocations", "Allocations/s"],
+        [figure_row(*item) for item in measured.items()],
     )
     rows = [target_row(target, measured) for target in targets]
     print_table(["Case", "Figure", "Target", "Measured", "Result"], rows)

@@ -1,6 +1,7 @@
-"""The things that are measured: a capsched command, a ResourceManager's start, and its churn."""
+"""The things that are measured: a capsched command, a ResourceManager's start, and its scheduler at work."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -9,13 +10,19 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from tests.conformance.cases import NEWEST_HADOOP, Files, unpack
+from tests.conformance.cases import NEWEST_HADOOP, Files, Json, unpack
 from tests.conformance.oracle import ask, ask_about_folders
 
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "build" / "bench"
+PLUGIN_JAR = ROOT / "plugin" / "target" / "capsched-yarn.jar"
 
+# The ways to run a scheduler, as options of rmbench.
+ON_HEARTBEATS = "-Dcs.schedule-asynchronously.enable=false"
+ASYNCHRONOUS = "-Dcs.schedule-asynchronously.enable=true"
+PLUGIN = "--scheduler capsched.yarn.NativeScheduler"
 
 @dataclass(frozen=True)
 class Settings:
@@ -28,6 +35,8 @@ class Figures:
     seconds: float
     megabytes: float | None = None
     allocations: int | None = None
+    least_share: float | None = None  # the least served leaf's usage over its guarantee
+    lock_ms: float | None = None  # how long the engine holds the write lock, at the 99th percentile
 
     @property
     def speed(self) -> float:
@@ -36,6 +45,10 @@ class Figures:
     @property
     def rate(self) -> float | None:
         return None if self.allocations is None else self.allocations / self.seconds
+
+    @property
+    def merit(self) -> float:
+        return self.rate or self.speed
 
 
 @dataclass(frozen=True)
@@ -94,27 +107,36 @@ class HadoopStart:
 
 
 @dataclass(frozen=True)
-class HadoopChurn:
-    """The stock scheduler under rmbench, in the better of its two modes."""
+class RmBench:
+    """One phase of bench/rmbench, in the best of some ways to run the scheduler."""
 
     name: str
+    phase: Literal["register", "fill", "churn"]
+    ways: tuple[str, ...]
+    size: str = ""
 
     def measure(self, settings: Settings) -> Figures:
-        modes = [self.churn(settings.churn_seconds, asynchronous) for asynchronous in ("false", "true")]
-        return max(modes, key=lambda figures: figures.rate or 0)
+        return max((self.measure_way(way, settings) for way in self.ways), key=lambda figures: figures.merit)
 
-    @staticmethod
-    def churn(seconds: int, asynchronous: str) -> Figures:
-        line = [
-            str(ROOT / "bench" / "rmbench"),
-            "--seconds",
-            str(seconds),
-            f"-Dcs.schedule-asynchronously.enable={asynchronous}",
-        ]
-        phases = subprocess.run(line, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
-        [churn] = [phase for phase in map(json.loads, phases) if phase["phase"] == "churn"]
-        print(f"  asynchronous={asynchronous}: {churn['allocations_per_s']:,.0f} allocations/s", file=sys.stderr)
-        return Figures(churn["seconds"], allocations=churn["allocations"])
+    def measure_way(self, way: str, settings: Settings) -> Figures:
+        words = f"--phase {self.phase} --seconds {settings.churn_seconds} {self.size} {way}".split()
+        environment = {**os.environ, "PLUGIN": str(PLUGIN_JAR) if way == PLUGIN else ""}
+        done = subprocess.run([ROOT / "bench/rmbench", *words], env=environment, stdout=subprocess.PIPE, check=True)
+        [line] = [line for line in map(json.loads, done.stdout.splitlines()) if line["phase"] == self.phase]
+        print(f"  {way}: {json.dumps(line)}", file=sys.stderr)
+        if way == PLUGIN and (line["plugin"]["StockDecisions"] or line["plugin"]["Fallbacks"]):
+            raise RuntimeError(f"{self.name}: stock scheduling took part in the plugin's run")
+        return self.figures(line)
+
+    def figures(self, line: Json) -> Figures:
+        """A fill's time is the CPU time of the scheduler's threads."""
+        count = line.get("allocations")
+        return Figures(
+            seconds=line["scheduler_cpu_us"] * line["allocations"] / 1e6 if self.phase == "fill" else line["seconds"],
+            allocations=count,
+            least_share=line.get("least_share"),
+            lock_ms=line["plugin"]["LockHoldP99Micros"] / 1000 if "plugin" in line else None,
+        )
 
 
-Subject = Command | HadoopStart | HadoopChurn
+Subject = Command | HadoopStart | RmBench

@@ -5,15 +5,15 @@ from functools import partial
 from typing import Literal
 
 from .scale import files, gang_files, hard_files, preempting_files, unfit_files
-from .subjects import Command, HadoopChurn, HadoopStart, Subject
+from .subjects import ASYNCHRONOUS, ON_HEARTBEATS, PLUGIN, Command, HadoopStart, RmBench, Subject
 
 
 @dataclass(frozen=True)
 class Target:
     """A bound on one of a case's figures, or on its ratio to the same figure of `relative_to`."""
 
-    case: Command
-    figure: Literal["seconds", "speed", "rate", "megabytes"]
+    case: Subject
+    figure: Literal["seconds", "speed", "rate", "megabytes", "least_share", "lock_ms"]
     side: Literal["at least", "at most"]
     bound: float
     relative_to: Subject | None = None
@@ -35,7 +35,20 @@ SIMULATE_UNFIT = Command("simulate-unfit", SIMULATE, partial(unfit_files, nodes=
 GANG_1K = Command("gang-1k", SIMULATE, partial(gang_files, nodes=1_000))
 GANG_10K = Command("gang-10k", SIMULATE, partial(gang_files, nodes=10_000))
 HADOOP_START = HadoopStart("hadoop-start", CHECK_1K.inputs)
-HADOOP_CHURN = HadoopChurn("hadoop-churn")
+HADOOP_CHURN = RmBench("hadoop-churn", "churn", (ON_HEARTBEATS, ASYNCHRONOUS))
+PLUGIN_CHURN = RmBench("plugin-churn", "churn", (PLUGIN,))
+
+
+def against_stock(name: str, phase: Literal["register", "fill"], size: str) -> tuple[RmBench, RmBench]:
+    """Stock runs on heartbeats: its asynchronous thread only adds CPU time and competes for the lock."""
+    return RmBench(f"plugin-{name}", phase, (PLUGIN,), size), RmBench(f"hadoop-{name}", phase, (ON_HEARTBEATS,), size)
+
+
+PLUGIN_FILL, HADOOP_FILL = against_stock("fill", "fill", "--leaves 1")
+PLUGIN_NODES_1K, HADOOP_NODES_1K = against_stock("register-1k", "register", "--timed-nodes 1000")
+PLUGIN_NODES_5K, HADOOP_NODES_5K = against_stock(
+    "register-5k", "register", "--nodes 5000 --timed-nodes 5000 --leaves 1000"
+)
 
 TARGETS = [
     Target(CHECK_1K, "speed", "at least", 500, HADOOP_START),
@@ -49,4 +62,11 @@ TARGETS = [
     Target(SIMULATE_UNFIT, "seconds", "at most", 1.2, SIMULATE_1K),
     Target(GANG_1K, "seconds", "at most", 0.022),
     Target(GANG_10K, "seconds", "at most", 15, GANG_1K),
+    Target(PLUGIN_CHURN, "rate", "at least", 1.4, HADOOP_CHURN),
+    Target(PLUGIN_CHURN, "least_share", "at least", 0.95),
+    Target(PLUGIN_CHURN, "lock_ms", "at most", 20),
+    Target(PLUGIN_FILL, "rate", "at least", 3, HADOOP_FILL),
+    Target(PLUGIN_FILL, "lock_ms", "at most", 20),
+    Target(PLUGIN_NODES_1K, "speed", "at least", 5, HADOOP_NODES_1K),
+    Target(PLUGIN_NODES_5K, "speed", "at least", 40, HADOOP_NODES_5K),
 ]
