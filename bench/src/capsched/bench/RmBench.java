@@ -1,5 +1,6 @@
 package capsched.bench;
 
+import capsched.oracle.PluginMetrics;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;

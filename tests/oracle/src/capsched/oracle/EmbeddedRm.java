@@ -22,19 +22,15 @@ import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
-import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
-import org.apache.hadoop.yarn.server.resourcemanager.security.ProxyCAManager;
-import org.apache.hadoop.yarn.server.webproxy.ProxyCA;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
 /** A real ResourceManager that handles its events on the caller's thread. */
 final class EmbeddedRm extends HeadlessRm {
   private static Path confDir;
-  private static ProxyCA proxyCa;
   private final Queue<Event<?>> events = new ArrayDeque<>();
   private final Map<Class<?>, List<EventHandler<Event<?>>>> handlers = new HashMap<>();
 
@@ -76,6 +72,7 @@ final class EmbeddedRm extends HeadlessRm {
     conf.setBoolean("hadoop.security.token.service.use_ip", false);
     conf.set("hadoop.security.group.mapping", "org.apache.hadoop.security.NullGroupsMapping");
     conf.set("hadoop.user.group.static.mapping.overrides", userGroups);
+    EngineGate.configure(conf, scratch);
     return conf;
   }
 
@@ -93,16 +90,7 @@ final class EmbeddedRm extends HeadlessRm {
 
     EmbeddedRm rm = new EmbeddedRm();
     rm.init(conf);
-    // The web proxy's RSA key takes longer to make than the rest of the start, so one is reused.
-    ProxyCAManager proxyCaManager = rm.getRMContext().getProxyCAManager();
-    if (proxyCa != null) {
-      RMStateStore.RMState state = new RMStateStore.RMState();
-      state.getProxyCAState().setCaCert(proxyCa.getCaCert());
-      state.getProxyCAState().setCaPrivateKey(proxyCa.getCaKeyPair().getPrivate());
-      proxyCaManager.recover(state);
-    }
     rm.start();
-    proxyCa = proxyCaManager.getProxyCA();
     rm.drain();
     return rm;
   }

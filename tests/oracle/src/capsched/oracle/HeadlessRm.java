@@ -10,15 +10,32 @@ import org.apache.hadoop.yarn.server.resourcemanager.ResourceTrackerService;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.event.RMAppAttemptRegistrationEvent;
+import org.apache.hadoop.yarn.server.webproxy.ProxyCA;
 
 /** A real ResourceManager less its web app and RPC servers. A master is taken to start as soon as it is launched. */
 public abstract class HeadlessRm extends ResourceManager {
+  private static ProxyCA proxyCa;
+
   /** Queues an event for the ResourceManager's state machines. */
   public final void post(Event<?> event) {
     getRMContext().getDispatcher().getEventHandler().handle(event);
+  }
+
+  /** The web proxy's RSA key takes longer to make than the rest of the start, so one is reused. */
+  @Override
+  protected void serviceStart() throws Exception {
+    if (proxyCa != null) {
+      RMStateStore.RMState state = new RMStateStore.RMState();
+      state.getProxyCAState().setCaCert(proxyCa.getCaCert());
+      state.getProxyCAState().setCaPrivateKey(proxyCa.getCaKeyPair().getPrivate());
+      rmContext.getProxyCAManager().recover(state);
+    }
+    super.serviceStart();
+    proxyCa = rmContext.getProxyCAManager().getProxyCA();
   }
 
   @Override

@@ -76,7 +76,10 @@ public final class Oracle {
       out.put("calculator", rm.capacityScheduler().getResourceCalculator().getClass().getSimpleName());
       out.set("warnings", QueueReport.warnings(rm.capacityScheduler()));
       if (!apps.isEmpty()) {
-        out.set("apps", new Workload(rm, nodes).settle(apps, workload.path("events"), dir));
+        try (EngineGate gate = new EngineGate(rm)) {
+          out.set("apps", new Workload(rm, nodes).settle(apps, workload.path("events"), dir, gate));
+        }
+        PluginMetrics.read().ifPresent(metrics -> out.set("plugin", metrics));
       }
     } finally {
       if (rm != null) {

@@ -100,26 +100,26 @@ final class Workload {
     return app;
   }
 
-  ArrayNode settle(JsonNode apps, JsonNode events, Path dir) throws Exception {
+  ArrayNode settle(JsonNode apps, JsonNode events, Path dir, EngineGate gate) throws Exception {
     ArrayNode out = JsonNodeFactory.instance.arrayNode();
     for (int i = 0; i < apps.size(); i++) {
       out.add(submit(apps.get(i), i));
     }
-    heartbeatUntilQuiet(apps.size());
+    heartbeatUntilQuiet(apps.size(), gate);
     for (int i = 0; i < apps.size(); i++) {
       if (containers(i) > 0) {
         await(i, RMAppState.RUNNING);
         ask(apps.get(i), attempt(i));
       }
     }
-    heartbeatUntilQuiet(apps.size());
+    heartbeatUntilQuiet(apps.size(), gate);
     for (JsonNode event : events) {
       reload(event, dir);
-      heartbeatUntilQuiet(apps.size());
+      heartbeatUntilQuiet(apps.size(), gate);
     }
     for (List<Integer> expired : byShortLifetime(apps.size()).values()) {
       expired.forEach(this::kill);
-      heartbeatUntilQuiet(apps.size());
+      heartbeatUntilQuiet(apps.size(), gate);
     }
     for (int i = 0; i < apps.size(); i++) {
       ((ObjectNode) out.get(i)).put("containers", containers(i));
@@ -166,7 +166,7 @@ final class Workload {
   }
 
   /** A delay ends after as many missed chances as there are nodes, and a round may give only one. */
-  private void heartbeatUntilQuiet(int appCount) {
+  private void heartbeatUntilQuiet(int appCount, EngineGate gate) {
     int quiet = 0;
     int last = -1;
     while (quiet < nodes.size() + QUIET_ROUNDS) {
@@ -174,6 +174,8 @@ final class Workload {
         rm.post(new NodeUpdateSchedulerEvent(node));
         rm.drain();
       }
+      gate.letThrough();
+      rm.drain();
       int total = 0;
       for (int i = 0; i < appCount; i++) {
         total += containers(i);

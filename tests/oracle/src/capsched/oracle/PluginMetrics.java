@@ -1,4 +1,4 @@
-package capsched.bench;
+package capsched.oracle;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,11 +8,11 @@ import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /** The plugin's metrics since its start, as any Hadoop metrics sink gets them. */
-final class PluginMetrics {
+public final class PluginMetrics {
   private PluginMetrics() {}
 
   /** Empty under the stock scheduler. */
-  static Optional<ObjectNode> read() {
+  public static Optional<ObjectNode> read() {
     return Optional.ofNullable(DefaultMetricsSystem.instance().getSource("Capsched")).map(source -> {
       MetricsCollectorImpl collector = new MetricsCollectorImpl();
       source.getMetrics(collector, true);
