@@ -10,6 +10,8 @@
     <!-- Where CMake has built the target capsched_yarn. -->
     <native.dir>${project.basedir}/../build/release/plugin</native.dir>
     <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <test.dir>${project.build.directory}/test-runs</test.dir>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
@@ -65,10 +67,29 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Maven would pick Avro's older one, with which MapReduce's master does not start. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.18.6</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.13.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -96,10 +117,34 @@
           <!-- The warnings left out are about Hadoop's own jars, and about Java 8 being old. -->
           <compilerArgs><arg>-Xlint:all,-path,-classfile,-options</arg></compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../tests/oracle/src</root>
+              </compileSourceRoots>
+              <testIncludes><include>capsched/yarn/**/*.java</include></testIncludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
+        <configuration>
+          <!-- The JVM's own output, where -Xcheck:jni warns, is kept in jvm.log for scripts/plugin to read. -->
+          <argLine>
+            -Xcheck:jni -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput "-XX:LogFile=${project.build.directory}/jvm.log"
+            -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED
+            -Djava.net.preferIPv4Stack=true "-Djdk.net.hosts.file=${test.dir}/hosts" "-Dcapsched.test.dir=${test.dir}"
+          </argLine>
+          <environmentVariables>
+            <LD_PRELOAD>${native.dir}/../tests/loopback/libloopback_only.so</LD_PRELOAD>
+          </environmentVariables>
+          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
