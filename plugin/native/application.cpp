@@ -35,7 +35,7 @@ void Application::follow(LiveApp live, Millis now, Report& report) {
   live_ = std::move(live);
   if (is_new_attempt) start_attempt(report);
   tell_terms();
-  tell_asks();
+  tell_asks(report);
   review_gang(now, report);
 }
 
@@ -82,12 +82,24 @@ AskSpec Application::plain_ask(const LiveAsk& ask) const {
           .master = live_.awaits_master};
 }
 
-void Application::tell_asks() {
+bool Application::joins_gang(std::size_t position, Report& report) {
+  const LiveAsk& ask = live_.asks[position];
+  if (!gang_ || live_.awaits_master || !gang_->has_priority(ask.key.priority)) return false;
+  if (gang_->offer(ask, position, queues_.label(ask.label))) return true;
+  if (!std::exchange(has_strays_, true)) {
+    report.warnings.push_back(fmt::format(
+        "a request of {} is placed singly, outside its gang: {}", name_,
+        ask.relax ? "it has another size or label than the first" : "it may not relax its locality"));
+  }
+  return false;
+}
+
+void Application::tell_asks(Report& report) {
   const auto before = std::exchange(positions_, {});
   if (gang_) gang_->clear_requests();
   for (std::size_t at = 0; at < live_.asks.size(); ++at) {
     const LiveAsk& ask = live_.asks[at];
-    if (gang_ && !live_.awaits_master && gang_->offer(ask, at, queues_.label(ask.label))) continue;
+    if (joins_gang(at, report)) continue;
     const AskKey key = live_.awaits_master ? kMasterKey : ask.key;
     if (positions_.try_emplace({key.priority, key.request}, at).second)
       must(allocator_.set_ask(id_, key, plain_ask(ask)));

@@ -40,7 +40,8 @@ class Application {
  private:
   void start_attempt(Report& report);
   void tell_terms();
-  void tell_asks();
+  void tell_asks(Report& report);
+  [[nodiscard]] bool joins_gang(std::size_t position, Report& report);
   void tell_gang();
   [[nodiscard]] bool is_gang(AskKey key) const { return gang_ && gang_->key() == key; }
   [[nodiscard]] AskSpec plain_ask(const LiveAsk& ask) const;
@@ -55,6 +56,7 @@ class Application {
   std::map<std::pair<std::int32_t, std::int64_t>, std::size_t> positions_;
   std::optional<Gang> gang_;
   bool has_run_ = false;
+  bool has_strays_ = false;  ///< whether the log has said that a request is left out of the gang
 };
 
 }  // namespace capsched::yarn

@@ -12,7 +12,7 @@ std::optional<AskKey> Gang::key() const {
 void Gang::clear_requests() { requests_.clear(); }
 
 bool Gang::offer(const LiveAsk& ask, std::size_t position, LabelId label) {
-  if (!ask.relax || terms_.priority.value_or(ask.key.priority) != ask.key.priority) return false;
+  if (!ask.relax) return false;
   if (!requests_.empty() && (ask.size != size_ || label != label_)) return false;
   terms_.priority = ask.key.priority;
   size_ = ask.size;
@@ -59,7 +59,7 @@ std::size_t Gang::take_seat() {
 void Gang::give_back_seat(std::size_t position) { requests_.push_front({position, 1}); }
 
 bool Gang::claim(std::int32_t priority) {
-  if (terms_.priority.value_or(priority) != priority) return false;
+  if (!has_priority(priority)) return false;
   terms_.priority = priority;
   started_ = true;
   held_since_.reset();

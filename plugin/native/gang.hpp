@@ -17,6 +17,9 @@ class Gang {
   /// Of the ask that its requests become. There is none until its priority is known.
   [[nodiscard]] std::optional<AskKey> key() const;
 
+  /// Any priority can be its own until it is known.
+  [[nodiscard]] bool has_priority(std::int32_t priority) const { return terms_.priority.value_or(priority) == priority; }
+
   /// Forgets its requests, before they are all offered again.
   void clear_requests();
   /// Takes a request of its priority, if that has the size and label of the others and may go anywhere.

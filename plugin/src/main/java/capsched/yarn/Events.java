@@ -48,6 +48,12 @@ final class Events {
       case APP_REMOVED:
         changes.apps.add(((AppRemovedSchedulerEvent) event).getApplicationID());
         break;
+      case CONTAINER_EXPIRED:
+        ContainerExpiredSchedulerEvent expired = (ContainerExpiredSchedulerEvent) event;
+        if (expired.isIncrease()) {
+          changes.resized.add(expired.getContainerId().getApplicationAttemptId().getApplicationId());
+        }
+        return;
       case MANAGE_QUEUE:
       case AUTO_QUEUE_DELETION:
         changes.limits.set(true);

@@ -98,20 +98,34 @@ public class NativeScheduler extends CapacityScheduler {
   public void reinitialize(Configuration site, RMContext context) throws IOException {
     AtomicReference<Supervisor.Candidate> candidate = new AtomicReference<>();
     writeLock.lock();
+    Configuration before = getConfiguration();
     try {
       resolving.settle();
       onLoad = () -> candidate.set(supervisor.judge(site));
       super.reinitialize(site, context);
-      supervisor.take(candidate.getAndSet(null));
     } finally {
-      onLoad = null;
       try {
-        Optional.ofNullable(candidate.get()).ifPresent(supervisor::drop);
-        afterResolve();
+        // If only a monitor fails to start, Hadoop reports an error and keeps the new queues.
+        endRefresh(candidate.get(), getConfiguration() != before);
       } finally {
         writeLock.unlock();
       }
     }
+  }
+
+  private void endRefresh(Supervisor.Candidate candidate, boolean taken) {
+    onLoad = null;
+    if (candidate != null && taken) {
+      supervisor.take(candidate);
+    } else if (candidate != null) {
+      supervisor.drop(candidate);
+    }
+    if (isActive()) {
+      resolving.restoreHeadroom();
+    }
+    changes.limits.set(true);
+    changes.activation.set(true);
+    thread.wake();
   }
 
   /** A refresh calls this first, with the new configuration loaded, and puts the old one back if it throws. */
@@ -307,15 +321,6 @@ public class NativeScheduler extends CapacityScheduler {
 
   DeferredResolve resolving() {
     return resolving;
-  }
-
-  private void afterResolve() {
-    if (isActive()) {
-      resolving.restoreHeadroom();
-    }
-    changes.limits.set(true);
-    changes.activation.set(true);
-    thread.wake();
   }
 
   private void noteApp(ApplicationId app) {
