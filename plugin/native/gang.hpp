@@ -18,7 +18,9 @@ class Gang {
   [[nodiscard]] std::optional<AskKey> key() const;
 
   /// Any priority can be its own until it is known.
-  [[nodiscard]] bool has_priority(std::int32_t priority) const { return terms_.priority.value_or(priority) == priority; }
+  [[nodiscard]] bool has_priority(std::int32_t priority) const {
+    return terms_.priority.value_or(priority) == priority;
+  }
 
   /// Forgets its requests, before they are all offered again.
   void clear_requests();

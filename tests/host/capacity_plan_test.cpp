@@ -31,7 +31,8 @@ TEST(CapacityPlan, ReturnsErrorsAndNeverThrows) {
   EXPECT_EQ(CapacityPlan({{std::string(5000, 'k'), "1"}}).diagnostics().at(0).code, "LIMIT_EXCEEDED");
 }
 
-CapacityPlan plan_of(const std::vector<std::pair<std::string, std::string>>& settings, std::string_view release = "3.5") {
+CapacityPlan plan_of(const std::vector<std::pair<std::string, std::string>>& settings,
+                     std::string_view release = "3.5") {
   std::vector<ConfigProperty> properties;
   for (const auto& [key, value] : settings)
     properties.push_back({key.starts_with("root.") ? "yarn.scheduler.capacity." + key : key, value});
@@ -43,20 +44,22 @@ bool has_code(const Diagnostics& diagnostics, std::string_view code) {
 }
 
 TEST(CapacityPlan, JudgesAsTheHostsRelease) {
-  const std::vector<std::pair<std::string, std::string>> weights{{"root.queues", "a"}, {"root.a.capacity", "1w"}};
+  const std::vector<std::pair<std::string, std::string>> weights{{"root.queues", "a"},
+                                                                 {"root.a.capacity", "1w"}};
   EXPECT_TRUE(plan_of(weights, "3.4.2").accepted());
   EXPECT_FALSE(plan_of(weights, "3.3.6").accepted());
   EXPECT_TRUE(plan_of(weights, "3.30.0").accepted());
 }
 
 TEST(CapacityPlan, GivesCreatedQueuesTheirTemplatesCapabilitiesAndProtection) {
-  const CapacityPlan configured = plan_of({{"root.queues", "users"},
-                                           {"root.users.capacity", "1w"},
-                                           {"root.users.disable_preemption", "true"},
-                                           {"root.users.auto-queue-creation-v2.enabled", "true"},
-                                           {"root.users.auto-queue-creation-v2.leaf-template.ordering-policy", "fair"},
-                                           {"capsched.root.users.ann.capability", "[vcores=3]"},
-                                           {"yarn.resourcemanager.scheduler.monitor.enable", "true"}});
+  const CapacityPlan configured =
+      plan_of({{"root.queues", "users"},
+               {"root.users.capacity", "1w"},
+               {"root.users.disable_preemption", "true"},
+               {"root.users.auto-queue-creation-v2.enabled", "true"},
+               {"root.users.auto-queue-creation-v2.leaf-template.ordering-policy", "fair"},
+               {"capsched.root.users.ann.capability", "[vcores=3]"},
+               {"yarn.resourcemanager.scheduler.monitor.enable", "true"}});
   const CapacityPlan plan = configured.with_created({"root.users.ann", "root.nowhere.bob", "root.users.ann"});
   EXPECT_EQ(configured.queues().size(), 2U);
   ASSERT_EQ(plan.queue_specs().size(), 3U);
@@ -68,8 +71,10 @@ TEST(CapacityPlan, GivesCreatedQueuesTheirTemplatesCapabilitiesAndProtection) {
 }
 
 TEST(CapacityPlan, WarnsWithAndWithoutACluster) {
-  const CapacityPlan plan =
-      plan_of({{"root.queues", "a"}, {"root.a.capacity", "100"}, {"root.a.capasity", "1"}, {"capsched.root.a.capability", "[vcores=3]"}});
+  const CapacityPlan plan = plan_of({{"root.queues", "a"},
+                                     {"root.a.capacity", "100"},
+                                     {"root.a.capasity", "1"},
+                                     {"capsched.root.a.capability", "[vcores=3]"}});
   EXPECT_TRUE(has_code(plan.warnings(), "UNKNOWN_KEY"));
   EXPECT_FALSE(has_code(plan.warnings(), "CAPABILITY_BELOW_GUARANTEE"));
   EXPECT_TRUE(has_code(plan.warnings({{"", {8192, 8}}}), "CAPABILITY_BELOW_GUARANTEE"));

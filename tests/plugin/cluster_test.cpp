@@ -83,9 +83,9 @@ TEST(PluginCluster, AnAuditFindsEachKindOfDifference) {
   manager.cluster.follow_containers(Manager::kApp, running, true);
   manager.cluster.follow_node(NodeId{0}, Manager::node(1), true);
   manager.cluster.check_totals(4, 2);
-  EXPECT_THAT(manager.report.faults,
-              ElementsAre(HasSubstr("asks for 5"), HasSubstr("is in root.default"), HasSubstr("1 are only in Hadoop"),
-                          HasSubstr("node n1"), HasSubstr("2 applications")));
+  EXPECT_THAT(manager.report.faults, ElementsAre(HasSubstr("asks for 5"), HasSubstr("is in root.default"),
+                                                 HasSubstr("1 are only in Hadoop"), HasSubstr("node n1"),
+                                                 HasSubstr("2 applications")));
 }
 
 TEST(PluginCluster, ComparesLimitsOnceTheyHaveStood) {
@@ -137,7 +137,8 @@ TEST(PluginCluster, PreemptsByNoticeAndThenKill) {
 }
 
 TEST(PluginCluster, PreemptionThatObservesOnlyLogs) {
-  Manager manager({{"yarn.resourcemanager.scheduler.monitor.enable", "true"}, {kPreemption + "observe_only", "true"}});
+  Manager manager(
+      {{"yarn.resourcemanager.scheduler.monitor.enable", "true"}, {kPreemption + "observe_only", "true"}});
   starve_a_queue(manager);
   EXPECT_THAT(manager.report.evictions, IsEmpty());
   EXPECT_THAT(manager.report.notes, ElementsAre(HasSubstr("would ask back: 1")));

@@ -38,21 +38,25 @@ TEST(PluginEngine, RefusesWhatItDoesNotModelOnlyIfItIsToDecide) {
     EXPECT_THAT(answer_to(judging({setting})).refusals, ElementsAre(HasSubstr(setting.key)));
     EXPECT_THAT(answer_to(judging({setting}, false)).refusals, IsEmpty());
   }
-  EXPECT_THAT(answer_to(judging({{"yarn.scheduler.capacity.root.a.ordering-policy", "fair"}})).refusals, IsEmpty());
+  EXPECT_THAT(answer_to(judging({{"yarn.scheduler.capacity.root.a.ordering-policy", "fair"}})).refusals,
+              IsEmpty());
 }
 
 TEST(PluginEngine, ReportsErrorsAtOnceAndWarningsWhenHadoopHasTakenTheConfiguration) {
-  EXPECT_THAT(answer_to(judging({{"yarn.scheduler.capacity.root.a.capacity", "60"}})).errors, testing::SizeIs(1));
+  EXPECT_THAT(answer_to(judging({{"yarn.scheduler.capacity.root.a.capacity", "60"}})).errors,
+              testing::SizeIs(1));
   Writer batch = judging({{"yarn.scheduler.capacity.root.a.capasity", "1"}, {"capsched.mode", "active"}});
   EXPECT_THAT(answer_to(batch).warnings, IsEmpty());
-  EXPECT_THAT(answer_to(batch.numbers(Message::kTakeConfiguration)).warnings, ElementsAre(HasSubstr("UNKNOWN_KEY: ")));
+  EXPECT_THAT(answer_to(batch.numbers(Message::kTakeConfiguration)).warnings,
+              ElementsAre(HasSubstr("UNKNOWN_KEY: ")));
 }
 
 TEST(PluginEngine, ABatchThatIsCutShortOrOutOfOrderThrows) {
   const std::string whole = judging({}).bytes();
   for (std::size_t length = 1; length < whole.size(); ++length)
     EXPECT_THROW(static_cast<void>(Engine().call(0, whole.substr(0, length))), std::out_of_range) << length;
-  for (const Message message : {Message::kTakeConfiguration, Message::kReset, Message::kAppGone, Message{200}})
+  for (const Message message :
+       {Message::kTakeConfiguration, Message::kReset, Message::kAppGone, Message{200}})
     EXPECT_THROW(answer_to(Writer().numbers(message, 0)), std::logic_error);
 }
 

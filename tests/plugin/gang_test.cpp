@@ -10,8 +10,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const std::vector<std::string> kSixInARack{"capsched.gang.min=6", "capsched.gang.mode=hard", "capsched.gang.tier=rack",
-                                           "capsched.gang.timeout=5"};
+const std::vector<std::string> kSixInARack{"capsched.gang.min=6", "capsched.gang.mode=hard",
+                                           "capsched.gang.tier=rack", "capsched.gang.timeout=5"};
 
 TEST(PluginGang, HoldsIncrementsAndStartsThemTogetherInOneRack) {
   Manager manager;
@@ -92,24 +92,26 @@ TEST(PluginGang, TheEnvironmentWinsAndResourceNamesMayHaveSlashes) {
   const CapacityPlan plan(two_leaves({{"yarn.resource-types", "yarn.io/gpu"},
                                       {"yarn.scheduler.capacity.resource-calculator",
                                        "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"}}));
-  const GangTerms terms = must(read_gang({{"capsched.gang.min=2", "capsched.gang.size=yarn.io/gpu:2/memory-mb:1500"},
-                                          {{"CAPSCHED_GANG_MIN", "4"}}},
-                                         plan))
-                              .value_or(GangTerms());
+  const GangTerms terms =
+      must(read_gang({{"capsched.gang.min=2", "capsched.gang.size=yarn.io/gpu:2/memory-mb:1500"},
+                      {{"CAPSCHED_GANG_MIN", "4"}}},
+                     plan))
+          .value_or(GangTerms());
   EXPECT_EQ(terms.spec.min, 4);
   EXPECT_EQ(terms.size, (Resources{2048, 1, 2}));
 }
 
 TEST(PluginGang, ABadTermIsNamed) {
   const CapacityPlan plan(two_leaves());
-  for (const std::string term : {"min=0", "min=2x", "min=3", "min", "mni=2", "size=4096", "size=disk:1", "size=",
-                                 "size=memory:99999999999999999999", "mode=firm", "mode=hard", "tier=1", "tier=pod",
-                                 "timeout=-1", "priority="}) {
+  for (const std::string term : {"min=0", "min=2x", "min=3", "min", "mni=2", "size=4096", "size=disk:1",
+                                 "size=", "size=memory:99999999999999999999", "mode=firm", "mode=hard",
+                                 "tier=1", "tier=pod", "timeout=-1", "priority="}) {
     const auto gang = read_gang({{"capsched.gang.min=2", "capsched.gang." + term}}, plan);
     ASSERT_FALSE(gang) << term;
     EXPECT_THAT(gang.error().message, HasSubstr("capsched.gang." + term));
   }
-  EXPECT_THAT(read_gang({{"capsched.gang.mode=soft"}}, plan).error().message, HasSubstr("needs capsched.gang.min"));
+  EXPECT_THAT(read_gang({{"capsched.gang.mode=soft"}}, plan).error().message,
+              HasSubstr("needs capsched.gang.min"));
 }
 
 }  // namespace

@@ -22,15 +22,21 @@ inline LiveAsk request(std::int64_t count, AskKey key = {1, 0}, Amount memory = 
   return {.key = key, .size = {memory, 1}, .count = count};
 }
 
-inline LiveApp running_app(std::vector<LiveAsk> asks, std::vector<std::string> tags = {}, std::string queue = "root.a") {
-  return {.attempt = 1, .queue = std::move(queue), .user = "ann", .activated = true, .declaration = {std::move(tags)},
+inline LiveApp running_app(std::vector<LiveAsk> asks, std::vector<std::string> tags = {},
+                           std::string queue = "root.a") {
+  return {.attempt = 1,
+          .queue = std::move(queue),
+          .user = "ann",
+          .activated = true,
+          .declaration = {std::move(tags)},
           .asks = std::move(asks)};
 }
 
 struct Manager {
   static constexpr AppId kApp{1};
 
-  explicit Manager(const std::vector<ConfigProperty>& more = {}) : cluster(CapacityPlan(two_leaves(more)), report) {
+  explicit Manager(const std::vector<ConfigProperty>& more = {})
+      : cluster(CapacityPlan(two_leaves(more)), report) {
     cluster.follow_tree(tree());
     for (std::size_t at = 0; at < 4; ++at) cluster.follow_node(id_at<NodeId>(at), node(at), false);
   }
@@ -38,14 +44,17 @@ struct Manager {
   static LiveTree tree() {
     const Resources all{16384, 16};
     const Guarantee half{{8192, 8}, all, 0.5F};
-    return {{{"root"}, {"root.a", true}, {"root.default", true}}, {{"", true, all, {{all, all, 1}, half, half}}}};
+    return {{{"root"}, {"root.a", true}, {"root.default", true}},
+            {{"", true, all, {{all, all, 1}, half, half}}}};
   }
 
   static NodeSpec node(std::size_t at) {
     return {.name = "n" + std::to_string(at), .rack = at < 2 ? "/r0" : "/r1", .capacity = {4096, 4}};
   }
 
-  void say(LiveApp app, AppId id = kApp, bool audit = false) { cluster.follow_app(id, "app", std::move(app), now, audit); }
+  void say(LiveApp app, AppId id = kApp, bool audit = false) {
+    cluster.follow_app(id, "app", std::move(app), now, audit);
+  }
 
   /// Decides, and starts or refuses all that is placed.
   std::vector<Placement> decide(bool start = true) {
