@@ -74,7 +74,7 @@ void Queues::tell_limits(const LiveLabel& live) {
                                   accessible, plan_.capability(ids_[at], live.name)};
   }
   must(allocator_.set_limits(label(live.name), limits));
-  // EXCL if (!live.name.empty()) must(allocator_.set_exclusive(label(live.name), live.exclusive));
+  if (!live.name.empty()) must(allocator_.set_exclusive(label(live.name), live.exclusive));
 }
 
 void Queues::compare_limits(Report& report) {
