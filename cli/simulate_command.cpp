@@ -15,7 +15,7 @@
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "sim/durations.hpp"
+#include "host/durations.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -40,7 +40,7 @@ class ProgressLine {
     if (!is_terminal_ || Clock::now() < due_) return;
     due_ = Clock::now() + std::chrono::milliseconds(200);
     clear();
-    const std::string line = fmt::format("simulating: at {}, {} placed", sim::describe_duration(now),
+    const std::string line = fmt::format("simulating: at {}, {} placed", describe_duration(now),
                                          count_of(allocations, "container"));
     std::fputs(line.c_str(), stderr);
     is_shown_ = true;
@@ -60,7 +60,7 @@ class ProgressLine {
 
 std::optional<Millis> read_until(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  const Result<Millis> until = sim::parse_duration(text);
+  const Result<Millis> until = parse_duration(text);
   if (!until) throw InputError(code::kBadInput, {}, "--until " + until.error().message, until.error().fix);
   return *until;
 }

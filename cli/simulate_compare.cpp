@@ -9,7 +9,7 @@
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
-#include "sim/durations.hpp"
+#include "host/durations.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -56,8 +56,8 @@ std::string describe_waits(const sim::QueueOutcome& queue) {
   const std::string rest =
       queue.waiting > 0 ? fmt::format(" ({} still waiting)", with_commas(queue.waiting)) : "";
   if (queue.waits.count() == 0) return "-" + rest;
-  return fmt::format("{} / {}{}", sim::describe_duration(queue.waits.quantile(0.5)),
-                     sim::describe_duration(queue.waits.quantile(0.95)), rest);
+  return fmt::format("{} / {}{}", describe_duration(queue.waits.quantile(0.5)),
+                     describe_duration(queue.waits.quantile(0.95)), rest);
 }
 
 Table side_by_side(std::string_view heading) {
@@ -73,7 +73,7 @@ void print_totals(const Pair& runs) {
   const auto row = [&](const std::string& name, const auto& cell) {
     table.add_row({name, cell(*runs[0]), cell(*runs[1])});
   };
-  row("length of the run", [](const Run& run) { return sim::describe_duration(run.outcome.end); });
+  row("length of the run", [](const Run& run) { return describe_duration(run.outcome.end); });
   row("applications finished",
       [](const Run& run) { return with_commas(apps_in(run, sim::AppState::kFinished)); });
   row("applications rejected",

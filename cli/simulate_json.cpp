@@ -19,7 +19,7 @@ void write_app(JsonWriter& json, const sim::Application& given, const sim::AppOu
   json.field("containers", app.containers).key("nodes").begin_object();
   for (const auto& [node, count] : app.nodes) json.field(context.cluster->nodes[index_of(node)].name, count);
   json.end_object().key("waiting").begin_array();
-  for (const sim::Reason& reason : app.waiting) {
+  for (const Reason& reason : app.waiting) {
     json.begin_object().field("code", reason.code).field("message", reason.sentence());
     if (!reason.key.empty()) json.field("key", reason.key);
     json.end_object();

@@ -91,7 +91,7 @@ void print_saturation(const Context& context) {
       for (const Resources& held : reach.held) cells.push_back(context.tree.settings.types.describe(held));
       table.add_row(std::move(cells));
     }
-    print_line("What each leaf can reach" + sim::on_label(context.figures().labels[label].name));
+    print_line("What each leaf can reach" + on_label(context.figures().labels[label].name));
     table.print();
     print_line();
   }

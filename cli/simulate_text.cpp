@@ -7,13 +7,12 @@
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
-#include "sim/durations.hpp"
+#include "host/durations.hpp"
 
 namespace capsched::cli {
 namespace {
 
 using sim::AppState;
-using sim::describe_duration;
 
 /// With more, the table of applications gives way to the counts and the reasons.
 constexpr std::size_t kMostAppsListed = 50;
@@ -84,7 +83,7 @@ void print_usage(const Run& run, LabelId label) {
     }
     table.add_row(std::move(cells));
   }
-  print_section(fmt::format("Usage{}, and as a share of the final guarantee", sim::on_label(name)), table);
+  print_section(fmt::format("Usage{}, and as a share of the final guarantee", on_label(name)), table);
 }
 
 void print_waits(const Run& run) {
@@ -129,7 +128,7 @@ void print_reasons(const Run& run) {
     const sim::AppOutcome& app = run.outcome.apps[at];
     if (app.waiting.empty() || app.state == AppState::kUnsubmitted) continue;
     print_line(fmt::format("{} is {}:", run.workload.apps[at].name, state_of(app)));
-    for (const sim::Reason& reason : app.waiting) {
+    for (const Reason& reason : app.waiting) {
       print_line(fmt::format("  {} [{}]", reason.message, reason.code));
       if (!reason.key.empty()) print_line("    key: " + reason.key);
     }

@@ -14,9 +14,9 @@
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
 #include "host/preemption_keys.hpp"
+#include "host/reasons.hpp"
 #include "host/tables.hpp"
 #include "lint/lint.hpp"
-#include "sim/reasons.hpp"
 
 namespace capsched {
 namespace {
@@ -203,7 +203,7 @@ std::string CapacityPlan::explain(const Wait& wait, const AskSpec& ask, std::str
     return "there is no room for it in its queue or on the nodes";
   Wait in_tree = wait;
   in_tree.queue = state_->tree_ids[index_of(wait.queue)];
-  return sim::explain(in_tree, ask, user, state_->started.tree, label, guarantee).sentence();
+  return explain(in_tree, ask, user, state_->started.tree, label, guarantee).sentence();
 }
 
 Result<Guarantees> CapacityPlan::resolve(const std::vector<LabelResources>& cluster) const {

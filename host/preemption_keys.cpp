@@ -7,8 +7,8 @@
 #include "config/key_reader.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "sim/durations.hpp"
-#include "sim/monitor_reader.hpp"
+#include "host/durations.hpp"
+#include "host/monitor_reader.hpp"
 
 namespace capsched {
 namespace {
@@ -24,7 +24,7 @@ class MonitorKeys {
   [[nodiscard]] bool observes() const { return keys_.boolean(Key::kPreemptionObserveOnly); }
 
   [[nodiscard]] Millis millis(Key key, Millis least) const {
-    return std::min(at_least(key, keys_.long_integer(key), least), sim::kEndOfTime);
+    return std::min(at_least(key, keys_.long_integer(key), least), kEndOfTime);
   }
   [[nodiscard]] float share(Key key) const { return at_least(key, keys_.real(key), 0.0F); }
 
@@ -78,7 +78,7 @@ class MonitorKeys {
 }  // namespace
 
 std::optional<PlannedPreemption> read_preemption(const QueueTree& tree) {
-  if (!sim::MonitorReader(tree).runs("ProportionalCapacityPreemptionPolicy")) return std::nullopt;
+  if (!MonitorReader(tree).runs("ProportionalCapacityPreemptionPolicy")) return std::nullopt;
   const MonitorKeys keys(tree);
   return PlannedPreemption{keys.millis(Key::kPreemptionInterval, 1),
                            {.wait_before_kill = keys.millis(Key::kPreemptionWait, 0),

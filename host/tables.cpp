@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/monitor_reader.hpp"
+#include "host/monitor_reader.hpp"
 
 namespace capsched {
 namespace {
@@ -21,7 +21,7 @@ std::map<std::string, float> user_weights_in(const Queue& queue) {
 
 AppOrder order_in(const Queue& queue) {
   if (queue.ordering != Ordering::kFair) return AppOrder::kFifo;
-  return AppOrder::kFair;
+  return queue.size_based_weight ? AppOrder::kFairBySize : AppOrder::kFair;
 }
 
 }  // namespace
@@ -51,6 +51,14 @@ std::vector<ResourceCap> caps_of(const Queue& queue, std::string_view label,
   return caps;
 }
 
-LocalityDelay locality_delay_in(const QueueTree& /*tree*/) { return {}; }
+LocalityDelay locality_delay_in(const QueueTree& tree) {
+  constexpr Millis kHour = 3'600'000;
+  const MonitorReader reader(tree);
+  const KeyReader keys = reader.scheduler();
+  return {.node = keys.integer(Key::kNodeLocalityDelay),
+          .rack_additional = keys.integer(Key::kRackLocalityDelay),
+          .rack_resets = keys.boolean(Key::kRackLocalityFullReset),
+          .heartbeat = std::min(reader.interval(Key::kHeartbeatInterval), kHour)};
+}
 
 }  // namespace capsched

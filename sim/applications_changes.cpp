@@ -3,8 +3,8 @@
 
 #include <utility>
 
+#include "host/durations.hpp"
 #include "sim/applications.hpp"
-#include "sim/durations.hpp"
 
 namespace capsched::sim {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "host/durations.hpp"
 #include "sim/applications.hpp"
-#include "sim/durations.hpp"
 
 namespace capsched::sim {
 

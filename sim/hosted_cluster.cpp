@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "engine/placement/creation.hpp"
-#include "sim/monitor_reader.hpp"
+#include "host/tables.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -21,48 +21,6 @@ Allocator make_allocator(const SchedulerSettings& settings) {
                                     .capped_queues_obstruct = true}));
 }
 
-std::map<std::string, float> user_weights_in(const Queue& queue) {
-  std::map<std::string, float> weights;
-  if (!queue.is_leaf()) return weights;
-  for (const UserWeights* level = queue.user_weights.get(); level != nullptr;
-       level = level->inherited.get()) {
-    for (const auto& [user, weight] : level->own)
-      weights.emplace(user, std::isfinite(weight.value) ? std::max(weight.value, 0.0F) : 1);
-  }
-  return weights;
-}
-
-AppOrder order_in(const Queue& queue) {
-  if (queue.ordering != Ordering::kFair) return AppOrder::kFifo;
-  return queue.size_based_weight ? AppOrder::kFairBySize : AppOrder::kFair;
-}
-
-LocalityDelay locality_delay_in(const QueueTree& tree) {
-  constexpr Millis kHour = 3'600'000;
-  const MonitorReader reader(tree);
-  const KeyReader keys = reader.scheduler();
-  return {.node = keys.integer(Key::kNodeLocalityDelay),
-          .rack_additional = keys.integer(Key::kRackLocalityDelay),
-          .rack_resets = keys.boolean(Key::kRackLocalityFullReset),
-          .heartbeat = std::min(reader.interval(Key::kHeartbeatInterval), kHour)};
-}
-
-std::vector<QueueSpec> specs_of(const QueueTree& tree) {
-  std::vector<QueueSpec> specs;
-  for (const Queue& queue : tree.queues) {
-    const bool by_priority = tree[queue.parent].ordering == Ordering::kPriorityUtilization;
-    // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.
-    specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
-                     .parent = queue.parent,
-                     .order = order_in(queue),
-                     .minimum_user_limit_percent = queue.user_limit_percent,
-                     .user_limit_factor = queue.user_limit_factor,
-                     .user_weights = user_weights_in(queue),
-                     .priority = by_priority ? queue.priority : 0});
-  }
-  return specs;
-}
-
 std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution,
                                    const Capabilities& capabilities) {
   const std::string& name = resolution.labels[index_of(label)].name;
@@ -74,10 +32,8 @@ std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const R
     limits.push_back({.min = partition.min,
                       .max = partition.max,
                       .absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt,
-                      .accessible = label == kNoLabel || queue.can_access(name)});
-    if (const Capability* capability = capabilities.find(queue, name)) {
-      for (const auto& [type, most] : *capability) limits.back().capability.push_back({type, most});
-    }
+                      .accessible = label == kNoLabel || queue.can_access(name),
+                      .capability = caps_of(queue, name, capabilities)});
   }
   return limits;
 }

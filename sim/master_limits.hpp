@@ -9,8 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/reasons.hpp"
 #include "sim/hosted_cluster.hpp"
-#include "sim/reasons.hpp"
 
 namespace capsched::sim {
 

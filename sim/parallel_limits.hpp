@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
+#include "host/reasons.hpp"
 #include "sim/hosted_cluster.hpp"
-#include "sim/reasons.hpp"
 
 namespace capsched::sim {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "engine/placement/creation.hpp"
-#include "sim/durations.hpp"
-#include "sim/monitor_reader.hpp"
+#include "host/durations.hpp"
+#include "host/monitor_reader.hpp"
 
 namespace capsched::sim {
 

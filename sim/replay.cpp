@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/limits.hpp"
+#include "host/durations.hpp"
 #include "labels/json_fields.hpp"
-#include "sim/durations.hpp"
 
 namespace capsched::sim {
 namespace {

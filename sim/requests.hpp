@@ -5,8 +5,8 @@
 #include <string>
 #include <variant>
 
+#include "host/reasons.hpp"
 #include "sim/hosted_cluster.hpp"
-#include "sim/reasons.hpp"
 #include "sim/workload.hpp"
 
 namespace capsched::sim {

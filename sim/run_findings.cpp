@@ -8,7 +8,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "engine/capability.hpp"
-#include "sim/durations.hpp"
+#include "host/durations.hpp"
 
 namespace capsched::sim {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
+#include "host/reasons.hpp"
 #include "labels/cluster.hpp"
-#include "sim/reasons.hpp"
 #include "sim/statistics.hpp"
 #include "sim/workload.hpp"
 

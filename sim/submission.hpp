@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "engine/placement/place.hpp"
+#include "host/reasons.hpp"
 #include "sim/hosted_cluster.hpp"
 #include "sim/master_limits.hpp"
 #include "sim/parallel_limits.hpp"
-#include "sim/reasons.hpp"
 #include "sim/statistics.hpp"
 #include "sim/workload.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "host/durations.hpp"
 #include "labels/json_fields.hpp"
-#include "sim/durations.hpp"
 #include "sim/replay.hpp"
 
 namespace capsched::sim {

@@ -28,7 +28,7 @@ void Cluster::follow_tree(LiveTree tree) {
 }
 
 void Cluster::read_settings() {
-  must(allocator_.set_locality_delay(queues_.plan().locality_delay()));
+  must(allocator_.set_locality_delay(must(queues_.plan().locality_delay())));
   Result<std::optional<PlannedPreemption>> planned = queues_.plan().preemption();
   // A round that only observes lets go of the room that earlier ones have held.
   if (preemption_ && !(planned && *planned))

@@ -6,8 +6,8 @@
 #include <random>
 #include <set>
 
+#include "host/durations.hpp"
 #include "sim/agenda.hpp"
-#include "sim/durations.hpp"
 
 namespace capsched::sim {
 

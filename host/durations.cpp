@@ -1,4 +1,4 @@
-#include "sim/durations.hpp"
+#include "host/durations.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 
-namespace capsched::sim {
+namespace capsched {
 namespace {
 
 struct TimeUnit {
@@ -49,4 +49,4 @@ std::string describe_duration(Millis duration) {
   return "0 s";
 }
 
-}  // namespace capsched::sim
+}  // namespace capsched

@@ -5,9 +5,10 @@
 #include <string_view>
 
 #include "capsched/allocator_types.hpp"
+#include "engine/capacity_checks.hpp"
 #include "engine/queue_tree.hpp"
 
-namespace capsched::sim {
+namespace capsched {
 
 namespace reason {
 // Of a submission or a request that Hadoop refuses.
@@ -53,13 +54,10 @@ struct Reason {
   [[nodiscard]] std::string sentence() const;
 };
 
-/// " on label gpu", or nothing for the default partition.
-[[nodiscard]] std::string on_label(std::string_view label);
-
 [[nodiscard]] Reason no_label_access(const Queue& queue, std::string_view label);
 
 /// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label.
 [[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,
                              const QueueTree& tree, const std::string& label, const Resources& guarantee);
 
-}  // namespace capsched::sim
+}  // namespace capsched

@@ -1,4 +1,4 @@
-// Virtual time, to and from words.
+// Spans of time, to and from words.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 #include "capsched/allocator_types.hpp"
 #include "capsched/result.hpp"
 
-namespace capsched::sim {
+namespace capsched {
 
 /// No time or duration is larger, so the sum of two cannot overflow.
 inline constexpr Millis kEndOfTime = Millis{1} << 61;
@@ -24,4 +24,4 @@ inline constexpr Millis kEndOfTime = Millis{1} << 61;
 /// Rounded for reading: "250 ms", "12.5 s", "3.2 min", "4 h", "2.5 d".
 [[nodiscard]] std::string describe_duration(Millis duration);
 
-}  // namespace capsched::sim
+}  // namespace capsched

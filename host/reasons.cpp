@@ -1,4 +1,4 @@
-#include "sim/reasons.hpp"
+#include "host/reasons.hpp"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include "config/keys.hpp"
 #include "core/text.hpp"
 #include "engine/capability.hpp"
-#include "sim/durations.hpp"
+#include "host/durations.hpp"
 
-namespace capsched::sim {
+namespace capsched {
 namespace {
 
 class Explainer {
@@ -230,10 +230,6 @@ std::string Reason::sentence() const {
   return key.empty() ? message : fmt::format("{}; see {}", message, key);
 }
 
-std::string on_label(std::string_view label) {
-  return label.empty() ? "" : fmt::format(" on label {}", label);
-}
-
 Reason no_label_access(const Queue& queue, std::string_view label) {
   return {reason::kNoLabelAccess, fmt::format("{} may not use the label {}", queue.path, quote(label)),
           queue.key("accessible-node-labels")};
@@ -244,4 +240,4 @@ Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, cons
   return Explainer(wait, tree, label, guarantee).explain(ask, user);
 }
 
-}  // namespace capsched::sim
+}  // namespace capsched

@@ -7,7 +7,7 @@
 #include "config/key_reader.hpp"
 #include "engine/queue_tree.hpp"
 
-namespace capsched::sim {
+namespace capsched {
 
 class MonitorReader {
  public:
@@ -29,4 +29,4 @@ class MonitorReader {
   KeyReader keys_;
 };
 
-}  // namespace capsched::sim
+}  // namespace capsched

@@ -1,10 +1,10 @@
-#include "sim/monitor_reader.hpp"
+#include "host/monitor_reader.hpp"
 
 #include <fmt/core.h>
 
 #include "core/input_error.hpp"
 
-namespace capsched::sim {
+namespace capsched {
 
 MonitorReader::MonitorReader(const QueueTree& tree)
     : substitution_(tree.configuration->properties, tree.configuration->environment),
@@ -26,4 +26,4 @@ std::int64_t MonitorReader::interval(Key key) const {
                    fmt::format("remove it, to get the default of {}", spec_of(key).fallback));
 }
 
-}  // namespace capsched::sim
+}  // namespace capsched
