@@ -203,7 +203,7 @@ std::string CapacityPlan::explain(const Wait& wait, const AskSpec& ask, std::str
     return "there is no room for it in its queue or on the nodes";
   Wait in_tree = wait;
   in_tree.queue = state_->tree_ids[index_of(wait.queue)];
-  return explain(in_tree, ask, user, state_->started.tree, label, guarantee).sentence();
+  return capsched::explain(in_tree, ask, user, state_->started.tree, label, guarantee).sentence();
 }
 
 Result<Guarantees> CapacityPlan::resolve(const std::vector<LabelResources>& cluster) const {

@@ -7,6 +7,9 @@
 namespace capsched::yarn {
 namespace {
 
+/// Holds, in a queue of its own, one container on each node that still stops some.
+constexpr AppId kStoppingApp{std::numeric_limits<std::uint64_t>::max()};
+
 Allocator allocator_for(const CapacityPlan& plan) {
   return must(Allocator::create({.resource_types = plan.resource_types().size(),
                                  .calculator = plan.calculator(),
@@ -24,7 +27,9 @@ Cluster::Cluster(const CapacityPlan& plan, Report& report)
     : report_(report), allocator_(allocator_for(plan)), queues_(allocator_, plan) {}
 
 void Cluster::follow_tree(LiveTree tree) {
-  if (queues_.follow(std::move(tree), report_)) read_settings();
+  if (!queues_.follow(std::move(tree), report_)) return;
+  must(allocator_.set_app(kStoppingApp, {.queue = queues_.spare_leaf(), .runnable = false}));
+  read_settings();
 }
 
 void Cluster::read_settings() {
@@ -34,7 +39,9 @@ void Cluster::read_settings() {
   if (preemption_ && !(planned && *planned))
     static_cast<void>(must(allocator_.preempt(next_round_ - preemption_->interval, {.observe_only = true})));
   preemption_ = planned ? std::move(*planned) : std::nullopt;
-  if (preemption_) preemption_->settings.master = kMasterKey;
+  if (!preemption_) return;
+  preemption_->settings.master = kMasterKey;
+  preemption_->settings.protected_leaves.push_back(queues_.spare_leaf());
 }
 
 void Cluster::follow_node(NodeId id, const NodeSpec& node, bool audit) {
@@ -46,7 +53,13 @@ void Cluster::follow_node(NodeId id, const NodeSpec& node, bool audit) {
   nodes_[id] = node;
 }
 
+void Cluster::follow_stopping(NodeId id, const Resources& room) {
+  if (const auto before = stopping_.extract(id)) must(allocator_.release(before.mapped()));
+  if (!room.is_zero()) stopping_[id] = must(allocator_.adopt({kStoppingApp, {}, id, room}));
+}
+
 void Cluster::remove_node(NodeId id) {
+  follow_stopping(id, {});
   if (nodes_.erase(id) > 0) forget(must(allocator_.remove_node(id)));
 }
 

@@ -28,6 +28,8 @@ class Cluster {
 
   void follow_tree(LiveTree tree);
   void follow_node(NodeId id, const NodeSpec& node, bool audit);
+  /// The room on a node of containers that have ended, and left their queues, but have not yet stopped.
+  void follow_stopping(NodeId id, const Resources& room);
   void remove_node(NodeId id);
   void follow_app(AppId id, const std::string& name, LiveApp app, Millis now, bool audit);
   void remove_app(AppId id);
@@ -68,6 +70,7 @@ class Cluster {
   Queues queues_;
   Containers containers_;
   std::unordered_map<NodeId, NodeSpec> nodes_;
+  std::unordered_map<NodeId, ContainerId> stopping_;
   std::map<AppId, Application> apps_;
   std::set<AppId> holding_;    ///< those whose gangs may have a deadline
   std::set<AppId> explained_;  ///< those whose last explanation was not empty

@@ -66,7 +66,9 @@ void Engine::take_fact(Message message, Reader& in, Millis now) {
     case Message::kNode: {
       const NodeSpec node{in.text(), in.text(), cluster().queues().label(in.text()), read_resources(in),
                           in.number<NodeState>()};
-      return cluster().follow_node(static_cast<NodeId>(id), node, in.flag());
+      const Resources stopping = read_resources(in);
+      cluster().follow_node(static_cast<NodeId>(id), node, in.flag());
+      return cluster().follow_stopping(static_cast<NodeId>(id), stopping);
     }
     case Message::kNodeGone:
       return cluster().remove_node(static_cast<NodeId>(id));

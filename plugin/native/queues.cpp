@@ -63,11 +63,12 @@ void Queues::rebuild_table(Report& report) {
                               " is a queue that the configuration would not make now: it is fifo, it has no "
                               "capability, and only Hadoop's vetoes limit its users");
   }
+  specs.push_back({.path = "(spare)"});
   must(allocator_.set_queues(specs));
 }
 
 void Queues::tell_limits(const LiveLabel& live) {
-  std::vector<QueueLimits> limits(by_path_.size(), {.accessible = false});
+  std::vector<QueueLimits> limits(by_path_.size() + 1, {.accessible = false});
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     const auto& [min, max, share, accessible] = live.guarantees.at(at);
     limits[index_of(ids_[at])] = {min, max, std::isfinite(share) ? std::optional(share) : std::nullopt,

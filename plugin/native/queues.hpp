@@ -11,7 +11,7 @@
 
 namespace capsched::yarn {
 
-/// The table has the plan's queues under the plan's ids, and then any that only Hadoop has.
+/// The table has the plan's queues under the plan's ids, then any that only Hadoop has, and a spare leaf.
 class Queues {
  public:
   Queues(Allocator& allocator, const CapacityPlan& plan)
@@ -27,6 +27,8 @@ class Queues {
   /// With the queues that Hadoop has made on demand.
   [[nodiscard]] const CapacityPlan& plan() const { return plan_; }
   [[nodiscard]] QueueId queue(const std::string& path) const;
+  /// Under the root, with no guarantee and no access.
+  [[nodiscard]] QueueId spare_leaf() const { return id_at<QueueId>(by_path_.size()); }
   /// A new name gets the next id.
   [[nodiscard]] LabelId label(const std::string& name);
   /// One of the cluster's labels, in any case.

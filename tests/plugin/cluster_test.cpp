@@ -44,7 +44,7 @@ TEST(PluginCluster, AStrictRequestGoesToItsHostEvenIfTwoNodesShareTheName) {
 }
 
 TEST(PluginCluster, ACapabilityHoldsUntilARefreshLiftsItAndTheReasonGoes) {
-  Manager manager({{"capsched.root.a.capability", "[vcores=2]"}});
+  Manager manager({ConfigProperty{"capsched.root.a.capability", "[vcores=2]"}});
   manager.say(running_app({request(3)}));
   EXPECT_EQ(manager.decide().size(), 2U);
   EXPECT_THAT(manager.why(), HasSubstr("see capsched.root.a.capability"));
@@ -64,6 +64,19 @@ TEST(PluginCluster, AVetoedRequestBacksOffEvenIfItIsSentAgain) {
   EXPECT_THAT(manager.why(), HasSubstr("Hadoop refused"));
   manager.now = manager.cluster.next_wake_up().value_or(0);
   EXPECT_EQ(manager.decide().size(), 1U);
+}
+
+TEST(PluginCluster, ANodeHasNoRoomUntilItHasStoppedWhatHasEnded) {
+  Manager manager;
+  manager.cluster.follow_stopping(NodeId{0}, {4096, 4});
+  manager.cluster.follow_stopping(NodeId{1}, {2048, 2});
+  manager.say(running_app({request(16)}));
+  EXPECT_EQ(manager.decide().size(), 10U);
+  manager.cluster.follow_stopping(NodeId{0}, {1024, 1});
+  manager.cluster.remove_node(NodeId{1});
+  EXPECT_EQ(manager.decide().size(), 3U);
+  manager.cluster.check_totals(3, 1);
+  EXPECT_THAT(manager.report.faults, IsEmpty());
 }
 
 TEST(PluginCluster, AnAuditFindsEachKindOfDifference) {

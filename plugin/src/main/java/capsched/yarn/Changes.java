@@ -27,6 +27,8 @@ final class Changes {
   /** Those that the engine did not place. Added to under the write lock, so that none is seen after its end. */
   final Queue<RMContainer> started = new ConcurrentLinkedQueue<>();
   final Queue<Ending> ended = new ConcurrentLinkedQueue<>();
+  /** Nodes that still stop containers which have ended. Any heartbeat of theirs may free that room. */
+  final Set<NodeId> stopping = ConcurrentHashMap.newKeySet();
   final AtomicBoolean limits = new AtomicBoolean();
   /** Hadoop does not announce that it has activated an application; this says that it may have. */
   final AtomicBoolean activation = new AtomicBoolean();
@@ -37,10 +39,13 @@ final class Changes {
     final ContainerId id;
     /** It has done its work, or its application has let it go. */
     final boolean retired;
+    /** Its node, if that has yet to stop it; else null. */
+    final NodeId stoppingOn;
 
-    Ending(ContainerId id, boolean retired) {
+    Ending(ContainerId id, boolean retired, NodeId stoppingOn) {
       this.id = id;
       this.retired = retired;
+      this.stoppingOn = stoppingOn;
     }
   }
 
@@ -77,6 +82,7 @@ final class Changes {
     resized.clear();
     started.clear();
     ended.clear();
+    stopping.clear();
   }
 
   /** Each is taken out before it is read, so a change meanwhile is noted again. */

@@ -2,9 +2,12 @@ package capsched.yarn;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
@@ -18,6 +21,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaS
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlacementAllocator;
 import org.apache.hadoop.yarn.server.utils.BuilderUtils;
+import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** Carries the engine's decisions out in Hadoop's books, and tells it which were taken. Needs the write lock. */
 final class Committer {
@@ -53,7 +57,9 @@ final class Committer {
     if (container == null) {
       return;
     }
+    mirror.nodes.notePreempted(container);
     if (eviction.kill) {
+      changes.stopping.add(container.getNodeId());
       scheduler.completedContainer(container,
           SchedulerUtils.createPreemptedContainerStatus(id, SchedulerUtils.PREEMPTED_CONTAINER),
           RMContainerEventType.KILL);
@@ -83,7 +89,16 @@ final class Committer {
 
   /** A master hears of the end of each container that is rolled back, so all that can be is checked first. */
   private void commitAll(SentApp app, Answer.Placement placement) {
-    boolean taken = placement.seats.size() == 1 || !changes.apps.contains(app.id);
+    boolean single = placement.seats.size() == 1;
+    boolean awaitsRoom = false;
+    for (Answer.Seat seat : placement.seats) {
+      awaitsRoom |= changes.stopping.contains(mirror.nodes.node(seat.node).getNodeID());
+    }
+    boolean taken = single && !awaitsRoom || fits(app, placement);
+    if (!taken && awaitsRoom) {
+      return; // Preempted containers have yet to stop. That is no veto, and the engine tries again.
+    }
+    taken &= single || !changes.apps.contains(app.id);
     for (Answer.Seat seat : placement.seats) {
       taken = taken && isStillWanted(app.attempt, app.asks.get(seat.ask), mirror.nodes.node(seat.node));
     }
@@ -101,6 +116,13 @@ final class Committer {
     metrics.add(Metrics.Count.VETOES, 1);
     changes.apps.add(app.id);
     placement.seats.forEach(seat -> changes.nodes.add(mirror.nodes.node(seat.node).getNodeID()));
+  }
+
+  private boolean fits(SentApp app, Answer.Placement placement) {
+    Map<Integer, Resource> needed = new HashMap<>();
+    placement.seats.forEach(seat -> needed.merge(seat.node, app.asks.get(seat.ask).size, Resources::add));
+    return needed.entrySet().stream().allMatch(onNode -> Resources.fitsIn(scheduler.getResourceCalculator(),
+        onNode.getValue(), mirror.nodes.node(onNode.getKey()).getUnallocatedResource()));
   }
 
   /** What may have changed since the engine was told, and Hadoop's commit does not look at. */

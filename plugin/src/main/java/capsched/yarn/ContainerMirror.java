@@ -2,10 +2,13 @@ package capsched.yarn;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 
 /** Sends the containers that start without the engine, and all that end. Opportunistic ones take no room. */
@@ -28,12 +31,17 @@ final class ContainerMirror {
         write(app, container);
       }
     }
+    Set<NodeId> stopping = new HashSet<>();
     for (Changes.Ending ending = changes.ended.poll(); ending != null; ending = changes.ended.poll()) {
       SentApp app = apps.find(ending.id.getApplicationAttemptId().getApplicationId());
       if (app != null) {
         writeName(batch.begin(Message.ENDED).number(app.number), ending.id).flag(ending.retired);
       }
+      if (ending.stoppingOn != null) {
+        stopping.add(ending.stoppingOn);
+      }
     }
+    stopping.forEach(node -> nodes.send(node, false));
   }
 
   /** Returns how many there are. */

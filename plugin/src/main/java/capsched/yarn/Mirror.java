@@ -18,7 +18,7 @@ final class Mirror {
   Mirror(NativeScheduler scheduler, Engine engine, Changes changes) {
     this.changes = changes;
     queues = new QueueMirror(scheduler, engine.batch);
-    nodes = new NodeMirror(scheduler, engine.batch);
+    nodes = new NodeMirror(scheduler, engine.batch, changes.stopping);
     apps = new AppMirror(scheduler, engine.batch);
     containers = new ContainerMirror(engine.batch, nodes, apps);
 

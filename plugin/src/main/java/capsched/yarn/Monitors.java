@@ -14,6 +14,7 @@ final class Monitors extends SchedulingMonitorManager {
 
   private RMContext context;
   private Configuration site;
+  private String[] policies = {};
   private boolean preempts = true;
   private boolean started;
 
@@ -55,17 +56,16 @@ final class Monitors extends SchedulingMonitorManager {
   }
 
   private Configuration inForce() {
-    if (preempts) {
-      return site;
-    }
-    String[] others = Arrays.stream(site.getTrimmedStrings(YarnConfiguration.RM_SCHEDULER_MONITOR_POLICIES))
-        .filter(policy -> !policy.contains(PREEMPTION)).toArray(String[]::new);
-    Configuration without = new Configuration(site);
-    if (others.length == 0) {
-      without.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, false);
+    // A refresh reads no defaults, and Hadoop then leaves its monitors as they are.
+    policies = site.getTrimmedStrings(YarnConfiguration.RM_SCHEDULER_MONITOR_POLICIES, policies);
+    String[] running =
+        Arrays.stream(policies).filter(policy -> preempts || !policy.contains(PREEMPTION)).toArray(String[]::new);
+    Configuration conf = new Configuration(site);
+    if (running.length == 0) {
+      conf.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, false);
     } else {
-      without.setStrings(YarnConfiguration.RM_SCHEDULER_MONITOR_POLICIES, others);
+      conf.setStrings(YarnConfiguration.RM_SCHEDULER_MONITOR_POLICIES, running);
     }
-    return without;
+    return conf;
   }
 }

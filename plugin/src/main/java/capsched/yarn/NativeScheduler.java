@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
@@ -29,6 +28,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
@@ -204,14 +204,26 @@ public class NativeScheduler extends CapacityScheduler {
     }
   }
 
+  @Override
+  protected void nodeUpdate(RMNode node) {
+    super.nodeUpdate(node);
+    if (changes.stopping.contains(node.getNodeID())) {
+      changes.nodes.add(node.getNodeID());
+      thread.wake();
+    }
+  }
+
   /** Every end of a guaranteed container passes here. */
   @Override
   protected void completedContainerInternal(RMContainer container, ContainerStatus status,
       RMContainerEventType event) {
     super.completedContainerInternal(container, status, event);
     if (isFollowed()) {
+      FiCaSchedulerNode node = getNode(container.getNodeId());
+      boolean stopping = node != null && node.isValidContainer(container.getContainerId());
       changes.ended.add(new Changes.Ending(container.getContainerId(),
-          event == RMContainerEventType.RELEASED || status.getExitStatus() == ContainerExitStatus.SUCCESS));
+          event == RMContainerEventType.RELEASED || status.getExitStatus() == ContainerExitStatus.SUCCESS,
+          stopping ? node.getNodeID() : null));
       thread.wake();
     }
     if (container.getContainerRequest() != null) {

@@ -2,15 +2,21 @@ package capsched.yarn;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerNode;
+import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** Sends nodes, under small numbers that are used again. */
 final class NodeMirror {
@@ -29,10 +35,13 @@ final class NodeMirror {
   private final Map<NodeId, Sent> byId = new HashMap<>();
   private final List<Sent> byNumber = new ArrayList<>();
   private final Deque<Sent> spare = new ArrayDeque<>();
+  private final Set<NodeId> stopping;
+  private final Set<RMContainer> preempted = Collections.newSetFromMap(new WeakHashMap<>());
 
-  NodeMirror(NativeScheduler scheduler, Batch batch) {
+  NodeMirror(NativeScheduler scheduler, Batch batch, Set<NodeId> stopping) {
     this.scheduler = scheduler;
     this.batch = batch;
+    this.stopping = stopping;
   }
 
   FiCaSchedulerNode node(int number) {
@@ -47,6 +56,7 @@ final class NodeMirror {
 
   void send(NodeId id, boolean audit) {
     FiCaSchedulerNode node = scheduler.getNode(id);
+    stopping.remove(id);
     if (node == null) {
       forget(id);
       return;
@@ -55,7 +65,27 @@ final class NodeMirror {
     sent.node = node;
     sent.health = healthOf(node);
     batch.begin(Message.NODE).number(sent.number).text(node.getNodeName()).text(node.getRackName())
-        .text(node.getPartition()).resource(node.getTotalResource()).number(sent.health.ordinal()).flag(audit);
+        .text(node.getPartition()).resource(node.getTotalResource()).number(sent.health.ordinal())
+        .resource(stillTaken(node)).flag(audit);
+  }
+
+  /** The engine already keeps that container's room, for whoever it was preempted for. */
+  void notePreempted(RMContainer container) {
+    preempted.add(container);
+  }
+
+  /** When a container is released or killed, its queue has the room back at once, and its node once it has stopped. */
+  private Resource stillTaken(FiCaSchedulerNode node) {
+    Resource taken = Resource.newInstance(0, 0);
+    for (RMContainer container : node.getCopiedListOfRunningContainers()) {
+      boolean ended = container.completed()
+          || scheduler.getApplicationAttempt(container.getApplicationAttemptId()) == null;
+      if (ended && container.getExecutionType() == ExecutionType.GUARANTEED) {
+        stopping.add(node.getNodeID());
+        Resources.addTo(taken, preempted.contains(container) ? Resources.none() : container.getAllocatedResource());
+      }
+    }
+    return taken;
   }
 
   /** No event says that a node has fallen silent, is heard again, or has begun to be decommissioned. */
