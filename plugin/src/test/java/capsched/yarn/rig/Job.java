@@ -166,7 +166,7 @@ public final class Job {
   }
 
   /** Waits for the plugin to say why the job waits, in these words. */
-  public void awaitReason(String... words) {
+  public void awaitReason(String words) {
     eventually(() -> assertThat(diagnostics()).contains("capsched: waiting:").contains(words));
   }
 

@@ -8,7 +8,7 @@ import org.awaitility.core.ThrowingRunnable;
 /** Helpers for code that polls. */
 public final class Waiting {
   /** Only a failing test waits this long, so it allows for a heavily loaded machine. */
-  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("capsched.test.patience", 120));
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("capsched.test.patience", 180));
 
   private Waiting() {}
 

@@ -191,7 +191,7 @@ class LiveClusterTest {
   @Test
   void webServicesShowQueuesReasonsAndMetrics() throws Exception {
     Job job = cluster.job("a").start().ask(16);
-    job.awaitReason();
+    job.awaitReason("node");
 
     assertThat(cluster.get("/ws/v1/cluster/apps/" + job.id)).contains("capsched: waiting:");
     assertThat(cluster.get("/cluster/app/" + job.id)).contains("capsched: waiting:");
