@@ -1,4 +1,4 @@
-// Preloaded into the JVMs of the plugin's tests: a socket that asks for every address gets 127.0.0.1.
+// Preloaded into the JVMs of the plugin's tests: whatever address a socket binds, it gets 127.0.0.1.
 // MapReduce's master and shuffle service have no setting for that. The JVMs use IPv4 only.
 #include <dlfcn.h>
 #include <netinet/in.h>
@@ -12,6 +12,6 @@ extern "C" [[gnu::visibility("default")]] int bind(int socket, const sockaddr* a
   if (size != sizeof(sockaddr_in) || address->sa_family != AF_INET) return real_bind(socket, address, size);
   sockaddr_in local{};
   std::memcpy(&local, address, size);
-  if (local.sin_addr.s_addr == htonl(INADDR_ANY)) local.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  local.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   return real_bind(socket, reinterpret_cast<const sockaddr*>(&local), size);
 }

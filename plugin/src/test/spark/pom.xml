@@ -16,6 +16,12 @@
       <artifactId>spark-yarn_2.13</artifactId>
       <version>4.0.1</version>
     </dependency>
+    <!-- Maven would pick an older one, with which Spark logs nothing. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.16</version>
+    </dependency>
   </dependencies>
 
   <build>

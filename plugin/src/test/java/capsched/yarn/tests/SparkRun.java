@@ -69,6 +69,8 @@ class SparkRun {
         "--class", "capsched.spark.SumOfSquares"));
     Stream.concat(Stream.of(options), Stream.of("spark.yarn.jars=local:" + SPARK + "/jars/*",
         "spark.yarn.stagingDir=" + folder, "spark.ui.enabled=false", "spark.yarn.maxAppAttempts=1",
+        "spark.yarn.appMasterEnv.SPARK_LOCAL_IP=127.0.0.1", "spark.executorEnv.SPARK_LOCAL_IP=127.0.0.1",
+        "spark.hadoop.net.topology.node.switch.mapping.impl=org.apache.hadoop.net.ScriptBasedMapping",
         "spark.scheduler.minRegisteredResourcesRatio=1", "spark.scheduler.maxRegisteredResourcesWaitingTime=300s"))
         .forEach(option -> line.addAll(List.of("--conf", option)));
     line.addAll(List.of(SPARK + "/sum-of-squares.jar", folder + "/result"));
