@@ -1,7 +1,6 @@
 // The running containers, by Hadoop's names and by the allocator's ids.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -19,7 +18,7 @@ class Containers {
   struct Owner {
     AppId app{};
     ContainerName name;
-    auto operator<=>(const Owner&) const = default;
+    bool operator==(const Owner&) const = default;
   };
 
   [[nodiscard]] std::size_t size() const { return owners_.size(); }
@@ -42,7 +41,15 @@ class Containers {
   }
 
  private:
-  std::map<Owner, Entry> entries_;
+  struct Hash {
+    std::size_t operator()(const Owner& owner) const {
+      constexpr std::size_t kSpread = 0x9e3779b97f4a7c15;
+      return (index_of(owner.app) + (static_cast<std::size_t>(owner.name.attempt) << 48)) * kSpread +
+             static_cast<std::size_t>(owner.name.number);
+    }
+  };
+
+  std::unordered_map<Owner, Entry, Hash> entries_;
   std::unordered_map<ContainerId, Owner> owners_;
 };
 

@@ -17,10 +17,11 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
  * stands in for the root: it offers no node, and resolves once for a whole batch.
  */
 final class DeferredResolve {
-  private static final long QUIET_MILLIS = 5;
-  private static final long LONGEST_WAIT_MILLIS = 100;
-  /** Resolving takes at most one part in this many of the time. */
-  private static final long DUTY = 5;
+  /** A batch ends at a pause as long as a resolve takes, within these bounds. */
+  private static final long SHORTEST_PAUSE_MILLIS = 5;
+  private static final long LONGEST_PAUSE_MILLIS = 50;
+  /** With no such pause, it ends after this many times as long as a resolve takes. */
+  private static final long LONGEST_BATCH = 10;
 
   private final CapacityScheduler scheduler;
   private final Changes changes;
@@ -30,7 +31,7 @@ final class DeferredResolve {
   // Written under the write lock.
   private volatile long due = Long.MAX_VALUE;
   private long latest;
-  private long earliest;
+  private long costMillis = LONGEST_PAUSE_MILLIS;
 
   DeferredResolve(CapacityScheduler scheduler, Changes changes) {
     this.scheduler = scheduler;
@@ -68,7 +69,7 @@ final class DeferredResolve {
     restoreHeadroom();
     changes.limits.set(true);
     changes.activation.set(true);
-    earliest = began + DUTY * (Time.monotonicNow() - began);
+    costMillis = Math.max(Time.monotonicNow() - began, SHORTEST_PAUSE_MILLIS);
   }
 
   /**
@@ -97,8 +98,8 @@ final class DeferredResolve {
     }
     if (method.getName().equals("updateClusterResource")) {
       long now = Time.monotonicNow();
-      latest = due == Long.MAX_VALUE ? now + LONGEST_WAIT_MILLIS : latest;
-      due = Math.max(earliest, Math.min(now + QUIET_MILLIS, latest));
+      latest = due == Long.MAX_VALUE ? now + LONGEST_BATCH * costMillis : latest;
+      due = Math.min(now + Math.min(costMillis, LONGEST_PAUSE_MILLIS), latest);
       return null;
     }
     try {

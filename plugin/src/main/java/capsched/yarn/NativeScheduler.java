@@ -1,7 +1,6 @@
 package capsched.yarn;
 
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,8 +23,6 @@ import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
@@ -164,19 +161,13 @@ public class NativeScheduler extends CapacityScheduler {
     }
   }
 
-  /** Rejects a new application whose gang cannot be read. Hadoop's own checks need the capacities to be fresh. */
+  /** Hadoop's own checks of a new application need the capacities to be fresh. */
   private boolean admits(AppAddedSchedulerEvent event) {
     if (!isActive() || event.getIsAppRecovering()) {
       return true;
     }
     resolving.settle();
-    Declaration declaration = new Declaration(rmContext.getRMApps().get(event.getApplicationId()));
-    List<String> refusals = declaration.isEmpty() ? Collections.emptyList() : supervisor.judgeGang(declaration);
-    if (!refusals.isEmpty()) {
-      rmContext.getDispatcher().getEventHandler().handle(new RMAppEvent(event.getApplicationId(),
-          RMAppEventType.APP_REJECTED, "capsched refuses its gang: " + refusals.get(0)));
-    }
-    return refusals.isEmpty();
+    return supervisor.admits(event.getApplicationId());
   }
 
   @Override

@@ -10,7 +10,7 @@ final class Session {
   private static final long LOOK_MILLIS = 100;
   private static final long REVIEW_MILLIS = 1000;
   /** A round's placements are limited so that it takes about this long. */
-  private static final long ROUND_NANOS = 3_000_000;
+  private static final long ROUND_NANOS = 2_000_000;
   private static final int FEWEST_PLACEMENTS = 4;
   private static final int MOST_PLACEMENTS = 256;
 

@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 
 /**
@@ -116,8 +120,19 @@ final class Supervisor {
     }
   }
 
-  /** Why the engine cannot take an application's gang; empty if it can. Needs the write lock. */
-  synchronized List<String> judgeGang(Declaration declaration) {
+  /** Rejects a new application whose gang cannot be read. Needs the write lock. */
+  boolean admits(ApplicationId app) {
+    RMContext context = scheduler.getRMContext();
+    Declaration declaration = new Declaration(context.getRMApps().get(app));
+    List<String> refusals = declaration.isEmpty() ? Collections.emptyList() : judgeGang(declaration);
+    if (!refusals.isEmpty()) {
+      context.getDispatcher().getEventHandler().handle(
+          new RMAppEvent(app, RMAppEventType.APP_REJECTED, "capsched refuses its gang: " + refusals.get(0)));
+    }
+    return refusals.isEmpty();
+  }
+
+  private synchronized List<String> judgeGang(Declaration declaration) {
     List<String> refusals = new ArrayList<>();
     inSession(running -> {
       running.follow();
