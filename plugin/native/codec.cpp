@@ -1,6 +1,7 @@
 // The items of a braced list are evaluated in their order, which is the order on the wire.
 #include "plugin/native/codec.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace capsched::yarn {
@@ -20,7 +21,8 @@ LiveLabel read_label(Reader& in) {
   return {in.text(), in.flag(), read_resources(in), in.list(read_guarantee)};
 }
 
-AskKey read_key(Reader& in) { return {in.number<std::int32_t>(), in.number()}; }
+/// The lowest request id is kept for a gang's ask.
+AskKey read_key(Reader& in) { return {in.number<std::int32_t>(), std::max(in.number(), kGangRequest + 1)}; }
 
 LivePlace read_place(Reader& in) { return {in.text(), in.number(), in.flag()}; }
 
@@ -42,7 +44,10 @@ Resources read_resources(Reader& in) {
   if (types > AllocatorSettings::kMaxResourceTypes)
     throw std::out_of_range("there are too many resource types");
   Resources resources = Resources::filled(types);
-  for (std::size_t type = 0; type < types; ++type) resources.set(type, in.number());
+  // A user may ask for any amount of a custom resource. The most that the allocator takes fits no node
+  // either.
+  for (std::size_t type = 0; type < types; ++type)
+    resources.set(type, std::min(in.number(), AllocatorSettings::kMaxAmount));
   return resources;
 }
 

@@ -6,7 +6,7 @@ namespace capsched::yarn {
 
 std::optional<AskKey> Gang::key() const {
   if (!terms_.priority) return std::nullopt;
-  return AskKey{*terms_.priority, std::numeric_limits<std::int64_t>::min()};
+  return AskKey{*terms_.priority, kGangRequest};
 }
 
 void Gang::clear_requests() { requests_.clear(); }

@@ -40,7 +40,7 @@ class Queues {
   enum class Comparison : std::uint8_t { kChanged, kDue, kDone };
 
   void rebuild_table(Report& report);
-  void tell_limits(const LiveLabel& label);
+  void tell_limits(const LiveLabel& live);
 
   Allocator& allocator_;
   CapacityPlan configured_;

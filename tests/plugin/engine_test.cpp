@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "plugin/native/codec.hpp"
 #include "tests/plugin/manager.hpp"
 
 namespace capsched::yarn {
@@ -49,6 +50,22 @@ TEST(PluginEngine, ReportsErrorsAtOnceAndWarningsWhenHadoopHasTakenTheConfigurat
   EXPECT_THAT(answer_to(batch).warnings, IsEmpty());
   EXPECT_THAT(answer_to(batch.numbers(Message::kTakeConfiguration)).warnings,
               ElementsAre(HasSubstr("UNKNOWN_KEY: ")));
+}
+
+TEST(PluginEngine, ExtremeRequestsWaitAndFailNothing) {
+  Writer out;
+  out.numbers(1).text("root.a").text("ann").numbers(0, true, false, 0).text("").text("");
+  out.numbers(2).text("capsched.gang.min=4000000").text("capsched.gang.size=memory:1000000000000000000");
+  out.numbers(0, 0, 2);
+  for (const Amount memory : {Amount{1024}, kUnlimited})
+    out.numbers(1, kGangRequest, 1, memory).text("").numbers(2'147'483'647, true, 0);
+  Reader in(out.bytes());
+  Manager manager;
+  manager.say(read_app(in));
+  EXPECT_THAT(manager.decide(), IsEmpty());
+  EXPECT_THAT(manager.why(), HasSubstr("its minimum"));
+  manager.cluster.check_totals(4, 1);
+  EXPECT_THAT(manager.report.faults, IsEmpty());
 }
 
 TEST(PluginEngine, ABatchThatIsCutShortOrOutOfOrderThrows) {
