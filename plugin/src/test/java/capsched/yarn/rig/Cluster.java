@@ -136,7 +136,13 @@ public abstract class Cluster {
 
   public void mark() {
     marked = metrics();
-    allocatedAtMark = scheduler().getRootQueueMetrics().getAggregateAllocatedContainers();
+    allocatedAtMark = allocatedByHadoopsCount();
+  }
+
+  private long allocatedByHadoopsCount() {
+    QueueMetrics root = scheduler().getRootQueueMetrics();
+    return root.getAggregateAllocatedContainers() + rm().getRMContext().getNodeLabelManager().getClusterNodeLabelNames()
+        .stream().mapToLong(label -> root.getPartitionQueueMetrics(label).getAggregateAllocatedContainers()).sum();
   }
 
   public String mode() {
@@ -153,7 +159,7 @@ public abstract class Cluster {
   public void assertEngineDecided() {
     assertThat(mode()).as("the mode, after %s", log()).isEqualTo("active");
     eventually(() -> assertThat(count("Decisions")).as("decisions").isPositive()
-        .isEqualTo(scheduler().getRootQueueMetrics().getAggregateAllocatedContainers() - allocatedAtMark));
+        .isEqualTo(allocatedByHadoopsCount() - allocatedAtMark));
     for (String metric : List.of("StockDecisions", "Fallbacks", "AuditFailures", "LimitDifferences")) {
       assertThat(count(metric)).as("%s, after %s", metric, log()).isZero();
     }

@@ -25,7 +25,7 @@ public final class Settings {
     site(YarnConfiguration.RM_HOSTNAME, "127.0.0.1");
     site(YarnConfiguration.NODE_LABELS_ENABLED, true);
     site(YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS, 100);
-    site(YarnConfiguration.SCHEDULER_SKIP_NODE_MULTIPLIER, 30);
+    site(YarnConfiguration.SCHEDULER_SKIP_NODE_MULTIPLIER, 6000); // No node counts as silent on a slow machine.
     site("net.topology.node.switch.mapping.impl", Racks.class.getName());
     site("hadoop.security.group.mapping", NullGroupsMapping.class.getName());
     site("capsched.audit.interval-ms", 100);

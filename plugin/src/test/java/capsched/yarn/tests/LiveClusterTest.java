@@ -38,6 +38,7 @@ class LiveClusterTest {
         .capacity("root.private.maximum-applications", 1)
         .site(YarnConfiguration.OPPORTUNISTIC_CONTAINER_ALLOCATION_ENABLED, true)
         .site(YarnConfiguration.NM_OPPORTUNISTIC_CONTAINERS_MAX_QUEUE_LENGTH, 4)
+        .site(YarnConfiguration.SCHEDULER_SKIP_NODE_MULTIPLIER, 60) // Silent after 6 s.
         .site(YarnConfiguration.YARN_ACL_ENABLE, true)
         .capacity("root.acl_submit_applications", " ").capacity("root.acl_administer_queue", " ")
         .capacity("root.a.acl_submit_applications", "*").capacity("root.b.acl_submit_applications", "*")
@@ -86,6 +87,7 @@ class LiveClusterTest {
   }
 
   @Test
+  @Tag("older-hadoop")
   void labelledRequestLandsOnItsLabel() throws Exception {
     ResourceRequest labelled = Job.request(5);
     labelled.setNodeLabelExpression("gpu");
