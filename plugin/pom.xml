@@ -138,6 +138,7 @@
           <argLine>
             -Xcheck:jni -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput "-XX:LogFile=${project.build.directory}/jvm.log"
             -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED
+            -Djava.util.logging.config.file=/dev/null
             -Djava.net.preferIPv4Stack=true "-Djdk.net.hosts.file=${test.dir}/hosts" "-Dcapsched.test.dir=${test.dir}"
           </argLine>
           <environmentVariables>
