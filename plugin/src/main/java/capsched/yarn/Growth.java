@@ -7,7 +7,7 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.UpdateContainerError;
 import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
-import org.apache.hadoop.yarn.exceptions.SchedulerInvalidResourceRequestException;
+import org.apache.hadoop.yarn.exceptions.YarnRuntimeException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
@@ -56,7 +56,7 @@ final class Growth {
       add.setAccessible(true);
       add.invoke(attempt, UpdateContainerError.newInstance(REASON, request));
     } catch (ReflectiveOperationException e) {
-      throw new SchedulerInvalidResourceRequestException(REASON, e);
+      throw new YarnRuntimeException(REASON, e);
     }
   }
 }
