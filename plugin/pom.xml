@@ -80,6 +80,13 @@
       <version>5.13.3</version>
       <scope>test</scope>
     </dependency>
+    <!-- Hadoop 3.4's MiniYARNCluster uses its assertions. -->
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
