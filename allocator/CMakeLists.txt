@@ -1,12 +1,9 @@
 capsched_library(allocator
   allocator.cpp apps.cpp audit.cpp capped_queues.cpp decisions.cpp demand_index.cpp gang.cpp ledger.cpp
-  node_index.cpp nodes.cpp queues.cpp rules.cpp search.cpp shares.cpp size_classes.cpp snapshot.cpp
-  topology.cpp validate.cpp waiting.cpp)
-target_sources(capsched_allocator PRIVATE borrowing.cpp holds.cpp preferences.cpp starvation.cpp)
-target_sources(capsched_allocator PRIVATE admission.cpp domains.cpp gang_watch.cpp subgroups.cpp)
-target_sources(capsched_allocator PRIVATE
-  preemption.cpp preemption_between.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp
-  preemption_waits.cpp preemption_within.cpp)
+  node_index.cpp nodes.cpp queues.cpp rules.cpp search.cpp shares.cpp size_classes.cpp snapshot.cpp topology.cpp
+  validate.cpp waiting.cpp borrowing.cpp holds.cpp preferences.cpp starvation.cpp admission.cpp domains.cpp
+  gang_watch.cpp subgroups.cpp preemption.cpp preemption_between.cpp preemption_claims.cpp preemption_search.cpp
+  preemption_trial.cpp preemption_waits.cpp preemption_within.cpp)
 target_link_libraries(capsched_allocator PUBLIC capsched_core)
 find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
