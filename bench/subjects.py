@@ -17,7 +17,7 @@ from tests.conformance.oracle import ask, ask_about_folders
 
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "build" / "bench"
-PLUGIN_JAR = ROOT / "plugin" / "target" / "capsched-yarn.jar"
+PLUGIN_JAR = ROOT / "build" / "release" / "capsched-yarn.jar"
 
 # The ways to run a scheduler, as options of rmbench.
 ON_HEARTBEATS = "-Dcs.schedule-asynchronously.enable=false"

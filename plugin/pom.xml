@@ -157,6 +157,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration><outputDirectory>${native.dir}/..</outputDirectory></configuration>
       </plugin>
     </plugins>
   </build>

@@ -43,7 +43,7 @@ maven() {
   mvn --batch-mode --quiet -Dstyle.color=never -f "$root/plugin/pom.xml" "$@" </dev/null
 }
 
-# Leaves plugin/target/capsched-yarn.jar.
+# Leaves build/release/capsched-yarn.jar.
 build_plugin() {
   need_java
   build release capsched_yarn
