@@ -24,6 +24,7 @@ ON_HEARTBEATS = "-Dcs.schedule-asynchronously.enable=false"
 ASYNCHRONOUS = "-Dcs.schedule-asynchronously.enable=true"
 PLUGIN = "--scheduler capsched.yarn.NativeScheduler"
 
+
 @dataclass(frozen=True)
 class Settings:
     capsched: Path

@@ -33,6 +33,22 @@ final class Mirror {
 
   /** The order is that in which things refer to each other. A queue goes only after its applications. */
   void sendChanges() {
+    List<FiCaSchedulerApp> attempts = sendQueuesForChangedApps();
+    Changes.drain(changes.nodes).forEach(id -> nodes.send(id, false));
+    attempts.forEach(attempt -> apps.send(attempt, false));
+    containers.sendChanges(changes);
+    // Masters need no lock. One that asked before those containers ended must be in line for their room.
+    sendQueuesForChangedApps().forEach(attempt -> apps.send(attempt, false));
+    for (ApplicationId id : Changes.drain(changes.resized)) {
+      SentApp app = apps.find(id);
+      if (app != null) {
+        containers.sendAll(app, false);
+      }
+    }
+  }
+
+  /** Forgets the applications that are gone, and returns the other changed ones, the oldest first. */
+  private List<FiCaSchedulerApp> sendQueuesForChangedApps() {
     List<FiCaSchedulerApp> attempts = new ArrayList<>();
     boolean newLimits = changes.limits.getAndSet(false);
     for (ApplicationId id : Changes.drain(changes.apps)) {
@@ -47,15 +63,7 @@ final class Mirror {
     if (newLimits) {
       queues.send();
     }
-    Changes.drain(changes.nodes).forEach(id -> nodes.send(id, false));
     attempts.sort(Comparator.comparing(FiCaSchedulerApp::getApplicationId));
-    attempts.forEach(attempt -> apps.send(attempt, false));
-    containers.sendChanges(changes);
-    for (ApplicationId id : Changes.drain(changes.resized)) {
-      SentApp app = apps.find(id);
-      if (app != null) {
-        containers.sendAll(app, false);
-      }
-    }
+    return attempts;
   }
 }
