@@ -26,6 +26,7 @@ class QueueTest extends EngineTest {
     List<Container> held = filler.awaitContainers(5);
     older.ask(5);
     urgent.ask(5);
+    cluster.settle();
 
     filler.release(held.subList(0, 2));
     urgent.settleAt(2);
