@@ -35,6 +35,7 @@ CapacityPlan plan_of(const std::vector<std::pair<std::string, std::string>>& set
                      std::string_view release = "3.5") {
   std::vector<ConfigProperty> properties;
   for (const auto& [key, value] : settings)
+  properties.reserve(settings.size());
     properties.push_back({key.starts_with("root.") ? "yarn.scheduler.capacity." + key : key, value});
   return CapacityPlan(properties, release);
 }
