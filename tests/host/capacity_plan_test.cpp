@@ -34,8 +34,8 @@ TEST(CapacityPlan, ReturnsErrorsAndNeverThrows) {
 CapacityPlan plan_of(const std::vector<std::pair<std::string, std::string>>& settings,
                      std::string_view release = "3.5") {
   std::vector<ConfigProperty> properties;
-  for (const auto& [key, value] : settings)
   properties.reserve(settings.size());
+  for (const auto& [key, value] : settings)
     properties.push_back({key.starts_with("root.") ? "yarn.scheduler.capacity." + key : key, value});
   return CapacityPlan(properties, release);
 }
