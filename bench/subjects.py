@@ -122,7 +122,10 @@ class RmBench:
     def measure_way(self, way: str, settings: Settings) -> Figures:
         words = f"--phase {self.phase} --seconds {settings.churn_seconds} {self.size} {way}".split()
         environment = {**os.environ, "PLUGIN": str(PLUGIN_JAR) if way == PLUGIN else ""}
-        done = subprocess.run([ROOT / "bench/rmbench", *words], env=environment, stdout=subprocess.PIPE, check=True)
+        # A run may exit during a native call, which leaves a crash marker that must not reach the next run.
+        with tempfile.TemporaryDirectory() as markers:
+            words.append(f"-Dcapsched.marker.dir={markers}")
+            done = subprocess.run([ROOT / "bench/rmbench", *words], env=environment, stdout=subprocess.PIPE, check=True)
         [line] = [line for line in map(json.loads, done.stdout.splitlines()) if line["phase"] == self.phase]
         print(f"  {way}: {json.dumps(line)}", file=sys.stderr)
         if way == PLUGIN and (line["plugin"]["StockDecisions"] or line["plugin"]["Fallbacks"]):
