@@ -26,12 +26,6 @@ Diagnostic not_open(ProposalId proposal) {
   return alloc::invalid_call(fmt::format("proposal {} is unknown, settled or withdrawn", index_of(proposal)));
 }
 
-// `return {}` would fill the room for an error with zeros, which shows in calls made once per container.
-Result<void> success() {
-  static const Result<void> done;
-  return done;
-}
-
 }  // namespace
 
 struct Allocator::State {
@@ -170,7 +164,7 @@ Result<void> Allocator::release(ContainerId container) {
     return alloc::invalid_call(fmt::format("container {} is not running", index_of(container)));
   }
   alloc::release(state_->change(), slot);
-  return success();
+  return {};
 }
 
 std::span<const Proposal> Allocator::decide(Millis now, std::size_t most) {
@@ -187,7 +181,7 @@ Result<void> Allocator::confirm(ProposalId proposal) {
   const alloc::Slot slot = alloc::find_proposal(state_->books, proposal);
   if (slot == alloc::kNoSlot) return not_open(proposal);
   state_->may_have_more |= alloc::confirm(state_->books, slot);
-  return success();
+  return {};
 }
 
 Result<void> Allocator::reject(ProposalId proposal) {

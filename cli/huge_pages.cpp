@@ -23,9 +23,10 @@ void prefer_huge_pages() {
   mallopt(M_MMAP_MAX, kUsualMaps);
   void* start = block;
   std::size_t size = kReserve;
-  if (block != nullptr && std::align(kHugePage, kHugePage, start, size) != nullptr)
-    madvise(start, size, MADV_HUGEPAGE);
-  std::free(block);
+  if (block == nullptr || std::align(kHugePage, kHugePage, start, size) == nullptr) return std::free(block);
+  madvise(start, size, MADV_HUGEPAGE);
+  // What lies before the first huge page stays taken, or it would be faulted in 4 KiB at a time.
+  [[maybe_unused]] static void* const volatile kHead = std::realloc(block, kReserve - size + 1);
 #endif
 }
 

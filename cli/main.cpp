@@ -1,4 +1,6 @@
 // The program: options in, one command run, an exit status out.
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -10,14 +12,29 @@
 namespace capsched::cli {
 namespace {
 
+struct Definition {
+  std::string_view command;
+  void (*define)(CommandLine&);
+};
+
+/// In the order of --help.
+constexpr std::array kDefinitions{
+    Definition{"check", define_check},       Definition{"show", define_show},
+    Definition{"diff", define_diff},         Definition{"place", define_place},
+    Definition{"simulate", define_simulate}, Definition{"explain", define_explain},
+};
+
+/// Declaring every command's options would be a twentieth of a check, so a named command is declared alone.
+void define_commands(CommandLine& line, std::string_view first_word) {
+  const auto* named = std::ranges::find(kDefinitions, first_word, &Definition::command);
+  if (named != kDefinitions.end()) return named->define(line);
+  for (const Definition& definition : kDefinitions) definition.define(line);
+}
+
 int run_program(int argc, char** argv) {
   CommandLine line;
-  define_check(line);
-  define_show(line);
-  define_diff(line);
-  define_place(line);
-  define_simulate(line);
-  define_explain(line);
+  define_commands(line, argc > 1 ? argv[1] : "");
+
   const int status = line.run(argc, argv);
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
   print_line(std::string("capsched: error: cannot write the result: ") + std::strerror(errno), stderr);

@@ -72,15 +72,13 @@ KeyReader KeyReader::for_queue(KeyNode node, std::string_view path) const {
   return reader;
 }
 
-Value KeyReader::value(Key key) const {
-  if (!node_.may_have_child(kFirstPartBits[static_cast<std::size_t>(key)])) return {};
+const Property* KeyReader::find(Key key) const {
+  if (!node_.may_have_child(kFirstPartBits[static_cast<std::size_t>(key)])) return nullptr;
   const KeySpec& spec = spec_of(key);
-  const Property* property = version_ < spec.since ? nullptr : node_.find(spec.name);
-  return property == nullptr ? Value{} : value(property);
+  return version_ < spec.since ? nullptr : node_.find(spec.name);
 }
 
-Value KeyReader::value(const Property* property) const {
-  if (property == nullptr) return {};
+Value KeyReader::expand(const Property* property) const {
   std::optional<std::string> text = substitution_->expand(*property);
   for (const Assumption& made : substitution_->take_assumptions()) {
     report(Severity::kNote, code::kEnvironmentAssumed, property->where(),
@@ -98,9 +96,9 @@ Value KeyReader::value(const Property* property) const {
 }
 
 bool KeyReader::boolean(Key key) const {
-  const Value found = value(key);
+  const Property* found = find(key);
   const bool fallback = spec_of(key).fallback == "true";
-  return found ? java::parse_boolean(found.text).value_or(fallback) : fallback;
+  return found != nullptr ? java::parse_boolean(expand(found).text).value_or(fallback) : fallback;
 }
 
 int KeyReader::integer(Key key) const { return integer(value(key), static_cast<int>(whole_default(key))); }

@@ -36,8 +36,10 @@ class KeyReader {
   [[nodiscard]] HadoopVersion version() const { return version_; }
 
   /// Unset if this Hadoop version does not know the key.
-  [[nodiscard]] Value value(Key key) const;
-  [[nodiscard]] Value value(const Property* property) const;
+  [[nodiscard]] Value value(Key key) const { return value(find(key)); }
+  [[nodiscard]] Value value(const Property* property) const {
+    return property == nullptr ? Value() : expand(property);
+  }
 
   // Without a fallback, an unset or unreadable key gives the table's default.
   [[nodiscard]] bool boolean(Key key) const;
@@ -63,6 +65,9 @@ class KeyReader {
   void reject_number(const Value& value, NumberForm form) const;
 
  private:
+  [[nodiscard]] const Property* find(Key key) const;
+  [[nodiscard]] Value expand(const Property* property) const;
+
   KeyNode node_;
   HadoopVersion version_;
   Substitution* substitution_;

@@ -28,8 +28,10 @@ constexpr ByteSet kOneLine = with_literals({});
 constexpr ByteSet kProse = with_literals(kSpaces);
 
 std::string_view take_all(std::string_view& text, const ByteSet& set) {
+  const auto has = [&](std::size_t at) { return set[static_cast<unsigned char>(text[at])]; };
   std::size_t size = 0;
-  while (size < text.size() && set[static_cast<unsigned char>(text[size])]) ++size;
+  while (size + 4 <= text.size() && has(size) && has(size + 1) && has(size + 2) && has(size + 3)) size += 4;
+  while (size < text.size() && has(size)) ++size;
   const std::string_view taken = text.substr(0, size);
   text.remove_prefix(size);
   return taken;
@@ -55,9 +57,11 @@ std::optional<PlainProperty> take_property(std::string_view& text) {
   if (!take(rest, "</name>") || !take_after_spaces(rest, "<value>")) return std::nullopt;
   found.value = take_all(rest, kOneLine);
   if (!take(rest, "</value>")) return std::nullopt;
-  found.described = take_after_spaces(rest, "<description>");
-  if (found.described) take_all(rest, kProse);
-  if (found.described && !take(rest, "</description>")) return std::nullopt;
+  if (take_after_spaces(rest, "<description>")) {
+    take_all(rest, kProse);
+    if (!take(rest, "</description>")) return std::nullopt;
+    found.described = true;
+  }
   if (!take_after_spaces(rest, "</property>") || found.name.empty() || found.value.empty() ||
       text.size() - rest.size() > limits::kXmlTokenBytes)
     return std::nullopt;

@@ -108,6 +108,7 @@ int applications_per_user(int applications, float user_limit_percent, float user
 int Measure::compare(const Resources& a, const Resources& b) const {
   if (calculator_ == Calculator::kMemoryOnly)
     return a[kMemory] < b[kMemory] ? -1 : a[kMemory] > b[kMemory] ? 1 : 0;
+  if (a == b) return 0;
   if (total_.is_zero()) return static_cast<int>(fits_in(b, a)) - static_cast<int>(fits_in(a, b));
   Shares of_a;
   Shares of_b;

@@ -70,7 +70,7 @@ void read_default_label(const QueueReading& reading) {
              std::ranges::includes(queue.accessible_labels, reading.parent->accessible_labels)) {
     queue.default_label = reading.parent->default_label;
   }
-  if (!queue.is_leaf() || !queue.default_label) return;
+  if (!queue.is_leaf() || !queue.default_label || queue.default_label->empty()) return;
   const std::string labels = replace_all(*queue.default_label, "&&", "\x01");
   for (const std::string_view label : split_list(labels, '\x01')) {
     if (queue.can_access(label)) continue;

@@ -33,12 +33,22 @@ std::vector<std::string_view> child_names(const Value& list) {
   return names;
 }
 
+/// A guess from the lists as typed. Queues are large, so it pays not to move them as their table grows.
+std::size_t most_queues_listed(const Properties& properties) {
+  std::size_t listed = 1;
+  for (const Property& property : properties.history()) {
+    if (property.key.ends_with(".queues")) listed += 1 + std::ranges::count(property.value, ',');
+  }
+  return std::min(listed, limits::kQueues);
+}
+
 class TreeBuilder {
  public:
   TreeBuilder(QueueTree& tree, const KeyReader& scheduler) : tree_(tree), scheduler_(scheduler) {}
 
   void build() {
     tree_.defaults = std::make_shared<QueueDefaults>(QueueDefaults::read(scheduler_));
+    tree_.queues.reserve(most_queues_listed(tree_.configuration->properties));
     add({.path = "root", .name = "root", .keys = scheduler_.node().at("root")});
     index_names();
     for (const Queue& queue : tree_.queues) {
@@ -47,7 +57,7 @@ class TreeBuilder {
   }
 
  private:
-  void add(Queue made) {
+  void add(Queue&& made) {
     const auto id = id_at<QueueId>(tree_.queues.size());
     const KeyReader keys = scheduler_.for_queue(made.keys, made.path);
     const Value list = made.kind == QueueKind::kReservation ? Value{} : keys.value(Key::kQueues);

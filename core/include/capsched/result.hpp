@@ -31,7 +31,8 @@ class [[nodiscard]] Result {
 template <>
 class [[nodiscard]] Result<void> {
  public:
-  Result() = default;
+  /// Not defaulted: `return {}` would then fill the room for an error with zeros.
+  Result() noexcept : error_(std::nullopt) {}
   Result(Diagnostic error) : error_(std::move(error)) {}
 
   explicit operator bool() const { return !error_; }
