@@ -151,7 +151,6 @@ void set_ask(Books& books, App& app, AskKey key, const AskSpec& spec) {
   }
   if (spec.gang) end_holds(books, ask);
   ask.gang = spec.gang;
-  ask.master = spec.master;
   set_preferences(books, ask, spec.prefer);
   set_counts(books, ask, spec.count, ask.proposed);
   seat_ask(ask);

@@ -26,6 +26,8 @@ struct Preferred {
   Preferences left;             ///< the host's counts less the open proposals, so some may be negative
   std::map<Slot, Match> open;   ///< by unsettled proposal
   std::optional<Millis> since;  ///< when it first missed
+  std::int64_t since_turn = 0;  ///< its label's `turns` at that time
+  std::int64_t run = 0;         ///< containers in its racks since any node would have done
   Seat timer;                   ///< in Books::delays
 };
 

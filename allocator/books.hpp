@@ -48,8 +48,7 @@ struct Ask {
   AppLane* lane = nullptr;
   SizeMask size_class = 0;  ///< meaningful while something is pending
   Seat seat;
-  bool packs = false;  ///< it wants a custom resource, and so the fullest node
-  bool master = false;
+  bool packs = false;      ///< it wants a custom resource, and so the fullest node
   bool overtaken = false;  ///< at a review of starvation, and since then served only through holds
   Amounts size;
   std::unique_ptr<Preferred> preferred;
@@ -67,6 +66,7 @@ struct Ask {
   Seat borrowing;
 
   [[nodiscard]] Rank rank() const { return {ordinal(std::int64_t{key.priority}), ordinal(key.request)}; }
+  [[nodiscard]] bool is_master() const { return key == kMasterKey; }
   [[nodiscard]] std::int64_t pending() const { return std::max<std::int64_t>(0, count - proposed); }
   /// How many containers the next proposal has.
   [[nodiscard]] std::int64_t batch() const {
@@ -271,7 +271,8 @@ struct Partition {
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
   GangWatches watches;
-  Ranking<Ask> delayed;       ///< asks that found only nodes that they may not take, or not yet
+  std::int64_t turns = 0;  ///< won by asks for this label
+  Ranking<Ask> delayed;  ///< asks that found only nodes that they may not take, by the turn that changes that
   std::vector<NodeId> freed;  ///< nodes that those have yet to be shown
 
   bool borrows = false;             ///< it is the one without a label, and has had a lender

@@ -90,7 +90,7 @@ void set_exclusive(Books& books, LabelId label, bool exclusive) {
 
 bool wants_to_borrow(const Ask& ask) {
   const Partition& home = *ask.lane->partition;
-  return home.borrows && ask.pending() > 0 && !ask.gang && !ask.master &&
+  return home.borrows && ask.pending() > 0 && !ask.gang && !ask.is_master() &&
          (ask.parked_in == nullptr || ask.parked_in == &home.delayed);
 }
 

@@ -57,6 +57,7 @@ void propose_in_turn(Books& books, Ask& ask, Partition& partition, Batch& batch,
   const std::vector<Ask*> overtaken = review ? overtaken_by(books, ask, partition) : std::vector<Ask*>{};
   ask.overtaken = false;
   propose(books, ask, ask.batch(), batch, node_for);
+  ++ask.lane->partition->turns;
   if (review) review_starvation(books, partition, overtaken);
 }
 
@@ -89,7 +90,7 @@ void serve_one(Books& books, Turn turn, Batch& batch) {
   Partition& partition = *turn.node->partition;
   // A borrower has met its preferences in the search.
   if (ask.preferred && &partition == ask.lane->partition) turn.node = take_turn_at(books, ask, partition);
-  if (turn.node == nullptr) return park(ask, partition.delayed, 0);
+  if (turn.node == nullptr) return park_until_delay_ends(books, ask);
   propose_in_turn(books, ask, partition, batch, [&](std::int64_t) { return turn.node; });
 }
 

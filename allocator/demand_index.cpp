@@ -319,6 +319,7 @@ void wake_unblocked(Books& books) {
     if (partition->room_grew && !partition->parked.empty()) wake_gangs(*partition);
     if (partition->room_grew && !partition->watches.changed.empty()) update_watches(books, *partition);
     partition->room_grew = false;
+    unpark_up_to(partition->delayed, ordinal(partition->turns));
     if (!partition->freed.empty()) wake_for_freed_nodes(books, *partition);
   }
   end_delays(books);

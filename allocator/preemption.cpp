@@ -36,7 +36,7 @@ class Round {
         apps_(apps_by_leaf(books)),
         between_(books, settings, apps_),
         within_(books, settings, apps_),
-        trial_(books, settings.master),
+        trial_(books),
         search_(books, trial_),
         noticed_(books.shares.types()),
         cleared_at_(now) {}

@@ -24,7 +24,7 @@ bool is_borrowed(const Container& container) {
 
 }  // namespace
 
-Trial::Trial(Books& books, std::optional<AskKey> master) : books_(books), master_(master) {
+Trial::Trial(Books& books) : books_(books) {
   for (const auto& [id, kill_at] : books.claims.notices) {
     if (const Slot slot = books.containers.find(id); slot != kNoSlot) noticed_.set(slot, true);
   }
@@ -39,7 +39,7 @@ void Trial::apply(const Step& step, Amount direction) {
   if (step.slot == kNoSlot) return;
   evicted_.set(step.slot, sign < 0);
   const Ask* ask = books_.containers[step.slot].ask;
-  if (ask->gang || ask->key == master_) evicted_of_[ask] -= sign;
+  if (ask->gang || ask->is_master()) evicted_of_[ask] -= sign;
 }
 
 void Trial::record(const Step& step) { apply(steps_.emplace_back(step), 1); }
@@ -169,7 +169,7 @@ std::int64_t Trial::left_of(const Ask& ask) const {
 }
 
 Harm Trial::harm_of(const Ask& ask) const {
-  if (ask.key == master_) return Harm::kApplication;
+  if (ask.is_master()) return Harm::kApplication;
   return ask.gang && left_of(ask) <= ask.gang->min ? Harm::kGang : Harm::kContainer;
 }
 
@@ -275,8 +275,8 @@ bool Trial::make_room_under_limits(Harm harm) {
 // Whether one of the ask's victims could be spared without the others.
 bool Trial::can_run_alone(const Ask& ask) const {
   if (ask.gang && left_of(ask) + 1 < ask.gang->min) return false;
-  if (!master_ || ask.key == master_) return true;
-  const auto master = ask.app->asks.find(*master_);
+  if (ask.is_master()) return true;
+  const auto master = ask.app->asks.find(kMasterKey);
   return master == ask.app->asks.end() || left_of(master->second) == master->second.held;
 }
 

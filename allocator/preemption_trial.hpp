@@ -22,7 +22,7 @@ class Trial {
  public:
   using Mark = std::size_t;
 
-  Trial(Books& books, std::optional<AskKey> master);
+  explicit Trial(Books& books);
 
   [[nodiscard]] Mark mark() const { return steps_.size(); }
   void undo(Mark mark);
@@ -88,7 +88,6 @@ class Trial {
   std::vector<Slot> needed_victims(Mark since, const Listing& listed);
 
   Books& books_;
-  std::optional<AskKey> master_;
   BySlot<bool> noticed_;
   std::unordered_map<const App*, std::vector<Slot>> containers_;
   std::map<Donors::Kind, std::deque<Slot>> ranked_;  ///< candidates on any node, the best first

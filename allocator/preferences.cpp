@@ -34,9 +34,28 @@ std::int64_t misses_before_anywhere(const LocalityDelay& delay, const Ask& ask, 
   return times(ask.pending(), std::min(places, nodes)) / nodes;
 }
 
+std::int64_t node_count(Books& books) { return std::max<std::int64_t>(1, directory_of(books).size); }
+
+std::int64_t misses_before(Books& books, const Ask& ask, Locality locality) {
+  if (locality == Locality::kNode) return 0;
+  const LocalityDelay& delay = books.locality_delay;
+  const std::int64_t nodes = node_count(books);
+  std::int64_t misses = ask.preferred->left.relax ? misses_before_anywhere(delay, ask, nodes) : kUnlimited;
+  // Once any node will do, so will one in a preferred rack.
+  if (locality == Locality::kRack) misses = std::min<std::int64_t>(misses, delay.node);
+  return std::clamp<std::int64_t>(misses, 0, nodes);
+}
+
 bool delay_has_passed(Books& books, const Ask& ask, const Node& node) {
   const std::optional<Locality> match = match_of(ask.preferred->left, node);
-  return match && time_waited(books, ask) >= delay_before(books, ask, *match);
+  return match && has_waited_for(books, ask, *match);
+}
+
+// The nearest kind of node that the ask must still wait for.
+std::optional<Locality> next_step(Books& books, const Ask& ask) {
+  if (!has_waited_for(books, ask, Locality::kRack)) return Locality::kRack;
+  const bool goes_on = ask.preferred->left.relax && !has_waited_for(books, ask, Locality::kAnywhere);
+  return goes_on ? std::optional(Locality::kAnywhere) : std::nullopt;
 }
 
 void set_timer(Books& books, Ask& ask, std::optional<Millis> at) {
@@ -45,17 +64,24 @@ void set_timer(Books& books, Ask& ask, std::optional<Millis> at) {
 
 void end_wait(Books& books, Ask& ask) {
   ask.preferred->since.reset();
+  ask.preferred->run = 0;
   set_timer(books, ask, std::nullopt);
 }
 
 void go_on_waiting(Books& books, Ask& ask) {
   Preferred& preferred = *ask.preferred;
+  if (!preferred.since) preferred.since_turn = ask.lane->partition->turns;
   const Millis since = preferred.since.value_or(books.now);
   preferred.since = since;
-  Millis delay = delay_before(books, ask, Locality::kRack);
-  if (delay <= time_waited(books, ask) && preferred.left.relax)
-    delay = delay_before(books, ask, Locality::kAnywhere);
-  set_timer(books, ask, delay > time_waited(books, ask) ? std::optional(after(since, delay)) : std::nullopt);
+  const std::optional<Locality> step = next_step(books, ask);
+  set_timer(books, ask, step ? std::optional(after(since, delay_before(books, ask, *step))) : std::nullopt);
+}
+
+// Once any node will do, Hadoop's ask takes those that report, and only so many of them are in the rack.
+bool rack_restarts_wait(Books& books, Ask& ask, const Node& node) {
+  if (!books.locality_delay.rack_resets) return false;
+  if (!ask.preferred->left.relax || !has_waited_for(books, ask, Locality::kAnywhere)) return true;
+  return ++ask.preferred->run * std::ssize(directory_of(books).nodes.at(node.rack)) >= node_count(books);
 }
 
 void add_to_counts(Preferences& prefer, const Match& match, std::int64_t change) {
@@ -87,13 +113,15 @@ std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
 }
 
 Millis delay_before(Books& books, const Ask& ask, Locality locality) {
-  if (locality == Locality::kNode) return 0;
-  const LocalityDelay& delay = books.locality_delay;
-  const std::int64_t nodes = std::max<std::int64_t>(1, directory_of(books).size);
-  std::int64_t misses = ask.preferred->left.relax ? misses_before_anywhere(delay, ask, nodes) : kUnlimited;
-  // Once any node will do, so will one in a preferred rack.
-  if (locality == Locality::kRack) misses = std::min<std::int64_t>(misses, delay.node);
-  return (std::clamp<std::int64_t>(misses, 0, nodes) * delay.heartbeat + nodes - 1) / nodes;
+  const std::int64_t nodes = node_count(books);
+  return (misses_before(books, ask, locality) * books.locality_delay.heartbeat + nodes - 1) / nodes;
+}
+
+bool has_waited_for(Books& books, const Ask& ask, Locality locality) {
+  const Preferred& preferred = *ask.preferred;
+  const std::int64_t passed = preferred.since ? ask.lane->partition->turns - preferred.since_turn : 0;
+  return passed >= misses_before(books, ask, locality) ||
+         time_waited(books, ask) >= delay_before(books, ask, locality);
 }
 
 Millis time_waited(const Books& books, const Ask& ask) {
@@ -132,13 +160,20 @@ Node* take_turn_at(Books& books, Ask& ask, const Partition& partition) {
   return nullptr;
 }
 
+void park_until_delay_ends(Books& books, Ask& ask) {
+  const std::optional<Locality> step = next_step(books, ask);
+  park(ask, ask.lane->partition->delayed,
+       ordinal(step ? ask.preferred->since_turn + misses_before(books, ask, *step) : kUnlimited));
+}
+
 Locality use_match(Books& books, Ask& ask, Slot proposal) {
   Preferred& preferred = *ask.preferred;
   const Node& node = *books.containers[proposal].node;
   const Locality locality = match_of(preferred.left, node).value_or(Locality::kAnywhere);
+  const bool restarts =
+      locality == Locality::kNode || (locality == Locality::kRack && rack_restarts_wait(books, ask, node));
   add_to_counts(preferred.left, preferred.open[proposal] = {locality, node.name, node.rack}, -1);
-  if (locality == Locality::kNode || (locality == Locality::kRack && books.locality_delay.rack_resets))
-    end_wait(books, ask);
+  if (restarts) end_wait(books, ask);
   return locality;
 }
 

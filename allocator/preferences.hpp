@@ -14,6 +14,8 @@ namespace capsched::alloc {
 std::optional<Locality> match_of(const Preferences& prefer, const Node& node);
 /// How long the ask waits before it takes such a node. It must have preferences.
 Millis delay_before(Books& books, const Ask& ask, Locality locality);
+/// Whether that time has passed, or as many containers as it stands for have been placed meanwhile.
+bool has_waited_for(Books& books, const Ask& ask, Locality locality);
 /// Since it first missed, or 0.
 Millis time_waited(const Books& books, const Ask& ask);
 
@@ -21,6 +23,8 @@ Millis time_waited(const Books& books, const Ask& ask);
 Node* best_match(Books& books, const Ask& ask, const Partition& partition);
 /// The same if its delay has passed. If not, the wait begins or goes on.
 Node* take_turn_at(Books& books, Ask& ask, const Partition& partition);
+/// For an ask whose turn on its own label has found no node.
+void park_until_delay_ends(Books& books, Ask& ask);
 
 /// Lowers the counts that the proposal meets, until settle_match().
 Locality use_match(Books& books, Ask& ask, Slot proposal);

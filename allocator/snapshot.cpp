@@ -27,9 +27,9 @@ AllocatorSnapshot take_snapshot(const Books& books) {
     snapshot.apps.push_back({id, spec_of(*app)});
     for (const auto& [key, ask] : app->asks) {
       if (ask.lane == nullptr) continue;
-      snapshot.apps.back().asks.push_back({key,
-                                           {ask.size.resources(), ask.lane->partition->label, ask.count,
-                                            ask.gang, preferences_of(ask), ask.master}});
+      snapshot.apps.back().asks.push_back(
+          {key,
+           {ask.size.resources(), ask.lane->partition->label, ask.count, ask.gang, preferences_of(ask)}});
     }
     for (RunningContainer& container : running_containers(books, *app))
       snapshot.containers.push_back(std::move(container));

@@ -110,7 +110,7 @@ bool can_be_cleared(const Books& books, const Node& node, const Amounts& size) {
   Amounts room = node.capacity;
   for (const Slot slot : node.containers.slots(books.containers)) {
     const Container& container = books.containers[slot];
-    if (container.ask->master) room.add(size_of(container), -1);
+    if (container.ask->is_master()) room.add(size_of(container), -1);
   }
   for (std::size_t type = 0; type < books.shares.counted(); ++type) {
     if (size[type] > room[type]) return false;

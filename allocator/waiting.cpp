@@ -106,10 +106,11 @@ std::optional<Wait> stopped_by_preferences(Books& books, const Ask& ask, const P
     return Wait{.cause = WaitCause::kPreferredNodesFull,
                 .limit = std::ranges::count_if(books.nodes, would_do)};
   }
-  const Millis delay =
-      delay_before(books, ask, match_of(ask.preferred->left, *best).value_or(Locality::kAnywhere));
-  if (time_waited(books, ask) >= delay) return std::nullopt;
-  return Wait{.cause = WaitCause::kLocalityDelay, .used = time_waited(books, ask), .limit = delay};
+  const Locality locality = match_of(ask.preferred->left, *best).value_or(Locality::kAnywhere);
+  if (has_waited_for(books, ask, locality)) return std::nullopt;
+  return Wait{.cause = WaitCause::kLocalityDelay,
+              .used = time_waited(books, ask),
+              .limit = delay_before(books, ask, locality)};
 }
 
 std::optional<Wait> stopped_by_own_holds(const Books& books, const Ask& ask) {

@@ -18,9 +18,6 @@
 
 namespace capsched::sim {
 
-/// Before any request's.
-inline constexpr AskKey kMasterKey{std::numeric_limits<std::int32_t>::min(), 0};
-
 /// The containers that one ask lacks, the longest-wanted first.
 class Backlog {
  public:

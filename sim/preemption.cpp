@@ -12,7 +12,6 @@ void Preemption::read_keys() {
   read_from_ = host_.tree().configuration;
   const std::optional<PlannedPreemption> planned = read_preemption(host_.tree());
   settings_ = planned ? planned->settings : PreemptionSettings{.observe_only = true};
-  settings_.master = master_;
   if (!planned) return;
   any_protection_ = std::ranges::any_of(read_from_->properties.history(), [](const Property& property) {
     return property.key.ends_with(name_of(Key::kDisablePreemption));

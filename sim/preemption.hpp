@@ -14,7 +14,7 @@ namespace capsched::sim {
 class Preemption {
  public:
   /// `host` must outlive this.
-  Preemption(HostedCluster& host, AskKey master) : host_(host), master_(master) {}
+  explicit Preemption(HostedCluster& host) : host_(host) {}
 
   /// Call it after each instant that is played. Throws InputError if a key's value is unusable.
   void note_change(Millis now);
@@ -27,7 +27,6 @@ class Preemption {
   void schedule(Millis earliest);
 
   HostedCluster& host_;
-  AskKey master_;
   std::shared_ptr<const Configuration> read_from_;
   PreemptionSettings settings_;  ///< `observe_only` also stands for off
   bool any_protection_ = false;  ///< whether a key could protect a queue, even one that is made later

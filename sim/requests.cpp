@@ -79,7 +79,6 @@ CheckedAsk check_master(const Application& app, const Queue& leaf, const HostedC
   if (std::holds_alternative<AskSpec>(ask) && !label.empty() && !leaf.can_access(label)) {
     return no_label_access(leaf, label);
   }
-  if (auto* spec = std::get_if<AskSpec>(&ask)) spec->master = true;
   return ask;
 }
 

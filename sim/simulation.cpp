@@ -39,7 +39,7 @@ class Simulation {
       : options_(options),
         host_(tree, cluster),
         apps_(host_, workload),
-        preemption_(host_, kMasterKey),
+        preemption_(host_),
         monitors_(host_),
         events_(workload.events),
         workload_file_(workload.file) {

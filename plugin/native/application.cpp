@@ -75,11 +75,8 @@ void Application::tell_terms() {
 }
 
 AskSpec Application::plain_ask(const LiveAsk& ask) const {
-  return {.size = ask.size,
-          .label = queues_.label(ask.label),
-          .count = ask.count,
-          .prefer = preferences_of(ask),
-          .master = live_.awaits_master};
+  return {
+      .size = ask.size, .label = queues_.label(ask.label), .count = ask.count, .prefer = preferences_of(ask)};
 }
 
 bool Application::joins_gang(std::size_t position, Report& report) {

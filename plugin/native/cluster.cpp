@@ -40,7 +40,6 @@ void Cluster::read_settings() {
     static_cast<void>(must(allocator_.preempt(next_round_ - preemption_->interval, {.observe_only = true})));
   preemption_ = planned ? std::move(*planned) : std::nullopt;
   if (!preemption_) return;
-  preemption_->settings.master = kMasterKey;
   preemption_->settings.protected_leaves.push_back(queues_.spare_leaf());
 }
 

@@ -88,9 +88,6 @@ struct LiveContainer {
   Resources size;
 };
 
-/// A master's container may share its priority and request id with others, so it has a key of its own.
-inline constexpr AskKey kMasterKey{std::numeric_limits<std::int32_t>::min(), 0};
-
 /// The request id of the one ask that a gang's requests become.
 inline constexpr std::int64_t kGangRequest = std::numeric_limits<std::int64_t>::min();
 

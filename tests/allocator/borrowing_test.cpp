@@ -66,7 +66,8 @@ TEST(Borrowing, KeepsAUsersShareForAnotherActiveUser) {
 TEST(Borrowing, IsNotForMastersOrGangs) {
   Host host = lending_host({{"a", 4}});
   host.load({{0, 8}});
-  const AppId master = host.submit("a", "u", {.size = units(1), .count = 1, .master = true});
+  const AppId master = host.submit("a", "u", {.size = units(1)});
+  must(host.allocator.set_ask(master, kMasterKey, {.size = units(1), .count = 1}));
   const AppId gang = host.submit("a", "u", {.size = units(1), .count = 2, .gang = GangSpec{2}});
   host.settle();
   EXPECT_EQ(host.count(master) + host.count(gang), 0);

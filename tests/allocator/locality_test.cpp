@@ -42,6 +42,24 @@ TEST_F(Preferring, TakesItsNodeAtOnceThenItsRackThenAnyNode) {
   EXPECT_EQ(host_.allocator.next_wake_up(), std::nullopt);
 }
 
+TEST_F(Preferring, EachContainerPlacedMeanwhileIsAMissedHeartbeat) {
+  host_.load({{0, 8}, {1, 8}});
+  const AppId app = host_.submit("a", "u", at_n1(6));
+  const AppId later = host_.submit("a", "u", {.size = units(4), .count = 100});
+  host_.settle(0);
+  EXPECT_EQ(host_.count(later), 6) << "five while the first waits, and the last that is left";
+  EXPECT_EQ(host_.count(app), 6);
+}
+
+TEST_F(Preferring, OnceAnyNodeWillDoTheRackRestartsTheWaitOnlyAsOftenAsItReports) {
+  must(host_.allocator.set_locality_delay({.node = 2, .rack_additional = 0, .heartbeat = 800}));
+  const AppId app = host_.submit(
+      "a", "u", {.size = units(1), .count = 9, .prefer = Preferences{.racks = {{kFirstRack, {9}}}}});
+  host_.settle(0);
+  host_.settle(200);
+  EXPECT_EQ(host_.count(app), 4) << "the rack has one node in four";
+}
+
 TEST_F(Preferring, WithoutTheResetTheRackFillsAtOnce) {
   must(host_.allocator.set_locality_delay({2, 3, false, 800}));
   const AppId app = host_.submit("a", "u", at_n1(6));

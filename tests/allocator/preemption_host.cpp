@@ -13,7 +13,7 @@ AppId PreemptingHost::run(const std::string& queue, const AskSpec& ask, const st
 void PreemptingHost::ask_again(AppId app) {
   AskSpec ask = wanted.at(app);
   for (const RunningContainer& container : must(allocator.containers(app)))
-    ask.count -= container.spec.ask == kMaster ? 0 : 1;
+    ask.count -= container.spec.ask == kMasterKey ? 0 : 1;
   must(allocator.set_ask(app, {}, ask));
 }
 

@@ -12,7 +12,6 @@ namespace capsched::test {
 class PreemptingHost : public Host {
  public:
   static constexpr Millis kInterval = 3000;
-  static constexpr AskKey kMaster{-1, 0};
 
   using Host::Host;
 
@@ -25,7 +24,7 @@ class PreemptingHost : public Host {
   /// Runs rounds and decisions until nothing is under way, and returns the kills. Throws if that never ends.
   std::vector<Victim> converge();
 
-  PreemptionSettings settings{.master = kMaster};
+  PreemptionSettings settings;
   Millis now = 0;
   std::map<AppId, AskSpec> wanted;
 };

@@ -122,7 +122,7 @@ void expect_ground_within_leaf(const RoundBounds& round, const Victim& victim) {
   const AppSpec& giver = app_in(world, victim.container.spec.app).spec;
   const AppSpec& taker = app_in(world, victim.for_app).spec;
   EXPECT_THAT(settings.exempt_leaves, testing::Not(testing::Contains(giver.queue)));
-  EXPECT_NE(victim.container.spec.ask, round.settings.master);
+  EXPECT_NE(victim.container.spec.ask, kMasterKey);
   const bool fair = world.queues[index_of(giver.queue)].order == AppOrder::kFair;
   const bool same_user = giver.user == taker.user;
   if (giver.priority != taker.priority && (settings.priority_first || (same_user && !fair))) {
@@ -171,12 +171,11 @@ void expect_guarantees_kept(const World& fullest, const std::vector<Victim>& kil
   }
 }
 
-void expect_none_left_broken(World world, const PreemptionSettings& settings,
-                             const std::vector<Victim>& kills) {
+void expect_none_left_broken(World world, const std::vector<Victim>& kills) {
   for (const Victim& victim : kills) end_in(world, victim.container.id);
   for (const Victim& victim : kills) {
     const ContainerSpec& killed = victim.container.spec;
-    const bool master = killed.ask == settings.master;
+    const bool master = killed.ask == kMasterKey;
     const auto left = std::count_if(world.containers.begin(), world.containers.end(), [&](const auto& c) {
       return c.spec.app == killed.app && (master || c.spec.ask == killed.ask);
     });
@@ -236,7 +235,7 @@ void PreemptionJudge::judge_round(const World& before, Millis now, const Preempt
   }
   expect_pace(before, settings, round.notices);
   expect_guarantees_kept(bounds.fullest, round.kills);
-  expect_none_left_broken(before, settings, round.kills);
+  expect_none_left_broken(before, round.kills);
 }
 
 // The room moves to a silent node, which keeps it in the label's total.

@@ -130,8 +130,8 @@ class PreemptionWorld {
       host_.ask_again(app);
       if (!with_master_.contains(app)) continue;
       const std::vector<RunningContainer> running = must(host_.allocator.containers(app));
-      if (!running.empty() && running[0].spec.ask == PreemptingHost::kMaster) continue;
-      must(host_.allocator.set_ask(app, PreemptingHost::kMaster, {.size = units(1), .count = 1}));
+      if (!running.empty() && running[0].spec.ask == kMasterKey) continue;
+      must(host_.allocator.set_ask(app, kMasterKey, {.size = units(1), .count = 1}));
       must(host_.allocator.set_ask(app, {}, {.size = ask.size, .gang = ask.gang}));
     }
   }
@@ -153,7 +153,7 @@ class PreemptionWorld {
     for (const World::App& app : world.apps) leaves[app.id] = app.spec.queue;
     for (const Victim& victim : kills) {
       ++(leaves[victim.for_app] == leaves[victim.container.spec.app] ? counts_.within : counts_.between);
-      counts_.masters += victim.container.spec.ask == PreemptingHost::kMaster ? 1 : 0;
+      counts_.masters += victim.container.spec.ask == kMasterKey ? 1 : 0;
     }
   }
 

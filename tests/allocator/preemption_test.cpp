@@ -199,7 +199,7 @@ TEST(PreemptionVictims, MastersGoLast) {
   PreemptingHost host(2, {{"a", 0}, {"b", 16}});
   const AppId hog = host.run("a", {.size = units(8), .count = 1});
   host.settle();
-  const ContainerId master = must(host.allocator.adopt({hog, PreemptingHost::kMaster, NodeId{1}, units(8)}));
+  const ContainerId master = must(host.allocator.adopt({hog, kMasterKey, NodeId{1}, units(8)}));
   host.run("b", {.size = units(8), .count = 2});
   const std::vector<Victim> kills = host.converge();
   ASSERT_THAT(kills, SizeIs(2));

@@ -96,7 +96,7 @@ TEST(LeafPreemption, ClearsARackOnlyForAGangThatFitsIt) {
 TEST(LeafPreemption, NeverTakesAMaster) {
   FilledLeaf host({"a", 64}, singles(0));
   for (int node = 0; node < 8; ++node)
-    must(host.allocator.adopt({host.hog, PreemptingHost::kMaster, id_at<NodeId>(node), units(8)}));
+    must(host.allocator.adopt({host.hog, kMasterKey, id_at<NodeId>(node), units(8)}));
   host.run("a", singles(1), "ann", 1);
   EXPECT_EQ(host.converge().size(), 0);
 }

@@ -219,10 +219,10 @@ void RandomWorld::change_ask() {
     }
   }
   const AppId app = world_.apps[below(world_.apps.size())].id;
-  const AskKey key{below(3) - 1, below(1 + shape_.first_asks / 10)};
+  const bool master = (shape_.lending || shape_.patience > 0) && chance(10);
+  const AskKey key = master ? kMasterKey : AskKey{below(3) - 1, below(1 + shape_.first_asks / 10)};
   if (shape_.lending && chance(50)) spec.label = kNoLabel;
   if (shape_.preferences && !spec.gang && chance(70)) spec.prefer = random_preferences();
-  spec.master = (shape_.lending || shape_.patience > 0) && chance(10);
   AskSpec& ask = ask_of(app, key);
   if (ask.count > 0 && (shape_.patience > 0 || shape_.preferences) && chance(40)) {
     spec.size = ask.size;
@@ -230,7 +230,7 @@ void RandomWorld::change_ask() {
   }
   if (ask.size != spec.size || ask.label != spec.label) memory_.follow_count(name_of(app, key), 0);
   if (spec.gang) memory_.end_holds(name_of(app, key));
-  if (!spec.prefer) memory_.asks[name_of(app, key)].missed_at.reset();
+  if (!spec.prefer) memory_.asks[name_of(app, key)].end_wait();
   memory_.follow_count(name_of(app, key), spec.count);
   ask = spec;
   must(allocator_.set_ask(app, key, spec));

@@ -67,8 +67,7 @@ TEST(Starvation, NoNodeIsHeldThatAMasterLeavesTooSmall) {
   Stream stream(1, {{"a", 6}, {"b", 2}});
   stream.host.finish(stream.small, 1);
   const AppId other = stream.host.submit("b", "u", {.size = units(1)});
-  stream.host.adopt(other, 0, units(1));
-  must(stream.host.allocator.set_ask(other, {}, {.size = units(1), .master = true}));
+  must(stream.host.allocator.adopt({other, kMasterKey, NodeId{0}, units(1)}));
   stream.want(8);
   stream.run(60);
   EXPECT_EQ(stream.host.count(stream.small), 7);

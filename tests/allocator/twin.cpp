@@ -10,8 +10,12 @@
 namespace capsched::test {
 namespace {
 
-// The time in which the ask misses as many heartbeats as Hadoop wants before such a node.
-Millis twin_delay(const World& world, const AskSpec& ask, Locality locality) {
+// Whether the ask has missed as many heartbeats as Hadoop wants before such a node, by the time or the turns.
+bool has_missed_enough(const World& world, Memory& memory, const Contender& who, Locality locality) {
+  const AskSpec& ask = who.ask->spec;
+  const Memory::Ask& past = memory.asks[who.name()];
+  const Millis time = memory.now - past.missed_at.value_or(memory.now);
+  const std::int64_t turns = past.missed_at ? memory.turns[ask.label] - past.missed_turn : 0;
   const LocalityDelay& delay = world.locality_delay;
   const Preferences prefer = ask.prefer.value_or(Preferences{});
   double nodes = 0;
@@ -19,13 +23,14 @@ Millis twin_delay(const World& world, const AskSpec& ask, Locality locality) {
   double places = 0;
   for (const auto& [name, count] : prefer.nodes) places += count > 0 ? 1 : 0;
   for (const auto& [name, rack] : prefer.racks) places += rack.count > 0 ? 1 : 0;
-  if (locality == Locality::kNode || places == 0) return 0;
+  if (locality == Locality::kNode || places == 0) return true;
   double misses = delay.rack_additional >= 0
                       ? delay.node + delay.rack_additional
                       : std::floor(static_cast<double>(ask.count) * std::min(places, nodes) / nodes);
   if (locality == Locality::kRack) misses = prefer.relax ? std::min<double>(misses, delay.node) : delay.node;
-  return static_cast<Millis>(
-      std::ceil(std::clamp(misses, 0.0, nodes) * static_cast<double>(delay.heartbeat) / nodes));
+  misses = std::clamp(misses, 0.0, nodes);
+  return static_cast<double>(turns) >= misses ||
+         static_cast<double>(time) >= std::ceil(misses * static_cast<double>(delay.heartbeat) / nodes);
 }
 
 // The best of these nodes that the ask has waited long enough for. Without one, its wait begins.
@@ -33,8 +38,9 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
                                      const std::vector<NodeId>& nodes) {
   std::optional<Millis>& missed_at = memory.asks[who.name()].missed_at;
   const AskSpec& ask = who.ask->spec;
+  if (!missed_at) memory.asks[who.name()].missed_turn = memory.turns[ask.label];
   for (const Locality locality : {Locality::kNode, Locality::kRack, Locality::kAnywhere}) {
-    if (memory.now - missed_at.value_or(memory.now) < twin_delay(world, ask, locality)) continue;
+    if (!has_missed_enough(world, memory, who, locality)) continue;
     for (const NodeId node : nodes) {
       if (twin_match(ask, world.nodes[index_of(node)].spec) == locality) return node;
     }
@@ -74,7 +80,7 @@ std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender
 std::vector<NodeId> try_borrowing(const World& world, Memory& memory, const Contender& who, LabelId lender) {
   const AppSpec& app = who.app->spec;
   AskSpec ask = who.ask->spec;
-  if (ask.label != kNoLabel || ask.gang || ask.master) return {};
+  if (ask.label != kNoLabel || ask.gang || who.ask->key == kMasterKey) return {};
   ask.label = lender;
   if (nodes_with_room(world, ask).empty() || over_limit(world, app, lender, true)) return {};
   for (const QueueId queue : lineage(world, app.queue)) {
@@ -125,11 +131,26 @@ std::vector<std::pair<Contender, LabelId>> line_up(const World& world, const Mem
   return line;
 }
 
+bool rack_restarts(const World& world, Memory& memory, const Contender& who, const std::string& rack) {
+  if (!world.locality_delay.rack_resets) return false;
+  if (!who.ask->spec.prefer.value_or(Preferences{}).relax ||
+      !has_missed_enough(world, memory, who, Locality::kAnywhere))
+    return true;
+  std::int64_t in_rack = 0;
+  std::int64_t all = 0;
+  for (const auto& [id, node] : world.nodes) {
+    all += node.state == NodeState::kUnhealthy ? 0 : 1;
+    in_rack += node.state != NodeState::kUnhealthy && node.rack == rack ? 1 : 0;
+  }
+  return ++memory.asks[who.name()].run * in_rack >= all;
+}
+
 Decision decision_for(const World& world, Memory& memory, const Contender& who, std::vector<NodeId> nodes) {
   const NodeSpec& node = world.nodes[index_of(nodes.front())].spec;
   const Locality locality = twin_match(who.ask->spec, node).value_or(Locality::kAnywhere);
-  if (locality == Locality::kNode || (locality == Locality::kRack && world.locality_delay.rack_resets))
-    memory.asks[who.name()].missed_at.reset();
+  if (locality == Locality::kNode ||
+      (locality == Locality::kRack && rack_restarts(world, memory, who, node.rack)))
+    memory.asks[who.name()].end_wait();
   return {who.app->id, who.ask->key, std::move(nodes), locality, node.label != who.ask->spec.label};
 }
 
@@ -154,6 +175,7 @@ std::optional<Decision> twin_decide(const World& world, Memory& memory) {
       decision.overtaken =
           overtaken_among(world, memory, passed[label], label, borrowing ? kRootQueue : who.app->spec.queue);
       memory.asks[who.name()].overtaken = false;
+      ++memory.turns[who.ask->spec.label];
       return decision;
     }
   }

@@ -25,7 +25,14 @@ struct Contender {
 /// What the twin remembers from one decision to the next; no snapshot has it.
 struct Memory {
   struct Ask {
+    void end_wait() {
+      missed_at.reset();
+      run = 0;
+    }
+
     std::optional<Millis> missed_at;
+    std::int64_t run = 0;
+    std::int64_t missed_turn = 0;
     bool overtaken = false;
     std::vector<NodeId> held;
     std::int64_t width = 1;
@@ -50,6 +57,7 @@ struct Memory {
   bool holds_served = false;    ///< in this decision
   std::map<AskName, Ask> asks;  ///< while they have a count
   std::map<NodeId, Hold> holds;
+  std::map<LabelId, std::int64_t> turns;
   std::set<LabelId> churned;
   std::map<LabelId, Millis> next_review;
   std::map<LabelId, unsigned> winners_in_review;  ///< while it has found nobody

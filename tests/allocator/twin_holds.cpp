@@ -53,13 +53,8 @@ bool lacks_only_room(const World& world, const Memory& memory, const Contender& 
 
 Resources masters_on(const World& world, NodeId node) {
   Resources sum;
-  for (const auto& app : world.apps) {
-    for (const auto& ask : app.asks) {
-      for (const auto& [id, container] : world.containers) {
-        if (ask.spec.master && container.node == node && container.app == app.id && container.ask == ask.key)
-          sum += container.size;
-      }
-    }
+  for (const auto& [id, container] : world.containers) {
+    if (container.node == node && container.ask == kMasterKey) sum += container.size;
   }
   return sum;
 }

@@ -139,6 +139,10 @@ struct AskKey {
   bool operator==(const AskKey&) const = default;
 };
 
+/// The ask of an application's master. It takes no node of another label, no held node waits for it to end,
+/// and preemption takes it last, with all its application's containers.
+inline constexpr AskKey kMasterKey{INT32_MIN, 0};
+
 enum class TopologyMode : std::uint8_t {
   kNone,  ///< nodes are chosen as for any container
   kSoft,  ///< the lowest domain that fits
@@ -187,8 +191,6 @@ struct AskSpec {
   std::int64_t count = 0;
   std::optional<GangSpec> gang;
   std::optional<Preferences> prefer;  ///< not for a gang
-  /// An application's master. It takes no node of another label, and no held node waits for it to end.
-  bool master = false;
 };
 
 struct ContainerSpec {

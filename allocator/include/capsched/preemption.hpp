@@ -24,7 +24,6 @@ struct PreemptionSettings {
   float dead_zone = 0.1F;     ///< a leaf within this fraction above its guarantee is left alone
   bool observe_only = false;  ///< report the notices that a first round would give, and do nothing
   std::vector<QueueId> protected_leaves;        ///< their containers are never taken
-  std::optional<AskKey> master;                 ///< the ask of each application's master
   std::optional<LeafPreemption> within_leaves;  ///< off unless given
 };
 
