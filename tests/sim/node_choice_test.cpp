@@ -31,8 +31,9 @@ TEST(Preferences, WidenFromTheNodeToItsRackAndBeyondAsTheDelayPasses) {
   };
   EXPECT_THAT(by_node(at(0)), ElementsAre(0, 0, 0, 16));
   EXPECT_EQ(codes_of(at(0)), Codes{"LOCALITY_DELAY"});
-  EXPECT_THAT(by_node(at(2000)), ElementsAre(0, 0, 16, 16));
-  EXPECT_THAT(by_node(at(5000)), ElementsAre(4, 4, 16, 16));
+  EXPECT_THAT(by_node(at(500)), ElementsAre(0, 0, 0, 16));
+  // The rack fills first. Its containers count as heartbeats, which ends the wait for the other nodes.
+  EXPECT_THAT(by_node(at(2000)), ElementsAre(4, 4, 16, 16));
 }
 
 TEST(Preferences, ThatMayNotRelaxKeepToTheirPlaces) {
