@@ -115,10 +115,16 @@ class ContainerList {
     (next == kNoSlot ? last_ : (table[next].*kLinks).previous) = previous;
   }
 
+  /// `visit` must not change the list.
+  template <class Visit>
+  void for_each(const ContainerTable& table, Visit visit) const {
+    for (Slot slot = first_; slot != kNoSlot; slot = (table[slot].*kLinks).next) visit(slot);
+  }
+
   /// A copy, so that the caller may change the list as it goes.
   [[nodiscard]] std::vector<Slot> slots(const ContainerTable& table) const {
     std::vector<Slot> all;
-    for (Slot slot = first_; slot != kNoSlot; slot = (table[slot].*kLinks).next) all.push_back(slot);
+    for_each(table, [&](Slot slot) { all.push_back(slot); });
     return all;
   }
 

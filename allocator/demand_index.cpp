@@ -212,6 +212,11 @@ void rerank_path_later(Books& books, QueueLane& leaf) {
   if (!std::exchange(leaf.unranked, true)) books.unranked.push_back(&leaf);
 }
 
+void rerank_leaf_alone(Books& books, QueueLane& leaf) {
+  measure(books, leaf);
+  rerank_path_later(books, leaf);
+}
+
 void load_limits(const Books& books, QueueLane& lane) {
   static const QueueLimits no_access{.accessible = false};
   const Shares& shares = books.shares;

@@ -20,6 +20,8 @@ void rerank_path(const Books& books, QueueLane& leaf);
 void follow_queue_room(const Books& books, QueueLane& leaf);
 /// That, at the next refresh(), since containers tend to end together.
 void rerank_path_later(Books& books, QueueLane& leaf);
+/// The same, but the leaf's own `rank` follows at once.
+void rerank_leaf_alone(Books& books, QueueLane& leaf);
 /// Reads the lane's limits from its partition. The caller seats it.
 void load_limits(const Books& books, QueueLane& lane);
 

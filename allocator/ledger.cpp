@@ -137,7 +137,7 @@ void unbook(Books& books, Slot slot) {
 
 void add_usage(Books& books, UserLane& user, const Amounts& size, Amount sign) {
   add_to_sums(books, user, size, sign);
-  rerank_path(books, *user.leaf);
+  rerank_leaf_alone(books, *user.leaf);
 }
 
 void charge(Books& books, Container& container) {
@@ -145,7 +145,8 @@ void charge(Books& books, Container& container) {
   Partition& partition = *container.node->partition;
   const bool as_asked = ask.lane != nullptr && ask.lane->partition == &partition;
   container.payer = as_asked ? ask.lane->user : &lane_of(books, *ask.app->user, partition);
-  add_usage(books, *container.payer, size_of(container), 1);
+  add_to_sums(books, *container.payer, size_of(container), 1);
+  rerank_path(books, *container.payer->leaf);
 }
 
 void refund(Books& books, Container& container) {

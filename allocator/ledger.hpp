@@ -19,7 +19,7 @@ void mark_lanes_stale(Books& books, Partition& partition);
 void book(Books& books, Slot slot, Ask& ask, Node& node, const Amounts& size);
 /// Takes it out and frees the slot. Call drop_if_spent() on its ask afterwards.
 void unbook(Books& books, Slot slot);
-/// Adds to the usage of a user and its queues, or with -1 takes away.
+/// Adds to the usage of a user and its queues, or with -1 takes away. Their seats follow at the next refresh.
 void add_usage(Books& books, UserLane& user, const Amounts& size, Amount sign);
 /// Adds the container to the usage of its user and queues on its node's label, or takes it away.
 void charge(Books& books, Container& container);

@@ -43,6 +43,7 @@ class Donors {
   virtual bool gives(const Container& container) = 0;
   /// Whether the container's application may lose `taken`, which that container's payer holds.
   [[nodiscard]] virtual bool can_spare(const Container& container, const Amounts& taken) const = 0;
+  /// The same for all of an application's containers on one label.
   [[nodiscard]] virtual Order order(const Container& container) const = 0;
 };
 

@@ -71,32 +71,33 @@ std::int64_t Trial::balance_of(const App& app) const {
   return found == balance_.end() ? 0 : found->second;
 }
 
-Trial::VictimRank Trial::rank_of(Slot slot) const {
+Trial::VictimRank Trial::rank_of(Slot slot, const Donors::Order& order) const {
   const Container& container = books_.containers[slot];
   const std::uint64_t notice = noticed_[slot] ? ~ordinal(books_.claims.notices.at(container.id)) : 0;
-  return {notice, is_borrowed(container), donors_->order(container), container.id};
+  return {notice, is_borrowed(container) ? 1U : 0U, order[0], order[1], order[2], index_of(container.id)};
 }
 
-void Trial::sort_victims(std::vector<Slot>& slots) const {
+void Trial::sort_victims(std::span<Slot> slots) const {
   if (slots.size() < 2) return;
-  std::vector<VictimRank> ranked;
+  boost::container::small_vector<VictimRank, kSome> ranked;
   ranked.reserve(slots.size());
-  for (const Slot slot : slots) ranked.push_back(rank_of(slot));
-  std::sort(ranked.rbegin(), ranked.rend());
+  for (const Slot slot : slots) ranked.push_back(rank_of(slot, donors_->order(books_.containers[slot])));
+  std::sort(ranked.begin(), ranked.end(), std::greater());
   for (std::size_t at = 0; at < slots.size(); ++at)
-    slots[at] = ContainerTable::slot_of(std::get<ContainerId>(ranked[at]));
+    slots[at] = ContainerTable::slot_of(ContainerId{ranked[at].back()});
 }
 
 // Those that can be taken.
 const std::vector<Slot>& Trial::containers_of(const App& app) {
   const auto [entry, added] = containers_.try_emplace(&app);
-  if (!added) return entry->second;
+  std::vector<Slot>& slots = entry->second;
+  if (!added) return slots;
   for (const auto& [key, ask] : app.asks) {
-    for (const Slot slot : ask.containers.slots(books_.containers)) {
-      if (can_be_taken(books_.containers[slot])) entry->second.push_back(slot);
-    }
+    ask.containers.for_each(books_.containers, [this, &slots](Slot slot) {
+      if (can_be_taken(books_.containers[slot])) slots.push_back(slot);
+    });
   }
-  return entry->second;
+  return slots;
 }
 
 std::vector<Slot> Trial::candidates(std::span<const App* const> apps) {
@@ -122,21 +123,24 @@ std::vector<Node*> Trial::nodes_with_victims(std::span<const App* const> apps) {
     Amounts freed;
     VictimRank best;
   };
-  const std::vector<Slot> slots = candidates(apps);
   std::vector<Offer> offers;
-  offers.reserve(std::min(slots.size(), books_.nodes.size()));
+  offers.reserve(books_.nodes.size());
   std::vector<std::uint32_t> position(books_.nodes.size());  // in `offers`, from 1
-  for (const Slot slot : slots) {
-    if (evicted_[slot]) continue;
-    const Container& container = books_.containers[slot];
-    std::uint32_t& at = position[index_of(container.node->id)];
-    if (at == 0) {
-      offers.push_back({container.node, Amounts(books_.shares.types()), {}});
-      at = static_cast<std::uint32_t>(offers.size());
+  for (const App* app : apps) {
+    std::optional<Donors::Order> order;
+    for (const Slot slot : containers_of(*app)) {
+      const Container& container = books_.containers[slot];
+      if (evicted_[slot] || container.node->partition != ask_->lane->partition) continue;
+      std::uint32_t& at = position[index_of(container.node->id)];
+      if (at == 0) {
+        offers.push_back({container.node, Amounts(books_.shares.types()), {}});
+        at = static_cast<std::uint32_t>(offers.size());
+      }
+      if (!order) order = donors_->order(container);
+      Offer& offer = offers[at - 1];
+      offer.freed.add(size_of(container));
+      offer.best = std::max(offer.best, rank_of(slot, *order));
     }
-    Offer& offer = offers[at - 1];
-    offer.freed.add(size_of(container));
-    offer.best = std::max(offer.best, rank_of(slot));
   }
   std::vector<const Offer*> enough;
   for (const Offer& offer : offers) {
@@ -150,16 +154,17 @@ std::vector<Node*> Trial::nodes_with_victims(std::span<const App* const> apps) {
 }
 
 // None if even all of them would not make room for `count` containers.
-std::vector<Slot> Trial::candidates_on(const Node& node, std::int64_t count) const {
-  std::vector<Slot> slots = node.containers.slots(books_.containers);
-  std::erase_if(slots, [&](Slot slot) {
-    const Container& container = books_.containers[slot];
-    return evicted_[slot] || !donors_->gives(container) || !can_be_taken(container);
-  });
+Trial::SomeSlots Trial::candidates_on(const Node& node, std::int64_t count) const {
+  SomeSlots slots;
   Amounts freed(books_.shares.types());
-  for (const Slot slot : slots) freed.add(size_of(books_.containers[slot]));
+  node.containers.for_each(books_.containers, [&](Slot slot) {
+    const Container& container = books_.containers[slot];
+    if (evicted_[slot] || !donors_->gives(container) || !can_be_taken(container)) return;
+    slots.push_back(slot);
+    freed.add(size_of(container));
+  });
   if (!could_fit(node, freed, count)) return {};
-  sort_victims(slots);
+  sort_victims({slots.data(), slots.size()});
   return slots;
 }
 
@@ -173,11 +178,10 @@ Harm Trial::harm_of(const Ask& ask) const {
   return ask.gang && left_of(ask) <= ask.gang->min ? Harm::kGang : Harm::kContainer;
 }
 
-// The container itself included.
+// Of a master or a gang at its minimum; the container itself included.
 std::vector<Slot> Trial::going_with(Slot slot) const {
   const Ask& ask = *books_.containers[slot].ask;
   const Harm harm = harm_of(ask);
-  if (harm == Harm::kContainer) return {slot};
   std::vector<Slot> all;
   for (const auto& [key, other] : ask.app->asks) {
     if (harm == Harm::kGang && &other != &ask) continue;
@@ -194,6 +198,10 @@ bool Trial::evict(Slot slot, Harm harm) {
   if (evicted_[slot] || harm_of(*first.ask) > harm) return false;
   if (!donors_->can_spare(first, size_of(first))) return false;
   if (first.ask->app == ask_->app || balance_of(*first.ask->app) > 0) return false;
+  if (harm_of(*first.ask) == Harm::kContainer) {
+    if (can_be_taken(first)) move(slot, -1);
+    return evicted_[slot];
+  }
   const std::vector<Slot> going = going_with(slot);
   std::map<const UserLane*, Amounts> taken;
   for (const Slot member : going) {
@@ -283,18 +291,19 @@ bool Trial::can_run_alone(const Ask& ask) const {
 // A later, larger victim can make an earlier one needless.
 std::vector<Slot> Trial::needed_victims(Mark since, const Listing& listed) {
   if (mark() == since + 1) return {steps_.back().slot};
-  const auto still_fits = [&](const Node& node) {
-    const auto wanted = listed.find(&node);
-    return (wanted == listed.end() || containers_that_fit(books_, node, *ask_) >= wanted->second) &&
-           !queue_refusal(*ask_, count_) && user_has_room();
+  const auto node_can_keep = [&](const Container& container) {
+    const auto wanted = listed.find(container.node);
+    Amounts freed(books_.shares.types());
+    freed.add(size_of(container), -1);
+    return wanted == listed.end() || could_fit(*container.node, freed, wanted->second);
   };
   std::vector<Slot> needed;
   for (Mark at = mark(); at-- > since;) {
     const Slot slot = steps_[at].slot;
     const Container& container = books_.containers[slot];
-    if (can_run_alone(*container.ask)) {
+    if (node_can_keep(container) && can_run_alone(*container.ask)) {
       move(slot, 1);
-      if (still_fits(*container.node)) continue;
+      if (!queue_refusal(*ask_, count_) && user_has_room()) continue;
       undo(mark() - 1);
     }
     needed.push_back(slot);

@@ -1,13 +1,14 @@
 // Tries evictions and placements out on the books, and takes them back.
 #pragma once
 
+#include <array>
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <optional>
 #include <span>
-#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -49,7 +50,9 @@ class Trial {
     Slot slot;  ///< kNoSlot for a placement
   };
   /// The higher goes first: the oldest notice, then a borrower, then the donors' order, then the newest.
-  using VictimRank = std::tuple<std::uint64_t, bool, Donors::Order, ContainerId>;
+  using VictimRank = std::array<std::uint64_t, 6>;
+  static constexpr std::size_t kSome = 32;
+  using SomeSlots = boost::container::small_vector<Slot, kSome>;
   using Listing = std::map<const Node*, std::int64_t>;
 
   /// T{} for a slot that was never set.
@@ -73,11 +76,11 @@ class Trial {
   [[nodiscard]] std::int64_t left_of(const Ask& ask) const;
   [[nodiscard]] Harm harm_of(const Ask& ask) const;
   [[nodiscard]] std::vector<Slot> going_with(Slot slot) const;
-  [[nodiscard]] VictimRank rank_of(Slot slot) const;
-  void sort_victims(std::vector<Slot>& slots) const;
+  [[nodiscard]] VictimRank rank_of(Slot slot, const Donors::Order& order) const;
+  void sort_victims(std::span<Slot> slots) const;
   const std::vector<Slot>& containers_of(const App& app);
   std::vector<Slot> candidates(std::span<const App* const> apps);
-  [[nodiscard]] std::vector<Slot> candidates_on(const Node& node, std::int64_t count) const;
+  [[nodiscard]] SomeSlots candidates_on(const Node& node, std::int64_t count) const;
   [[nodiscard]] bool could_fit(const Node& node, const Amounts& freed, std::int64_t count) const;
   bool evict(Slot slot, Harm harm);
   template <class Slots, class Helps, class Done>
