@@ -6,6 +6,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/diagnostic_text.hpp"
+#include "cli/inputs.hpp"
 #include "cli/json_output.hpp"
 #include "cli/log.hpp"
 #include "cli/text_output.hpp"
@@ -29,6 +31,11 @@ Command& Command::repeated(const char* name, const char* type, std::vector<std::
   return *this;
 }
 
+Command& Command::rest(const char* name, std::vector<std::string>& values, const char* help) {
+  app_->add_option(name, values, help)->type_name("");
+  return *this;
+}
+
 Command& Command::flag(const char* name, bool& value, const char* help) {
   app_->add_flag(name, value, help);
   return *this;
@@ -44,41 +51,57 @@ Command& Command::choice(const char* name, const std::vector<std::string>& choic
 
 CommandLine::CommandLine()
     : app_(std::make_unique<CLI::App>(
-          "capsched: Hadoop's verdict and numbers for a Capacity Scheduler configuration, offline.",
-          "capsched")) {
+          "capsched: Hadoop's verdict and numbers for a Capacity Scheduler configuration.", "capsched")) {
   app_->set_version_flag("--version", "capsched " CAPSCHED_VERSION);
   app_->require_subcommand(0, 1);
   app_->footer(
+      "Examples:\n"
+      "  capsched check /etc/hadoop/conf\n"
+      "  capsched diff http://rm:8088 ./conf\n"
+      "  capsched set --help\n\n"
       "Exit status: 0 accepted; 1 Hadoop would reject it, or --strict met a warning; 2 a wrong call or an "
       "unreadable input.");
 }
 
 CommandLine::~CommandLine() = default;
 
-Command CommandLine::add(const char* name, const char* question, const Run& run) {
-  return add_without_configuration(name, question, run)
+Command CommandLine::add(const About& about, const Run& run) {
+  const auto with_defaults = [run](const Options& options) {
+    return run(with_live_defaults(options, options.conf));
+  };
+  return add_without_configuration(about, with_defaults)
       .option("CONF", "", options_.conf,
-              "A Hadoop configuration folder, one file, or - ; $HADOOP_CONF_DIR unless given");
+              "A configuration folder, one file in any form, - or a ResourceManager's URL; $HADOOP_CONF_DIR "
+              "unless given");
 }
 
-Command CommandLine::add_without_configuration(const char* name, const char* question, const Run& run) {
+Command CommandLine::add_without_configuration(const About& about, const Run& run) {
   const auto take_release = [this](const std::string& release) {
     for (const HadoopVersion version : kHadoopVersions) {
       if (name_of(version) == release) options_.hadoop = version;
     }
   };
-  return add_bare(name, question, run)
-      .option("--cluster", "FILE", options_.cluster_file, "The nodes and labels, as JSON")
+  return add_bare(about, run)
+      .option("--base", "CONF", options_.base,
+              "What partial settings, such as EMR's or pasted properties, are laid over")
+      .option("--cluster", "FILE", options_.cluster_file,
+              "The nodes: a cluster file, a saved /ws/v1/cluster/nodes, or a URL")
+      .option("--labels", "FILE", options_.labels_file,
+              "A saved /ws/v1/cluster/get-node-labels, for which labels are exclusive")
       .repeated("--nodes", "SPEC", options_.nodes,
                 "Nodes without a file: 40x256Gi/64, or gpu=8x512Gi/96 for a label")
       .repeated("--without", "NODE", options_.without, "Take away a node, or a domain such as /spine1/rack3")
-      .choice("--hadoop", {"3.5", "3.4", "3.3"}, "The Hadoop release; 3.5 unless given", take_release)
+      .choice("--hadoop", {"3.5", "3.4", "3.3"}, "The Hadoop release; 3.5, or that of the URL, unless given",
+              take_release)
       .repeated("--env", "NAME=VALUE", options_.environment,
                 "A variable of the ResourceManager's environment, for ${env.NAME}")
       .flag("--class-path", options_.class_path,
             "The ResourceManager has capacity-scheduler.xml on its class path; see MODE_OFF_CLASS_PATH")
-      .choice("--format", {"text", "json"}, "The form of the result",
-              [this](const std::string& format) { options_.json = format == "json"; })
+      .option("--cacert", "FILE", options_.ca_file, "The certificate authority of an https URL, in PEM")
+      .option("--timeout", "TIME", options_.timeout,
+              "How long to wait for each reply of a URL; 30s unless given")
+      .choice("--format", about.formats, "The form of the result",
+              [this](const std::string& format) { options_.format = format; })
       .flag("--strict", options_.strict, "Exit with 1 on a warning too")
       .repeated("--ignore", "CODE[:QUEUE]", options_.ignore,
                 "Silence a warning or note, everywhere or in one queue and below it")
@@ -86,8 +109,13 @@ Command CommandLine::add_without_configuration(const char* name, const char* que
       .flag("-v,--verbose", options_.verbose, "Log each step to standard error");
 }
 
-Command CommandLine::add_bare(const char* name, const char* question, const Run& run) {
-  return Command(*app_->add_subcommand(name, question)->callback([this, run] { chosen_ = run; }));
+Command CommandLine::add_bare(const About& about, const Run& run) {
+  std::string examples = "Examples:";
+  for (const char* example : about.examples)
+    examples += fmt::format("\n  capsched {} {}", about.name, example);
+  return Command(*app_->add_subcommand(about.name, about.question)->footer(examples)->callback([this, run] {
+    chosen_ = run;
+  }));
 }
 
 int CommandLine::run(int argc, char** argv) {
@@ -112,7 +140,7 @@ int CommandLine::run(int argc, char** argv) {
 /// There is no verdict, but a program that asked for JSON still gets the cause as JSON.
 int CommandLine::fail(const Diagnostic& error) const {
   print_diagnostic(error, stderr);
-  if (options_.json) {
+  if (options_.json()) {
     JsonWriter json(stdout);
     write_diagnostics(json.begin_object().field("hadoop", name_of(options_.version())), {error});
     json.end_object();

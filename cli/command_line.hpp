@@ -23,12 +23,21 @@ class Command {
   Command& option(const char* name, const char* type, std::string& value, const char* help);
   Command& required(const char* name, const char* type, std::string& value, const char* help);
   Command& repeated(const char* name, const char* type, std::vector<std::string>& values, const char* help);
+  /// The positional arguments that are left.
+  Command& rest(const char* name, std::vector<std::string>& values, const char* help);
   Command& flag(const char* name, bool& value, const char* help);
   Command& choice(const char* name, const std::vector<std::string>& choices, const char* help,
                   const std::function<void(const std::string&)>& take);
 
  private:
   CLI::App* app_;
+};
+
+struct About {
+  const char* name;
+  const char* question;
+  std::vector<const char*> examples;  ///< what follows "capsched NAME"
+  std::vector<std::string> formats = {"text", "json"};
 };
 
 class CommandLine {
@@ -39,11 +48,11 @@ class CommandLine {
   ~CommandLine();
 
   /// With the common options and the argument CONF.
-  Command add(const char* name, const char* question, const Run& run);
+  Command add(const About& about, const Run& run);
   /// With the common options only.
-  Command add_without_configuration(const char* name, const char* question, const Run& run);
+  Command add_without_configuration(const About& about, const Run& run);
   /// With no options.
-  Command add_bare(const char* name, const char* question, const Run& run);
+  Command add_bare(const About& about, const Run& run);
 
   /// Runs the chosen command, reports an InputError, and returns the exit status.
   [[nodiscard]] int run(int argc, char** argv);

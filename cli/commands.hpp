@@ -11,5 +11,9 @@ void define_place(CommandLine& line);
 void define_show(CommandLine& line);
 void define_diff(CommandLine& line);
 void define_simulate(CommandLine& line);
+void define_why(CommandLine& line);
+void define_set(CommandLine& line);
+void define_export(CommandLine& line);
+void define_report(CommandLine& line);
 
 }  // namespace capsched::cli

@@ -28,10 +28,9 @@ struct Context {
 };
 
 // These throw InputError.
-[[nodiscard]] std::shared_ptr<const Configuration> read_configuration(const Options& options);
 /// Adds the cluster, the figures and the warnings.
 [[nodiscard]] Context make_context(StartUp started, const Options& options);
-/// Both of those, for a ResourceManager that starts.
+/// The same for the configuration that the options name.
 [[nodiscard]] Context load_context(const Options& options);
 
 /// Applies --ignore and sorts. A command that adds diagnostics of its own calls it again.

@@ -1,119 +1,70 @@
 // capsched diff: will the refresh go through, in which steps, and who gains or loses what?
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/commands.hpp"
 #include "cli/diff_output.hpp"
-#include "cli/log.hpp"
+#include "cli/inputs.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "diff/gates.hpp"
-#include "diff/overlay.hpp"
+#include "edit/mutation.hpp"
+#include "engine/refresh/codes.hpp"
 
 namespace capsched::cli {
 namespace {
 
 struct DiffOptions {
-  std::string old_conf;
-  std::string new_conf;
-  std::string new_cluster;
+  Sides sides;
   std::string max_loss;
   bool all = false;
 };
 
-void check_call(const Options& options, const DiffOptions& diff) {
-  const auto refuse = [](const char* message, const char* fix) {
-    throw InputError(code::kBadInput, {}, message, fix);
-  };
-  const bool changes_cluster = !diff.new_cluster.empty() || !options.without.empty();
+[[noreturn]] void refuse_call(const char* message, const char* fix) {
+  throw InputError(code::kBadInput, {}, message, fix);
+}
+
+void check_call(const Options& options, const Sides& sides) {
+  const bool changes_cluster = !sides.new_cluster.empty() || !options.without.empty();
   if (changes_cluster && options.cluster_file.empty() && options.nodes.empty())
-    refuse("there is no cluster to compare with", "add --cluster FILE or --nodes 40x256Gi/64");
-  if (diff.new_conf.empty() && !changes_cluster)
-    refuse("there is nothing to compare OLD with", "name NEW, or add --new-cluster FILE or --without NODE");
-  if (diff.old_conf == "-" && diff.new_conf == "-")
-    refuse("OLD and NEW cannot both be standard input", "name a file or a folder for one of them");
+    refuse_call("there is no cluster to compare with", "add --cluster FILE or --nodes 40x256Gi/64");
+  if (sides.new_conf.empty() && options.format == "mutation")
+    refuse_call("a mutation needs NEW", "name the configuration to change to");
+  if (sides.new_conf.empty() && !changes_cluster)
+    refuse_call("there is nothing to compare OLD with",
+                "name NEW, or add --new-cluster FILE or --without NODE");
 }
 
-Options old_side(Options options, const DiffOptions& diff) {
-  options.conf = diff.old_conf;
-  options.without.clear();
-  return options;
-}
-
-Options new_side(Options options, const DiffOptions& diff) {
-  options.conf = diff.new_conf;
-  if (diff.new_cluster.empty()) return options;
-  options.cluster_file = diff.new_cluster;
-  options.nodes.clear();
-  return options;
-}
-
-/// Without a running tree there is no refresh to judge.
-Context start_old(std::shared_ptr<const Configuration> files, const Options& options) {
-  Context before = make_context(start_up(std::move(files), options.version()), options);
-  if (before.accepted()) return before;
-  const Diagnostic& error = before.diagnostics.front();
-  throw InputError(error.code, error.where, "OLD would not start: " + error.message,
-                   error.fix.empty() ? "run capsched check on it" : error.fix);
-}
-
-diff::Side side_of(const Context& context) {
-  return {context.tree, context.figures(), context.shares ? &*context.shares : nullptr};
-}
-
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return path != "-" && std::filesystem::is_directory(path, ignored);
-}
-
-/// A file that is given alone takes the place of the scheduler's file in the other side's folder.
-void share_site_files(std::shared_ptr<const Configuration>& alone, const std::string& path,
-                      const Configuration& other) {
-  if (is_folder(path) || other.site.history().empty()) return;
-  alone = diff::in_folder(*alone, other);
-}
-
-DiffResult compare(const Options& options, const DiffOptions& diff) {
-  const Options old_options = old_side(options, diff);
-  Options new_options = new_side(options, diff);
-  const bool refreshes = !diff.new_conf.empty();
-  std::shared_ptr<const Configuration> old_files = read_configuration(old_options);
-  std::shared_ptr<const Configuration> new_files = refreshes ? read_configuration(new_options) : old_files;
-  if (refreshes) {
-    share_site_files(new_files, diff.new_conf, *old_files);
-    if (is_folder(diff.new_conf)) share_site_files(old_files, diff.old_conf, *new_files);
-  }
-
-  DiffResult result{.before = start_old(old_files, old_options), .refreshes = refreshes};
-  const Context& before = result.before;
-  log("playing the refresh");
-  result.rollout = refreshes
-                       ? diff::plan_rollout(before.tree, new_files,
-                                            before.cluster ? label_totals(*before.cluster) : LabelTotals{})
-                       : diff::Rollout{.outcome = before.tree};
-  result.diagnostics = std::move(result.rollout.diagnostics);
-  if (result.rollout.outcome) {
-    // Hadoop looks at its class path only when it starts.
-    new_options.class_path = options.class_path && result.rollout.restarts;
-    const Context& after = result.after.emplace(
-        make_context({.tree = std::move(*result.rollout.outcome), .resolvable = true}, new_options));
-    append(result.diagnostics, after.diagnostics);
-    result.changes = diff::find_changes(side_of(before), side_of(after));
-  }
-  diff::demote_known_warnings(result.diagnostics, before.diagnostics);
-  return result;
+/// Standard output has the body or nothing, so that a change that has failed its checks is never sent.
+void write_mutation(const DiffResult& result, const Options& options, bool passed) {
+  print_diff_verdict(result, options, stderr);
+  if (!passed || !result.after) return;
+  std::fputs(edit::mutation(result.before.tree, result.after->tree, *result.new_files).c_str(), stdout);
 }
 
 int run_diff(const Options& options, const DiffOptions& diff) {
-  check_call(options, diff);
+  check_call(options, diff.sides);
   const double most_loss = diff.max_loss.empty() ? 0 : diff::parse_loss(diff.max_loss);
-  DiffResult result = compare(options, diff);
+  DiffResult result = compare(diff.sides, options);
+  const bool mutates = options.format == "mutation";
+  if (mutates && live::is_url(diff.sides.old_conf) &&
+      !result.before.tree.configuration->scheduler_file.ends_with("-conf"))
+    refuse_call(
+        "this ResourceManager has no mutable store, or does not let you read it",
+        "use an admin's account; or change its capacity-scheduler.xml, and run yarn rmadmin -refreshQueues");
+  if (mutates)
+    std::erase_if(result.diagnostics,
+                  [](const Diagnostic& found) { return found.code == code::kMutableStore; });
   if (!diff.max_loss.empty() && result.after)
     append(result.diagnostics, diff::excessive_losses(result.changes, most_loss, result.after->tree));
   settle(result.diagnostics, options);
-  options.json ? write_diff_json(result, options) : print_diff(result, options, diff.all);
   const bool loses = std::ranges::count(result.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) > 0;
-  return loses ? kExitRejected : exit_status(result.diagnostics, options);
+  const int status = loses ? kExitRejected : exit_status(result.diagnostics, options);
+  if (mutates) {
+    write_mutation(result, options, status == kExitAccepted);
+  } else {
+    options.json() ? write_diff_json(result, options) : print_diff(result, options, diff.all);
+  }
+  return status;
 }
 
 }  // namespace
@@ -121,11 +72,19 @@ int run_diff(const Options& options, const DiffOptions& diff) {
 void define_diff(CommandLine& line) {
   const auto diff = std::make_shared<DiffOptions>();
   line.add_without_configuration(
-          "diff", "Will a refresh take this change, in which steps, and who gains or loses what?",
-          [diff](const Options& options) { return run_diff(options, *diff); })
-      .required("OLD", "", diff->old_conf, "The configuration that is running: a folder, one file, or -")
-      .option("NEW", "", diff->new_conf, "The one to refresh to; leave it out to compare clusters alone")
-      .option("--new-cluster", "FILE", diff->new_cluster,
+          {"diff",
+           "Will a refresh take this change, in which steps, and who gains or loses what?",
+           {"/etc/hadoop/conf ./conf", "http://rm:8088 ./conf --max-loss 10%",
+            "http://rm:8088 --without /rack3", "http://rm:8088 ./conf --format mutation"},
+           {"text", "json", "mutation"}},
+          [diff](const Options& options) {
+            return run_diff(with_live_defaults(options, diff->sides.old_conf), *diff);
+          })
+      .required("OLD", "", diff->sides.old_conf,
+                "The configuration that is running: a folder, one file, - or a URL")
+      .option("NEW", "", diff->sides.new_conf,
+              "The one to refresh to; leave it out to compare clusters alone")
+      .option("--new-cluster", "FILE", diff->sides.new_cluster,
               "The cluster afterwards; --without applies to it alone")
       .option("--max-loss", "PERCENT", diff->max_loss,
               "Exit with 1 if any guarantee shrinks by more, such as 10%")

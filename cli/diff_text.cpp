@@ -5,6 +5,7 @@
 #include <cmath>
 #include <span>
 
+#include "cli/diagnostic_text.hpp"
 #include "cli/diff_output.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
@@ -21,28 +22,9 @@ constexpr std::array kHeadings{"GUARANTEE", "MAXIMUM", "MOST FOR ONE USER", "MAS
                                "QUEUE",     "STATE",   "LABEL USE",         "ACCESS",       "PLACEMENT",
                                "SETTING"};
 
-std::string subject_of(const Change& change) {
-  std::string words = change.queue + (change.indirect ? "*" : "");
-  if (!change.label.value_or("").empty()) words += " on " + change.label.value_or("");
-  if (!change.subject.empty()) words += (words.empty() ? "" : ": ") + change.subject;
-  return words;
-}
-
-/// That of the resource that moves most, among those that the calculator counts.
-std::string relative_change(const Change& change) {
-  double largest = 0;
-  for (const diff::Movement& movement : change.movements) {
-    const double relative = movement.counted ? movement.relative().value_or(0) : 0;
-    if (std::abs(relative) > std::abs(largest)) largest = relative;
-  }
-  if (largest == 0) return "";
-  if (std::abs(largest) < 0.0005) return largest < 0 ? "slightly less" : "slightly more";
-  return fmt::format("{}{}%", largest > 0 ? "+" : "", decimal(largest * 100, 1));
-}
-
 void print_kind(std::span<const Change> changes, bool all) {
   Table table;
-  table.add_column(kHeadings.at(static_cast<std::size_t>(changes.front().kind)), Table::Align::kLeft);
+  table.add_column(heading_of(changes.front()), Table::Align::kLeft);
   table.add_column("BEFORE", Table::Align::kLeft);
   table.add_column("AFTER", Table::Align::kLeft);
   table.add_column("", Table::Align::kRight);
@@ -75,15 +57,15 @@ void print_changes(const DiffResult& result, bool all) {
   if (indirect || result.before.shares) print_line();
 }
 
-void print_steps(const std::vector<diff::Step>& steps) {
+void print_steps(const std::vector<diff::Step>& steps, std::FILE* to) {
   if (steps.empty()) return;
-  print_line("Steps:");
+  print_line("Steps:", to);
   for (std::size_t index = 0; index < steps.size(); ++index) {
-    print_line(fmt::format("  {}. {}", index + 1, steps[index].text));
+    print_line(fmt::format("  {}. {}", index + 1, steps[index].text), to);
     for (const auto& [key, value] : steps[index].settings)
-      print_line(fmt::format("       {} = {}", key, value));
+      print_line(fmt::format("       {} = {}", key, value), to);
   }
-  print_line();
+  print_line("", to);
 }
 
 std::string verdict_of(const DiffResult& result, const Options& options) {
@@ -103,16 +85,46 @@ std::string verdict_of(const DiffResult& result, const Options& options) {
 
 }  // namespace
 
-void print_diff(const DiffResult& result, const Options& options, bool all) {
-  print_changes(result, all);
-  print_diagnostics(result.diagnostics, options);
-  print_steps(result.rollout.steps);
+std::string_view heading_of(const Change& change) {
+  return kHeadings.at(static_cast<std::size_t>(change.kind));
+}
+
+std::string subject_of(const Change& change) {
+  std::string words = change.queue + (change.indirect ? "*" : "");
+  if (!change.label.value_or("").empty()) words += " on " + change.label.value_or("");
+  if (!change.subject.empty()) words += (words.empty() ? "" : ": ") + change.subject;
+  return words;
+}
+
+std::string relative_change(const Change& change) {
+  double largest = 0;
+  for (const diff::Movement& movement : change.movements) {
+    const double relative = movement.counted ? movement.relative().value_or(0) : 0;
+    if (std::abs(relative) > std::abs(largest)) largest = relative;
+  }
+  if (largest == 0) return "";
+  if (std::abs(largest) < 0.0005) return largest < 0 ? "slightly less" : "slightly more";
+  return fmt::format("{}{}%", largest > 0 ? "+" : "", decimal(largest * 100, 1));
+}
+
+std::string diff_verdict_line(const DiffResult& result, const Options& options) {
   const std::string changes = !result.after ? ""
                               : result.changes.empty()
                                   ? "no changes; "
                                   : count_of(std::ssize(result.changes), "change") + "; ";
-  print_line(fmt::format("{}; {}{}.", verdict_of(result, options), changes,
-                         count_diagnostics(result.diagnostics, options)));
+  return fmt::format("{}; {}{}.", verdict_of(result, options), changes,
+                     count_diagnostics(result.diagnostics, options));
+}
+
+void print_diff_verdict(const DiffResult& result, const Options& options, std::FILE* to) {
+  print_diagnostics(result.diagnostics, options, to);
+  print_steps(result.rollout.steps, to);
+  print_line(diff_verdict_line(result, options), to);
+}
+
+void print_diff(const DiffResult& result, const Options& options, bool all) {
+  print_changes(result, all);
+  print_diff_verdict(result, options, stdout);
 }
 
 }  // namespace capsched::cli

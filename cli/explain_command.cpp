@@ -1,6 +1,8 @@
 // capsched explain: what does this code mean, and what is to be done?
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "cli/commands.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
@@ -29,7 +31,7 @@ void print_page(const lint::CodePage& page) {
 
 void define_explain(CommandLine& line) {
   const auto code = std::make_shared<std::string>();
-  line.add_bare("explain", "What does this diagnostic's code mean?",
+  line.add_bare({"explain", "What does this diagnostic's code mean?", {"QUEUE_ZERO_RESOURCE"}},
                 [code](const Options&) {
                   code->empty() ? list_codes() : print_page(lint::page_of(*code));
                   return kExitAccepted;

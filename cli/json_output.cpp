@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cli/text_output.hpp"
+#include "cli/diagnostic_text.hpp"
 #include "engine/capability.hpp"
 
 namespace capsched::cli {

@@ -21,7 +21,9 @@ struct Definition {
 constexpr std::array kDefinitions{
     Definition{"check", define_check},       Definition{"show", define_show},
     Definition{"diff", define_diff},         Definition{"place", define_place},
-    Definition{"simulate", define_simulate}, Definition{"explain", define_explain},
+    Definition{"simulate", define_simulate}, Definition{"why", define_why},
+    Definition{"set", define_set},           Definition{"export", define_export},
+    Definition{"report", define_report},     Definition{"explain", define_explain},
 };
 
 /// Declaring every command's options would be a twentieth of a check, so a named command is declared alone.

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "cli/commands.hpp"
+#include "cli/diagnostic_text.hpp"
 #include "cli/json_output.hpp"
 #include "cli/queue_table.hpp"
 #include "cli/text_output.hpp"
@@ -135,7 +136,7 @@ int run_place(const Options& options, const PlaceOptions& typed) {
   Context context = load_context(options);
   if (!context.accepted()) return report_verdict(context, options);
   const Answer answer = submit(context, submission);
-  (options.json ? write_answer : print_answer)(context, options, answer);
+  (options.json() ? write_answer : print_answer)(context, options, answer);
   return exit_status(context.diagnostics, options);
 }
 
@@ -143,7 +144,9 @@ int run_place(const Options& options, const PlaceOptions& typed) {
 
 void define_place(CommandLine& line) {
   const auto typed = std::make_shared<PlaceOptions>();
-  line.add("place", "Where does this submission land, by which rule, and is it let in?",
+  line.add({"place",
+            "Where does this submission land, by which rule, and is it let in?",
+            {"conf --user alice --groups ml,staff", "conf --user etl --queue root.prod.etl"}},
            [typed](const Options& options) { return run_place(options, *typed); })
       .required("--user", "USER", typed->submission.user, "Who submits")
       .option("--groups", "A,B", typed->groups, "The user's groups, the primary one first")

@@ -81,39 +81,18 @@ class LabelTable {
     const std::string_view remark = queue.state == QueueState::kStopped ? " (stopped)"
                                     : queue.can_access(nodes_.name)     ? ""
                                                                         : " (no access)";
-    std::vector<std::string> cells{fmt::format("{}{}{}", branch, queue.name, remark), typed_capacity(queue)};
+    std::vector<std::string> cells{fmt::format("{}{}{}", branch, queue.name, remark),
+                                   typed_capacity(queue, nodes_.name)};
     for (const bool of_max : {false, true}) {
       for (std::size_t type = 0; type < types_.size(); ++type) {
-        if (shows(type)) cells.push_back(figure(id, type, of_max));
+        if (shows(type)) cells.push_back(figure_text(context_, id, label_, type, of_max));
       }
     }
     if (!queue.is_leaf() || context_.shares) return cells;
-    cells.push_back(amount(kMemory, partition.master_limit[kMemory]));
+    cells.push_back(types_.describe(kMemory, partition.master_limit[kMemory]));
     const int applications = resolution_.max_applications[index_of(id)].per_queue;
     cells.push_back(applications > 0 ? with_commas(applications) : "none");
     return cells;
-  }
-
-  [[nodiscard]] std::string typed_capacity(const Queue& queue) const {
-    const LabelSettings* settings = queue.settings_for(nodes_.name);
-    if (queue.is_root() || settings == nullptr) return "";
-    if (settings->min.source == nullptr) return "unset";
-    const std::string text = replace_all(trim(settings->min.text), " ", "");
-    return text.find_first_not_of("0123456789.") == std::string::npos ? text + "%" : text;
-  }
-
-  [[nodiscard]] std::string figure(QueueId id, std::size_t type, bool of_max) const {
-    const Partition& partition = resolution_.at(id, label_);
-    const Amount value = (of_max ? partition.max : partition.min)[type];
-    if (!context_.shares) return amount(type, value);
-    const Basis basis =
-        of_max ? context_.shares->max_basis(id, label_, type) : context_.shares->min_basis(id, label_, type);
-    if (basis == Basis::kShare) return decimal(Shares::percent(static_cast<double>(value))) + "%";
-    return basis == Basis::kAmount ? amount(type, value) : "?";
-  }
-
-  [[nodiscard]] std::string amount(std::size_t type, Amount value) const {
-    return type == kMemory ? types_.describe(type, value) : with_commas(value) + types_[type].unit;
   }
 
   const Context& context_;
@@ -138,6 +117,26 @@ void print_tier_names(const std::vector<std::string>& names) {
 }
 
 }  // namespace
+
+std::string typed_capacity(const Queue& queue, std::string_view label) {
+  const LabelSettings* settings = queue.settings_for(label);
+  if (queue.is_root() || settings == nullptr) return "";
+  if (settings->min.source == nullptr) return "unset";
+  const std::string text = replace_all(trim(settings->min.text), " ", "");
+  return text.find_first_not_of("0123456789.") == std::string::npos ? text + "%" : text;
+}
+
+std::string figure_text(const Context& context, QueueId queue, LabelId label, std::size_t type, bool of_max) {
+  const ResourceTypes& types = context.tree.settings.types;
+  const Partition& partition = context.figures().at(queue, label);
+  const Amount value = (of_max ? partition.max : partition.min)[type];
+  const Basis basis = !context.shares ? Basis::kAmount
+                      : of_max        ? context.shares->max_basis(queue, label, type)
+                                      : context.shares->min_basis(queue, label, type);
+  if (basis == Basis::kShare) return decimal(Shares::percent(static_cast<double>(value))) + "%";
+  if (basis == Basis::kMixed) return "?";
+  return type == kMemory ? types.describe(type, value) : with_commas(value) + types[type].unit;
+}
 
 void print_queue_tables(const Context& context, QueueId focus) {
   const Capabilities capabilities(context.tree);

@@ -5,6 +5,12 @@
 
 namespace capsched::cli {
 
+// The cells that the report shares.
+[[nodiscard]] std::string typed_capacity(const Queue& queue, std::string_view label);
+/// An amount or, without a cluster, a percentage or "?".
+[[nodiscard]] std::string figure_text(const Context& context, QueueId queue, LabelId label, std::size_t type,
+                                      bool of_max);
+
 /// Shows `focus` with its ancestors and descendants: amounts if there is a cluster, shares if not.
 void print_queue_tables(const Context& context, QueueId focus);
 

@@ -74,7 +74,7 @@ int run_show(const Options& options, const ShowOptions& show) {
   const std::vector<Explanation> explanations =
       chosen ? explain_queue(context, *chosen) : std::vector<Explanation>{};
   const QueueId focus = chosen.value_or(kRootQueue);
-  if (options.json) {
+  if (options.json()) {
     write_json(context, options, explanations, show.acls ? std::optional(focus) : std::nullopt);
     return exit_status(context.diagnostics, options);
   }
@@ -87,7 +87,9 @@ int run_show(const Options& options, const ShowOptions& show) {
 
 void define_show(CommandLine& line) {
   const auto show = std::make_shared<ShowOptions>();
-  line.add("show", "What does each queue get, per label?",
+  line.add({"show",
+            "What does each queue get, per label?",
+            {"conf --nodes 40x256Gi/64", "http://rm:8088 --queue root.etl", "conf --acls"}},
            [show](const Options& options) { return run_show(options, *show); })
       .option("--queue", "PATH", show->queue, "Add the derivation of each of this queue's numbers")
       .flag("--acls", show->acls, "List who may submit to and administer each queue, and why");

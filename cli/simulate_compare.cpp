@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 
+#include "cli/diagnostic_text.hpp"
 #include "cli/json_output.hpp"
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"

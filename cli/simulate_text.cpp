@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "cli/diagnostic_text.hpp"
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"

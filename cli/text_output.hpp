@@ -1,30 +1,18 @@
 // Text for a terminal. Everything printed through here is escaped.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cli/context.hpp"
-
 namespace capsched::cli {
 
-[[nodiscard]] std::string_view name_of(Severity severity);
+/// In cells, of which an East Asian character takes two.
+[[nodiscard]] std::size_t width_of(std::string_view text);
 
 void print_line(std::string_view text = "", std::FILE* to = stdout);
-
-void print_diagnostic(const Diagnostic& diagnostic, std::FILE* to = stdout);
-
-/// Notes are left out unless the options ask for them; those that qualify the figures always show.
-/// Long runs of one capacity warning are folded, unless notes are asked for.
-void print_diagnostics(const Diagnostics& diagnostics, const Options& options);
-
-/// "1 error, 2 warnings, 3 notes (see --notes)", or "no problems".
-[[nodiscard]] std::string count_diagnostics(const Diagnostics& diagnostics, const Options& options);
-
-/// The last line of a run: whether Hadoop starts, and the counts.
-void print_verdict(const Diagnostics& diagnostics, const Options& options);
 
 class Table {
  public:

@@ -4,7 +4,7 @@ find_package(tinyxml2 REQUIRED)
 
 capsched_library(config
   adopted_properties.cpp charsets.cpp configuration.cpp dropped_properties.cpp entity_table.cpp java_values.cpp
-  key_reader.cpp keys.cpp plain_runs.cpp properties.cpp property_file.cpp references.cpp substitution.cpp
-  typing_slips.cpp xml_document.cpp xml_encoding.cpp xml_errors.cpp)
+  key_reader.cpp keys.cpp layers.cpp plain_runs.cpp properties.cpp property_file.cpp references.cpp
+  substitution.cpp typing_slips.cpp xml_document.cpp xml_encoding.cpp xml_errors.cpp)
 target_link_libraries(capsched_config PUBLIC capsched_core PRIVATE EXPAT::EXPAT tinyxml2::tinyxml2)
 target_include_directories(capsched_config SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

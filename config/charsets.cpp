@@ -86,4 +86,20 @@ std::string to_utf8(std::string_view bytes, std::string_view charset) {
   return text;
 }
 
+std::string to_wide(std::string_view utf8, std::string_view charset) {
+  iconv_t opened = iconv_open(std::string(charset).c_str(), "UTF-8");
+  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+    throw std::system_error(errno, std::generic_category(), "iconv");
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, &iconv_close);
+  std::string input(utf8);
+  std::string wide(4 * input.size(), '\0');
+  char* in = input.data();
+  char* out = wide.data();
+  std::size_t in_left = input.size();
+  std::size_t out_left = wide.size();
+  iconv(converter.get(), &in, &in_left, &out, &out_left);
+  wide.resize(wide.size() - out_left);
+  return wide;
+}
+
 }  // namespace capsched

@@ -1,157 +1,47 @@
 #include "config/configuration.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
-#include <map>
-#include <set>
 
-#include "config/codes.hpp"
-#include "config/key_reader.hpp"
-#include "config/property_file.hpp"
-#include "config/references.hpp"
+#include "config/layers.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 
 namespace capsched {
 namespace {
 
-/// For the keys where an empty value looks like "none" and the default is "all", what applies instead.
-std::optional<std::string_view> wide_default(std::string_view key) {
-  const std::string_view name = short_key(key);
-  if (key == "yarn.admin.acl" || name == "root.acl_submit_applications" ||
-      name == "root.acl_administer_queue")
-    return "everyone is allowed";
-  if (name.starts_with("root.") && name.ends_with(".accessible-node-labels") &&
-      name != "root.accessible-node-labels")
-    return "the queue has its parent's labels";
-  return std::nullopt;
+std::shared_ptr<const Configuration> with_scheduler_file(Layers layers, std::string_view xml,
+                                                         const std::string& file) {
+  layers.scheduler_file = file;
+  layers.scheduler.push_back(read_property_file(xml, file, layers.diagnostics));
+  return merge(std::move(layers));
 }
-
-/// Lays files over each other. The last value wins, unless an earlier one was final.
-class Merger {
- public:
-  explicit Merger(const Environment& environment) { made_->environment = environment; }
-
-  void add_site_file(const std::filesystem::path& path) {
-    std::error_code ignored;
-    if (std::filesystem::exists(path, ignored)) add(read_file(path), path, made_->site);
-  }
-
-  std::shared_ptr<const Configuration> finish(std::string_view xml, const std::string& file) {
-    copy_site_properties();
-    made_->scheduler_file = file;
-    add(xml, file, made_->properties);
-    read_rule_file();
-    return made_;
-  }
-
- private:
-  /// Start-up reads these keys again, and reports what is wrong with them.
-  void read_rule_file() {
-    Substitution substitution(made_->properties, made_->environment);
-    const auto text_of = [&](Key key) {
-      const Property* found = made_->properties.root().at(kSchedulerPrefix).find(name_of(key));
-      return found != nullptr ? substitution.expand(*found).value_or("") : "";
-    };
-    if (trim(text_of(Key::kMappingRuleFormat)) != "json") return;
-    const std::filesystem::path named = trim(text_of(Key::kMappingRuleJsonFile));
-    const bool is_here = named.is_absolute() && is_readable_file(named);
-    const std::optional<std::string> path =
-        is_here ? named.string() : local_path(named.filename().string(), made_->scheduler_file);
-    if (path && is_readable_file(path)) made_->rule_file = {*path, read_file(*path)};
-  }
-
-  void add(std::string_view xml, const std::string& file, Properties& properties) {
-    const std::size_t first_new = made_->diagnostics.size();
-    PropertyFile read = read_property_file(xml, file, made_->diagnostics);
-    for (std::size_t index = first_new; index < made_->diagnostics.size(); ++index)
-      warned_keys_.insert(made_->diagnostics[index].where.key);
-    for (PropertyEntry& entry : read.entries) {
-      const std::string& source = read.files[entry.file];
-      if (const auto fixed = final_keys_.find(entry.key); fixed != final_keys_.end()) {
-        warn_of_override(entry, source, properties.find(entry.key), fixed->second);
-        continue;
-      }
-      if (entry.is_final) final_keys_.emplace(entry.key, SourceLocation{source, entry.line});
-      if (entry.value) {
-        properties.set({std::move(entry.key), std::move(*entry.value), source, entry.line, entry.is_final});
-      } else if (!entry.is_final) {
-        warn_of_empty_value(entry, source, properties.find(entry.key));
-      }
-    }
-  }
-
-  void warn_of_override(const PropertyEntry& entry, const std::string& file, const Property* kept,
-                        const SourceLocation& fixed) {
-    if (!entry.value || (kept != nullptr && kept->value == *entry.value)) return;
-    warn(code::kFinalOverridden, entry, file,
-         fmt::format("Hadoop ignores this value of {}: the key was made final at {}:{}",
-                     quote(short_key(entry.key)), fixed.file, fixed.line),
-         "change the value there, or remove its <final>");
-  }
-
-  void warn_of_empty_value(const PropertyEntry& entry, const std::string& file, const Property* kept) {
-    const std::string start =
-        fmt::format("Hadoop ignores the empty value of {}", quote(short_key(entry.key)));
-    if (kept != nullptr && entry.key.starts_with("yarn.")) {
-      warn(code::kPropertyDropped, entry, file,
-           fmt::format("{}, so the one at {}:{} stays", start, kept->file, kept->line),
-           "to unset the key, remove both properties");
-    } else if (const auto instead = wide_default(entry.key)) {
-      warn(code::kPropertyDropped, entry, file, fmt::format("{}, so {}", start, *instead),
-           "for none, write one space: <value> </value>");
-    }
-  }
-
-  void warn(std::string_view code, const PropertyEntry& entry, const std::string& file, std::string message,
-            std::string fix) {
-    if (!warned_keys_.insert(entry.key).second) return;
-    made_->diagnostics.push_back({Severity::kWarning,
-                                  std::string(code),
-                                  std::move(message),
-                                  std::move(fix),
-                                  {file, entry.line, entry.key}});
-  }
-
-  /// The ResourceManager reads core-site.xml and yarn-site.xml a second time before it makes the
-  /// scheduler, so there they win over resource-types.xml.
-  void copy_site_properties() {
-    for (const Property& property : made_->site.history()) {
-      const Property* earlier = made_->properties.find(property.key);
-      const bool loses = earlier != nullptr && earlier->file != property.file && !property.is_final &&
-                         property.file.ends_with("resource-types.xml");
-      if (!loses) made_->properties.set(property);
-    }
-  }
-
-  std::shared_ptr<Configuration> made_ = std::make_shared<Configuration>();
-  std::map<std::string, SourceLocation> final_keys_;
-  std::set<std::string> warned_keys_;
-};
 
 }  // namespace
 
+std::string scheduler_file_in(const std::string& folder) {
+  return (std::filesystem::path(folder) / "capacity-scheduler.xml").lexically_normal();
+}
+
 std::shared_ptr<const Configuration> load_configuration(const std::string& path,
                                                         const Environment& environment) {
-  std::error_code ignored;
-  if (path == "-" || !std::filesystem::is_directory(path, ignored)) {
-    return parse_configuration(read_file(path), display_name(path), environment);
-  }
-  const auto in_folder = [&path](const char* name) {
-    return (std::filesystem::path(path) / name).lexically_normal();
-  };
-  const std::string scheduler_file = in_folder("capacity-scheduler.xml");
-  const std::string xml = read_file(scheduler_file);
-  Merger merger(environment);
-  for (const char* name : {"core-site.xml", "yarn-site.xml", "resource-types.xml"})
-    merger.add_site_file(in_folder(name));
-  return merger.finish(xml, scheduler_file);
+  if (!is_folder(path)) return parse_configuration(read_file(path), display_name(path), environment);
+  return parse_in_folder(read_file(scheduler_file_in(path)), path, environment);
 }
 
 std::shared_ptr<const Configuration> parse_configuration(std::string_view xml, const std::string& file,
                                                          const Environment& environment) {
-  return Merger(environment).finish(xml, file);
+  return with_scheduler_file({.environment = environment}, xml, file);
+}
+
+std::shared_ptr<const Configuration> parse_in_folder(std::string_view xml, const std::string& folder,
+                                                     const Environment& environment) {
+  Layers layers{.environment = environment};
+  for (const char* name : {"core-site.xml", "yarn-site.xml", "resource-types.xml"}) {
+    const std::string file = (std::filesystem::path(folder) / name).lexically_normal();
+    std::error_code ignored;
+    if (std::filesystem::exists(file, ignored))
+      layers.site.push_back(read_property_file(read_file(file), file, layers.diagnostics));
+  }
+  return with_scheduler_file(std::move(layers), xml, scheduler_file_in(folder));
 }
 
 }  // namespace capsched

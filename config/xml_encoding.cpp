@@ -15,26 +15,8 @@ namespace {
 using namespace std::string_view_literals;
 using Decoded = Result<std::optional<std::string>>;
 
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 constexpr std::string_view kSaveAsUtf8 =
     R"(save the file as UTF-8, and start it with <?xml version="1.0" encoding="UTF-8"?>)";
-
-/// UTF-16 or UTF-32 with its byte order, or "". Unmarked UTF-16 shows only in a declaration.
-std::string_view wide_encoding(std::string_view bytes) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kStarts{
-      {{"\xFF\xFE\0\0"sv, "UTF-32LE"},
-       {"<\0\0\0"sv, "UTF-32LE"},
-       {"\0\0\xFE\xFF"sv, "UTF-32BE"},
-       {"\0\0\0<"sv, "UTF-32BE"},
-       {"\xFF\xFE"sv, "UTF-16LE"},
-       {"<\0?\0"sv, "UTF-16LE"},
-       {"\xFE\xFF"sv, "UTF-16BE"},
-       {"\0<\0?"sv, "UTF-16BE"}}};
-  for (const auto& [start, encoding] : kStarts) {
-    if (bytes.starts_with(start)) return encoding;
-  }
-  return "";
-}
 
 /// A field of the <?xml ...?> declaration. Whether the declaration is well-formed is for expat to say.
 std::optional<std::string_view> declared(std::string_view text, std::string_view field) {
@@ -124,6 +106,22 @@ void blank_encoding_name(std::string& text) {
 }
 
 }  // namespace
+
+std::string_view wide_encoding(std::string_view bytes) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kStarts{
+      {{"\xFF\xFE\0\0"sv, "UTF-32LE"},
+       {"<\0\0\0"sv, "UTF-32LE"},
+       {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+       {"\0\0\0<"sv, "UTF-32BE"},
+       {"\xFF\xFE"sv, "UTF-16LE"},
+       {"<\0?\0"sv, "UTF-16LE"},
+       {"\xFE\xFF"sv, "UTF-16BE"},
+       {"\0<\0?"sv, "UTF-16BE"}}};
+  for (const auto& [start, encoding] : kStarts) {
+    if (bytes.starts_with(start)) return encoding;
+  }
+  return "";
+}
 
 Decoded decode_xml(std::string_view bytes, const std::string& file) {
   const std::string_view wide = wide_encoding(bytes);

@@ -9,6 +9,11 @@
 
 namespace capsched {
 
+inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
+/// UTF-16 or UTF-32 with its byte order, or "". Unmarked UTF-16 shows only in a declaration.
+[[nodiscard]] std::string_view wide_encoding(std::string_view bytes);
+
 /// The text, or nothing where the bytes serve as they are. Its declaration no longer tells its encoding.
 [[nodiscard]] Result<std::optional<std::string>> decode_xml(std::string_view bytes, const std::string& file);
 

@@ -49,6 +49,11 @@ std::string read_file(const std::string& path) {
   return read_stream(file.get(), path);
 }
 
+bool is_folder(const std::string& path) {
+  struct stat file {};
+  return path != "-" && stat(path.c_str(), &file) == 0 && S_ISDIR(file.st_mode);
+}
+
 std::string display_name(const std::string& path) { return path == "-" ? "(standard input)" : path; }
 
 }  // namespace capsched

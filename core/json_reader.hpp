@@ -79,6 +79,11 @@ class JsonValue {
   [[nodiscard]] std::string_view text() const { return document_->view(entry().text); }
   [[nodiscard]] std::vector<JsonValue> members() const;
 
+  /// For Hadoop's replies, which may write a list of one as the item alone.
+  [[nodiscard]] std::vector<JsonValue> as_list() const {
+    return type() == JsonType::kArray ? items() : std::vector{*this};
+  }
+
   /// Insists on an object with no other fields than these, and none of them twice.
   void allow_fields(std::initializer_list<std::string_view> names) const;
   [[nodiscard]] std::optional<JsonValue> find(std::string_view name) const;

@@ -10,6 +10,8 @@ inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
 
 /// One file; also one XML file with all that it includes, after its entities are expanded.
 inline constexpr std::size_t kFileBytes = 32 * kMiB;
+/// One reply of a ResourceManager, uncompressed.
+inline constexpr std::size_t kReplyBytes = 64 * kMiB;
 inline constexpr std::size_t kXmlElements = 500'000;
 /// One tag, comment or value.
 inline constexpr std::size_t kXmlTokenBytes = kMiB;

@@ -26,8 +26,6 @@ std::string seconds(std::int64_t lifetime) {
   return lifetime > 0 ? with_commas(lifetime) + " s" : "unlimited";
 }
 
-constexpr std::array<std::string_view, 4> kOrderings{"fifo", "fair", "utilization", "priority-utilization"};
-
 constexpr std::array<Setting, 11> kSettings{{
     {ChangeKind::kState, Key::kState, false,
      [](const Queue& queue, const ResourceTypes&) -> std::string {
@@ -49,9 +47,7 @@ constexpr std::array<Setting, 11> kSettings{{
     {ChangeKind::kSetting, Key::kUserLimitFactor, true,
      [](const Queue& queue, const ResourceTypes&) { return decimal(queue.user_limit_factor, 4); }},
     {ChangeKind::kSetting, Key::kOrderingPolicy, false,
-     [](const Queue& queue, const ResourceTypes&) {
-       return std::string(kOrderings.at(static_cast<std::size_t>(queue.ordering)));
-     }},
+     [](const Queue& queue, const ResourceTypes&) { return std::string(name_of(queue.ordering)); }},
     {ChangeKind::kSetting, Key::kPriority, false,
      [](const Queue& queue, const ResourceTypes&) { return std::to_string(queue.priority); }},
     {ChangeKind::kSetting, Key::kMaxParallelApps, false,

@@ -3,10 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "config/keys.hpp"
 
 namespace capsched {
+
+std::string_view name_of(Ordering ordering) {
+  constexpr std::array<std::string_view, 4> kNames{"fifo", "fair", "utilization", "priority-utilization"};
+  return kNames.at(static_cast<std::size_t>(ordering));
+}
 namespace {
 
 std::string label_infix(std::string_view label) {

@@ -42,6 +42,9 @@ enum class Ordering : std::uint8_t {
   kPriorityUtilization,  ///< of a parent's children
 };
 
+/// As typed in ordering-policy.
+[[nodiscard]] std::string_view name_of(Ordering ordering);
+
 /// What one queue's keys say about one label.
 struct LabelSettings {
   std::string label;

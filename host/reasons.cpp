@@ -235,6 +235,22 @@ Reason no_label_access(const Queue& queue, std::string_view label) {
           queue.key("accessible-node-labels")};
 }
 
+Reason master_limit(const MasterExcess& excess, const ResourceTypes& types) {
+  const bool of_queue = excess.user.empty();
+  const LabelSettings* settings = excess.leaf.settings_for(excess.label);
+  const std::string percent = decimal(settings == nullptr ? 0 : 100.0 * settings->master_share);
+  const auto words = [&](const Resources& amounts) {
+    return types.describe(excess.resource, amounts[excess.resource]);
+  };
+  return {of_queue ? reason::kMasterLimit : reason::kUserMasterLimit,
+          fmt::format("the masters {}in {}{} hold {} and this one needs {}; their limit is {} ({})",
+                      of_queue ? "" : "of user " + excess.user + " ", excess.leaf.path,
+                      on_label(excess.label), words(excess.held), words(excess.needed), words(excess.limit),
+                      of_queue ? percent + "% of what the queue can reach"
+                               : "one user's part of " + percent + "% of the guarantee"),
+          excess.leaf.key("maximum-am-resource-percent", excess.label)};
+}
+
 Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, const QueueTree& tree,
                const std::string& label, const Resources& guarantee) {
   return Explainer(wait, tree, label, guarantee).explain(ask, user);

@@ -56,6 +56,18 @@ struct Reason {
 
 [[nodiscard]] Reason no_label_access(const Queue& queue, std::string_view label);
 
+/// A master that does not fit under its leaf's limit, or under its user's part of that.
+struct MasterExcess {
+  const Queue& leaf;
+  std::string label;
+  std::string user;  ///< "" if the limit is the leaf's
+  std::size_t resource;
+  Resources held;
+  Resources needed;
+  Resources limit;
+};
+[[nodiscard]] Reason master_limit(const MasterExcess& excess, const ResourceTypes& types);
+
 /// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label.
 [[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,
                              const QueueTree& tree, const std::string& label, const Resources& guarantee);

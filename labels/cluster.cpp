@@ -110,6 +110,7 @@ LabelTotals label_totals(const Cluster& cluster) {
     totals.push_back({label.name, Resources::filled(cluster.resource_types)});
   Resources all;  // Hadoop sums over the labels too
   for (const Node& node : cluster.nodes) {
+    if (node.state == NodeState::kDecommissioning) totals[index_of(node.label)].total += node.in_use;
     if (!adds_all_to_total(node.state)) continue;
     for (std::size_t type = 0; type < node.resources.size(); ++type) {
       if (node.resources[type] <= kUnlimited - all[type]) continue;
@@ -134,7 +135,7 @@ Diagnostics describe_left_out(const Cluster& cluster, const ResourceTypes& types
     if (left_out.nodes++ == 0) left_out.line = node.line;
     if (adds_all_to_total(node.state)) continue;
     for (std::size_t type = 0; type < types.size(); ++type) {
-      const Amount kept = std::min(node.resources[type], in_use.empty() ? 0 : in_use[at][type]);
+      const Amount kept = std::min(node.resources[type], (in_use.empty() ? node.in_use : in_use[at])[type]);
       const Amount lost = std::min(node.resources[type] - kept, kUnlimited - left_out.cost[type]);
       left_out.cost.set(type, left_out.cost[type] + lost);
     }

@@ -33,6 +33,7 @@ struct Node {
   Resources resources;
   bool taken_away = false;  ///< by --without; it is then decommissioned for good
   int line = 0;             ///< in the cluster file; 0 for a node of --nodes
+  Resources in_use;         ///< of a node that a ResourceManager has reported
 };
 
 struct Cluster {
@@ -64,7 +65,7 @@ class NodeFinder {
 [[nodiscard]] std::span<const std::string_view> node_state_names();
 [[nodiscard]] std::string_view name_of(NodeState state);
 
-/// With nothing running, so a decommissioning node adds nothing. Throws InputError if a sum overflows.
+/// A decommissioning node adds only what it has in use. Throws InputError if a sum overflows.
 [[nodiscard]] LabelTotals label_totals(const Cluster& cluster);
 
 /// One finding for each label with nodes that take no containers: their names and states, and what the

@@ -5,28 +5,15 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "labels/json_fields.hpp"
+#include "labels/rest_replies.hpp"
 
 namespace capsched {
 namespace {
-
-std::string past_limit(std::size_t limit, std::string_view what) {
-  return fmt::format("takes the cluster past the limit of {} {}",
-                     with_commas(static_cast<std::int64_t>(limit)), what);
-}
-
-/// With one slash before each part. As in Hadoop, the first slash may be left out.
-std::string read_rack(const JsonValue& rack) {
-  std::string path;
-  for (const std::string_view part : split_list(read_name(rack), '/')) path.append("/").append(part);
-  if (path.empty()) rack.fail("names no rack", "write a path such as /spine1/rack3, or leave the field out");
-  return path;
-}
 
 /// One --nodes option: [LABEL=]COUNTxMEMORY/VCORES[,RESOURCE=AMOUNT]...
 class NodesOption {
@@ -93,6 +80,7 @@ class ClusterBuilder {
   }
 
   void read(const JsonValue& root) {
+    if (is_nodes_reply(root)) return adopt(read_nodes_reply(root, types_));
     cluster_.file = root.where().file;
     root.allow_fields({"labels", "nodes"});
     if (const auto labels = root.optional("labels")) {
@@ -121,6 +109,13 @@ class ClusterBuilder {
   }
 
  private:
+  void adopt(Cluster cluster) {
+    cluster_ = std::move(cluster);
+    for (std::size_t at = 0; at < cluster_.labels.size(); ++at)
+      label_ids_[cluster_.labels[at].name] = id_at<LabelId>(at);
+    for (const Node& node : cluster_.nodes) named_on_line_.emplace(node.name, node.line);
+  }
+
   [[nodiscard]] bool has_room_for(std::size_t nodes) const {
     return nodes <= limits::kNodes - cluster_.nodes.size();
   }
@@ -210,13 +205,6 @@ Cluster make_cluster(const JsonDocument* document, const std::vector<std::string
   Cluster cluster = builder.finish();
   if (!without.empty()) take_away(cluster, without);
   return cluster;
-}
-
-Cluster load_cluster(const std::string& file, const std::vector<std::string>& nodes_options,
-                     const std::vector<std::string>& without, const ResourceTypes& types) {
-  if (file.empty()) return make_cluster(nullptr, nodes_options, without, types);
-  const JsonDocument document(read_file(file), display_name(file));
-  return make_cluster(&document, nodes_options, without, types);
 }
 
 }  // namespace capsched

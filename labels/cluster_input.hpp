@@ -10,12 +10,8 @@
 
 namespace capsched {
 
-/// The nodes of `file`, unless it is "", then those of each --nodes option, less each --without.
-/// Throws InputError.
-[[nodiscard]] Cluster load_cluster(const std::string& file, const std::vector<std::string>& nodes_options,
-                                   const std::vector<std::string>& without, const ResourceTypes& types);
-
-/// The same from a parsed file, or from none if it is null.
+/// The nodes of `document`, unless it is null, then those of each --nodes option, less each --without. The
+/// document is a cluster file or a reply of /ws/v1/cluster/nodes. Throws InputError.
 [[nodiscard]] Cluster make_cluster(const JsonDocument* document,
                                    const std::vector<std::string>& nodes_options,
                                    const std::vector<std::string>& without, const ResourceTypes& types);

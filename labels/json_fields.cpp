@@ -45,6 +45,18 @@ std::string_view read_name(const JsonValue& name, std::size_t most_bytes) {
   return name.string();
 }
 
+std::string past_limit(std::size_t limit, std::string_view what) {
+  return fmt::format("takes the cluster past the limit of {} {}",
+                     with_commas(static_cast<std::int64_t>(limit)), what);
+}
+
+std::string read_rack(const JsonValue& rack) {
+  std::string path;
+  for (const std::string_view part : split_list(read_name(rack), '/')) path.append("/").append(part);
+  if (path.empty()) rack.fail("names no rack", "write a path such as /spine1/rack3, or leave the field out");
+  return path;
+}
+
 std::string suggest_resource(std::string_view name, const ResourceTypes& types) {
   const std::vector<std::string> declared = types.names();
   const std::vector<std::string_view> names(declared.begin(), declared.end());

@@ -19,6 +19,12 @@ namespace capsched {
 
 [[nodiscard]] std::string_view read_name(const JsonValue& name, std::size_t most_bytes = limits::kNameBytes);
 
+/// With one slash before each part. As in Hadoop, the first slash may be left out.
+[[nodiscard]] std::string read_rack(const JsonValue& rack);
+
+/// The end of a message about whatever adds one node or label too many.
+[[nodiscard]] std::string past_limit(std::size_t limit, std::string_view what);
+
 /// A fix for the name of a resource that the configuration does not declare.
 [[nodiscard]] std::string suggest_resource(std::string_view name, const ResourceTypes& types);
 

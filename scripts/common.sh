@@ -28,7 +28,7 @@ need_java() {
 # configure PRESET
 configure() {
   need g++ cmake ninja-build python3 libtinyxml2-dev libexpat1-dev libboost-dev libspdlog-dev libfmt-dev \
-    libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev
+    libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev libcurl4-openssl-dev
   cmake -S "$root" --preset "$1" --log-level=WARNING >&2
 }
 

@@ -1,10 +1,7 @@
 #include "sim/master_limits.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "engine/hadoop_math.hpp"
 
 namespace capsched::sim {
@@ -154,16 +151,8 @@ Reason MasterLimits::why_held(AppId app) const {
   const Resources& held = of_queue ? budget.held : line.user->held[line.label];
   const Resources& limit = of_queue ? budget.limit : *budget.user_limit;
   const std::size_t type = excess(held, line.master, limit).value_or(kMemory);
-  const ResourceTypes& types = host_.tree().settings.types;
-  const std::string percent = decimal(100.0 * share_on(line.label));
-  return {of_queue ? reason::kMasterLimit : reason::kUserMasterLimit,
-          fmt::format("the masters {}in {}{} hold {} and this one needs {}; their limit is {} ({})",
-                      of_queue ? "" : "of user " + line.name + " ", leaf.path, on_label(label),
-                      types.describe(type, held[type]), types.describe(type, line.master[type]),
-                      types.describe(type, limit[type]),
-                      of_queue ? percent + "% of what the queue can reach"
-                               : "one user's part of " + percent + "% of the guarantee"),
-          leaf.key("maximum-am-resource-percent", label)};
+  return master_limit({leaf, label, of_queue ? "" : line.name, type, held, line.master, limit},
+                      host_.tree().settings.types);
 }
 
 }  // namespace capsched::sim

@@ -68,8 +68,7 @@ std::vector<JsonValue> listed_apps(const JsonValue& apps) {
   if (apps.type() == JsonType::kNull) return {};
   apps.allow_fields({"app"});
   const auto list = apps.optional("app");
-  if (!list) return {};
-  return list->type() == JsonType::kObject ? std::vector{*list} : list->items();
+  return list ? list->as_list() : std::vector<JsonValue>();
 }
 
 }  // namespace

@@ -42,18 +42,6 @@ class HierarchyChecker {
     std::vector<std::string> leaves;
   };
 
-  /// This reading of the key knows neither inheritance nor lower case.
-  [[nodiscard]] bool typed_stopped(const Queue& queue) const {
-    const Property* state = next_.configuration->properties.find(queue.key(name_of(Key::kState)));
-    return state != nullptr && expanded(*next_.configuration, *state) == "STOPPED";
-  }
-
-  [[nodiscard]] bool stopped_by_new_file(const Queue& was) const {
-    const Queue* now = counterpart(next_, was);
-    return now != nullptr && next_.settings.version > HadoopVersion::k33 ? now->state == QueueState::kStopped
-                                                                         : typed_stopped(was);
-  }
-
   /// One finding covers a queue and those below it.
   void check_retired() {
     std::vector<bool> refused(running_.queues.size());
@@ -63,7 +51,7 @@ class HierarchyChecker {
       const bool refused_above = refused[index_of(id)] = refused[index_of(was.parent)];
       const bool warned_above = warned[index_of(id)] = warned[index_of(was.parent)];
       if (was.state == QueueState::kStopped || refused_above) continue;
-      if (!stopped_by_new_file(was)) {
+      if (!is_stopped_by(next_, was)) {
         refused[index_of(id)] = true;
         report_not_stopped(was);
       } else if (!warned_above) {
@@ -220,6 +208,14 @@ std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& n
 
 Diagnostics check_hierarchy(const QueueTree& running, const QueueTree& next) {
   return HierarchyChecker(running, next).run();
+}
+
+bool is_stopped_by(const QueueTree& next, const Queue& was) {
+  const Queue* now = counterpart(next, was);
+  if (now != nullptr && next.settings.version > HadoopVersion::k33) return now->state == QueueState::kStopped;
+  // This reading of the key knows neither inheritance nor lower case.
+  const Property* state = next.configuration->properties.find(was.key(name_of(Key::kState)));
+  return state != nullptr && expanded(*next.configuration, *state) == "STOPPED";
 }
 
 }  // namespace capsched

@@ -21,4 +21,7 @@ namespace capsched {
 /// The running queues that `next` removes, or turns from a leaf into a parent. Parents come first.
 [[nodiscard]] std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& next);
 
+/// Whether the new files call one of those STOPPED. Hadoop then retires it whatever its live state.
+[[nodiscard]] bool is_stopped_by(const QueueTree& next, const Queue& was);
+
 }  // namespace capsched

@@ -164,12 +164,6 @@ std::shared_ptr<Configuration> without_properties(const Configuration& files, co
   return made;
 }
 
-bool is_from_site(const Configuration& configuration, const Property& property) {
-  const Property* in_site = configuration.site.find(property.key);
-  while (in_site != nullptr && in_site->file != property.file) in_site = in_site->replaced;
-  return in_site != nullptr;
-}
-
 std::shared_ptr<const Configuration> reread(const QueueTree& tree, const Configuration& files) {
   const Configuration& running = *tree.configuration;
   const std::shared_ptr<Configuration> made = without_properties(files, running.site);

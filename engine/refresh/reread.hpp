@@ -18,9 +18,6 @@ namespace capsched {
 [[nodiscard]] std::shared_ptr<Configuration> without_properties(const Configuration& files,
                                                                 const Properties& site);
 
-/// Whether one of `configuration.properties` comes from a site file, not from the scheduler's.
-[[nodiscard]] bool is_from_site(const Configuration& configuration, const Property& property);
-
 /// A property's value with its variables replaced, or as typed if Hadoop would give up on them.
 [[nodiscard]] std::string expanded(const Configuration& configuration, const Property& property);
 

@@ -74,8 +74,8 @@ TEST(Cluster, OnlyRunningAndSilentNodesAddUp) {
 }
 
 TEST(Cluster, NodesOptionsStandInForAFile) {
-  const LabelTotals totals =
-      label_totals(load_cluster("", {"40x256Gi/64", "box=8x1024/2,yarn.io/gpu=500"}, {"node0"}, with_gpus()));
+  const LabelTotals totals = label_totals(
+      make_cluster(nullptr, {"40x256Gi/64", "box=8x1024/2,yarn.io/gpu=500"}, {"node0"}, with_gpus()));
   EXPECT_EQ(totals[0].total, (Resources{Amount{39} * 262144, Amount{39} * 64}));
   EXPECT_EQ(totals[1].name, "box");
   EXPECT_EQ(totals[1].total, (Resources{8192, 16, 4000}));

@@ -1,0 +1,110 @@
+#include "cli/comparison.hpp"
+
+#include "cli/inputs.hpp"
+#include "cli/log.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/files.hpp"
+#include "core/input_error.hpp"
+#include "diff/gates.hpp"
+#include "diff/overlay.hpp"
+#include "forms/forms.hpp"
+#include "live/codes.hpp"
+#include "live/live_tree.hpp"
+#include "live/running_work.hpp"
+
+namespace capsched::cli {
+namespace {
+
+Options old_side(Options options, const Sides& sides) {
+  options.conf = sides.old_conf;
+  options.without.clear();
+  return options;
+}
+
+Options new_side(Options options, const Sides& sides) {
+  options.conf = sides.new_conf;
+  if (sides.new_cluster.empty()) return options;
+  options.cluster_file = sides.new_cluster;
+  options.nodes.clear();
+  return options;
+}
+
+/// Without a running tree there is no refresh to judge.
+Context start_old(std::shared_ptr<const Configuration> files, const Options& options) {
+  Context before = make_context(start(std::move(files), options), options);
+  if (before.accepted()) return before;
+  const Diagnostic& error = before.diagnostics.front();
+  throw InputError(error.code, error.where, "OLD would not start: " + error.message,
+                   error.fix.empty() ? "run capsched check on it" : error.fix);
+}
+
+diff::Side side_of(const Context& context) {
+  return {context.tree, context.figures(), context.shares ? &*context.shares : nullptr};
+}
+
+/// Settings without site files take the place of the scheduler's file in the other side's folder.
+void share_site_files(std::shared_ptr<const Configuration>& alone, const Configuration& other) {
+  if (alone->site.history().empty() && !other.site.history().empty()) alone = diff::in_folder(*alone, other);
+}
+
+void add_running_work(DiffResult& result, const Context& after, const std::vector<live::LiveQueue>& queues) {
+  const Diagnostics in_the_way = live::applications_in_the_way(queues, result.before.tree, after.tree);
+  if (in_the_way.empty()) result.rollout.once_drained = false;
+  append(result.diagnostics, in_the_way);
+  if (after.resolution)
+    append(result.diagnostics, live::usage_over_maximums(queues, after.tree, *after.resolution));
+}
+
+/// How the old side was read bears on the result.
+void add_provenance(DiffResult& result) {
+  std::erase_if(result.diagnostics,
+                [&](const Diagnostic& found) { return found.code == code::kLiveSettings; });
+  for (const Diagnostic& found : result.before.diagnostics) {
+    if (found.code == code::kInputForm || found.code == code::kLiveSettings ||
+        found.code == code::kLiveFiguresDiffer)
+      result.diagnostics.push_back(found);
+  }
+}
+
+}  // namespace
+
+DiffResult compare(const Sides& sides, const Options& options) {
+  if (sides.old_conf == "-" && sides.new_conf == "-")
+    throw InputError(code::kBadInput, {}, "OLD and NEW cannot both be standard input",
+                     "name a file or a folder for one of them");
+  const Options old_options = old_side(options, sides);
+  Options new_options = new_side(options, sides);
+  const bool refreshes = !sides.new_conf.empty();
+  const bool is_live = live::is_url(sides.old_conf);
+  std::shared_ptr<const Configuration> new_files = refreshes ? read_configuration(new_options) : nullptr;
+  std::shared_ptr<const Configuration> old_files = read_configuration(old_options, new_files.get());
+  if (refreshes && (is_live || !is_folder(sides.new_conf))) share_site_files(new_files, *old_files);
+  if (is_folder(sides.new_conf) && !is_folder(sides.old_conf)) share_site_files(old_files, *new_files);
+
+  DiffResult result{
+      .before = start_old(old_files, old_options), .new_files = new_files, .refreshes = refreshes};
+  const Context& before = result.before;
+  log("playing the refresh");
+  result.rollout = refreshes
+                       ? diff::plan_rollout(before.tree, new_files,
+                                            before.cluster ? label_totals(*before.cluster) : LabelTotals{})
+                       : diff::Rollout{.outcome = before.tree};
+  result.diagnostics = std::move(result.rollout.diagnostics);
+  if (result.rollout.outcome) {
+    const auto queues = is_live ? live::live_queues(manager_at(sides.old_conf, options).scheduler())
+                                : std::vector<live::LiveQueue>();
+    // Hadoop looks at its class path only when it starts.
+    new_options.class_path = options.class_path && result.rollout.restarts;
+    const Context& after = result.after.emplace(make_context(
+        {.tree = live::with_dynamic_queues(std::move(*result.rollout.outcome), queues), .resolvable = true},
+        new_options));
+    append(result.diagnostics, after.diagnostics);
+    if (is_live) add_running_work(result, after, queues);
+    result.changes = diff::find_changes(side_of(before), side_of(after));
+  }
+  diff::demote_known_warnings(result.diagnostics, before.diagnostics);
+  add_provenance(result);
+  return result;
+}
+
+}  // namespace capsched::cli

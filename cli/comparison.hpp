@@ -1,0 +1,34 @@
+// Plays a refresh from one configuration to another, for a command.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/context.hpp"
+#include "diff/changes.hpp"
+#include "diff/rollout.hpp"
+
+namespace capsched::cli {
+
+struct Sides {
+  std::string old_conf;
+  std::string new_conf;     ///< "" if only clusters are compared
+  std::string new_cluster;  ///< "" for the same
+};
+
+struct DiffResult {
+  Context before;
+  std::optional<Context> after;  ///< the rollout's outcome
+  std::shared_ptr<const Configuration> new_files;
+  diff::Rollout rollout;  ///< without its outcome and diagnostics
+  Diagnostics diagnostics;
+  std::vector<diff::Change> changes;
+  bool refreshes = true;  ///< false if only clusters are compared
+};
+
+/// Throws InputError, also if the old side would not start.
+[[nodiscard]] DiffResult compare(const Sides& sides, const Options& options);
+
+}  // namespace capsched::cli

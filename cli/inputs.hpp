@@ -1,0 +1,38 @@
+// Opens what the arguments name: a folder, a file in any form, standard input or a ResourceManager's URL.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/options.hpp"
+#include "core/json_reader.hpp"
+#include "engine/queue_tree.hpp"
+#include "labels/cluster.hpp"
+#include "live/manager.hpp"
+
+namespace capsched::cli {
+
+// All of these throw InputError.
+
+/// One for each URL, kept until the program ends.
+[[nodiscard]] live::Manager& manager_at(const std::string& url, const Options& options);
+
+/// If `conf` is a URL, its ResourceManager supplies the release and the cluster, unless the options do.
+[[nodiscard]] Options with_live_defaults(Options options, const std::string& conf);
+
+/// `options.conf`, or else $HADOOP_CONF_DIR.
+[[nodiscard]] std::string configuration_path(const Options& options);
+[[nodiscard]] Environment read_environment(const Options& options);
+
+/// For a URL, what its ResourceManager does not publish is taken from --base, or else from `guess`.
+[[nodiscard]] std::shared_ptr<const Configuration> read_configuration(const Options& options,
+                                                                      const Configuration* guess = nullptr);
+
+/// A fresh start or, for a URL, the tree that runs now.
+[[nodiscard]] StartUp start(std::shared_ptr<const Configuration> files, const Options& options);
+
+[[nodiscard]] Cluster read_cluster(const Options& options, const ResourceTypes& types);
+[[nodiscard]] std::shared_ptr<const JsonDocument> read_workload_document(const std::string& source,
+                                                                         const Options& options);
+
+}  // namespace capsched::cli

@@ -1,0 +1,31 @@
+// Runs a workload for a command.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "cli/context.hpp"
+#include "sim/simulation.hpp"
+
+namespace capsched::cli {
+
+/// A workload and its outcome under one configuration.
+struct Played {
+  sim::Workload workload;
+  sim::Outcome outcome;
+};
+
+using UsageWatcher = std::function<void(const sim::UsageChange&)>;
+
+// These throw InputError.
+
+/// Reads --until; "" is no end.
+[[nodiscard]] std::optional<Millis> read_until(const std::string& text);
+[[nodiscard]] const Cluster& cluster_to_play_on(const Context& context);
+[[nodiscard]] sim::Workload workload_for(const Context& context, const JsonDocument& document);
+/// Leaves the run's diagnostics and last tree in `context`.
+[[nodiscard]] Played play(Context& context, sim::Workload workload, std::optional<Millis> until,
+                          const UsageWatcher& watcher, const Options& options);
+
+}  // namespace capsched::cli

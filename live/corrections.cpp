@@ -1,0 +1,258 @@
+#include "live/corrections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "config/keys.hpp"
+#include "core/text.hpp"
+#include "labels/rest_replies.hpp"
+
+namespace capsched::live {
+namespace {
+
+/// Hadoop reports a typed 60 as 60.000004, having divided it by 100 and multiplied it again.
+std::string typed_percent(float reported) {
+  for (int decimals = 0; decimals < 6; ++decimals) {
+    std::string text = decimal(reported, decimals);
+    if (float_of(text) / 100 * 100 == reported) return text;
+  }
+  return fmt::format("{}", reported);
+}
+
+bool is_near(float a, float b) { return std::abs(a - b) <= 1e-6F * std::max(std::abs(a), std::abs(b)); }
+
+std::string capacity_text(const std::vector<Capacity>& vector, const ResourceTypes& types) {
+  const auto text_of = [](const Capacity& capacity) {
+    return capacity.kind == CapacityKind::kAbsolute
+               ? decimal(capacity.value, 0)
+               : fmt::format("{}{}", static_cast<float>(capacity.value),
+                             capacity.kind == CapacityKind::kWeight ? "w" : "%");
+  };
+  if (vector.empty()) return "";
+  const std::string first = text_of(vector.front());
+  const bool is_uniform =
+      std::ranges::all_of(vector, [&](const Capacity& other) { return text_of(other) == first; });
+  if (is_uniform && vector.front().kind != CapacityKind::kAbsolute) return replace_all(first, "%", "");
+  std::vector<std::string> entries;
+  for (std::size_t type = 0; type < vector.size(); ++type) {
+    if (type <= kVcores || text_of(vector[type]) != "0")
+      entries.push_back(fmt::format("{}={}", types.short_name(type), text_of(vector[type])));
+  }
+  return fmt::format("[{}]", fmt::join(entries, ","));
+}
+
+/// Hadoop 3.4 and later report it as it was typed.
+std::vector<Capacity> reported_vector(const JsonValue& partition, const ResourceTypes& types) {
+  std::vector<Capacity> vector;
+  for (const JsonValue& entry : listed_in(partition, "queueCapacityVectorInfo", "capacityVectorEntries")) {
+    const std::optional<std::size_t> type = types.find(entry.required("resourceName").text());
+    const std::string_view text = entry.required("resourceValue").text();
+    if (!type || std::isnan(float_of(text))) continue;
+    vector.resize(types.size());
+    vector[*type] = {text.ends_with('%')   ? CapacityKind::kPercent
+                     : text.ends_with('w') ? CapacityKind::kWeight
+                                           : CapacityKind::kAbsolute,
+                     float_of(text)};
+  }
+  return vector;
+}
+
+class Corrector {
+ public:
+  Corrector(const QueueTree& tree, const Queue& queue, const LiveQueue& live)
+      : tree_(tree), types_(tree.settings.types), queue_(queue), live_(live) {}
+
+  std::vector<Correction> run() {
+    correct_kind();
+    if (!made_.empty()) return std::move(made_);
+    for (const JsonValue& partition : live_.partitions()) correct_partition(partition);
+    for (const LabelSettings& settings : queue_.labels) {
+      if (settings.min.source != nullptr && !live_.partition(settings.label))
+        unset(for_label("capacity", settings.label));
+    }
+    correct_access();
+    correct_limits();
+    correct_templates();
+    return std::move(made_);
+  }
+
+ private:
+  void set(std::string_view setting, std::string_view value) {
+    made_.push_back({std::string(setting), std::string(value)});
+  }
+  void unset(std::string_view setting) { made_.push_back({std::string(setting), std::nullopt}); }
+
+  void expect_word(Key key, std::string_view field, std::string_view ours) {
+    if (const auto theirs = live_.text(field); theirs && *theirs != ours) set(name_of(key), *theirs);
+  }
+  void expect_integer(Key key, std::string_view field, std::int64_t ours) {
+    expect_word(key, field, std::to_string(ours));
+  }
+  void expect_real(Key key, std::string_view field, float ours) {
+    if (const auto theirs = live_.text(field); theirs && !is_near(float_of(*theirs), ours))
+      set(name_of(key), *theirs);
+  }
+  void expect_flag(Key key, bool theirs, bool ours) {
+    if (theirs != ours) theirs ? set(name_of(key), "true") : unset(name_of(key));
+  }
+
+  void correct_kind() {
+    const bool is_plan = live_.text("hideReservationQueues") == "true";
+    const std::string_view creation =
+        live_.text("autoCreationEligibility")
+            .value_or(live_.is_leaf || is_plan || !live_.declared_children.empty() ? "off" : "legacy");
+    expect_flag(Key::kReservable, is_plan, queue_.kind == QueueKind::kPlan);
+    expect_flag(Key::kAutoCreateLeaves, creation == "legacy", queue_.kind == QueueKind::kManagedParent);
+    expect_flag(Key::kAutoCreateFlexible, creation == "flexible", queue_.is_flexible_parent());
+  }
+
+  void correct_partition(const JsonValue& partition) {
+    const std::string_view label = label_of(partition);
+    const LabelSettings unnamed{.max = {.fraction = 1}};
+    const LabelSettings& ours = queue_.settings_for(label) != nullptr ? *queue_.settings_for(label) : unnamed;
+    const bool root_is_whole =
+        queue_.is_root() && (label.empty() || tree_.settings.version != HadoopVersion::k33);
+    if (!root_is_whole) correct_minimum(partition, ours.min, for_label("capacity", label));
+    if (!queue_.is_root()) correct_maximum(partition, ours, for_label("maximum-capacity", label));
+    const auto masters = partition.optional("maxAMLimitPercentage");
+    if (live_.is_leaf && masters && &ours != &unnamed &&
+        !is_near(float_of(masters->text()), ours.master_share * 100))
+      set(for_label(name_of(Key::kMasterShare), label), decimal(float_of(masters->text()) / 100.0, 6));
+  }
+
+  void correct_minimum(const JsonValue& partition, const CapacitySetting& ours, const std::string& setting) {
+    const Resources amounts = resources_in(partition, "configuredMinResource", types_);
+    const std::vector<Capacity> vector = reported_vector(partition, types_);
+    const bool is_absolute = std::ranges::all_of(
+        vector, [](const Capacity& entry) { return entry.kind == CapacityKind::kAbsolute; });
+    if (is_absolute && amounts[kMemory] > 0) {
+      if (ours.amounts != amounts) set(setting, absolute_text(amounts, types_));
+    } else if (!vector.empty()) {
+      const std::string theirs = capacity_text(vector, types_);
+      if (theirs != (ours.source == nullptr ? "0" : capacity_text(ours.vector, types_))) set(setting, theirs);
+    } else if (const float percent = float_of(partition.required("capacity").text());
+               std::isfinite(percent)) {
+      if (ours.is_absolute || ours.weight >= 0 || !is_near(percent, ours.fraction * 100))
+        set(setting, typed_percent(percent));
+    }
+  }
+
+  /// Elsewhere Hadoop reports a percentage that it has worked out, not the typed one: see figures.hpp.
+  void correct_maximum(const JsonValue& partition, const LabelSettings& ours, const std::string& setting) {
+    if (!tree_.settings.legacy_mode) return;
+    const Resources amounts = resources_in(partition, "configuredMaxResource", types_);
+    const float percent = float_of(partition.required("maxCapacity").text());
+    if (amounts[kMemory] > 0) {
+      if (ours.absolute_max != amounts) set(setting, absolute_text(amounts, types_));
+    } else if (ours.max.is_absolute) {
+      unset(setting);
+    } else if (!ours.min.is_absolute && std::isfinite(percent)) {
+      // Hadoop reports a maximum of 0 as 100.
+      const float reported = ours.max.fraction > 0 ? std::min(ours.max.fraction, 1.0F) * 100 : 100;
+      if (!is_near(percent, reported)) set(setting, typed_percent(percent));
+    }
+  }
+
+  void correct_access() {
+    if (const auto state = live_.text("state");
+        state && (*state == "RUNNING") != (queue_.state == QueueState::kRunning))
+      set(name_of(Key::kState), *state == "RUNNING" ? "RUNNING" : "STOPPED");
+    for (const JsonValue& acl : listed_in(live_.json, "queueAcls", "queueAcl")) {
+      const std::string_view type = acl.required("accessType").text();
+      const std::string_view text = acl.required("accessControlList").text();
+      if (type == "SUBMIT_APP") expect_acl(Key::kSubmitAcl, text, queue_.acls.submit);
+      if (type == "ADMINISTER_QUEUE") expect_acl(Key::kAdministerAcl, text, queue_.acls.administer);
+    }
+    if (queue_.is_root()) return;
+    std::vector<std::string> labels;
+    if (const auto listed = live_.json.optional("nodeLabels")) {
+      for (const JsonValue& label : listed->as_list()) labels.emplace_back(label.text());
+    }
+    if (labels != queue_.accessible_labels)
+      set(name_of(Key::kAccessibleLabels), labels.empty() ? " " : fmt::format("{}", fmt::join(labels, ",")));
+    // A queue without one is reported as null, "" or "<DEFAULT_PARTITION>".
+    const std::string_view reported = live_.text("defaultNodeLabelExpression").value_or("");
+    const std::string_view label = reported.starts_with('<') ? "" : reported;
+    if (label != queue_.default_label.value_or(""))
+      set(name_of(Key::kDefaultLabel), label.empty() ? " " : label);
+  }
+
+  void expect_acl(Key key, std::string_view text, const Acl& ours) {
+    const Acl theirs = parse_acl(text);
+    if (std::tie(theirs.everyone, theirs.users, theirs.groups) !=
+        std::tie(ours.everyone, ours.users, ours.groups))
+      set(name_of(key), text.empty() ? " " : text);
+  }
+
+  void correct_limits() {
+    expect_integer(Key::kPriority, "queuePriority", queue_.priority);
+    expect_integer(Key::kMaxParallelApps, "maxParallelApps", queue_.max_parallel_apps);
+    if (const auto policy = live_.text("orderingPolicyInfo")) {
+      // Hadoop 3.3 gives a leaf's policy by its class.
+      const std::string word = to_lower(*policy);
+      const Ordering theirs = word.starts_with("fair")       ? Ordering::kFair
+                              : word.starts_with("priority") ? Ordering::kPriorityUtilization
+                              : live_.is_leaf                ? Ordering::kFifo
+                                                             : Ordering::kUtilization;
+      if (theirs != queue_.ordering) set(name_of(Key::kOrderingPolicy), name_of(theirs));
+    }
+    const Resources largest = resources_in(live_.json, "maximumAllocation", types_);
+    if (!largest.is_zero() && largest != queue_.max_allocation) {
+      const std::string text = replace_all(absolute_text(largest, types_), "[memory=", "[memory-mb=");
+      set(name_of(Key::kQueueMaxAllocation), text.substr(1, text.size() - 2));
+    }
+    if (!live_.is_leaf) return;
+    expect_real(Key::kUserLimitPercent, "userLimit", queue_.user_limit_percent);
+    expect_real(Key::kUserLimitFactor, "userLimitFactor", queue_.user_limit_factor);
+    expect_integer(Key::kDefaultAppPriority, "defaultPriority", queue_.default_app_priority);
+    expect_integer(Key::kMaxLifetime, "maxApplicationLifetime", queue_.max_lifetime_s);
+    expect_integer(Key::kDefaultLifetime, "defaultApplicationLifetime", queue_.default_lifetime_s);
+  }
+
+  void correct_templates() {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kTemplates{
+        {{"leafQueueTemplate", ""},
+         {"autoQueueTemplateProperties", "auto-queue-creation-v2.template."},
+         {"autoQueueLeafTemplateProperties", "auto-queue-creation-v2.leaf-template."},
+         {"autoQueueParentTemplateProperties", "auto-queue-creation-v2.parent-template."}}};
+    if (!queue_.creates_queues) return;
+    for (const auto& [field, prefix] : kTemplates) {
+      for (const JsonValue& property : listed_in(live_.json, field, "property")) {
+        const std::string setting = std::string(prefix).append(property.required("name").text());
+        const Property* ours = queue_.keys.find(setting);
+        const std::string_view theirs = property.required("value").text();
+        if (ours == nullptr || ours->value != theirs) set(setting, theirs);
+      }
+    }
+  }
+
+  const QueueTree& tree_;
+  const ResourceTypes& types_;
+  const Queue& queue_;
+  const LiveQueue& live_;
+  std::vector<Correction> made_;
+};
+
+}  // namespace
+
+std::vector<Correction> corrections(const QueueTree& tree, const Queue& queue, const LiveQueue& live) {
+  return Corrector(tree, queue, live).run();
+}
+
+std::string for_label(std::string_view setting, std::string_view label) {
+  return label.empty() ? std::string(setting)
+                       : fmt::format("{}.{}.{}", name_of(Key::kAccessibleLabels), label, setting);
+}
+
+std::string absolute_text(const Resources& amounts, const ResourceTypes& types) {
+  std::vector<std::string> entries;
+  for (std::size_t type = 0; type < types.size(); ++type)
+    entries.push_back(fmt::format("{}={}", types.short_name(type), amounts[type]));
+  return fmt::format("[{}]", fmt::join(entries, ","));
+}
+
+}  // namespace capsched::live

@@ -1,0 +1,28 @@
+// The keys to set so that a queue has the settings that a ResourceManager reports for it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/queue_tree.hpp"
+#include "live/live_queues.hpp"
+
+namespace capsched::live {
+
+struct Correction {
+  std::string setting;               ///< the key, after the queue's path
+  std::optional<std::string> value;  ///< none to unset it
+};
+
+/// None where the queue's own keys, its ancestors' or the defaults already give what is reported.
+[[nodiscard]] std::vector<Correction> corrections(const QueueTree& tree, const Queue& queue,
+                                                  const LiveQueue& live);
+
+/// The setting's name for a label, such as accessible-node-labels.gpu.capacity.
+[[nodiscard]] std::string for_label(std::string_view setting, std::string_view label);
+
+/// "[memory=1024,vcores=1]".
+[[nodiscard]] std::string absolute_text(const Resources& amounts, const ResourceTypes& types);
+
+}  // namespace capsched::live

@@ -1,0 +1,30 @@
+// A ResourceManager's settings, and the queue tree that it is running with them.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/queue_tree.hpp"
+#include "live/live_queues.hpp"
+#include "live/manager.hpp"
+
+namespace capsched::live {
+
+/// A note says where they come from and how fresh they are. `guess`, which may be null, supplies those that
+/// the ResourceManager does not publish. Throws InputError.
+[[nodiscard]] std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersion version,
+                                                                 const Configuration* guess,
+                                                                 const Environment& environment);
+
+/// As start_up(), but as it stands now, after any refresh. A warning lists the figures that still differ.
+[[nodiscard]] StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> settings,
+                                    HadoopVersion version);
+
+/// Adds those of the queues made on demand that the tree has a place for.
+[[nodiscard]] QueueTree with_dynamic_queues(QueueTree tree, const std::vector<LiveQueue>& queues);
+
+/// An accepted tree with those queues and the live states, and with its siblings in the order of a fresh
+/// start or of a refresh, whichever explains the figures.
+[[nodiscard]] QueueTree as_running(QueueTree tree, const std::vector<LiveQueue>& queues);
+
+}  // namespace capsched::live

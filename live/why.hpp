@@ -1,0 +1,35 @@
+// Why an application on a real cluster waits: its pending requests, held against the live usage and limits.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/reasons.hpp"
+#include "labels/cluster.hpp"
+#include "live/live_queues.hpp"
+
+namespace capsched::live {
+
+struct PendingRequest {
+  std::int64_t containers = 0;
+  Resources size;
+  std::string label;
+  bool is_master = false;
+  Reason reason;
+};
+
+struct Verdict {
+  std::string user;
+  std::string queue;        ///< the full path, if the queue still exists
+  std::string state;        ///< YARN's
+  std::string hadoop_says;  ///< the application's own diagnostics
+  std::vector<PendingRequest> waiting;
+};
+
+/// `app` is the object of /ws/v1/cluster/apps/ID; the tree and the cluster are the live ones. Throws
+/// InputError.
+[[nodiscard]] Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const QueueTree& tree,
+                          const Cluster& cluster);
+
+}  // namespace capsched::live

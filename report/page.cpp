@@ -1,0 +1,11 @@
+#include "report/page.hpp"
+
+namespace capsched::report {
+
+std::string_view page() {
+  return
+#include "page.inc"
+      ;
+}
+
+}  // namespace capsched::report
