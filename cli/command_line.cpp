@@ -36,6 +36,11 @@ Command& Command::rest(const char* name, std::vector<std::string>& values, const
   return *this;
 }
 
+Command& Command::group(const char* heading) {
+  app_->option_defaults()->group(heading);
+  return *this;
+}
+
 Command& Command::flag(const char* name, bool& value, const char* help) {
   app_->add_flag(name, value, help);
   return *this;
@@ -82,6 +87,7 @@ Command CommandLine::add_without_configuration(const About& about, const Run& ru
     }
   };
   return add_bare(about, run)
+      .group("Common options")
       .option("--base", "CONF", options_.base,
               "What partial settings, such as EMR's or pasted properties, are laid over")
       .option("--cluster", "FILE", options_.cluster_file,
@@ -106,7 +112,8 @@ Command CommandLine::add_without_configuration(const About& about, const Run& ru
       .repeated("--ignore", "CODE[:QUEUE]", options_.ignore,
                 "Silence a warning or note, everywhere or in one queue and below it")
       .flag("--notes", options_.notes, "Show notes in text output")
-      .flag("-v,--verbose", options_.verbose, "Log each step to standard error");
+      .flag("-v,--verbose", options_.verbose, "Log each step to standard error")
+.group("Options");
 }
 
 Command CommandLine::add_bare(const About& about, const Run& run) {

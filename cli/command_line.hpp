@@ -19,6 +19,8 @@ class Command {
  public:
   explicit Command(CLI::App& app) : app_(&app) {}
 
+  /// The heading in --help of the options that follow.
+  Command& group(const char* heading);
   /// A name without dashes is a positional argument.
   Command& option(const char* name, const char* type, std::string& value, const char* help);
   Command& required(const char* name, const char* type, std::string& value, const char* help);

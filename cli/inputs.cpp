@@ -71,7 +71,7 @@ Document read_json_file(const std::string& path, std::string_view wanted,
   };
   Document document;
   try {
-    document = std::make_shared<JsonDocument>(bytes, display_name(path));
+    document = std::make_shared<JsonDocument>(bytes, display_name(path), JsonDocument::Numbers::kHadoops);
   } catch (const InputError&) {
     refuse_if_known();
     throw;

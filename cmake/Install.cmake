@@ -13,7 +13,7 @@ foreach(folder IN LISTS library_folders)
   endif()
 endforeach()
 if(CAPSCHED_BUILD_PROGRAM)
-  install(TARGETS capsched)
+  add_subdirectory(packaging)
 endif()
 
 install(EXPORT capsched NAMESPACE capsched:: FILE capsched-targets.cmake DESTINATION ${package_dir})

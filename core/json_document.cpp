@@ -115,14 +115,18 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
   int depth_ = 0;
 };
 
-JsonDocument::JsonDocument(std::string_view bytes, std::string file) : file_(std::move(file)) {
+JsonDocument::JsonDocument(std::string_view bytes, std::string file, Numbers numbers)
+    : file_(std::move(file)) {
   constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag |
                               rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::MemoryStream memory(bytes.data(), bytes.size());
   LineStream stream(memory);
   Builder builder(*this, stream);
   rapidjson::GenericReader<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>> reader;
-  rapidjson::ParseErrorCode error = reader.Parse<kFlags>(stream, builder).Code();
+  rapidjson::ParseErrorCode error =
+      numbers == Numbers::kStrict
+          ? reader.Parse<kFlags>(stream, builder).Code()
+          : reader.Parse<kFlags | rapidjson::kParseNanAndInfFlag>(stream, builder).Code();
   // RapidJSON takes a zero byte for the end of the file.
   if (error == rapidjson::kParseErrorNone && stream.Tell() < bytes.size()) {
     error = rapidjson::kParseErrorDocumentRootNotSingular;

@@ -20,8 +20,11 @@ class JsonValue;
 
 class JsonDocument {
  public:
+  /// Hadoop's replies have NaN and Infinity among their numbers.
+  enum class Numbers : std::uint8_t { kStrict, kHadoops };
+
   /// `file` is what errors call the bytes. Throws InputError.
-  JsonDocument(std::string_view bytes, std::string file);
+  JsonDocument(std::string_view bytes, std::string file, Numbers numbers = Numbers::kStrict);
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
 

@@ -100,7 +100,7 @@ std::optional<Identity> by_name(std::string_view name) {
 
 std::optional<Identity> identify_json(std::string_view text) {
   try {
-    const JsonDocument document(text, "");
+    const JsonDocument document(text, "", JsonDocument::Numbers::kHadoops);
     for (const JsonValue& field : document.root().members()) {
       if (field.key() == "nodes" && field.type() == JsonType::kArray)
         return Identity{"a cluster file", "give it with --cluster, and the scheduler's settings as CONF"};

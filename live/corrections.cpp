@@ -133,7 +133,14 @@ class Corrector {
       if (ours.amounts != amounts) set(setting, absolute_text(amounts, types_));
     } else if (!vector.empty()) {
       const std::string theirs = capacity_text(vector, types_);
-      if (theirs != (ours.source == nullptr ? "0" : capacity_text(ours.vector, types_))) set(setting, theirs);
+      // An unset capacity is reported as 0 too, but outside legacy mode it leaves no maximum.
+      const bool may_be_unset =
+          theirs == "0" &&
+          (tree_.settings.legacy_mode || resources_in(partition, "effectiveMaxResource", types_).is_zero());
+      if (ours.source == nullptr ? !may_be_unset : theirs != capacity_text(ours.vector, types_))
+        set(setting, theirs);
+    } else if (!tree_.settings.legacy_mode) {
+      if (!ours.vector.empty()) unset(setting);
     } else if (const float percent = float_of(partition.required("capacity").text());
                std::isfinite(percent)) {
       if (ours.is_absolute || ours.weight >= 0 || !is_near(percent, ours.fraction * 100))

@@ -1,10 +1,30 @@
 #include "live/figures.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "core/text.hpp"
 #include "engine/resolution.hpp"
 #include "live/corrections.hpp"
 
 namespace capsched::live {
+namespace {
+
+/// The one with the fewest decimals that gives `part` once it is rounded down.
+std::string shortest_percent(Amount part, Amount whole) {
+  if (part >= whole) return "100";
+  const double exact = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  const double next = 100 * static_cast<double>(part + 1) / static_cast<double>(whole);
+  int decimals = 0;
+  const auto rounded_up = [&] {
+    return std::ceil(exact * std::pow(10, decimals) - 1e-9) / std::pow(10, decimals);
+  };
+  while (decimals < 4 && rounded_up() >= next) ++decimals;
+  return decimal(rounded_up(), decimals);
+}
+
+}  // namespace
 
 LabelTotals live_totals(const std::vector<LiveQueue>& queues, const ResourceTypes& types) {
   LabelTotals totals{{"", resources_in(queues.front().partition(""), "effectiveMaxResource", types)}};
@@ -51,10 +71,12 @@ std::vector<std::string> likely_maximums(const Difference& difference, const Liv
   const Resources whole = resources_in(parent.partition(difference.label), "effectiveMaxResource", types);
   std::vector<std::string> texts;
   if (typed[kMemory] > 0) texts.push_back(absolute_text(typed, types));
-  for (int decimals = 0; decimals <= 3 && whole[kMemory] > 0; ++decimals)
-    texts.push_back(
-        decimal(100 * static_cast<double>(difference.theirs[kMemory]) / static_cast<double>(whole[kMemory]),
-                decimals));
+  std::vector<std::string> entries;
+  for (std::size_t type = 0; type < types.size(); ++type)
+    entries.push_back(fmt::format("{}={}%", types.short_name(type),
+                                  shortest_percent(difference.theirs[type], whole[type])));
+  texts.push_back(shortest_percent(difference.theirs[kMemory], whole[kMemory]));
+  texts.push_back(fmt::format("[{}]", fmt::join(entries, ",")));
   texts.push_back(absolute_text(difference.theirs, types));
   return texts;
 }

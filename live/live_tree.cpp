@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <limits>
 #include <map>
 
 #include "config/layers.hpp"
@@ -112,17 +113,8 @@ StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> set
   StartUp started = start_up(std::move(settings), version);
   if (has_errors(started.diagnostics)) return started;
   const std::vector<LiveQueue> queues = live_queues(manager.scheduler());
-  QueueTree off_class_path = started.tree;
-  started.tree.settings.legacy_mode_on_class_path = started.tree.settings.legacy_mode;
-  started.tree = as_running(std::move(started.tree), queues);
-  std::vector<Difference> found = differences(started.tree, queues);
-  if (!found.empty() && !off_class_path.settings.legacy_mode) {
-    off_class_path = as_running(std::move(off_class_path), queues);
-    if (std::vector<Difference> fewer = differences(off_class_path, queues); fewer.size() < found.size()) {
-      found = std::move(fewer);
-      started.tree = std::move(off_class_path);
-    }
-  }
+  started.tree = as_running(started.tree, queues);
+  const std::vector<Difference> found = differences(started.tree, queues);
   if (!found.empty()) started.diagnostics.push_back(difference_warning(found, started.tree));
   return started;
 }
@@ -149,14 +141,23 @@ QueueTree with_dynamic_queues(QueueTree tree, const std::vector<LiveQueue>& queu
   return tree;
 }
 
-QueueTree as_running(QueueTree tree, const std::vector<LiveQueue>& queues) {
-  QueueTree running = with_dynamic_queues(tree, queues);
-  if (const std::size_t misses = differences(running, queues).size(); misses > 0) {
-    StartUp refreshed = refresh(tree, *tree.configuration, live_totals(queues, tree.settings.types));
-    if (!has_errors(refreshed.diagnostics)) {
-      tree = with_dynamic_queues(std::move(refreshed.tree), queues);
-      if (differences(tree, queues).size() < misses) running = std::move(tree);
+QueueTree as_running(const QueueTree& tree, const std::vector<LiveQueue>& queues) {
+  QueueTree running;
+  std::size_t fewest = std::numeric_limits<std::size_t>::max();
+  const auto consider = [&](QueueTree candidate) {
+    candidate = with_dynamic_queues(std::move(candidate), queues);
+    for (const bool on_class_path : {candidate.settings.legacy_mode, true}) {
+      candidate.settings.legacy_mode_on_class_path = on_class_path;
+      const std::size_t misses = differences(candidate, queues).size();
+      if (misses < fewest) running = candidate;
+      fewest = std::min(fewest, misses);
+      if (fewest == 0 || on_class_path) break;
     }
+  };
+  consider(tree);
+  if (fewest > 0) {
+    StartUp refreshed = refresh(tree, *tree.configuration, live_totals(queues, tree.settings.types));
+    if (!has_errors(refreshed.diagnostics)) consider(std::move(refreshed.tree));
   }
   for (const LiveQueue& live : queues) {
     const auto id = running.by_path.find(live.path);

@@ -23,8 +23,9 @@ namespace capsched::live {
 /// Adds those of the queues made on demand that the tree has a place for.
 [[nodiscard]] QueueTree with_dynamic_queues(QueueTree tree, const std::vector<LiveQueue>& queues);
 
-/// An accepted tree with those queues and the live states, and with its siblings in the order of a fresh
-/// start or of a refresh, whichever explains the figures.
-[[nodiscard]] QueueTree as_running(QueueTree tree, const std::vector<LiveQueue>& queues);
+/// An accepted tree with those queues and the live states. Hadoop does not report whether it has been
+/// refreshed, which reorders siblings, or has its file on the class path: whatever explains the figures best
+/// is taken.
+[[nodiscard]] QueueTree as_running(const QueueTree& tree, const std::vector<LiveQueue>& queues);
 
 }  // namespace capsched::live

@@ -85,7 +85,7 @@ const Manager::Answer& Manager::ask(const std::string& path) {
                       "give the ResourceManager's own address, not that of a login page in front of it",
                       {place}};
   } else {
-    answer.document = std::make_unique<JsonDocument>(reply.body, place);
+    answer.document = std::make_unique<JsonDocument>(reply.body, place, JsonDocument::Numbers::kHadoops);
   }
   return answers_[path] = std::move(answer);
 }

@@ -28,9 +28,10 @@ constexpr int kMostPasses = limits::kQueueDepth;
 
 std::string scheduler_key(std::string_view rest) { return fmt::format("{}.{}", kSchedulerPrefix, rest); }
 
-/// The memory-only calculator gives every master limit one vcore.
+/// The memory-only calculator allows no custom resource, and gives every master limit one vcore.
 std::optional<Calculator> evident_calculator(const std::vector<LiveQueue>& queues,
                                              const ResourceTypes& types) {
+  if (types.size() > kVcores + 1) return Calculator::kDominant;
   std::optional<Calculator> evident;
   for (const LiveQueue& queue : queues) {
     const std::optional<JsonValue> partition = queue.is_leaf ? queue.partition("") : std::nullopt;
@@ -61,16 +62,16 @@ class Rebuilder {
           start().tree.settings.legacy_mode ? "false" : "true";
     correct_shape();
     for (int pass = 0; pass < kMostPasses; ++pass) {
-      StartUp started = start();
+      const StartUp started = start();
       if (correct_settings(started.tree) || drop_faults(started.diagnostics)) continue;
       if (has_errors(started.diagnostics)) {
         fault_ = first_error(started.diagnostics).message;
         break;
       }
-      started.tree.settings.legacy_mode_on_class_path = started.tree.settings.legacy_mode;
-      const QueueTree tree = as_running(std::move(started.tree), queues_);
+      const QueueTree tree = as_running(started.tree, queues_);
       const std::vector<Difference> found = differences(tree, queues_);
-      if (!correct_maximums(found, tree.settings.types) && !correct_counts(found)) return found.size();
+      if (!correct_maximums(found, tree.settings.types) && !correct_order(found) && !correct_counts(found))
+        return found.size();
     }
     return std::numeric_limits<std::size_t>::max();
   }
@@ -115,12 +116,12 @@ class Rebuilder {
         keys_.erase(keys_.lower_bound(scheduler_key(queue.path + ".")),
                     keys_.lower_bound(scheduler_key(queue.path + "/")));
     }
-    const Calculator calculator =
-        evident_calculator(queues_, guess.settings.types).value_or(guess.settings.calculator);
-    if (calculator == guess.settings.calculator) return;
-    put(scheduler_key(name_of(Key::kResourceCalculator)),
-        fmt::format("org.apache.hadoop.yarn.util.resource.{}ResourceCalculator",
-                    calculator == Calculator::kDominant ? "Dominant" : "Default"));
+    const std::optional<Calculator> calculator = evident_calculator(queues_, guess.settings.types);
+    const std::string key = scheduler_key(name_of(Key::kResourceCalculator));
+    const bool is_dominant = keys_.contains(key) && keys_[key].find("Dominant") != std::string::npos;
+    if (!calculator || is_dominant == (calculator == Calculator::kDominant)) return;
+    put(key, fmt::format("org.apache.hadoop.yarn.util.resource.{}ResourceCalculator",
+                         is_dominant ? "Default" : "Dominant"));
   }
 
   /// A queue waits for a later pass with any setting that it may now inherit.
@@ -174,6 +175,24 @@ class Rebuilder {
     return changed;
   }
 
+  /// The last sibling is the one that rounding cuts short, and Hadoop lists leaves before parents. So where a
+  /// guarantee differs, the other order is tried.
+  bool correct_order(const std::vector<Difference>& found) {
+    for (const Difference& difference : found) {
+      const std::size_t parent = difference.queue->parent;
+      if (difference.figure != Figure::kMinimum) continue;
+      std::vector<std::string> names = queues_[parent].declared_children;
+      const auto is_leaf = [&](const std::string& name) {
+        return std::ranges::find(queues_, queues_[parent].path + "." + name, &LiveQueue::path)->is_leaf;
+      };
+      if (names.empty() || !reordered_.insert(parent).second) continue;
+      std::ranges::rotate(names, std::ranges::find_if_not(names, is_leaf));
+      if (put(scheduler_key(queues_[parent].path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
+        return true;
+    }
+    return false;
+  }
+
   /// One total may explain them all, so that is tried first.
   bool correct_counts(const std::vector<Difference>& found) {
     std::vector<const Difference*> counts;
@@ -205,6 +224,7 @@ class Rebuilder {
   std::map<std::string, std::string> keys_;
   std::set<std::string> reported_;                       ///< keys that come from the report
   std::map<std::string, std::size_t> guessed_maximums_;  ///< how many texts each has had
+  std::set<std::size_t> reordered_;                      ///< parents, by their place in the report
   bool tried_total_ = false;
   std::string fault_ = "they do not settle";
 };

@@ -9,6 +9,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <!-- Where CMake has built the target capsched_yarn. -->
     <native.dir>${project.basedir}/../build/release/plugin</native.dir>
+    <target.dir>${project.basedir}/target</target.dir>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <test.dir>${project.build.directory}/test-runs</test.dir>
@@ -67,6 +68,12 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Maven would pick Avro's older one, with which MapReduce's master does not start. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -102,6 +109,7 @@
   </dependencies>
 
   <build>
+    <directory>${target.dir}</directory>
     <finalName>capsched-yarn</finalName>
     <resources>
       <resource>
@@ -147,6 +155,7 @@
             -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED
             -Djava.util.logging.config.file=/dev/null
             -Djava.net.preferIPv4Stack=true "-Djdk.net.hosts.file=${test.dir}/hosts" "-Dcapsched.test.dir=${test.dir}"
+            "-Dcapsched.program=${native.dir}/../capsched"
           </argLine>
           <environmentVariables>
             <LD_PRELOAD>${native.dir}/../tests/loopback/libloopback_only.so</LD_PRELOAD>

@@ -5,6 +5,7 @@
 const ROW_PIXELS = 42;
 /** Of the whole width. A thinner cell would not show. */
 const THINNEST = 0.0005;
+const THINNEST_WITH_EDGE = 0.003;
 const THINNEST_WITH_TEXT = 0.03;
 
 /**
@@ -37,7 +38,7 @@ function picture(tree, whole) {
     if (!(width >= THINNEST)) return;
     rows = Math.max(rows, row + 1);
     cells.push(element('div', {
-      class: queue.path === view.selected ? 'cell chosen' : 'cell',
+      class: queue.path === view.selected ? 'cell chosen' : width < THINNEST_WITH_EDGE ? 'cell thin' : 'cell',
       title: `${queue.path}: ${figures.min}, at most ${figures.max}`,
       style: `left:${100 * left}%;width:${100 * width}%;top:${row * ROW_PIXELS}px;background:${cellColour(queue)}`,
       click: (event) => event.detail > 1 ? zoomTo(queue.path) : select(queue.path),

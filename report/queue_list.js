@@ -2,11 +2,16 @@
 /* exported drawList, reveal, onListKey */
 /* global data, view, ancestry, figuresOf, byId, element, select, zoomTo */
 
-/** A tree with more queues starts with only the root unfolded. */
-const MOST_UNFOLDED = 60;
+/** The list starts with as many levels as fit in this many rows, and with the root's children in any case. */
+const MOST_ROWS_AT_FIRST = 60;
 
-const unfolded = new Set(!data.tree ? [] :
-    data.tree.queues.slice(0, data.tree.queues.length > MOST_UNFOLDED ? 1 : undefined).map((queue) => queue.path));
+const unfolded = new Set();
+for (let level = data.tree ? [data.tree.queues[0]] : []; level.length > 0;) {
+  const below = level.flatMap((queue) => queue.children);
+  if (unfolded.size > 0 && unfolded.size + level.length + below.length > MOST_ROWS_AT_FIRST) break;
+  level.forEach((queue) => unfolded.add(queue.path));
+  level = below;
+}
 
 /** @return {Queue[]} In the list's order. A search shows its matches with their ancestors. */
 function listedQueues() {

@@ -2,7 +2,7 @@
 /* exported usageChart */
 /* global data, view, figuresOf, element, shape, colourOf */
 
-const CHART = {width: 560, height: 170, left: 74, top: 8, bottom: 20};
+const CHART = {width: 560, height: 170, left: 100, top: 8, bottom: 20};
 const MOST_BANDS = 8;
 
 /** @type {(amount: number) => string} */
@@ -23,6 +23,7 @@ function timeText(ms) {
  * @return {{name: string, colour: string, used: number[]}[]} The busiest children, then the rest as one.
  */
 function bandsOf(queue) {
+  if (queue.children.length === 1) return bandsOf(queue.children[0]);
   const curves = new Map(data.usage.curves.filter((curve) => curve.label === view.label)
       .map((curve) => [curve.queue, curve.used[data.tree.types.indexOf(view.type)]]));
   const whole = curves.get(queue.path);

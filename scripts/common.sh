@@ -25,10 +25,14 @@ need_java() {
   need openjdk-17-jdk-headless maven
 }
 
-# configure PRESET
-configure() {
+need_libraries() {
   need g++ cmake ninja-build python3 libtinyxml2-dev libexpat1-dev libboost-dev libspdlog-dev libfmt-dev \
     libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev libcurl4-openssl-dev
+}
+
+# configure PRESET
+configure() {
+  need_libraries
   cmake -S "$root" --preset "$1" --log-level=WARNING >&2
 }
 

@@ -33,6 +33,11 @@ public final class Settings {
     capacity("root.queues", "a,b").leaf("a", 25).leaf("b", 75);
   }
 
+  /** The same without the plugin. */
+  public static Settings stock() {
+    return new Settings().site(YarnConfiguration.RM_SCHEDULER, YarnConfiguration.DEFAULT_RM_SCHEDULER);
+  }
+
   public Settings copy() {
     Settings copy = new Settings();
     copy.site.putAll(site);
@@ -75,7 +80,7 @@ public final class Settings {
   }
 
   /** Writes both files where a ResourceManager with the result will read them, at its start and at each refresh. */
-  YarnConfiguration writeTo(Path folder) throws IOException {
+  public YarnConfiguration writeTo(Path folder) throws IOException {
     Map<String, String> all = new LinkedHashMap<>(Map.of(
         YarnConfiguration.RM_CONFIGURATION_PROVIDER_CLASS, FileSystemBasedConfigurationProvider.class.getName(),
         YarnConfiguration.FS_BASED_RM_CONF_STORE, folder.toString(),
