@@ -9,7 +9,9 @@ add_executable(capsched
   simulate_json.cpp simulate_saturate.cpp simulate_text.cpp simulate_timeline.cpp small_blocks.cpp source_lines.cpp
   text_output.cpp usage_curves.cpp verdict.cpp why_command.cpp)
 capsched_configure(capsched)
-set_target_properties(capsched PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set_target_properties(capsched PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+set_source_files_properties(small_blocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(capsched PRIVATE CAPSCHED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(capsched PRIVATE
   capsched_diff capsched_edit capsched_forms capsched_lint capsched_live capsched_report capsched_sim

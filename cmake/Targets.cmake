@@ -26,9 +26,11 @@ function(capsched_configure target)
 endfunction()
 
 # capsched_library(NAME SOURCE...) makes capsched_NAME. Headers under the folder's include/ are the installed ones.
+# The sources compile as one unit, which is several times quicker: keep file-local names distinct.
 function(capsched_library name)
   add_library(capsched_${name} STATIC ${ARGN})
   capsched_configure(capsched_${name})
+  set_target_properties(capsched_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include")
     target_include_directories(capsched_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   endif()

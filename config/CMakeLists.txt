@@ -8,3 +8,8 @@ capsched_library(config
   substitution.cpp typing_slips.cpp xml_document.cpp xml_encoding.cpp xml_errors.cpp)
 target_link_libraries(capsched_config PUBLIC capsched_core PRIVATE EXPAT::EXPAT tinyxml2::tinyxml2)
 target_include_directories(capsched_config SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
+# A host that reads no file must be able to link this without the XML parsers.
+set_source_files_properties(
+  adopted_properties.cpp charsets.cpp java_values.cpp key_reader.cpp keys.cpp properties.cpp references.cpp
+  substitution.cpp typing_slips.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

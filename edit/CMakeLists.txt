@@ -3,4 +3,3 @@ find_package(EXPAT 2.4 REQUIRED)
 capsched_library(edit
   atomic_write.cpp mutation.cpp property_spans.cpp rebalance.cpp splices.cpp xml_edit.cpp xml_writer.cpp)
 target_link_libraries(capsched_edit PUBLIC capsched_engine PRIVATE EXPAT::EXPAT)
-set_target_properties(capsched_edit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -13,4 +13,3 @@ capsched_library(lint
   queue_checks.cpp value_checks.cpp vector_checks.cpp)
 target_link_libraries(capsched_lint PUBLIC capsched_engine)
 target_include_directories(capsched_lint PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-set_target_properties(capsched_lint PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -6,4 +6,3 @@ capsched_library(live
   running_work.cpp why.cpp)
 target_link_libraries(capsched_live PUBLIC capsched_host PRIVATE capsched_forms ${CMAKE_DL_LIBS})
 target_include_directories(capsched_live SYSTEM PRIVATE ${CAPSCHED_CURL_DIR})
-set_target_properties(capsched_live PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

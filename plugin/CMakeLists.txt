@@ -3,7 +3,6 @@ capsched_library(yarn_host
   native/application.cpp native/cluster.cpp native/codec.cpp native/engine.cpp native/gang.cpp
   native/gang_terms.cpp native/queues.cpp native/settings.cpp)
 target_link_libraries(capsched_yarn_host PUBLIC capsched::capsched)
-set_target_properties(capsched_yarn_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # Only the headers are needed, and FindJNI does not know where every JDK keeps them.
 find_program(CAPSCHED_JAVAC javac HINTS ENV JAVA_HOME PATH_SUFFIXES bin)

@@ -16,8 +16,6 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-/// More faulty rules than this are not reported.
-constexpr int kMostFaults = 20;
 constexpr std::array<std::string_view, 8> kFields{"type",   "matches", "policy",          "parentQueue",
                                                   "create", "value",   "customPlacement", "fallbackResult"};
 // These two are in the order of their enumerations.

@@ -12,9 +12,6 @@
 namespace capsched {
 namespace {
 
-/// More faults than this in one list are not reported.
-constexpr int kMostFaults = 20;
-
 struct Mapping {
   std::string_view text;
   std::vector<std::string_view> fields;

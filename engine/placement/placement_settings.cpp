@@ -13,8 +13,6 @@
 namespace capsched {
 namespace {
 
-/// More bad targets than this are not reported.
-constexpr int kMostFaults = 20;
 /// Those at odd positions stand for the mappings by name, which only Hadoop 3.3 keeps apart.
 constexpr std::array<std::string_view, 4> kOldKinds{
     "user-group", "app-name",

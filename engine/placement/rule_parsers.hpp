@@ -11,6 +11,9 @@ namespace capsched {
 
 struct QueueTree;
 
+/// A list of rules is given up after this many faults.
+inline constexpr int kMostFaults = 20;
+
 /// u:USER:QUEUE and g:GROUP:QUEUE.
 [[nodiscard]] std::vector<Rule> parse_user_mappings(const KeyReader& keys, const Value& value);
 /// NAME:QUEUE.

@@ -1,0 +1,87 @@
+"""URLs that go wrong, against a stand-in on loopback. The plugin's tests have real ResourceManagers."""
+
+import base64
+import http.server
+import json
+import socket
+import threading
+
+from .running import ProgramTest
+
+SCHEDULER = "/ws/v1/cluster/scheduler"
+
+
+class StandIn(http.server.ThreadingHTTPServer):
+    """Gives one reply to every GET, and keeps the requests' paths and credentials."""
+
+    def __init__(self, status: int, body: bytes, location: str) -> None:
+        self.seen: list[tuple[str, str | None]] = []
+        seen = self.seen
+
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self) -> None:
+                credentials = self.headers["Authorization"]
+                seen.append((self.path, credentials))
+                self.send_response(401 if "/guarded/" in self.path and not credentials else status)
+                self.send_header("WWW-Authenticate", "Basic")
+                self.send_header("Location", location)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *_: object) -> None:
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    def handle_error(self, *_: object) -> None:
+        """The program hangs up on a reply that is too long."""
+
+
+class Urls(ProgramTest):
+    def serve(self, status: int, body: bytes = b"", location: str = "") -> StandIn:
+        server = self.enterContext(StandIn(status, body, location))
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        self.addCleanup(server.shutdown)
+        return server
+
+    def refusal(self, *words: str) -> str:
+        done = self.capsched("show", *words)
+        self.assertEqual(done.returncode, 2, done.stderr)
+        return done.stderr
+
+    def test_nobody_listens_or_answers(self) -> None:
+        with socket.socket() as idle:
+            idle.bind(("127.0.0.1", 0))
+            address = f"127.0.0.1:{idle.getsockname()[1]}"
+            self.assertIn("port 8088", self.refusal(f"http://{address}"))
+            self.assertIn(f"write http://{address}", self.refusal(address))
+            idle.listen()
+            self.assertIn("no whole reply came within 50 ms", self.refusal(f"http://{address}", "--timeout", "50ms"))
+
+    def test_replies_that_are_not_a_capacity_schedulers(self) -> None:
+        fair = json.dumps({"scheduler": {"schedulerInfo": {"type": "fairScheduler"}}}).encode()
+        for status, body, words in [
+            (200, fair, "yarn fs2cs"),
+            (200, b"<html>Sign in</html>", "login page"),
+            (200, b'{"scheduler": {"schedu', "truncated"),
+            (200, b" " * (65 << 20), "limit of 64 MiB"),
+            (403, b'{"RemoteException": {"message": "not \\u001b[2Jyou"}}', 'HTTP 403: "not \\x1b[2Jyou"'),
+            (404, b"", "address of a ResourceManager"),
+        ]:
+            self.assertIn(words, self.refusal(self.serve(status, body).url))
+
+    def test_a_redirect_reaches_no_file_and_ends(self) -> None:
+        (self.folder / "secret").write_text("{}")
+        self.assertIn("cannot read this URL", self.refusal(self.serve(307, location=f"file://{self.folder}/secret").url))
+        self.assertIn("-getAllServiceState", self.refusal(self.serve(307, location=SCHEDULER).url))
+
+    def test_a_password_is_not_printed_and_follows_no_redirect(self) -> None:
+        other = self.serve(404)
+        first = self.serve(307, location=f"{other.url}/guarded{SCHEDULER}")
+        url = first.url.replace("//", "//ann:sesame@") + "/guarded/cluster/apps?user.name=ann&x=1"
+        self.assertNotIn("sesame", self.refusal(url, "--verbose"))
+        basic = "Basic " + base64.b64encode(b"ann:sesame").decode()
+        self.assertEqual(first.seen[-1], (f"/guarded{SCHEDULER}?user.name=ann", basic))
+        self.assertEqual({credentials for _, credentials in other.seen}, {None})
