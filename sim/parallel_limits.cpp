@@ -27,7 +27,7 @@ ParallelLimits::Gate& ParallelLimits::gate_of(const Queue& queue) {
 
 bool ParallelLimits::add(AppId app, QueueId leaf, const std::string& user) {
   std::vector<Gate*>& gates = members_[app].gates;
-  gates = {&gate_of(user)};
+  gates.assign(1, &gate_of(user));
   for (const Queue* queue = &host_.tree()[leaf];; queue = &host_.tree()[queue->parent]) {
     gates.push_back(&gate_of(*queue));
     if (queue->is_root()) return run_or_park(app);
