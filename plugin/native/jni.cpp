@@ -71,7 +71,11 @@ JNIEXPORT jbyteArray JNICALL Java_capsched_yarn_Engine_exchange(JNIEnv* env, jcl
 }
 
 JNIEXPORT jlong JNICALL Java_capsched_yarn_Engine_heapBytes(JNIEnv* /*env*/, jclass /*type*/) {
+#if __GLIBC_PREREQ(2, 33)
   const struct mallinfo2 heap = mallinfo2();
+#else
+  const struct mallinfo heap = mallinfo();  // its counts wrap at 2 GiB
+#endif
   return static_cast<jlong>(heap.uordblks + heap.hblkhd);
 }
 }
