@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "allocator/apps.hpp"
@@ -43,6 +44,7 @@ class Round {
 
   PreemptionRound run() && {
     std::vector<Claim> old = std::exchange(books_.claims.open, {});
+    books_.claims.open.reserve(old.size());
     if (!settings_.observe_only && may_give_notice()) {
       for (Claim& claim : old) renew(std::move(claim));
     }
@@ -94,7 +96,13 @@ class Round {
     Ask* ask = wanting_ask(books_, claim);
     if (ask == nullptr || !deserves_room(*ask, donors)) return;
     trial_.begin(*ask, donors);
-    if (const auto victims = trial_.place(nodes_of(books_, claim), donors.worst_harm()))
+    // A gang's nodes would each go through all of its victims.
+    last_victims_.clear();
+    for (const ContainerId id : claim.victims) {
+      const Slot slot = books_.containers.find(id);
+      if (slot != kNoSlot && claim.nodes.size() == 1) last_victims_.push_back(slot);
+    }
+    if (const auto victims = trial_.place(nodes_of(books_, claim), donors.worst_harm(), last_victims_))
       pursue(std::move(claim), *ask, *victims);
   }
 
@@ -125,10 +133,10 @@ class Round {
   // The asks that lack containers within the leaf's guarantee, the last in the leaf's order first.
   [[nodiscard]] std::vector<Ask*> starved_asks(const QueueLane& leaf) const {
     std::vector<Ask*> asks;
-    bool has_room = false;
+    Amounts guarantee = leaf.used;
     for (std::size_t type = 0; type < books_.shares.counted(); ++type)
-      has_room |= leaf.used[type] < guarantee_of(leaf, type);
-    if (!has_room) return asks;
+      guarantee[type] = std::max(guarantee[type], guarantee_of(leaf, type));
+    if (leaf.partition->sizes.fitting(guarantee, leaf.used) == 0) return asks;
     for (App* app : apps_[index_of(leaf.queue->id)]) add_asks(*app, leaf, asks);
     std::erase_if(asks, [&](const Ask* ask) { return !within_guarantee(books_, leaf, *ask); });
     std::stable_sort(asks.begin(), asks.end(),
@@ -213,7 +221,8 @@ class Round {
     if (due > now_) come_back(due);
     claim.due = cleared_at_ = std::max(cleared_at_, due);
     claim.stage = victims.empty() ? Claim::Stage::kWaiting : Claim::Stage::kEvicting;
-    claim.victims = std::ssize(victims);
+    claim.victims.clear();
+    for (const Slot slot : victims) claim.victims.push_back(books_.containers[slot].id);
     if (cleared_at_ == now_ && !settings_.observe_only) clear(claim, victims);
     books_.claims.ready |= claim.stage != Claim::Stage::kEvicting;
     books_.claims.open.push_back(std::move(claim));
@@ -221,7 +230,7 @@ class Round {
 
   void clear(Claim& claim, const std::vector<Slot>& victims) {
     claim.stage = Claim::Stage::kCleared;
-    claim.victims = 0;
+    claim.victims.clear();
     for (const Slot slot : victims) {
       const Container& container = books_.containers[slot];
       result_.kills.push_back({describe(container), claim.app, claim.ask, notices_[container.id]});
@@ -240,8 +249,9 @@ class Round {
   Amounts noticed_;                                 ///< in this round
   std::map<const QueueLane*, Amounts> noticed_in_;  ///< the part of that for claims within each leaf
   std::map<ContainerId, Millis> notices_;           ///< those that hold after it
-  std::map<const Ask*, std::int64_t> claimed_;
-  Millis cleared_at_;  ///< the earliest that all claims so far can be
+  std::unordered_map<const Ask*, std::int64_t> claimed_;
+  std::vector<Slot> last_victims_;  ///< of the claim being renewed
+  Millis cleared_at_;               ///< the earliest that all claims so far can be
   PreemptionRound result_;
 };
 

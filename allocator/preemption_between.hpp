@@ -24,6 +24,9 @@ class QueueDonors final : public Donors {
   void begin(const Ask& ask) override;
   [[nodiscard]] Kind kind() const override { return {claimant_->parent, index_of(reach_->queue->id)}; }
   std::vector<const App*> apps() override;
+  bool still_gives(const App& app) override {
+    return gives(*claimant_->partition->lanes[index_of(app.user->queue->id)]);
+  }
   bool gives(const Container& container) override { return gives(*container.payer->leaf); }
   [[nodiscard]] bool can_spare(const Container& container, const Amounts& taken) const override {
     return keeps_guarantees(*container.payer->leaf, taken);

@@ -31,9 +31,9 @@ struct Claim {
   std::vector<NodeId> nodes;  ///< one for each container
   Ground ground = Ground::kGuarantee;
   Stage stage = Stage::kEvicting;
-  std::int64_t victims = 0;  ///< that still ran after the last round
-  Millis due = 0;            ///< the earliest that it can be cleared
-  Amounts held;              ///< on each of `nodes`; of size 0 if nothing is
+  std::vector<ContainerId> victims;  ///< that still ran after the last round
+  Millis due = 0;                    ///< the earliest that it can be cleared
+  Amounts held;                      ///< on each of `nodes`; of size 0 if nothing is
 
   // What the choice of a gang's nodes rests on.
   std::optional<GangSpec> gang;

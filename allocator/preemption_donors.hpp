@@ -40,6 +40,8 @@ class Donors {
   [[nodiscard]] virtual Kind kind() const = 0;
   /// Those that may give on the claimant's label, in the order of giving.
   virtual std::vector<const App*> apps() = 0;
+  /// Whether one of those still may, after the claims since.
+  virtual bool still_gives(const App& /*app*/) { return true; }
   virtual bool gives(const Container& container) = 0;
   /// Whether the container's application may lose `taken`, which that container's payer holds.
   [[nodiscard]] virtual bool can_spare(const Container& container, const Amounts& taken) const = 0;

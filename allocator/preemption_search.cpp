@@ -94,29 +94,53 @@ std::vector<std::int64_t> shape_of(const Ask& ask) {
 
 }  // namespace
 
-std::optional<Eviction> VictimSearch::settle_on(std::vector<Node*> nodes, Harm harm) {
+std::optional<Eviction> VictimSearch::settle_on(std::vector<Node*> nodes, Harm harm,
+                                                std::span<const Slot> likely) {
   if (nodes.empty()) return std::nullopt;
-  std::optional<std::vector<Slot>> victims = trial_.place(nodes, harm);
+  std::optional<std::vector<Slot>> victims = trial_.place(nodes, harm, likely);
   if (!victims) return std::nullopt;
   return Eviction{std::move(nodes), std::move(*victims)};
 }
 
-std::optional<Eviction> VictimSearch::find_one(const Ask& ask, Harm worst, Progress& progress) {
-  // With a free node only a limit can be in the way, and another node would not change that.
-  if (Node* free = choose_node(books_, ask)) return settle_on({free}, worst);
-  // The first few donors mostly suffice, so the survey of their containers widens only as it fails. On
-  // a non-exclusive label any donor may have borrowed containers, which go first.
-  const bool lends = ask.lane->partition->lends_to != nullptr;
-  auto& [hopeless, apps, surveyed, nodes, tried] = progress;
-  for (;; tried = 0) {
-    const std::size_t harms = surveyed == apps.size() ? static_cast<std::size_t>(worst) + 1 : 1;
-    for (; tried < harms * nodes.size(); ++tried) {
-      if (auto found = settle_on({nodes[tried % nodes.size()]}, kHarms[tried / nodes.size()])) return found;
+// Mostly the best victim's node will do, and then no other donor's containers need be looked at.
+std::optional<Eviction> VictimSearch::follow_best_victims(Donors& donors, Progress& progress) {
+  while (progress.misses_left > 0) {
+    if (progress.victims.empty()) {
+      if (progress.next_app == progress.apps.size()) break;
+      const App& app = *progress.apps[progress.next_app++];
+      if (donors.still_gives(app)) progress.victims = trial_.oldest_first(app);
+      continue;
     }
-    if (surveyed == apps.size()) return std::nullopt;
-    surveyed = lends ? apps.size() : std::min(apps.size(), surveyed * 4 + 2);
-    nodes = trial_.nodes_with_victims(std::span(apps).first(surveyed));
+    Node* node = trial_.node_of_victim(progress.victims.back());
+    if (node != nullptr) {
+      if (auto found = settle_on({node}, Harm::kContainer, std::span(progress.victims).last(1))) {
+        ++progress.misses_left;
+        return found;
+      }
+      --progress.misses_left;
+    }
+    progress.victims.pop_back();
   }
+  progress.misses_left = 0;
+  return std::nullopt;
+}
+
+std::optional<Eviction> VictimSearch::find_one(const Ask& ask, Donors& donors, Progress& progress) {
+  // With a free node only a limit can be in the way, and another node would not change that.
+  if (Node* free = choose_node(books_, ask)) return settle_on({free}, donors.worst_harm());
+  // On a non-exclusive label any donor may have borrowed containers, which go first.
+  if (ask.lane->partition->lends_to == nullptr) {
+    if (auto found = follow_best_victims(donors, progress)) return found;
+  }
+  if (std::ranges::none_of(progress.apps, [&donors](const App* app) { return donors.still_gives(*app); }))
+    return std::nullopt;
+  if (!progress.nodes) progress.nodes = trial_.nodes_with_victims(progress.apps);
+  const std::vector<Node*>& nodes = *progress.nodes;
+  const std::size_t harms = static_cast<std::size_t>(donors.worst_harm()) + 1;
+  for (std::size_t& tried = progress.tried; tried < harms * nodes.size(); ++tried) {
+    if (auto found = settle_on({nodes[tried % nodes.size()]}, kHarms[tried / nodes.size()])) return found;
+  }
+  return std::nullopt;
 }
 
 // Counts the free room, then clears node after node, the emptiest first, until the gang fits.
@@ -171,10 +195,11 @@ std::optional<Eviction> VictimSearch::find(Ask& ask, Donors& donors) {
   if (added) {
     progress.apps = donors.apps();
     progress.hopeless = progress.apps.empty();
+    if (single && !progress.hopeless) progress.victims = trial_.noticed_containers();
   }
   if (progress.hopeless) return std::nullopt;
   std::optional<Eviction> found =
-      single ? find_one(ask, donors.worst_harm(), progress) : find_gang(ask, donors.worst_harm());
+      single ? find_one(ask, donors, progress) : find_gang(ask, donors.worst_harm());
   progress.hopeless = !found;
   return found;
 }

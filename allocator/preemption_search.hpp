@@ -30,13 +30,21 @@ class VictimSearch {
   struct Progress {
     bool hopeless = false;
     std::vector<const App*> apps;  ///< that may give
-    std::size_t surveyed = 0;      ///< how many of those `nodes` comes from
-    std::vector<Node*> nodes;      ///< worth a try for a single container, the best first
+
+    // A single container first tries the nodes of these victims, from the last, and then those of the next
+    // app.
+    std::vector<Slot> victims;
+    std::size_t next_app = 0;
+    int misses_left = 100;  ///< about the cost of ranking all nodes; each hit earns another
+
+    /// Then it tries all that are worth it, the best first.
+    std::optional<std::vector<Node*>> nodes;
     std::size_t tried = 0;  ///< it counts through them at the least harm, then through them at the next
   };
 
-  std::optional<Eviction> settle_on(std::vector<Node*> nodes, Harm harm);
-  std::optional<Eviction> find_one(const Ask& ask, Harm worst, Progress& progress);
+  std::optional<Eviction> settle_on(std::vector<Node*> nodes, Harm harm, std::span<const Slot> likely = {});
+  std::optional<Eviction> follow_best_victims(Donors& donors, Progress& progress);
+  std::optional<Eviction> find_one(const Ask& ask, Donors& donors, Progress& progress);
   std::optional<Eviction> find_gang(const Ask& ask, Harm worst);
   std::vector<Node*> gang_nodes_among(const Ask& ask, const std::vector<Node*>& nodes, Harm harm);
 

@@ -26,8 +26,12 @@ bool is_borrowed(const Container& container) {
 
 Trial::Trial(Books& books) : books_(books) {
   for (const auto& [id, kill_at] : books.claims.notices) {
-    if (const Slot slot = books.containers.find(id); slot != kNoSlot) noticed_.set(slot, true);
+    if (const Slot slot = books.containers.find(id); slot != kNoSlot) {
+      noticed_.set(slot, true);
+      by_notice_.emplace_back(kill_at, slot);
+    }
   }
+  std::ranges::sort(by_notice_, std::greater());
 }
 
 void Trial::apply(const Step& step, Amount direction) {
@@ -110,6 +114,28 @@ std::vector<Slot> Trial::candidates(std::span<const App* const> apps) {
   return slots;
 }
 
+std::vector<Slot> Trial::noticed_containers() const {
+  std::vector<Slot> slots;
+  for (const auto& [kill_at, slot] : by_notice_) {
+    if (!evicted_[slot]) slots.push_back(slot);
+  }
+  return slots;
+}
+
+std::vector<Slot> Trial::oldest_first(const App& app) {
+  std::vector<Slot> slots = containers_of(app);
+  std::ranges::sort(slots, {}, [this](Slot slot) { return books_.containers[slot].id; });
+  return slots;
+}
+
+Node* Trial::node_of_victim(Slot slot) const {
+  const Container& container = books_.containers[slot];
+  const bool is_victim = !evicted_[slot] && container.node->partition == ask_->lane->partition &&
+                         harm_of(*container.ask) == Harm::kContainer && donors_->gives(container) &&
+                         donors_->can_spare(container, size_of(container));
+  return is_victim ? container.node : nullptr;
+}
+
 bool Trial::could_fit(const Node& node, const Amounts& freed, std::int64_t count) const {
   for (std::size_t type = 0; type < books_.shares.counted(); ++type) {
     if (times(ask_->size[type], count) > node.capacity[type] - node.used[type] + freed[type]) return false;
@@ -127,6 +153,7 @@ std::vector<Node*> Trial::nodes_with_victims(std::span<const App* const> apps) {
   offers.reserve(books_.nodes.size());
   std::vector<std::uint32_t> position(books_.nodes.size());  // in `offers`, from 1
   for (const App* app : apps) {
+    if (!donors_->still_gives(*app)) continue;
     std::optional<Donors::Order> order;
     for (const Slot slot : containers_of(*app)) {
       const Container& container = books_.containers[slot];
@@ -230,7 +257,7 @@ bool Trial::evict_until(const Slots& slots, Harm harm, Helps helps, Done done) {
   return false;
 }
 
-bool Trial::make_room(Node& node, std::int64_t count, Harm harm) {
+bool Trial::make_room(Node& node, std::int64_t count, Harm harm, std::span<const Slot> likely) {
   const auto fits = [&] { return containers_that_fit(books_, node, *ask_) >= count; };
   if (fits()) return true;
   if (!is_usable(node, *ask_)) return false;
@@ -242,6 +269,11 @@ bool Trial::make_room(Node& node, std::int64_t count, Harm harm) {
     return false;
   };
   const Mark start = mark();
+  const auto is_victim_here = [&](const Container& container) {
+    return container.node == &node && donors_->gives(container) && helps(container);
+  };
+  if (evict_until(likely, Harm::kContainer, is_victim_here, fits)) return true;
+  undo(start);
   if (evict_until(candidates_on(node, count), harm, helps, fits)) return true;
   undo(start);
   return false;
@@ -311,10 +343,11 @@ std::vector<Slot> Trial::needed_victims(Mark since, const Listing& listed) {
   return needed;
 }
 
-std::optional<std::vector<Slot>> Trial::place(const std::vector<Node*>& nodes, Harm harm) {
+std::optional<std::vector<Slot>> Trial::place(const std::vector<Node*>& nodes, Harm harm,
+                                              std::span<const Slot> likely) {
   const Mark start = mark();
   Listing listed;
-  const auto has_room = [&](Node* node) { return make_room(*node, ++listed[node], harm); };
+  const auto has_room = [&](Node* node) { return make_room(*node, ++listed[node], harm, likely); };
   if (!std::all_of(nodes.begin(), nodes.end(), has_room) || !make_room_under_limits(harm)) {
     undo(start);
     return std::nullopt;

@@ -35,10 +35,17 @@ class Trial {
   void begin(Ask& ask, Donors& donors);
   /// Those where the containers of `apps` might make room for one of the ask's, by their best victim.
   std::vector<Node*> nodes_with_victims(std::span<const App* const> apps);
+  // In these two, the best victim is the last.
+  [[nodiscard]] std::vector<Slot> noticed_containers() const;
+  std::vector<Slot> oldest_first(const App& app);
+  /// Null unless the container could go for the ask, and alone.
+  [[nodiscard]] Node* node_of_victim(Slot slot) const;
   /// Evicts until that many of them fit on the node. If they cannot, it changes nothing.
-  bool make_room(Node& node, std::int64_t count, Harm harm);
+  bool make_room(Node& node, std::int64_t count, Harm harm, std::span<const Slot> likely = {});
   /// Places them on `nodes`, and returns the victims that this takes. If it cannot, it changes nothing.
-  std::optional<std::vector<Slot>> place(const std::vector<Node*>& nodes, Harm harm);
+  /// If the `likely` victims are enough, no others are looked at.
+  std::optional<std::vector<Slot>> place(const std::vector<Node*>& nodes, Harm harm,
+                                         std::span<const Slot> likely = {});
 
  private:
   struct Step {
@@ -92,6 +99,7 @@ class Trial {
 
   Books& books_;
   BySlot<bool> noticed_;
+  std::vector<std::pair<Millis, Slot>> by_notice_;  ///< the same, the latest first
   std::unordered_map<const App*, std::vector<Slot>> containers_;
   std::map<Donors::Kind, std::deque<Slot>> ranked_;  ///< candidates on any node, the best first
 

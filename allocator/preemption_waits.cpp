@@ -56,7 +56,7 @@ std::optional<Wait> wait_for_victims(const Books& books, const Ask& ask) {
     if (claim.app != ask.app->id || wanting_ask(books, claim) != &ask) continue;
     if (!wait) wait = Wait{.cause = WaitCause::kPreempting, .limit = claim.due};
     wait->needed = std::min(wait->needed + std::ssize(claim.nodes), ask.pending());
-    wait->used += claim.victims;
+    wait->used += std::ssize(claim.victims);
   }
   return wait;
 }

@@ -76,7 +76,7 @@ JNIEXPORT jlong JNICALL Java_capsched_yarn_Engine_heapBytes(JNIEnv* /*env*/, jcl
 #else
   const struct mallinfo heap = mallinfo();  // its counts wrap at 2 GiB
 #endif
-  return static_cast<jlong>(heap.uordblks + heap.hblkhd);
+  return static_cast<jlong>(heap.uordblks) + static_cast<jlong>(heap.hblkhd);
 }
 }
 // NOLINTEND(readability-identifier-naming)
