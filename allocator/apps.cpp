@@ -179,6 +179,7 @@ void detach(Books& books, App& app) {
   User& user = *app.user;
   if (app.asking > 0) --user.asking_apps;
   update_activity(books, user);
+  user.queue->apps.erase(app.id);
   if (--user.apps == 0) forget_user(user);
   app.user = nullptr;
 }
@@ -187,6 +188,7 @@ void attach(Books& books, App& app, const AppSpec& spec) {
   Queue& queue = books.queues[index_of(spec.queue)];
   User& user = user_in(queue, spec.user);
   ++user.apps;
+  queue.apps.emplace(app.id, &app);
   if (app.asking > 0) ++user.asking_apps;
   update_activity(books, user);
   app.user = &user;

@@ -222,6 +222,7 @@ struct Queue {
   QueueId id{};
   std::vector<QueueLane*> lanes;
   std::map<std::string, User> users;
+  std::map<AppId, App*> apps;
   QueueSpec spec;
   std::map<std::string, const User*> weighted_users;  ///< those of `users` whose weight is not 1
   std::uint32_t priority_rank = 0;                    ///< how many distinct priorities of queues are higher

@@ -20,12 +20,6 @@
 namespace capsched::alloc {
 namespace {
 
-AppsByLeaf apps_by_leaf(const Books& books) {
-  AppsByLeaf apps(books.queues.size());
-  for (const auto& [id, app] : books.apps) apps[index_of(app->user->queue->id)].push_back(app.get());
-  return apps;
-}
-
 // Claims keep their nodes from round to round, but each round proves them again, in order, in one trial. So
 // the victims of a claim are killed only if it, and all claims before it, fit at that very moment.
 class Round {
@@ -34,9 +28,8 @@ class Round {
       : books_(books),
         now_(now),
         settings_(settings),
-        apps_(apps_by_leaf(books)),
-        between_(books, settings, apps_),
-        within_(books, settings, apps_),
+        between_(books, settings),
+        within_(books, settings),
         trial_(books),
         search_(books, trial_),
         noticed_(books.shares.types()),
@@ -137,7 +130,7 @@ class Round {
     for (std::size_t type = 0; type < books_.shares.counted(); ++type)
       guarantee[type] = std::max(guarantee[type], guarantee_of(leaf, type));
     if (leaf.partition->sizes.fitting(guarantee, leaf.used) == 0) return asks;
-    for (App* app : apps_[index_of(leaf.queue->id)]) add_asks(*app, leaf, asks);
+    for (const auto& [id, app] : leaf.queue->apps) add_asks(*app, leaf, asks);
     std::erase_if(asks, [&](const Ask* ask) { return !within_guarantee(books_, leaf, *ask); });
     std::stable_sort(asks.begin(), asks.end(),
                      [](const Ask* a, const Ask* b) { return a->app->rank() < b->app->rank(); });
@@ -169,7 +162,7 @@ class Round {
     const auto line_up = [&](std::vector<Ask*> asks) {
       if (!asks.empty()) turns[within_.turn_of(*asks.back()->app)].swap(asks);
     };
-    for (App* app : apps_[index_of(leaf.queue->id)]) {
+    for (const auto& [id, app] : leaf.queue->apps) {
       std::vector<Ask*> asks;
       add_asks(*app, leaf, asks);
       std::reverse(asks.begin(), asks.end());
@@ -241,7 +234,6 @@ class Round {
   Books& books_;
   Millis now_;
   const PreemptionSettings& settings_;
-  AppsByLeaf apps_;
   QueueDonors between_;
   LeafDonors within_;
   Trial trial_;

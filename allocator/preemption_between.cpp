@@ -14,10 +14,9 @@ bool within_guarantee(const Books& books, const QueueLane& lane, const Ask& ask)
   return true;
 }
 
-QueueDonors::QueueDonors(const Books& books, const PreemptionSettings& settings, const AppsByLeaf& apps)
+QueueDonors::QueueDonors(const Books& books, const PreemptionSettings& settings)
     : books_(books),
       dead_zone_(settings.dead_zone),
-      apps_(apps),
       protected_(books.queues.size()),
       verdicts_(books.queues.size()) {
   for (const QueueId leaf : settings.protected_leaves) protected_[index_of(leaf)] = true;
@@ -73,9 +72,9 @@ std::vector<const App*> QueueDonors::apps() {
             [](const QueueLane* a, const QueueLane* b) { return b->rank < a->rank; });
   std::vector<const App*> giving;
   for (const QueueLane* leaf : leaves) {
-    const std::vector<App*>& own = apps_[index_of(leaf->queue->id)];
-    const auto first = giving.insert(giving.end(), own.rbegin(), own.rend());
-    std::sort(first, giving.end(), [](const App* a, const App* b) {
+    const std::ptrdiff_t first = std::ssize(giving);
+    for (const auto& [id, app] : leaf->queue->apps) giving.push_back(app);
+    std::sort(giving.begin() + first, giving.end(), [](const App* a, const App* b) {
       return std::pair(a->priority, b->id) < std::pair(b->priority, a->id);
     });
   }

@@ -14,7 +14,7 @@ bool within_guarantee(const Books& books, const QueueLane& lane, const Ask& ask)
 
 class QueueDonors final : public Donors {
  public:
-  QueueDonors(const Books& books, const PreemptionSettings& settings, const AppsByLeaf& apps);
+  QueueDonors(const Books& books, const PreemptionSettings& settings);
 
   [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
 
@@ -48,7 +48,6 @@ class QueueDonors final : public Donors {
 
   const Books& books_;
   float dead_zone_;
-  const AppsByLeaf& apps_;
   std::vector<bool> protected_;           ///< by queue
   std::vector<const QueueLane*> excess_;  ///< the leaves that had one at the start
 

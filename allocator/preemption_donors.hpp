@@ -14,9 +14,6 @@ namespace capsched::alloc {
 enum class Harm : std::uint8_t { kContainer, kGang, kApplication };
 inline constexpr std::array kHarms{Harm::kContainer, Harm::kGang, Harm::kApplication};
 
-/// By queue, the oldest first.
-using AppsByLeaf = std::vector<std::vector<App*>>;
-
 /// One serves a whole round, and sees the books as the round's trial has left them.
 class Donors {
  public:

@@ -32,9 +32,9 @@ double fair_level(const std::vector<const App*>& apps) {
   return left / static_cast<double>(wanted.size());
 }
 
-std::map<const User*, double> fair_levels(const std::vector<App*>& apps) {
+std::map<const User*, double> fair_levels(const Queue& leaf) {
   std::map<const User*, std::vector<const App*>> by_user;
-  for (const App* app : apps) by_user[app->user].push_back(app);
+  for (const auto& [id, app] : leaf.apps) by_user[app->user].push_back(app);
   std::map<const User*, double> levels;
   for (const auto& [user, own] : by_user) levels[user] = fair_level(own);
   return levels;
@@ -50,8 +50,8 @@ Amounts limit_among_all_users(const Books& books, const QueueLane& leaf) {
 
 }  // namespace
 
-LeafDonors::LeafDonors(const Books& books, const PreemptionSettings& settings, const AppsByLeaf& apps)
-    : books_(books), settings_(settings.within_leaves ? &*settings.within_leaves : nullptr), apps_(apps) {
+LeafDonors::LeafDonors(const Books& books, const PreemptionSettings& settings)
+    : books_(books), settings_(settings.within_leaves ? &*settings.within_leaves : nullptr) {
   if (settings_ == nullptr) return;
   exempt_.resize(books.queues.size());
   for (const QueueId leaf : settings.protected_leaves) exempt_[index_of(leaf)] = true;
@@ -68,7 +68,7 @@ const LeafDonors::Survey& LeafDonors::survey(const QueueLane& leaf) {
   if (!survey.on) return survey;
   survey.used = leaf.used;
   survey.user_limit = limit_among_all_users(books_, leaf);
-  if (leaf.queue->spec.order == AppOrder::kFair) survey.levels = fair_levels(apps_[queue]);
+  if (leaf.queue->spec.order == AppOrder::kFair) survey.levels = fair_levels(*leaf.queue);
   return survey;
 }
 
@@ -81,11 +81,11 @@ bool LeafDonors::may_give_notice(const QueueLane& leaf, const Amounts& noticed) 
 }
 
 bool LeafDonors::is_contested(const QueueLane& leaf) {
-  const std::vector<App*>& apps = apps_[index_of(leaf.queue->id)];
+  const std::map<AppId, App*>& apps = leaf.queue->apps;
   if (apps.size() < 2 || !is_on(leaf)) return false;
   const Survey& known = survey(leaf);
-  return !known.levels.empty() || std::any_of(apps.begin(), apps.end(), [&](const App* app) {
-    return app->priority != apps[0]->priority;
+  return !known.levels.empty() || std::any_of(apps.begin(), apps.end(), [&](const auto& entry) {
+    return entry.second->priority != apps.begin()->second->priority;
   }) || std::any_of(leaf.members.begin(), leaf.members.end(), [&](const UserLane* user) {
     return is_over(known, *user);
   });
@@ -150,7 +150,7 @@ bool LeafDonors::gives(const Container& container) {
 std::vector<const App*> LeafDonors::apps() {
   const QueueLane* leaf = ask_->lane->user->leaf;
   std::vector<const App*> giving;
-  for (const App* app : apps_[index_of(leaf->queue->id)]) {
+  for (const auto& [id, app] : leaf->queue->apps) {
     for (const auto& user : app->user->lanes) {
       if (user->leaf == leaf && gives(*app, *user)) giving.push_back(app);
     }

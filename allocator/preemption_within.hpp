@@ -18,7 +18,7 @@ class LeafDonors final : public Donors {
   /// The lower claims first.
   using Turn = std::tuple<std::uint64_t, std::uint64_t, AppId>;
 
-  LeafDonors(const Books& books, const PreemptionSettings& settings, const AppsByLeaf& apps);
+  LeafDonors(const Books& books, const PreemptionSettings& settings);
 
   /// Whether it is on in the leaf, and some rule could apply there.
   bool is_contested(const QueueLane& leaf);
@@ -62,8 +62,7 @@ class LeafDonors final : public Donors {
 
   const Books& books_;
   const LeafPreemption* settings_;  ///< null if it is off
-  const AppsByLeaf& apps_;
-  std::vector<bool> exempt_;  ///< by queue
+  std::vector<bool> exempt_;        ///< by queue
   std::map<const QueueLane*, Survey> surveys_;
 
   const Ask* ask_ = nullptr;

@@ -116,10 +116,14 @@ def hard_files(nodes: int, leaves: int, apps: int) -> Files:
     return made
 
 
-def preempting_files(nodes: int, leaves: int, apps: int) -> Files:
-    """Turns preemption on. Each team of ten leaves arrives a minute after the last, to a full cluster."""
-    made = files(nodes, leaves, apps)
+def preempting(made: Files) -> Files:
     made["yarn-site.xml"]["yarn.resourcemanager.scheduler.monitor.enable"] = "true"
+    return made
+
+
+def wave_files(nodes: int, leaves: int, apps: int) -> Files:
+    """Each team of ten leaves arrives a minute after the last, to a full cluster."""
+    made = files(nodes, leaves, apps)
     for i, app in enumerate(made["workload.json"]["apps"]):
         app["submit_ms"] = i % leaves // 10 * 60_000
     return made

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from .scale import files, gang_files, hard_files, preempting_files, unfit_files
+from .scale import files, gang_files, hard_files, preempting, unfit_files, wave_files
 from .subjects import ASYNCHRONOUS, ON_HEARTBEATS, PLUGIN, Command, HadoopStart, RmBench, Subject
 
 
@@ -30,7 +30,9 @@ CHECK_10K = Command("check-10k", CHECK, partial(files, nodes=1_000, leaves=10_00
 SIMULATE_1K = Command("simulate-1k", SIMULATE, partial(files, nodes=1_000, leaves=100, apps=1_000))
 SIMULATE_10K = Command("simulate-10k", SIMULATE, partial(files, nodes=10_000, leaves=1_000, apps=10_000))
 SIMULATE_HARD = Command("simulate-hard", SIMULATE, partial(hard_files, nodes=1_000, leaves=100, apps=1_000))
-SIMULATE_PREEMPT = Command("simulate-preempt", SIMULATE, partial(preempting_files, nodes=1_000, leaves=100, apps=1_000))
+SIMULATE_PREEMPT = Command("simulate-preempt", SIMULATE, lambda: preempting(SIMULATE_1K.inputs()))
+SIMULATE_WAVES = Command("simulate-waves", SIMULATE, partial(wave_files, nodes=1_000, leaves=100, apps=1_000))
+SIMULATE_RECLAIM = Command("simulate-reclaim", SIMULATE, lambda: preempting(SIMULATE_WAVES.inputs()))
 SIMULATE_UNFIT = Command("simulate-unfit", SIMULATE, partial(unfit_files, nodes=1_000, leaves=100, apps=1_000))
 GANG_1K = Command("gang-1k", SIMULATE, partial(gang_files, nodes=1_000))
 GANG_10K = Command("gang-10k", SIMULATE, partial(gang_files, nodes=10_000))
@@ -59,6 +61,7 @@ TARGETS = [
     Target(SIMULATE_10K, "megabytes", "at most", 500),
     Target(SIMULATE_HARD, "rate", "at least", 25, HADOOP_CHURN),
     Target(SIMULATE_PREEMPT, "rate", "at least", 0.5, SIMULATE_1K),
+    Target(SIMULATE_RECLAIM, "rate", "at least", 0.5, SIMULATE_WAVES),
     Target(SIMULATE_UNFIT, "seconds", "at most", 1.2, SIMULATE_1K),
     Target(GANG_1K, "seconds", "at most", 0.022),
     Target(GANG_10K, "seconds", "at most", 15, GANG_1K),
