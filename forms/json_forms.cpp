@@ -20,7 +20,7 @@ std::optional<JsonValue> field_in_any_case(const JsonValue& object, std::string_
 
 std::string_view text_of_field(const JsonValue& object, std::string_view lower_name) {
   const std::optional<JsonValue> field = field_in_any_case(object, lower_name);
-  return field ? field->text() : "";
+  return field ? trim(field->text()) : "";
 }
 
 /// The matching values that lie least deep. Deeper ones are copies, such as those of EMR's instance groups.
@@ -85,11 +85,11 @@ std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& 
   if (found.empty()) return std::nullopt;
   const JsonValue xml = *field_in_any_case(found.front(), "value");
   for (const JsonValue& other : found) {
-    if (text_of_field(other, "value") != xml.text())
+    if (text_of_field(other, "value") != trim(xml.text()))
       other.fail("is a second, different scheduler configuration", "keep only the one that is to be read");
   }
   Settings settings{.form = "Cloudera Manager's XML in JSON"};
-  settings.scheduler = read_property_file(xml.text(), file, settings.diagnostics);
+  settings.scheduler = read_property_file(trim(xml.text()), file, settings.diagnostics);
   for (PropertyEntry& entry : settings.scheduler.entries) {
     if (entry.file == 0) entry.line = xml.line();
   }

@@ -76,12 +76,14 @@ constexpr std::array kSiteFiles{
 };
 
 /// By how plain text starts.
-constexpr std::array kPlainReplies{
+constexpr std::array kByStart{
     Sign{"This API only supports",
          "the refusal of /ws/v1/cluster/scheduler-conf by a ResourceManager without a mutable store",
          "give its URL, or its capacity-scheduler.xml"},
     Sign{"This is standby RM", "a standby ResourceManager's redirect",
          "save the reply with curl -L, or give the URL"},
+    Sign{"```", "text inside a Markdown code fence", "delete the lines of ``` before and after it"},
+    Sign{"//", "text that starts with a // comment, which neither JSON nor XML allows", "delete the comment"},
     Sign{"HTTP/", "a reply that was saved with its HTTP headers",
          "save it without curl's -i, or give the URL"},
 };
@@ -137,8 +139,7 @@ std::optional<Identity> identify(std::string_view text) {
     if (root != "configuration") return by_name(root);
     return is_inside(kKeyPrefix) ? std::nullopt : first_of(kSiteFiles, is_inside);
   }
-  if (auto reply =
-          first_of(kPlainReplies, [start](std::string_view mark) { return start.starts_with(mark); }))
+  if (auto reply = first_of(kByStart, [start](std::string_view mark) { return start.starts_with(mark); }))
     return reply;
   return is_yaml(text) ? first_of(kYaml, is_inside) : std::nullopt;
 }

@@ -142,6 +142,7 @@ TEST(Forms, OtherFilesAreNamed) {
        "Kubernetes ConfigMap"},
       {"Resources:\n  C:\n    Type: AWS::EMR::Cluster\n", "CloudFormation"},
       {R"({"scheduler": {"schedulerInfo": {"capacity": NaN}}})", "reply of /ws/v1/cluster/scheduler,"},
+      {"```json\n{}\n```", "Markdown code fence"},
       {"<nodes/>", "reply of /ws/v1/cluster/nodes"},
       {"<!DOCTYPE html><html><body>Sign in<br></body></html>", "web page"},
       {R"([{"Classification": "spark"}])", "holds no Capacity Scheduler settings"},

@@ -5,9 +5,11 @@
 #include "config/key_reader.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "edit/xml_edit.hpp"
 #include "engine/capacity_warnings.hpp"
 #include "engine/placement/lint.hpp"
 #include "engine/placement/place.hpp"
+#include "forms/forms.hpp"
 #include "labels/cluster_input.hpp"
 #include "sim/workload.hpp"
 
@@ -95,6 +97,23 @@ bool feed_xml(std::string_view bytes) {
   return !has_errors(read->diagnostics);
 }
 
+bool feed_forms(std::string_view bytes) {
+  static const auto kBase = parse_configuration("<configuration/>", "base.xml");
+  return !has_errors(
+      forms::read_configuration(bytes, CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/forms/input", kBase.get())
+          ->diagnostics);
+}
+
+bool feed_edit(std::string_view bytes) {
+  const std::string file = CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/edit/input";
+  const auto before = parse_configuration(bytes, file);
+  if (has_errors(before->diagnostics)) return false;
+  const std::vector<edit::Edit> edits{{"a", "1"}, {"b", std::nullopt}, {"c", "<'\">"}};
+  const auto after = parse_configuration(edit::edit_xml(bytes, file, edits).bytes, file);
+  edit::check_effect(*before, *after, edits);
+  return !has_errors(after->diagnostics);
+}
+
 bool feed_cluster(std::string_view bytes) {
   const ResourceTypes& types = plain_settings().types;
   const JsonDocument document(bytes, "cluster.json");
@@ -122,7 +141,8 @@ std::span<const Target> targets() {
       Target{"vectors", feed_vectors},   Target{"substitution", feed_substitution},
       Target{"xml", feed_xml},           Target{"cluster", feed_cluster},
       Target{"workload", feed_workload}, Target{"rules", feed_placement},
-      Target{"acls", feed_placement}};
+      Target{"acls", feed_placement},    Target{"forms", feed_forms},
+      Target{"edit", feed_edit}};
   return kTargets;
 }
 

@@ -18,7 +18,8 @@ public final class Demo {
 
   private static void run() throws Exception {
     System.out.println("Starting a ResourceManager with the plugin, and three NodeManagers");
-    Settings settings = WordCount.withShuffle(new Settings()).site("capsched.audit.interval-ms", 10_000);
+    Settings settings = WordCount.withShuffle(new Settings()).site("capsched.audit.interval-ms", 10_000)
+        .capacity("root.a.user-limit-factor", 1);
     LiveCluster cluster = new LiveCluster(settings, 1, "/rack1", "/rack1", "/rack2");
     System.out.println("Web UI: " + cluster.webAddress() + "/cluster/scheduler");
     System.out.println("Logs:   " + cluster.folder.getParent());
@@ -28,6 +29,10 @@ public final class Demo {
         .forEach(line -> System.out.println("  " + line));
     System.out.printf("Containers placed by the engine: %d, by stock Hadoop: %d; gangs: %d%n",
         cluster.count("Decisions"), cluster.count("StockDecisions"), cluster.count("Gangs"));
+
+    Job waiting = cluster.job("a").start().ask(6);
+    System.out.println("Another job is waiting. To see why, run in a second terminal:");
+    System.out.println("  capsched why " + waiting.id + " " + cluster.webAddress());
 
     System.out.println("Press Enter to stop the cluster");
     System.in.read();
