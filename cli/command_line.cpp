@@ -113,7 +113,7 @@ Command CommandLine::add_without_configuration(const About& about, const Run& ru
                 "Silence a warning or note, everywhere or in one queue and below it")
       .flag("--notes", options_.notes, "Show notes in text output")
       .flag("-v,--verbose", options_.verbose, "Log each step to standard error")
-.group("Options");
+      .group("Options");
 }
 
 Command CommandLine::add_bare(const About& about, const Run& run) {

@@ -94,7 +94,8 @@ class Mutation {
       return wanted == '.' || typed == (wanted == '\0' ? '.' : wanted);
     };
     std::erase_if(store_, [&](const auto& entry) {
-      return !std::ranges::search(entry.first, pattern, matches).empty();
+      const std::string& key = entry.first;
+      return std::search(key.begin(), key.end(), pattern.begin(), pattern.end(), matches) != key.end();
     });
   }
 

@@ -103,7 +103,7 @@ std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersi
   layers.environment = environment;
   layers.diagnostics = {freshness_note(manager, stored.has_value(), conf != nullptr, guess)};
   correct_site(layers, queues.front(), version);
-  if (!stored) return merge(rebuild(std::move(layers), queues, version));
+  if (!stored) return merge(rebuild(layers, queues, version));
   layers.scheduler = {std::move(*stored)};
   return merge(std::move(layers));
 }

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <limits>
 #include <map>
-#include <ranges>
 #include <set>
 
 #include "config/keys.hpp"
@@ -186,7 +185,7 @@ class Rebuilder {
         return std::ranges::find(queues_, queues_[parent].path + "." + name, &LiveQueue::path)->is_leaf;
       };
       if (names.empty() || !reordered_.insert(parent).second) continue;
-      std::ranges::rotate(names, std::ranges::find_if_not(names, is_leaf));
+      std::rotate(names.begin(), std::ranges::find_if_not(names, is_leaf), names.end());
       if (put(scheduler_key(queues_[parent].path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
         return true;
     }
@@ -257,7 +256,8 @@ void correct_site(Layers& site, const LiveQueue& root, HadoopVersion version) {
     const std::string unit(entry.required("units").text());
     if (unit != (type ? known[*type].unit : "")) set("yarn.resource-types." + name + ".units", unit);
   }
-  if (!std::ranges::is_permutation(names, known.names() | std::views::drop(2)))
+  const std::vector<std::string> declared = known.names();
+  if (!std::ranges::is_permutation(names, std::span(declared).subspan(kVcores + 1)))
     set(std::string(name_of(Key::kResourceTypes)),
         names.empty() ? " " : fmt::format("{}", fmt::join(names, ",")));
   if (!largest) return;
@@ -273,7 +273,7 @@ void correct_site(Layers& site, const LiveQueue& root, HadoopVersion version) {
   }
 }
 
-Layers rebuild(Layers layers, const std::vector<LiveQueue>& queues, HadoopVersion version) {
+Layers rebuild(const Layers& layers, const std::vector<LiveQueue>& queues, HadoopVersion version) {
   // The report does not say which of the two queue modes is on.
   Rebuilder as_guessed(layers, queues, version);
   const std::size_t misses = as_guessed.run(false);

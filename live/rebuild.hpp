@@ -16,6 +16,7 @@ void correct_site(Layers& site, const LiveQueue& root, HadoopVersion version);
 
 /// Starts from `layers`, which hold a site and any guess at the scheduler's keys, and changes what the report
 /// contradicts. What it does not show, such as placement rules, stays as guessed. Throws InputError.
-[[nodiscard]] Layers rebuild(Layers layers, const std::vector<LiveQueue>& queues, HadoopVersion version);
+[[nodiscard]] Layers rebuild(const Layers& layers, const std::vector<LiveQueue>& queues,
+                             HadoopVersion version);
 
 }  // namespace capsched::live

@@ -59,7 +59,7 @@ if (data.tree) {
   addSelector('label', 'label', data.tree.labels);
   addSelector('resource', 'type', data.tree.types);
   byId('zoom-in').addEventListener('click', () => zoomTo(view.selected));
-  byId('zoom-out').addEventListener('click', () => zoomTo(data.tree.queues[data.tree.byPath.get(view.zoom).parent].path));
+  byId('zoom-out').addEventListener('click', () => zoomTo((data.tree.byPath.get(view.zoom).above || {}).path));
   byId('find').addEventListener('input', drawList);
   byId('list').addEventListener('keydown', onListKey);
   draw();

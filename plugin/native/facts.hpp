@@ -77,6 +77,7 @@ struct LiveApp {
 struct ContainerName {
   std::int32_t attempt = 0;
   std::int64_t number = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 that the compiler compares with.
   auto operator<=>(const ContainerName&) const = default;
 };
 

@@ -74,7 +74,9 @@ class Urls(ProgramTest):
 
     def test_a_redirect_reaches_no_file_and_ends(self) -> None:
         (self.folder / "secret").write_text("{}")
-        self.assertIn("cannot read this URL", self.refusal(self.serve(307, location=f"file://{self.folder}/secret").url))
+        self.assertIn(
+            "cannot read this URL", self.refusal(self.serve(307, location=f"file://{self.folder}/secret").url)
+        )
         self.assertIn("-getAllServiceState", self.refusal(self.serve(307, location=SCHEDULER).url))
 
     def test_a_password_is_not_printed_and_follows_no_redirect(self) -> None:

@@ -107,7 +107,7 @@ public final class SecuredPair {
 
   /** That of a user who has not run kinit. */
   public Map<String, String> environment() {
-    return Map.of("KRB5_CONFIG", folder.resolve("client.conf").toString(), "KRB5CCNAME", "FILE:" + folder.resolve("cc"));
+    return Map.of("KRB5_CONFIG", folder + "/client.conf", "KRB5CCNAME", "FILE:" + folder + "/tickets");
   }
 
   public void kinit() {
