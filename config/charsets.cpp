@@ -43,9 +43,11 @@ std::optional<std::string_view> find_row(const Rows& rows, std::string_view name
   return std::nullopt;
 }
 
-std::unique_ptr<void, int (*)(iconv_t)> open_converter(std::string_view charset) {
-  for (const std::string& name : {std::string(charset), std::string("US-ASCII")}) {
-    iconv_t opened = iconv_open("UTF-8", name.c_str());
+/// From the first of `sources` that the system knows.
+std::unique_ptr<void, int (*)(iconv_t)> open_converter(std::initializer_list<std::string_view> sources,
+                                                       std::string_view target) {
+  for (const std::string_view source : sources) {
+    iconv_t opened = iconv_open(std::string(target).c_str(), std::string(source).c_str());
     if (reinterpret_cast<std::intptr_t>(opened) != -1) return {opened, &iconv_close};
   }
   throw std::system_error(errno, std::generic_category(), "iconv_open");
@@ -64,7 +66,7 @@ std::optional<std::string_view> find_charset(std::string_view declared_name) {
 }
 
 std::string to_utf8(std::string_view bytes, std::string_view charset) {
-  const auto converter = open_converter(charset);
+  const auto converter = open_converter({charset, "US-ASCII"}, "UTF-8");
   std::string input(bytes);  // iconv wants it writable
   char* in = input.data();
   std::size_t in_left = input.size();
@@ -87,10 +89,7 @@ std::string to_utf8(std::string_view bytes, std::string_view charset) {
 }
 
 std::string to_wide(std::string_view utf8, std::string_view charset) {
-  iconv_t opened = iconv_open(std::string(charset).c_str(), "UTF-8");
-  if (reinterpret_cast<std::intptr_t>(opened) == -1)
-    throw std::system_error(errno, std::generic_category(), "iconv");
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, &iconv_close);
+  const auto converter = open_converter({"UTF-8"}, charset);
   std::string input(utf8);
   std::string wide(4 * input.size(), '\0');
   char* in = input.data();
