@@ -1,6 +1,5 @@
 package capsched.oracle;
 
-import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.AdminService;
 import org.apache.hadoop.yarn.server.resourcemanager.ApplicationMasterService;
@@ -11,6 +10,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.event.RMAppAttemptRegistrationEvent;
@@ -81,11 +81,14 @@ public abstract class HeadlessRm extends ResourceManager {
       @Override
       public void handle(AMLauncherEvent event) {
         if (event.getType() == AMLauncherEventType.LAUNCH) {
-          ApplicationAttemptId attempt = event.getAppAttempt().getAppAttemptId();
-          post(new RMAppAttemptEvent(attempt, RMAppAttemptEventType.LAUNCHED));
-          post(new RMAppAttemptRegistrationEvent(attempt, "localhost", 0, ""));
+          post(new RMAppAttemptEvent(event.getAppAttempt().getAppAttemptId(), RMAppAttemptEventType.LAUNCHED));
+          runMaster(event.getAppAttempt());
         }
       }
     };
+  }
+
+  protected void runMaster(RMAppAttempt attempt) {
+    post(new RMAppAttemptRegistrationEvent(attempt.getAppAttemptId(), "localhost", 0, ""));
   }
 }

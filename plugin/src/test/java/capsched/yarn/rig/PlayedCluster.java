@@ -17,11 +17,7 @@ import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.client.api.NMTokenCache;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
-import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
-import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
-import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeDecommissioningEvent;
 
 /** A ResourceManager without sockets, whose nodes the test plays. Nothing runs in its containers. */
@@ -32,16 +28,8 @@ public final class PlayedCluster extends Cluster {
   private final ScheduledExecutorService heartbeats = Executors.newSingleThreadScheduledExecutor();
   private final HeadlessRm rm = new HeadlessRm() {
     @Override
-    protected ApplicationMasterLauncher createAMLauncher() {
-      return new ApplicationMasterLauncher(rmContext) {
-        @Override
-        public void handle(AMLauncherEvent event) {
-          if (event.getType() == AMLauncherEventType.LAUNCH) {
-            launch(event.getAppAttempt().getMasterContainer(), null);
-            post(new RMAppAttemptEvent(event.getAppAttempt().getAppAttemptId(), RMAppAttemptEventType.LAUNCHED));
-          }
-        }
-      };
+    protected void runMaster(RMAppAttempt attempt) {
+      launch(attempt.getMasterContainer(), null);
     }
   };
   private int serial;
