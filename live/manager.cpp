@@ -43,7 +43,7 @@ Diagnostic refusal_of(const Reply& reply, const std::string& place) {
   } else if (words.find("active RM") != std::string::npos) {
     refusal.message = "this ResourceManager is a standby, and knows of no active one";
     refusal.fix = "see yarn rmadmin -getAllServiceState";
-  } else if (words.starts_with("app with id")) {
+  } else if (words.find("app with id") != std::string::npos) {
     refusal.fix = "check the id with yarn application -list; a ResourceManager forgets old applications";
   } else if (reply.status >= 500) {
     refusal.fix = "see the ResourceManager's log";

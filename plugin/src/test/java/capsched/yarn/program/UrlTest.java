@@ -99,11 +99,11 @@ class UrlTest {
     for (JsonNode queue : show.json().path("queues")) {
       String path = queue.path("path").asText();
       ours.put(path, queue.path("maxApplications") + " " + queue.path("maxApplicationsPerUser"));
-      for (Map.Entry<String, JsonNode> label : queue.path("partitions").properties()) {
+      queue.path("partitions").fields().forEachRemaining(label -> {
         JsonNode figures = label.getValue();
         ours.put(path + "/" + label.getKey(), figures.at("/min/memory-mb") + " " + figures.at("/min/vcores") + " "
             + figures.at("/max/memory-mb") + " " + figures.at("/max/vcores"));
-      }
+      });
     }
     Map<String, String> theirs = new TreeMap<>();
     addFigures(Program.parse(cluster.get("/ws/v1/cluster/scheduler")).at("/scheduler/schedulerInfo"), theirs);

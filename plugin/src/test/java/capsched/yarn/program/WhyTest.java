@@ -95,6 +95,7 @@ class WhyTest {
   }
 
   @Test
+  @Tag("older-hadoop")
   void unknownApplication() {
     Program why = capsched("why", "application_1_0001", cluster.webAddress());
     assertThat(why.err()).contains("not found", "yarn application -list");

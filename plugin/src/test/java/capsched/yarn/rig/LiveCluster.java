@@ -21,9 +21,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ha.HAServiceProtocol;
-import org.apache.hadoop.util.VersionInfo;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -38,6 +39,8 @@ import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequ
 import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerResponse;
 import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.nodemanager.webapp.WebServer;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceTrackerService;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
@@ -68,12 +71,21 @@ public final class LiveCluster extends Cluster {
       }
     };
     initWithFolderOnClassPath();
-    // Hadoop 3.5 serves one web UI to a JVM, and 3.4 lacks this method.
-    for (int i = 0; i < racks.length && !VersionInfo.getVersion().startsWith("3.4."); i++) {
-      mini.getNodeManager(i).disableWebServer();
+    for (int i = 0; i < racks.length; i++) {
+      removeWebServer(mini.getNodeManager(i));
     }
     mini.start();
     awaitNodes();
+  }
+
+  /** A JVM serves only the web UI that started last. Hadoop 3.4 has no public way to leave a node's out. */
+  private static void removeWebServer(NodeManager node) {
+    Service web = node.getServices().stream().filter(WebServer.class::isInstance).findAny().orElseThrow();
+    try {
+      MethodUtils.invokeMethod(node, true, "removeService", web);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** The mutable store takes its first content from the class path alone. */
