@@ -24,7 +24,10 @@ void add_queue(const JsonValue& json, std::size_t parent, std::vector<LiveQueue>
   queue.is_leaf = json.find("numActiveApplications").has_value();
   queue.is_dynamic = queue.text("creationMethod").value_or("").starts_with("dynamic") ||
                      queue.text("isAutoCreatedLeafQueue") == "true";
-  if (!queues.empty() && !queue.is_dynamic) queues[parent].declared_children.push_back(name);
+  if (!queues.empty() && !queue.is_dynamic) {
+    queues[parent].declared_children.push_back(name);
+    if (queue.is_leaf) ++queues[parent].declared_leaves;
+  }
   const std::size_t position = queues.size();
   queues.push_back(std::move(queue));
   for (const JsonValue& child : listed_in(json, "queues", "queue")) add_queue(child, position, queues);

@@ -17,6 +17,7 @@ struct LiveQueue {
   std::string path;
   std::size_t parent = 0;  ///< in the list; the root's is itself
   std::vector<std::string> declared_children;
+  std::size_t declared_leaves = 0;  ///< how many of those are leaves
   bool is_leaf = false;
   bool is_dynamic = false;  ///< made on demand
 

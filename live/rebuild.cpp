@@ -175,21 +175,24 @@ class Rebuilder {
   }
 
   /// The last sibling is the one that rounding cuts short, and Hadoop lists leaves before parents. So where a
-  /// guarantee differs, the other order is tried.
+  /// guarantee differs, the other order is tried. The queues further down wait for the outcome.
   bool correct_order(const std::vector<Difference>& found) {
+    std::set<std::size_t> changed;
+    const auto waits = [&](std::size_t at) {
+      while (at != 0 && !changed.contains(at)) at = queues_[at].parent;
+      return changed.contains(at);
+    };
     for (const Difference& difference : found) {
-      const std::size_t parent = difference.queue->parent;
-      if (difference.figure != Figure::kMinimum) continue;
-      std::vector<std::string> names = queues_[parent].declared_children;
-      const auto is_leaf = [&](const std::string& name) {
-        return std::ranges::find(queues_, queues_[parent].path + "." + name, &LiveQueue::path)->is_leaf;
-      };
-      if (names.empty() || !reordered_.insert(parent).second) continue;
-      std::rotate(names.begin(), std::ranges::find_if_not(names, is_leaf), names.end());
-      if (put(scheduler_key(queues_[parent].path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
-        return true;
+      const std::size_t at = difference.queue->parent;
+      if (difference.figure != Figure::kMinimum || waits(at) || !reordered_.insert(at).second) continue;
+      const LiveQueue& parent = queues_[at];
+      std::vector<std::string> names = parent.declared_children;
+      if (parent.declared_leaves == 0 || parent.declared_leaves == names.size()) continue;
+      std::ranges::rotate(names, names.begin() + static_cast<std::ptrdiff_t>(parent.declared_leaves));
+      if (put(scheduler_key(parent.path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
+        changed.insert(at);
     }
-    return false;
+    return !changed.empty();
   }
 
   /// One total may explain them all, so that is tried first.

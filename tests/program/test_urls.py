@@ -1,10 +1,14 @@
-"""URLs that go wrong, against a stand-in on loopback. The plugin's tests have real ResourceManagers."""
+"""Unusual replies and URLs that go wrong, against a stand-in on loopback.
+
+The plugin's tests have real ResourceManagers.
+"""
 
 import base64
 import http.server
 import json
 import socket
 import threading
+from collections.abc import Sequence
 
 from .running import ProgramTest
 
@@ -12,22 +16,24 @@ SCHEDULER = "/ws/v1/cluster/scheduler"
 
 
 class StandIn(http.server.ThreadingHTTPServer):
-    """Gives one reply to every GET, and keeps the requests' paths and credentials."""
+    """Gives one reply to every GET but those of `pages`, and keeps the requests' paths and credentials."""
 
     def __init__(self, status: int, body: bytes, location: str) -> None:
         self.seen: list[tuple[str, str | None]] = []
-        seen = self.seen
+        self.pages: dict[str, object] = {}
+        seen, pages = self.seen, self.pages
 
         class Handler(http.server.BaseHTTPRequestHandler):
             def do_GET(self) -> None:
                 credentials = self.headers["Authorization"]
                 seen.append((self.path, credentials))
-                self.send_response(401 if "/guarded/" in self.path and not credentials else status)
+                code, reply = (200, json.dumps(pages[self.path]).encode()) if self.path in pages else (status, body)
+                self.send_response(401 if "/guarded/" in self.path and not credentials else code)
                 self.send_header("WWW-Authenticate", "Basic")
                 self.send_header("Location", location)
-                self.send_header("Content-Length", str(len(body)))
+                self.send_header("Content-Length", str(len(reply)))
                 self.end_headers()
-                self.wfile.write(body)
+                self.wfile.write(reply)
 
             def log_message(self, *_: object) -> None:
                 pass
@@ -37,6 +43,20 @@ class StandIn(http.server.ThreadingHTTPServer):
 
     def handle_error(self, *_: object) -> None:
         """The program hangs up on a reply that is too long."""
+
+
+def reported(name: str, weight: float, memory: int, whole: int, children: Sequence[object] = ()) -> dict[str, object]:
+    """A weighted queue outside legacy mode, as /scheduler gives it."""
+    partition = {
+        "capacity": 0,
+        "maxCapacity": 100,
+        "weight": weight,
+        "queueCapacityVectorInfo": {"configuredCapacityVector": f"[memory-mb={weight}w,vcores={weight}w]"},
+        "effectiveMinResource": {"memory": memory, "vCores": 0},
+        "effectiveMaxResource": {"memory": whole, "vCores": 0},
+    }
+    rest = {"queues": {"queue": children}} if children else {"numActiveApplications": 0, "maxApplications": 7}
+    return {"queueName": name, "mode": "weight", "capacities": {"queueCapacitiesByPartition": [partition]}, **rest}
 
 
 class Urls(ProgramTest):
@@ -87,3 +107,16 @@ class Urls(ProgramTest):
         basic = "Basic " + base64.b64encode(b"ann:sesame").decode()
         self.assertEqual(first.seen[-1], (f"/guarded{SCHEDULER}?user.name=ann", basic))
         self.assertEqual({credentials for _, credentials in other.seen}, {None})
+
+    def test_the_declared_order_is_worked_out_under_hundreds_of_parents(self) -> None:
+        # Hadoop 3.5.0 splits 137 MB so when the order is p, x, y, and then lists the leaves first.
+        whole = 137 * 250
+        nested = reported("p", 1.0, 20, whole, [reported("u", 1.0, 20, whole)])
+        team = [reported("x", 3.0, 59, whole), reported("y", 3.0, 58, whole), nested]
+        root = reported("root", 1.0, whole, whole, [reported(f"t{n}", 1.0, 137, whole, team) for n in range(250)])
+        server = self.serve(404)
+        server.pages[SCHEDULER] = {"scheduler": {"schedulerInfo": {"type": "capacityScheduler", **root}}}
+        server.pages["/ws/v1/cluster/info"] = {"clusterInfo": {"resourceManagerVersion": "3.5.0"}}
+        server.pages |= {"/ws/v1/cluster/nodes": {"nodes": {"node": []}}, "/ws/v1/cluster/get-node-labels": {}}
+        done = self.capsched("export", server.url)
+        self.assertEqual(done.stdout.count("<value>p,x,y</value>"), 250, done.stderr)
