@@ -17,8 +17,12 @@ need() {
   ((${#missing[@]} > 0)) || return 0
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "Installing ${missing[*]}" >&2
-  "${apt[@]}" update </dev/null >&2
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2
+  # Scripts may run side by side, and apt does not wait for the locks of its lists and downloads.
+  {
+    flock 9
+    "${apt[@]}" update 9<&-
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" 9<&-
+  } 9<"$root/scripts/common.sh" </dev/null >&2
 }
 
 need_java() {
@@ -30,10 +34,10 @@ need_libraries() {
     libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev libcurl4-openssl-dev
 }
 
-# configure PRESET
+# configure PRESET [CMAKE_OPTION...]
 configure() {
   need_libraries
-  cmake -S "$root" --preset "$1" --log-level=WARNING >&2
+  cmake -S "$root" --preset "$1" --log-level=WARNING "${@:2}" >&2
 }
 
 # build PRESET TARGET

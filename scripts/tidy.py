@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
-BATCH_SIZE = 8
+BATCH_SIZE = 40
 Flags = tuple[str, ...]
 
 
