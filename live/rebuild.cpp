@@ -188,7 +188,8 @@ class Rebuilder {
       const LiveQueue& parent = queues_[at];
       std::vector<std::string> names = parent.declared_children;
       if (parent.declared_leaves == 0 || parent.declared_leaves == names.size()) continue;
-      std::rotate(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(parent.declared_leaves), names.end());
+      std::rotate(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(parent.declared_leaves),
+                  names.end());
       if (put(scheduler_key(parent.path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
         changed.insert(at);
     }
