@@ -203,6 +203,7 @@ class Auditor {
     check_seat(&books_.holds, node.among_held, node.holder != nullptr ? kAnySize : 0);
     expect(node.closed == (node.holder != nullptr), "its hold");
     add_to_total(sum_for(&partition), node, 1);
+    seated_[&partition.nodes] += keeps_containers(node.state) ? 1 : 0;
   }
 
   void check_user(const User& user) {
@@ -215,6 +216,9 @@ class Auditor {
       check_ranking(lane->apps, &AppLane::seat, "a user's order of applications");
       const bool blocked = lane->blocked.mask != 0;
       check_seat(&lane->leaf->users, lane->seat, blocked ? 0 : lane->apps.mask());
+      const bool limited =
+          blocked && books_.settings.predicts_hadoop && lane->leaf->partition->label != kNoLabel;
+      check_seat(&lane->leaf->limited_users, lane->limited, limited ? lane->apps.mask() : 0);
       check_seat(&lane->leaf->blocked, lane->blocked,
                  blocked && over_user_limit(books_, *lane) ? kAnySize : 0);
     }
@@ -248,7 +252,8 @@ class Auditor {
                  allowed & (lane->children.mask() | lane->users.mask()));
       if (lane->parent == nullptr) continue;
       check_seat(&lane->parent->borrowing_children, lane->borrowing, lane->borrowers());
-      const bool capped = books_.settings.capped_queues_obstruct && (lane->at_max() || !lane->capped.empty());
+      check_seat(&lane->parent->limited_children, lane->among_limited, lane->limited());
+      const bool capped = books_.settings.predicts_hadoop && lane->is_capped();
       check_seat(&lane->parent->capped, lane->among_capped, capped ? kAnySize : 0);
     }
   }
@@ -281,6 +286,7 @@ class Auditor {
   void check_partition(const Partition& partition) {
     subject_ = fmt::format("label {}", index_of(partition.label));
     expect(partition.total == sum_for(&partition), "its total");
+    expect(static_cast<std::size_t>(partition.nodes) == seated_[&partition.nodes], "its count of nodes");
     check_ranking(partition.emptiest, &Node::among_emptiest, "its order of empty nodes");
     check_ranking(partition.fullest, &Node::among_fullest, "its order of full nodes");
     check_ranking(partition.parked, &Ask::parking, "its list of waiting gangs");

@@ -64,6 +64,7 @@ struct Ask {
   int rejections = 0;        ///< in a row
   Millis retry_at = 0;
   Seat borrowing;
+  std::int64_t missed_loans = 0;  ///< see heartbeats.hpp
 
   [[nodiscard]] Rank rank() const { return {ordinal(std::int64_t{key.priority}), ordinal(key.request)}; }
   [[nodiscard]] bool is_master() const { return key == kMasterKey; }
@@ -146,6 +147,7 @@ struct UserLane {
   Seat seat;     ///< among the leaf's `users`, at the rank of its first application
   Seat blocked;  ///< or else among its `blocked`
   Ranking<AppLane> apps;
+  Seat limited;            ///< among its `limited_users`, while it is blocked
   std::size_t member = 0;  ///< its position in the leaf's `members`
 };
 
@@ -163,10 +165,12 @@ struct User {
 
 /// Made when something first uses or asks for the label in the queue's subtree.
 struct QueueLane {
-  /// Whether its own max refuses all that is wanted below it and that its capability allows.
-  [[nodiscard]] bool at_max() const {
-    return seat.mask == 0 && accessible && ((children.mask() | users.mask()) & within_capability) != 0;
+  /// Whether its own max, or one below it, refuses something that is wanted and that no capability refuses.
+  [[nodiscard]] bool is_capped() const {
+    const SizeMask wanted = children.mask() | users.mask() | limited();
+    return accessible && ((wanted & within_capability & ~within_max) != 0 || !capped.empty());
   }
+  [[nodiscard]] SizeMask limited() const { return limited_children.mask() | limited_users.mask(); }
   /// The lower of its max and its capability.
   [[nodiscard]] Amount limit(std::size_t type) const {
     return capability.size() == 0 ? max[type] : std::min(max[type], capability[type]);
@@ -191,8 +195,11 @@ struct QueueLane {
   Seat seat;
   Ranking<QueueLane, 1> children;
   Seat among_capped;
-  /// Children that are at_max() or have such a queue below them. Kept only if they get in the way.
-  Ranking<QueueLane, 1> capped;
+  Ranking<QueueLane, 1> capped;  ///< the children that are so; kept only to predict Hadoop
+  Seat among_limited;
+  /// Likewise, and only on a label: what users who are over their limit want.
+  Ranking<QueueLane, 1> limited_children;
+  Ranking<UserLane, 1> limited_users;
   Amounts capability;  ///< of size 0 if there is none; kMaxAmount in the types that it does not name
   std::vector<WideSum> promised;  ///< by resource, the minimums admitted below it; empty until there is one
 
@@ -267,11 +274,12 @@ struct Partition {
   Ranking<Node, 1> emptiest;  ///< the usable nodes, each with the classes that fit on it
   Ranking<Node, 1> fullest;   ///< the same, kept once an ask `packs`
   bool packs = false;
-  bool tracks_capped = false;
+  bool predicts_hadoop = false;                   ///< as in the settings
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
   GangWatches watches;
+  std::int64_t nodes = 0;  ///< that keep containers
   std::int64_t turns = 0;  ///< won by asks for this label
   Ranking<Ask> delayed;  ///< asks that found only nodes that they may not take, by the turn that changes that
   std::vector<NodeId> freed;  ///< nodes that those have yet to be shown
@@ -328,6 +336,10 @@ struct Books {
   std::vector<QueueLane*> leaves_to_review;  ///< their user limit may have stopped binding
   Ranking<Ask> backing_off;                  ///< by the time of the next try
   std::vector<Partition*> lenders;
+  struct Round {
+    LabelId label = kNoLabel;
+    std::int64_t beats = 0;  ///< how many of its nodes have reported
+  } round;                   ///< see heartbeats.hpp
   LocalityDelay locality_delay;
   std::optional<RackDirectory> racks;                                 ///< built when a preference needs it
   std::map<std::string, std::map<std::uint64_t, Ask*>> asks_by_rack;  ///< that are pending and name it

@@ -13,8 +13,8 @@ namespace {
 
 class BorrowerSearch {
  public:
-  BorrowerSearch(Books& books, Partition& lender)
-      : books_(books), lender_(lender), fitting_(lender.spare_emptiest.mask()) {}
+  BorrowerSearch(Books& books, Partition& lender, const BorrowerTest& is_due)
+      : books_(books), lender_(lender), is_due_(is_due), fitting_(lender.spare_emptiest.mask()) {}
 
   // `home` is the queue's lane without a label. Queues that may use the lender go before the others.
   Turn in_queue(const QueueLane& home) {
@@ -51,12 +51,14 @@ class BorrowerSearch {
   }
 
   Node* node_for(Ask& ask) {
+    if (is_due_ && !is_due_(ask)) return nullptr;
     Node* node = borrowing_refusal(books_, ask, lender_) ? nullptr : choose_node(books_, ask, lender_);
     return node != nullptr && ask.preferred ? take_turn_at(books_, ask, lender_) : node;
   }
 
   Books& books_;
   Partition& lender_;
+  const BorrowerTest& is_due_;
   SizeMask fitting_;
 };
 
@@ -127,17 +129,25 @@ std::optional<QueueRefusal> borrowing_refusal(Books& books, const Ask& ask, Part
   return std::nullopt;
 }
 
+bool may_lend(const Partition& lender) {
+  const QueueLane* home = lender.lends_to->root();
+  return home != nullptr && (home->borrowers() & lender.spare_emptiest.mask()) != 0;
+}
+
+Turn borrower_at(Books& books, Partition& lender, const BorrowerTest& is_due) {
+  return BorrowerSearch(books, lender, is_due).in_queue(*lender.lends_to->root());
+}
+
 Turn next_borrower(Books& books) {
   std::vector<std::pair<Rank, Partition*>> lenders;
   for (Partition* lender : books.lenders) {
-    const QueueLane* home = lender->lends_to->root();
-    if (home == nullptr || (home->borrowers() & lender->spare_emptiest.mask()) == 0) continue;
-    const double used = queue_lane(books, *lender, *home->queue).used_share;
+    if (!may_lend(*lender)) continue;
+    const double used = queue_lane(books, *lender, books.queues.front()).used_share;
     lenders.push_back({{ordinal(used), index_of(lender->label)}, lender});
   }
   std::sort(lenders.begin(), lenders.end());
   for (const auto& [rank, lender] : lenders) {
-    const Turn turn = BorrowerSearch(books, *lender).in_queue(*lender->lends_to->root());
+    const Turn turn = borrower_at(books, *lender, {});
     if (turn.ask != nullptr) return turn;
   }
   return {};

@@ -4,6 +4,7 @@
 // queues by their rank on the lending label as it goes.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "allocator/books.hpp"
@@ -22,6 +23,14 @@ void seat_borrower(AppLane& lane);
 
 /// A capability that keeps the ask off the lender's nodes.
 std::optional<QueueRefusal> borrowing_refusal(Books& books, const Ask& ask, Partition& lender);
+
+/// Whether one of its nodes has room for a size that would borrow.
+bool may_lend(const Partition& lender);
+
+/// Is shown each ask that a lender's search reaches. An empty one lets all through.
+using BorrowerTest = std::function<bool(Ask&)>;
+/// The first borrower at a lender that may_lend().
+Turn borrower_at(Books& books, Partition& lender, const BorrowerTest& is_due);
 
 /// For when no ask can be served on its own label. The least used lender goes first.
 Turn next_borrower(Books& books);

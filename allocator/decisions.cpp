@@ -7,6 +7,7 @@
 #include "allocator/demand_index.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/gang_watch.hpp"
+#include "allocator/heartbeats.hpp"
 #include "allocator/holds.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
@@ -58,6 +59,7 @@ void propose_in_turn(Books& books, Ask& ask, Partition& partition, Batch& batch,
   ask.overtaken = false;
   propose(books, ask, ask.batch(), batch, node_for);
   ++ask.lane->partition->turns;
+  if (follows_heartbeats(books)) use_heartbeat(books, ask, partition);
   if (review) review_starvation(books, partition, overtaken);
 }
 
@@ -138,17 +140,22 @@ void serve_claims(Books& books, std::size_t most, Batch& batch) {
   restore_holds(books, lifted);
 }
 
+Turn whose_turn(Books& books) {
+  if (follows_heartbeats(books)) return turn_at_next_heartbeat(books);
+  const Turn turn = next_turn(books);
+  return turn.ask != nullptr || books.lenders.empty() ? turn : next_borrower(books);
+}
+
 bool fill_batch(Books& books, std::size_t most, Batch& batch) {
   if (books.claims.ready) serve_claims(books, most, batch);
   if (!books.holds.empty()) serve_holds(books, most, batch);
   while (batch.proposals.size() < most) {
     wake_unblocked(books);
     if (!table_has_room(books, 1)) return false;
-    Turn turn = next_turn(books);
-    const bool borrows = turn.ask == nullptr && !books.lenders.empty();
-    if (borrows) turn = next_borrower(books);
+    const Turn turn = whose_turn(books);
     if (turn.ask == nullptr) return false;
     Ask& ask = *turn.ask;
+    const bool borrows = turn.node->partition != ask.lane->partition;
     if (!borrows && over_user_limit(books, *ask.lane->user)) {
       block_user(books, *ask.lane->user);
     } else if (ask.gang) {

@@ -28,19 +28,23 @@ bool seat_queue(QueueLane& lane) {
     return false;
   }
   lane.parent->children.place(lane, lane.seat, wanted);
-  const bool capped = lane.partition->tracks_capped && (lane.at_max() || !lane.capped.empty());
-  const bool capped_changed =
-      lane.parent->capped.place(lane, lane.among_capped, {lane.rank, capped ? kAnySize : 0});
-  return lane.seat.mask != before || capped_changed;
+  if (!lane.partition->predicts_hadoop) return lane.seat.mask != before;
+  bool changed = lane.seat.mask != before;
+  changed |= lane.parent->capped.place(lane, lane.among_capped, {lane.rank, lane.is_capped() ? kAnySize : 0});
+  changed |= lane.parent->limited_children.place(lane, lane.among_limited, {lane.rank, lane.limited()});
+  return changed;
 }
 
 void seat_user(UserLane& user) {
-  const bool competes = user.blocked.mask == 0 && !user.apps.empty();
-  if (!user.leaf->users.place(user, user.seat,
-                              competes ? Seat{user.apps.front().rank, user.apps.mask()} : Seat{}))
-    return;
+  const Seat wanted = user.apps.empty() ? Seat{} : Seat{user.apps.front().rank, user.apps.mask()};
+  const bool blocked = user.blocked.mask != 0;
   QueueLane* lane = user.leaf;
-  while (lane != nullptr && seat_queue(*lane)) lane = lane->parent;
+  bool changed = lane->users.place(user, user.seat, blocked ? Seat{} : wanted);
+  if (blocked || user.limited.mask != 0) {
+    const bool listed = blocked && lane->partition->predicts_hadoop && lane->partition->label != kNoLabel;
+    changed |= lane->limited_users.place(user, user.limited, listed ? wanted : Seat{});
+  }
+  for (; changed && lane != nullptr; lane = lane->parent) changed = seat_queue(*lane);
 }
 
 // Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the

@@ -56,7 +56,7 @@ Partition& partition_of(Books& books, LabelId label) {
   Partition*& partition = books.labels[label];
   if (partition != nullptr) return *partition;
   partition = books.partitions.emplace_back(std::make_unique<Partition>(label, books.shares)).get();
-  partition->tracks_capped = books.settings.capped_queues_obstruct;
+  partition->predicts_hadoop = books.settings.predicts_hadoop;
   return *partition;
 }
 
@@ -164,6 +164,7 @@ void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t propose
   if (asked == (ask.pending() > 0)) return;
   ask.holding.reset();
   ask.overtaken = false;
+  ask.missed_loans = 0;
   if (ask.preferred) follow_pending(books, ask);
   update_size_class(books, ask);
   seat_ask(ask);

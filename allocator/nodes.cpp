@@ -31,6 +31,7 @@ std::vector<RunningContainer> lose_containers(Books& books, const Node& node) {
 
 void count_node(Books& books, const Node& node, Amount sign) {
   add_to_total(node.partition->total, node, sign);
+  node.partition->nodes += keeps_containers(node.state) ? sign : 0;
   books.racks.reset();
   books.all_capacity.add(node.capacity, sign);
   mark_lanes_stale(books, *node.partition);
@@ -63,6 +64,7 @@ Node& add_node(Books& books, NodeId id, Partition& partition) {
   node.id = id;
   node.partition = &partition;
   node.capacity = node.used = Amounts(books.shares.types());
+  count_node(books, node, 1);
   books.names_stale = true;
   forget_topology(books);
   return node;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "allocator/books.hpp"
+#include "core/prefetch.hpp"
 
 namespace capsched::alloc {
 
@@ -10,9 +11,40 @@ struct Turn {
   Node* node = nullptr;
 };
 
-/// The first seated ask in the lane's subtree, of a class in `fitting`, of which one container fits a node
-/// and its queues. The user limit is left to the caller.
-Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting);
+/// The ask's turn, if one container of it fits a node and its queues. The user limit is left to the caller.
+Turn turn_of(const Books& books, Ask& ask);
+
+/// Shows `test` the asks of a leaf's `users` that have a class in `wanted`, and returns the first turn in the
+/// leaf's order that it gives. A user stands at the rank of its first application, which may not be the one
+/// that passes. So later users are tried until one stands behind the best application found.
+template <class Users, class Test>
+Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
+  Turn best;
+  const auto too_late = [&](const Rank& rank) {
+    return best.ask != nullptr && best.ask->lane->seat.rank < rank;
+  };
+  const auto passes = [&](const auto& ask) {
+    prefetch_until(ask.item, &ask.item->parking);
+    const Turn turn = test(*ask.item);
+    if (turn.ask != nullptr) best = turn;
+    return turn.ask != nullptr;
+  };
+  users.find(wanted, [&](const auto& user) {
+    if (too_late(user.rank)) return true;
+    prefetch(*user.item);
+    user.item->apps.find(wanted, [&](const auto& app) {
+      if (too_late(app.rank)) return true;
+      prefetch_until(app.item, &app.item->borrowing);
+      prefetch_until(app.item->app, &app.item->app->lanes);
+      return app.item->asks.find(wanted, passes);
+    });
+    return false;
+  });
+  return best;
+}
+
+/// The first seated ask on the label that has a turn.
+Turn turn_on_label(const Books& books, const Partition& partition);
 
 /// The same over all labels. They fill evenly, as under Hadoop's heartbeats: the least used goes first.
 Turn next_turn(const Books& books);

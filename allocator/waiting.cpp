@@ -5,10 +5,10 @@
 
 #include "allocator/admission.hpp"
 #include "allocator/borrowing.hpp"
-#include "allocator/capped_queues.hpp"
 #include "allocator/gang.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/obstruction.hpp"
 #include "allocator/preemption_waits.hpp"
 #include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
@@ -172,13 +172,18 @@ Wait stopped_by_kept_room(const Ask& ask, const QueueRefusal& refusal) {
   return wait;
 }
 
-Wait stopped_by_capped_queue(const Books& books, const Ask& ask) {
-  const Partition& partition = *ask.lane->partition;
-  if (partition.root()->capped.empty()) return {};
-  const CappedSearch search = search_past_capped(books, partition);
+Wait stopped_by_obstacle(const Books& books, const QueueLane& lane) {
+  const Partition& partition = *lane.partition;
+  if (!may_be_obstructed(partition)) return {};
+  const ObstructedSearch search = search_with_obstacles(books, partition, &lane);
   if (search.turn.ask != nullptr || search.obstacle == nullptr) return {};
-  return {.cause = search.stalled ? WaitCause::kStalled : WaitCause::kRoomKept,
-          .queue = search.obstacle->queue->id};
+  const Ask& obstacle = *search.obstacle;
+  // If no max refuses it, the rounding of what its parent has left does.
+  Wait wait = stopped_by_queue(obstacle,
+                               queue_refusal(obstacle, 1).value_or(QueueRefusal{obstacle.lane->user->leaf}));
+  wait.cause = search.stalled ? WaitCause::kStalled : WaitCause::kRoomKept;
+  wait.ahead = obstacle.app->user->queue->id;
+  return wait;
 }
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
@@ -203,7 +208,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (auto wait = stopped_by_nodes(books, ask, nodes)) return wait_for_held_room(books, ask).value_or(*wait);
   if (queue) return stopped_by_queue(ask, *queue);
   if (const auto kept = kept_refusal(ask, ask.batch())) return stopped_by_kept_room(ask, *kept);
-  if (countable) return stopped_by_capped_queue(books, ask);
+  if (countable) return stopped_by_obstacle(books, *ask.lane->user->leaf);
   return {.cause = WaitCause::kContainerLimit,
           .needed = ask.batch(),
           .used = static_cast<Amount>(books.containers.size()),
@@ -214,6 +219,11 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
 std::optional<Wait> obstacle_at(Books& books, const Ask& ask, Partition& lender) {
   if ((ask.preferred ? best_match(books, ask, lender) : choose_node(books, ask, lender)) == nullptr)
     return std::nullopt;
+  if (is_stalled(books, lender)) {
+    Wait wait = stopped_by_obstacle(books, *lender.root());
+    wait.label = lender.label;
+    return wait;
+  }
   if (const auto refusal = borrowing_refusal(books, ask, lender)) {
     Wait wait = stopped_by_queue(ask, *refusal);
     wait.label = refusal->lane->partition->label;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "config/keys.hpp"
@@ -18,6 +19,7 @@ class Explainer {
       : wait_(wait),
         settings_(tree.settings),
         queue_(tree[wait.queue]),
+        ahead_(tree[wait.ahead]),
         guarantee_(guarantee),
         label_(label) {}
 
@@ -43,17 +45,14 @@ class Explainer {
       case WaitCause::kGangDoesNotFit:
         return gang_does_not_fit(ask.gang.value_or(GangSpec()));
       case WaitCause::kRoomKept:
+        return room_kept();
+      case WaitCause::kStalled:
         return {
             reason::kQueueMaximum,
-            fmt::format("{} is ahead of it and at its maximum, and Hadoop keeps the last free room{} for it",
-                        queue_.path, on_label(label_)),
+            fmt::format("Hadoop stalls{}: it offers every node to {}, and then the maximum of {} refuses the "
+                        "container; give that maximum the same share of each resource",
+                        on_label(label_), ahead_.path, queue_.path),
             queue_.key("maximum-capacity", label_)};
-      case WaitCause::kStalled:
-        return {reason::kQueueMaximum,
-                fmt::format("Hadoop stalls{}: it offers every node to {}, whose maximum then refuses the "
-                            "container; give that maximum the same share of each resource",
-                            on_label(label_), queue_.path),
-                queue_.key("maximum-capacity", label_)};
       case WaitCause::kContainerLimit:
         return {reason::kContainerLimit,
                 fmt::format("{} run, and capsched's limit is {}", count_of(wait_.used, "container"),
@@ -146,6 +145,17 @@ class Explainer {
             queue_.key("maximum-capacity", label_)};
   }
 
+  [[nodiscard]] Reason room_kept() const {
+    const std::string text = fmt::format(
+        "a request in {} is ahead of it and needs {}; {}{} has {} left, and Hadoop keeps the last room for "
+        "that "
+        "request",
+        ahead_.path, amount(wait_.needed), queue_.is_root() ? "the cluster" : "the maximum of " + queue_.path,
+        on_label(label_), amount(std::max<Amount>(0, wait_.limit - wait_.used)));
+    if (queue_.is_root()) return {reason::kNodesFull, text};
+    return {reason::kQueueMaximum, text, queue_.key("maximum-capacity", label_)};
+  }
+
   [[nodiscard]] Reason preempting() const {
     return {reason::kPreempting,
             fmt::format(
@@ -220,6 +230,7 @@ class Explainer {
   const Wait& wait_;
   const SchedulerSettings& settings_;
   const Queue& queue_;
+  const Queue& ahead_;
   const Resources& guarantee_;
   const std::string& label_;
 };

@@ -18,7 +18,7 @@ Allocator make_allocator(const SchedulerSettings& settings) {
   return checked(Allocator::create({.resource_types = settings.types.size(),
                                     .calculator = settings.calculator,
                                     .minimum_allocation = settings.min_allocation,
-                                    .capped_queues_obstruct = true}));
+                                    .predicts_hadoop = true}));
 }
 
 std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution,

@@ -15,8 +15,8 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
       shape_(shape),
       world_{.settings = {seed % 4 == 0 ? 6U : 3U,
                           seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
-                          {3, 1},
-                          shape.capped_queues_obstruct,
+                          {shape.predicts_hadoop ? 1 : 3, 1},
+                          shape.predicts_hadoop,
                           shape.patience}},
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
@@ -131,6 +131,7 @@ void RandomWorld::change_limits(LabelId label) {
     const bool bound = shape_.limits_bind && queue > 0;
     limits.push_back(
         {part(one_of<Amount>({0, 10, 25, 25, 50})), part(bound && chance(40) ? 30 + below(50) : 150)});
+    if (bound && shape_.predicts_hadoop && chance(20)) limits.back().max.set(kMemory, total[kMemory] / 8);
     if (chance(20)) limits.back().absolute_capacity = one_of<float>({0, 0.25});
     limits.back().accessible = !bound || chance(95);
     while (shape_.caps_and_admission && chance(25)) {
@@ -268,7 +269,7 @@ void RandomWorld::decide() {
   const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
-    ASSERT_TRUE(shape_.capped_queues_obstruct || !twin_decide(world_, memory_))
+    ASSERT_TRUE(!shape_.twin_can_decide() || !twin_decide(world_, memory_))
         << "the allocator has missed a placement";
     for (const auto& app : world_.apps) {
       for (const Wait& wait : must(allocator_.waiting(app.id))) {
@@ -298,7 +299,7 @@ void RandomWorld::expect_proposal(const Proposal& proposal) {
   lower_counts(proposal, std::ssize(nodes));
   ++proposals_;
   borrowed_ += proposal.borrowed ? 1 : 0;
-  if (shape_.capped_queues_obstruct) return;
+  if (!shape_.twin_can_decide()) return;
   ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
   ASSERT_EQ(nodes, wanted.nodes);
   ASSERT_EQ(std::tie(proposal.locality, proposal.borrowed), std::tie(wanted.locality, wanted.borrowed));

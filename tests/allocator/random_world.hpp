@@ -13,6 +13,9 @@
 namespace capsched::test {
 
 struct WorldShape {
+  /// The twin knows nothing of Hadoop's heartbeats, so with those only the books and the reasons are checked.
+  [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !lending; }
+
   int nodes = 8;
   int queues = 7;
   int labels = 2;
@@ -21,8 +24,7 @@ struct WorldShape {
   int size_steps = 4;     ///< distinct amounts of memory in asks
   int gang_percent = 20;  ///< of the asks
   bool limits_bind = true;
-  /// The twin knows nothing of this, so only the books and the reasons are then checked.
-  bool capped_queues_obstruct = false;
+  bool predicts_hadoop = false;
   bool caps_and_admission = false;
   bool priorities_and_weights = false;
   bool blacklists = false;

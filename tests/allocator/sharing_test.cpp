@@ -62,30 +62,6 @@ TEST(QueueSharing, ALabelsNodesServeOnlyAsksForIt) {
   EXPECT_EQ(host.wait(barred).cause, WaitCause::kNoLabelAccess);
 }
 
-// Queue a has this min and max, and b the rest of the guarantee. Returns how b fares.
-std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, bool obstructs) {
-  Host host(8, {{"a"}, {"b"}}, Calculator::kDominant, obstructs);
-  must(host.allocator.set_limits(
-      kNoLabel,
-      std::vector<QueueLimits>{{units(64), units(64)}, {units(min), max}, {units(64 - min), units(64)}}));
-  host.submit("a", "ann", kEndless);
-  const AppId behind = host.submit("b", "bob", kEndless);
-  host.settle();
-  return {host.count(behind), host.wait(behind).cause};
-}
-
-TEST(CappedQueues, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
-  const Resources three_gib_to_spare{44032, 40};
-  EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
-  EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
-}
-
-TEST(CappedQueues, StallTheLabelOnlyWhenPredictingHadoop) {
-  const Resources lopsided{8192, 60};
-  EXPECT_EQ(behind_capped_queue(32, lopsided, false), std::pair(56, WaitCause::kNodesFull));
-  EXPECT_EQ(behind_capped_queue(32, lopsided, true), std::pair(8, WaitCause::kStalled));
-}
-
 TEST(UserLimit, OneContainerMayCrossIt) {
   Host host(8, {{.path = "a", .min = 16, .user_limit_factor = 1}});
   const AppId app = host.submit("a", "ann", kEndless);

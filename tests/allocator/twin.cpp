@@ -6,6 +6,7 @@
 
 #include "tests/allocator/topology_model.hpp"
 #include "tests/allocator/twin_holds.hpp"
+#include "tests/allocator/twin_obstruction.hpp"
 
 namespace capsched::test {
 namespace {
@@ -163,11 +164,15 @@ std::optional<Decision> twin_decide(const World& world, Memory& memory) {
     memory.holds_served = true;
   }
   std::map<LabelId, std::vector<Contender>> passed;
+  std::map<LabelId, Obstacles> obstacles;
   for (const bool borrowing : {false, true}) {
     for (const auto& [who, label] : line_up(world, memory, borrowing)) {
+      Obstacles& in_the_way = obstacles.try_emplace(label, world, label).first->second;
+      if (world.settings.predicts_hadoop && !in_the_way.lets_through(who)) continue;
       std::vector<NodeId> nodes =
           borrowing ? try_borrowing(world, memory, who, label) : try_ask(world, memory, who);
       if (nodes.empty()) {
+        if (world.settings.predicts_hadoop) in_the_way.note_failure(who);
         if (!borrowing) passed[label].push_back(who);
         continue;
       }

@@ -19,17 +19,6 @@ LabelId label_of(const World& world, const ContainerSpec& container) {
   return world.nodes[index_of(container.node)].spec.label;
 }
 
-// The largest first, so that vectors of them compare as Hadoop's calculators do.
-std::vector<double> shares(const World& world, const Resources& amounts, const Resources& total) {
-  std::vector<double> all;
-  for (std::size_t type = 0; type < counted(world); ++type) {
-    all.push_back(total[type] == 0 ? 0
-                                   : static_cast<double>(amounts[type]) / static_cast<double>(total[type]));
-  }
-  std::sort(all.begin(), all.end(), std::greater{});
-  return all;
-}
-
 Resources guarantee(const World& world, QueueId queue, LabelId label) {
   const Resources total = twin_total(world, label);
   const Resources& min = limits_of(world, queue, label).min;
@@ -169,7 +158,18 @@ std::vector<QueueId> lineage(const World& world, QueueId queue) {
   return path;
 }
 
-bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing) {
+std::vector<double> shares(const World& world, const Resources& amounts, const Resources& total) {
+  std::vector<double> all;
+  for (std::size_t type = 0; type < counted(world); ++type) {
+    all.push_back(total[type] == 0 ? 0
+                                   : static_cast<double>(amounts[type]) / static_cast<double>(total[type]));
+  }
+  std::sort(all.begin(), all.end(), std::greater{});
+  return all;
+}
+
+bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing,
+                std::optional<LabelId> usage_on) {
   const QueueSpec& queue = world.queues[index_of(app.queue)];
   const Resources total = twin_total(world, label);
   std::map<std::string, Resources> used;
@@ -197,7 +197,14 @@ bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borr
   const Resources most = borrowing ? total : user_ceiling(world, app.queue, label);
   Resources limit = shares(world, even, total) >= shares(world, least, total) ? even : least;
   if (shares(world, limit, total) > shares(world, most, total)) limit = most;
-  return exceeds(world, app, used[app.user], limit);
+  Resources own;
+  for (const auto& [id, container] : world.containers) {
+    const AppSpec& other = owner(world, container);
+    if (other.queue == app.queue && other.user == app.user &&
+        label_of(world, container) == usage_on.value_or(label))
+      own += container.size;
+  }
+  return exceeds(world, app, own, limit);
 }
 
 bool queue_allows(const World& world, QueueId queue, const AskSpec& ask) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
@@ -20,7 +21,12 @@ const QueueLimits& limits_of(const World& world, QueueId queue, LabelId label);
 /// The lower of its max and its capability.
 Amount queue_limit(const World& world, QueueId queue, LabelId label, std::size_t type);
 
-bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing = false);
+/// The largest first, so that vectors of them compare as Hadoop's calculators do.
+std::vector<double> shares(const World& world, const Resources& amounts, const Resources& total);
+
+/// `usage_on` holds the user's usage of another label against its limit on this one.
+bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing = false,
+                std::optional<LabelId> usage_on = std::nullopt);
 bool queue_allows(const World& world, QueueId queue, const AskSpec& ask);
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask);
 /// The lower goes first: the label's key, then each queue's from the root down.

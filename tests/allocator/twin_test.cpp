@@ -32,8 +32,25 @@ TEST(Twin, AgreesOnUsersWhoShareOneLeaf) {
   compare_with_twin({.nodes = 12, .queues = 2, .gang_percent = 10}, 8, 200);
 }
 
-TEST(Twin, KeepsTheSameBooksWhenCappedQueuesObstruct) {
-  compare_with_twin({.nodes = 12, .capped_queues_obstruct = true}, 8, 200);
+TEST(Twin, AgreesOnWhatIsInTheWayInHadoop) {
+  compare_with_twin({.nodes = 12, .predicts_hadoop = true}, 12, 200,
+                    {WaitCause::kRoomKept, WaitCause::kStalled});
+  compare_with_twin({.nodes = 12,
+                     .queues = 3,
+                     .predicts_hadoop = true,
+                     .caps_and_admission = true,
+                     .priorities_and_weights = true},
+                    6, 200);
+}
+
+TEST(Twin, KeepsTheSameBooksWhenLendingAtHadoopsPace) {
+  compare_with_twin({.nodes = 12,
+                     .labels = 3,
+                     .predicts_hadoop = true,
+                     .lending = true,
+                     .preferences = true,
+                     .patience = 2},
+                    8, 200);
 }
 
 TEST(Twin, AgreesOnRandomTopologies) {

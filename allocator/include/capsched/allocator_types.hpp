@@ -42,9 +42,10 @@ struct AllocatorSettings {
   std::size_t resource_types = 2;  ///< memory, vcores and the custom types
   Calculator calculator = Calculator::kMemoryOnly;
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
-  /// Predicts stock Hadoop, where a queue at its max gets in the way of those behind it: see kRoomKept and
-  /// kStalled. Both leave room idle, so a host that runs a cluster has little use for this.
-  bool capped_queues_obstruct = false;
+  /// Predicts stock Hadoop, where an ask that a queue's max refuses gets in the way of those behind it: see
+  /// kRoomKept and kStalled. Both leave room idle, so a host that runs a cluster has little use for this.
+  /// It also lends at the pace of Hadoop's heartbeats, which can be before the unlabelled nodes are full.
+  bool predicts_hadoop = false;
   /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
   Millis patience = 5'000;
 };
@@ -231,8 +232,8 @@ enum class WaitCause : std::uint8_t {
   kQueueMaximum,    ///< resource; needed; used by `queue`; limit: its max
   kNodesFull,       ///< no node has room; resource, needed, limit: the most that a node has free
   kGangDoesNotFit,  ///< needed: containers; limit: how many fit in the best `domain`
-  kRoomKept,        ///< `queue`, at its max and ahead in the order, keeps the room that it has left
-  kStalled,  ///< Hadoop proposes for `queue` at every heartbeat, its max refuses, and nobody else is tried
+  kRoomKept,        ///< room is kept for an ask in the leaf `ahead`; the numbers are that ask's kQueueMaximum
+  kStalled,         ///< the same, but Hadoop proposes that ask at every heartbeat, and nobody else is tried
   kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
   kNextDecision,    ///< nothing: the ask can be served
   kCapability,      ///< resource; needed; used by `queue`; limit: its capability
@@ -283,6 +284,7 @@ struct Wait {
   Amount limit = 0;
   std::string domain;     ///< a rack path or a part of one; empty if no domain is at or below the ceiling
   NodesLeftOut left_out;  ///< for kGangDoesNotFit
+  QueueId ahead{};        ///< for kRoomKept and kStalled
 };
 
 /// All that the host has said and confirmed. Unsettled proposals, back-offs, the time that asks have

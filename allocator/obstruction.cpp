@@ -1,0 +1,171 @@
+#include "allocator/obstruction.hpp"
+
+#include <algorithm>
+
+#include "allocator/node_index.hpp"
+#include "allocator/rules.hpp"
+
+namespace capsched::alloc {
+namespace {
+
+// Before it turns to the queue's room, Hadoop gives a user who is over its limit a second chance. That
+// test takes the user's usage without a label, whichever label the ask is for.
+bool gets_past_user_limit(const Books& books, const UserLane& user) {
+  if (!over_user_limit(books, user)) return true;
+  const auto unlabelled = [](const auto& lane) { return lane->leaf->partition->label == kNoLabel; };
+  const auto home = std::ranges::find_if(user.user->lanes, unlabelled);
+  return home == user.user->lanes.end() ||
+         !books.shares.less(limit_of(books, user), (*home)->used, books.cluster_total);
+}
+
+// The first ask of all, if it is plain that nothing stands before it and that it fits. Most turns are so.
+Turn first_in_line(const Books& books, const Partition& partition) {
+  const QueueLane* lane = partition.root();
+  SizeMask within_max = lane->within_max;
+  while (!lane->children.empty()) {
+    const auto& first = lane->children.front();
+    const auto has_earlier = [&](const auto& others) {
+      return !others.empty() && others.front().rank < first.rank;
+    };
+    if (has_earlier(lane->capped) || (lane->limited_children.mask() & ~within_max) != 0) return {};
+    lane = first.item;
+    within_max &= lane->within_max;
+  }
+  if (lane->users.empty() || (lane->limited_users.mask() & ~within_max) != 0) return {};
+  Ask& ask = *lane->users.front().item->apps.front().item->asks.front().item;
+  const bool fits = (ask.size_class & within_max & partition.emptiest.mask()) != 0;
+  return fits ? turn_of(books, ask) : Turn{};
+}
+
+// Hadoop hands a limit down the tree: at each queue, its max or what the parent has left for it. It takes
+// the one with the lower dominant share whole, even where the other is lower in some resource.
+class Walk {
+ public:
+  Walk(const Books& books, const Partition& partition, const QueueLane* own_leaf)
+      : books_(books), partition_(partition), own_leaf_(own_leaf), on_nodes_(partition.emptiest.mask()) {}
+
+  ObstructedSearch run() {
+    visit(*partition_.root(), partition_.root()->max, kAnySize);
+    return result_;
+  }
+
+ private:
+  [[nodiscard]] bool done() const { return result_.turn.ask != nullptr || result_.stalled; }
+  [[nodiscard]] bool less(const Amounts& a, const Amounts& b) const {
+    return books_.shares.less(a, b, books_.cluster_total);
+  }
+  [[nodiscard]] bool has_any(const Amounts& limit, const Amounts& used) const {
+    bool any = false;
+    for_types(books_.shares.counted(), [&](std::size_t type) { any |= limit[type] > used[type]; });
+    return any;
+  }
+  [[nodiscard]] bool fits(const Ask& ask, const Amounts& limit, const Amounts& used) const {
+    bool all = true;
+    for_types(books_.shares.counted(),
+              [&](std::size_t type) { all &= ask.size[type] <= limit[type] - used[type]; });
+    return all;
+  }
+
+  // Returns the room that the subtree keeps from later queues. What a capability refuses is in nobody's way.
+  Amounts visit(const QueueLane& lane, const Amounts& inherited, SizeMask allowed) {
+    const Amounts& limit = less(inherited, lane.max) ? inherited : lane.max;
+    if (!lane.accessible || !less(lane.used, limit)) return Amounts(limit.size());
+    allowed &= lane.within_capability;
+    return lane.queue->leaf ? visit_leaf(lane, limit, allowed) : visit_children(lane, limit, allowed);
+  }
+
+  Amounts visit_children(const QueueLane& lane, const Amounts& limit, SizeMask allowed) {
+    Amounts kept(limit.size());
+    Amounts unkept = limit;
+    SizeMask too_large = allowed & ~partition_.sizes.fitting(unkept, lane.used);
+    for (Rank from; !done() && has_any(unkept, lane.used);) {
+      const QueueLane* child = next_child(lane, from, too_large);
+      if (child == nullptr) break;
+      from = {child->rank.value, child->rank.tie + 1};
+      Amounts left = unkept;
+      left.add(lane.used, -1);
+      left.add(child->used);
+      const Amounts room = visit(*child, books_.shares.whole_steps(left), allowed);
+      if (!has_any(room, Amounts(limit.size()))) continue;
+      kept.add(room);
+      kept.cap(kMaxAmount);
+      unkept = limit;
+      unkept.add(kept, -1);
+      too_large = allowed & ~partition_.sizes.fitting(unkept, lane.used);
+    }
+    return kept;
+  }
+
+  // The first child from that rank on that has something to start, or something that may be in the way.
+  [[nodiscard]] const QueueLane* next_child(const QueueLane& lane, Rank from, SizeMask too_large) const {
+    const QueueLane* next = nullptr;
+    const auto offer = [&](const auto& child) {
+      if (child.rank < from) return false;
+      if (next == nullptr || child.rank < next->rank) next = child.item;
+      return true;
+    };
+    lane.children.find(on_nodes_ | too_large, offer);
+    lane.capped.find(kAnySize, offer);
+    lane.limited_children.find(too_large, offer);
+    return next;
+  }
+
+  // The leaf stops at its first ask that the limit has no room for, and keeps what room it has. One that the
+  // limit allows and a max refuses is proposed again at every heartbeat.
+  Amounts visit_leaf(const QueueLane& leaf, const Amounts& limit, SizeMask allowed) {
+    const SizeMask too_large = allowed & ~partition_.sizes.fitting(limit, leaf.used);
+    const auto obstructs = [&](const Ask& ask) {
+      return !ask.gang && !fits(ask, limit, leaf.used) && gets_past_user_limit(books_, *ask.lane->user);
+    };
+    const auto stalls = [&](const Ask& ask) {
+      if (ask.gang || !fits(ask, limit, leaf.used)) return false;
+      const std::optional<QueueRefusal> refusal = queue_refusal(ask, 1);
+      return refusal && !refusal->by_capability && choose_node(books_, ask) != nullptr &&
+             !over_user_limit(books_, *ask.lane->user);
+    };
+    Turn turn = first_in_leaf(leaf.users, (on_nodes_ & allowed) | too_large, [&](Ask& ask) {
+      const Turn own = fits(ask, limit, leaf.used) ? turn_of(books_, ask) : Turn{};
+      return own.ask == nullptr && (obstructs(ask) || stalls(ask)) ? Turn{&ask} : own;
+    });
+    const Turn limited = first_in_leaf(leaf.limited_users, too_large,
+                                       [&](Ask& ask) { return obstructs(ask) ? Turn{&ask} : Turn{}; });
+    if (limited.ask != nullptr &&
+        (turn.ask == nullptr || limited.ask->lane->seat.rank < turn.ask->lane->seat.rank))
+      turn = limited;
+
+    Amounts room(limit.size());
+    if (turn.node != nullptr) result_.turn = turn;
+    if (turn.ask == nullptr || turn.node != nullptr) return room;
+    result_.stalled = fits(*turn.ask, limit, leaf.used);
+    if (result_.stalled || result_.obstacle == nullptr || (&leaf == own_leaf_ && queue_refusal(*turn.ask, 1)))
+      result_.obstacle = turn.ask;
+    for (std::size_t type = 0; !result_.stalled && type < books_.shares.counted(); ++type)
+      room[type] = std::max<Amount>(0, limit[type] - leaf.used[type]);
+    return room;
+  }
+
+  const Books& books_;
+  const Partition& partition_;
+  const QueueLane* own_leaf_;
+  SizeMask on_nodes_;
+  ObstructedSearch result_;
+};
+
+}  // namespace
+
+bool may_be_obstructed(const Partition& partition) {
+  const QueueLane* root = partition.root();
+  return partition.predicts_hadoop && root != nullptr && root->is_capped();
+}
+
+ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
+                                       const QueueLane* own_leaf) {
+  if (const Turn turn = first_in_line(books, partition); turn.ask != nullptr) return {turn};
+  return Walk(books, partition, own_leaf).run();
+}
+
+bool is_stalled(const Books& books, const Partition& partition) {
+  return may_be_obstructed(partition) && search_with_obstacles(books, partition).stalled;
+}
+
+}  // namespace capsched::alloc

@@ -1,0 +1,24 @@
+// What an ask that a queue's max refuses does to those behind it in stock Hadoop; see AllocatorSettings.
+#pragma once
+
+#include "allocator/books.hpp"
+#include "allocator/search.hpp"
+
+namespace capsched::alloc {
+
+struct ObstructedSearch {
+  Turn turn;
+  const Ask* obstacle = nullptr;  ///< the first ask that has kept room, or the one that stalls the label
+  bool stalled = false;
+};
+
+/// Whether any ask on the label can be in another's way. If not, turn_in_queue is the whole search.
+bool may_be_obstructed(const Partition& partition);
+
+/// The search of one label, for when it may be obstructed. An obstacle in `own_leaf` is the one to name.
+ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
+                                       const QueueLane* own_leaf = nullptr);
+
+bool is_stalled(const Books& books, const Partition& partition);
+
+}  // namespace capsched::alloc

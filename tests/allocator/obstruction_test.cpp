@@ -1,0 +1,104 @@
+// When it predicts Hadoop, an ask that a max refuses is in the way of those behind it.
+#include <gmock/gmock.h>
+
+#include "tests/allocator/host.hpp"
+
+namespace capsched::test {
+namespace {
+
+AskSpec endless(Amount size, LabelId label = kNoLabel) {
+  return {.size = units(size), .label = label, .count = 1000};
+}
+
+// Queue a has this min and max, and b the rest of the guarantee. Returns how b fares.
+std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, bool obstructs) {
+  Host host(8, {{"a"}, {"b"}}, Calculator::kDominant, obstructs);
+  must(host.allocator.set_limits(
+      kNoLabel,
+      std::vector<QueueLimits>{{units(64), units(64)}, {units(min), max}, {units(64 - min), units(64)}}));
+  host.submit("a", "ann", endless(1));
+  const AppId behind = host.submit("b", "bob", endless(1));
+  host.settle();
+  return {host.count(behind), host.wait(behind).cause};
+}
+
+TEST(Obstruction, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
+  const Resources three_gib_to_spare{44032, 40};
+  EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
+  EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
+}
+
+TEST(Obstruction, StallTheLabelOnlyWhenPredictingHadoop) {
+  const Resources lopsided{8192, 60};
+  EXPECT_EQ(behind_capped_queue(32, lopsided, false), std::pair(56, WaitCause::kNodesFull));
+  EXPECT_EQ(behind_capped_queue(32, lopsided, true), std::pair(8, WaitCause::kStalled));
+}
+
+TEST(Obstruction, AnApplicationThatTheLeafHasNoRoomForStopsTheLaterOnes) {
+  for (const bool predicts : {false, true}) {
+    Host host(4, {{"a", 4, 11}}, Calculator::kMemoryOnly, predicts);
+    const AppId large = host.submit("a", "ann", endless(4));
+    const AppId small = host.submit("a", "ann", endless(1));
+    host.settle();
+    EXPECT_EQ(host.count(large), 2);
+    EXPECT_EQ(host.count(small), predicts ? 0 : 3);
+    EXPECT_EQ(host.wait(small).cause, predicts ? WaitCause::kRoomKept : WaitCause::kQueueMaximum);
+  }
+}
+
+TEST(Obstruction, TheLastRoomOfAParentIsKeptForTheChildWhoseTurnItIs) {
+  Host host(4, {{"p", 10, 10}, {"p.big", 9}, {"p.small", 1}, {"other", 22}}, Calculator::kMemoryOnly, true);
+  const AppId small = host.submit("p.small", "bob", {.size = units(1), .count = 1});
+  host.settle();
+  const AppId large = host.submit("p.big", "ann", endless(5));
+  must(host.allocator.set_ask(small, {}, endless(1)));
+  host.settle();
+  EXPECT_EQ(host.count(large), 1);
+  EXPECT_EQ(host.count(small), 1);
+  const Wait wait = host.wait(small);
+  EXPECT_EQ(std::tuple(wait.cause, wait.ahead, wait.queue),
+            std::tuple(WaitCause::kRoomKept, host.queue("p.big"), host.queue("p")));
+  EXPECT_EQ(std::tuple(wait.needed, wait.used, wait.limit), std::tuple(5 * 1024, 6 * 1024, 10 * 1024));
+
+  must(host.allocator.set_ask(large, {}, {.size = units(5), .count = 0}));
+  host.settle();
+  EXPECT_EQ(host.count(small), 5);
+}
+
+TEST(Obstruction, AnAskThatLacksOnlyANodeIsPassedOver) {
+  Host host(4, {{"a", 32, 32}}, Calculator::kMemoryOnly, true);
+  const AppId large = host.submit("a", "ann", endless(5));
+  const AppId small = host.submit("a", "ann", endless(1));
+  host.settle();
+  EXPECT_EQ(host.count(large), 4);
+  EXPECT_EQ(host.count(small), 8) << "until the cluster has less left than the large one needs";
+}
+
+TEST(Obstruction, NeitherAGangNorWhatACapabilityRefusesIsInTheWay) {
+  Host host(4, {{.path = "a", .min = 4, .max = 6, .capability = {{kGpus, 0}}}}, Calculator::kMemoryOnly,
+            true);
+  host.submit("a", "ann", {.size = units(7), .count = 2, .gang = GangSpec{.min = 2}});
+  host.submit("a", "ann", {.size = units(7, 1), .count = 1});
+  const AppId small = host.submit("a", "ann", endless(1));
+  host.settle();
+  EXPECT_EQ(host.count(small), 6);
+}
+
+TEST(Obstruction, AUserOverItsLimitIsInTheWayOnlyOnALabel) {
+  for (const LabelId label : {kNoLabel, LabelId{1}}) {
+    Host host(2, {{.path = "a", .min = 4, .max = 11, .user_limit_factor = 1}}, Calculator::kMemoryOnly, true);
+    for (const int node : {0, 1}) {
+      NodeSpec spec = Host::node_spec(node);
+      spec.label = label;
+      host.set_node(node, spec);
+    }
+    const AppId large = host.submit("a", "ann", endless(7, label));
+    const AppId small = host.submit("a", "bob", endless(1, label));
+    host.settle();
+    EXPECT_EQ(host.count(large), 1);
+    EXPECT_EQ(host.count(small), label == kNoLabel ? 4 : 0);
+  }
+}
+
+}  // namespace
+}  // namespace capsched::test
