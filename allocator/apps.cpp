@@ -153,6 +153,7 @@ void set_ask(Books& books, App& app, AskKey key, const AskSpec& spec) {
   ask.gang = spec.gang;
   set_preferences(books, ask, spec.prefer);
   set_counts(books, ask, spec.count, ask.proposed);
+  if (ask.pending() > 0) note_if_obstructing(books, ask);
   seat_ask(ask);
   drop_if_spent(ask);
 }

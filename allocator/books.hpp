@@ -165,12 +165,9 @@ struct User {
 
 /// Made when something first uses or asks for the label in the queue's subtree.
 struct QueueLane {
-  /// Whether its own max, or one below it, refuses something that is wanted and that no capability refuses.
-  [[nodiscard]] bool is_capped() const {
-    const SizeMask wanted = children.mask() | users.mask() | limited();
-    return accessible && ((wanted & within_capability & ~within_max) != 0 || !capped.empty());
-  }
-  [[nodiscard]] SizeMask limited() const { return limited_children.mask() | limited_users.mask(); }
+  /// Whether its own max, or one below it, refuses something that is wanted and that could be in the way.
+  [[nodiscard]] bool is_capped() const;
+  [[nodiscard]] SizeMask limited() const;
   /// The lower of its max and its capability.
   [[nodiscard]] Amount limit(std::size_t type) const {
     return capability.size() == 0 ? max[type] : std::min(max[type], capability[type]);
@@ -196,10 +193,6 @@ struct QueueLane {
   Ranking<QueueLane, 1> children;
   Seat among_capped;
   Ranking<QueueLane, 1> capped;  ///< the children that are so; kept only to predict Hadoop
-  Seat among_limited;
-  /// Likewise, and only on a label: what users who are over their limit want.
-  Ranking<QueueLane, 1> limited_children;
-  Ranking<UserLane, 1> limited_users;
   Amounts capability;  ///< of size 0 if there is none; kMaxAmount in the types that it does not name
   std::vector<WideSum> promised;  ///< by resource, the minimums admitted below it; empty until there is one
 
@@ -221,6 +214,10 @@ struct QueueLane {
   Seat borrowing;
   Ranking<QueueLane, 1> borrowing_children;  ///< in no useful order
   Ranking<AppLane, 1> borrowing_apps;
+  Seat among_limited;
+  /// What users who are over their limit want. Kept only to predict Hadoop, and only on a label.
+  Ranking<QueueLane, 1> limited_children;
+  Ranking<UserLane, 1> limited_users;
 };
 
 struct Queue {
@@ -274,7 +271,9 @@ struct Partition {
   Ranking<Node, 1> emptiest;  ///< the usable nodes, each with the classes that fit on it
   Ranking<Node, 1> fullest;   ///< the same, kept once an ask `packs`
   bool packs = false;
-  bool predicts_hadoop = false;                   ///< as in the settings
+  bool predicts_hadoop = false;  ///< as in the settings
+  /// If so, the classes that can be in the way: all that an ask other than a gang has had.
+  SizeMask obstructing = 0;
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
@@ -298,6 +297,16 @@ struct Partition {
   bool nodes_stale = false;
   bool room_grew = false;
 };
+
+inline SizeMask QueueLane::limited() const {
+  return partition->label == kNoLabel ? 0 : limited_children.mask() | limited_users.mask();
+}
+
+inline bool QueueLane::is_capped() const {
+  const SizeMask refused = partition->obstructing & within_capability & ~within_max;
+  return accessible &&
+         (!capped.empty() || (refused != 0 && (refused & (children.mask() | users.mask() | limited())) != 0));
+}
 
 struct Books {
   explicit Books(const AllocatorSettings& given)

@@ -28,11 +28,12 @@ bool seat_queue(QueueLane& lane) {
     return false;
   }
   lane.parent->children.place(lane, lane.seat, wanted);
-  if (!lane.partition->predicts_hadoop) return lane.seat.mask != before;
   bool changed = lane.seat.mask != before;
+  if (!lane.partition->predicts_hadoop) return changed;
   changed |= lane.parent->capped.place(lane, lane.among_capped, {lane.rank, lane.is_capped() ? kAnySize : 0});
-  changed |= lane.parent->limited_children.place(lane, lane.among_limited, {lane.rank, lane.limited()});
-  return changed;
+  if (lane.partition->label == kNoLabel) return changed;
+  return lane.parent->limited_children.place(lane, lane.among_limited, {lane.rank, lane.limited()}) ||
+         changed;
 }
 
 void seat_user(UserLane& user) {

@@ -41,6 +41,7 @@ void update_size_class(Books& books, Ask& ask) {
   Partition& partition = *ask.lane->partition;
   if (ask.pending() > 0) {
     ask.size_class = partition.sizes.join(ask.size);
+    note_if_obstructing(books, ask);
   } else {
     partition.sizes.leave(ask.size);
   }
@@ -153,6 +154,13 @@ void refund(Books& books, Container& container) {
   add_to_sums(books, *container.payer, size_of(container), -1);
   rerank_path_later(books, *container.payer->leaf);
   container.node->partition->room_grew = true;
+}
+
+void note_if_obstructing(Books& books, const Ask& ask) {
+  Partition& partition = *ask.lane->partition;
+  if (!partition.predicts_hadoop || ask.gang || (partition.obstructing & ask.size_class) != 0) return;
+  partition.obstructing |= ask.size_class;
+  mark_lanes_stale(books, partition);
 }
 
 void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t proposed) {

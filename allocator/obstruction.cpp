@@ -18,23 +18,25 @@ bool gets_past_user_limit(const Books& books, const UserLane& user) {
          !books.shares.less(limit_of(books, user), (*home)->used, books.cluster_total);
 }
 
-// The first ask of all, if it is plain that nothing stands before it and that it fits. Most turns are so.
+// The first ask that fits, if it is plain that nothing is in its way. Most turns are so.
 Turn first_in_line(const Books& books, const Partition& partition) {
   const QueueLane* lane = partition.root();
-  SizeMask within_max = lane->within_max;
+  SizeMask refused = partition.obstructing & ~lane->within_max;
+  SizeMask wanted = partition.emptiest.mask() | refused;
   while (!lane->children.empty()) {
-    const auto& first = lane->children.front();
-    const auto has_earlier = [&](const auto& others) {
-      return !others.empty() && others.front().rank < first.rank;
-    };
-    if (has_earlier(lane->capped) || (lane->limited_children.mask() & ~within_max) != 0) return {};
-    lane = first.item;
-    within_max &= lane->within_max;
+    const QueueLane* first = nullptr;
+    lane->children.find(wanted, [&](const auto& child) { return (first = child.item) != nullptr; });
+    if (first == nullptr || (lane->limited() & refused) != 0) return {};
+    if (!lane->capped.empty() && lane->capped.front().rank < first->rank) return {};
+    lane = first;
+    refused |= partition.obstructing & ~lane->within_max;
+    wanted |= refused;
   }
-  if (lane->users.empty() || (lane->limited_users.mask() & ~within_max) != 0) return {};
-  Ask& ask = *lane->users.front().item->apps.front().item->asks.front().item;
-  const bool fits = (ask.size_class & within_max & partition.emptiest.mask()) != 0;
-  return fits ? turn_of(books, ask) : Turn{};
+  if ((lane->limited() & refused) != 0) return {};
+  const Turn turn = first_in_leaf(lane->users, wanted, [&](Ask& ask) {
+    return (ask.size_class & refused) != 0 ? Turn{&ask} : turn_of(books, ask);
+  });
+  return turn.node != nullptr ? turn : Turn{};
 }
 
 // Hadoop hands a limit down the tree: at each queue, its max or what the parent has left for it. It takes
@@ -65,6 +67,9 @@ class Walk {
               [&](std::size_t type) { all &= ask.size[type] <= limit[type] - used[type]; });
     return all;
   }
+  [[nodiscard]] SizeMask refused_by(const Amounts& limit, const QueueLane& lane) const {
+    return partition_.obstructing & ~partition_.sizes.fitting(limit, lane.used);
+  }
 
   // Returns the room that the subtree keeps from later queues. What a capability refuses is in nobody's way.
   Amounts visit(const QueueLane& lane, const Amounts& inherited, SizeMask allowed) {
@@ -77,7 +82,7 @@ class Walk {
   Amounts visit_children(const QueueLane& lane, const Amounts& limit, SizeMask allowed) {
     Amounts kept(limit.size());
     Amounts unkept = limit;
-    SizeMask too_large = allowed & ~partition_.sizes.fitting(unkept, lane.used);
+    SizeMask too_large = allowed & refused_by(unkept, lane);
     for (Rank from; !done() && has_any(unkept, lane.used);) {
       const QueueLane* child = next_child(lane, from, too_large);
       if (child == nullptr) break;
@@ -91,7 +96,7 @@ class Walk {
       kept.cap(kMaxAmount);
       unkept = limit;
       unkept.add(kept, -1);
-      too_large = allowed & ~partition_.sizes.fitting(unkept, lane.used);
+      if (has_any(unkept, lane.used)) too_large = allowed & refused_by(unkept, lane);
     }
     return kept;
   }
@@ -113,7 +118,7 @@ class Walk {
   // The leaf stops at its first ask that the limit has no room for, and keeps what room it has. One that the
   // limit allows and a max refuses is proposed again at every heartbeat.
   Amounts visit_leaf(const QueueLane& leaf, const Amounts& limit, SizeMask allowed) {
-    const SizeMask too_large = allowed & ~partition_.sizes.fitting(limit, leaf.used);
+    const SizeMask too_large = allowed & refused_by(limit, leaf);
     const auto obstructs = [&](const Ask& ask) {
       return !ask.gang && !fits(ask, limit, leaf.used) && gets_past_user_limit(books_, *ask.lane->user);
     };
@@ -155,7 +160,7 @@ class Walk {
 
 bool may_be_obstructed(const Partition& partition) {
   const QueueLane* root = partition.root();
-  return partition.predicts_hadoop && root != nullptr && root->is_capped();
+  return root != nullptr && root->is_capped();
 }
 
 ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
