@@ -48,9 +48,9 @@ class LegacyFamily : Family {
   }
 
   void take_fractions(const LabelSettings& settings, Partition& partition) const {
-    const bool weighed = parent_settings_ != nullptr && weight_sum_ > 1e-6;
-    const float fraction = std::max(settings.min.fraction, weighed ? settings.min.weight / weight_sum_ : 0);
-    if (fraction > 0) partition.absolute_capacity = fraction * above_.absolute_capacity;
+    const float fraction = std::max(settings.min.fraction,
+                                    weighed_share(settings, parent_settings_ == nullptr ? 0 : weight_sum_));
+    partition.absolute_capacity = fraction > 0 ? fraction * above_.absolute_capacity : settings.kept_capacity;
     if (settings.max.fraction > 0)
       partition.absolute_max_capacity = settings.max.fraction * above_.absolute_max_capacity;
     partition.min = hadoop::scale(total_, partition.absolute_capacity);

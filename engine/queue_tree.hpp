@@ -52,8 +52,15 @@ struct LabelSettings {
   CapacitySetting max;
   /// The absolute maximum in force: max.amounts, or the parent's where only the minimum is absolute.
   Resources absolute_max;
-  float master_share = 0;  ///< maximum-am-resource-percent, where 1 is all
+  float master_share = 0;   ///< maximum-am-resource-percent, where 1 is all
+  float kept_share = 0;     ///< of the parent, from its weight before a refresh; see refresh/stale.hpp
+  float kept_capacity = 0;  ///< the absolute capacity that went with that
 };
+
+/// Legacy mode: the share of its parent that a queue has by weight, given the sum of its family's.
+[[nodiscard]] inline float weighed_share(const LabelSettings& settings, float weight_sum) {
+  return weight_sum > 1e-6 ? settings.min.weight / weight_sum : settings.kept_share;
+}
 
 struct UserWeight {
   float value = 1;

@@ -7,6 +7,7 @@
 #include "engine/placement/creation.hpp"
 #include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/refresh.hpp"
+#include "engine/refresh/stale.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -39,6 +40,7 @@ Result<QueueTree> reloaded(const HostedCluster& host, const Configuration& files
     return Diagnostic{.message = running.queues[at].path + " still has applications, and would be no leaf",
                       .fix = "stop it, and reload again once they have ended"};
   }
+  keep_stale_shares(running, next);
   return next;
 }
 

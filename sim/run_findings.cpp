@@ -8,6 +8,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "engine/capability.hpp"
+#include "engine/refresh/codes.hpp"
 #include "host/durations.hpp"
 
 namespace capsched::sim {
@@ -85,6 +86,19 @@ Diagnostic reload_refused(const Diagnostic& cause, const Event& event, const std
                       where.line > 0 ? fmt::format(" ({}:{})", where.file, where.line) : ""),
           cause.fix,
           {workload_file, event.line}};
+}
+
+Diagnostic stale_after_reload(const std::vector<std::string>& queues, const Event& event,
+                              const std::string& workload_file) {
+  return {
+      Severity::kWarning,
+      std::string(code::kStaleAfterRefresh),
+      fmt::format("after the reload of {} at {} Hadoop can keep old guarantees for {}; the run keeps what an "
+                  "old weight leaves behind, but not the figures on a label whose keys are dropped",
+                  event.reload, describe_duration(event.at), list_of(queues)),
+      "restart the ResourceManager afterwards; to take a label away, set its capacity to 0",
+      {workload_file, event.line},
+      queues.front()};
 }
 
 Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const Outcome& outcome) {

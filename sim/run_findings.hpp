@@ -16,6 +16,9 @@ namespace capsched::sim {
 [[nodiscard]] Diagnostic reload_refused(const Diagnostic& cause, const Event& event,
                                         const std::string& workload_file);
 
+[[nodiscard]] Diagnostic stale_after_reload(const std::vector<std::string>& queues, const Event& event,
+                                            const std::string& workload_file);
+
 [[nodiscard]] Diagnostics run_findings(const QueueTree& tree, const Workload& workload,
                                        const Outcome& outcome);
 

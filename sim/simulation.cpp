@@ -8,6 +8,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "engine/refresh/stale.hpp"
 #include "host/durations.hpp"
 #include "sim/applications.hpp"
 #include "sim/hosted_cluster.hpp"
@@ -164,6 +165,8 @@ class Simulation {
       options_.on_cluster_change(event.at,
                                  fmt::format("{} is {}", event.reload, next ? "loaded" : "refused"));
     if (!next) return outcome_.diagnostics.push_back(reload_refused(next.error(), event, workload_file_));
+    if (const std::vector<std::string> stale = stale_queues(host_.tree(), *next); !stale.empty())
+      outcome_.diagnostics.push_back(stale_after_reload(stale, event, workload_file_));
     replace_tree(std::move(*next), event.at);
   }
 

@@ -206,6 +206,11 @@ std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& n
   return retired;
 }
 
+const Queue* survivor(const QueueTree& running, const Queue& now) {
+  const Queue* was = counterpart(running, now);
+  return was != nullptr && !now.shadowed && was->is_leaf() == now.is_leaf() ? was : nullptr;
+}
+
 Diagnostics check_hierarchy(const QueueTree& running, const QueueTree& next) {
   return HierarchyChecker(running, next).run();
 }

@@ -15,15 +15,10 @@
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/reread.hpp"
+#include "engine/refresh/stale.hpp"
 
 namespace capsched {
 namespace {
-
-/// The running queue that lives on as `now`. A leaf that becomes a parent, or the reverse, is made anew.
-const Queue* survivor(const QueueTree& running, const Queue& now) {
-  const Queue* was = counterpart(running, now);
-  return was != nullptr && !now.shadowed && was->is_leaf() == now.is_leaf() ? was : nullptr;
-}
 
 /// Stopping a parent stops all below it, but only the word RUNNING starts a queue again.
 Diagnostics carry_states(const QueueTree& running, QueueTree& next) {
@@ -131,25 +126,10 @@ Diagnostics check_merged(const QueueTree& running, QueueTree merged, const Label
   return errors;
 }
 
-/// In legacy mode a queue's share is the larger of its percentage and of what its weight last came to,
-/// and nothing clears the latter. Nor does anything clear its figures on a label that it no longer names.
 Diagnostics check_stale_figures(const QueueTree& running, const QueueTree& next) {
-  std::vector<std::string> stale;
-  const Queue* first = nullptr;
-  for (const Queue& now : next.queues) {
-    const Queue* was = survivor(running, now);
-    if (was == nullptr || now.is_root()) continue;
-    const auto is_stale = [&](const LabelSettings& before) {
-      const LabelSettings* after = now.settings_for(before.label);
-      if (after == nullptr) return before.min.source != nullptr;
-      return next.settings.legacy_mode && before.min.weight > 0 && after->min.weight <= 0 &&
-             !after->min.is_absolute;
-    };
-    if (std::ranges::none_of(was->labels, is_stale)) continue;
-    if (first == nullptr) first = &now;
-    stale.push_back(now.path);
-  }
-  if (first == nullptr) return {};
+  const std::vector<std::string> stale = stale_queues(running, next);
+  if (stale.empty()) return {};
+  const Queue* first = &next[next.by_path.at(stale.front())];
   return {{Severity::kWarning, std::string(code::kStaleAfterRefresh),
            fmt::format("Hadoop can keep old guarantees for {} after a refresh that turns a weight into 0w "
                        "or a percentage, or drops a label's keys; the figures here are those after a restart",

@@ -123,6 +123,21 @@ TEST(Reload, RunningWorkFollowsItsQueueToNewLimitsAndIds) {
   EXPECT_EQ(a.waits.count(), 32);
 }
 
+TEST(Reload, AWeightThatBecomesZeroOrAPercentageLeavesItsOldShareBehind) {
+  const test::Keys weights{{"root.queues", "a,b"},
+                           {"root.a.capacity", "1w"},
+                           {"root.b.capacity", "3w"},
+                           {"root.a.user-limit-factor", "1"}};
+  const std::string late =
+      R"({"queue": "a", "requests": [{"count": 100, "resources": {}, "after_ms": 6000}]})";
+  for (const test::Keys& change : {test::Keys{{"root.a.capacity", "0w"}},
+                                   test::Keys{{"root.a.capacity", "10"}, {"root.b.capacity", "90"}}}) {
+    const Outcome outcome = play_with_reload(weights, test::with(weights, change), late);
+    EXPECT_THAT(containers_of(outcome), ElementsAre(17)) << "a quarter of 64, and one more";
+    EXPECT_EQ(outcome.diagnostics.at(0).code, "STALE_AFTER_REFRESH");
+  }
+}
+
 TEST(Reload, ARefusedOneChangesNothing) {
   const Outcome outcome =
       play_with_reload(kTwoLeaves, test::with(kTwoLeaves, {{"root.a.capacity", "50"}}), R"({"queue": "a"})");

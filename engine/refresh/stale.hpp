@@ -1,0 +1,17 @@
+// The old guarantees that Hadoop fails to clear at a refresh.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/queue_tree.hpp"
+
+namespace capsched {
+
+/// The paths of the queues of `next` whose guarantee can differ from that after a restart.
+[[nodiscard]] std::vector<std::string> stale_queues(const QueueTree& running, const QueueTree& next);
+
+/// Makes `next` resolve with what the old weights leave behind. Labels that it drops stay dropped.
+void keep_stale_shares(const QueueTree& running, QueueTree& next);
+
+}  // namespace capsched
