@@ -36,6 +36,17 @@ std::int64_t misses_before_anywhere(const LocalityDelay& delay, const Ask& ask, 
 
 std::int64_t node_count(Books& books) { return std::max<std::int64_t>(1, directory_of(books).size); }
 
+// The nodes whose heartbeats reach the application in Hadoop, which counts no miss in a blacklisted rack.
+std::int64_t nodes_heard(Books& books, const App& app) {
+  std::int64_t nodes = node_count(books);
+  if (!books.settings.predicts_hadoop) return nodes;
+  const auto& racks = directory_of(books).nodes;
+  for (const std::string& place : app.blacklist) {
+    if (const auto rack = racks.find(place); rack != racks.end()) nodes -= std::ssize(rack->second);
+  }
+  return std::max<std::int64_t>(1, nodes);
+}
+
 std::int64_t misses_before(Books& books, const Ask& ask, Locality locality) {
   if (locality == Locality::kNode) return 0;
   const LocalityDelay& delay = books.locality_delay;
@@ -43,7 +54,7 @@ std::int64_t misses_before(Books& books, const Ask& ask, Locality locality) {
   std::int64_t misses = ask.preferred->left.relax ? misses_before_anywhere(delay, ask, nodes) : kUnlimited;
   // Once any node will do, so will one in a preferred rack.
   if (locality == Locality::kRack) misses = std::min<std::int64_t>(misses, delay.node);
-  return std::clamp<std::int64_t>(misses, 0, nodes);
+  return std::clamp<std::int64_t>(misses, 0, nodes) * nodes / nodes_heard(books, *ask.app);
 }
 
 bool delay_has_passed(Books& books, const Ask& ask, const Node& node) {
@@ -81,7 +92,8 @@ void go_on_waiting(Books& books, Ask& ask) {
 bool rack_restarts_wait(Books& books, Ask& ask, const Node& node) {
   if (!books.locality_delay.rack_resets) return false;
   if (!ask.preferred->left.relax || !has_waited_for(books, ask, Locality::kAnywhere)) return true;
-  return ++ask.preferred->run * std::ssize(directory_of(books).nodes.at(node.rack)) >= node_count(books);
+  return ++ask.preferred->run * std::ssize(directory_of(books).nodes.at(node.rack)) >=
+         nodes_heard(books, *ask.app);
 }
 
 void add_to_counts(Preferences& prefer, const Match& match, std::int64_t change) {
@@ -114,7 +126,7 @@ std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
 
 Millis delay_before(Books& books, const Ask& ask, Locality locality) {
   const std::int64_t nodes = node_count(books);
-  return (misses_before(books, ask, locality) * books.locality_delay.heartbeat + nodes - 1) / nodes;
+  return after(times(misses_before(books, ask, locality), books.locality_delay.heartbeat), nodes - 1) / nodes;
 }
 
 bool has_waited_for(Books& books, const Ask& ask, Locality locality) {
