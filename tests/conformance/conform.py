@@ -34,6 +34,8 @@ def selected(args: argparse.Namespace, pack: str) -> list[Case]:
         cases = [case for case in load(locate(pack)) if args.hadoop in case.get("expected", {})]
     else:
         sys.exit(f"no such pack: {pack}")
+    if args.skip_packing:
+        cases = [case for case in cases if not case.get("moves_with_packing")]
     return [case for case in cases if case["name"].startswith(args.only) and not case["name"].startswith(args.skip)]
 
 
@@ -49,6 +51,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--keep", type=Path, help="folder to write the failing cases to")
     parser.add_argument("--only", type=prefixes, default=("",), help="run the cases whose names start so (a,b,c)")
     parser.add_argument("--skip", type=prefixes, default=(), help="leave out the cases whose names start so")
+    parser.add_argument("--skip-packing", action="store_true", help="leave out the cases marked moves_with_packing")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="run only every Nth case")
     args = parser.parse_args()
     if not args.capsched.is_file():

@@ -1,8 +1,9 @@
 """Sets aside what Hadoop itself does not answer repeatably."""
 
 import copy
+from collections.abc import Callable
 
-from .cases import Case, Files, Json, is_refresh
+from .cases import PREFIX, Case, Files, Json, is_refresh
 from .compare import guarantees, settle_differences
 from .oracle import ask
 
@@ -29,14 +30,44 @@ def reshaped(original: Files) -> Files:
     return files
 
 
+def hurried(original: Files) -> Files:
+    """A heartbeat starts up to four containers, and not one."""
+    files = copy.deepcopy(original)
+    for keys in (file for name, file in files.items() if name.endswith("capacity-scheduler.xml")):
+        keys[f"{PREFIX}per-node-heartbeat.maximum-offswitch-assignments"] = "4"
+    return files
+
+
+def workloads(cases: list[Case], version: str) -> list[Case]:
+    return [case for case in accepted(cases, version) if "workload.json" in case["files"]]
+
+
+def moving(cases: list[Case], version: str, change: Callable[[Files], Files]) -> list[Case]:
+    """The cases that Hadoop settles elsewhere after the change."""
+    return [
+        case
+        for case, other in zip(cases, ask(version, [change(case["files"]) for case in cases]), strict=True)
+        if any(
+            settle_differences(case["files"]["workload.json"]["apps"], case["expected"][version]["apps"], other["apps"])
+        )
+    ]
+
+
 def forget_unsteady(cases: list[Case], version: str) -> None:
     """Drops the answer to a workload that runs nothing, or that settles elsewhere when reshaped."""
-    workloads = [case for case in accepted(cases, version) if "workload.json" in case["files"]]
-    for case, other in zip(workloads, ask(version, [reshaped(case["files"]) for case in workloads]), strict=True):
-        settled = case["expected"][version]["apps"]
-        moved = any(settle_differences(case["files"]["workload.json"]["apps"], settled, other["apps"]))
-        if moved or not any(app["containers"] for app in settled):
+    for case in workloads(cases, version):
+        if not any(app["containers"] for app in case["expected"][version]["apps"]):
             del case["expected"][version]
+    for case in moving(workloads(cases, version), version, reshaped):
+        del case["expected"][version]
+
+
+def mark_packing(cases: list[Case], version: str) -> None:
+    """Marks a workload `moves_with_packing` where it settles elsewhere on still smaller nodes, or when hurried."""
+    for change in (lambda files: reshaped(reshaped(files)), hurried):
+        unmarked = [case for case in workloads(cases, version) if not case.get("moves_with_packing")]
+        for case in moving(unmarked, version, change):
+            case["moves_with_packing"] = True
 
 
 def figures(answer: Json) -> dict[tuple[str, ...], int]:

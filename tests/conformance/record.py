@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .cases import NEWEST_HADOOP, PACKS, Case, is_refresh, load, locate, save
 from .oracle import ask
-from .prune import forget_unsteady, mark_stale
+from .prune import forget_unsteady, mark_packing, mark_stale
 
 
 def record(cases: list[Case], version: str) -> None:
@@ -15,6 +15,7 @@ def record(cases: list[Case], version: str) -> None:
         if not is_refresh(case) or answer.get("stage", "refresh") == "refresh":
             case["expected"][version] = answer
     forget_unsteady(cases, version)
+    mark_packing(cases, version)
     mark_stale(cases, version)
 
 
