@@ -339,6 +339,7 @@ struct Books {
 
   Amounts cluster_total;  ///< over all labels, as of the last refresh
   Amounts all_capacity;   ///< of all nodes, whatever their state
+  Amounts largest_node;   ///< the most of each resource on one of those; of size 0 until the next refresh
   bool stale = false;     ///< something waits for refresh()
   bool names_stale = false;
   std::vector<QueueLane*> unranked;          ///< leaves whose usage has fallen since their path was ranked

@@ -37,6 +37,14 @@ void rank_names(Books& books) {
   books.names_stale = false;
 }
 
+void find_largest(Books& books) {
+  Amounts& largest = books.largest_node = Amounts(books.shares.types());
+  for (const auto& node : books.nodes) {
+    for (std::size_t type = 0; node && type < largest.size(); ++type)
+      largest[type] = std::max(largest[type], node->capacity[type]);
+  }
+}
+
 void seat_spare(const Books& books, Node& node) {
   Partition& lender = *node.partition;
   const SizeMask fitting = classes_that_fit(node, lender.lends_to->sizes);
@@ -77,6 +85,7 @@ void unseat_node(Node& node) {
 
 void refresh_nodes(Books& books) {
   if (books.names_stale) rank_names(books);
+  if (books.settings.predicts_hadoop && books.largest_node.size() == 0) find_largest(books);
   for (Partition* lender : books.lenders) lender->nodes_stale |= lender->lends_to->nodes_stale;
   const auto is_stale = [](const auto& partition) { return partition->nodes_stale; };
   if (std::none_of(books.partitions.begin(), books.partitions.end(), is_stale)) return;

@@ -97,6 +97,7 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
   count_node(books, node, -1);
   if (relabelled) relabel(books, node, partition);
   node.state = spec.state;
+  if (node.capacity != capacity) books.largest_node = {};
   node.capacity = capacity;
   count_node(books, node, 1);
   seat_node(books, node);
@@ -110,6 +111,7 @@ std::vector<RunningContainer> remove_node(Books& books, Node& node) {
   count_node(books, node, -1);
   unseat_node(node);
   forget_topology(books);
+  books.largest_node = {};
   books.nodes[index_of(node.id)].reset();
   return lost;
 }

@@ -18,8 +18,16 @@ bool gets_past_user_limit(const Books& books, const UserLane& user) {
          !books.shares.less(limit_of(books, user), (*home)->used, books.cluster_total);
 }
 
+// Hadoop knows no gangs, and refuses a request that is larger than all its nodes before it can wait.
+bool waits_in_hadoop(const Books& books, const Ask& ask) {
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    if (ask.size[type] > books.largest_node[type]) return false;
+  }
+  return !ask.gang;
+}
+
 // The first ask that fits, if it is plain that nothing is in its way. Most turns are so.
-Turn first_in_line(const Books& books, const Partition& partition) {
+Turn first_in_line(const Books& books, const Partition& partition, Rivalry* rivalry) {
   const QueueLane* lane = partition.root();
   SizeMask refused = partition.obstructing & ~lane->within_max;
   SizeMask wanted = partition.emptiest.mask() | refused;
@@ -34,7 +42,7 @@ Turn first_in_line(const Books& books, const Partition& partition) {
   }
   if ((lane->limited() & refused) != 0) return {};
   const Turn turn = first_in_leaf(lane->users, wanted, [&](Ask& ask) {
-    return (ask.size_class & refused) != 0 ? Turn{&ask} : turn_of(books, ask);
+    return (ask.size_class & refused) != 0 ? Turn{&ask} : turn_of(books, ask, rivalry);
   });
   return turn.node != nullptr ? turn : Turn{};
 }
@@ -43,8 +51,12 @@ Turn first_in_line(const Books& books, const Partition& partition) {
 // the one with the lower dominant share whole, even where the other is lower in some resource.
 class Walk {
  public:
-  Walk(const Books& books, const Partition& partition, const QueueLane* own_leaf)
-      : books_(books), partition_(partition), own_leaf_(own_leaf), on_nodes_(partition.emptiest.mask()) {}
+  Walk(const Books& books, const Partition& partition, Rivalry* rivalry, const QueueLane* own_leaf)
+      : books_(books),
+        partition_(partition),
+        rivalry_(rivalry),
+        own_leaf_(own_leaf),
+        on_nodes_(partition.emptiest.mask()) {}
 
   ObstructedSearch run() {
     visit(*partition_.root(), partition_.root()->max, kAnySize);
@@ -104,14 +116,11 @@ class Walk {
   // The first child from that rank on that has something to start, or something that may be in the way.
   [[nodiscard]] const QueueLane* next_child(const QueueLane& lane, Rank from, SizeMask too_large) const {
     const QueueLane* next = nullptr;
-    const auto offer = [&](const auto& child) {
-      if (child.rank < from) return false;
-      if (next == nullptr || child.rank < next->rank) next = child.item;
-      return true;
-    };
-    lane.children.find(on_nodes_ | too_large, offer);
-    lane.capped.find(kAnySize, offer);
-    lane.limited_children.find(too_large, offer);
+    for (const auto* child :
+         {lane.children.first_from(from, on_nodes_ | too_large), lane.capped.first_from(from, kAnySize),
+          lane.limited_children.first_from(from, too_large)}) {
+      if (child != nullptr && (next == nullptr || child->rank < next->rank)) next = child->item;
+    }
     return next;
   }
 
@@ -120,7 +129,8 @@ class Walk {
   Amounts visit_leaf(const QueueLane& leaf, const Amounts& limit, SizeMask allowed) {
     const SizeMask too_large = allowed & refused_by(limit, leaf);
     const auto obstructs = [&](const Ask& ask) {
-      return !ask.gang && !fits(ask, limit, leaf.used) && gets_past_user_limit(books_, *ask.lane->user);
+      return !fits(ask, limit, leaf.used) && waits_in_hadoop(books_, ask) &&
+             gets_past_user_limit(books_, *ask.lane->user);
     };
     const auto stalls = [&](const Ask& ask) {
       if (ask.gang || !fits(ask, limit, leaf.used)) return false;
@@ -129,7 +139,7 @@ class Walk {
              !over_user_limit(books_, *ask.lane->user);
     };
     Turn turn = first_in_leaf(leaf.users, (on_nodes_ & allowed) | too_large, [&](Ask& ask) {
-      const Turn own = fits(ask, limit, leaf.used) ? turn_of(books_, ask) : Turn{};
+      const Turn own = fits(ask, limit, leaf.used) ? turn_of(books_, ask, rivalry_) : Turn{};
       return own.ask == nullptr && (obstructs(ask) || stalls(ask)) ? Turn{&ask} : own;
     });
     const Turn limited = first_in_leaf(leaf.limited_users, too_large,
@@ -151,6 +161,7 @@ class Walk {
 
   const Books& books_;
   const Partition& partition_;
+  Rivalry* rivalry_;
   const QueueLane* own_leaf_;
   SizeMask on_nodes_;
   ObstructedSearch result_;
@@ -163,10 +174,14 @@ bool may_be_obstructed(const Partition& partition) {
   return root != nullptr && root->is_capped();
 }
 
+Turn turn_past_obstacles(const Books& books, const Partition& partition, Rivalry* rivalry) {
+  const Turn turn = first_in_line(books, partition, rivalry);
+  return turn.ask != nullptr ? turn : Walk(books, partition, rivalry, nullptr).run().turn;
+}
+
 ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
                                        const QueueLane* own_leaf) {
-  if (const Turn turn = first_in_line(books, partition); turn.ask != nullptr) return {turn};
-  return Walk(books, partition, own_leaf).run();
+  return Walk(books, partition, nullptr, own_leaf).run();
 }
 
 bool is_stalled(const Books& books, const Partition& partition) {

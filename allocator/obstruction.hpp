@@ -12,10 +12,12 @@ struct ObstructedSearch {
   bool stalled = false;
 };
 
-/// Whether any ask on the label can be in another's way. If not, turn_in_queue is the whole search.
+/// Whether any ask on the label can be in another's way. Only then are the next two needed.
 bool may_be_obstructed(const Partition& partition);
 
-/// The search of one label, for when it may be obstructed. An obstacle in `own_leaf` is the one to name.
+Turn turn_past_obstacles(const Books& books, const Partition& partition, Rivalry* rivalry);
+
+/// The same search, for what it meets. An obstacle in `own_leaf` is the one to name.
 ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
                                        const QueueLane* own_leaf = nullptr);
 

@@ -79,6 +79,18 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     return false;
   }
 
+  /// The first entry from that rank on that has a class in `wanted`, or null.
+  [[nodiscard]] const Entry* first_from(Rank from, SizeMask wanted) const {
+    for (std::size_t at = chunk_for(from); at <= rest_.size(); ++at) {
+      const Chunk& chunk = at == 0 ? first_ : rest_[at - 1];
+      if ((chunk.mask & wanted) == 0) continue;
+      for (const Entry& entry : chunk.entries) {
+        if ((entry.mask & wanted) != 0 && !(entry.rank < from)) return &entry;
+      }
+    }
+    return nullptr;
+  }
+
   /// Appends the items that have a class in `wanted` and a rank of at most `value`.
   template <class Items>
   void collect(SizeMask wanted, std::uint64_t value, Items& items) const {

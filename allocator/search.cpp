@@ -7,14 +7,14 @@
 namespace capsched::alloc {
 namespace {
 
-Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting) {
+Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting, Rivalry* rivalry) {
   if (lane.children.empty()) {
     prefetch_until(&lane, &lane.members);
-    return first_in_leaf(lane.users, fitting, [&](Ask& ask) { return turn_of(books, ask); });
+    return first_in_leaf(lane.users, fitting, [&](Ask& ask) { return turn_of(books, ask, rivalry); });
   }
   Turn turn;
   lane.children.find(fitting, [&](const auto& child) {
-    turn = turn_in_queue(books, *child.item, fitting & child.mask);
+    turn = turn_in_queue(books, *child.item, fitting & child.mask, rivalry);
     return turn.ask != nullptr;
   });
   return turn;
@@ -32,17 +32,27 @@ Rank rank_of(const Partition& partition) {
 
 }  // namespace
 
-Turn turn_of(const Books& books, Ask& ask) {
+Turn turn_of(const Books& books, Ask& ask, Rivalry* rivalry) {
   const bool refused = queue_refusal(ask, 1) || (!books.holds.empty() && kept_refusal(ask, 1));
   Node* node = refused ? nullptr : choose_node(books, ask);
-  return node == nullptr ? Turn{} : Turn{&ask, node};
+  return node == nullptr || (rivalry != nullptr && !rivalry->admits(ask, *node)) ? Turn{} : Turn{&ask, node};
 }
 
 Turn turn_on_label(const Books& books, const Partition& partition) {
   const SizeMask fitting = fitting_and_wanted(partition);
   if (fitting == 0) return {};
-  return may_be_obstructed(partition) ? search_with_obstacles(books, partition).turn
-                                      : turn_in_queue(books, *partition.root(), fitting);
+  const auto search = [&](Rivalry* rivalry) {
+    return may_be_obstructed(partition) ? turn_past_obstacles(books, partition, rivalry)
+                                        : turn_in_queue(books, *partition.root(), fitting, rivalry);
+  };
+  Turn turn = search(nullptr);
+  if (turn.ask == nullptr || !partition.predicts_hadoop) return turn;
+  for (Rivalry rivalry; rivalry.open_against(*turn.ask, *turn.node);) {
+    const Turn rival = search(&rivalry);
+    if (rival.ask == nullptr || rivalry.gave_up()) break;
+    turn = rival;
+  }
+  return turn;
 }
 
 Turn next_turn(const Books& books) {

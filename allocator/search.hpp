@@ -2,6 +2,7 @@
 #pragma once
 
 #include "allocator/books.hpp"
+#include "allocator/rivalry.hpp"
 #include "core/prefetch.hpp"
 
 namespace capsched::alloc {
@@ -12,7 +13,7 @@ struct Turn {
 };
 
 /// The ask's turn, if one container of it fits a node and its queues. The user limit is left to the caller.
-Turn turn_of(const Books& books, Ask& ask);
+Turn turn_of(const Books& books, Ask& ask, Rivalry* rivalry);
 
 /// Shows `test` the asks of a leaf's `users` that have a class in `wanted`, and returns the first turn in the
 /// leaf's order that it gives. A user stands at the rank of its first application, which may not be the one

@@ -14,7 +14,7 @@ namespace capsched::test {
 
 struct WorldShape {
   /// The twin knows nothing of Hadoop's heartbeats, so with those only the books and the reasons are checked.
-  [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !lending; }
+  [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !(lending || blacklists); }
 
   int nodes = 8;
   int queues = 7;

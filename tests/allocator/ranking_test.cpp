@@ -30,6 +30,10 @@ TEST(Ranking, AgreesWithASortedListAsItGrowsAndShrinks) {
     std::vector<Seat*> found;
     ranking.collect(wanted, 40, found);
     ASSERT_EQ(found, sorted_seats(seats, wanted));
+    const Rank from{random() % 41, 0};
+    const auto first = std::ranges::find_if(found, [&](const Seat* seat) { return !(seat->rank < from); });
+    const auto* entry = ranking.first_from(from, wanted);
+    ASSERT_EQ(entry == nullptr ? nullptr : entry->item, first == found.end() ? nullptr : *first);
     SizeMask all = 0;
     for (const Seat& seat : seats) all |= seat.mask;
     ASSERT_EQ(ranking.mask(), all);

@@ -16,6 +16,14 @@ bool capabilities_allow(const World& world, const Contender& who) {
   return true;
 }
 
+bool larger_than_all_nodes(const World& world, const AskSpec& ask) {
+  for (std::size_t type = 0; type < counted(world); ++type) {
+    const auto is_smaller = [&](const auto& node) { return node.spec.capacity[type] < ask.size[type]; };
+    if (std::ranges::all_of(world.nodes, is_smaller)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool Obstacles::lets_through(const Contender& who) {
@@ -25,7 +33,8 @@ bool Obstacles::lets_through(const Contender& who) {
       stalled_ || stopped_.contains(app.queue) ? std::nullopt : room_of(app.queue);
   if (!room || !capabilities_allow(*world_, who)) return false;
   if (fits_in(ask.size, *room, world_->settings.calculator)) return true;
-  if (ask.gang || (over_limit(*world_, app, label_) && over_limit(*world_, app, label_, false, kNoLabel)))
+  if (ask.gang || larger_than_all_nodes(*world_, ask) ||
+      (over_limit(*world_, app, label_) && over_limit(*world_, app, label_, false, kNoLabel)))
     return false;
   stopped_.insert(app.queue);
   for (const QueueId queue : lineage(*world_, app.queue)) {

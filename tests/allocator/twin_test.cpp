@@ -43,10 +43,11 @@ TEST(Twin, AgreesOnWhatIsInTheWayInHadoop) {
                     6, 200);
 }
 
-TEST(Twin, KeepsTheSameBooksWhenLendingAtHadoopsPace) {
+TEST(Twin, KeepsTheSameBooksWhenFollowingHadoopsHeartbeats) {
   compare_with_twin({.nodes = 12,
                      .labels = 3,
                      .predicts_hadoop = true,
+                     .blacklists = true,
                      .lending = true,
                      .preferences = true,
                      .patience = 2},

@@ -2,6 +2,8 @@
 
 import copy
 from collections.abc import Callable
+from functools import partial
+from random import Random
 
 from .cases import PREFIX, Case, Files, Json, is_refresh
 from .compare import guarantees, settle_differences
@@ -38,6 +40,18 @@ def hurried(original: Files) -> Files:
     return files
 
 
+def shuffled(original: Files, seed: int) -> Files:
+    """The same nodes, whose heartbeats come in another order."""
+    files = copy.deepcopy(original)
+    groups = files["cluster.json"]["nodes"]
+    nodes = [
+        {**group, "count": 1} if "count" in group else group for group in groups for _ in range(group.get("count", 1))
+    ]
+    Random(seed).shuffle(nodes)
+    files["cluster.json"]["nodes"] = nodes
+    return files
+
+
 def workloads(cases: list[Case], version: str) -> list[Case]:
     return [case for case in accepted(cases, version) if "workload.json" in case["files"]]
 
@@ -63,8 +77,14 @@ def forget_unsteady(cases: list[Case], version: str) -> None:
 
 
 def mark_packing(cases: list[Case], version: str) -> None:
-    """Marks a workload `moves_with_packing` where it settles elsewhere on still smaller nodes, or when hurried."""
-    for change in (lambda files: reshaped(reshaped(files)), hurried):
+    """Marks a workload `moves_with_packing` if smaller nodes, their order or hurry make it settle elsewhere."""
+    changes: list[Callable[[Files], Files]] = [
+        lambda files: reshaped(reshaped(files)),
+        hurried,
+        partial(shuffled, seed=1),
+        partial(shuffled, seed=2),
+    ]
+    for change in changes:
         unmarked = [case for case in workloads(cases, version) if not case.get("moves_with_packing")]
         for case in moving(unmarked, version, change):
             case["moves_with_packing"] = True

@@ -57,6 +57,21 @@ TEST(NonExclusiveLabels, LendTheirIdleNodes) {
   EXPECT_THAT(outcome.diagnostics, IsEmpty());
 }
 
+TEST(LargeContainers, KeepTheLastRoomOfTheirQueueAndSaySo) {
+  const Scenario scenario{{{"root.queues", "a,b"},
+                           {"root.a.capacity", "25"},
+                           {"root.a.maximum-capacity", "25"},
+                           {"root.b.capacity", "75"}}};
+  const Outcome outcome = scenario.play(R"(
+      {"queue": "a", "master": null, "requests": [{"count": 3, "resources": {"memory-mb": 7168}}]},
+      {"queue": "a", "master": null, "requests": [{"resources": {"memory-mb": 1024}}]})");
+  const auto& reason = outcome.apps[1].waiting.at(0);
+  EXPECT_THAT(
+      reason.message,
+      testing::HasSubstr("in root.a is ahead of it and needs 7 GiB; the maximum of root.a has 2 GiB left"));
+  EXPECT_THAT(reason.key, testing::EndsWith("root.a.maximum-capacity"));
+}
+
 TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
   Scenario scenario{{{"yarn.scheduler.maximum-allocation-mb", "16384"}}};
   std::string apps = R"({"master": null, "requests": [{"resources": {"memory-mb": 16384}, "after_ms": 1}]},

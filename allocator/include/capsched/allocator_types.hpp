@@ -44,7 +44,7 @@ struct AllocatorSettings {
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
   /// Predicts stock Hadoop, where an ask that a queue's max refuses gets in the way of those behind it: see
   /// kRoomKept and kStalled. Both leave room idle, so a host that runs a cluster has little use for this.
-  /// It also lends at the pace of Hadoop's heartbeats, which can be before the unlabelled nodes are full.
+  /// Lending and blacklists also follow Hadoop's heartbeats; docs/allocator.md has the rules.
   bool predicts_hadoop = false;
   /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
   Millis patience = 5'000;

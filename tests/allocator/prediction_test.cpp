@@ -1,4 +1,4 @@
-// When it predicts Hadoop, an ask that a max refuses is in the way of those behind it.
+// When it predicts Hadoop, the allocator departs from its own order of asks.
 #include <gmock/gmock.h>
 
 #include "tests/allocator/host.hpp"
@@ -74,11 +74,12 @@ TEST(Obstruction, AnAskThatLacksOnlyANodeIsPassedOver) {
   EXPECT_EQ(host.count(small), 8) << "until the cluster has less left than the large one needs";
 }
 
-TEST(Obstruction, NeitherAGangNorWhatACapabilityRefusesIsInTheWay) {
+TEST(Obstruction, WhatHadoopWouldNotLetWaitIsInNobodysWay) {
   Host host(4, {{.path = "a", .min = 4, .max = 6, .capability = {{kGpus, 0}}}}, Calculator::kMemoryOnly,
             true);
   host.submit("a", "ann", {.size = units(7), .count = 2, .gang = GangSpec{.min = 2}});
   host.submit("a", "ann", {.size = units(7, 1), .count = 1});
+  host.submit("a", "ann", {.size = units(9), .count = 1});
   const AppId small = host.submit("a", "ann", endless(1));
   host.settle();
   EXPECT_EQ(host.count(small), 6);
@@ -98,6 +99,29 @@ TEST(Obstruction, AUserOverItsLimitIsInTheWayOnlyOnALabel) {
     EXPECT_EQ(host.count(large), 1);
     EXPECT_EQ(host.count(small), label == kNoLabel ? 4 : 0);
   }
+}
+
+TEST(Rivalry, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstShuns) {
+  for (const bool predicts : {false, true}) {
+    Host host(4, {{"a", 4, 12}}, Calculator::kMemoryOnly, predicts);
+    const AppId first = host.submit("a", "ann", endless(1));
+    must(host.allocator.set_app(first, {.queue = host.queue("a"), .user = "ann", .blacklist = {"n3"}}));
+    const AppId second = host.submit("a", "ann", endless(1));
+    host.settle();
+    EXPECT_EQ(host.count(first), predicts ? 9 : 12);
+    EXPECT_EQ(host.placement(second), predicts ? (Placement{{3, 3}}) : Placement{});
+  }
+}
+
+TEST(Rivalry, ANodeThatAllShunChangesNoOrder) {
+  Host host(2, {{"a", 4}}, Calculator::kMemoryOnly, true);
+  std::vector<AppId> apps;
+  while (apps.size() < 100) {
+    apps.push_back(host.submit("a", "ann", endless(1)));
+    must(host.allocator.set_app(apps.back(), {.queue = host.queue("a"), .user = "ann", .blacklist = {"n0"}}));
+  }
+  host.settle();
+  EXPECT_EQ(host.placement(apps.front()), (Placement{{1, 8}}));
 }
 
 }  // namespace
