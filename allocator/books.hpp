@@ -274,10 +274,13 @@ struct Partition {
   bool predicts_hadoop = false;  ///< as in the settings
   /// If so, the classes that can be in the way: all that an ask other than a gang has had.
   SizeMask obstructing = 0;
+  std::int64_t most_asked = 1;                    ///< the highest count that such an ask has had
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
   GangWatches watches;
+  Amounts
+      smallest_node;  ///< the least of each resource on one of its nodes; known when Books::largest_node is
   std::int64_t nodes = 0;  ///< that keep containers
   std::int64_t turns = 0;  ///< won by asks for this label
   Ranking<Ask> delayed;  ///< asks that found only nodes that they may not take, by the turn that changes that
@@ -288,6 +291,8 @@ struct Partition {
   Ranking<Node, 1> spare_emptiest;  ///< a lender's nodes, each with the borrower's classes that fit on it
   Ranking<Node, 1> spare_fullest;
 
+  bool ended = false;                                      ///< a container has ended since the last decision
+  Millis quiet_from = std::numeric_limits<Millis>::min();  ///< the patience after the last end
   bool churned = false;  ///< a container has ended since the last review of starvation
   Millis next_review = std::numeric_limits<Millis>::min();
   std::uint64_t next_winner = 0;  ///< its number in a review that has found nobody yet; else 0

@@ -191,6 +191,10 @@ bool decide(Books& books, std::size_t most, Batch& batch) {
   batch.proposals.clear();
   batch.containers.clear();
   refresh(books);
+  for (const auto& partition : books.partitions) {
+    if (std::exchange(partition->ended, false))
+      partition->quiet_from = after(books.now, books.settings.patience);
+  }
   const bool more = fill_batch(books, most, batch);
   const ProposedContainer* next = batch.containers.data();
   for (Proposal& proposal : batch.proposals) {

@@ -130,7 +130,7 @@ void unbook(Books& books, Slot slot) {
   refund(books, container);
   add_to_node_and_app(books, container, -1);
   if (container.node->holder != nullptr) books.holds_to_check.insert(container.node->id);
-  container.node->partition->churned = true;
+  container.node->partition->churned = container.node->partition->ended = true;
   container.ask->containers.remove(books.containers, slot);
   container.node->containers.remove(books.containers, slot);
   books.containers.remove(slot);
@@ -158,7 +158,9 @@ void refund(Books& books, Container& container) {
 
 void note_if_obstructing(Books& books, const Ask& ask) {
   Partition& partition = *ask.lane->partition;
-  if (!partition.predicts_hadoop || ask.gang || (partition.obstructing & ask.size_class) != 0) return;
+  if (!partition.predicts_hadoop || ask.gang) return;
+  partition.most_asked = std::max(partition.most_asked, ask.count);
+  if ((partition.obstructing & ask.size_class) != 0) return;
   partition.obstructing |= ask.size_class;
   mark_lanes_stale(books, partition);
 }

@@ -33,7 +33,7 @@ void drop_if_spent(Ask& ask);
 
 RunningContainer describe(const Container& container);
 
-/// For an ask that has something pending, and whose class or gang is new.
+/// For an ask that has something pending, and whose class, count or gang is new.
 void note_if_obstructing(Books& books, const Ask& ask);
 
 }  // namespace capsched::alloc

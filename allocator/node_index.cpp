@@ -37,11 +37,17 @@ void rank_names(Books& books) {
   books.names_stale = false;
 }
 
-void find_largest(Books& books) {
+void measure_node_sizes(Books& books) {
   Amounts& largest = books.largest_node = Amounts(books.shares.types());
+  for (const auto& partition : books.partitions) partition->smallest_node = {};
   for (const auto& node : books.nodes) {
-    for (std::size_t type = 0; node && type < largest.size(); ++type)
+    if (!node) continue;
+    Amounts& smallest = node->partition->smallest_node;
+    if (smallest.size() == 0) smallest = node->capacity;
+    for (std::size_t type = 0; type < largest.size(); ++type) {
       largest[type] = std::max(largest[type], node->capacity[type]);
+      smallest[type] = std::min(smallest[type], node->capacity[type]);
+    }
   }
 }
 
@@ -85,7 +91,7 @@ void unseat_node(Node& node) {
 
 void refresh_nodes(Books& books) {
   if (books.names_stale) rank_names(books);
-  if (books.settings.predicts_hadoop && books.largest_node.size() == 0) find_largest(books);
+  if (books.settings.predicts_hadoop && books.largest_node.size() == 0) measure_node_sizes(books);
   for (Partition* lender : books.lenders) lender->nodes_stale |= lender->lends_to->nodes_stale;
   const auto is_stale = [](const auto& partition) { return partition->nodes_stale; };
   if (std::none_of(books.partitions.begin(), books.partitions.end(), is_stale)) return;

@@ -65,6 +65,7 @@ Node& add_node(Books& books, NodeId id, Partition& partition) {
   node.partition = &partition;
   node.capacity = node.used = Amounts(books.shares.types());
   count_node(books, node, 1);
+  books.largest_node = {};
   books.names_stale = true;
   forget_topology(books);
   return node;
@@ -97,7 +98,7 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
   count_node(books, node, -1);
   if (relabelled) relabel(books, node, partition);
   node.state = spec.state;
-  if (node.capacity != capacity) books.largest_node = {};
+  if (relabelled || node.capacity != capacity) books.largest_node = {};
   node.capacity = capacity;
   count_node(books, node, 1);
   seat_node(books, node);

@@ -1,8 +1,10 @@
 #include "allocator/obstruction.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "allocator/node_index.hpp"
+#include "allocator/reservations.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -26,25 +28,40 @@ bool waits_in_hadoop(const Books& books, const Ask& ask) {
   return !ask.gang;
 }
 
-// The first ask that fits, if it is plain that nothing is in its way. Most turns are so.
-Turn first_in_line(const Books& books, const Partition& partition, Rivalry* rivalry) {
+// For the first ask of all. Whether the label's room is too small for it, and no queue above it has less.
+bool keeps_all_room(const Books& books, const Ask& ask) {
+  const QueueLane& root = *ask.lane->partition->root();
+  bool keeps = (ask.size_class & root.within_max) == 0;
+  for (const QueueLane* lane = ask.lane->user->leaf; keeps && lane != nullptr; lane = lane->parent) {
+    keeps = lane->accessible && (ask.size_class & lane->within_capability) != 0;
+    for_types(books.shares.counted(), [&](std::size_t type) {
+      keeps &= root.max[type] - root.used[type] <= lane->max[type] - lane->used[type];
+    });
+  }
+  return keeps && waits_in_hadoop(books, ask) && gets_past_user_limit(books, *ask.lane->user);
+}
+
+// The search's answer, if the first ask in line settles it. Most do.
+std::optional<Turn> first_in_line(const Books& books, const Partition& partition, Rivalry* rivalry) {
   const QueueLane* lane = partition.root();
   SizeMask refused = partition.obstructing & ~lane->within_max;
-  SizeMask wanted = partition.emptiest.mask() | refused;
+  const SizeMask reserving = reserving_classes(books, partition);
+  SizeMask wanted = partition.emptiest.mask() | reserving | refused;
   while (!lane->children.empty()) {
     const QueueLane* first = nullptr;
     lane->children.find(wanted, [&](const auto& child) { return (first = child.item) != nullptr; });
-    if (first == nullptr || (lane->limited() & refused) != 0) return {};
-    if (!lane->capped.empty() && lane->capped.front().rank < first->rank) return {};
+    if (first == nullptr || (lane->limited() & refused) != 0) return std::nullopt;
+    if (!lane->capped.empty() && lane->capped.front().rank < first->rank) return std::nullopt;
     lane = first;
     refused |= partition.obstructing & ~lane->within_max;
     wanted |= refused;
   }
-  if ((lane->limited() & refused) != 0) return {};
+  if ((lane->limited() & refused) != 0) return std::nullopt;
   const Turn turn = first_in_leaf(lane->users, wanted, [&](Ask& ask) {
-    return (ask.size_class & refused) != 0 ? Turn{&ask} : turn_of(books, ask, rivalry);
+    return (ask.size_class & (refused | reserving)) != 0 ? Turn{&ask} : turn_of(books, ask, rivalry);
   });
-  return turn.node != nullptr ? turn : Turn{};
+  if (turn.node != nullptr) return turn;
+  return turn.ask != nullptr && keeps_all_room(books, *turn.ask) ? std::optional(Turn{}) : std::nullopt;
 }
 
 // Hadoop hands a limit down the tree: at each queue, its max or what the parent has left for it. It takes
@@ -56,7 +73,8 @@ class Walk {
         partition_(partition),
         rivalry_(rivalry),
         own_leaf_(own_leaf),
-        on_nodes_(partition.emptiest.mask()) {}
+        reserving_(reserving_classes(books, partition)),
+        wanted_(partition.emptiest.mask() | reserving_) {}
 
   ObstructedSearch run() {
     visit(*partition_.root(), partition_.root()->max, kAnySize);
@@ -64,7 +82,9 @@ class Walk {
   }
 
  private:
-  [[nodiscard]] bool done() const { return result_.turn.ask != nullptr || result_.stalled; }
+  [[nodiscard]] bool done() const {
+    return result_.turn.ask != nullptr || result_.cause == WaitCause::kStalled;
+  }
   [[nodiscard]] bool less(const Amounts& a, const Amounts& b) const {
     return books_.shares.less(a, b, books_.cluster_total);
   }
@@ -117,7 +137,7 @@ class Walk {
   [[nodiscard]] const QueueLane* next_child(const QueueLane& lane, Rank from, SizeMask too_large) const {
     const QueueLane* next = nullptr;
     for (const auto* child :
-         {lane.children.first_from(from, on_nodes_ | too_large), lane.capped.first_from(from, kAnySize),
+         {lane.children.first_from(from, wanted_ | too_large), lane.capped.first_from(from, kAnySize),
           lane.limited_children.first_from(from, too_large)}) {
       if (child != nullptr && (next == nullptr || child->rank < next->rank)) next = child->item;
     }
@@ -129,21 +149,22 @@ class Walk {
   Amounts visit_leaf(const QueueLane& leaf, const Amounts& limit, SizeMask allowed) {
     const SizeMask too_large = allowed & refused_by(limit, leaf);
     const auto obstructs = [&](const Ask& ask) {
-      return !fits(ask, limit, leaf.used) && waits_in_hadoop(books_, ask) &&
-             gets_past_user_limit(books_, *ask.lane->user);
+      return waits_in_hadoop(books_, ask) && gets_past_user_limit(books_, *ask.lane->user);
     };
     const auto stalls = [&](const Ask& ask) {
-      if (ask.gang || !fits(ask, limit, leaf.used)) return false;
       const std::optional<QueueRefusal> refusal = queue_refusal(ask, 1);
-      return refusal && !refusal->by_capability && choose_node(books_, ask) != nullptr &&
+      return !ask.gang && refusal && !refusal->by_capability && choose_node(books_, ask) != nullptr &&
              !over_user_limit(books_, *ask.lane->user);
     };
-    Turn turn = first_in_leaf(leaf.users, (on_nodes_ & allowed) | too_large, [&](Ask& ask) {
-      const Turn own = fits(ask, limit, leaf.used) ? turn_of(books_, ask, rivalry_) : Turn{};
-      return own.ask == nullptr && (obstructs(ask) || stalls(ask)) ? Turn{&ask} : own;
+    Turn turn = first_in_leaf(leaf.users, (wanted_ & allowed) | too_large, [&](Ask& ask) {
+      if (!fits(ask, limit, leaf.used)) return obstructs(ask) ? Turn{&ask} : Turn{};
+      if ((ask.size_class & reserving_) != 0) return reserves_all(books_, ask) ? Turn{&ask} : Turn{};
+      const Turn own = turn_of(books_, ask, rivalry_);
+      return own.ask == nullptr && stalls(ask) ? Turn{&ask} : own;
     });
-    const Turn limited = first_in_leaf(leaf.limited_users, too_large,
-                                       [&](Ask& ask) { return obstructs(ask) ? Turn{&ask} : Turn{}; });
+    const Turn limited = first_in_leaf(leaf.limited_users, too_large, [&](Ask& ask) {
+      return !fits(ask, limit, leaf.used) && obstructs(ask) ? Turn{&ask} : Turn{};
+    });
     if (limited.ask != nullptr &&
         (turn.ask == nullptr || limited.ask->lane->seat.rank < turn.ask->lane->seat.rank))
       turn = limited;
@@ -151,32 +172,40 @@ class Walk {
     Amounts room(limit.size());
     if (turn.node != nullptr) result_.turn = turn;
     if (turn.ask == nullptr || turn.node != nullptr) return room;
-    result_.stalled = fits(*turn.ask, limit, leaf.used);
-    if (result_.stalled || result_.obstacle == nullptr || (&leaf == own_leaf_ && queue_refusal(*turn.ask, 1)))
-      result_.obstacle = turn.ask;
-    for (std::size_t type = 0; !result_.stalled && type < books_.shares.counted(); ++type)
+    note_obstacle(*turn.ask, fits(*turn.ask, limit, leaf.used));
+    for (std::size_t type = 0; type < books_.shares.counted(); ++type)
       room[type] = std::max<Amount>(0, limit[type] - leaf.used[type]);
     return room;
+  }
+
+  void note_obstacle(const Ask& ask, bool within_limit) {
+    const WaitCause cause = !within_limit                         ? WaitCause::kRoomKept
+                            : choose_node(books_, ask) == nullptr ? WaitCause::kNodesReserved
+                                                                  : WaitCause::kStalled;
+    const bool is_own = ask.lane->user->leaf == own_leaf_ && (within_limit || queue_refusal(ask, 1));
+    if (result_.obstacle == nullptr || cause == WaitCause::kStalled || is_own) result_ = {{}, &ask, cause};
   }
 
   const Books& books_;
   const Partition& partition_;
   Rivalry* rivalry_;
   const QueueLane* own_leaf_;
-  SizeMask on_nodes_;
+  SizeMask reserving_;
+  SizeMask wanted_;
   ObstructedSearch result_;
 };
 
 }  // namespace
 
-bool may_be_obstructed(const Partition& partition) {
+bool may_be_obstructed(const Books& books, const Partition& partition) {
   const QueueLane* root = partition.root();
-  return root != nullptr && root->is_capped();
+  return root != nullptr &&
+         (root->is_capped() || (root->seat.mask & reserving_classes(books, partition)) != 0);
 }
 
 Turn turn_past_obstacles(const Books& books, const Partition& partition, Rivalry* rivalry) {
-  const Turn turn = first_in_line(books, partition, rivalry);
-  return turn.ask != nullptr ? turn : Walk(books, partition, rivalry, nullptr).run().turn;
+  const std::optional<Turn> turn = first_in_line(books, partition, rivalry);
+  return turn ? *turn : Walk(books, partition, rivalry, nullptr).run().turn;
 }
 
 ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
@@ -185,7 +214,8 @@ ObstructedSearch search_with_obstacles(const Books& books, const Partition& part
 }
 
 bool is_stalled(const Books& books, const Partition& partition) {
-  return may_be_obstructed(partition) && search_with_obstacles(books, partition).stalled;
+  return may_be_obstructed(books, partition) &&
+         search_with_obstacles(books, partition).cause == WaitCause::kStalled;
 }
 
 }  // namespace capsched::alloc

@@ -1,4 +1,4 @@
-// What an ask that a queue's max refuses does to those behind it in stock Hadoop; see AllocatorSettings.
+// What an ask that cannot start does to those behind it in stock Hadoop; see AllocatorSettings.
 #pragma once
 
 #include "allocator/books.hpp"
@@ -9,11 +9,11 @@ namespace capsched::alloc {
 struct ObstructedSearch {
   Turn turn;
   const Ask* obstacle = nullptr;  ///< the first ask that has kept room, or the one that stalls the label
-  bool stalled = false;
+  WaitCause cause = WaitCause::kNextDecision;  ///< what that does to the others
 };
 
 /// Whether any ask on the label can be in another's way. Only then are the next two needed.
-bool may_be_obstructed(const Partition& partition);
+bool may_be_obstructed(const Books& books, const Partition& partition);
 
 Turn turn_past_obstacles(const Books& books, const Partition& partition, Rivalry* rivalry);
 

@@ -42,8 +42,8 @@ Turn turn_on_label(const Books& books, const Partition& partition) {
   const SizeMask fitting = fitting_and_wanted(partition);
   if (fitting == 0) return {};
   const auto search = [&](Rivalry* rivalry) {
-    return may_be_obstructed(partition) ? turn_past_obstacles(books, partition, rivalry)
-                                        : turn_in_queue(books, *partition.root(), fitting, rivalry);
+    return may_be_obstructed(books, partition) ? turn_past_obstacles(books, partition, rivalry)
+                                               : turn_in_queue(books, *partition.root(), fitting, rivalry);
   };
   Turn turn = search(nullptr);
   if (turn.ask == nullptr || !partition.predicts_hadoop) return turn;

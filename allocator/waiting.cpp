@@ -174,14 +174,14 @@ Wait stopped_by_kept_room(const Ask& ask, const QueueRefusal& refusal) {
 
 Wait stopped_by_obstacle(const Books& books, const QueueLane& lane) {
   const Partition& partition = *lane.partition;
-  if (!may_be_obstructed(partition)) return {};
+  if (!may_be_obstructed(books, partition)) return {};
   const ObstructedSearch search = search_with_obstacles(books, partition, &lane);
   if (search.turn.ask != nullptr || search.obstacle == nullptr) return {};
   const Ask& obstacle = *search.obstacle;
-  // If no max refuses it, the rounding of what its parent has left does.
-  Wait wait = stopped_by_queue(obstacle,
-                               queue_refusal(obstacle, 1).value_or(QueueRefusal{obstacle.lane->user->leaf}));
-  wait.cause = search.stalled ? WaitCause::kStalled : WaitCause::kRoomKept;
+  // If no max refuses it, the nodes do, or the rounding of what its parent has left.
+  const QueueRefusal by_leaf{obstacle.lane->user->leaf};
+  Wait wait = stopped_by_queue(obstacle, queue_refusal(obstacle, 1).value_or(by_leaf));
+  wait.cause = search.cause;
   wait.ahead = obstacle.app->user->queue->id;
   return wait;
 }

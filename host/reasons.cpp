@@ -53,6 +53,10 @@ class Explainer {
                         "container; give that maximum the same share of each resource",
                         on_label(label_), ahead_.path, queue_.path),
             queue_.key("maximum-capacity", label_)};
+      case WaitCause::kNodesReserved:
+        return {reason::kNodesHeld, fmt::format("a request in {} is ahead of it and fits on no node{}, and "
+                                                "Hadoop reserves the last room for that request",
+                                                ahead_.path, on_label(label_))};
       case WaitCause::kContainerLimit:
         return {reason::kContainerLimit,
                 fmt::format("{} run, and capsched's limit is {}", count_of(wait_.used, "container"),

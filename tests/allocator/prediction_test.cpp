@@ -65,13 +65,48 @@ TEST(Obstruction, TheLastRoomOfAParentIsKeptForTheChildWhoseTurnItIs) {
   EXPECT_EQ(host.count(small), 5);
 }
 
-TEST(Obstruction, AnAskThatLacksOnlyANodeIsPassedOver) {
-  Host host(4, {{"a", 32, 32}}, Calculator::kMemoryOnly, true);
-  const AppId large = host.submit("a", "ann", endless(5));
+// One leaf, "a". As in a real cluster, no max is above the total.
+Host whole_cluster(Millis patience = 0, const std::optional<NodeSpec>& fifth_node = {}) {
+  Host host(4, {{"a"}}, Calculator::kMemoryOnly, true, patience);
+  if (fifth_node) host.set_node(4, *fifth_node);
+  const Resources total = host.allocator.label_total(kNoLabel);
+  must(host.allocator.set_limits(kNoLabel, std::vector<QueueLimits>(2, {total, total})));
+  return host;
+}
+
+TEST(Obstruction, AnAskThatLacksOnlyANodeIsInTheWayIfItsReservationsWouldTakeAllRoom) {
+  for (const int wanted : {5, 100}) {
+    Host host = whole_cluster();
+    const AppId large = host.submit("a", "ann", {.size = units(5), .count = wanted});
+    const AppId small = host.submit("a", "ann", endless(1));
+    host.settle();
+    EXPECT_EQ(host.count(large), 4);
+    EXPECT_EQ(host.count(small), wanted == 5 ? 8 : 0);
+    EXPECT_EQ(host.wait(small).cause, wanted == 5 ? WaitCause::kRoomKept : WaitCause::kNodesReserved);
+  }
+}
+
+TEST(Obstruction, ReservationsAreNotPredictedWhileContainersEnd) {
+  Host host = whole_cluster(5'000);
+  const AppId brief = host.submit("a", "ann", {.size = units(1), .count = 1});
+  host.submit("a", "ann", endless(5));
+  const AppId small = host.submit("a", "ann", {.size = units(1), .count = 2});
+  host.settle(0);
+  EXPECT_EQ(host.count(small), 0);
+  host.finish(brief, 1);
+  host.settle(1);
+  EXPECT_EQ(host.count(small), 2);
+  must(host.allocator.set_ask(small, {}, endless(1)));
+  host.settle(5'001);
+  EXPECT_EQ(host.count(small), 2);
+}
+
+TEST(Obstruction, NodesThatAreTooSmallForAnAskAreNotReservedForIt) {
+  Host host = whole_cluster(0, NodeSpec{.name = "small", .capacity = units(4)});
+  host.submit("a", "ann", endless(5));
   const AppId small = host.submit("a", "ann", endless(1));
   host.settle();
-  EXPECT_EQ(host.count(large), 4);
-  EXPECT_EQ(host.count(small), 8) << "until the cluster has less left than the large one needs";
+  EXPECT_EQ(host.count(small), 12) << "until the queue has less left than the large one needs";
 }
 
 TEST(Obstruction, WhatHadoopWouldNotLetWaitIsInNobodysWay) {

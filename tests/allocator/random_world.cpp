@@ -131,6 +131,7 @@ void RandomWorld::change_limits(LabelId label) {
     const bool bound = shape_.limits_bind && queue > 0;
     limits.push_back(
         {part(one_of<Amount>({0, 10, 25, 25, 50})), part(bound && chance(40) ? 30 + below(50) : 150)});
+    if (queue == 0 && shape_.predicts_hadoop) limits.back().max = total;
     if (bound && shape_.predicts_hadoop && chance(20)) limits.back().max.set(kMemory, total[kMemory] / 8);
     if (chance(20)) limits.back().absolute_capacity = one_of<float>({0, 0.25});
     limits.back().accessible = !bound || chance(95);

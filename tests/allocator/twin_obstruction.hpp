@@ -20,6 +20,7 @@ class Obstacles {
 
  private:
   [[nodiscard]] bool less(const Resources& a, const Resources& b) const;
+  void stop(QueueId leaf, const Resources& room);
   /// What the leaf may still take; nothing if it or a queue above it is at the limit that it was handed.
   std::optional<Resources> room_of(QueueId leaf);
 

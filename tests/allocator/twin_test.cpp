@@ -34,7 +34,7 @@ TEST(Twin, AgreesOnUsersWhoShareOneLeaf) {
 
 TEST(Twin, AgreesOnWhatIsInTheWayInHadoop) {
   compare_with_twin({.nodes = 12, .predicts_hadoop = true}, 12, 200,
-                    {WaitCause::kRoomKept, WaitCause::kStalled});
+                    {WaitCause::kRoomKept, WaitCause::kStalled, WaitCause::kNodesReserved});
   compare_with_twin({.nodes = 12,
                      .queues = 3,
                      .predicts_hadoop = true,

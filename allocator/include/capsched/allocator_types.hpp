@@ -234,6 +234,8 @@ enum class WaitCause : std::uint8_t {
   kGangDoesNotFit,  ///< needed: containers; limit: how many fit in the best `domain`
   kRoomKept,        ///< room is kept for an ask in the leaf `ahead`; the numbers are that ask's kQueueMaximum
   kStalled,         ///< the same, but Hadoop proposes that ask at every heartbeat, and nobody else is tried
+  kNodesReserved,   ///< no node has room for an ask in the leaf `ahead`, and Hadoop reserves what is left for
+                    ///< it
   kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
   kNextDecision,    ///< nothing: the ask can be served
   kCapability,      ///< resource; needed; used by `queue`; limit: its capability
@@ -284,7 +286,7 @@ struct Wait {
   Amount limit = 0;
   std::string domain;     ///< a rack path or a part of one; empty if no domain is at or below the ceiling
   NodesLeftOut left_out;  ///< for kGangDoesNotFit
-  QueueId ahead{};        ///< for kRoomKept and kStalled
+  QueueId ahead{};        ///< for kRoomKept, kStalled and kNodesReserved
 };
 
 /// All that the host has said and confirmed. Unsettled proposals, back-offs, the time that asks have
