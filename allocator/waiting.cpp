@@ -172,10 +172,9 @@ Wait stopped_by_kept_room(const Ask& ask, const QueueRefusal& refusal) {
   return wait;
 }
 
-Wait stopped_by_obstacle(const Books& books, const QueueLane& lane) {
-  const Partition& partition = *lane.partition;
+Wait stopped_by_obstacle(const Books& books, const Partition& partition, const QueueLane* own_leaf) {
   if (!may_be_obstructed(books, partition)) return {};
-  const ObstructedSearch search = search_with_obstacles(books, partition, &lane);
+  const ObstructedSearch search = search_with_obstacles(books, partition, own_leaf);
   if (search.turn.ask != nullptr || search.obstacle == nullptr) return {};
   const Ask& obstacle = *search.obstacle;
   // If no max refuses it, the nodes do, or the rounding of what its parent has left.
@@ -208,7 +207,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (auto wait = stopped_by_nodes(books, ask, nodes)) return wait_for_held_room(books, ask).value_or(*wait);
   if (queue) return stopped_by_queue(ask, *queue);
   if (const auto kept = kept_refusal(ask, ask.batch())) return stopped_by_kept_room(ask, *kept);
-  if (countable) return stopped_by_obstacle(books, *ask.lane->user->leaf);
+  if (countable) return stopped_by_obstacle(books, *ask.lane->partition, ask.lane->user->leaf);
   return {.cause = WaitCause::kContainerLimit,
           .needed = ask.batch(),
           .used = static_cast<Amount>(books.containers.size()),
@@ -219,8 +218,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
 std::optional<Wait> obstacle_at(Books& books, const Ask& ask, Partition& lender) {
   if ((ask.preferred ? best_match(books, ask, lender) : choose_node(books, ask, lender)) == nullptr)
     return std::nullopt;
-  if (is_stalled(books, lender)) {
-    Wait wait = stopped_by_obstacle(books, *lender.root());
+  if (Wait wait = stopped_by_obstacle(books, lender, nullptr); wait.cause == WaitCause::kStalled) {
     wait.label = lender.label;
     return wait;
   }

@@ -152,8 +152,7 @@ class Explainer {
   [[nodiscard]] Reason room_kept() const {
     const std::string text = fmt::format(
         "a request in {} is ahead of it and needs {}; {}{} has {} left, and Hadoop keeps the last room for "
-        "that "
-        "request",
+        "that request",
         ahead_.path, amount(wait_.needed), queue_.is_root() ? "the cluster" : "the maximum of " + queue_.path,
         on_label(label_), amount(std::max<Amount>(0, wait_.limit - wait_.used)));
     if (queue_.is_root()) return {reason::kNodesFull, text};

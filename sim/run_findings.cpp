@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "engine/capability.hpp"
 #include "engine/refresh/codes.hpp"
+#include "engine/refresh/stale.hpp"
 #include "host/durations.hpp"
 
 namespace capsched::sim {
@@ -96,7 +97,7 @@ Diagnostic stale_after_reload(const std::vector<std::string>& queues, const Even
       fmt::format("after the reload of {} at {} Hadoop can keep old guarantees for {}; the run keeps what an "
                   "old weight leaves behind, but not the figures on a label whose keys are dropped",
                   event.reload, describe_duration(event.at), list_of(queues)),
-      "restart the ResourceManager afterwards; to take a label away, set its capacity to 0",
+      std::string(kStaleFix),
       {workload_file, event.line},
       queues.front()};
 }

@@ -134,8 +134,7 @@ Diagnostics check_stale_figures(const QueueTree& running, const QueueTree& next)
            fmt::format("Hadoop can keep old guarantees for {} after a refresh that turns a weight into 0w "
                        "or a percentage, or drops a label's keys; the figures here are those after a restart",
                        list_of(stale)),
-           "restart the ResourceManager afterwards; to take a label away, set its capacity to 0",
-           next.locate(*first, name_of(Key::kCapacity)), first->path}};
+           std::string(kStaleFix), next.locate(*first, name_of(Key::kCapacity)), first->path}};
 }
 
 }  // namespace

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/queue_tree.hpp"
 
 namespace capsched {
+
+inline constexpr std::string_view kStaleFix =
+    "restart the ResourceManager afterwards; to take a label away, set its capacity to 0";
 
 /// The paths of the queues of `next` whose guarantee can differ from that after a restart.
 [[nodiscard]] std::vector<std::string> stale_queues(const QueueTree& running, const QueueTree& next);

@@ -207,13 +207,18 @@ bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borr
   return exceeds(world, app, own, limit);
 }
 
+bool capability_allows(const World& world, QueueId queue, const AskSpec& ask) {
+  for (const auto& [type, most] : limits_of(world, queue, ask.label).capability) {
+    if (ask.size[type] > 0 && twin_usage(world, queue, ask.label)[type] + ask.size[type] > most) return false;
+  }
+  return true;
+}
+
 bool queue_allows(const World& world, QueueId queue, const AskSpec& ask) {
   const QueueLimits& limits = limits_of(world, queue, ask.label);
   const Resources after = twin_usage(world, queue, ask.label) + ask.size;
-  for (const auto& [type, most] : limits.capability) {
-    if (ask.size[type] > 0 && after[type] > most) return false;
-  }
-  return limits.accessible && fits_in(after, limits.max, world.settings.calculator);
+  return limits.accessible && capability_allows(world, queue, ask) &&
+         fits_in(after, limits.max, world.settings.calculator);
 }
 
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask) {

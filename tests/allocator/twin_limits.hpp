@@ -27,6 +27,7 @@ std::vector<double> shares(const World& world, const Resources& amounts, const R
 /// `usage_on` holds the user's usage of another label against its limit on this one.
 bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing = false,
                 std::optional<LabelId> usage_on = std::nullopt);
+bool capability_allows(const World& world, QueueId queue, const AskSpec& ask);
 bool queue_allows(const World& world, QueueId queue, const AskSpec& ask);
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask);
 /// The lower goes first: the label's key, then each queue's from the root down.

@@ -6,14 +6,8 @@ namespace capsched::test {
 namespace {
 
 bool capabilities_allow(const World& world, const Contender& who) {
-  const AskSpec& ask = who.ask->spec;
-  for (const QueueId queue : lineage(world, who.app->spec.queue)) {
-    const Resources after = twin_usage(world, queue, ask.label) + ask.size;
-    for (const auto& [type, most] : limits_of(world, queue, ask.label).capability) {
-      if (ask.size[type] > 0 && after[type] > most) return false;
-    }
-  }
-  return true;
+  return std::ranges::all_of(lineage(world, who.app->spec.queue),
+                             [&](QueueId queue) { return capability_allows(world, queue, who.ask->spec); });
 }
 
 bool larger_than_all_nodes(const World& world, const AskSpec& ask) {

@@ -23,11 +23,15 @@ def halved(group: Json) -> Json:
     return {**group, "count": group["count"] * 2, "resources": {name: n // 2 for name, n in group["resources"].items()}}
 
 
+def scheduler_keys(files: Files) -> list[Json]:
+    return [file for name, file in files.items() if name.endswith("capacity-scheduler.xml")]
+
+
 def reshaped(original: Files) -> Files:
     """The same totals on twice the nodes, with siblings reversed."""
     files = copy.deepcopy(original)
     files["cluster.json"]["nodes"] = [halved(group) for group in reversed(files["cluster.json"]["nodes"])]
-    for keys in (file for name, file in files.items() if name.endswith("capacity-scheduler.xml")):
+    for keys in scheduler_keys(files):
         keys |= {key: ",".join(reversed(value.split(","))) for key, value in keys.items() if key.endswith(".queues")}
     return files
 
@@ -35,7 +39,7 @@ def reshaped(original: Files) -> Files:
 def hurried(original: Files) -> Files:
     """A heartbeat starts up to four containers, and not one."""
     files = copy.deepcopy(original)
-    for keys in (file for name, file in files.items() if name.endswith("capacity-scheduler.xml")):
+    for keys in scheduler_keys(files):
         keys[f"{PREFIX}per-node-heartbeat.maximum-offswitch-assignments"] = "4"
     return files
 

@@ -42,9 +42,9 @@ struct AllocatorSettings {
   std::size_t resource_types = 2;  ///< memory, vcores and the custom types
   Calculator calculator = Calculator::kMemoryOnly;
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
-  /// Predicts stock Hadoop, where an ask that a queue's max refuses gets in the way of those behind it: see
-  /// kRoomKept and kStalled. Both leave room idle, so a host that runs a cluster has little use for this.
-  /// Lending and blacklists also follow Hadoop's heartbeats; docs/allocator.md has the rules.
+  /// Predicts stock Hadoop, where an ask that cannot start gets in the way of those behind it, and lending
+  /// and blacklists follow heartbeats; docs/allocator.md has the rules. That leaves room idle, so a host that
+  /// runs a cluster has little use for this.
   bool predicts_hadoop = false;
   /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
   Millis patience = 5'000;
