@@ -1,6 +1,7 @@
 #include "capsched/resources.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace capsched {
 namespace {
@@ -9,43 +10,55 @@ constexpr Amount kLowest = std::numeric_limits<Amount>::min();
 
 }  // namespace
 
+Resources::Resources(std::span<const Amount> amounts) {
+  std::ranges::copy(amounts, widen(amounts.size()).begin());
+}
+
+std::span<Amount> Resources::widen(std::size_t types) {
+  if (many_.empty() && types <= few_.size()) {
+    few_size_ = std::max(few_size_, types);
+    return {few_.data(), few_size_};
+  }
+  if (many_.empty()) many_.assign(few_.begin(), few_.begin() + std::exchange(few_size_, 0));
+  many_.resize(std::max(many_.size(), types));
+  return many_;
+}
+
 Resources Resources::filled(std::size_t types, Amount amount) {
   Resources made;
-  made.amounts_.assign(types, amount);
+  std::ranges::fill(made.widen(types), amount);
   return made;
 }
 
-void Resources::set(std::size_t type, Amount amount) {
-  if (type >= size()) amounts_.resize(type + 1);
-  amounts_[type] = amount;
-}
-
 bool Resources::is_zero() const {
-  return std::ranges::all_of(amounts_, [](Amount amount) { return amount == 0; });
+  return std::ranges::all_of(amounts(), [](Amount amount) { return amount == 0; });
 }
 
 Resources& Resources::operator+=(const Resources& other) {
-  amounts_.resize(std::max(size(), other.size()));
+  const std::span<Amount> own = widen(other.size());
   for (std::size_t type = 0; type < other.size(); ++type) {
     const Amount added = other[type];
-    Amount& amount = amounts_[type];
+    Amount& amount = own[type];
     if (__builtin_add_overflow(amount, added, &amount)) amount = added > 0 ? kUnlimited : kLowest;
   }
   return *this;
 }
 
 Resources& Resources::operator-=(const Resources& other) {
-  amounts_.resize(std::max(size(), other.size()));
+  const std::span<Amount> own = widen(other.size());
   for (std::size_t type = 0; type < other.size(); ++type) {
     const Amount taken = other[type];
-    Amount& amount = amounts_[type];
+    Amount& amount = own[type];
     if (__builtin_sub_overflow(amount, taken, &amount)) amount = taken < 0 ? kUnlimited : kLowest;
   }
   return *this;
 }
 
 bool Resources::operator==(const Resources& other) const {
-  return fits_in(*this, other) && fits_in(other, *this);
+  for (std::size_t type = 0; type < std::max(size(), other.size()); ++type) {
+    if ((*this)[type] != other[type]) return false;
+  }
+  return true;
 }
 
 bool fits_in(const Resources& ask, const Resources& room, Calculator calculator) {

@@ -45,8 +45,12 @@ std::size_t rank_shares(const Resources& resources, const Resources& total, Shar
 }
 
 double dominant_share(const Resources& resources, const Resources& total) {
-  Shares shares;
-  return rank_shares(resources, total, shares) == 0 ? 0 : std::max(0.0, shares[0]);
+  double largest = 0;
+  for (std::size_t type = 0; type < total.size(); ++type) {
+    if (total[type] != 0)
+      largest = std::max(largest, static_cast<double>(resources[type]) / static_cast<double>(total[type]));
+  }
+  return largest;
 }
 
 double remaining_ratio(const ShareBase& base) { return base.remaining / base.parent_min; }
@@ -110,6 +114,8 @@ int Measure::compare(const Resources& a, const Resources& b) const {
     return a[kMemory] < b[kMemory] ? -1 : a[kMemory] > b[kMemory] ? 1 : 0;
   if (a == b) return 0;
   if (total_.is_zero()) return static_cast<int>(fits_in(b, a)) - static_cast<int>(fits_in(a, b));
+  if (const double lead = dominant_share(a, total_) - dominant_share(b, total_); lead != 0)
+    return lead < 0 ? -1 : 1;
   Shares of_a;
   Shares of_b;
   const std::size_t count = rank_shares(a, total_, of_a);

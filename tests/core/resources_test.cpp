@@ -21,6 +21,21 @@ TEST(Resources, SumsSaturate) {
   EXPECT_EQ((Resources{kUnlimited, 1} - Resources{-5, 2}), (Resources{kUnlimited, -1}));
 }
 
+TEST(Resources, KeepTheirAmountsAsTypesAreAdded) {
+  Resources grown;
+  std::vector<Amount> expected;
+  for (std::size_t type = 0; type < 8; ++type) {
+    grown.set(type, 10 + static_cast<Amount>(type));
+    expected.push_back(10 + static_cast<Amount>(type));
+    const Resources copy = grown;
+    EXPECT_EQ(std::vector(copy.amounts().begin(), copy.amounts().end()), expected);
+    EXPECT_EQ(copy[type + 1], 0);
+  }
+  EXPECT_EQ((Resources{1, 2} + Resources{1, 1, 1, 1, 1}), (Resources{2, 3, 1, 1, 1}));
+  EXPECT_EQ((Resources{5, 5, 5, 5, 5} - Resources{1, 2}), (Resources{4, 3, 5, 5, 5}));
+  EXPECT_EQ((Resources{1, 2}), (Resources{1, 2, 0, 0, 0}));
+}
+
 TEST(ResourceTypes, DescribesAmountsInAdminsUnits) {
   ResourceTypes types;
   types.add({"example.com/gpu", "m"});

@@ -1,6 +1,7 @@
 // Amounts of memory, vcores and custom resources.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -28,16 +29,23 @@ enum class Calculator : std::uint8_t {
 class Resources {
  public:
   Resources() = default;
-  Resources(std::initializer_list<Amount> amounts) : amounts_(amounts) {}
-  explicit Resources(std::span<const Amount> amounts) : amounts_(amounts.begin(), amounts.end()) {}
+  Resources(std::initializer_list<Amount> amounts) : Resources(std::span(amounts)) {}
+  explicit Resources(std::span<const Amount> amounts);
 
   /// The same amount of each of `types` resource types.
   [[nodiscard]] static Resources filled(std::size_t types, Amount amount = 0);
 
-  [[nodiscard]] std::size_t size() const { return amounts_.size(); }
-  [[nodiscard]] std::span<const Amount> amounts() const { return amounts_; }
-  [[nodiscard]] Amount operator[](std::size_t type) const { return type < size() ? amounts_[type] : 0; }
-  void set(std::size_t type, Amount amount);
+  [[nodiscard]] std::size_t size() const { return few_size_ + many_.size(); }
+  /// Valid until this object changes or moves.
+  [[nodiscard]] std::span<const Amount> amounts() const {
+    return many_.empty() ? std::span<const Amount>(few_.data(), few_size_) : many_;
+  }
+  [[nodiscard]] Amount operator[](std::size_t type) const {
+    return type < few_size_ ? few_[type] : type < many_.size() ? many_[type] : 0;
+  }
+  void set(std::size_t type, Amount amount) {
+    (type < few_size_ ? few_[type] : widen(type + 1)[type]) = amount;
+  }
   [[nodiscard]] bool is_zero() const;
 
   /// Sums and differences stop at the ends of Amount's range.
@@ -48,7 +56,13 @@ class Resources {
   bool operator==(const Resources& other) const;
 
  private:
-  std::vector<Amount> amounts_;
+  /// Adds zeros up to that many types, and returns all the amounts.
+  std::span<Amount> widen(std::size_t types);
+
+  // The usual few types need no heap. If there are more, all of them are in `many_`, and `few_size_` is 0.
+  std::array<Amount, 3> few_{};
+  std::size_t few_size_ = 0;
+  std::vector<Amount> many_;
 };
 
 /// Whether `ask` is at most `room` in every resource that the calculator counts.
