@@ -1,7 +1,9 @@
 #include "sim/agenda.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
+
+#include "core/prefetch.hpp"
 
 namespace capsched::sim {
 
@@ -11,12 +13,15 @@ void Agenda::file(Millis time, ContainerId container, std::uint32_t ask, LabelId
   const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
   const std::size_t position = level * kSlotsPerLevel + (at >> (level * kDigitBits)) % kSlotsPerLevel;
   Slot& slot = slots_[position];
-  // On the lowest level a slot has one time, and its last entry goes first.
-  if (slot.appointments.empty() || time < slot.earliest_at || level == 0) {
-    slot.earliest = slot.appointments.size();
+  const bool was_empty = slot.top == kNone;
+  static_assert((kNone + 1) % kPageSize == 0);
+  slot.top = (slot.top + 1) % kPageSize == 0 ? open_page(slot.top) : slot.top + 1;
+  // On the lowest level a slot has one time, and its top goes first.
+  if (was_empty || time <= slot.earliest_at) {
+    slot.earliest = slot.top;
     slot.earliest_at = time;
   }
-  Appointment& filed = slot.appointments.emplace_back();
+  Appointment& filed = pages_[slot.top];
   filed.at = time;
   filed.container = container;
   filed.ask = ask;
@@ -26,60 +31,58 @@ void Agenda::file(Millis time, ContainerId container, std::uint32_t ask, LabelId
   ++size_;
 }
 
-inline std::optional<std::size_t> Agenda::first_slot() const {
-  if (occupied_words_ == 0) return std::nullopt;
-  const std::size_t word = std::countr_zero(occupied_words_);
-  return word * kWordBits + std::countr_zero(occupied_[word]);
+inline std::uint32_t Agenda::open_page(std::uint32_t below) {
+  if (free_page_ == kNone) [[unlikely]] {
+    free_page_ = static_cast<std::uint32_t>(below_.size());
+    below_.push_back(kNone);
+    pages_.resize(pages_.size() + kPageSize);
+  }
+  const std::uint32_t page = free_page_;
+  free_page_ = std::exchange(below_[page], below);
+  return page * kPageSize;
 }
 
-const Appointment& Agenda::earliest_in(std::size_t slot) const {
-  return slots_[slot].appointments[slots_[slot].earliest];
-}
-
-const Appointment* Agenda::peek() const {
-  const std::optional<std::size_t> slot = first_slot();
-  return slot ? &earliest_in(*slot) : nullptr;
-}
-
-std::optional<Millis> Agenda::next_time() const {
-  const std::optional<std::size_t> slot = first_slot();
-  return slot ? std::optional(slots_[*slot].earliest_at) : std::nullopt;
+inline std::uint32_t Agenda::pop(std::uint32_t top) {
+  --size_;
+  if (top % kPageSize != 0) return top - 1;
+  const std::uint32_t page = top / kPageSize;
+  return std::exchange(below_[page], std::exchange(free_page_, page));
 }
 
 std::optional<Appointment> Agenda::take_due(Millis now) {
-  std::optional<std::size_t> first = first_slot();
-  if (!first || slots_[*first].earliest_at > now) return std::nullopt;
-  if (*first >= kSlotsPerLevel) {
-    time_ = slots_[*first].earliest_at;
-    refile(*first, false);
+  if (size_ == 0) return std::nullopt;
+  std::size_t first = first_slot();
+  if (slots_[first].earliest_at > now) return std::nullopt;
+  if (first >= kSlotsPerLevel) {
+    time_ = slots_[first].earliest_at;
+    refile(first, false);
     drop_cancelled_from_front();
     first = first_slot();
   }
-  Slot& slot = slots_[*first];
-  const Appointment due = slot.appointments.back();
-  slot.appointments.pop_back();
-  --slot.earliest;
-  --size_;
-  if (slot.appointments.empty()) mark_empty(*first);
-  drop_cancelled_from_front();
+  Slot& slot = slots_[first];
+  const Appointment due = pages_[slot.top];
+  slot.earliest = slot.top = pop(slot.top);
+  if (slot.top == kNone) mark_empty(first);
+  if (!cancelled_.empty()) drop_cancelled_from_front();
   return due;
 }
 
-/// Gives a large buffer back, or each slot would keep the most that it has ever held.
 void Agenda::mark_empty(std::size_t slot) {
-  constexpr std::size_t kMostKept = 256;
   std::uint64_t& word = occupied_[slot / kWordBits];
   word &= ~(std::uint64_t{1} << (slot % kWordBits));
   if (word == 0) occupied_words_ &= ~(std::uint64_t{1} << (slot / kWordBits));
-  if (slots_[slot].appointments.capacity() > kMostKept) slots_[slot].appointments.shrink_to_fit();
 }
 
 void Agenda::refile(std::size_t slot, bool drop_cancelled) {
-  moving_.clear();
-  moving_.swap(slots_[slot].appointments);
+  std::uint32_t top = std::exchange(slots_[slot].top, kNone);
   mark_empty(slot);
-  size_ -= moving_.size();
-  for (const Appointment& appointment : moving_) {
+  for (std::uint32_t last = top; last != kNone; last = below_[last / kPageSize]) {
+    const Appointment* page = &pages_[last - last % kPageSize];
+    prefetch_until(page, page + kPageSize);
+  }
+  while (top != kNone) {
+    const Appointment appointment = pages_[top];
+    top = pop(top);
     if (!drop_cancelled || !is_cancelled(appointment)) add(appointment);
   }
 }
@@ -89,11 +92,7 @@ bool Agenda::is_cancelled(const Appointment& appointment) const {
 }
 
 void Agenda::drop_cancelled_from_front() {
-  while (!cancelled_.empty()) {
-    const std::optional<std::size_t> first = first_slot();
-    if (!first || !is_cancelled(earliest_in(*first))) return;
-    refile(*first, true);
-  }
+  while (size_ != 0 && !cancelled_.empty() && is_cancelled(*peek())) refile(first_slot(), true);
 }
 
 void Agenda::cancel(const std::vector<ContainerId>& containers) {
@@ -102,7 +101,7 @@ void Agenda::cancel(const std::vector<ContainerId>& containers) {
   std::inplace_merge(cancelled_.begin(), added, cancelled_.end());
   if (cancelled_.size() * 32 <= size_) return drop_cancelled_from_front();
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (!slots_[slot].appointments.empty()) refile(slot, true);
+    if (slots_[slot].top != kNone) refile(slot, true);
   }
   cancelled_.clear();
 }

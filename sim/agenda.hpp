@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -29,9 +30,13 @@ class Agenda {
   /// Drops the appointments of these containers and request tokens.
   void cancel(const std::vector<ContainerId>& containers);
 
-  [[nodiscard]] std::optional<Millis> next_time() const;
+  [[nodiscard]] std::optional<Millis> next_time() const {
+    return size_ == 0 ? std::nullopt : std::optional(slots_[first_slot()].earliest_at);
+  }
   /// One of the earliest appointments, or null.
-  [[nodiscard]] const Appointment* peek() const;
+  [[nodiscard]] const Appointment* peek() const {
+    return size_ == 0 ? nullptr : &pages_[slots_[first_slot()].earliest];
+  }
   /// Removes one of the earliest appointments, if it is due by `now`.
   [[nodiscard]] std::optional<Appointment> take_due(Millis now);
 
@@ -41,15 +46,25 @@ class Agenda {
   static constexpr std::size_t kLevels = 7;
   static constexpr std::size_t kWordBits = 64;
 
+  static constexpr std::uint32_t kPageSize = 8;
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+  /// A stack of pages. The numbers are positions in `pages_`.
   struct Slot {
-    std::vector<Appointment> appointments;
-    std::size_t earliest = 0;  ///< a position in them
+    std::uint32_t top = kNone;
+    std::uint32_t earliest = 0;
     Millis earliest_at = 0;
   };
 
   void file(Millis time, ContainerId container, std::uint32_t ask, LabelId label);
-  [[nodiscard]] std::optional<std::size_t> first_slot() const;
-  [[nodiscard]] const Appointment& earliest_in(std::size_t slot) const;
+  std::uint32_t open_page(std::uint32_t below);
+  /// Takes that appointment off its stack, and returns the one below it.
+  std::uint32_t pop(std::uint32_t top);
+  /// The agenda must not be empty.
+  [[nodiscard]] std::size_t first_slot() const {
+    const std::size_t word = std::countr_zero(occupied_words_);
+    return word * kWordBits + std::countr_zero(occupied_[word]);
+  }
   [[nodiscard]] bool is_cancelled(const Appointment& appointment) const;
   void refile(std::size_t slot, bool drop_cancelled);
   void mark_empty(std::size_t slot);
@@ -61,7 +76,10 @@ class Agenda {
   std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
   std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot
   std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
-  std::vector<Appointment> moving_;
+  /// All slots share these, and the last one freed is used first, since it is still in the processor's cache.
+  std::vector<Appointment> pages_;
+  std::vector<std::uint32_t> below_;  ///< by page: the top of the page below it, or the next free page
+  std::uint32_t free_page_ = kNone;
   /// Sorted. Their appointments go as they come to the front, or all at once when they are many.
   std::vector<ContainerId> cancelled_;
 };

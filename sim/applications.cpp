@@ -93,7 +93,7 @@ void Applications::submit(AppId id, Millis now) {
   app.open_requests = app.given->requests.size();
   for (std::size_t index = 0; index < app.given->requests.size(); ++index) open_request(id, index);
   Ask& master =
-      asks_[app.first_ask] = {.app = id, .key = kMasterKey, .spec = accepted.master, .unfinished = 1};
+      asks_[app.first_ask] = {.app = id, .key = kMasterKey, .unfinished = 1, .spec = accepted.master};
   seek_admission(id);
   adopt_running(id, now);
   app.given->master ? make(master, now) : start_master(app, now);
@@ -221,7 +221,8 @@ void Applications::run(std::uint32_t position, ProposedContainer container, Mill
 
 void Applications::keep_appointments(Millis now) {
   while (const std::optional<Appointment> due = agenda_.take_due(now)) {
-    if (const Appointment* next = agenda_.peek()) prefetch(asks_[next->ask]);
+    if (const Appointment* next = agenda_.peek())
+      prefetch_until(&asks_[next->ask], &asks_[next->ask].spec.prefer);
     due->container == request_token(due->ask) ? make(asks_[due->ask], now) : end(*due);
   }
   while (!deadlines_.empty() && deadlines_.begin()->first <= now) kill(deadlines_.begin()->second, now);
@@ -229,7 +230,6 @@ void Applications::keep_appointments(Millis now) {
 
 void Applications::end(const Appointment& due) {
   Ask& ask = asks_[due.ask];
-  __builtin_prefetch(ask.spec.size.amounts().data());
   __builtin_prefetch(&app_of(ask));
   checked(host_.allocator().release(due.container));
   usage_.add(app_of(ask).leaf, due.label, ask.spec.size.amounts(), -1, due.at);

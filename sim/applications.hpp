@@ -69,12 +69,12 @@ class Applications {
   struct Ask {
     AppId app{};
     AskKey key;
-    AskSpec spec;  ///< its count, and its gang's min, as first asked
     std::optional<Millis> duration;
     std::int64_t unfinished = 0;
     std::int64_t running = 0;
     Backlog backlog;
     bool made = false;
+    AskSpec spec;  ///< its count, and its gang's min, as first asked
 
     /// Its gang's min, less the containers that have finished.
     [[nodiscard]] std::int64_t gang_min() const {

@@ -85,10 +85,8 @@ void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, 
                      Millis now) {
   if (watched_) touch(leaf, label);
   const int direction = containers < 0 ? -1 : 1;
-  if (std::tie(leaf, label, now, direction) != std::tie(run_.leaf, run_.label, run_.at, run_.direction)) {
-    end_run();
-    std::tie(run_.leaf, run_.label, run_.at, run_.direction) = std::tie(leaf, label, now, direction);
-  }
+  if (leaf != run_.leaf || label != run_.label || now != run_.at || direction < run_.direction) end_run();
+  std::tie(run_.leaf, run_.label, run_.at, run_.direction) = std::tie(leaf, label, now, direction);
   for (std::size_t type = 0; type < size.size(); ++type) run_.change[type] += size[type] * containers;
 }
 

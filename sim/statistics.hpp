@@ -65,12 +65,13 @@ class UsageMeter {
     return (index_of(queue) * labels_ + index_of(label)) * types_;
   }
 
-  /// Changes of one leaf and label at one time, all in one direction, which go up the tree as one.
+  /// Changes of one leaf and label at one time, which go up the tree as one. No fall follows a rise, so
+  /// they hide no peak.
   struct Run {
     QueueId leaf{};
     LabelId label{};
     Millis at = 0;
-    int direction = 0;  ///< 0 while there are none
+    int direction = 0;  ///< of the last; 0 while there are none
     std::vector<Amount> change;
   };
 

@@ -8,6 +8,7 @@
 
 #include "host/durations.hpp"
 #include "sim/agenda.hpp"
+#include "tests/support/trees.hpp"
 
 namespace capsched::sim {
 
@@ -28,6 +29,19 @@ TEST(WaitHistogram, QuantilesAreRightToOnePartIn32) {
   }
   EXPECT_EQ(all.longest(), waits.back());
   EXPECT_EQ(WaitHistogram().quantile(0.5), 0);
+}
+
+TEST(UsageMeter, SeesAPeakThatLastsNoTime) {
+  const QueueTree tree = test::start({{"root.queues", "a"}, {"root.a.capacity", "100"}}).tree;
+  const QueueId leaf = tree.find("root.a").value();
+  const Resources size{1024, 1};
+  UsageMeter meter(tree, 1);
+  meter.add(leaf, kNoLabel, size.amounts(), 2, 0);
+  for (const int containers : {-1, 4, -3, 2}) meter.add(leaf, kNoLabel, size.amounts(), containers, 50);
+  const Usage usage = meter.summary(kRootQueue, kNoLabel, 100);
+  EXPECT_EQ(usage.peak, (Resources{5120, 5}));
+  EXPECT_EQ(usage.average, (Resources{3072, 3}));
+  EXPECT_EQ(usage.current, (Resources{4096, 4}));
 }
 
 TEST(Agenda, AgreesWithASortedSet) {
