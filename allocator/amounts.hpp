@@ -49,7 +49,9 @@ class Amounts {
   Amount operator[](std::size_t type) const { return data_[type]; }
   [[nodiscard]] Resources resources() const { return Resources(std::span<const Amount>(data_, size_)); }
   bool operator==(const Amounts& other) const {
-    return std::equal(data_, data_ + size_, other.data_, other.data_ + other.size_);
+    bool same = size_ == other.size_;
+    if (same && size_ != 0) for_types(size_, [&](std::size_t type) { same &= data_[type] == other[type]; });
+    return same;
   }
 
   /// Adds `other` that many times; -1 takes it away.

@@ -198,8 +198,9 @@ struct QueueLane {
 
   // Leaves only.
   Ranking<UserLane, 8> users;
-  bool listed = false;    ///< in Books::leaves_to_review
-  bool unranked = false;  ///< in Books::unranked
+  bool listed = false;        ///< in Books::leaves_to_review
+  bool unranked = false;      ///< in Books::unranked
+  bool limits_users = false;  ///< it has ever blocked one
   bool user_limit_known = false;
   Amounts user_limit;
   UserLoad load;
@@ -318,6 +319,7 @@ struct Books {
       : settings(given),
         shares(given),
         cluster_total(given.resource_types),
+        rough_total(given.resource_types),
         all_capacity(given.resource_types) {}
 
   [[nodiscard]] Partition* find(LabelId label) const {
@@ -343,6 +345,7 @@ struct Books {
   std::optional<Topology> topology;  ///< built when a gang needs it
 
   Amounts cluster_total;  ///< over all labels, as of the last refresh
+  Amounts rough_total;    ///< near that; blocked users are ranked in shares of it, so one node moves none
   Amounts all_capacity;   ///< of all nodes, whatever their state
   Amounts largest_node;   ///< the most of each resource on one of those; of size 0 until the next refresh
   bool stale = false;     ///< something waits for refresh()

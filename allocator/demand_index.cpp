@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -17,6 +18,9 @@ namespace capsched::alloc {
 namespace {
 
 using SomeUsers = boost::container::small_vector<UserLane*, 16>;
+
+// How far a resource of the cluster's total may be from Books::rough_total, as a part of the latter.
+constexpr double kMostDrift = 1.0 / 128;
 
 // Returns whether anything has changed that its parent's seat depends on.
 bool seat_queue(QueueLane& lane) {
@@ -81,7 +85,7 @@ Amounts capability_of(const QueueLimits& limits, std::size_t types) {
 // A bound from below on the unweighted limit, as a share, at which the user is no longer over its own.
 double share_per_weight(const Books& books, const UserLane& user) {
   constexpr double kRoundingMargin = 1 - 1e-9;
-  const double share = books.shares.dominant(user.used, books.cluster_total);
+  const double share = books.shares.dominant(user.used, books.rough_total);
   const float weight = user.user->weight;
   if (weight == 1 || share == 0) return share;
   return weight == 0 ? std::numeric_limits<double>::infinity() : share / weight * kRoundingMargin;
@@ -122,12 +126,11 @@ void refresh_lanes(Books& books, Partition& partition) {
 }
 
 // Users are held against their limit in shares of the whole cluster, so its total concerns every label.
-void review_blocked_users(Books& books, Partition& partition) {
+void review_blocked_users(Books& books, Partition& partition, bool rerank) {
   for (const auto& lane : partition.lanes) {
     if (!lane || (lane->blocked.empty() && lane->parked.empty())) continue;
     SomeUsers blocked;
-    lane->blocked.collect(kAnySize, ~std::uint64_t{0}, blocked);
-    for (const UserLane* user : blocked) __builtin_prefetch(&user->used);
+    if (rerank) lane->blocked.collect(kAnySize, ~std::uint64_t{0}, blocked);
     for (UserLane* user : blocked) rank_blocked(books, *user);
     list_for_review(books, *lane);
   }
@@ -144,6 +147,16 @@ bool update_cluster_total(Books& books) {
   return changed;
 }
 
+bool update_rough_total(Books& books) {
+  bool drifted = false;
+  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
+    const Amount drift = std::abs(books.cluster_total[type] - books.rough_total[type]);
+    drifted |= static_cast<double>(drift) > static_cast<double>(books.rough_total[type]) * kMostDrift;
+  }
+  if (drifted) books.rough_total = books.cluster_total;
+  return drifted;
+}
+
 void wake_users(Books& books, QueueLane& leaf) {
   leaf.parked.remove_if([&](UserLimitWatch& watch) {
     if (!watch.gangs.empty() && !user_refusal_after(books, *watch.gangs.front().item, watch.started))
@@ -152,8 +165,9 @@ void wake_users(Books& books, QueueLane& leaf) {
   });
   if (leaf.blocked.empty()) return;
   SomeUsers close;
-  leaf.blocked.collect(kAnySize, ordinal(books.shares.dominant(user_limit(books, leaf), books.cluster_total)),
-                       close);
+  const double limit = books.shares.dominant(user_limit(books, leaf), books.rough_total);
+  // The drift may raise a user's share and lower the limit's.
+  leaf.blocked.collect(kAnySize, ordinal(limit * (1 + 3 * kMostDrift)), close);
   for (UserLane* user : close) {
     if (!over_user_limit(books, *user)) unblock_user(*user);
   }
@@ -170,11 +184,12 @@ void refresh_partitions(Books& books) {
   books.stale = false;
   refresh_nodes(books);
   const bool cluster_changed = update_cluster_total(books);
+  const bool drifted = update_rough_total(books);
   for (const auto& partition : books.partitions) {
     if (partition->lanes_stale) {
       refresh_lanes(books, *partition);
     } else if (cluster_changed) {
-      review_blocked_users(books, *partition);
+      review_blocked_users(books, *partition, drifted);
     }
     partition->lanes_stale = false;
     unpark_up_to(partition->delayed);
@@ -260,6 +275,7 @@ void user_usage_moved(Books& books, UserLane& user) {
 }
 
 void block_user(const Books& books, UserLane& user) {
+  user.leaf->limits_users = true;
   rank_blocked(books, user);
   seat_user(user);
 }

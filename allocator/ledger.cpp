@@ -122,7 +122,7 @@ void unbook(Books& books, Slot slot) {
   prefetch_until(container.ask, &container.ask->parking);
   prefetch_until(container.node, &container.node->name);
   prefetch(*container.payer);
-  for (const Slot other : {container.on_node.previous, container.on_node.next}) {
+  for (const Slot other : {container.on_node.previous, container.on_node.next, container.in_ask.next}) {
     if (other != kNoSlot) prefetch(books.containers[other]);
   }
   prefetch_until(container.payer->leaf, &container.payer->leaf->members);

@@ -15,11 +15,11 @@ namespace {
 double load_of(const Books& books, const Node& node) {
   double sum = 0;
   int terms = 0;
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (node.capacity[type] == 0) continue;
+  for_types(books.shares.counted(), [&](std::size_t type) {
+    if (node.capacity[type] == 0) return;
     sum += static_cast<double>(node.used[type]) / static_cast<double>(node.capacity[type]);
     ++terms;
-  }
+  });
   return terms == 0 ? 0 : sum / terms;
 }
 
@@ -102,10 +102,9 @@ void refresh_nodes(Books& books) {
 }
 
 bool has_room(const Books& books, const Node& node, const Amounts& size) {
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (size[type] > free_on(node, type)) return false;
-  }
-  return true;
+  bool fits = true;
+  for_types(books.shares.counted(), [&](std::size_t type) { fits &= size[type] <= free_on(node, type); });
+  return fits;
 }
 
 Node* choose_node(const Books& books, const Ask& ask) {

@@ -69,14 +69,22 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
   /// whether it did. `stop` must not change the ranking.
   template <class Stop>
   bool find(SizeMask wanted, Stop&& stop) const {
-    for (std::size_t at = 0; at <= rest_.size(); ++at) {
-      const Chunk& chunk = at == 0 ? first_ : rest_[at - 1];
-      if ((chunk.mask & wanted) == 0) continue;
-      for (const Entry& entry : chunk.entries) {
+    for (const Chunk* chunk = &first_; chunk != nullptr; chunk = after(chunk)) {
+      if ((chunk->mask & wanted) == 0) continue;
+      for (const Entry& entry : chunk->entries) {
         if ((entry.mask & wanted) != 0 && stop(entry)) return true;
       }
     }
     return false;
+  }
+
+  /// The first entry that has a class in `wanted`. There must be one.
+  [[nodiscard]] const Entry& first(SizeMask wanted) const {
+    const Chunk* chunk = &first_;
+    while ((chunk->mask & wanted) == 0) chunk = after(chunk);
+    const Entry* entry = chunk->entries.data();
+    while ((entry->mask & wanted) == 0) ++entry;
+    return *entry;
   }
 
   /// The first entry from that rank on that has a class in `wanted`, or null.
@@ -122,6 +130,11 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     Entry* entry = entries.data();
     while (entry->item != &item) ++entry;
     return entry;
+  }
+
+  [[nodiscard]] const Chunk* after(const Chunk* chunk) const {
+    const Chunk* next = chunk == &first_ ? rest_.data() : chunk + 1;
+    return next == rest_.data() + rest_.size() ? nullptr : next;
   }
 
   Chunk& chunk_at(std::size_t at) { return at == 0 ? first_ : rest_[at - 1]; }

@@ -7,17 +7,53 @@
 namespace capsched::alloc {
 namespace {
 
+// Users at their limit cross it back and forth with most containers of their leaf, and passing over a few
+// costs less than taking them out of the index each time. They get the turn, and so are taken out, if there
+// are more of them or the leaf has nobody else.
+Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting, Rivalry* rivalry) {
+  constexpr int kMostPassedOver = 4;
+  prefetch_until(&leaf, &leaf.members);
+  int passed_over = 0;
+  const auto test = [&](Ask& ask) { return turn_of(books, ask, rivalry); };
+  const auto passes_over = [&](const UserLane& user) {
+    const bool passed = leaf.limits_users && passed_over < kMostPassedOver && over_user_limit(books, user);
+    passed_over += passed ? 1 : 0;
+    return passed;
+  };
+  const Turn turn = first_in_leaf(leaf.users, fitting, test, passes_over);
+  return turn.ask != nullptr || passed_over == 0 ? turn : first_in_leaf(leaf.users, fitting, test);
+}
+
 Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting, Rivalry* rivalry) {
-  if (lane.children.empty()) {
-    prefetch_until(&lane, &lane.members);
-    return first_in_leaf(lane.users, fitting, [&](Ask& ask) { return turn_of(books, ask, rivalry); });
-  }
+  if (lane.children.empty()) return turn_in_leaf(books, lane, fitting, rivalry);
   Turn turn;
   lane.children.find(fitting, [&](const auto& child) {
     turn = turn_in_queue(books, *child.item, fitting & child.mask, rivalry);
     return turn.ask != nullptr;
   });
   return turn;
+}
+
+// The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
+Turn turn_from_root(const Books& books, const QueueLane& root, SizeMask fitting, Rivalry* rivalry) {
+  if (rivalry != nullptr) return turn_in_queue(books, root, fitting, rivalry);
+  const QueueLane* lane = &root;
+  SizeMask allowed = fitting;
+  while ((lane->children.mask() & allowed) != 0) {
+    const auto& child = lane->children.first(allowed);
+    lane = child.item;
+    allowed &= child.mask;
+  }
+  const Turn turn = turn_in_leaf(books, *lane, allowed, nullptr);
+  return turn.ask != nullptr ? turn : turn_in_queue(books, root, fitting, nullptr);
+}
+
+// Where its size has a class to itself, the masks that rank its queues have the answer.
+bool within_queues(const Ask& ask) {
+  SizeMask allowed = ask.size_class & ask.lane->partition->sizes.exact(ask.size.size());
+  for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent)
+    allowed &= lane->within_max;
+  return allowed != 0 || !queue_refusal(ask, 1);
 }
 
 SizeMask fitting_and_wanted(const Partition& partition) {
@@ -33,7 +69,7 @@ Rank rank_of(const Partition& partition) {
 }  // namespace
 
 Turn turn_of(const Books& books, Ask& ask, Rivalry* rivalry) {
-  const bool refused = queue_refusal(ask, 1) || (!books.holds.empty() && kept_refusal(ask, 1));
+  const bool refused = !within_queues(ask) || (!books.holds.empty() && kept_refusal(ask, 1));
   Node* node = refused ? nullptr : choose_node(books, ask);
   return node == nullptr || (rivalry != nullptr && !rivalry->admits(ask, *node)) ? Turn{} : Turn{&ask, node};
 }
@@ -43,7 +79,7 @@ Turn turn_on_label(const Books& books, const Partition& partition) {
   if (fitting == 0) return {};
   const auto search = [&](Rivalry* rivalry) {
     return may_be_obstructed(books, partition) ? turn_past_obstacles(books, partition, rivalry)
-                                               : turn_in_queue(books, *partition.root(), fitting, rivalry);
+                                               : turn_from_root(books, *partition.root(), fitting, rivalry);
   };
   Turn turn = search(nullptr);
   if (turn.ask == nullptr || !partition.predicts_hadoop) return turn;

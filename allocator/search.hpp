@@ -18,8 +18,8 @@ Turn turn_of(const Books& books, Ask& ask, Rivalry* rivalry);
 /// Shows `test` the asks of a leaf's `users` that have a class in `wanted`, and returns the first turn in the
 /// leaf's order that it gives. A user stands at the rank of its first application, which may not be the one
 /// that passes. So later users are tried until one stands behind the best application found.
-template <class Users, class Test>
-Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
+template <class Users, class Test, class Skip>
+Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test, const Skip& skips) {
   Turn best;
   const auto too_late = [&](const Rank& rank) {
     return best.ask != nullptr && best.ask->lane->seat.rank < rank;
@@ -33,6 +33,7 @@ Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
   users.find(wanted, [&](const auto& user) {
     if (too_late(user.rank)) return true;
     prefetch(*user.item);
+    if (skips(*user.item)) return false;
     user.item->apps.find(wanted, [&](const auto& app) {
       if (too_late(app.rank)) return true;
       prefetch_until(app.item, &app.item->borrowing);
@@ -42,6 +43,11 @@ Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
     return false;
   });
   return best;
+}
+
+template <class Users, class Test>
+Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
+  return first_in_leaf(users, wanted, test, [](const UserLane&) { return false; });
 }
 
 /// The first seated ask on the label that has a turn.

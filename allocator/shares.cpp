@@ -101,12 +101,10 @@ Amounts Shares::whole_steps(const Amounts& amounts) const {
 
 UsageRatio Shares::usage_ratio(const Amounts& used, const Amounts& total) const {
   float ratio = 0;
-  for (std::size_t type = 0; type < counted_; ++type) {
-    if (used[type] == 0) continue;
-    ratio =
-        std::max(ratio, total[type] == 0 ? kMaxRatio
-                                         : static_cast<float>(used[type]) / static_cast<float>(total[type]));
-  }
+  // Of a total of 0, some is infinite, and none is a NaN, which std::max passes over.
+  for_types(counted_, [&](std::size_t type) {
+    ratio = std::max(ratio, static_cast<float>(used[type]) / static_cast<float>(total[type]));
+  });
   return static_cast<std::int64_t>(std::min(ratio, kMaxRatio) * kRatioUnit);
 }
 

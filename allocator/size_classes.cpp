@@ -40,6 +40,7 @@ SizeMask SizeClasses::join(const Amounts& size) {
   if (member == members_.end()) {
     const std::size_t at = class_for(key);
     member = members_.emplace(key, Member{at}).first;
+    if (!classes_[at].sizes.empty()) shared_ |= SizeMask{1} << at;
     classes_[at].sizes.push_back(key);
     if (offer_as_smallest(classes_[at].smallest, key)) build_steps();
   }
@@ -69,8 +70,7 @@ SizeMask SizeClasses::within(Amounts cap, const Amounts& used) const {
 SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::size_t types) const {
   if (all_ == 0) return 0;
   SizeMask mask = all_;
-  bool tight = false;
-  for (std::size_t type = 0; type < types; ++type) {
+  for_types(types, [&](std::size_t type) {
     const std::vector<Step>& steps = steps_[type];
     const Amount room = limit[type] - used[type];
     // A binary search without branches on the room, which no processor can predict.
@@ -78,16 +78,15 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::si
     for (std::size_t left = steps.size(); left > 1; left -= left / 2)
       step += static_cast<std::size_t>(step[left / 2].amount <= room) * (left / 2);
     mask &= step->mask & -static_cast<SizeMask>(step->amount <= room);
-    tight |= room < largest_[type];
-  }
+  });
+  if ((mask & uneven_) == 0) return mask;
   const auto fits = [&](const Size& size) {
     for (std::size_t type = 0; type < types; ++type) {
       if (size[type] > limit[type] - used[type]) return false;
     }
     return true;
   };
-  for (SizeMask doubtful = mask & uneven_ & -static_cast<SizeMask>(tight); doubtful != 0;
-       doubtful &= doubtful - 1) {
+  for (SizeMask doubtful = mask & uneven_; doubtful != 0; doubtful &= doubtful - 1) {
     const int at = std::countr_zero(doubtful);
     if (std::none_of(classes_[at].smallest.begin(), classes_[at].smallest.end(), fits))
       mask ^= SizeMask{1} << at;

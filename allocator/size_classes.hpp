@@ -28,6 +28,9 @@ class SizeClasses {
   /// Whether the masks from fitting() have gone out of date since this was last called.
   bool take_change();
 
+  /// The classes for which a set bit is proof, in all of this many resource types.
+  [[nodiscard]] SizeMask exact(std::size_t types) const { return counted_ == types ? ~shared_ : 0; }
+
   /// The classes with a size of at most `limit` - `used`.
   [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const {
     bool roomy = all_ != 0;
@@ -62,6 +65,7 @@ class SizeClasses {
   std::vector<std::vector<Step>> steps_;  // per resource type, ascending
   Amounts largest_;                       // the last step of each
   SizeMask all_ = 0;
+  SizeMask shared_ = 0;  // classes that have had several sizes at once
   SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
   std::vector<Class> classes_;
   std::map<Size, Member> members_;

@@ -94,6 +94,22 @@ TEST(UserLimit, RisesWithAnotherUsersContainers) {
   EXPECT_EQ(host.count(bob), 31);
 }
 
+TEST(UserLimit, FollowsASmallChangeOfTheClustersShape) {
+  Host host(0, {{.path = "a"}});
+  host.set_node(0, {.name = "large", .rack = "/rack", .capacity = {1000 * 1024, 1000, 0}});
+  must(host.allocator.set_queues(
+      std::vector<QueueSpec>{{.path = "root"}, {.path = "root.a", .user_limit_factor = 1}}));
+  const Resources all = host.allocator.label_total(kNoLabel);
+  must(host.allocator.set_limits(kNoLabel, std::vector<QueueLimits>{{all, all}, {{500 * 1024, 10, 0}, all}}));
+  const AppId app = host.submit("a", "ann", {.size = {1024, 167, 0}, .count = 9});
+  host.settle();
+  EXPECT_EQ(host.count(app), 3);
+  // Her 501 vcores become a smaller share than the limit's half of the memory.
+  host.set_node(1, {.name = "small", .rack = "/rack", .label = LabelId{1}, .capacity = {0, 5, 0}});
+  host.settle();
+  EXPECT_EQ(host.count(app), 4);
+}
+
 TEST(UserLimit, AHeldBackApplicationCountsOnlyBesideARunnableOne) {
   for (const bool has_runnable : {false, true}) {
     Host host(8, {{.path = "a", .min = 64, .user_limit_factor = 1, .minimum_user_limit_percent = 25}});
