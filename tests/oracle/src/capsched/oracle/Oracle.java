@@ -77,7 +77,8 @@ public final class Oracle {
       out.set("warnings", QueueReport.warnings(rm.capacityScheduler()));
       if (!apps.isEmpty()) {
         try (EngineGate gate = new EngineGate(rm)) {
-          out.set("apps", new Workload(rm, nodes).settle(apps, workload.path("events"), dir, gate));
+          Workload played = new Workload(rm, nodes, read(dir.resolve("heartbeats.json")));
+          out.set("apps", played.settle(apps, workload.path("events"), dir, gate));
         }
         PluginMetrics.read().ifPresent(metrics -> out.set("plugin", metrics));
       }
@@ -100,7 +101,7 @@ public final class Oracle {
       Path own = scratch.resolve("submission" + results.size());
       EmbeddedRm rm = EmbeddedRm.boot(dir, Workload.userGroups(List.of(app)), own);
       try {
-        ObjectNode result = new Workload(rm, Cluster.register(rm, cluster)).submit(app, 0);
+        ObjectNode result = new Workload(rm, Cluster.register(rm, cluster), JSON.missingNode()).submit(app, 0);
         if (result.has("queue") && QueueReport.queues(rm.capacityScheduler()).size() > out.get("queues").size()) {
           rm.updateFromRoot();
           result.set("queues", QueueReport.queues(rm.capacityScheduler()));

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
@@ -39,10 +41,13 @@ final class Workload {
   private static final long HORIZON_MS = 100_000;
   private final EmbeddedRm rm;
   private final List<RMNode> nodes;
+  private final Random jitter;
 
-  Workload(EmbeddedRm rm, List<RMNode> nodes) {
+  /** With a seed in `heartbeats`, the nodes report in a new random order in each round. */
+  Workload(EmbeddedRm rm, List<RMNode> nodes, JsonNode heartbeats) {
     this.rm = rm;
     this.nodes = nodes;
+    this.jitter = heartbeats.has("seed") ? new Random(heartbeats.get("seed").asLong()) : null;
   }
 
   /** The value of hadoop.user.group.static.mapping.overrides for these applications' users. */
@@ -170,7 +175,11 @@ final class Workload {
     int quiet = 0;
     int last = -1;
     while (quiet < nodes.size() + QUIET_ROUNDS) {
-      for (RMNode node : nodes) {
+      List<RMNode> round = new ArrayList<>(nodes);
+      if (jitter != null) {
+        Collections.shuffle(round, jitter);
+      }
+      for (RMNode node : round) {
         rm.post(new NodeUpdateSchedulerEvent(node));
         rm.drain();
       }
