@@ -11,6 +11,7 @@
 #include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/nodes.hpp"
+#include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -108,7 +109,7 @@ class Auditor {
   void check_preferences(const Ask& ask) {
     expect(std::ssize(ask.preferred->open) <= ask.proposed, "an ask's count of matches");
     if (ask.preferred->timer.mask != 0) ++seated_[&books_.delays];
-    if (ask.pending() > 0) seated_[&books_.asks_by_rack] += ask.preferred->left.racks.size();
+    if (ask.pending() > 0) seated_[&books_.asks_by_rack] += racks_to_watch(ask.preferred->left).size();
   }
 
   void check_holds(const Ask& ask) {

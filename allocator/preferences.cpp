@@ -10,6 +10,8 @@
 namespace capsched::alloc {
 namespace {
 
+constexpr const char* kAnyRack = "*";
+
 const RackDirectory& directory_of(Books& books) {
   if (books.racks) return *books.racks;
   RackDirectory& directory = books.racks.emplace();
@@ -102,7 +104,7 @@ void add_to_counts(Preferences& prefer, const Match& match, std::int64_t change)
 }
 
 void watch_racks(Books& books, Ask& ask, bool watching) {
-  for (const auto& [rack, wanted] : ask.preferred->left.racks) {
+  for (const std::string& rack : racks_to_watch(ask.preferred->left)) {
     std::map<std::uint64_t, Ask*>& asks = books.asks_by_rack[rack];
     if (watching) {
       asks[ask.serial] = &ask;
@@ -113,7 +115,29 @@ void watch_racks(Books& books, Ask& ask, bool watching) {
   }
 }
 
+void wake_watchers(Books& books, const Partition& partition, const Node& node, const std::string& rack) {
+  const auto watchers = books.asks_by_rack.find(rack);
+  if (watchers == books.asks_by_rack.end()) return;
+  for (const auto& [serial, ask] : watchers->second) {
+    const bool fits =
+        ask->parked_in == &partition.delayed && (node.among_emptiest.mask & ask->size_class) != 0;
+    if (fits && delay_has_passed(books, *ask, node)) unpark(*ask);
+  }
+}
+
 }  // namespace
+
+// An ask that may go anywhere waits for room only if the nodes that have it are in racks that it rules out.
+std::vector<std::string> racks_to_watch(const Preferences& prefer) {
+  std::vector<std::string> racks;
+  bool rules_out = false;
+  for (const auto& [rack, wanted] : prefer.racks) {
+    if (rack != kAnyRack) racks.push_back(rack);
+    rules_out |= !wanted.relax;
+  }
+  if ((prefer.relax && rules_out) || prefer.racks.contains(kAnyRack)) racks.emplace_back(kAnyRack);
+  return racks;
+}
 
 std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
   const auto rack = prefer.racks.find(node.rack);
@@ -223,13 +247,9 @@ void follow_pending(Books& books, Ask& ask) {
 void wake_for_freed_nodes(Books& books, Partition& partition) {
   for (const NodeId id : std::exchange(partition.freed, {})) {
     const Node* node = books.find(id);
-    const auto watchers = node == nullptr ? books.asks_by_rack.end() : books.asks_by_rack.find(node->rack);
-    if (watchers == books.asks_by_rack.end()) continue;
-    for (const auto& [serial, ask] : watchers->second) {
-      const bool fits =
-          ask->parked_in == &partition.delayed && (node->among_emptiest.mask & ask->size_class) != 0;
-      if (fits && delay_has_passed(books, *ask, *node)) unpark(*ask);
-    }
+    if (node == nullptr) continue;
+    wake_watchers(books, partition, *node, node->rack);
+    wake_watchers(books, partition, *node, kAnyRack);
   }
 }
 

@@ -12,6 +12,8 @@ namespace capsched::alloc {
 
 /// Which counts a container on the node would meet; nothing if `relax` rules the node out.
 std::optional<Locality> match_of(const Preferences& prefer, const Node& node);
+/// Its keys in Books::asks_by_rack.
+std::vector<std::string> racks_to_watch(const Preferences& prefer);
 /// How long the ask waits before it takes such a node. It must have preferences.
 Millis delay_before(Books& books, const Ask& ask, Locality locality);
 /// Whether that time has passed, or as many containers as it stands for have been placed meanwhile.

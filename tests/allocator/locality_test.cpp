@@ -114,6 +114,21 @@ TEST_F(Preferring, RefusesBadCountsGangsAndHeartbeats) {
   EXPECT_FALSE(host_.allocator.set_locality_delay({.heartbeat = -1}));
 }
 
+TEST(LocalityDelay, AnAskThatRulesOutPartOfARackWakesForRoomInAnother) {
+  Host host(4, {{"a", 64}});
+  host.load({{0, 8}, {3, 8}});
+  const AppId other = host.submit("a", "v", {.size = units(8)});
+  host.adopt(other, 2, units(8));
+  const Preferences prefer{.nodes = {{"n0", 1}}, .racks = {{kFirstRack, {1, false}}}};
+  const AppId app = host.submit("a", "u", {.size = units(1), .count = 1, .prefer = prefer});
+  host.settle(0);
+  host.settle(60'000);
+  EXPECT_EQ(host.wait(app).cause, WaitCause::kPreferredNodesFull);
+  host.finish(other, 1);
+  host.settle(61'000);
+  EXPECT_EQ(host.placement(app), (Placement{{2, 1}}));
+}
+
 TEST(LocalityDelay, InHadoopLastsLongerForEachBlacklistedRack) {
   for (const bool predicts : {false, true}) {
     Host host(8, {{"a", 64}}, Calculator::kDominant, predicts);
