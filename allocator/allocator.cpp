@@ -14,6 +14,7 @@
 #include "allocator/nodes.hpp"
 #include "allocator/preemption.hpp"
 #include "allocator/queues.hpp"
+#include "allocator/reservations.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/snapshot.hpp"
 #include "allocator/validate.hpp"
@@ -209,6 +210,7 @@ Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings&
   if (auto valid = alloc::validate(state_->books, settings); !valid) return valid.error();
   alloc::Books& books = state_->change();
   books.now = now;
+  alloc::end_reservations(books);
   const std::vector<alloc::Node*> lifted = alloc::lift_holds(books);
   PreemptionRound round = alloc::preempt(books, now, settings);
   alloc::restore_holds(books, lifted);
@@ -225,7 +227,8 @@ Resources Allocator::queue_usage(QueueId queue, LabelId label) const {
   const alloc::Partition* partition = state_->books.find(label);
   const std::size_t at = index_of(queue);
   const bool has_lane = partition != nullptr && at < partition->lanes.size() && partition->lanes[at];
-  return has_lane ? partition->lanes[at]->used.resources() : Resources::filled(state_->books.shares.types());
+  if (!has_lane) return Resources::filled(state_->books.shares.types());
+  return partition->lanes[at]->used.resources() - alloc::reserved_in(*partition->lanes[at]).sum.resources();
 }
 
 Resources Allocator::node_usage(NodeId node) const {

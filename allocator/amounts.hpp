@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "capsched/resources.hpp"
 
@@ -48,6 +49,7 @@ class Amounts {
   Amount& operator[](std::size_t type) { return data_[type]; }
   Amount operator[](std::size_t type) const { return data_[type]; }
   [[nodiscard]] Resources resources() const { return Resources(std::span<const Amount>(data_, size_)); }
+  [[nodiscard]] std::vector<Amount> first(std::size_t types) const { return {data_, data_ + types}; }
   bool operator==(const Amounts& other) const {
     bool same = size_ == other.size_;
     if (same && size_ != 0) for_types(size_, [&](std::size_t type) { same &= data_[type] == other[type]; });

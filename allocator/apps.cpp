@@ -10,6 +10,8 @@
 #include "allocator/holds.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/preferences.hpp"
+#include "allocator/reporting.hpp"
+#include "allocator/reservations.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -48,7 +50,10 @@ void take_terms(Books& books, App& app, const AppSpec& spec) {
   }
   if (app.blacklist != spec.blacklist) {
     app.blacklist = spec.blacklist;
-    for (auto& [key, ask] : app.asks) reconsider(books, ask);
+    for (auto& [key, ask] : app.asks) {
+      tally(books, ask);
+      reconsider(books, ask);
+    }
   }
   enter_admission(books, app);
   update_runnable(books, app);
@@ -149,10 +154,14 @@ void set_ask(Books& books, App& app, AskKey key, const AskSpec& spec) {
     ask.lane = &app_lane(books, app, partition);
     resize(books, ask, size);
   }
-  if (spec.gang) end_holds(books, ask);
+  if (spec.gang) {
+    end_holds(books, ask);
+    end_reservations(books, ask);
+  }
   ask.gang = spec.gang;
   set_preferences(books, ask, spec.prefer);
   set_counts(books, ask, spec.count, ask.proposed);
+  tally(books, ask);
   if (ask.pending() > 0) note_if_obstructing(books, ask);
   seat_ask(ask);
   drop_if_spent(ask);
@@ -175,6 +184,7 @@ void detach(Books& books, App& app) {
   for (auto& [key, ask] : app.asks) {
     reconsider(books, ask);
     end_holds(books, ask);
+    end_reservations(books, ask);
     for (const Slot slot : ask.containers.slots(books.containers)) refund(books, books.containers[slot]);
   }
   User& user = *app.user;

@@ -27,6 +27,7 @@ struct Preferred {
   std::map<Slot, Match> open;   ///< by unsettled proposal
   std::optional<Millis> since;  ///< when it first missed
   std::int64_t since_turn = 0;  ///< its label's `turns` at that time
+  std::int64_t misses = 0;      ///< reports that it has been offered before that; see reporting.hpp
   std::int64_t run = 0;         ///< containers in its racks since any node would have done
   Seat timer;                   ///< in Books::delays
 };

@@ -104,6 +104,26 @@ class Auditor {
       check_seat(&ask.lane->borrowing_asks, ask.borrowing, wants_to_borrow(ask) ? ask.size_class : 0);
     if (ask.preferred) check_preferences(ask);
     if (ask.holding) check_holds(ask);
+    if (ask.lane != nullptr) check_prediction(ask);
+  }
+
+  void check_prediction(const Ask& ask) {
+    const Partition& partition = *ask.lane->partition;
+    const bool counts =
+        partition.predicts_hadoop && ask.pending() > 0 && !ask.gang && !ask.packs && !ask.is_master();
+    if (counts) {
+      Contest& contest = contests_[&partition];
+      ++contest.asks;
+      contest.choosy += ask.preferred || !ask.app->blacklist.empty() ? 1 : 0;
+      contest.containers += ask.pending();
+      ++contest.by_size[ask.size.first(books_.shares.counted())];
+    }
+    expect(ask.reserved == std::ranges::count(partition.reserved, &ask, &Node::reserver) &&
+               ask.reserved <= (ask.gang ? 0 : ask.pending()),
+           "an ask's count of reserved nodes");
+    sum_for(ask.lane->user).add(ask.size, ask.reserved);
+    for (const QueueLane* lane = ask.lane->user->leaf; lane != nullptr; lane = lane->parent)
+      sum_for(lane).add(ask.size, ask.reserved);
   }
 
   void check_preferences(const Ask& ask) {
@@ -202,7 +222,8 @@ class Auditor {
     check_seat(&partition.spare_emptiest, node.among_spare_emptiest, spare);
     check_seat(&partition.spare_fullest, node.among_spare_fullest, spare);
     check_seat(&books_.holds, node.among_held, node.holder != nullptr ? kAnySize : 0);
-    expect(node.closed == (node.holder != nullptr), "its hold");
+    expect(int{node.closed} == int{node.holder != nullptr} + int{node.reserver != nullptr}, "its hold");
+    seated_[&partition.reserved] += node.reserver != nullptr ? 1 : 0;
     add_to_total(sum_for(&partition), node, 1);
     seated_[&partition.nodes] += keeps_containers(node.state) ? 1 : 0;
   }
@@ -293,6 +314,8 @@ class Auditor {
     check_ranking(partition.parked, &Ask::parking, "its list of waiting gangs");
     check_ranking(partition.spare_emptiest, &Node::among_spare_emptiest, "its order of empty nodes to lend");
     check_ranking(partition.spare_fullest, &Node::among_spare_fullest, "its order of full nodes to lend");
+    expect(partition.contest == contests_[&partition], "its tally of asks");
+    expect(partition.reserved.size() == seated_[&partition.reserved], "its list of reserved nodes");
     check_ranking(partition.delayed, &Ask::parking, "its list of delayed asks");
     for (const GangWatch& watch : partition.watches.by_shape) check_watch(partition, watch);
     for (const auto& lane : partition.lanes) {
@@ -313,6 +336,7 @@ class Auditor {
 
   const Books& books_;
   std::string subject_;
+  std::map<const Partition*, Contest> contests_;
   std::vector<std::string> faults_;
   std::size_t containers_ = 0;
   std::map<const void*, Amounts> sums_;

@@ -50,6 +50,9 @@ struct Ask {
   Seat seat;
   bool packs = false;      ///< it wants a custom resource, and so the fullest node
   bool overtaken = false;  ///< at a review of starvation, and since then served only through holds
+  bool contests = false;   ///< as tallied in the Contest of its label
+  bool is_choosy = false;
+  std::int64_t reserved = 0;  ///< nodes; see reservations.hpp
   Amounts size;
   std::unique_ptr<Preferred> preferred;
   std::unique_ptr<Holding> holding;
@@ -244,11 +247,12 @@ struct Node {
   std::uint32_t name_rank = 0;
   NodeId id{};
   NodeState state = NodeState::kRunning;
-  bool closed = false;     ///< it has a holder, and holds are not lifted
+  bool closed = false;     ///< it has a reserver, or a holder and holds are not lifted
   Ask* holder = nullptr;   ///< the starved ask that it is held for
   std::size_t domain = 0;  ///< in Books::topology, while there is one
   std::string name;
   std::string rack;
+  Ask* reserver = nullptr;
   Seat among_held;
   Seat among_spare_emptiest;
   Seat among_spare_fullest;
@@ -258,6 +262,15 @@ struct Node {
 struct RackDirectory {
   std::map<std::string, std::vector<Node*>> nodes;
   std::int64_t size = 0;
+};
+
+/// The pending asks on a label that take nodes as they report, other than masters.
+struct Contest {
+  std::int64_t asks = 0;
+  std::int64_t choosy = 0;  ///< with a preference or a blacklist
+  WideSum containers = 0;
+  std::map<std::vector<Amount>, std::int64_t> by_size;
+  bool operator==(const Contest&) const = default;
 };
 
 /// One label's nodes and queue lanes.
@@ -275,13 +288,10 @@ struct Partition {
   bool predicts_hadoop = false;  ///< as in the settings
   /// If so, the classes that can be in the way: all that an ask other than a gang has had.
   SizeMask obstructing = 0;
-  std::int64_t most_asked = 1;                    ///< the highest count that such an ask has had
   Ranking<Ask> parked;                            ///< gangs that found no room, by the memory that they need
   std::vector<std::unique_ptr<QueueLane>> lanes;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                ///< by queue; empty until set
   GangWatches watches;
-  Amounts
-      smallest_node;  ///< the least of each resource on one of its nodes; known when Books::largest_node is
   std::int64_t nodes = 0;  ///< that keep containers
   std::int64_t turns = 0;  ///< won by asks for this label
   Ranking<Ask> delayed;  ///< asks that found only nodes that they may not take, by the turn that changes that
@@ -292,8 +302,13 @@ struct Partition {
   Ranking<Node, 1> spare_emptiest;  ///< a lender's nodes, each with the borrower's classes that fit on it
   Ranking<Node, 1> spare_fullest;
 
+  // Only to predict Hadoop; see reporting.hpp.
+  Contest contest;
+  std::size_t next_report = 0;                             ///< a node's id
+  std::vector<Node*> reserved;                             ///< the oldest first
   bool ended = false;                                      ///< a container has ended since the last decision
   Millis quiet_from = std::numeric_limits<Millis>::min();  ///< the patience after the last end
+
   bool churned = false;  ///< a container has ended since the last review of starvation
   Millis next_review = std::numeric_limits<Millis>::min();
   std::uint64_t next_winner = 0;  ///< its number in a review that has found nobody yet; else 0
@@ -360,7 +375,7 @@ struct Books {
   } round;                   ///< see heartbeats.hpp
   LocalityDelay locality_delay;
   std::optional<RackDirectory> racks;                                 ///< built when a preference needs it
-  std::map<std::string, std::map<std::uint64_t, Ask*>> asks_by_rack;  ///< that are pending and name it
+  std::map<std::string, std::map<std::uint64_t, Ask*>> asks_by_rack;  ///< that are pending and watch it
   Ranking<Ask> delays;              ///< by the time when a further node will do
   Ranking<Node> holds;              ///< by the time when they lapse
   std::set<NodeId> holds_to_check;  ///< held nodes that have room, or where a container has ended

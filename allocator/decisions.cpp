@@ -12,6 +12,8 @@
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
+#include "allocator/reporting.hpp"
+#include "allocator/reservations.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/search.hpp"
 #include "allocator/starvation.hpp"
@@ -91,7 +93,8 @@ void serve_one(Books& books, Turn turn, Batch& batch) {
   Ask& ask = *turn.ask;
   Partition& partition = *turn.node->partition;
   // A borrower has met its preferences in the search.
-  if (ask.preferred && &partition == ask.lane->partition) turn.node = take_turn_at(books, ask, partition);
+  if (ask.preferred && turn.kind == Turn::Kind::kChosen && &partition == ask.lane->partition)
+    turn.node = take_turn_at(books, ask, partition);
   if (turn.node == nullptr) return park_until_delay_ends(books, ask);
   propose_in_turn(books, ask, partition, batch, [&](std::int64_t) { return turn.node; });
 }
@@ -129,6 +132,7 @@ bool serve_claim(Books& books, const Claim& claim, std::size_t most, Batch& batc
 
 // The room that preemption has cleared goes to its claims before anybody has a turn.
 void serve_claims(Books& books, std::size_t most, Batch& batch) {
+  end_reservations(books);
   const std::vector<Node*> lifted = lift_holds(books);
   books.claims.ready = false;
   free_held_room(books);
@@ -152,12 +156,15 @@ bool fill_batch(Books& books, std::size_t most, Batch& batch) {
   while (batch.proposals.size() < most) {
     wake_unblocked(books);
     if (!table_has_room(books, 1)) return false;
-    const Turn turn = whose_turn(books);
+    Turn turn = whose_turn(books);
     if (turn.ask == nullptr) return false;
+    const bool borrows = turn.node->partition != turn.ask->lane->partition;
+    if (!borrows && follows_reports(books, *turn.node->partition)) turn = turn_at_next_report(books, turn);
     Ask& ask = *turn.ask;
-    const bool borrows = turn.node->partition != ask.lane->partition;
     if (!borrows && over_user_limit(books, *ask.lane->user)) {
       block_user(books, *ask.lane->user);
+    } else if (turn.kind == Turn::Kind::kReserves) {
+      reserve(books, *turn.node, ask);
     } else if (ask.gang) {
       serve_gang(books, ask, batch);
       // The rest of the gang waits for the host's answer, and must not lose its turn by that.

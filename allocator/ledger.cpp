@@ -7,6 +7,8 @@
 #include "allocator/holds.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
+#include "allocator/reporting.hpp"
+#include "allocator/reservations.hpp"
 #include "core/prefetch.hpp"
 
 namespace capsched::alloc {
@@ -127,6 +129,7 @@ void unbook(Books& books, Slot slot) {
   }
   prefetch_until(container.payer->leaf, &container.payer->leaf->members);
   __builtin_prefetch(&container.ask->app->memory);
+  if (!container.node->partition->reserved.empty()) end_reservations(books, *container.node->partition);
   refund(books, container);
   add_to_node_and_app(books, container, -1);
   if (container.node->holder != nullptr) books.holds_to_check.insert(container.node->id);
@@ -159,23 +162,26 @@ void refund(Books& books, Container& container) {
 void note_if_obstructing(Books& books, const Ask& ask) {
   Partition& partition = *ask.lane->partition;
   if (!partition.predicts_hadoop || ask.gang) return;
-  partition.most_asked = std::max(partition.most_asked, ask.count);
   if ((partition.obstructing & ask.size_class) != 0) return;
   partition.obstructing |= ask.size_class;
   mark_lanes_stale(books, partition);
 }
 
 void set_counts(Books& books, Ask& ask, std::int64_t count, std::int64_t proposed) {
-  const bool asked = ask.pending() > 0;
+  const std::int64_t before = ask.pending();
+  const bool asked = before > 0;
   ask.count = count;
   ask.proposed = proposed;
+  if (ask.contests) ask.lane->partition->contest.containers += ask.pending() - before;
   if (ask.holding) end_holds(books, ask, ask.pending());
+  if (ask.reserved > 0) end_reservations(books, ask, ask.pending());
   if (ask.app->order == AppOrder::kFairBySize) seat_lanes(*ask.app);
   if (asked == (ask.pending() > 0)) return;
   ask.holding.reset();
   ask.overtaken = false;
   ask.missed_loans = 0;
   if (ask.preferred) follow_pending(books, ask);
+  tally(books, ask);
   update_size_class(books, ask);
   seat_ask(ask);
   App& app = *ask.app;

@@ -39,15 +39,10 @@ void rank_names(Books& books) {
 
 void measure_node_sizes(Books& books) {
   Amounts& largest = books.largest_node = Amounts(books.shares.types());
-  for (const auto& partition : books.partitions) partition->smallest_node = {};
   for (const auto& node : books.nodes) {
     if (!node) continue;
-    Amounts& smallest = node->partition->smallest_node;
-    if (smallest.size() == 0) smallest = node->capacity;
-    for (std::size_t type = 0; type < largest.size(); ++type) {
+    for (std::size_t type = 0; type < largest.size(); ++type)
       largest[type] = std::max(largest[type], node->capacity[type]);
-      smallest[type] = std::min(smallest[type], node->capacity[type]);
-    }
   }
 }
 
@@ -104,6 +99,12 @@ void refresh_nodes(Books& books) {
 bool has_room(const Books& books, const Node& node, const Amounts& size) {
   bool fits = true;
   for_types(books.shares.counted(), [&](std::size_t type) { fits &= size[type] <= free_on(node, type); });
+  return fits;
+}
+
+bool is_large_enough(const Books& books, const Node& node, const Amounts& size) {
+  bool fits = true;
+  for_types(books.shares.counted(), [&](std::size_t type) { fits &= size[type] <= node.capacity[type]; });
   return fits;
 }
 

@@ -29,6 +29,8 @@ Node* choose_node(const Books& books, const Ask& ask, const Partition& partition
 const Seat& seat_for(const Node& node, const Ask& ask);
 /// Whether the node has that much free, whatever its label and state.
 bool has_room(const Books& books, const Node& node, const Amounts& size);
+/// Whether it would if it were empty.
+bool is_large_enough(const Books& books, const Node& node, const Amounts& size);
 /// How many of the ask's containers the node could take. The result is small enough to add up.
 std::int64_t containers_that_fit(const Books& books, const Node& node, const Ask& ask);
 /// The same for a node that has room for one, whatever its label and state.

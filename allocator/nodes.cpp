@@ -8,6 +8,7 @@
 #include "allocator/holds.hpp"
 #include "allocator/ledger.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/reservations.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -92,6 +93,7 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
   if (!relabelled && node.state == spec.state && node.capacity == capacity) return {};
 
   end_hold(books, node);
+  end_reservations(books, *node.partition);
   if (relabelled || !takes_containers(spec.state)) withdraw_proposals(books, node);
   std::vector<RunningContainer> lost;
   if (!keeps_containers(spec.state)) lost = lose_containers(books, node);
@@ -107,6 +109,7 @@ std::vector<RunningContainer> set_node(Books& books, NodeId id, const NodeSpec& 
 
 std::vector<RunningContainer> remove_node(Books& books, Node& node) {
   end_hold(books, node);
+  end_reservations(books, *node.partition);
   withdraw_proposals(books, node);
   std::vector<RunningContainer> lost = lose_containers(books, node);
   count_node(books, node, -1);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "allocator/node_index.hpp"
-#include "allocator/reservations.hpp"
+#include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -20,12 +20,13 @@ bool gets_past_user_limit(const Books& books, const UserLane& user) {
          !books.shares.less(limit_of(books, user), (*home)->used, books.cluster_total);
 }
 
-// Hadoop knows no gangs, and refuses a request that is larger than all its nodes before it can wait.
+// Hadoop knows no gangs, and refuses a request that is larger than all its nodes before it can wait. One with
+// reserved nodes could give them up, so it never lacks room under a limit.
 bool waits_in_hadoop(const Books& books, const Ask& ask) {
   for (std::size_t type = 0; type < books.shares.counted(); ++type) {
     if (ask.size[type] > books.largest_node[type]) return false;
   }
-  return !ask.gang;
+  return !ask.gang && ask.reserved == 0 && !is_delayed(ask);
 }
 
 // For the first ask of all. Whether the label's room is too small for it, and no queue above it has less.
@@ -42,11 +43,10 @@ bool keeps_all_room(const Books& books, const Ask& ask) {
 }
 
 // The search's answer, if the first ask in line settles it. Most do.
-std::optional<Turn> first_in_line(const Books& books, const Partition& partition, Rivalry* rivalry) {
+std::optional<Turn> first_in_line(const Books& books, const Partition& partition, const NodeOffer* offer) {
   const QueueLane* lane = partition.root();
   SizeMask refused = partition.obstructing & ~lane->within_max;
-  const SizeMask reserving = reserving_classes(books, partition);
-  SizeMask wanted = partition.emptiest.mask() | reserving | refused;
+  SizeMask wanted = sought(partition, offer) | refused;
   while (!lane->children.empty()) {
     const QueueLane* first = nullptr;
     lane->children.find(wanted, [&](const auto& child) { return (first = child.item) != nullptr; });
@@ -58,7 +58,7 @@ std::optional<Turn> first_in_line(const Books& books, const Partition& partition
   }
   if ((lane->limited() & refused) != 0) return std::nullopt;
   const Turn turn = first_in_leaf(lane->users, wanted, [&](Ask& ask) {
-    return (ask.size_class & (refused | reserving)) != 0 ? Turn{&ask} : turn_of(books, ask, rivalry);
+    return (ask.size_class & refused) != 0 ? Turn{&ask} : turn_of(books, ask, offer);
   });
   if (turn.node != nullptr) return turn;
   return turn.ask != nullptr && keeps_all_room(books, *turn.ask) ? std::optional(Turn{}) : std::nullopt;
@@ -68,13 +68,12 @@ std::optional<Turn> first_in_line(const Books& books, const Partition& partition
 // the one with the lower dominant share whole, even where the other is lower in some resource.
 class Walk {
  public:
-  Walk(const Books& books, const Partition& partition, Rivalry* rivalry, const QueueLane* own_leaf)
+  Walk(const Books& books, const Partition& partition, const NodeOffer* offer, const QueueLane* own_leaf)
       : books_(books),
         partition_(partition),
-        rivalry_(rivalry),
+        offer_(offer),
         own_leaf_(own_leaf),
-        reserving_(reserving_classes(books, partition)),
-        wanted_(partition.emptiest.mask() | reserving_) {}
+        wanted_(sought(partition, offer)) {}
 
   ObstructedSearch run() {
     visit(*partition_.root(), partition_.root()->max, kAnySize);
@@ -153,13 +152,12 @@ class Walk {
     };
     const auto stalls = [&](const Ask& ask) {
       const std::optional<QueueRefusal> refusal = queue_refusal(ask, 1);
-      return !ask.gang && refusal && !refusal->by_capability && choose_node(books_, ask) != nullptr &&
-             !over_user_limit(books_, *ask.lane->user);
+      return !ask.gang && !is_delayed(ask) && refusal && !refusal->by_capability &&
+             choose_node(books_, ask) != nullptr && !over_user_limit(books_, *ask.lane->user);
     };
     Turn turn = first_in_leaf(leaf.users, (wanted_ & allowed) | too_large, [&](Ask& ask) {
       if (!fits(ask, limit, leaf.used)) return obstructs(ask) ? Turn{&ask} : Turn{};
-      if ((ask.size_class & reserving_) != 0) return reserves_all(books_, ask) ? Turn{&ask} : Turn{};
-      const Turn own = turn_of(books_, ask, rivalry_);
+      const Turn own = turn_of(books_, ask, offer_);
       return own.ask == nullptr && stalls(ask) ? Turn{&ask} : own;
     });
     const Turn limited = first_in_leaf(leaf.limited_users, too_large, [&](Ask& ask) {
@@ -179,33 +177,24 @@ class Walk {
   }
 
   void note_obstacle(const Ask& ask, bool within_limit) {
-    const WaitCause cause = !within_limit                         ? WaitCause::kRoomKept
-                            : choose_node(books_, ask) == nullptr ? WaitCause::kNodesReserved
-                                                                  : WaitCause::kStalled;
+    const WaitCause cause = within_limit ? WaitCause::kStalled : WaitCause::kRoomKept;
     const bool is_own = ask.lane->user->leaf == own_leaf_ && (within_limit || queue_refusal(ask, 1));
     if (result_.obstacle == nullptr || cause == WaitCause::kStalled || is_own) result_ = {{}, &ask, cause};
   }
 
   const Books& books_;
   const Partition& partition_;
-  Rivalry* rivalry_;
+  const NodeOffer* offer_;
   const QueueLane* own_leaf_;
-  SizeMask reserving_;
   SizeMask wanted_;
   ObstructedSearch result_;
 };
 
 }  // namespace
 
-bool may_be_obstructed(const Books& books, const Partition& partition) {
-  const QueueLane* root = partition.root();
-  return root != nullptr &&
-         (root->is_capped() || (root->seat.mask & reserving_classes(books, partition)) != 0);
-}
-
-Turn turn_past_obstacles(const Books& books, const Partition& partition, Rivalry* rivalry) {
-  const std::optional<Turn> turn = first_in_line(books, partition, rivalry);
-  return turn ? *turn : Walk(books, partition, rivalry, nullptr).run().turn;
+Turn turn_past_obstacles(const Books& books, const Partition& partition, const NodeOffer* offer) {
+  const std::optional<Turn> turn = first_in_line(books, partition, offer);
+  return turn ? *turn : Walk(books, partition, offer, nullptr).run().turn;
 }
 
 ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,
@@ -214,8 +203,7 @@ ObstructedSearch search_with_obstacles(const Books& books, const Partition& part
 }
 
 bool is_stalled(const Books& books, const Partition& partition) {
-  return may_be_obstructed(books, partition) &&
-         search_with_obstacles(books, partition).cause == WaitCause::kStalled;
+  return may_be_obstructed(partition) && search_with_obstacles(books, partition).cause == WaitCause::kStalled;
 }
 
 }  // namespace capsched::alloc

@@ -13,9 +13,11 @@ struct ObstructedSearch {
 };
 
 /// Whether any ask on the label can be in another's way. Only then are the next two needed.
-bool may_be_obstructed(const Books& books, const Partition& partition);
+inline bool may_be_obstructed(const Partition& partition) {
+  return partition.root() != nullptr && partition.root()->is_capped();
+}
 
-Turn turn_past_obstacles(const Books& books, const Partition& partition, Rivalry* rivalry);
+Turn turn_past_obstacles(const Books& books, const Partition& partition, const NodeOffer* offer);
 
 /// The same search, for what it meets. An obstacle in `own_leaf` is the one to name.
 ObstructedSearch search_with_obstacles(const Books& books, const Partition& partition,

@@ -38,6 +38,16 @@ std::int64_t misses_before_anywhere(const LocalityDelay& delay, const Ask& ask, 
 
 std::int64_t node_count(Books& books) { return std::max<std::int64_t>(1, directory_of(books).size); }
 
+std::int64_t misses_before(Books& books, const Ask& ask, Locality locality) {
+  if (locality == Locality::kNode) return 0;
+  const LocalityDelay& delay = books.locality_delay;
+  const std::int64_t nodes = node_count(books);
+  std::int64_t misses = ask.preferred->left.relax ? misses_before_anywhere(delay, ask, nodes) : kUnlimited;
+  // Once any node will do, so will one in a preferred rack.
+  if (locality == Locality::kRack) misses = std::min<std::int64_t>(misses, delay.node);
+  return std::clamp<std::int64_t>(misses, 0, nodes);
+}
+
 // The nodes whose heartbeats reach the application in Hadoop, which counts no miss in a blacklisted rack.
 std::int64_t nodes_heard(Books& books, const App& app) {
   std::int64_t nodes = node_count(books);
@@ -49,19 +59,16 @@ std::int64_t nodes_heard(Books& books, const App& app) {
   return std::max<std::int64_t>(1, nodes);
 }
 
-std::int64_t misses_before(Books& books, const Ask& ask, Locality locality) {
-  if (locality == Locality::kNode) return 0;
-  const LocalityDelay& delay = books.locality_delay;
-  const std::int64_t nodes = node_count(books);
-  std::int64_t misses = ask.preferred->left.relax ? misses_before_anywhere(delay, ask, nodes) : kUnlimited;
-  // Once any node will do, so will one in a preferred rack.
-  if (locality == Locality::kRack) misses = std::min<std::int64_t>(misses, delay.node);
-  return std::clamp<std::int64_t>(misses, 0, nodes) * nodes / nodes_heard(books, *ask.app);
+Millis time_for(Books& books, const Ask& ask, std::int64_t misses) {
+  const std::int64_t nodes = nodes_heard(books, *ask.app);
+  return after(times(misses, books.locality_delay.heartbeat), nodes - 1) / nodes;
 }
 
-bool delay_has_passed(Books& books, const Ask& ask, const Node& node) {
-  const std::optional<Locality> match = match_of(ask.preferred->left, node);
-  return match && has_waited_for(books, ask, *match);
+bool has_missed(Books& books, const Ask& ask, std::int64_t misses) {
+  const Preferred& preferred = *ask.preferred;
+  const std::int64_t passed =
+      preferred.since ? ask.lane->partition->turns - preferred.since_turn : preferred.misses;
+  return passed >= misses || time_waited(books, ask) >= time_for(books, ask, misses);
 }
 
 // The nearest kind of node that the ask must still wait for.
@@ -77,13 +84,13 @@ void set_timer(Books& books, Ask& ask, std::optional<Millis> at) {
 
 void end_wait(Books& books, Ask& ask) {
   ask.preferred->since.reset();
-  ask.preferred->run = 0;
+  ask.preferred->run = ask.preferred->misses = 0;
   set_timer(books, ask, std::nullopt);
 }
 
 void go_on_waiting(Books& books, Ask& ask) {
   Preferred& preferred = *ask.preferred;
-  if (!preferred.since) preferred.since_turn = ask.lane->partition->turns;
+  if (!preferred.since) preferred.since_turn = ask.lane->partition->turns - preferred.misses;
   const Millis since = preferred.since.value_or(books.now);
   preferred.since = since;
   const std::optional<Locality> step = next_step(books, ask);
@@ -93,9 +100,9 @@ void go_on_waiting(Books& books, Ask& ask) {
 // Once any node will do, Hadoop's ask takes those that report, and only so many of them are in the rack.
 bool rack_restarts_wait(Books& books, Ask& ask, const Node& node) {
   if (!books.locality_delay.rack_resets) return false;
+  if (books.settings.predicts_hadoop) return is_local_in_hadoop(books, ask, node);
   if (!ask.preferred->left.relax || !has_waited_for(books, ask, Locality::kAnywhere)) return true;
-  return ++ask.preferred->run * std::ssize(directory_of(books).nodes.at(node.rack)) >=
-         nodes_heard(books, *ask.app);
+  return ++ask.preferred->run * std::ssize(directory_of(books).nodes.at(node.rack)) >= node_count(books);
 }
 
 void add_to_counts(Preferences& prefer, const Match& match, std::int64_t change) {
@@ -149,15 +156,23 @@ std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
 }
 
 Millis delay_before(Books& books, const Ask& ask, Locality locality) {
-  const std::int64_t nodes = node_count(books);
-  return after(times(misses_before(books, ask, locality), books.locality_delay.heartbeat), nodes - 1) / nodes;
+  return time_for(books, ask, misses_before(books, ask, locality));
 }
 
 bool has_waited_for(Books& books, const Ask& ask, Locality locality) {
-  const Preferred& preferred = *ask.preferred;
-  const std::int64_t passed = preferred.since ? ask.lane->partition->turns - preferred.since_turn : 0;
-  return passed >= misses_before(books, ask, locality) ||
-         time_waited(books, ask) >= delay_before(books, ask, locality);
+  return has_missed(books, ask, misses_before(books, ask, locality));
+}
+
+bool is_local_in_hadoop(Books& books, const Ask& ask, const Node& node) {
+  const std::optional<Locality> match = match_of(ask.preferred->left, node);
+  return match == Locality::kNode ||
+         (match == Locality::kRack &&
+          has_missed(books, ask, std::clamp<std::int64_t>(books.locality_delay.node, 0, node_count(books))));
+}
+
+bool delay_has_passed(Books& books, const Ask& ask, const Node& node) {
+  const std::optional<Locality> match = match_of(ask.preferred->left, node);
+  return match && has_waited_for(books, ask, *match);
 }
 
 Millis time_waited(const Books& books, const Ask& ask) {
@@ -209,6 +224,7 @@ Locality use_match(Books& books, Ask& ask, Slot proposal) {
   const bool restarts =
       locality == Locality::kNode || (locality == Locality::kRack && rack_restarts_wait(books, ask, node));
   add_to_counts(preferred.left, preferred.open[proposal] = {locality, node.name, node.rack}, -1);
+  preferred.misses += books.settings.predicts_hadoop ? 1 : 0;
   if (restarts) end_wait(books, ask);
   return locality;
 }

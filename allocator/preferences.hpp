@@ -10,6 +10,9 @@
 
 namespace capsched::alloc {
 
+/// Whether its wait for a preferred node has begun. From then on it holds up nobody.
+inline bool is_delayed(const Ask& ask) { return ask.preferred && ask.preferred->since; }
+
 /// Which counts a container on the node would meet; nothing if `relax` rules the node out.
 std::optional<Locality> match_of(const Preferences& prefer, const Node& node);
 /// Its keys in Books::asks_by_rack.
@@ -18,6 +21,10 @@ std::vector<std::string> racks_to_watch(const Preferences& prefer);
 Millis delay_before(Books& books, const Ask& ask, Locality locality);
 /// Whether that time has passed, or as many containers as it stands for have been placed meanwhile.
 bool has_waited_for(Books& books, const Ask& ask, Locality locality);
+/// Whether the ask may take the node by now, as far as its preferences go.
+bool delay_has_passed(Books& books, const Ask& ask, const Node& node);
+/// Hadoop takes a node of a preferred rack as any other until the rack's own delay has passed.
+bool is_local_in_hadoop(Books& books, const Ask& ask, const Node& node);
 /// Since it first missed, or 0.
 Millis time_waited(const Books& books, const Ask& ask);
 

@@ -1,33 +1,71 @@
 #include "allocator/reservations.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "allocator/rules.hpp"
+#include "allocator/demand_index.hpp"
+#include "allocator/ledger.hpp"
+#include "allocator/node_index.hpp"
 
 namespace capsched::alloc {
+namespace {
 
-// Nodes that are too small for an ask are not reserved, so only a size that fits on each can take all room.
-SizeMask reserving_classes(const Books& books, const Partition& partition) {
-  const QueueLane& root = *partition.root();
-  const SizeMask without_node = partition.obstructing & ~partition.emptiest.mask();
-  if (books.now < partition.quiet_from || without_node == 0 || partition.smallest_node.size() == 0) return 0;
-  const Amounts none(root.max.size());
-  Amounts room_each = none;
-  for (std::size_t type = 0; type < books.shares.counted(); ++type)
-    room_each[type] = (root.max[type] - root.used[type]) / partition.most_asked;
-  return without_node & partition.sizes.fitting(partition.smallest_node, none) &
-         ~partition.sizes.fitting(room_each, none);
+void book_reservation(Books& books, Node& node, Ask& ask, Amount sign) {
+  node.reserver = sign > 0 ? &ask : nullptr;
+  node.closed = sign > 0;
+  seat_node(books, node);
+  node.partition->room_grew |= sign < 0;
+  ask.reserved += sign;
+  add_usage(books, *ask.lane->user, ask.size, sign);
+  follow_queue_room(books, *ask.lane->user->leaf);
 }
 
-bool reserves_all(const Books& books, const Ask& ask) {
-  if (ask.gang || ask.preferred || !ask.app->blacklist.empty()) return false;
-  const QueueLane& root = *ask.lane->partition->root();
-  std::int64_t count = ask.pending();
-  for (std::size_t type = 0; type < books.shares.counted(); ++type) {
-    if (ask.size[type] > 0) count = std::min(count, (root.max[type] - root.used[type]) / ask.size[type]);
+template <class Counts>
+Reserved sum_of_reservations(const Partition& partition, const Counts& counts) {
+  Reserved reserved{Amounts(partition.total.size())};
+  for (const Node* node : partition.reserved) {
+    if (!counts(*node->reserver->lane->user)) continue;
+    reserved.sum.add(node->reserver->size);
+    reserved.node = node;
   }
-  return count > 0 && count < ask.pending() && !over_user_limit(books, *ask.lane->user) &&
-         !user_refusal_after(books, ask, count - 1);
+  return reserved;
+}
+
+}  // namespace
+
+void reserve(Books& books, Node& node, Ask& ask) {
+  node.partition->reserved.push_back(&node);
+  book_reservation(books, node, ask, 1);
+}
+
+void end_reservations(Books& books, Ask& ask, std::int64_t most) {
+  if (ask.reserved <= most) return;
+  std::vector<Node*>& nodes = ask.lane->partition->reserved;
+  for (auto node = nodes.rbegin(); ask.reserved > most; ++node) {
+    if ((*node)->reserver == &ask) book_reservation(books, **node, ask, -1);
+  }
+  std::erase_if(nodes, [](const Node* node) { return node->reserver == nullptr; });
+}
+
+void end_reservations(Books& books, Partition& partition) {
+  for (Node* node : std::exchange(partition.reserved, {}))
+    book_reservation(books, *node, *node->reserver, -1);
+}
+
+void end_reservations(Books& books) {
+  for (const auto& partition : books.partitions) end_reservations(books, *partition);
+}
+
+Reserved reserved_in(const QueueLane& lane) {
+  return sum_of_reservations(*lane.partition, [&](const UserLane& user) {
+    const QueueLane* above = user.leaf;
+    while (above != nullptr && above != &lane) above = above->parent;
+    return above != nullptr;
+  });
+}
+
+Reserved reserved_by(const UserLane& user) {
+  return sum_of_reservations(*user.leaf->partition, [&](const UserLane& other) { return &other == &user; });
 }
 
 }  // namespace capsched::alloc

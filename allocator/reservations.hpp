@@ -1,17 +1,27 @@
-// When stock Hadoop's reservations of nodes take all the room of a label; see AllocatorSettings.
+// The nodes that stock Hadoop reserves for an ask that does not fit on them; see AllocatorSettings.
 //
-// Hadoop reserves a node for each container that fits on none, and counts that as usage. Where containers
-// come and go, reservations are soon served, and holds.hpp stands for them. On a quiet label they stay.
+// Such a node takes nothing else, and the container counts as used by the ask's user and queues. Where
+// containers come and go, holds stand in for this, so the first end on a label ends all its reservations.
 #pragma once
+
+#include <cstdint>
 
 #include "allocator/books.hpp"
 
 namespace capsched::alloc {
 
-/// The classes for which reserves_all can hold. The label must have a root.
-SizeMask reserving_classes(const Books& books, const Partition& partition);
+void reserve(Books& books, Node& node, Ask& ask);
+/// Leaves the ask that many, the oldest.
+void end_reservations(Books& books, Ask& ask, std::int64_t most = 0);
+void end_reservations(Books& books, Partition& partition);
+void end_reservations(Books& books);
 
-/// For an ask of such a class that the queues have room for.
-bool reserves_all(const Books& books, const Ask& ask);
+/// The part of some usage that is only reserved.
+struct Reserved {
+  Amounts sum;
+  const Node* node = nullptr;  ///< one of those concerned
+};
+Reserved reserved_in(const QueueLane& lane);
+Reserved reserved_by(const UserLane& user);
 
 }  // namespace capsched::alloc

@@ -1,5 +1,7 @@
 #include "allocator/search.hpp"
 
+#include <utility>
+
 #include "allocator/node_index.hpp"
 #include "allocator/obstruction.hpp"
 #include "allocator/rules.hpp"
@@ -10,11 +12,11 @@ namespace {
 // Users at their limit cross it back and forth with most containers of their leaf, and passing over a few
 // costs less than taking them out of the index each time. They get the turn, and so are taken out, if there
 // are more of them or the leaf has nobody else.
-Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting, Rivalry* rivalry) {
+Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting, const NodeOffer* offer) {
   constexpr int kMostPassedOver = 4;
   prefetch_until(&leaf, &leaf.members);
   int passed_over = 0;
-  const auto test = [&](Ask& ask) { return turn_of(books, ask, rivalry); };
+  const auto test = [&](Ask& ask) { return turn_of(books, ask, offer); };
   const auto passes_over = [&](const UserLane& user) {
     const bool passed = leaf.limits_users && passed_over < kMostPassedOver && over_user_limit(books, user);
     passed_over += passed ? 1 : 0;
@@ -24,19 +26,18 @@ Turn turn_in_leaf(const Books& books, const QueueLane& leaf, SizeMask fitting, R
   return turn.ask != nullptr || passed_over == 0 ? turn : first_in_leaf(leaf.users, fitting, test);
 }
 
-Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting, Rivalry* rivalry) {
-  if (lane.children.empty()) return turn_in_leaf(books, lane, fitting, rivalry);
+Turn turn_in_queue(const Books& books, const QueueLane& lane, SizeMask fitting, const NodeOffer* offer) {
+  if (lane.children.empty()) return turn_in_leaf(books, lane, fitting, offer);
   Turn turn;
   lane.children.find(fitting, [&](const auto& child) {
-    turn = turn_in_queue(books, *child.item, fitting & child.mask, rivalry);
+    turn = turn_in_queue(books, *child.item, fitting & child.mask, offer);
     return turn.ask != nullptr;
   });
   return turn;
 }
 
 // The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
-Turn turn_from_root(const Books& books, const QueueLane& root, SizeMask fitting, Rivalry* rivalry) {
-  if (rivalry != nullptr) return turn_in_queue(books, root, fitting, rivalry);
+Turn turn_from_root(const Books& books, const QueueLane& root, SizeMask fitting) {
   const QueueLane* lane = &root;
   SizeMask allowed = fitting;
   while ((lane->children.mask() & allowed) != 0) {
@@ -68,27 +69,30 @@ Rank rank_of(const Partition& partition) {
 
 }  // namespace
 
-Turn turn_of(const Books& books, Ask& ask, Rivalry* rivalry) {
-  const bool refused = !within_queues(ask) || (!books.holds.empty() && kept_refusal(ask, 1));
-  Node* node = refused ? nullptr : choose_node(books, ask);
-  return node == nullptr || (rivalry != nullptr && !rivalry->admits(ask, *node)) ? Turn{} : Turn{&ask, node};
+bool comes_before(const Ask* a, const Ask* b) {
+  const QueueLane* of_a = a->lane->user->leaf;
+  const QueueLane* of_b = b->lane->user->leaf;
+  if (of_a == of_b) return std::pair(a->app->rank(), a->rank()) < std::pair(b->app->rank(), b->rank());
+  while (of_a->parent != of_b->parent) {
+    const QueueLane*& deeper = of_a->parent->queue->id > of_b->parent->queue->id ? of_a : of_b;
+    deeper = deeper->parent;
+  }
+  return of_a->rank < of_b->rank;
 }
 
-Turn turn_on_label(const Books& books, const Partition& partition) {
-  const SizeMask fitting = fitting_and_wanted(partition);
-  if (fitting == 0) return {};
-  const auto search = [&](Rivalry* rivalry) {
-    return may_be_obstructed(books, partition) ? turn_past_obstacles(books, partition, rivalry)
-                                               : turn_from_root(books, *partition.root(), fitting, rivalry);
-  };
-  Turn turn = search(nullptr);
-  if (turn.ask == nullptr || !partition.predicts_hadoop) return turn;
-  for (Rivalry rivalry; rivalry.open_against(*turn.ask, *turn.node);) {
-    const Turn rival = search(&rivalry);
-    if (rival.ask == nullptr || rivalry.gave_up()) break;
-    turn = rival;
-  }
-  return turn;
+Turn turn_of(const Books& books, Ask& ask, const NodeOffer* offer) {
+  const bool refused = !within_queues(ask) || (!books.holds.empty() && kept_refusal(ask, 1));
+  if (refused) return {};
+  Node* node = offer == nullptr ? choose_node(books, ask) : offer->node_for(ask);
+  return node == nullptr ? Turn{} : Turn{&ask, node};
+}
+
+Turn turn_on_label(const Books& books, const Partition& partition, const NodeOffer* offer) {
+  if (fitting_and_wanted(partition) == 0) return {};
+  if (may_be_obstructed(partition)) return turn_past_obstacles(books, partition, offer);
+  const QueueLane& root = *partition.root();
+  const SizeMask wanted = sought(partition, offer) & root.seat.mask;
+  return offer == nullptr ? turn_from_root(books, root, wanted) : turn_in_queue(books, root, wanted, offer);
 }
 
 Turn next_turn(const Books& books) {

@@ -35,7 +35,7 @@ bool offer_as_smallest(std::vector<std::vector<Amount>>& smallest, const std::ve
 }  // namespace
 
 SizeMask SizeClasses::join(const Amounts& size) {
-  const Size key = known_part(size);
+  const Size key = size.first(known_types());
   auto member = members_.find(key);
   if (member == members_.end()) {
     const std::size_t at = class_for(key);
@@ -49,7 +49,7 @@ SizeMask SizeClasses::join(const Amounts& size) {
 }
 
 void SizeClasses::leave(const Amounts& size) {
-  const Size key = known_part(size);
+  const Size key = size.first(known_types());
   const auto member = members_.find(key);
   Class& size_class = classes_[member->second.size_class];
   if (--member->second.asks > 0 || size_class.sizes.size() == 1) return;
@@ -92,12 +92,6 @@ SizeMask SizeClasses::fitting(const Amounts& limit, const Amounts& used, std::si
       mask ^= SizeMask{1} << at;
   }
   return mask;
-}
-
-SizeClasses::Size SizeClasses::known_part(const Amounts& size) const {
-  Size part(steps_.size());
-  for (std::size_t type = 0; type < part.size(); ++type) part[type] = size[type];
-  return part;
 }
 
 // A new class, else one that nobody wants any more, else the nearest.

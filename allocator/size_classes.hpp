@@ -57,7 +57,6 @@ class SizeClasses {
   };
 
   [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used, std::size_t types) const;
-  [[nodiscard]] Size known_part(const Amounts& size) const;
   std::size_t class_for(const Size& size);
   void build_steps();
 

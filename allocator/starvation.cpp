@@ -10,23 +10,13 @@
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
+#include "allocator/search.hpp"
 
 namespace capsched::alloc {
 namespace {
 
 // At most one node in this many is held, but always one.
 constexpr std::int64_t kNodesPerHold = 10;
-
-bool comes_before(const Ask* a, const Ask* b) {
-  const QueueLane* of_a = a->lane->user->leaf;
-  const QueueLane* of_b = b->lane->user->leaf;
-  if (of_a == of_b) return std::pair(a->app->rank(), a->rank()) < std::pair(b->app->rank(), b->rank());
-  while (of_a->parent != of_b->parent) {
-    const QueueLane*& deeper = of_a->parent->queue->id > of_b->parent->queue->id ? of_a : of_b;
-    deeper = deeper->parent;
-  }
-  return of_a->rank < of_b->rank;
-}
 
 class Overtaken {
  public:

@@ -11,6 +11,7 @@
 #include "allocator/obstruction.hpp"
 #include "allocator/preemption_waits.hpp"
 #include "allocator/preferences.hpp"
+#include "allocator/reservations.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
@@ -138,11 +139,40 @@ std::optional<Wait> stopped_by_others_holds(const Books& books, const Ask& ask) 
   return wait.used > 0 ? std::optional(wait) : std::nullopt;
 }
 
+bool names_queue_usage(WaitCause cause) {
+  return cause == WaitCause::kQueueMaximum || cause == WaitCause::kCapability ||
+         cause == WaitCause::kRoomKept || cause == WaitCause::kStalled;
+}
+
+Wait reserved_for(const Node& node) {
+  return {.cause = WaitCause::kNodesReserved, .ahead = node.reserver->app->user->queue->id};
+}
+
+std::optional<Wait> stopped_by_reserved_nodes(const Books& books, const Ask& ask) {
+  for (const Node* node : ask.lane->partition->reserved) {
+    if (has_room(books, *node, ask.size) && !is_blacklisted(*node, *ask.app)) return reserved_for(*node);
+  }
+  return std::nullopt;
+}
+
+// Reservations count against limits, but are nobody's containers. So they are named only where they decide.
+Wait apart_from_reservations(const Ask& ask, Wait wait) {
+  const Partition& partition = *ask.lane->partition;
+  const bool by_user = wait.cause == WaitCause::kUserLimit;
+  if (partition.reserved.empty() || !(by_user || names_queue_usage(wait.cause))) return wait;
+  const QueueLane* lane = by_user ? nullptr : partition.lanes[index_of(wait.queue)].get();
+  const Reserved reserved = by_user ? reserved_by(*ask.lane->user) : reserved_in(*lane);
+  wait.used -= reserved.sum[wait.resource];
+  const bool binds = wait.used > wait.limit - (by_user ? 0 : wait.needed);
+  return binds || reserved.node == nullptr ? wait : reserved_for(*reserved.node);
+}
+
 std::optional<Wait> stopped_by_nodes(Books& books, const Ask& ask, const NodeExtremes& nodes) {
   const bool has_mode = follows_topology(ask);
   if (!has_mode && ask.batch() == 1) {
     if (choose_node(books, ask) != nullptr) return stopped_by_preferences(books, ask, *ask.lane->partition);
     if (auto wait = stopped_by_others_holds(books, ask)) return wait;
+    if (auto wait = stopped_by_reserved_nodes(books, ask)) return wait;
     if (!ask.app->blacklist.empty() && nodes_left_out(books, ask, {}).blacklisted > 0)
       return Wait{.cause = WaitCause::kBlacklisted};
     return shortage(books, ask, WaitCause::kNodesFull, nodes.free);
@@ -173,7 +203,7 @@ Wait stopped_by_kept_room(const Ask& ask, const QueueRefusal& refusal) {
 }
 
 Wait stopped_by_obstacle(const Books& books, const Partition& partition, const QueueLane* own_leaf) {
-  if (!may_be_obstructed(books, partition)) return {};
+  if (!may_be_obstructed(partition)) return {};
   const ObstructedSearch search = search_with_obstacles(books, partition, own_leaf);
   if (search.turn.ask != nullptr || search.obstacle == nullptr) return {};
   const Ask& obstacle = *search.obstacle;
@@ -242,7 +272,7 @@ std::optional<Wait> obstacle_at(Books& books, const Ask& ask, Partition& lender)
 
 // Where a lender has room, what keeps the ask from it says more than its own label does.
 Wait obstacle_of(Books& books, const Ask& ask, NodeExtremesCache& cache) {
-  Wait wait = first_obstacle(books, ask, cache);
+  Wait wait = apart_from_reservations(ask, first_obstacle(books, ask, cache));
   wait.label = ask.lane->partition->label;
   if (!ask.app->runnable || !wants_to_borrow(ask) || !table_has_room(books, 1)) return wait;
   for (Partition* lender : books.lenders) {
@@ -262,9 +292,8 @@ std::vector<Wait> explain(Books& books, const App& app, NodeExtremesCache& cache
     wait.ask = key;
     wait.containers = ask.pending();
     if (refusal) continue;
-    const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
-                             wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomKept ||
-                             wait.cause == WaitCause::kStalled || wait.cause == WaitCause::kRoomHeld;
+    const bool names_queue = names_queue_usage(wait.cause) || wait.cause == WaitCause::kNoLabelAccess ||
+                             wait.cause == WaitCause::kRoomHeld;
     if (!names_queue) wait.queue = app.user->queue->id;
   }
   return waits;

@@ -54,9 +54,10 @@ class Explainer {
                         on_label(label_), ahead_.path, queue_.path),
             queue_.key("maximum-capacity", label_)};
       case WaitCause::kNodesReserved:
-        return {reason::kNodesHeld, fmt::format("a request in {} is ahead of it and fits on no node{}, and "
-                                                "Hadoop reserves the last room for that request",
-                                                ahead_.path, on_label(label_))};
+        return {reason::kNodesHeld,
+                fmt::format("Hadoop has reserved the room that it could take{} for a larger "
+                            "request in {}, until containers end",
+                            on_label(label_), ahead_.path)};
       case WaitCause::kContainerLimit:
         return {reason::kContainerLimit,
                 fmt::format("{} run, and capsched's limit is {}", count_of(wait_.used, "container"),

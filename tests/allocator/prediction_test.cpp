@@ -74,39 +74,52 @@ Host whole_cluster(Millis patience = 0, const std::optional<NodeSpec>& fifth_nod
   return host;
 }
 
-TEST(Obstruction, AnAskThatLacksOnlyANodeIsInTheWayIfItsReservationsWouldTakeAllRoom) {
+TEST(Reservations, CloseTheirNodesAndCountAsUsed) {
   for (const int wanted : {5, 100}) {
     Host host = whole_cluster();
     const AppId large = host.submit("a", "ann", {.size = units(5), .count = wanted});
     const AppId small = host.submit("a", "ann", endless(1));
     host.settle();
     EXPECT_EQ(host.count(large), 4);
-    EXPECT_EQ(host.count(small), wanted == 5 ? 8 : 0);
-    EXPECT_EQ(host.wait(small).cause, wanted == 5 ? WaitCause::kRoomKept : WaitCause::kNodesReserved);
+    EXPECT_EQ(host.count(small), wanted == 5 ? 7 : 2);
+    EXPECT_EQ(host.wait(small).cause, WaitCause::kNodesReserved);
+    EXPECT_EQ(host.allocator.queue_usage(kRootQueue, kNoLabel), units(wanted == 5 ? 27 : 22));
   }
 }
 
-TEST(Obstruction, ReservationsAreNotPredictedWhileContainersEnd) {
-  Host host = whole_cluster(5'000);
-  const AppId brief = host.submit("a", "ann", {.size = units(1), .count = 1});
-  host.submit("a", "ann", endless(5));
-  const AppId small = host.submit("a", "ann", {.size = units(1), .count = 2});
-  host.settle(0);
-  EXPECT_EQ(host.count(small), 0);
-  host.finish(brief, 1);
-  host.settle(1);
-  EXPECT_EQ(host.count(small), 2);
-  must(host.allocator.set_ask(small, {}, endless(1)));
-  host.settle(5'001);
-  EXPECT_EQ(host.count(small), 2);
+TEST(Reservations, EndWithAContainerOrWithTheirAsk) {
+  for (const bool container_ends : {false, true}) {
+    Host host = whole_cluster(5'000);
+    const AppId large = host.submit("a", "ann", endless(5));
+    const AppId small = host.submit("a", "ann", {.size = units(1), .count = 7});
+    host.settle(0);
+    EXPECT_EQ(host.count(small), 2);
+    if (container_ends) {
+      host.finish(small, 1);
+    } else {
+      must(host.allocator.set_ask(large, {}, {.size = units(5), .count = 0}));
+    }
+    host.settle(1);
+    EXPECT_EQ(host.count(small), container_ends ? 6 : 7);
+  }
 }
 
-TEST(Obstruction, NodesThatAreTooSmallForAnAskAreNotReservedForIt) {
+TEST(Reservations, SpareNodesThatAreTooSmall) {
   Host host = whole_cluster(0, NodeSpec{.name = "small", .capacity = units(4)});
   host.submit("a", "ann", endless(5));
   const AppId small = host.submit("a", "ann", endless(1));
   host.settle();
-  EXPECT_EQ(host.count(small), 12) << "until the queue has less left than the large one needs";
+  EXPECT_GT(host.placement(small)[4], 0);
+}
+
+TEST(Reservations, AreNamedWhereOnlyTheyPassALimit) {
+  Host host(4, {{.path = "a", .min = 22, .user_limit_factor = 1}, {.path = "b", .max = 20}},
+            Calculator::kMemoryOnly, true);
+  const AppId large = host.submit("a", "ann", endless(5));
+  host.submit("b", "bob", endless(1));
+  host.settle();
+  EXPECT_EQ(host.count(large), 4);
+  EXPECT_EQ(host.wait(large).cause, WaitCause::kNodesReserved) << "20 units run, and the limit is 22";
 }
 
 TEST(Obstruction, WhatHadoopWouldNotLetWaitIsInNobodysWay) {
@@ -136,7 +149,7 @@ TEST(Obstruction, AUserOverItsLimitIsInTheWayOnlyOnALabel) {
   }
 }
 
-TEST(Rivalry, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstShuns) {
+TEST(Reports, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstShuns) {
   for (const bool predicts : {false, true}) {
     Host host(4, {{"a", 4, 12}}, Calculator::kMemoryOnly, predicts);
     const AppId first = host.submit("a", "ann", endless(1));
@@ -148,7 +161,29 @@ TEST(Rivalry, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstShuns) {
   }
 }
 
-TEST(Rivalry, ANodeThatAllShunChangesNoOrder) {
+TEST(Reports, AnAskForOneNodeWaitsForItWhileOthersGoAhead) {
+  for (const bool predicts : {false, true}) {
+    Host host(4, {{"a", 4, 10}}, Calculator::kMemoryOnly, predicts);
+    const Preferences only_last{
+        .nodes = {{"n3", 9}}, .racks = {{"/pod/spine0/rack1", {9, false}}}, .relax = false};
+    const AppId strict = host.submit("a", "ann", {.size = units(1), .count = 9, .prefer = only_last});
+    const AppId other = host.submit("a", "ann", endless(1));
+    host.settle();
+    EXPECT_EQ(host.count(strict), predicts ? 7 : 8);
+    EXPECT_EQ(host.count(other), predicts ? 3 : 2);
+  }
+}
+
+TEST(Reports, FewerContainersThanNodesGoWhereTheyPrefer) {
+  Host host(8, {{"a", 64}}, Calculator::kMemoryOnly, true);
+  const Preferences last{.nodes = {{"n7", 2}}, .racks = {{"/pod/spine1/rack3", {2}}}};
+  const AppId app = host.submit("a", "ann", {.size = units(1), .count = 2, .prefer = last});
+  host.submit("a", "bob", {.size = units(2), .count = 2});
+  host.settle();
+  EXPECT_EQ(host.placement(app), (Placement{{7, 2}}));
+}
+
+TEST(Reports, ANodeThatAllShunChangesNoOrder) {
   Host host(2, {{"a", 4}}, Calculator::kMemoryOnly, true);
   std::vector<AppId> apps;
   while (apps.size() < 100) {

@@ -117,6 +117,7 @@ void RandomWorld::change_queue_settings() {
   // A table that had not changed would leave the holds alone.
   ++world_.queues.front().priority;
   must(allocator_.set_queues(world_.queues));
+  memory_.reserved.clear();
   while (!memory_.holds.empty()) memory_.end_hold(memory_.holds.begin()->first);
 }
 
@@ -169,8 +170,11 @@ void RandomWorld::change_node(NodeId id, bool anew) {
             std::erase_if(world_.containers, [&](const auto& c) { return loses && c.spec.node == id; }));
   if (!lost.empty()) memory_.container_ended(id, before.label);
   if (removed || std::tie(node.label, node.state, node.capacity) !=
-                     std::tie(before.label, before.state, before.capacity))
+                     std::tie(before.label, before.state, before.capacity)) {
     memory_.end_hold(id);
+    memory_.end_reservations(before.label);
+  }
+  if (removed) memory_.end_reservations(node.label);
 }
 
 void RandomWorld::change_app() {

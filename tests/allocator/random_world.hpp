@@ -13,8 +13,9 @@
 namespace capsched::test {
 
 struct WorldShape {
-  /// The twin knows nothing of Hadoop's heartbeats, so with those only the books and the reasons are checked.
-  [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !(lending || blacklists); }
+  /// The twin predicts neither the pace of lending nor when a label is quiet. With those, only the books and
+  /// the reasons are checked.
+  [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !(lending || patience > 0); }
 
   int nodes = 8;
   int queues = 7;

@@ -7,31 +7,29 @@
 #include "tests/allocator/topology_model.hpp"
 #include "tests/allocator/twin_holds.hpp"
 #include "tests/allocator/twin_obstruction.hpp"
+#include "tests/allocator/twin_reports.hpp"
 
 namespace capsched::test {
 namespace {
 
-// Whether the ask has missed as many heartbeats as Hadoop wants before such a node, by the time or the turns.
-bool has_missed_enough(const World& world, Memory& memory, const Contender& who, Locality locality) {
-  const AskSpec& ask = who.ask->spec;
+double node_count(const World& world, const std::set<std::string>& without_racks = {}) {
+  return static_cast<double>(std::ranges::count_if(world.nodes, [&](const auto& node) {
+    return node.spec.state != NodeState::kUnhealthy && !without_racks.contains(node.spec.rack);
+  }));
+}
+
+bool has_missed(const World& world, Memory& memory, const Contender& who, double heartbeats) {
   const Memory::Ask& past = memory.asks[who.name()];
   const Millis time = memory.now - past.missed_at.value_or(memory.now);
-  const std::int64_t turns = past.missed_at ? memory.turns[ask.label] - past.missed_turn : 0;
-  const LocalityDelay& delay = world.locality_delay;
-  const Preferences prefer = ask.prefer.value_or(Preferences{});
-  double nodes = 0;
-  for (const auto& node : world.nodes) nodes += node.spec.state == NodeState::kUnhealthy ? 0 : 1;
-  double places = 0;
-  for (const auto& [name, count] : prefer.nodes) places += count > 0 ? 1 : 0;
-  for (const auto& [name, rack] : prefer.racks) places += rack.count > 0 ? 1 : 0;
-  if (locality == Locality::kNode || places == 0) return true;
-  double misses = delay.rack_additional >= 0
-                      ? delay.node + delay.rack_additional
-                      : std::floor(static_cast<double>(ask.count) * std::min(places, nodes) / nodes);
-  if (locality == Locality::kRack) misses = prefer.relax ? std::min<double>(misses, delay.node) : delay.node;
-  misses = std::clamp(misses, 0.0, nodes);
+  const std::int64_t turns =
+      past.missed_at ? memory.turns[who.ask->spec.label] - past.missed_turn : past.misses;
+  const double misses = std::clamp(heartbeats, 0.0, node_count(world));
+  const double nodes = world.settings.predicts_hadoop
+                           ? std::max(1.0, node_count(world, who.app->spec.blacklist))
+                           : node_count(world);
   return static_cast<double>(turns) >= misses ||
-         static_cast<double>(time) >= std::ceil(misses * static_cast<double>(delay.heartbeat) / nodes);
+         static_cast<double>(time) >=
+             std::ceil(misses * static_cast<double>(world.locality_delay.heartbeat) / nodes);
 }
 
 // The best of these nodes that the ask has waited long enough for. Without one, its wait begins.
@@ -39,7 +37,8 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
                                      const std::vector<NodeId>& nodes) {
   std::optional<Millis>& missed_at = memory.asks[who.name()].missed_at;
   const AskSpec& ask = who.ask->spec;
-  if (!missed_at) memory.asks[who.name()].missed_turn = memory.turns[ask.label];
+  if (!missed_at)
+    memory.asks[who.name()].missed_turn = memory.turns[ask.label] - memory.asks[who.name()].misses;
   for (const Locality locality : {Locality::kNode, Locality::kRack, Locality::kAnywhere}) {
     if (!has_missed_enough(world, memory, who, locality)) continue;
     for (const NodeId node : nodes) {
@@ -48,34 +47,6 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
   }
   if (!nodes.empty() && !missed_at) missed_at = memory.now;
   return std::nullopt;
-}
-
-// Starts the ask's next containers one by one in a copy of the world; nothing if any is refused.
-std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender& who) {
-  const World::App& app = *who.app;
-  const World::Ask& ask = *who.ask;
-  if (nodes_with_room(before, ask.spec).empty()) return {};
-  World world = seen_by(before, memory, app.spec);
-  const auto running = std::count_if(world.containers.begin(), world.containers.end(), [&](const auto& c) {
-    return c.spec.app == app.id && c.spec.ask == ask.key;
-  });
-  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
-  const std::int64_t count = std::clamp<std::int64_t>(gang.min - running, 1, ask.spec.count);
-  const bool tiered = gang.mode != TopologyMode::kNone || gang.subgroup_size > 0;
-  const std::vector<NodeId> plan = tiered ? model_nodes(world, app.id, ask, count) : std::vector<NodeId>{};
-  if (tiered && plan.empty()) return {};
-  std::vector<NodeId> nodes;
-  while (std::ssize(nodes) < count) {
-    if (!queues_allow(world, app.spec.queue, ask.spec) || takes_kept_room(world, memory, who) ||
-        over_limit(world, app.spec, ask.spec.label))
-      return {};
-    const std::optional<NodeId> node =
-        tiered ? plan[nodes.size()] : preferred_node(world, memory, who, nodes_with_room(world, ask.spec));
-    if (!node) return {};
-    nodes.push_back(*node);
-    world.containers.push_back({{}, {app.id, ask.key, *node, ask.spec.size}});
-  }
-  return nodes;
 }
 
 std::vector<NodeId> try_borrowing(const World& world, Memory& memory, const Contender& who, LabelId lender) {
@@ -102,7 +73,7 @@ double app_order(const World& world, const World::App& app) {
   if (order == AppOrder::kFifo) return -app.spec.priority;
   Amount memory = 0;
   for (const auto& [id, container] : world.containers)
-    memory += container.app == app.id ? container.size[kMemory] : 0;
+    memory += container.app == app.id && container.ask != kReservedKey ? container.size[kMemory] : 0;
   if (order == AppOrder::kFair || memory == 0) return static_cast<double>(memory);
   Amount demand = memory;
   for (const auto& ask : app.asks) demand += ask.spec.size[kMemory] * ask.spec.count;
@@ -132,8 +103,9 @@ std::vector<std::pair<Contender, LabelId>> line_up(const World& world, const Mem
   return line;
 }
 
-bool rack_restarts(const World& world, Memory& memory, const Contender& who, const std::string& rack) {
+bool rack_restarts(const World& world, Memory& memory, const Contender& who, const NodeSpec& taken) {
   if (!world.locality_delay.rack_resets) return false;
+  if (world.settings.predicts_hadoop) return is_local_in_hadoop(world, memory, who, taken);
   if (!who.ask->spec.prefer.value_or(Preferences{}).relax ||
       !has_missed_enough(world, memory, who, Locality::kAnywhere))
     return true;
@@ -141,7 +113,7 @@ bool rack_restarts(const World& world, Memory& memory, const Contender& who, con
   std::int64_t all = 0;
   for (const auto& [id, node] : world.nodes) {
     all += node.state == NodeState::kUnhealthy ? 0 : 1;
-    in_rack += node.state != NodeState::kUnhealthy && node.rack == rack ? 1 : 0;
+    in_rack += node.state != NodeState::kUnhealthy && node.rack == taken.rack ? 1 : 0;
   }
   return ++memory.asks[who.name()].run * in_rack >= all;
 }
@@ -150,29 +122,43 @@ Decision decision_for(const World& world, Memory& memory, const Contender& who, 
   const NodeSpec& node = world.nodes[index_of(nodes.front())].spec;
   const Locality locality = twin_match(who.ask->spec, node).value_or(Locality::kAnywhere);
   if (locality == Locality::kNode ||
-      (locality == Locality::kRack && rack_restarts(world, memory, who, node.rack)))
+      (locality == Locality::kRack && rack_restarts(world, memory, who, node))) {
     memory.asks[who.name()].end_wait();
+  } else if (world.settings.predicts_hadoop && who.ask->spec.prefer) {
+    ++memory.asks[who.name()].misses;
+  }
   return {who.app->id, who.ask->key, std::move(nodes), locality, node.label != who.ask->spec.label};
 }
 
-}  // namespace
-
-std::optional<Decision> twin_decide(const World& world, Memory& memory) {
-  if (!memory.holds_served) {
-    if (const auto cleared = next_cleared(world, memory))
-      return decision_for(world, memory, cleared->first, {cleared->second});
-    memory.holds_served = true;
+std::vector<Contender> those_on(LabelId label, const std::vector<std::pair<Contender, LabelId>>& line) {
+  std::vector<Contender> those;
+  for (const auto& [who, where] : line) {
+    if (where == label) those.push_back(who);
   }
+  return those;
+}
+
+// Nothing also if a node has been reserved instead.
+std::optional<Decision> decide_or_reserve(const World& world, Memory& memory) {
   std::map<LabelId, std::vector<Contender>> passed;
   std::map<LabelId, Obstacles> obstacles;
   for (const bool borrowing : {false, true}) {
-    for (const auto& [who, label] : line_up(world, memory, borrowing)) {
-      Obstacles& in_the_way = obstacles.try_emplace(label, world, label).first->second;
-      if (world.settings.predicts_hadoop && !in_the_way.lets_through(who)) continue;
-      std::vector<NodeId> nodes =
-          borrowing ? try_borrowing(world, memory, who, label) : try_ask(world, memory, who);
+    const std::vector<std::pair<Contender, LabelId>> line = line_up(world, memory, borrowing);
+    for (const auto& [first, label] : line) {
+      const auto [in_the_way, is_new] = obstacles.try_emplace(label, world, memory, label);
+      const std::optional<Report> report =
+          is_new && !borrowing ? next_report(world, memory, those_on(label, line), label) : std::nullopt;
+      const Contender& who = report ? report->who : first;
+      if (report && report->reserves) {
+        memory.reserved.push_back({who.name(), report->nodes.front(), label, who.ask->spec.size});
+        return std::nullopt;
+      }
+      if (!report && world.settings.predicts_hadoop && !in_the_way->second.lets_through(who)) continue;
+      std::vector<NodeId> nodes = report      ? report->nodes
+                                  : borrowing ? try_borrowing(world, memory, who, label)
+                                              : try_ask(world, memory, who);
       if (nodes.empty()) {
-        if (world.settings.predicts_hadoop) in_the_way.note_failure(who);
+        if (world.settings.predicts_hadoop) in_the_way->second.note_failure(who);
         if (!borrowing) passed[label].push_back(who);
         continue;
       }
@@ -187,6 +173,79 @@ std::optional<Decision> twin_decide(const World& world, Memory& memory) {
   return std::nullopt;
 }
 
+}  // namespace
+
+std::optional<Decision> twin_decide(const World& world, Memory& memory) {
+  if (!memory.holds_served) {
+    if (const auto cleared = next_cleared(world, memory))
+      return decision_for(world, memory, cleared->first, {cleared->second});
+    memory.holds_served = true;
+  }
+  if (!world.settings.predicts_hadoop) return decide_or_reserve(world, memory);
+  for (;;) {
+    const std::size_t reserved = memory.reserved.size();
+    std::optional<Decision> decision = decide_or_reserve(with_reservations(world, memory), memory);
+    // Its contenders belong to the copy of the world, and the twin predicts no starvation.
+    if (decision) decision->overtaken.reset();
+    if (memory.reserved.size() == reserved) return decision;
+  }
+}
+
+std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender& who) {
+  const World::App& app = *who.app;
+  const World::Ask& ask = *who.ask;
+  if (nodes_with_room(before, ask.spec).empty()) return {};
+  World world = seen_by(before, memory, app.spec);
+  const auto running = std::count_if(world.containers.begin(), world.containers.end(), [&](const auto& c) {
+    return c.spec.app == app.id && c.spec.ask == ask.key;
+  });
+  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
+  const std::int64_t count = std::clamp<std::int64_t>(gang.min - running, 1, ask.spec.count);
+  const bool tiered = gang.mode != TopologyMode::kNone || gang.subgroup_size > 0;
+  const std::vector<NodeId> plan = tiered ? model_nodes(world, app.id, ask, count) : std::vector<NodeId>{};
+  if (tiered && plan.empty()) return {};
+  std::vector<NodeId> nodes;
+  while (std::ssize(nodes) < count) {
+    if (!queues_allow(world, app.spec.queue, ask.spec) || takes_kept_room(world, memory, who) ||
+        over_limit(world, app.spec, ask.spec.label))
+      return {};
+    const std::optional<NodeId> node =
+        tiered ? plan[nodes.size()] : preferred_node(world, memory, who, nodes_with_room(world, ask.spec));
+    if (!node) return {};
+    nodes.push_back(*node);
+    world.containers.push_back({{}, {app.id, ask.key, *node, ask.spec.size}});
+  }
+  return nodes;
+}
+
+bool has_missed_enough(const World& world, Memory& memory, const Contender& who, Locality locality) {
+  const AskSpec& ask = who.ask->spec;
+  const LocalityDelay& delay = world.locality_delay;
+  const Preferences prefer = ask.prefer.value_or(Preferences{});
+  const double nodes = node_count(world);
+  double places = 0;
+  for (const auto& [name, count] : prefer.nodes) places += count > 0 ? 1 : 0;
+  for (const auto& [name, rack] : prefer.racks) places += rack.count > 0 ? 1 : 0;
+  if (locality == Locality::kNode || places == 0) return true;
+  double misses = delay.rack_additional >= 0
+                      ? delay.node + delay.rack_additional
+                      : std::floor(static_cast<double>(ask.count) * std::min(places, nodes) / nodes);
+  if (locality == Locality::kRack) misses = prefer.relax ? std::min<double>(misses, delay.node) : delay.node;
+  return has_missed(world, memory, who, misses);
+}
+
+bool is_local_in_hadoop(const World& world, Memory& memory, const Contender& who, const NodeSpec& node) {
+  const std::optional<Locality> match = twin_match(who.ask->spec, node);
+  return match == Locality::kNode ||
+         (match == Locality::kRack && has_missed(world, memory, who, world.locality_delay.node));
+}
+
+bool wants_custom_resource(const AskSpec& ask) {
+  bool custom = false;
+  for (std::size_t type = kVcores + 1; type < ask.size.size(); ++type) custom |= ask.size[type] > 0;
+  return custom;
+}
+
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node) {
   Preferences prefer = ask.prefer.value_or(Preferences{});
   const RackPreference rack = prefer.racks[node.rack];
@@ -199,15 +258,14 @@ World seen_by(World world, const Memory& memory, const AppSpec& app) {
   for (auto& [id, node] : world.nodes) {
     // A silent node takes no containers, and still adds to the total.
     const bool barred =
-        memory.holds.contains(id) || app.blacklist.contains(node.name) || app.blacklist.contains(node.rack);
+        memory.is_closed(id) || app.blacklist.contains(node.name) || app.blacklist.contains(node.rack);
     if (barred && node.state == NodeState::kRunning) node.state = NodeState::kSilent;
   }
   return world;
 }
 
 std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask) {
-  bool custom = false;
-  for (std::size_t type = kVcores + 1; type < ask.size.size(); ++type) custom |= ask.size[type] > 0;
+  const bool custom = wants_custom_resource(ask);
   std::set<std::tuple<double, std::string, NodeId>> fitting;
   for (const auto& [id, node] : world.nodes) {
     if (!twin_usable(node, ask)) continue;

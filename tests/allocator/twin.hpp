@@ -27,11 +27,12 @@ struct Memory {
   struct Ask {
     void end_wait() {
       missed_at.reset();
-      run = 0;
+      run = misses = 0;
     }
 
     std::optional<Millis> missed_at;
     std::int64_t run = 0;
+    std::int64_t misses = 0;
     std::int64_t missed_turn = 0;
     bool overtaken = false;
     std::vector<NodeId> held;
@@ -46,8 +47,21 @@ struct Memory {
     bool to_check = false;
   };
 
+  struct Reservation {
+    AskName ask;
+    NodeId node{};
+    LabelId label{};
+    Resources size;
+  };
+
+  [[nodiscard]] bool is_closed(NodeId node) const;
+  [[nodiscard]] std::int64_t reservations_of(const AskName& ask) const;
+  [[nodiscard]] bool is_delayed(const AskName& ask) const {
+    return asks.contains(ask) && asks.at(ask).missed_at;
+  }
   void end_hold(NodeId node);
-  /// The newest go first.
+  void end_reservations(LabelId label);
+  /// And its reservations. The newest go first.
   void end_holds(const AskName& ask, std::int64_t most = 0);
   void follow_count(const AskName& ask, std::int64_t count);
   void container_ended(NodeId node, LabelId label);
@@ -57,6 +71,8 @@ struct Memory {
   bool holds_served = false;    ///< in this decision
   std::map<AskName, Ask> asks;  ///< while they have a count
   std::map<NodeId, Hold> holds;
+  std::vector<Reservation> reserved;
+  std::map<LabelId, std::size_t> next_report;
   std::map<LabelId, std::int64_t> turns;
   std::set<LabelId> churned;
   std::map<LabelId, Millis> next_review;
@@ -80,9 +96,17 @@ inline std::optional<Decision> twin_decide(const World& world, Memory&& memory) 
   return twin_decide(world, memory);
 }
 
+/// Starts the ask's next containers one by one in a copy of the world; nothing if any is refused.
+std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender& who);
+/// Whether the ask has missed as many heartbeats as Hadoop wants before such a node, by the time or the
+/// turns.
+bool has_missed_enough(const World& world, Memory& memory, const Contender& who, Locality locality);
+/// A node of a preferred rack is so only after the rack's own delay.
+bool is_local_in_hadoop(const World& world, Memory& memory, const Contender& who, const NodeSpec& node);
+bool wants_custom_resource(const AskSpec& ask);
 /// Nothing if `relax` rules the node out.
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);
-/// The world as the application sees it: nodes that are held or on its blacklist take no containers.
+/// The world as the application sees it: nodes that are closed or on its blacklist take no containers.
 World seen_by(World world, const Memory& memory, const AppSpec& app);
 /// The nodes of the ask's label with room for it, the best first, whatever it prefers.
 std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask);

@@ -122,12 +122,26 @@ bool lacks_queue_room(World world, const Contender& who) {
 
 }  // namespace
 
+bool Memory::is_closed(NodeId node) const {
+  return holds.contains(node) || std::ranges::count(reserved, node, &Reservation::node) > 0;
+}
+
+std::int64_t Memory::reservations_of(const AskName& ask) const {
+  return std::ranges::count(reserved, ask, &Reservation::ask);
+}
+
+void Memory::end_reservations(LabelId label) {
+  std::erase_if(reserved, [&](const Reservation& reservation) { return reservation.label == label; });
+}
+
 void Memory::end_hold(NodeId node) {
   if (const auto hold = holds.extract(node)) std::erase(asks[hold.mapped().ask].held, node);
 }
 
 void Memory::end_holds(const AskName& ask, std::int64_t most) {
   while (std::ssize(asks[ask].held) > most) end_hold(asks[ask].held.back());
+  std::erase_if(reserved,
+                [&](const Reservation& reservation) { return reservation.ask == ask && --most < 0; });
 }
 
 void Memory::follow_count(const AskName& ask, std::int64_t count) {
@@ -137,6 +151,7 @@ void Memory::follow_count(const AskName& ask, std::int64_t count) {
 
 void Memory::container_ended(NodeId node, LabelId label) {
   churned.insert(label);
+  end_reservations(label);
   if (holds.contains(node)) holds[node].to_check = true;
 }
 

@@ -291,7 +291,7 @@ Resources twin_usage(const World& world, QueueId queue, LabelId label) {
 Resources twin_usage(const World& world, NodeId node) {
   Resources used;
   for (const auto& [id, container] : world.containers) {
-    if (container.node == node) used += container.size;
+    if (container.node == node && container.ask != kReservedKey) used += container.size;
   }
   return used;
 }

@@ -13,6 +13,9 @@ namespace capsched::test {
 /// order.
 using World = AllocatorSnapshot;
 
+/// Of a container that is only reserved, and so counts for its user and queues alone.
+inline constexpr AskKey kReservedKey{0, -7};
+
 /// The calculator counts this many resource types.
 std::size_t counted(const World& world);
 /// The queue and its ancestors, the root first.

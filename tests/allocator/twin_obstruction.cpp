@@ -18,30 +18,6 @@ bool larger_than_all_nodes(const World& world, const AskSpec& ask) {
   return false;
 }
 
-// Reserves one container after another, until the label's room is used up and the ask still wants more.
-bool reserves_all(const World& before, const Contender& who) {
-  const AskSpec& ask = who.ask->spec;
-  const Calculator calculator = before.settings.calculator;
-  if (ask.gang || !nodes_with_room(before, ask).empty() || over_limit(before, who.app->spec, ask.label))
-    return false;
-  std::optional<NodeId> any;
-  for (const auto& [id, node] : before.nodes) {
-    if (node.label != ask.label) continue;
-    if (!fits_in(ask.size, node.capacity, calculator)) return false;
-    if (node.state != NodeState::kDecommissioning) any = id;
-  }
-  if (!any) return false;
-  Resources room = limits_of(before, kRootQueue, ask.label).max - twin_usage(before, kRootQueue, ask.label);
-  if (!fits_in(ask.size, room, calculator)) return false;
-  World world = before;
-  for (std::int64_t reserved = 1; reserved < ask.count; ++reserved) {
-    room = room - ask.size;
-    if (!fits_in(ask.size, room, calculator)) return !over_limit(world, who.app->spec, ask.label);
-    world.containers.push_back({{}, {who.app->id, who.ask->key, *any, ask.size}});
-  }
-  return false;
-}
-
 }  // namespace
 
 bool Obstacles::lets_through(const Contender& who) {
@@ -51,7 +27,8 @@ bool Obstacles::lets_through(const Contender& who) {
       stalled_ || stopped_.contains(app.queue) ? std::nullopt : room_of(app.queue);
   if (!room || !capabilities_allow(*world_, who)) return false;
   if (fits_in(ask.size, *room, world_->settings.calculator)) return true;
-  if (ask.gang || larger_than_all_nodes(*world_, ask) ||
+  if (ask.gang || memory_->is_delayed(who.name()) || memory_->reservations_of(who.name()) > 0 ||
+      larger_than_all_nodes(*world_, ask) ||
       (over_limit(*world_, app, label_) && over_limit(*world_, app, label_, false, kNoLabel)))
     return false;
   stop(app.queue, *room);
@@ -60,10 +37,10 @@ bool Obstacles::lets_through(const Contender& who) {
 
 void Obstacles::note_failure(const Contender& who) {
   const AskSpec& ask = who.ask->spec;
-  stalled_ = !ask.gang && !queues_allow(*world_, who.app->spec.queue, ask) &&
-             !over_limit(*world_, who.app->spec, label_) && !nodes_with_room(*world_, ask).empty();
-  const Resources room = room_of(who.app->spec.queue).value_or(Resources{});
-  if (reserves_all(*world_, who)) stop(who.app->spec.queue, room);
+  stalled_ = !ask.gang && !memory_->is_delayed(who.name()) &&
+             !queues_allow(*world_, who.app->spec.queue, ask) &&
+             !over_limit(*world_, who.app->spec, label_) &&
+             !nodes_with_room(seen_by(*world_, *memory_, who.app->spec), ask).empty();
 }
 
 void Obstacles::stop(QueueId leaf, const Resources& room) {

@@ -11,7 +11,8 @@ namespace capsched::test {
 /// For one decision on one label. It is shown the asks in their order.
 class Obstacles {
  public:
-  Obstacles(const World& world, LabelId label) : world_(&world), label_(label) {}
+  Obstacles(const World& world, const Memory& memory, LabelId label)
+      : world_(&world), memory_(&memory), label_(label) {}
 
   /// Whether the ask may try for a node.
   bool lets_through(const Contender& who);
@@ -25,6 +26,7 @@ class Obstacles {
   std::optional<Resources> room_of(QueueId leaf);
 
   const World* world_;
+  const Memory* memory_;
   LabelId label_;
   std::map<QueueId, Resources> kept_;  ///< by the leaves at or below each
   std::set<QueueId> stopped_;

@@ -43,6 +43,12 @@ TEST(Twin, AgreesOnWhatIsInTheWayInHadoop) {
                     6, 200);
 }
 
+TEST(Twin, AgreesOnWhoTakesTheNodeThatReports) {
+  compare_with_twin(
+      {.nodes = 12, .queues = 3, .predicts_hadoop = true, .blacklists = true, .preferences = true}, 12, 150,
+      {WaitCause::kLocalityDelay, WaitCause::kNodesReserved});
+}
+
 TEST(Twin, KeepsTheSameBooksWhenFollowingHadoopsHeartbeats) {
   compare_with_twin({.nodes = 12,
                      .labels = 3,

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Callable
-from functools import partial
 from random import Random
 
 from .cases import PREFIX, Case, Files, Json, is_refresh
@@ -44,16 +43,21 @@ def hurried(original: Files) -> Files:
     return files
 
 
-def shuffled(original: Files, seed: int) -> Files:
+def shuffled(original: Files) -> Files:
     """The same nodes, whose heartbeats come in another order."""
     files = copy.deepcopy(original)
     groups = files["cluster.json"]["nodes"]
     nodes = [
         {**group, "count": 1} if "count" in group else group for group in groups for _ in range(group.get("count", 1))
     ]
-    Random(seed).shuffle(nodes)
+    Random(1).shuffle(nodes)
     files["cluster.json"]["nodes"] = nodes
     return files
+
+
+def jittered(original: Files) -> Files:
+    """The nodes report in a new order in each round."""
+    return {**original, "heartbeats.json": {"seed": 1}}
 
 
 def workloads(cases: list[Case], version: str) -> list[Case]:
@@ -85,8 +89,8 @@ def mark_packing(cases: list[Case], version: str) -> None:
     changes: list[Callable[[Files], Files]] = [
         lambda files: reshaped(reshaped(files)),
         hurried,
-        partial(shuffled, seed=1),
-        partial(shuffled, seed=2),
+        shuffled,
+        jittered,
     ]
     for change in changes:
         unmarked = [case for case in workloads(cases, version) if not case.get("moves_with_packing")]

@@ -42,9 +42,9 @@ struct AllocatorSettings {
   std::size_t resource_types = 2;  ///< memory, vcores and the custom types
   Calculator calculator = Calculator::kMemoryOnly;
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
-  /// Predicts stock Hadoop, where an ask that cannot start gets in the way of those behind it, and lending
-  /// and blacklists follow heartbeats; docs/allocator.md has the rules. That leaves room idle, so a host that
-  /// runs a cluster has little use for this.
+  /// Predicts stock Hadoop, where an ask that cannot start gets in the way of those behind it, and nodes are
+  /// filled or reserved as they report; docs/allocator.md has the rules. That leaves room idle, so a host
+  /// that runs a cluster has little use for this.
   bool predicts_hadoop = false;
   /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
   Millis patience = 5'000;
@@ -234,8 +234,7 @@ enum class WaitCause : std::uint8_t {
   kGangDoesNotFit,  ///< needed: containers; limit: how many fit in the best `domain`
   kRoomKept,        ///< room is kept for an ask in the leaf `ahead`; the numbers are that ask's kQueueMaximum
   kStalled,         ///< the same, but Hadoop proposes that ask at every heartbeat, and nobody else is tried
-  kNodesReserved,   ///< no node has room for an ask in the leaf `ahead`, and Hadoop reserves what is left for
-                    ///< it
+  kNodesReserved,   ///< Hadoop has reserved its room for an ask in the leaf `ahead`
   kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
   kNextDecision,    ///< nothing: the ask can be served
   kCapability,      ///< resource; needed; used by `queue`; limit: its capability
