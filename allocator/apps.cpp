@@ -12,6 +12,7 @@
 #include "allocator/preferences.hpp"
 #include "allocator/reporting.hpp"
 #include "allocator/reservations.hpp"
+#include "allocator/shunning.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -50,6 +51,7 @@ void take_terms(Books& books, App& app, const AppSpec& spec) {
   }
   if (app.blacklist != spec.blacklist) {
     app.blacklist = spec.blacklist;
+    for (const auto& lane : app.lanes) follow_blacklist(*lane);
     for (auto& [key, ask] : app.asks) {
       tally(books, ask);
       reconsider(books, ask);

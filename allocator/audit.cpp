@@ -196,6 +196,8 @@ class Auditor {
       check_ranking(lane->asks, &Ask::seat, "its order of asks");
       check_seat(&lane->user->apps, lane->seat, app.runnable ? lane->asks.mask() : 0);
       expect(lane->seat.mask == 0 || lane->seat.rank == app.rank(), "its rank");
+      expect(lane->seat.mask == 0 || std::ranges::includes(app.blacklist, lane->partition->shunned),
+             "the nodes that its label shuns");
       check_ranking(lane->borrowing_asks, &Ask::borrowing, "its order of asks that borrow");
       check_seat(&lane->user->leaf->borrowing_apps, lane->borrowing,
                  app.runnable ? lane->borrowing_asks.mask() : 0);

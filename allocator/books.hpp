@@ -295,7 +295,9 @@ struct Partition {
   std::int64_t nodes = 0;  ///< that keep containers
   std::int64_t turns = 0;  ///< won by asks for this label
   Ranking<Ask> delayed;  ///< asks that found only nodes that they may not take, by the turn that changes that
-  std::vector<NodeId> freed;  ///< nodes that those have yet to be shown
+  std::vector<NodeId> freed;      ///< nodes that those have yet to be shown
+  std::set<std::string> shunned;  ///< see shunning.hpp
+  bool shunned_stale = false;
 
   bool borrows = false;             ///< it is the one without a label, and has had a lender
   Partition* lends_to = nullptr;    ///< that one, if this is non-exclusive

@@ -16,6 +16,7 @@
 #include "allocator/reservations.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/search.hpp"
+#include "allocator/shunning.hpp"
 #include "allocator/starvation.hpp"
 
 namespace capsched::alloc {
@@ -157,7 +158,10 @@ bool fill_batch(Books& books, std::size_t most, Batch& batch) {
     wake_unblocked(books);
     if (!table_has_room(books, 1)) return false;
     Turn turn = whose_turn(books);
-    if (turn.ask == nullptr) return false;
+    if (turn.ask == nullptr) {
+      find_shunned(books);
+      return false;
+    }
     const bool borrows = turn.node->partition != turn.ask->lane->partition;
     if (!borrows && follows_reports(books, *turn.node->partition)) turn = turn_at_next_report(books, turn);
     Ask& ask = *turn.ask;

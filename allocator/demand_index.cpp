@@ -13,6 +13,7 @@
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
+#include "allocator/shunning.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -209,7 +210,9 @@ void seat_ask(Ask& ask) {
 void seat_app(AppLane& lane) {
   const App& app = *lane.app;
   const Seat wanted{app.rank(), app.runnable ? lane.asks.mask() : 0};
+  const bool was_seated = lane.seat.mask != 0;
   if (lane.user->apps.place(lane, lane.seat, wanted)) seat_user(*lane.user);
+  if (was_seated != (wanted.mask != 0)) follow_blacklist(lane);
   if (lane.partition->borrows) seat_borrower(lane);
 }
 

@@ -7,6 +7,7 @@
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
 #include "allocator/rules.hpp"
+#include "allocator/shunning.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -15,18 +16,20 @@ namespace {
 constexpr std::size_t kMostReports = 64;
 constexpr std::size_t kMostOffers = 512;
 
-// The first node from that id on, going round, with room for one of those classes. There must be one.
+// The first node from that id on, going round, that is open to one of those classes. There must be one.
 Node& next_to_report(const Books& books, const Partition& partition, std::size_t from, SizeMask wanted) {
   const std::size_t ids = books.nodes.size();
   for (std::size_t step = 0; step < std::min(ids, kMostReports); ++step) {
     Node* node = books.nodes[(from + step) % ids].get();
-    if (node != nullptr && node->partition == &partition && (node->among_emptiest.mask & wanted) != 0)
-      return *node;
+    const bool has_room =
+        node != nullptr && node->partition == &partition && (node->among_emptiest.mask & wanted) != 0;
+    if (has_room && !is_shunned(*node)) return *node;
   }
   const auto distance = [&](const Node* node) { return (index_of(node->id) + ids - from % ids) % ids; };
-  Node* next = partition.emptiest.first(wanted).item;
+  Node* next = nullptr;
   partition.emptiest.find(wanted, [&](const auto& entry) {
-    if (distance(entry.item) < distance(next)) next = entry.item;
+    if ((next == nullptr || distance(entry.item) < distance(next)) && !is_shunned(*entry.item))
+      next = entry.item;
     return false;
   });
   return *next;
@@ -156,6 +159,9 @@ void tally(const Books& books, Ask& ask) {
 }
 
 Turn turn_at_next_report(Books& books, const Turn& first) {
+  // Its wait has begun and no report can serve it, so it may as well be parked first.
+  if (is_delayed(*first.ask) && best_match(books, *first.ask, *first.node->partition) == nullptr)
+    return first;
   const Turn turn = Sweep(books, *first.node->partition).run();
   return turn.ask != nullptr ? turn : first;
 }

@@ -92,6 +92,7 @@ Turn turn_on_label(const Books& books, const Partition& partition, const NodeOff
   if (may_be_obstructed(partition)) return turn_past_obstacles(books, partition, offer);
   const QueueLane& root = *partition.root();
   const SizeMask wanted = sought(partition, offer) & root.seat.mask;
+  if (wanted == 0) return {};
   return offer == nullptr ? turn_from_root(books, root, wanted) : turn_in_queue(books, root, wanted, offer);
 }
 

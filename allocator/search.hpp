@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "allocator/books.hpp"
+#include "allocator/shunning.hpp"
 #include "core/prefetch.hpp"
 
 namespace capsched::alloc {
@@ -29,7 +30,7 @@ struct NodeOffer {
 
 /// The classes that a search looks at.
 inline SizeMask sought(const Partition& partition, const NodeOffer* offer) {
-  return partition.emptiest.mask() | (offer == nullptr ? 0 : offer->also);
+  return open_classes(partition) | (offer == nullptr ? 0 : offer->also);
 }
 
 /// The order of two asks on one label.

@@ -80,5 +80,26 @@ TEST(Blacklists, KeepAnApplicationOffNodesAndRacksUntilLifted) {
   EXPECT_EQ(host.count(app), 4);
 }
 
+TEST(Blacklists, LeaveANodeThatAllShunToTheFirstWhoDoesNot) {
+  for (const bool predicts : {false, true}) {
+    Host host(4, {{"a", 32}}, Calculator::kDominant, predicts);
+    const auto submit = [&](const std::set<std::string>& blacklist) {
+      const AppId app = host.submit("a", "ann", {.size = units(8), .count = 4});
+      must(host.allocator.set_app(app, {.queue = host.queue("a"), .user = "ann", .blacklist = blacklist}));
+      return app;
+    };
+    const AppId first = submit({"n1", "n2", "n3"});
+    submit({"n1", "n2", "n3"});
+    host.settle();
+    EXPECT_EQ(host.placement(first), (Placement{{0, 1}}));
+    const AppId late = submit({"n1", "n3"});
+    host.settle();
+    EXPECT_EQ(host.placement(late), (Placement{{2, 1}}));
+    must(host.allocator.set_app(first, {.queue = host.queue("a"), .user = "ann", .blacklist = {"n1"}}));
+    host.settle();
+    EXPECT_EQ(host.placement(first), (Placement{{0, 1}, {3, 1}}));
+  }
+}
+
 }  // namespace
 }  // namespace capsched::test
