@@ -2,8 +2,9 @@ capsched_library(allocator
   admission.cpp allocator.cpp apps.cpp audit.cpp borrowing.cpp decisions.cpp demand_index.cpp domains.cpp gang.cpp
   gang_watch.cpp heartbeats.cpp holds.cpp ledger.cpp node_index.cpp nodes.cpp obstruction.cpp preemption.cpp
   preemption_between.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp preemption_waits.cpp
-  preemption_within.cpp preferences.cpp queues.cpp reporting.cpp reservations.cpp rules.cpp search.cpp shares.cpp
-  shunning.cpp size_classes.cpp snapshot.cpp starvation.cpp subgroups.cpp topology.cpp validate.cpp waiting.cpp)
+  preemption_within.cpp preferences.cpp queues.cpp rack_watch.cpp reporting.cpp reservations.cpp rules.cpp search.cpp
+  shares.cpp shunning.cpp size_classes.cpp snapshot.cpp starvation.cpp subgroups.cpp topology.cpp validate.cpp
+  waiting.cpp)
 target_link_libraries(capsched_allocator PUBLIC capsched_core)
 find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

@@ -11,7 +11,7 @@
 #include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/nodes.hpp"
-#include "allocator/preferences.hpp"
+#include "allocator/rack_watch.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {

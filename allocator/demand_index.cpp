@@ -12,6 +12,7 @@
 #include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
 #include "allocator/preferences.hpp"
+#include "allocator/rack_watch.hpp"
 #include "allocator/rules.hpp"
 #include "allocator/shunning.hpp"
 
@@ -349,11 +350,13 @@ void wake_unblocked(Books& books) {
     if (partition->room_grew && !partition->watches.changed.empty()) update_watches(books, *partition);
     partition->room_grew = false;
     unpark_up_to(partition->delayed, ordinal(partition->turns));
-    if (!partition->freed.empty()) wake_for_freed_nodes(books, *partition);
   }
   end_delays(books);
   while (!books.backing_off.empty() && books.backing_off.front().item->retry_at <= books.now) {
     unpark(*books.backing_off.front().item);
+  }
+  for (const auto& partition : books.partitions) {
+    if (!partition->freed.empty()) wake_for_freed_nodes(books, *partition);
   }
 }
 

@@ -5,12 +5,11 @@
 
 #include "allocator/demand_index.hpp"
 #include "allocator/node_index.hpp"
+#include "allocator/rack_watch.hpp"
 #include "allocator/rules.hpp"
 
 namespace capsched::alloc {
 namespace {
-
-constexpr const char* kAnyRack = "*";
 
 const RackDirectory& directory_of(Books& books) {
   if (books.racks) return *books.racks;
@@ -110,41 +109,7 @@ void add_to_counts(Preferences& prefer, const Match& match, std::int64_t change)
   if (match.locality != Locality::kAnywhere) prefer.racks[match.rack].count += change;
 }
 
-void watch_racks(Books& books, Ask& ask, bool watching) {
-  for (const std::string& rack : racks_to_watch(ask.preferred->left)) {
-    std::map<std::uint64_t, Ask*>& asks = books.asks_by_rack[rack];
-    if (watching) {
-      asks[ask.serial] = &ask;
-    } else {
-      asks.erase(ask.serial);
-    }
-    if (asks.empty()) books.asks_by_rack.erase(rack);
-  }
-}
-
-void wake_watchers(Books& books, const Partition& partition, const Node& node, const std::string& rack) {
-  const auto watchers = books.asks_by_rack.find(rack);
-  if (watchers == books.asks_by_rack.end()) return;
-  for (const auto& [serial, ask] : watchers->second) {
-    const bool fits =
-        ask->parked_in == &partition.delayed && (node.among_emptiest.mask & ask->size_class) != 0;
-    if (fits && delay_has_passed(books, *ask, node)) unpark(*ask);
-  }
-}
-
 }  // namespace
-
-// An ask that may go anywhere waits for room only if the nodes that have it are in racks that it rules out.
-std::vector<std::string> racks_to_watch(const Preferences& prefer) {
-  std::vector<std::string> racks;
-  bool rules_out = false;
-  for (const auto& [rack, wanted] : prefer.racks) {
-    if (rack != kAnyRack) racks.push_back(rack);
-    rules_out |= !wanted.relax;
-  }
-  if ((prefer.relax && rules_out) || prefer.racks.contains(kAnyRack)) racks.emplace_back(kAnyRack);
-  return racks;
-}
 
 std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
   const auto rack = prefer.racks.find(node.rack);
@@ -258,15 +223,6 @@ std::optional<Preferences> preferences_of(const Ask& ask) {
 void follow_pending(Books& books, Ask& ask) {
   watch_racks(books, ask, ask.pending() > 0);
   if (ask.pending() == 0) end_wait(books, ask);
-}
-
-void wake_for_freed_nodes(Books& books, Partition& partition) {
-  for (const NodeId id : std::exchange(partition.freed, {})) {
-    const Node* node = books.find(id);
-    if (node == nullptr) continue;
-    wake_watchers(books, partition, *node, node->rack);
-    wake_watchers(books, partition, *node, kAnyRack);
-  }
 }
 
 void end_delays(Books& books) {

@@ -15,8 +15,6 @@ inline bool is_delayed(const Ask& ask) { return ask.preferred && ask.preferred->
 
 /// Which counts a container on the node would meet; nothing if `relax` rules the node out.
 std::optional<Locality> match_of(const Preferences& prefer, const Node& node);
-/// Its keys in Books::asks_by_rack.
-std::vector<std::string> racks_to_watch(const Preferences& prefer);
 /// How long the ask waits before it takes such a node. It must have preferences.
 Millis delay_before(Books& books, const Ask& ask, Locality locality);
 /// Whether that time has passed, or as many containers as it stands for have been placed meanwhile.
@@ -46,8 +44,6 @@ std::optional<Preferences> preferences_of(const Ask& ask);
 /// Call it when an ask with preferences starts or stops having something pending.
 void follow_pending(Books& books, Ask& ask);
 
-/// Brings back the label's delayed asks that a freed node now suits.
-void wake_for_freed_nodes(Books& books, Partition& partition);
 /// Brings back the asks whose delay has ended.
 void end_delays(Books& books);
 

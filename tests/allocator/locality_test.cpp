@@ -129,6 +129,25 @@ TEST(LocalityDelay, AnAskThatRulesOutPartOfARackWakesForRoomInAnother) {
   EXPECT_EQ(host.placement(app), (Placement{{2, 1}}));
 }
 
+TEST(LocalityDelay, RoomInARackGoesToThoseWhoWaitForItInTheirOrder) {
+  Host host(4, {{"a", 64}});
+  host.load({{1, 8}});
+  const AppId other = host.submit("a", "v", {.size = units(8)});
+  host.adopt(other, 0, units(8));
+  const Preferences prefer{.racks = {{kFirstRack, {1, true}}}, .relax = false};
+  std::vector<AppId> apps(5);
+  for (AppId& app : apps) app = host.submit("a", "u", {.size = units(4), .count = 1, .prefer = prefer});
+  host.settle(0);
+  host.settle(60'000);
+  must(host.allocator.set_app(apps[0], {.queue = host.queue("a"), .user = "u", .runnable = false}));
+  must(host.allocator.set_app(apps[4], {.queue = host.queue("a"), .user = "u", .priority = 1}));
+  host.settle(60'001);
+  host.finish(other, 1);
+  host.settle(61'000);
+  for (std::size_t at = 0; at < apps.size(); ++at)
+    EXPECT_EQ(host.count(apps[at]), at == 1 || at == 4 ? 1 : 0) << at;
+}
+
 TEST(LocalityDelay, InHadoopLastsLongerForEachBlacklistedRack) {
   for (const bool predicts : {false, true}) {
     Host host(8, {{"a", 64}}, Calculator::kDominant, predicts);
