@@ -96,11 +96,12 @@ TEST(UserLimit, RisesWithAnotherUsersContainers) {
 
 TEST(UserLimit, FollowsASmallChangeOfTheClustersShape) {
   Host host(0, {{.path = "a"}});
-  host.set_node(0, {.name = "large", .rack = "/rack", .capacity = {1000 * 1024, 1000, 0}});
+  host.set_node(0, {.name = "large", .rack = "/rack", .capacity = {1000L * 1024, 1000, 0}});
   must(host.allocator.set_queues(
       std::vector<QueueSpec>{{.path = "root"}, {.path = "root.a", .user_limit_factor = 1}}));
   const Resources all = host.allocator.label_total(kNoLabel);
-  must(host.allocator.set_limits(kNoLabel, std::vector<QueueLimits>{{all, all}, {{500 * 1024, 10, 0}, all}}));
+  must(
+      host.allocator.set_limits(kNoLabel, std::vector<QueueLimits>{{all, all}, {{500L * 1024, 10, 0}, all}}));
   const AppId app = host.submit("a", "ann", {.size = {1024, 167, 0}, .count = 9});
   host.settle();
   EXPECT_EQ(host.count(app), 3);

@@ -86,12 +86,7 @@ def forget_unsteady(cases: list[Case], version: str) -> None:
 
 def mark_packing(cases: list[Case], version: str) -> None:
     """Marks a workload `moves_with_packing` if smaller nodes, their order or hurry make it settle elsewhere."""
-    changes: list[Callable[[Files], Files]] = [
-        lambda files: reshaped(reshaped(files)),
-        hurried,
-        shuffled,
-        jittered,
-    ]
+    changes: list[Callable[[Files], Files]] = [lambda files: reshaped(reshaped(files)), hurried, shuffled, jittered]
     for change in changes:
         unmarked = [case for case in workloads(cases, version) if not case.get("moves_with_packing")]
         for case in moving(unmarked, version, change):
