@@ -204,12 +204,15 @@ public class NativeScheduler extends CapacityScheduler {
     }
   }
 
-  /** Every end of a guaranteed container passes here. */
+  /**
+   * Every end of a guaranteed container passes here. Hadoop ignores a release that comes while it resizes the
+   * container's node, so it is asked whether the container has gone.
+   */
   @Override
   protected void completedContainerInternal(RMContainer container, ContainerStatus status,
       RMContainerEventType event) {
     super.completedContainerInternal(container, status, event);
-    if (isFollowed()) {
+    if (isFollowed() && getRMContainer(container.getContainerId()) == null) {
       FiCaSchedulerNode node = getNode(container.getNodeId());
       boolean stopping = node != null && node.isValidContainer(container.getContainerId());
       changes.ended.add(new Changes.Ending(container.getContainerId(),

@@ -7,11 +7,15 @@ import capsched.yarn.rig.Job;
 import capsched.yarn.rig.PlayedNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.ResourceBlacklistRequest;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerNode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -84,6 +88,34 @@ class PlacementTest extends EngineTest {
     assertThat(job.ask(6).settleAt(5)).filteredOn(container -> container.getNodeId().equals(fresh.id)).hasSize(4);
     assertThat(job.ended).isEmpty();
     assertThat(cluster.count("Vetoes")).isZero();
+  }
+
+  /** Hadoop resizes a node, as it often does while draining one, by taking it out of its tracker for a moment. */
+  @Test
+  void releaseThatHadoopLosesWhileItResizesTheNodeFreesNoRoom() throws Exception {
+    start("/r1");
+    Job job = cluster.job("b").start().ask(3);
+    List<Container> released = job.awaitContainers(3).subList(0, 1);
+    job.ask(1);
+    cluster.settle();
+
+    CapacityScheduler scheduler = cluster.scheduler();
+    FiCaSchedulerNode node = scheduler.getNode(nodes.get(0).id);
+    Lock writeLock = (Lock) FieldUtils.readField(scheduler, "writeLock", true);
+    writeLock.lock();
+    try {
+      scheduler.getNodeTracker().removeNode(node.getNodeID());
+      job.release(released);
+      scheduler.getNodeTracker().addNode(node);
+    } finally {
+      writeLock.unlock();
+    }
+    cluster.settle();
+
+    assertThat(scheduler.getRMContainer(released.get(0).getId())).as("the container in Hadoop's books").isNotNull();
+    assertThat(cluster.count("Vetoes")).isZero();
+    cluster.end(released.get(0));
+    job.settleAt(3);
   }
 
   @Test
