@@ -139,13 +139,15 @@ class SoakRun extends PlayedClusterTest {
 
   /** One node at a time is unhealthy. Others leave, at once or after their work, and new ones come. */
   private void disturbNode() throws Exception {
-    nodes.forEach(node -> node.healthy = true);
     PlayedNode node = any(nodes);
+    boolean wasIll = !node.healthy || cluster.scheduler().getNode(node.id) == null;
+    nodes.forEach(each -> each.healthy = true);
     if (random.nextBoolean()) {
       node.healthy = false;
       return;
     }
-    if (random.nextBoolean()) {
+    // Hadoop, stock too, exits if a node that was drained while unhealthy then reports a newly launched container.
+    if (random.nextBoolean() || wasIll) {
       node.leave();
     } else {
       cluster.drain(node, 3);
