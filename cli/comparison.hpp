@@ -25,7 +25,8 @@ struct DiffResult {
   diff::Rollout rollout;  ///< without its outcome and diagnostics
   Diagnostics diagnostics;
   std::vector<diff::Change> changes;
-  bool refreshes = true;  ///< false if only clusters are compared
+  std::vector<std::string> not_compared;  ///< full keys that a ResourceManager does not publish
+  bool refreshes = true;                  ///< false if only clusters are compared
 };
 
 /// Throws InputError, also if the old side would not start.
