@@ -9,6 +9,7 @@
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
 #include "engine/shares.hpp"
+#include "labels/cluster.hpp"
 
 namespace capsched::diff {
 
@@ -17,6 +18,9 @@ struct Side {
   const QueueTree& tree;
   const Resolution& figures;
   const Shares* shares = nullptr;  ///< where `figures` come from, if there is no cluster
+  const Cluster* cluster = nullptr;
+  /// The files as typed, if `tree` is what a refresh has made of them.
+  const Configuration* files = nullptr;
 };
 
 /// In the order in which they are listed.

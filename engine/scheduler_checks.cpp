@@ -17,8 +17,16 @@ constexpr std::array<std::string_view, 1> kNodeOrders{
     "org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.ResourceUsageMultiNodeLookupPolicy"};
 constexpr std::array<std::string_view, 5> kStores{"file", "memory", "leveldb", "zk", "fs"};
 
+/// Hadoop reads the numbers under these only for a feature that is in use, so they are not judged.
+constexpr std::array<std::string_view, 5> kOptionalFeatures{
+    "yarn.resourcemanager.am-scheduling.", "yarn.resourcemanager.nm-container-queuing.",
+    "yarn.resourcemanager.opportunistic", "yarn.resourcemanager.placement-constraints.",
+    "yarn.resourcemanager.reservation-system."};
+
 /// Hadoop reads the settings of its scheduling threads only if it has them; 3.3 always reads the interval.
 bool is_read(const KeyReader& scheduler, Key key) {
+  if (std::ranges::any_of(kOptionalFeatures, [key](auto start) { return name_of(key).starts_with(start); }))
+    return false;
   const bool of_threads = key == Key::kAsynchronousThreads || key == Key::kAsynchronousBacklog ||
                           (key == Key::kAsynchronousInterval && scheduler.version() != HadoopVersion::k33);
   return !of_threads || java::parse_boolean(scheduler.value(Key::kAsynchronous).text)
