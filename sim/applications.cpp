@@ -90,7 +90,7 @@ void Applications::submit(AppId id, Millis now) {
   app.leaf = accepted.leaf;
   app.priority = accepted.priority;
   set_deadline(id);
-  app.open_requests = app.given->requests.size();
+  app.open_requests = app.given->requests.size() + (app.given->never_ends ? 1 : 0);
   for (std::size_t index = 0; index < app.given->requests.size(); ++index) open_request(id, index);
   Ask& master =
       asks_[app.first_ask] = {.app = id, .key = kMasterKey, .unfinished = 1, .spec = accepted.master};

@@ -113,9 +113,11 @@ Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const 
   }
   find_idle_tier(workload, findings);
   if (workload.is_replay) {
+    append(findings, workload.set_aside);
     findings.push_back(not_simulated(
         "the real containers of the replayed applications, and their placement and access checks: each "
-        "holds its average usage, in the queue where it ran, for as long as it ran",
+        "holds its average usage, in the queue where it ran, for as long as it ran; one that has not ended "
+        "keeps what it holds and what it asks for",
         {workload.file}));
   }
   return findings;

@@ -39,6 +39,7 @@ struct Application {
   std::vector<Request> requests;
   std::set<std::string> blacklist;  ///< names of nodes, and whole rack paths
   bool placed = false;              ///< as in Submission
+  bool never_ends = false;          ///< its AM stays when its requests have ended
   int line = 0;
 };
 
@@ -58,6 +59,7 @@ struct Workload {
   std::int64_t timed_containers = 0;  ///< how many containers have a duration
   bool has_gangs = false;
   bool is_replay = false;  ///< made from a ResourceManager's list of applications
+  Diagnostics set_aside;   ///< warnings on a reply's records that cannot be replayed
 };
 
 /// A NodeId is a position in the cluster's list. Throws InputError.
