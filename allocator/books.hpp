@@ -300,6 +300,7 @@ struct Partition {
   bool shunned_stale = false;
 
   bool borrows = false;             ///< it is the one without a label, and has had a lender
+  bool masters_borrow = false;      ///< as in the settings, once it borrows
   Partition* lends_to = nullptr;    ///< that one, if this is non-exclusive
   Ranking<Node, 1> spare_emptiest;  ///< a lender's nodes, each with the borrower's classes that fit on it
   Ranking<Node, 1> spare_fullest;

@@ -64,6 +64,7 @@ class BorrowerSearch {
 
 void start_borrowing(Books& books, Partition& home) {
   if (std::exchange(home.borrows, true)) return;
+  home.masters_borrow = books.settings.masters_borrow;
   for (const auto& [id, app] : books.apps) {
     for (auto& [key, ask] : app->asks) {
       if (ask.lane != nullptr && ask.lane->partition == &home) seat_borrower(ask);
@@ -92,7 +93,7 @@ void set_exclusive(Books& books, LabelId label, bool exclusive) {
 
 bool wants_to_borrow(const Ask& ask) {
   const Partition& home = *ask.lane->partition;
-  return home.borrows && ask.pending() > 0 && !ask.gang && !ask.is_master() &&
+  return home.borrows && ask.pending() > 0 && !ask.gang && (!ask.is_master() || home.masters_borrow) &&
          (ask.parked_in == nullptr || ask.parked_in == &home.delayed);
 }
 

@@ -122,6 +122,8 @@ const Resources& CapacityPlan::minimum_allocation() const {
   return state_->started.tree.settings.min_allocation;
 }
 
+bool CapacityPlan::masters_borrow() const { return accepted() && masters_borrow_in(state_->started.tree); }
+
 const std::vector<PlannedQueue>& CapacityPlan::queues() const { return state_->queues; }
 
 std::vector<QueueSpec> CapacityPlan::queue_specs() const {

@@ -20,6 +20,7 @@ class MonitorReader {
   [[nodiscard]] bool runs(std::string_view policy) const;
   /// Throws InputError unless it is a number above 0.
   [[nodiscard]] std::int64_t interval(Key key) const;
+  [[nodiscard]] const KeyReader& site() const { return keys_; }
   [[nodiscard]] KeyReader scheduler() const { return keys_.at(kSchedulerPrefix); }
   [[nodiscard]] KeyReader of(const Queue& queue) const { return keys_.for_queue(queue.keys, queue.path); }
 

@@ -51,6 +51,10 @@ std::vector<ResourceCap> caps_of(const Queue& queue, std::string_view label,
   return caps;
 }
 
+bool masters_borrow_in(const QueueTree& tree) {
+  return MonitorReader(tree).site().boolean(Key::kMastersBorrow);
+}
+
 LocalityDelay locality_delay_in(const QueueTree& tree) {
   constexpr Millis kHour = 3'600'000;
   const MonitorReader reader(tree);

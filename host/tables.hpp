@@ -16,6 +16,9 @@ namespace capsched {
 [[nodiscard]] std::vector<ResourceCap> caps_of(const Queue& queue, std::string_view label,
                                                const Capabilities& capabilities);
 
+/// Whether the site lets an AM borrow a node of a non-exclusive label.
+[[nodiscard]] bool masters_borrow_in(const QueueTree& tree);
+
 /// Throws InputError if the heartbeat interval is unusable.
 [[nodiscard]] LocalityDelay locality_delay_in(const QueueTree& tree);
 

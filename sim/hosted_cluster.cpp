@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "engine/placement/creation.hpp"
+#include "host/monitor_reader.hpp"
 #include "host/tables.hpp"
 
 namespace capsched::sim {
@@ -14,11 +15,13 @@ namespace {
 constexpr std::size_t kRecentResolutions = 8;
 constexpr std::size_t kRecentDerivations = 500'000;
 
-Allocator make_allocator(const SchedulerSettings& settings) {
+Allocator make_allocator(const QueueTree& tree) {
+  const SchedulerSettings& settings = tree.settings;
   return checked(Allocator::create({.resource_types = settings.types.size(),
                                     .calculator = settings.calculator,
                                     .minimum_allocation = settings.min_allocation,
-                                    .predicts_hadoop = true}));
+                                    .predicts_hadoop = true,
+                                    .masters_borrow = masters_borrow_in(tree)}));
 }
 
 std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution,
@@ -45,7 +48,8 @@ HostedCluster::HostedCluster(const QueueTree& tree, Cluster cluster)
       capabilities_(tree),
       cluster_(std::move(cluster)),
       finder_(cluster_),
-      allocator_(make_allocator(tree.settings)),
+      allocator_(make_allocator(tree)),
+      master_label_(MonitorReader(tree).site().value(Key::kMasterLabel).text),
       totals_(label_totals(cluster_)) {
   for (const Node& node : cluster_.nodes) {
     tell_node(node_labels_.size());

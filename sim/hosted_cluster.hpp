@@ -43,6 +43,8 @@ class HostedCluster {
   /// Over all labels.
   [[nodiscard]] const Resources& total() const { return total_; }
   [[nodiscard]] LabelId label_of(NodeId node) const { return node_labels_[index_of(node)]; }
+  /// The site's label for AMs, which no reload changes; empty if it names none.
+  [[nodiscard]] const std::string& master_label() const { return master_label_; }
   /// Whether the end of a container can change a label's total.
   [[nodiscard]] bool is_draining() const { return draining_nodes_ > 0; }
 
@@ -72,6 +74,7 @@ class HostedCluster {
   Cluster cluster_;
   NodeFinder finder_;
   Allocator allocator_;
+  std::string master_label_;
   LabelTotals totals_;
   std::list<Resolution> recent_;  ///< the current one first
   Resources total_;

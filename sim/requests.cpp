@@ -9,9 +9,6 @@
 namespace capsched::sim {
 namespace {
 
-constexpr std::string_view kMasterLabelKey =
-    "yarn.resourcemanager.node-labels.am.default-node-label-expression";
-
 /// At least the minimum and a multiple of it, but at most `most`. The memory-only calculator forgets
 /// every other resource, and charges 1 vcore.
 Resources normalise(const Resources& size, const Resources& most, const SchedulerSettings& settings) {
@@ -72,8 +69,7 @@ std::string label_of_app(const Application& app, const Queue& leaf) {
 }  // namespace
 
 CheckedAsk check_master(const Application& app, const Queue& leaf, const HostedCluster& host) {
-  const Property* for_masters = host.tree().configuration->properties.find(kMasterLabelKey);
-  std::string label(for_masters != nullptr ? trim(for_masters->value) : "");
+  std::string label(trim(host.master_label()));
   if (label.empty()) label = label_of_app(app, leaf);
   CheckedAsk ask = check(*app.master, largest_in(leaf, host.tree().settings), label, leaf, host);
   if (std::holds_alternative<AskSpec>(ask) && !label.empty() && !leaf.can_access(label)) {

@@ -17,7 +17,8 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
                           seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
                           {shape.predicts_hadoop ? 1 : 3, 1},
                           shape.predicts_hadoop,
-                          shape.patience}},
+                          shape.patience,
+                          shape.lending && seed % 2 == 1}},
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));

@@ -52,7 +52,8 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
 std::vector<NodeId> try_borrowing(const World& world, Memory& memory, const Contender& who, LabelId lender) {
   const AppSpec& app = who.app->spec;
   AskSpec ask = who.ask->spec;
-  if (ask.label != kNoLabel || ask.gang || who.ask->key == kMasterKey) return {};
+  if (ask.label != kNoLabel || ask.gang) return {};
+  if (who.ask->key == kMasterKey && !world.settings.masters_borrow) return {};
   ask.label = lender;
   if (nodes_with_room(world, ask).empty() || over_limit(world, app, lender, true)) return {};
   for (const QueueId queue : lineage(world, app.queue)) {

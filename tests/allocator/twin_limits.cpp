@@ -102,8 +102,14 @@ bool exceeds(const World& world, const AppSpec& app, const Resources& used, cons
   return shares(world, used, cluster) > shares(world, in_steps(world, limit, false), cluster);
 }
 
-Resources minimum_on(const AppSpec& app, LabelId label) {
+Resources minimum_on(const World& world, const AppSpec& app, LabelId label) {
   Resources sum;
+  std::set<LabelId> of_gangs;
+  for (const MinimumPart& part : app.minimum) {
+    if (part.gang) of_gangs.insert(part.label);
+  }
+  if (world.settings.masters_borrow && label == kNoLabel && !of_gangs.empty() && !of_gangs.contains(label))
+    return sum;
   for (const MinimumPart& part : app.minimum) {
     for (std::int64_t at = 0; part.label == label && at < part.count; ++at) sum += part.size;
   }
@@ -116,7 +122,7 @@ bool queue_admits(const World& world, QueueId queue, LabelId label, const Resour
     const std::vector<QueueId> path = lineage(world, other.queue);
     if ((other.admitted || (other.runnable && twin_admitted(other))) &&
         std::count(path.begin(), path.end(), queue) > 0)
-      sum += minimum_on(other, label);
+      sum += minimum_on(world, other, label);
   }
   const QueueLimits& limits = limits_of(world, queue, label);
   for (std::size_t type = 0; type < counted(world); ++type) {
@@ -129,7 +135,7 @@ bool queue_admits(const World& world, QueueId queue, LabelId label, const Resour
 }
 
 bool label_admits(const World& world, const AppSpec& app, LabelId label) {
-  const Resources minimum = minimum_on(app, label);
+  const Resources minimum = minimum_on(world, app, label);
   if (minimum.is_zero()) return true;
   for (const QueueId queue : lineage(world, app.queue)) {
     if (!queue_admits(world, queue, label, minimum)) return false;

@@ -81,5 +81,14 @@ TEST(CapacityPlan, WarnsWithAndWithoutACluster) {
   EXPECT_TRUE(has_code(plan.warnings({{"", {8192, 8}}}), "CAPABILITY_BELOW_GUARANTEE"));
 }
 
+TEST(CapacityPlan, LetsMastersBorrowFromHadoop34) {
+  std::vector<std::pair<std::string, std::string>> keys{{"root.queues", "a"}, {"root.a.capacity", "100"}};
+  EXPECT_FALSE(plan_of(keys).masters_borrow());
+  keys.emplace_back("yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", " True ");
+  EXPECT_TRUE(plan_of(keys).masters_borrow());
+  EXPECT_TRUE(plan_of(keys, "3.4.2").masters_borrow());
+  EXPECT_FALSE(plan_of(keys, "3.3.6").masters_borrow());
+}
+
 }  // namespace
 }  // namespace capsched

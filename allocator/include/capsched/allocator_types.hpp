@@ -48,6 +48,8 @@ struct AllocatorSettings {
   bool predicts_hadoop = false;
   /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
   Millis patience = 5'000;
+  /// Whether a master without a label may borrow the nodes of a non-exclusive one, as other asks do.
+  bool masters_borrow = false;
 };
 
 /// How long an ask waits for the nodes that it prefers, in Hadoop's unit: missed heartbeats of any node.
@@ -140,8 +142,8 @@ struct AskKey {
   bool operator==(const AskKey&) const = default;
 };
 
-/// The ask of an application's master. It takes no node of another label, no held node waits for it to end,
-/// and preemption takes it last, with all its application's containers.
+/// The ask of an application's master. It takes no node of another label unless `masters_borrow`, no held
+/// node waits for it to end, and preemption takes it last, with all its application's containers.
 inline constexpr AskKey kMasterKey{INT32_MIN, 0};
 
 enum class TopologyMode : std::uint8_t {

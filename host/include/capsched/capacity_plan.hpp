@@ -71,6 +71,8 @@ class CapacityPlan {
   [[nodiscard]] const std::vector<std::string>& resource_types() const;
   [[nodiscard]] Calculator calculator() const;
   [[nodiscard]] const Resources& minimum_allocation() const;
+  /// For AllocatorSettings. Hadoop reads its key only at start.
+  [[nodiscard]] bool masters_borrow() const;
   /// By QueueId: parents first.
   [[nodiscard]] const std::vector<PlannedQueue>& queues() const;
   /// The table for Allocator::set_queues(), under the same ids.
