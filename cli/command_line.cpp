@@ -102,7 +102,7 @@ Command CommandLine::add_without_configuration(const About& about, const Run& ru
       .repeated("--env", "NAME=VALUE", options_.environment,
                 "A variable of the ResourceManager's environment, for ${env.NAME}")
       .flag("--class-path", options_.class_path,
-            "The ResourceManager has capacity-scheduler.xml on its class path; see MODE_OFF_CLASS_PATH")
+            "The file is on the ResourceManager's class path, despite a mutable store or another provider")
       .option("--cacert", "FILE", options_.ca_file, "The certificate authority of an https URL, in PEM")
       .option("--timeout", "TIME", options_.timeout,
               "How long to wait for each reply of a URL; 30s unless given")

@@ -125,9 +125,14 @@ std::string count_diagnostics(const Diagnostics& diagnostics, const Options& opt
 
 std::string verdict_line(const Diagnostics& diagnostics, const Options& options) {
   const bool rejected = has_errors(diagnostics);
-  return fmt::format("{}: Hadoop {} {} with this configuration; {}.", rejected ? "Rejected" : "Accepted",
-                     name_of(options.version()), rejected ? "will not start" : "starts",
-                     count_diagnostics(diagnostics, options));
+  return fmt::format("{}{}: Hadoop {} {} with this configuration; {}.", proviso(diagnostics),
+                     rejected ? "Rejected" : "Accepted", name_of(options.version()),
+                     rejected ? "will not start" : "starts", count_diagnostics(diagnostics, options));
+}
+
+std::string proviso(const Diagnostics& diagnostics) {
+  const auto other = std::ranges::find(diagnostics, code::kOtherScheduler, &Diagnostic::code);
+  return other == diagnostics.end() ? "" : fmt::format("Note that {}. If it were: ", other->message);
 }
 
 }  // namespace capsched::cli

@@ -27,4 +27,7 @@ void print_diagnostics(const Diagnostics& diagnostics, const Options& options, s
 /// The last line of a run: whether Hadoop starts, and the counts.
 [[nodiscard]] std::string verdict_line(const Diagnostics& diagnostics, const Options& options);
 
+/// What goes in front of a verdict that holds only under a scheduler that the site does not run.
+[[nodiscard]] std::string proviso(const Diagnostics& diagnostics);
+
 }  // namespace capsched::cli

@@ -112,7 +112,7 @@ std::string diff_verdict_line(const DiffResult& result, const Options& options) 
                               : result.changes.empty()
                                   ? "no changes; "
                                   : count_of(std::ssize(result.changes), "change") + "; ";
-  return fmt::format("{}; {}{}.", verdict_of(result, options), changes,
+  return fmt::format("{}{}; {}{}.", proviso(result.diagnostics), verdict_of(result, options), changes,
                      count_diagnostics(result.diagnostics, options));
 }
 

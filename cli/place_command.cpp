@@ -124,7 +124,8 @@ void print_answer(const Context& context, const Options& options, const Answer& 
   }
   if (!context.tree.placement.rules_complete)
     print_line("Some rules are in a class or a file that capsched cannot read, and were not tried.");
-  const std::string hadoop = fmt::format("Hadoop {}", name_of(options.version()));
+  const std::string hadoop =
+      fmt::format("{}Hadoop {}", proviso(context.diagnostics), name_of(options.version()));
   if (placement.refusal) return print_line(hadoop + " rejects this submission.");
   print_line(fmt::format("{} accepts it into {}{}{}.", hadoop, placement.path,
                          placement.rule ? fmt::format(", by rule {}", *placement.rule + 1) : "",

@@ -217,12 +217,21 @@ void note_class_path(const QueueTree& tree, const Resolution& resolution, Diagno
   if (closed.empty()) return;
   const Property& mode =
       *tree.configuration->properties.root().at(kSchedulerPrefix).find(name_of(Key::kLegacyQueueMode));
+  if (tree.settings.file_on_class_path) {
+    diagnostics.push_back({Severity::kWarning, std::string(code::kModeOffClassPath),
+                           fmt::format("{} will take no applications until a restart: Hadoop works out their "
+                                       "shares in the queue mode that it started in",
+                                       list_of(closed, 3)),
+                           "restart the ResourceManager when you turn legacy mode off", mode.where()});
+    return;
+  }
   diagnostics.push_back(
       {Severity::kNote, std::string(code::kModeOffClassPath),
-       fmt::format("{} will take no applications unless this file is on the ResourceManager's class path",
+       fmt::format("{} will take no applications unless this key is on the ResourceManager's class path; the "
+                   "site takes its queues from a mutable store or another provider",
                    list_of(closed, 3)),
-       "if it is, as in a standard installation, pass --class-path; setting this key in yarn-site.xml too is "
-       "safe either way",
+       "set this key in yarn-site.xml too; if a capacity-scheduler.xml on the class path has it, pass "
+       "--class-path",
        mode.where()});
 }
 

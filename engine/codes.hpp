@@ -20,6 +20,7 @@ inline constexpr std::string_view kBadUserWeight = "BAD_USER_WEIGHT";
 inline constexpr std::string_view kBadResourceType = "BAD_RESOURCE_TYPE";
 inline constexpr std::string_view kBadSetting = "BAD_SETTING";
 inline constexpr std::string_view kOtherRelease = "OTHER_RELEASE";
+inline constexpr std::string_view kOtherScheduler = "OTHER_SCHEDULER";
 inline constexpr std::string_view kReservableParent = "RESERVABLE_PARENT";
 
 // Hadoop's own six.

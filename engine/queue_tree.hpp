@@ -136,9 +136,11 @@ struct SchedulerSettings {
   ResourceTypes types;
   Calculator calculator = Calculator::kMemoryOnly;
   bool legacy_mode = true;
-  /// Hadoop asks for the mode a second time, of its class path, when it works out the shares behind
-  /// application counts and the order of queues. If legacy mode is off only in a scheduler file that is
-  /// not found there, weights and vectors of percentages count as a share of 0.
+  /// As in a standard installation. A mutable store or another provider can keep the file elsewhere.
+  bool file_on_class_path = true;
+  /// At start Hadoop asks for the mode a second time, of its class path, for the shares behind application
+  /// counts and the order of queues. If legacy mode is off only in a scheduler file that was not found
+  /// there, weights and vectors of percentages count as a share of 0.
   bool legacy_mode_on_class_path = true;
   Resources min_allocation;
   Resources max_allocation;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <tuple>
 
@@ -15,7 +14,6 @@ namespace {
 
 constexpr std::array<std::string_view, 1> kNodeOrders{
     "org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.ResourceUsageMultiNodeLookupPolicy"};
-constexpr std::array<std::string_view, 5> kStores{"file", "memory", "leveldb", "zk", "fs"};
 
 /// Hadoop reads the numbers under these only for a feature that is in use, so they are not judged.
 constexpr std::array<std::string_view, 5> kOptionalFeatures{
@@ -43,13 +41,6 @@ void check_numbers(const KeyReader& all, const KeyReader& scheduler) {
     if (key.type == KeyType::kLong) std::ignore = reader.long_integer(reader.value(key.id), 0);
     if (key.type == KeyType::kFloat) std::ignore = reader.real(reader.value(key.id), 0);
   }
-}
-
-void check_store(const KeyReader& all) {
-  const Value store = all.value(Key::kConfigurationStore);
-  if (!store || std::ranges::count(kStores, store.text) > 0) return;
-  all.reject(code::kBadSetting, store, "is not a configuration store",
-             "write file, memory, leveldb, zk or fs, with no spaces around it");
 }
 
 Value policy_setting(const KeyReader& scheduler, std::string_view policy, std::string_view setting) {
@@ -84,7 +75,6 @@ void check_node_orders(const KeyReader& scheduler) {
 void check_scheduler_keys(const KeyReader& all) {
   const KeyReader scheduler = all.at(kSchedulerPrefix);
   check_numbers(all, scheduler);
-  check_store(all);
   check_node_orders(scheduler);
 }
 

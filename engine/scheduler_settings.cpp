@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "engine/codes.hpp"
+#include "engine/installation.hpp"
 #include "engine/scheduler_checks.hpp"
 
 namespace capsched {
@@ -173,10 +174,13 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
   settings.version = all.version();
   settings.types = read_resource_types(site);
   check_types_are_declared_early(all, settings.types);
+  check_installation(site);
   check_scheduler_keys(all);
   settings.calculator = read_calculator(site, scheduler, settings.types);
   settings.legacy_mode = scheduler.boolean(Key::kLegacyQueueMode);
-  settings.legacy_mode_on_class_path = site.at(kSchedulerPrefix).boolean(Key::kLegacyQueueMode);
+  settings.file_on_class_path = reads_file_from_class_path(site);
+  settings.legacy_mode_on_class_path =
+      (settings.file_on_class_path ? scheduler : site.at(kSchedulerPrefix)).boolean(Key::kLegacyQueueMode);
   settings.min_allocation = read_allocation(site, settings.types, kMinimumKeys);
   if (settings.min_allocation[kMemory] == 0 && settings.calculator == Calculator::kMemoryOnly) {
     // A 0 in the scheduler's own key is refused with its range.

@@ -143,6 +143,7 @@ StartUp refresh(const QueueTree& running, const Configuration& files, const Labe
   StartUp next = start_up(reread(running, files), running.settings.version, cluster);
   // Without a tree, or with an empty one, every queue would look removed.
   if (next.tree.queues.empty()) return next;
+  next.tree.settings.file_on_class_path = running.settings.file_on_class_path;
   next.tree.settings.legacy_mode_on_class_path = running.settings.legacy_mode_on_class_path;
   next.tree.settings.max_app_priority = running.settings.max_app_priority;
   const bool parsed = !has_errors(next.diagnostics);

@@ -3,18 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "config/key_reader.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
+#include "engine/installation.hpp"
 #include "engine/refresh/codes.hpp"
 #include "engine/scheduler_settings.hpp"
 
 namespace capsched {
 namespace {
-
-constexpr std::array<std::string_view, 4> kMutableStores{"memory", "leveldb", "zk", "fs"};
 
 std::string full_key(const KeySpec& spec) {
   return spec.scope == KeyScope::kSite ? std::string(spec.name)
@@ -133,10 +131,10 @@ Diagnostics check_core_site(const Configuration& files) {
 }
 
 Diagnostics check_store(const Configuration& running) {
-  const Property* store = running.properties.find(name_of(Key::kConfigurationStore));
+  const Property* store = running.site.find(name_of(Key::kConfigurationStore));
   if (store == nullptr) return {};
   const std::string kind = expanded(running, *store);
-  if (std::ranges::find(kMutableStores, kind) == kMutableStores.end()) return {};
+  if (!is_mutable_store(kind)) return {};
   return {
       {Severity::kWarning, std::string(code::kMutableStore),
        fmt::format("the queues are kept in a mutable store ({}), so capacity-scheduler.xml is not read at "

@@ -29,12 +29,6 @@ TEST(Show, SuggestsAQueue) {
   EXPECT_THAT(outcome.err, HasSubstr("write root.research"));
 }
 
-TEST(Show, TheClassPathOptionChangesApplicationCounts) {
-  const std::string xml = scheduler_xml({kVectorMode, {"root.queues", "a"}, {"root.a.capacity", "1w"}});
-  EXPECT_THAT(run({"show", "-", "--nodes", "1x64Gi/16"}, xml).out, HasSubstr("MODE_OFF_CLASS_PATH"));
-  EXPECT_THAT(run({"show", "-", "--nodes", "1x64Gi/16", "--class-path"}, xml).out, HasSubstr(" 10,000\n"));
-}
-
 TEST(Check, FindsTheConfigurationInTheEnvironment) {
   EXPECT_EQ(run({"check"}, "", "HADOOP_CONF_DIR=" + example("weights")).status, 0);
   EXPECT_THAT(run({"check"}).err, HasSubstr("HADOOP_CONF_DIR is not set"));

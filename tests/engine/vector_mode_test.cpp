@@ -45,9 +45,8 @@ TEST(VectorMode, ServesAmountsThenPercentagesThenWeights) {
   EXPECT_THAT(got.min("index"), ElementsAre(404, 3));
   EXPECT_THAT(got.min("front"), ElementsAre(8095, 3));
   EXPECT_THAT(got.warnings(), IsEmpty());
-  EXPECT_THAT(got.notes(),
-              UnorderedElementsAre("BRANCH_UNDERUTILIZED root.batch.daily",
-                                   "QUEUE_OVERUTILIZED root.batch.weekly", "MODE_OFF_CLASS_PATH"));
+  EXPECT_THAT(got.notes(), UnorderedElementsAre("BRANCH_UNDERUTILIZED root.batch.daily",
+                                                "QUEUE_OVERUTILIZED root.batch.weekly"));
 }
 
 TEST(VectorMode, WeightsStarveAndAmountsShrink) {
@@ -158,13 +157,23 @@ TEST(VectorMode, EachLabelIsResolvedOnItsOwn) {
 
 TEST(VectorMode, AWeightTakesApplicationsOnlyIfTheModeIsOnTheClassPath) {
   const Keys keys{kVectorMode, {"root.queues", "a,b"}, {"root.a.capacity", "1w"}, {"root.b.capacity", "3w"}};
-  const Resolved hidden(keys, kOneNode);
-  EXPECT_EQ(hidden.applications("b"), 0);
-  EXPECT_THAT(hidden.notes(), ElementsAre("MODE_OFF_CLASS_PATH"));
-  const Resolved seen(start(keys, {{"yarn.scheduler.capacity.legacy-queue-mode.enabled", "false"}}),
-                      {{"", kOneNode}});
-  EXPECT_EQ(seen.applications("b"), 7500);
-  EXPECT_THAT(seen.notes(), IsEmpty());
+  const auto under = [&](const Keys& site) { return Resolved(start(keys, site), {{"", kOneNode}}); };
+  const Keys::value_type mode{"yarn.scheduler.capacity.legacy-queue-mode.enabled", "false"};
+  const char* const store = "yarn.scheduler.configuration.store.class";
+  const char* const provider = "yarn.resourcemanager.configuration.provider-class";
+  for (const Keys& site : {Keys{}, Keys{{store, "file"}}, Keys{{store, "zk"}, mode},
+                           Keys{{provider, " org.apache.hadoop.yarn.LocalConfigurationProvider\n"}}}) {
+    const Resolved seen = under(site);
+    EXPECT_EQ(seen.applications("a"), 2500);
+    EXPECT_EQ(seen.applications("b"), 7500);
+    EXPECT_THAT(seen.diagnostics, IsEmpty());
+  }
+  for (const Keys& site : {Keys{{store, "leveldb"}},
+                           Keys{{provider, "org.apache.hadoop.yarn.FileSystemBasedConfigurationProvider"}}}) {
+    const Resolved hidden = under(site);
+    EXPECT_EQ(hidden.applications("b"), 0);
+    EXPECT_THAT(hidden.notes(), ElementsAre("MODE_OFF_CLASS_PATH"));
+  }
 }
 
 }  // namespace

@@ -2,6 +2,9 @@ package capsched.oracle;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -34,7 +37,26 @@ final class EmbeddedRm extends HeadlessRm {
   private final Queue<Event<?>> events = new ArrayDeque<>();
   private final Map<Class<?>, List<EventHandler<Event<?>>>> handlers = new HashMap<>();
 
-  /** Serves the case's folder in place of the class path. */
+  /** Puts the case's scheduler file on the class path, where a standard installation has it. */
+  private static final class CaseLoader extends ClassLoader {
+    CaseLoader() {
+      super(EmbeddedRm.class.getClassLoader());
+    }
+
+    @Override
+    protected URL findResource(String name) {
+      if (!YarnConfiguration.CS_CONFIGURATION_FILE.equals(name) || !Files.exists(confDir.resolve(name))) {
+        return null;
+      }
+      try {
+        return confDir.resolve(name).toUri().toURL();
+      } catch (MalformedURLException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /** Serves the case's folder. */
   public static final class FolderProvider extends ConfigurationProvider {
     @Override
     public InputStream getConfigurationInputStream(Configuration conf, String name) throws IOException {
@@ -78,6 +100,7 @@ final class EmbeddedRm extends HeadlessRm {
 
   static EmbeddedRm boot(Path dir, String userGroups, Path scratch) throws Exception {
     confDir = dir;
+    Thread.currentThread().setContextClassLoader(new CaseLoader());
     QueueMetrics.clearQueueMetrics();
     DefaultMetricsSystem.shutdown();
     DefaultMetricsSystem.setMiniClusterMode(true);
