@@ -38,7 +38,11 @@ struct Configuration {
 /// Whether one of `configuration.properties` comes from a site file, not from the scheduler's.
 [[nodiscard]] inline bool is_from_site(const Configuration& configuration, const Property& property) {
   const Property* in_site = configuration.site.find(property.key);
-  while (in_site != nullptr && in_site->file != property.file) in_site = in_site->replaced;
+  // A form that is one file has the site's settings and the scheduler's.
+  const bool by_line = property.file == configuration.scheduler_file;
+  while (in_site != nullptr &&
+         (in_site->file != property.file || (by_line && in_site->line != property.line)))
+    in_site = in_site->replaced;
   return in_site != nullptr;
 }
 

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <map>
 
 #include "config/codes.hpp"
 #include "config/key_reader.hpp"
+#include "config/typing_slips.hpp"
+#include "config/used_keys.hpp"
 #include "core/text.hpp"
 
 namespace capsched {
@@ -14,14 +15,9 @@ namespace {
 
 using tinyxml2::XMLElement;
 
-bool is_misspelt(std::string_view tag, std::string_view meant) {
-  const std::string lower = to_lower(tag);
-  return lower == meant || (meant == "name" && lower == "key") || likely_meant(lower, std::array{meant});
-}
-
 const XMLElement* misspelt_child(const XMLElement& parent, std::string_view meant) {
   const XMLElement* child = parent.FirstChildElement();
-  while (child != nullptr && !is_misspelt(child->Name(), meant)) child = child->NextSiblingElement();
+  while (child != nullptr && !is_tag_for(child->Name(), meant)) child = child->NextSiblingElement();
   return child;
 }
 
@@ -31,6 +27,12 @@ std::string_view key_in(const XMLElement& element) {
       element.Name() == std::string_view("name") ? &element : element.FirstChildElement("name");
   const char* text = name != nullptr ? name->GetText() : element.Attribute("name");
   return text != nullptr ? trim(text) : "";
+}
+
+/// The same, or else the text of a misspelt <name>.
+std::string_view key_meant(const XMLElement& element) {
+  const XMLElement* misspelt = key_in(element).empty() ? misspelt_child(element, "name") : nullptr;
+  return misspelt != nullptr && misspelt->GetText() != nullptr ? trim(misspelt->GetText()) : key_in(element);
 }
 
 bool is_inside_include(const tinyxml2::XMLNode& node) {
@@ -128,8 +130,10 @@ class DropFinder {
 
   void add(const XMLElement& property, const XMLElement& place, const std::string& cause, std::string fix,
            std::string_view part = "") {
-    if (++causes_.try_emplace(cause, Seen{found_.size()}).first->second.count > 1) return;
-    const std::string_view key = key_in(property);
+    const std::string_view key = key_meant(property);
+    // Warnings about other programs' keys are dropped later, so none of them may stand for one of ours.
+    const bool is_ours = key.empty() || concerns_scheduling(key);
+    if (is_ours && ++causes_.try_emplace(cause, Seen{found_.size()}).first->second.count > 1) return;
     const std::string subject = key.empty() ? "a property" : quote(short_key(key));
     found_.push_back({Severity::kWarning,
                       std::string(code::kPropertyDropped),

@@ -147,6 +147,7 @@ std::optional<std::size_t> KeyReader::choose_class(const Value& value, std::stri
 
 Diagnostic& KeyReader::report(Severity severity, std::string_view code, SourceLocation where,
                               std::string message, std::string fix) const {
+  substitution_->mask_borrowed(where.key, message, fix);
   diagnostics_->push_back({severity, std::string(code), std::move(message), std::move(fix), std::move(where),
                            std::string(queue_)});
   return diagnostics_->back();

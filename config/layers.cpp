@@ -10,6 +10,7 @@
 #include "config/codes.hpp"
 #include "config/key_reader.hpp"
 #include "config/references.hpp"
+#include "config/used_keys.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 
@@ -38,11 +39,25 @@ class Merger {
     for (PropertyFile& layer : layers.site) add(layer, made_->site);
     copy_site_properties();
     for (PropertyFile& layer : layers.scheduler) add(layer, made_->properties);
+    drop_others_warnings();
     read_rule_file();
     return made_;
   }
 
  private:
+  /// Other programs share these files, and their keys are their business.
+  void drop_others_warnings() {
+    const auto is_of_other = [](const Diagnostic& found) {
+      return (found.code == code::kPropertyDropped || found.code == code::kFinalOverridden) &&
+             !found.where.key.empty() && !concerns_scheduling(found.where.key);
+    };
+    if (std::ranges::none_of(made_->diagnostics, is_of_other)) return;
+    const auto variables = used_variables(*made_);
+    std::erase_if(made_->diagnostics, [&](const Diagnostic& found) {
+      return is_of_other(found) && !variables.contains(found.where.key);
+    });
+  }
+
   /// Start-up reads these keys again, and reports what is wrong with them.
   void read_rule_file() {
     Substitution substitution(made_->properties, made_->environment);

@@ -133,7 +133,7 @@ class FileWalker {
       read_included(*path, where);
     } else {
       report(Severity::kError, code::kIncludeFailed, where,
-             fmt::format("the include {} is not a regular file", quote(href)),
+             fmt::format("the include {} is not a regular file", quote(shown_reference(href))),
              "include each file by its name");
     }
     return true;
@@ -147,17 +147,18 @@ class FileWalker {
           severity, code, where,
           fmt::format(
               "capsched never opens a network address, so this is the verdict for when {} cannot be reached",
-              quote(href)),
+              quote(shown_reference(href))),
           "save a copy in the configuration folder and include that");
     } else if (is_readable_file(local_path(href, file_)) ||
                leaves_folder(href, reading_.result.files.front())) {
       report(severity, code, where,
              fmt::format("Hadoop does not find {}: a relative href starts at the configuration folder, and "
                          "cannot leave it",
-                         quote(href)),
+                         quote(shown_reference(href))),
              "give the file's absolute path, or its path within that folder");
     } else if (!fallback_seen_) {
-      report(severity, code, where, fmt::format("the included file {} does not exist", quote(href)),
+      report(severity, code, where,
+             fmt::format("the included file {} does not exist", quote(shown_reference(href))),
              "correct the href, or add <xi:fallback/> inside the include to make it optional");
     }
   }

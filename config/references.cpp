@@ -28,6 +28,12 @@ bool is_remote(std::string_view reference) {
   return lower.find("://") != std::string::npos;
 }
 
+std::string shown_reference(std::string_view reference) {
+  return reference.find_first_of(":?") == std::string_view::npos || reference.starts_with("file:")
+             ? std::string(reference)
+             : masked_url(reference);
+}
+
 std::optional<std::string> local_path(std::string_view reference, const std::string& base_file) {
   if (is_remote(reference)) return std::nullopt;
   for (const std::string_view scheme : {"file://localhost/", "file:///", "file:/"}) {

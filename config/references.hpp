@@ -10,6 +10,9 @@ namespace capsched {
 /// Whether a reference is a URL of anything but a local file. We never open those.
 [[nodiscard]] bool is_remote(std::string_view reference);
 
+/// For messages: a URL may hold a password or a token.
+[[nodiscard]] std::string shown_reference(std::string_view reference);
+
 /// The path that a reference names, whether or not anything is there. A relative one starts at the folder
 /// of `base_file`, and names nothing if that is "".
 [[nodiscard]] std::optional<std::string> local_path(std::string_view reference, const std::string& base_file);

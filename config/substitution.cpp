@@ -46,6 +46,7 @@ std::optional<std::string_view> first_outside_variable(std::string_view text) {
 
 std::optional<std::string> Substitution::expand(const Property& property) {
   spend(property.value.size(), property);
+  sources_.clear();
   std::string text = property.value;
   for (int round = 0; round < kMostSubstitutions; ++round) {
     const std::string_view reference = first_reference(text);
@@ -82,7 +83,8 @@ std::optional<std::string_view> Substitution::look_up(std::string_view variable)
   } else if (const auto set = environment_.find(variable); set != environment_.end()) {
     if (variable.find('.') != std::string_view::npos) return set->second;
   }
-  if (const Property* property = properties_.find(trim(variable))) return property->value;
+  if (const Property* property = properties_.find(trim(variable)))
+    return sources_.emplace_back(property)->value;
   for (const KeySpec& key : all_keys()) {
     if (key.scope == KeyScope::kSite && key.name == variable && !key.fallback.empty()) return key.fallback;
   }

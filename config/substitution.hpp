@@ -34,6 +34,12 @@ class Substitution {
   /// if Hadoop would give up. Throws InputError past the limit on text.
   [[nodiscard]] std::optional<std::string> expand(const Property& property);
 
+  /// The properties whose values the last expand() put in.
+  [[nodiscard]] const std::vector<const Property*>& sources() const { return sources_; }
+
+  /// Takes out of a finding about `key` what its value has from keys that are not used.
+  void mask_borrowed(std::string_view key, std::string& message, std::string& fix) const;
+
   /// Those made since the last call. Each variable is given once.
   [[nodiscard]] std::vector<Assumption> take_assumptions() { return std::exchange(assumptions_, {}); }
 
@@ -45,6 +51,7 @@ class Substitution {
 
   const Properties& properties_;
   const Environment& environment_;
+  std::vector<const Property*> sources_;
   std::vector<Assumption> assumptions_;
   std::set<std::string, std::less<>> assumed_names_;
   std::size_t spent_bytes_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "config/java_values.hpp"
 #include "core/text.hpp"
@@ -80,6 +81,11 @@ std::string to_plain_ascii(std::string_view text) {
     plain += found ? std::string_view(found->ascii) : before.substr(0, before.size() - text.size());
   }
   return plain;
+}
+
+bool is_tag_for(std::string_view tag, std::string_view meant) {
+  const std::string lower = to_lower(tag);
+  return lower == meant || (meant == "name" && lower == "key") || likely_meant(lower, std::array{meant});
 }
 
 Slip find_number_slip(std::string_view text, NumberForm form) {

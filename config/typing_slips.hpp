@@ -13,6 +13,9 @@ namespace capsched {
 /// Replaces each look-alike by the ASCII that it stands for.
 [[nodiscard]] std::string to_plain_ascii(std::string_view text);
 
+/// Whether an XML tag is `meant`, or a slip for it.
+[[nodiscard]] bool is_tag_for(std::string_view tag, std::string_view meant);
+
 struct Slip {
   std::string cause;      ///< a clause about the text: "it has a percent sign"; empty if none is recognised
   std::string corrected;  ///< empty if there is no telling

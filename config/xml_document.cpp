@@ -14,6 +14,7 @@
 #include "config/codes.hpp"
 #include "config/entity_table.hpp"
 #include "config/references.hpp"
+#include "config/typing_slips.hpp"
 #include "config/xml_encoding.hpp"
 #include "config/xml_errors.hpp"
 #include "core/files.hpp"
@@ -33,7 +34,8 @@ std::string_view local_name(std::string_view name) {
 }
 
 bool holds_text(std::string_view element) {
-  return element == "name" || element == "value" || element == "final";
+  if (element == "name" || element == "value" || element == "final") return true;
+  return element != "property" && element != "description" && is_tag_for(element, "name");
 }
 
 /// The line of each of a rising series of offsets. expat's own count looks at every byte.
@@ -198,7 +200,8 @@ class Builder {
     entity_failure_ = {
         Severity::kError,
         std::string(code::kIncludeFailed),
-        fmt::format("the external entity or DTD {} cannot be read: {}", quote(system_id), cause),
+        fmt::format("the external entity or DTD {} cannot be read: {}", quote(shown_reference(system_id)),
+                    cause),
         "give the absolute path of a local file, paste its content here, or remove the reference",
         {file_, line()}};
   }

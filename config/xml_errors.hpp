@@ -22,6 +22,6 @@ struct XmlFailure {
   std::span<const OpenElement> open;  ///< outermost first
 };
 
-[[nodiscard]] Diagnostic explain_xml_error(const XmlFailure& failure);
+[[nodiscard]] Diagnostic explain_xml_error(const XmlFailure& raw);
 
 }  // namespace capsched

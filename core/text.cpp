@@ -117,6 +117,38 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string masked_url(std::string_view url) {
+  constexpr std::size_t kNone = std::string_view::npos;
+  const std::size_t slashes = url.find("//");
+  const std::size_t start = slashes != kNone && url.find_first_of(":@?#") + 1 >= slashes ? slashes + 2 : 0;
+  const std::size_t at = url.rfind('@');
+  const bool has_user = at != kNone && at >= start;
+  // An @ after a query's = may end a password or lie in a token, so neither side of it is shown.
+  if (has_user && url.find('=', url.find_first_of("?#;")) < at)
+    return fmt::format("{}{}", url.substr(0, start), kMask);
+  const std::string_view rest = url.substr(has_user ? at + 1 : start);
+  const std::size_t query = rest.find_first_of("?#;");
+  const std::size_t colon = rest.find(':', rest.starts_with('[') ? rest.find(']') : 0);
+  // What follows the colon is a password, if it is no port.
+  const std::size_t after_port =
+      colon < rest.find_first_of("/?#;") ? rest.find_first_not_of("0123456789", colon + 1) : kNone;
+  const bool is_bad_port = after_port != kNone && after_port != rest.find_first_of("/?#;");
+  const std::size_t cut = is_bad_port ? colon : query;
+  return fmt::format("{}{}{}{}", url.substr(0, start), has_user ? std::string(kMask) + "@" : "",
+                     cut == kNone ? rest : rest.substr(0, cut + 1), cut == kNone ? "" : kMask);
+}
+
+std::string with_masked_urls(std::string_view text) {
+  std::string masked;
+  for (std::size_t mark = text.find("://"); mark != std::string_view::npos; mark = text.find("://")) {
+    std::string_view url = text.substr(mark, text.find_first_of(" \n", mark) - mark);
+    url = url.substr(0, url.find_last_not_of("\"'),.:;") + 1);
+    masked.append(text.substr(0, mark)).append(masked_url(url));
+    text.remove_prefix(mark + url.size());
+  }
+  return masked.append(text);
+}
+
 std::string quote(std::string_view text) {
   std::size_t shown = 120;
   if (text.size() <= shown) return fmt::format("\"{}\"", text);

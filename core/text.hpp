@@ -10,6 +10,9 @@
 
 namespace capsched {
 
+/// What is shown in place of a text that may be a secret.
+inline constexpr std::string_view kMask = "***";
+
 /// Drops spaces and ASCII control characters at both ends, as Java's String.trim does.
 [[nodiscard]] std::string_view trim(std::string_view text);
 
@@ -28,6 +31,12 @@ std::optional<char32_t> take_character(std::string_view& text);
 
 /// Writes control characters, invisible format characters and bytes that are not UTF-8 as escapes.
 [[nodiscard]] std::string printable(std::string_view text);
+
+/// A URL without what may be its password, or the values of its query. Its scheme may be mistyped or missing.
+[[nodiscard]] std::string masked_url(std::string_view url);
+
+/// The same for each word of a text that has "://" in it.
+[[nodiscard]] std::string with_masked_urls(std::string_view text);
 
 /// A user's text for a message: in double quotes, and cut short if it is long. Not yet printable.
 [[nodiscard]] std::string quote(std::string_view text);

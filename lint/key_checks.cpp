@@ -13,8 +13,6 @@
 namespace capsched::lint {
 namespace {
 
-/// No setting has more parts, a user's name with dots in it included.
-constexpr int kMostSettingParts = 12;
 /// Looking for a queue's likely name costs a pass over its siblings, so only this many get one.
 constexpr int kMostQueueGuesses = 50;
 
@@ -84,7 +82,8 @@ class KeyAudit {
   Cut cut(std::string_view key) {
     Cut longest;
     std::size_t dot = key.rfind('.');
-    for (int parts = 0; parts < kMostSettingParts && dot != std::string_view::npos && dot > 0; ++parts) {
+    for (int parts = 0; parts < KeyTable::kMostSettingParts && dot != std::string_view::npos && dot > 0;
+         ++parts) {
       if (const Setting setting = queue_names_.find(key.substr(dot + 1))) {
         longest = {key.substr(0, dot), setting, declared(key.substr(0, dot))};
         if (longest.queue != nullptr) break;
@@ -183,7 +182,8 @@ class KeyAudit {
   /// Other programs share these files, so a key of another prefix is suspect only if it looks like ours.
   void audit_outside_prefix() {
     const std::string_view key = property_->key;
-    const bool in_scheduler_file = property_->file == files_.scheduler_file;
+    const bool in_scheduler_file =
+        property_->file == files_.scheduler_file && !is_from_site(files_, *property_);
     if (const Setting setting = site_names_.find(key)) {
       const Property* in_site = files_.site.find(key);
       const bool in_vain = in_scheduler_file && setting.spec->read == KeyRead::kAtStart &&

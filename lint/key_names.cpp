@@ -11,9 +11,6 @@
 namespace capsched::lint {
 namespace {
 
-constexpr std::string_view kAnyName = "NAME";
-constexpr std::string_view kAnyKey = ".KEY";
-
 /// Names from older releases and other schedulers, too far from ours for spelling to find.
 constexpr std::array<std::pair<std::string_view, Key>, 12> kOtherNames{{
     {"acl_administer_jobs", Key::kAdministerAcl},
@@ -44,14 +41,7 @@ bool is_near(std::string_view typed, std::string_view name) {
   return likely_meant(typed, std::array{name}).has_value();
 }
 
-/// If `text` starts with `head` and a dot, removes them.
-bool take_head(std::string_view& text, std::string_view head) {
-  if (text.size() <= head.size() || text[head.size()] != '.' || !text.starts_with(head)) return false;
-  text.remove_prefix(head.size() + 1);
-  return true;
-}
-
-/// The same for a slip of `head` with as many parts.
+/// If `text` starts with a slip of `head` that has as many parts, and a dot, removes them.
 bool take_near_head(std::string_view& text, std::string_view head) {
   std::size_t end = text.find('.');
   for (auto dots = std::ranges::count(head, '.'); dots > 0 && end != std::string_view::npos; --dots)
@@ -61,66 +51,18 @@ bool take_near_head(std::string_view& text, std::string_view head) {
   return true;
 }
 
-std::string_view head_of_template(const KeySpec& spec) {
-  return spec.name.substr(0, spec.name.size() - kAnyKey.size());
-}
-
-/// What stands before NAME, without its dot, and after it, with its dot.
-std::pair<std::string_view, std::string_view> around_name(const KeySpec& spec) {
-  const std::size_t at = spec.name.find(kAnyName);
-  return {spec.name.substr(0, at - 1), spec.name.substr(at + kAnyName.size())};
-}
-
 }  // namespace
-
-KeyNames::KeyNames(KeyScope scope) : of_queue_(scope == KeyScope::kQueue) {
-  for (const KeySpec& spec : all_keys()) {
-    const bool follows_queue = spec.scope != KeyScope::kSite && spec.scope != KeyScope::kScheduler;
-    if (of_queue_ ? !follows_queue : spec.scope != scope) continue;
-    if (spec.name.ends_with(kAnyKey)) {
-      templates_.push_back(&spec);
-    } else if (spec.name.find(kAnyName) != std::string_view::npos) {
-      with_name_.push_back(&spec);
-    } else {
-      plain_.emplace(spec.name, &spec);
-    }
-  }
-}
-
-Setting KeyNames::find(std::string_view text) const {
-  Setting found;
-  for (const KeySpec* spec : templates_) {
-    if (found.in_template == nullptr && take_head(text, head_of_template(*spec))) found.in_template = spec;
-  }
-  found.per_label = of_queue_ && take_head(text, name_of(Key::kAccessibleLabels));
-  if (found.per_label) {
-    if (text.find('.') == std::string_view::npos) return {};
-    text.remove_prefix(text.find('.') + 1);
-  }
-  found.spec = find_name(text);
-  return found;
-}
-
-const KeySpec* KeyNames::find_name(std::string_view name) const {
-  if (const auto found = plain_.find(name); found != plain_.end()) return found->second;
-  for (const KeySpec* spec : with_name_) {
-    const auto [head, tail] = around_name(*spec);
-    std::string_view rest = name;
-    if (take_head(rest, head) && rest.size() > tail.size() && rest.ends_with(tail)) return spec;
-  }
-  return nullptr;
-}
 
 std::optional<std::string> KeyNames::respell(std::string_view text, bool loosely) const {
   std::string start;
   for (const auto take : {take_head, take_near_head}) {
-    for (const KeySpec* spec : templates_) {
+    for (const KeySpec* spec : templates()) {
       if (start.empty() && take(text, head_of_template(*spec)))
         start = fmt::format("{}.", head_of_template(*spec));
     }
   }
   const std::string_view labels = name_of(Key::kAccessibleLabels);
-  if (of_queue_ && std::ranges::count(text, '.') >= 2 && take_near_head(text, labels)) {
+  if (of_queue() && std::ranges::count(text, '.') >= 2 && take_near_head(text, labels)) {
     start += fmt::format("{}.{}.", labels, text.substr(0, text.find('.')));
     text.remove_prefix(text.find('.') + 1);
   }
@@ -130,7 +72,7 @@ std::optional<std::string> KeyNames::respell(std::string_view text, bool loosely
 
 std::optional<std::string> KeyNames::respell_name(std::string_view name, bool loosely) const {
   if (by_rough_form_.empty()) {
-    for (const auto& [known, spec] : plain_) by_rough_form_.emplace(rough_form(known), known);
+    for (const auto& [known, spec] : plain()) by_rough_form_.emplace(rough_form(known), known);
     for (const auto& [other, key] : kOtherNames) {
       if (find_name(name_of(key)) == &spec_of(key)) by_rough_form_.emplace(rough_form(other), name_of(key));
     }
@@ -138,7 +80,7 @@ std::optional<std::string> KeyNames::respell_name(std::string_view name, bool lo
   const std::string rough = rough_form(name);
   if (const auto same = by_rough_form_.find(rough); same != by_rough_form_.end())
     return std::string(same->second);
-  for (const KeySpec* spec : with_name_) {
+  for (const KeySpec* spec : with_name()) {
     const auto [head, tail] = around_name(*spec);
     std::string_view rest = name;
     if (!take_near_head(rest, head)) continue;

@@ -17,7 +17,12 @@ struct TypedValue {
   const KeySpec& spec;
   std::string_view queue;
   std::string_view text;  ///< with its variables replaced
+  const Substitution& variables;
 
+  [[nodiscard]] Advice advice(std::string message, std::string fix) const {
+    variables.mask_borrowed(property.key, message, fix);
+    return {std::move(message), std::move(fix)};
+  }
   [[nodiscard]] std::string said() const {
     return fmt::format("{} = {}", short_key(property.key), quote(text));
   }
@@ -66,9 +71,10 @@ void check_boolean(const TypedValue& value, Findings& findings) {
   findings.add(
       {code::kNotABoolean, fmt::format("{} {}", value.spec.name, value.text), value.queue, &value.property},
       [&] {
-        return Advice{fmt::format("{} is not plain true or false, so Hadoop silently takes {}", value.said(),
-                                  value.spec.fallback.empty() ? "the parent's value" : value.spec.fallback),
-                      fmt::format("write {}", boolean_meant(value.text))};
+        return value.advice(
+            fmt::format("{} is not plain true or false, so Hadoop silently takes {}", value.said(),
+                        value.spec.fallback.empty() ? "the parent's value" : value.spec.fallback),
+            fmt::format("write {}", boolean_meant(value.text)));
       });
 }
 
@@ -81,9 +87,9 @@ void check_late_number(const TypedValue& value, Findings& findings) {
   findings.add({code::kLateBadNumber, value.property.key, value.queue, &value.property}, [&] {
     const bool whole = type != KeyType::kFloat;
     const Slip slip = find_number_slip(value.text, whole ? NumberForm::kWhole : NumberForm::kDecimal);
-    return Advice{fmt::format("{} is not a {}number; Hadoop fails when it first needs the value",
-                              value.said(), whole ? "whole " : ""),
-                  "write " + (slip.corrected.empty() ? "it in plain digits" : slip.corrected)};
+    return value.advice(fmt::format("{} is not a {}number; Hadoop fails when it first needs the value",
+                                    value.said(), whole ? "whole " : ""),
+                        "write " + (slip.corrected.empty() ? "it in plain digits" : slip.corrected));
   });
 }
 
@@ -91,11 +97,12 @@ void check_master_share(const TypedValue& value, Findings& findings) {
   const float share = java::parse_float(value.text).value_or(0);
   if (!(share > 1)) return;
   findings.add({code::kPercentScale, value.spec.name, value.queue, &value.property}, [&] {
-    return Advice{fmt::format("{} means {}%: despite its name the key is a fraction, so masters can fill the "
-                              "queue and leave their tasks no room",
-                              value.said(), decimal(100.0 * share)),
-                  share <= 100 ? fmt::format("write {} for {}%", decimal(share / 100.0, 4), decimal(share))
-                               : "write a number from 0 to 1"};
+    return value.advice(
+        fmt::format("{} means {}%: despite its name the key is a fraction, so masters can fill the "
+                    "queue and leave their tasks no room",
+                    value.said(), decimal(100.0 * share)),
+        share <= 100 ? fmt::format("write {} for {}%", decimal(share / 100.0, 4), decimal(share))
+                     : "write a number from 0 to 1");
   });
 }
 
@@ -103,8 +110,8 @@ void check_user_percent(const TypedValue& value, Findings& findings) {
   const float percent = java::parse_float(value.text).value_or(0);
   if (!(percent > 0 && percent < 1)) return;
   findings.add({code::kPercentScale, value.spec.name, value.queue, &value.property}, [&] {
-    return Advice{fmt::format("{} is less than 1%: this key counts out of 100", value.said()),
-                  fmt::format("write {0} for {0}%", decimal(100.0 * percent))};
+    return value.advice(fmt::format("{} is less than 1%: this key counts out of 100", value.said()),
+                        fmt::format("write {0} for {0}%", decimal(100.0 * percent)));
   });
 }
 
@@ -128,7 +135,7 @@ void check_value(const Property& property, const KeySpec& spec, std::string_view
   const ValueCheck check = check_for(spec);
   if (check == nullptr) return;
   if (const std::optional<std::string> text = variables.expand(property))
-    check({property, spec, queue, *text}, findings);
+    check({property, spec, queue, *text, variables}, findings);
 }
 
 }  // namespace capsched::lint
