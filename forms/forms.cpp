@@ -19,14 +19,6 @@ using Files = std::shared_ptr<const Configuration>;
 
 bool has_queues(const Configuration& files) { return files.properties.find(kRootQueuesKey) != nullptr; }
 
-bool starts_as_json(std::string_view text) {
-  return trim(text).starts_with('{') || trim(text).starts_with('[');
-}
-
-Diagnostic form_note(const std::string& file, std::string message, std::string fix = {}) {
-  return {Severity::kNote, std::string(code::kInputForm), std::move(message), std::move(fix), {file}};
-}
-
 Files with_note(const Configuration& files, Diagnostic note) {
   Layers layers = layers_of(files);
   layers.diagnostics.push_back(std::move(note));
@@ -71,21 +63,30 @@ Files assemble(Settings settings, const std::string& file, const Configuration* 
   } else if (settings.implies_stock) {
     how += ", and laid over Hadoop's stock queues: one queue, default, at 100%";
     fix = "EMR's own default file may differ; give a copy of it with --base";
+  } else if (settings.scheduler.entries.empty() && !settings.site.entries.empty()) {
+    throw InputError(code::kBadInput, {file},
+                     "this file has the site's settings, and no capacity-scheduler section",
+                     "give the queues with --base CONF");
   }
   Layers layers = lay_over(std::move(settings), is_whole ? nullptr : base, file);
   layers.environment = environment;
-  layers.diagnostics.push_back(form_note(file, std::move(how), std::move(fix)));
+  layers.diagnostics.push_back(form_note({file}, std::move(how), std::move(fix)));
   return merge(std::move(layers));
 }
 
 /// Hadoop's rejection stands, with the way to get a verdict on what was meant.
 Files with_base_hint(const Configuration& files, std::string_view what) {
-  return with_note(files,
-                   form_note(files.scheduler_file, fmt::format("this is {}, not a whole configuration", what),
-                             "to lay it over the file that it is meant for, add --base CONF"));
+  return with_note(
+      files, form_note({files.scheduler_file}, fmt::format("this is {}, not a whole configuration", what),
+                       "to lay it over the file that it is meant for, add --base CONF"));
 }
 
 }  // namespace
+
+Diagnostic form_note(SourceLocation where, std::string message, std::string fix) {
+  return {Severity::kNote, std::string(code::kInputForm), std::move(message), std::move(fix),
+          std::move(where)};
+}
 
 Files read_configuration(std::string_view bytes, const std::string& file, const Configuration* base,
                          const Environment& environment) {
@@ -97,7 +98,7 @@ Files read_configuration(std::string_view bytes, const std::string& file, const 
   const bool has_keys = !as_xml->properties.root().at("yarn.scheduler.capacity").empty();
   if (const std::optional<Identity> other = has_keys ? std::nullopt : identify(text)) {
     if (other->has_verdict)
-      return with_note(*as_xml, form_note(file, "this is " + other->what, other->advice));
+      return with_note(*as_xml, form_note({file}, "this is " + other->what, other->advice));
     throw InputError(code::kBadInput, {file}, "this is " + other->what, other->advice);
   }
   if (std::optional<Settings> settings = read_other_form(text, file))
@@ -121,7 +122,7 @@ Files read_folder(const std::string& folder, const Environment& environment) {
   const std::string bytes = read_file(file);
   Files files = parse_in_folder(bytes, folder, environment);
   const std::optional<Identity> other = has_queues(*files) ? std::nullopt : identify(decode_text(bytes));
-  return other ? with_note(*files, form_note(file, "this is " + other->what, other->advice)) : files;
+  return other ? with_note(*files, form_note({file}, "this is " + other->what, other->advice)) : files;
 }
 
 }  // namespace capsched::forms

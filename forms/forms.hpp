@@ -15,6 +15,9 @@ inline constexpr std::string_view kInputForm = "INPUT_FORM";
 
 namespace forms {
 
+/// The "file" of the properties that EMR's are laid over.
+inline constexpr std::string_view kStockQueues = "(Hadoop's stock queues)";
+
 /// Partial settings are laid over `base`, which may be null. A note says how any form but plain XML was read.
 /// Throws InputError for a file that is something else, and for faults in a form that is not Hadoop's.
 [[nodiscard]] std::shared_ptr<const Configuration> read_configuration(std::string_view bytes,

@@ -1,76 +1,11 @@
 // The forms that are JSON. Each may be wrapped in more, as the services' own tools print them.
 #include <algorithm>
-#include <array>
-#include <functional>
 
 #include "core/text.hpp"
-#include "forms/settings.hpp"
+#include "forms/sections.hpp"
 
 namespace capsched::forms {
 namespace {
-
-/// EMR takes its fields' names in either case.
-std::optional<JsonValue> field_in_any_case(const JsonValue& object, std::string_view lower_name) {
-  if (object.type() != JsonType::kObject) return std::nullopt;
-  for (const JsonValue& member : object.members()) {
-    if (to_lower(member.key()) == lower_name) return member;
-  }
-  return std::nullopt;
-}
-
-std::string_view text_of_field(const JsonValue& object, std::string_view lower_name) {
-  const std::optional<JsonValue> field = field_in_any_case(object, lower_name);
-  return field ? trim(field->text()) : "";
-}
-
-/// The matching values that lie least deep. Deeper ones are copies, such as those of EMR's instance groups.
-std::vector<JsonValue> shallowest(const JsonValue& root,
-                                  const std::function<bool(const JsonValue&)>& matches) {
-  std::vector<JsonValue> found;
-  for (std::vector level{root}; !level.empty() && found.empty();) {
-    std::vector<JsonValue> below;
-    for (const JsonValue& value : level) {
-      if (matches(value)) found.push_back(value);
-      std::ranges::copy(value.members(), std::back_inserter(below));
-    }
-    level = std::move(below);
-  }
-  return found;
-}
-
-void add_value(PropertyFile& layer, const std::string& file, std::string_view key, int line,
-               const JsonValue& value) {
-  if (value.type() == JsonType::kObject || value.type() == JsonType::kArray)
-    value.fail("is not text", "write the value as one string, as it would stand in capacity-scheduler.xml");
-  add_entry(layer, file,
-            {.key = std::string(trim(key)),
-             .value = value.text().empty() ? std::nullopt : std::optional<std::string>(value.text()),
-             .line = line});
-}
-
-void add_members(PropertyFile& layer, const std::string& file, const JsonValue& object) {
-  if (object.type() != JsonType::kObject) object.fail("is not an object of keys and values");
-  for (const JsonValue& member : object.members())
-    add_value(layer, file, member.key(), member.line(), member);
-}
-
-std::optional<Settings> read_emr(const JsonValue& root, const std::string& file) {
-  const std::vector<JsonValue> classifications = shallowest(root, [](const JsonValue& value) {
-    const std::string_view name = text_of_field(value, "classification");
-    return name == "capacity-scheduler" || name == "yarn-site";
-  });
-  if (classifications.empty()) return std::nullopt;
-  Settings settings{.form = "EMR classifications", .is_overlay = true, .implies_stock = true};
-  for (const JsonValue& classification : classifications) {
-    PropertyFile& layer =
-        text_of_field(classification, "classification") == "yarn-site" ? settings.site : settings.scheduler;
-    for (const std::string_view name : {"properties", "configurationproperties"}) {
-      if (const auto properties = field_in_any_case(classification, name))
-        add_members(layer, file, *properties);
-    }
-  }
-  return settings;
-}
 
 std::vector<JsonValue> cloudera_settings(const JsonValue& root, std::string_view name) {
   return shallowest(root, [name](const JsonValue& value) {
@@ -80,8 +15,7 @@ std::vector<JsonValue> cloudera_settings(const JsonValue& root, std::string_view
 
 /// The whole XML is one string, so each of its properties is on that string's line.
 std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& file) {
-  const std::vector<JsonValue> found =
-      cloudera_settings(root, "resourcemanager_capacity_scheduler_configuration");
+  const std::vector<JsonValue> found = cloudera_settings(root, kClouderaXml);
   if (found.empty()) return std::nullopt;
   const JsonValue xml = *field_in_any_case(found.front(), "value");
   for (const JsonValue& other : found) {
@@ -96,10 +30,8 @@ std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& 
   for (Diagnostic& diagnostic : settings.diagnostics) {
     if (diagnostic.where.file == file) diagnostic.where.line = xml.line();
   }
-  for (const std::string_view key :
-       {"yarn.scheduler.minimum-allocation-mb", "yarn.scheduler.maximum-allocation-mb",
-        "yarn.scheduler.minimum-allocation-vcores", "yarn.scheduler.maximum-allocation-vcores"}) {
-    const auto sizes = cloudera_settings(root, replace_all(replace_all(key, ".", "_"), "-", "_"));
+  for (const std::string_view key : kClouderaSiteKeys) {
+    const auto sizes = cloudera_settings(root, cloudera_name(key));
     if (!sizes.empty())
       add_value(settings.site, file, key, sizes[0].line(), *field_in_any_case(sizes[0], "value"));
   }
@@ -119,7 +51,6 @@ std::optional<Settings> read_scheduler_conf(const JsonValue& root, const std::st
   return settings;
 }
 
-/// Ambari's REST API and blueprints have this form.
 std::optional<Settings> read_object_of_keys(const JsonValue& root, const std::string& file) {
   const std::vector<JsonValue> objects = shallowest(root, [](const JsonValue& value) {
     return std::ranges::any_of(value.members(),
@@ -135,9 +66,11 @@ std::optional<Settings> read_object_of_keys(const JsonValue& root, const std::st
 
 }  // namespace
 
+std::string cloudera_name(std::string_view key) { return replace_all(replace_all(key, ".", "_"), "-", "_"); }
+
 std::optional<Settings> read_json_form(const JsonValue& root) {
   const std::string file = root.where().file;
-  for (const auto read : {read_emr, read_cloudera, read_scheduler_conf, read_object_of_keys}) {
+  for (const auto read : {read_emr, read_cloudera, read_scheduler_conf, read_ambari, read_object_of_keys}) {
     if (std::optional<Settings> settings = read(root, file)) return settings;
   }
   return std::nullopt;

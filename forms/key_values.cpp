@@ -1,6 +1,4 @@
 // Ambari's form: one key=value on each line.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/input_error.hpp"
@@ -35,8 +33,7 @@ PropertyEntry read_line(std::string_view line, const SourceLocation& where) {
   const std::size_t equals = line.find('=');
   const std::string_view key = trim(line.substr(0, equals));
   if (equals == std::string_view::npos || key.empty()) {
-    throw InputError(code::kBadInput, where,
-                     fmt::format("{} is not KEY=VALUE, as the other lines are", quote(trim(line))),
+    throw InputError(code::kBadInput, where, "this line is not KEY=VALUE, as the others are",
                      "join it to the line above, put # before it, or delete it");
   }
   std::string_view value = line.substr(equals + 1);
@@ -57,7 +54,10 @@ std::optional<Settings> read_key_values(std::string_view text, const std::string
   SourceLocation where{file};
   for (const std::string_view line : lines) {
     ++where.line;
-    if (!is_blank_or_comment(line)) add_entry(settings.scheduler, file, read_line(line, where));
+    // Pasting can mix the kinds of line end.
+    for (const std::string_view part : split(line, '\r')) {
+      if (!is_blank_or_comment(part)) add_entry(settings.scheduler, file, read_line(part, where));
+    }
   }
   return settings;
 }

@@ -2,6 +2,7 @@
 #include <array>
 #include <set>
 
+#include "forms/forms.hpp"
 #include "forms/settings.hpp"
 
 namespace capsched::forms {
@@ -19,7 +20,7 @@ PropertyFile stock_queues() {
        {"root.default.acl_administer_queue", "*"}}};
   PropertyFile stock;
   for (const auto& [key, value] : kKeys)
-    add_entry(stock, "(Hadoop's stock queues)", {std::string(kKeyPrefix).append(key), std::string(value)});
+    add_entry(stock, kStockQueues, {std::string(kKeyPrefix).append(key), std::string(value)});
   return stock;
 }
 

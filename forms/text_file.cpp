@@ -25,6 +25,10 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   return lines;
 }
 
+bool starts_as_json(std::string_view text) {
+  return trim(text).starts_with('{') || trim(text).starts_with('[');
+}
+
 std::string_view first_element(std::string_view text) {
   for (text = trim(text); text.starts_with("<?") || text.starts_with("<!");) {
     const std::string_view close = text.starts_with("<!--") ? "-->" : ">";

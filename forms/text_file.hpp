@@ -13,6 +13,8 @@ namespace capsched::forms {
 /// Without their ends, which may be Unix's, Windows' or old Macs'.
 [[nodiscard]] std::vector<std::string_view> lines_of(std::string_view text);
 
+[[nodiscard]] bool starts_as_json(std::string_view text);
+
 /// The name of an XML or HTML text's first element, or "" if the text starts otherwise.
 [[nodiscard]] std::string_view first_element(std::string_view text);
 

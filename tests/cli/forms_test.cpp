@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <functional>
+
 #include "tests/support/program.hpp"
 #include "tests/support/xml.hpp"
 
@@ -93,7 +95,7 @@ TEST(Forms, SpacesInKeyValueLinesKeepTheirMeaningInAnAcl) {
 
 TEST(Forms, AFaultyKeyValueLineIsNamed) {
   const std::string start = "yarn.scheduler.capacity.root.queues=a\n";
-  EXPECT_THAT(run({"check", "-"}, start + "b,c\n").err, HasSubstr(":2: error: \"b,c\" is not KEY=VALUE"));
+  EXPECT_THAT(run({"check", "-"}, start + "b,c\n").err, HasSubstr(":2: error: this line is not KEY=VALUE"));
   EXPECT_THAT(run({"check", "-"}, start + "x=caf\xE9\n").err, HasSubstr(":2: error: this line is not UTF-8"));
 }
 
@@ -118,6 +120,73 @@ TEST(Forms, EmrSiteSettingsCountAndAreNotExported) {
   const Outcome exported = run({"export", "-"}, emr);
   EXPECT_THAT(exported.out, testing::Not(HasSubstr("12288")));
   EXPECT_THAT(exported.err, HasSubstr("left out: 1 setting for yarn-site.xml"));
+}
+
+Keys shares(const std::string& first, const std::string& second) {
+  return {{"root.default.capacity", first}, {"root.etl.capacity", second}};
+}
+
+/// Each capitalised word of the pattern stands for a list or an object of keys.
+std::string filled(std::string pattern, const std::function<std::string(const Keys&)>& write) {
+  for (const auto& [word, keys] : {std::pair("LAUNCH", kTwoQueues), std::pair("WANTED", shares("30", "70")),
+                                   std::pair("OTHER", shares("1", "99"))})
+    pattern = replace_all(pattern, word, write(keys));
+  return pattern;
+}
+
+std::string as_object(const Keys& keys) { return "{" + each_key(keys, R"("KEY": "VALUE")", ", ") + "}"; }
+
+TEST(Forms, EmrsMasterOverridesTheClusterKeyByKey) {
+  const std::string expected = figures_of(scheduler_xml(with(kTwoQueues, shares("30", "70"))));
+  for (const char* groups :
+       {R"("InstanceGroups": [{"InstanceGroupType": "CORE", "Configurations": OTHER},
+                              {"InstanceGroupType": "MASTER", "Configurations": WANTED}])",
+        R"("InstanceGroups": [{"InstanceGroupType": "MASTER", "Configurations": OTHER, "ConfigurationsVersion": 2,
+            "LastSuccessfullyAppliedConfigurations": WANTED, "LastSuccessfullyAppliedConfigurationsVersion": 1}])",
+        R"("InstanceGroups": [{"InstanceGroupType": "MASTER", "Configurations": WANTED, "ConfigurationsVersion": 0,
+            "LastSuccessfullyAppliedConfigurations": [], "LastSuccessfullyAppliedConfigurationsVersion": 0}])",
+        R"("InstanceFleets": [{"InstanceFleetType": "TASK", "InstanceTypeSpecifications": [{"Configurations": OTHER}]},
+            {"InstanceFleetType": "MASTER",
+             "InstanceTypeSpecifications": [{"Configurations": WANTED}, {"Configurations": WANTED}]}])",
+        R"("Instances": {"MasterInstanceGroup": {"Configurations": WANTED},
+                         "CoreInstanceGroup": {"Configurations": OTHER}})"}) {
+    const std::string cluster = std::string(R"({"Cluster": {"Configurations": LAUNCH, )") + groups + "}}";
+    EXPECT_EQ(figures_of(filled(cluster, as_emr)), expected) << groups;
+  }
+  EXPECT_THAT(run({"check", "-"}, filled(R"([{"Configurations": WANTED}, {"Configurations": OTHER}])", as_emr)).err,
+              HasSubstr("a second, different list"));
+}
+
+TEST(Forms, ABlueprintIsReadWholeWithTheResourceManagersHostGroup) {
+  const std::string blueprint = filled(R"({"configurations": [
+      {"yarn-site": {"properties_attributes": {"final": {"yarn.scheduler.maximum-allocation-mb": "true"}},
+                     "properties": {"yarn.scheduler.maximum-allocation-mb": "65536",
+                                    "yarn.scheduler.capacity.root.etl.capacity": "5"}}},
+      {"capacity-scheduler": LAUNCH}],
+    "host_groups": [
+      {"components": [{"name": "NODEMANAGER"}], "configurations": [{"capacity-scheduler": OTHER}]},
+      {"components": [{"name": "RESOURCEMANAGER"}],
+       "configurations": [{"capacity-scheduler": {"properties": WANTED}}]}]})", as_object);
+  const ScratchFolder folder;
+  folder.write("capacity-scheduler.xml", scheduler_xml(with(kTwoQueues, shares("30", "70"))));
+  folder.write("yarn-site.xml", site_xml({{"yarn.scheduler.maximum-allocation-mb", "65536"}}));
+  const std::string shown = run({"show", folder.path(), "--nodes", "7x100Gi/30", "--acls", "--format", "json"}).out;
+  for (const std::string& text : {blueprint, replace_all(blueprint, "\n", "")}) {
+    EXPECT_THAT(shown, testing::AllOf(HasSubstr(figures_of(text)), HasSubstr("65536")));
+    EXPECT_THAT(run({"export", "-"}, text).out, HasSubstr("<value>70</value>"));
+    EXPECT_EQ(run({"check", "-", "--strict"}, text).status, 0);
+  }
+  EXPECT_THAT(run({"check", "-"}, replace_all(blueprint, "NODEMANAGER", "RESOURCEMANAGER")).err,
+              HasSubstr("a second host group with a ResourceManager"));
+}
+
+TEST(Forms, OfAmbarisVersionsTheCurrentIsRead) {
+  const std::string reply = filled(R"({"items": [
+      {"is_current": false, "configurations": [{"type": "capacity-scheduler", "properties": OTHER}]},
+      {"is_current": true, "group_name": "Default",
+       "configurations": [{"type": "capacity-scheduler", "properties": LAUNCH}]}]})", as_object);
+  EXPECT_EQ(figures_of(reply), figures_of(scheduler_xml(kTwoQueues)));
+  EXPECT_THAT(run({"check", "-"}, replace_all(reply, "false", "true")).err, HasSubstr("a second, different"));
 }
 
 TEST(Forms, PastedPropertiesNeedABase) {
