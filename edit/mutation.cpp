@@ -7,6 +7,7 @@
 
 #include "config/keys.hpp"
 #include "core/text.hpp"
+#include "edit/carried_keys.hpp"
 #include "edit/xml_writer.hpp"
 
 namespace capsched::edit {
@@ -17,7 +18,7 @@ using Changes = std::map<std::string, std::optional<std::string>>;
 
 Keys keys_of(const Configuration& files) {
   Keys keys;
-  for (const Property* property : scheduler_properties(files)) keys[property->key] = property->value;
+  for (const Property* property : sort_scheduler_file(files).carried) keys[property->key] = property->value;
   return keys;
 }
 
@@ -49,11 +50,15 @@ std::string queue_element(std::string_view element, const std::string& path, con
 class Mutation {
  public:
   Mutation(const QueueTree& before, const QueueTree& after, const Configuration& files)
-      : before_(before), after_(after), store_(keys_of(*before.configuration)), wanted_(keys_of(files)) {}
+      : before_(before), after_(after), store_(keys_of(*before.configuration)), wanted_(keys_of(files)) {
+    // A key that the new file has and the body may not carry, such as a former variable, stays as it is.
+    for (const Property* property : sort_scheduler_file(files).left_out) store_.erase(property->key);
+  }
 
   std::string run() {
     for (const Queue& queue : before_.queues) {
-      if (is_declared(queue) && !declares(after_, queue.path) && declares(after_, before_[queue.parent].path))
+      if (is_declared(queue) && !declares(after_, queue.path) &&
+          declares(after_, before_[queue.parent].path) && is_plainly_listed(queue))
         remove(queue);
     }
     for (const Queue& queue : after_.queues) {
@@ -73,6 +78,16 @@ class Mutation {
   }
 
  private:
+  /// Hadoop 3.3 looks for a queue to remove in its parent's list without trimming the names, and every
+  /// release rewrites the list with its variables replaced. From any but a plain list, the last step removes
+  /// the queue.
+  [[nodiscard]] bool is_plainly_listed(const Queue& queue) const {
+    const auto list = store_.find(before_[queue.parent].key("queues"));
+    if (list == store_.end() || list->second.find('$') != std::string::npos) return false;
+    const std::vector<std::string_view> names = split(list->second, ',');
+    return names == split_list(list->second) && std::ranges::count(names, queue.name) == 1;
+  }
+
   /// A parent that loses its last child or gets its first also loses its ordering policy.
   void relist(const Queue& parent, const std::string& child, bool adds) {
     const std::string key = parent.key("queues");
@@ -83,6 +98,7 @@ class Mutation {
     if (adds) names.emplace_back(child);
     store_[key] = fmt::format("{}", fmt::join(names, ","));
     if (names.empty()) store_.erase(key);
+    if (listed.find('$') != std::string::npos) store_[key].clear();  // so that the last step sets it
   }
 
   /// Hadoop takes the path for a pattern, which may be anywhere in a key and whose dots match anything.

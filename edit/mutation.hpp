@@ -7,8 +7,8 @@
 
 namespace capsched::edit {
 
-/// XML that leaves a mutable store, which holds the keys of `before`, with exactly those of `files`. `after`
-/// is their tree. Throws InputError.
+/// XML that leaves a mutable store, which holds the keys of `before`, with the scheduler's keys of `files`.
+/// `after` is their tree. Throws InputError.
 [[nodiscard]] std::string mutation(const QueueTree& before, const QueueTree& after,
                                    const Configuration& files);
 

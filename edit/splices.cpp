@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "config/redaction.hpp"
 #include "core/text.hpp"
 
 namespace capsched::edit {
@@ -19,11 +20,11 @@ Lines whole_lines(std::string_view text) {
   return lines;
 }
 
-/// Old lines from `first` up to `last`, and those that take their place.
+/// Old lines from `first` up to `last`, and how many take their place.
 struct Replaced {
   std::ptrdiff_t first;
   std::ptrdiff_t last;
-  std::vector<std::string> lines;
+  std::ptrdiff_t added;
 };
 
 /// Widens each splice to whole lines, joining those that then touch, and drops the lines that stay the same.
@@ -45,11 +46,26 @@ std::vector<Replaced> by_lines(std::string_view text, const std::vector<Splice>&
     const auto [old_last, new_last] = std::mismatch(before.rbegin(), std::reverse_iterator(old_first),
                                                     after.rbegin(), std::reverse_iterator(new_first));
     const std::ptrdiff_t line = std::ranges::count(text.substr(0, begin), '\n');
-    found.push_back({line + (old_first - before.begin()),
-                     line + (old_last.base() - before.begin()),
-                     {new_first, new_last.base()}});
+    found.push_back({line + (old_first - before.begin()), line + (old_last.base() - before.begin()),
+                     new_last.base() - new_first});
   }
   return found;
+}
+
+/// A masked line would not match the file, so the context stops short of one. patch wants as much on each
+/// side.
+std::ptrdiff_t context_around(const Lines& redacted, std::ptrdiff_t first, std::ptrdiff_t last) {
+  const auto is_masked = [&](std::ptrdiff_t line) {
+    return line >= 0 && line < std::ssize(redacted) && hides_something(redacted[line]);
+  };
+  std::ptrdiff_t context = 0;
+  while (context < kContextLines && !is_masked(first - context - 1) && !is_masked(last + context)) ++context;
+  return context;
+}
+
+/// An empty range is named by the line before it.
+std::string line_range(std::ptrdiff_t first, std::ptrdiff_t count) {
+  return fmt::format("{},{}", count == 0 ? first : first + 1, count);
 }
 
 }  // namespace
@@ -65,28 +81,42 @@ std::string spliced(std::string_view text, const std::vector<Splice>& splices) {
 }
 
 std::vector<std::string> hunks(std::string_view text, const std::vector<Splice>& splices) {
-  const Lines old = whole_lines(text);
+  const std::string old_text = redact_xml(text);
+  const std::string new_text = redact_xml(spliced(text, splices));
+  const Lines old = whole_lines(old_text);
+  const Lines made = whole_lines(new_text);
   const std::vector<Replaced> changes = by_lines(text, splices);
   std::vector<std::string> out;
   std::ptrdiff_t grown = 0;
+  std::ptrdiff_t at = 0;
   for (auto change = changes.begin(); change != changes.end();) {
-    const std::ptrdiff_t first = std::max<std::ptrdiff_t>(change->first - kContextLines, 0);
+    const auto end =
+        std::min(std::adjacent_find(change, changes.end(),
+                                    [&](const Replaced& one, const Replaced& next) {
+                                      return next.first > one.last + 2 * kContextLines ||
+                                             std::any_of(old.begin() + one.last, old.begin() + next.first,
+                                                         hides_something);
+                                    }),
+                 changes.end() - 1) +
+        1;
+    const std::ptrdiff_t context = context_around(old, change->first, (end - 1)->last);
+    const std::ptrdiff_t first = at = std::max(change->first - context, at);
     const std::ptrdiff_t grown_before = grown;
     const std::size_t header = out.size();
     out.emplace_back();
-    std::ptrdiff_t at = first;
     const auto copy_up_to = [&](std::ptrdiff_t last, char sign) {
-      for (; at < std::min(last, std::ssize(old)); ++at) out.push_back(sign + std::string(old[at]));
+      for (; at < std::min(last, std::ssize(old)); ++at) out.push_back(sign + with_masks(old[at]));
     };
-    for (; change != changes.end() && change->first <= at + 2 * kContextLines; ++change) {
+    for (; change != end; ++change) {
       copy_up_to(change->first, ' ');
       copy_up_to(change->last, '-');
-      for (const std::string& line : change->lines) out.push_back('+' + line);
-      grown += std::ssize(change->lines) - (change->last - change->first);
+      for (std::ptrdiff_t line = 0; line < change->added; ++line)
+        out.push_back('+' + with_masks(made[change->first + grown + line]));
+      grown += change->added - (change->last - change->first);
     }
-    copy_up_to(at + kContextLines, ' ');
-    out[header] = fmt::format("@@ -{},{} +{},{} @@", first + 1, at - first, first + grown_before + 1,
-                              at - first + grown - grown_before);
+    copy_up_to(at + context, ' ');
+    out[header] = fmt::format("@@ -{} +{} @@", line_range(first, at - first),
+                              line_range(first + grown_before, at - first + grown - grown_before));
   }
   return out;
 }

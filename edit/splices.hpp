@@ -20,7 +20,7 @@ struct Splice {
 
 // In both, the splices are in the text's order and do not overlap.
 [[nodiscard]] std::string spliced(std::string_view text, const std::vector<Splice>& splices);
-/// The hunks of a unified diff, line by line.
+/// The hunks of a unified diff of XML, line by line, and redacted.
 [[nodiscard]] std::vector<std::string> hunks(std::string_view text, const std::vector<Splice>& splices);
 
 }  // namespace capsched::edit

@@ -4,6 +4,7 @@
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "edit/carried_keys.hpp"
 
 namespace capsched::edit {
 
@@ -39,7 +40,7 @@ std::vector<const Property*> scheduler_properties(const Configuration& configura
 
 std::string scheduler_xml(const Configuration& configuration) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<configuration>\n";
-  for (const Property* property : scheduler_properties(configuration)) {
+  for (const Property* property : sort_scheduler_file(configuration).carried) {
     xml += fmt::format("  <property>\n    <name>{}</name>\n    <value>{}</value>\n{}  </property>\n",
                        xml_text(property->key), xml_text(property->value),
                        property->is_final ? "    <final>true</final>\n" : "");

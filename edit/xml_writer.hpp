@@ -16,7 +16,7 @@ namespace capsched::edit {
 /// Those in force that are not the site's, in the order in which they were typed.
 [[nodiscard]] std::vector<const Property*> scheduler_properties(const Configuration& configuration);
 
-/// A capacity-scheduler.xml of those. ${variables} stay as they are.
+/// A capacity-scheduler.xml of those that the scheduler needs. ${variables} stay as they are.
 [[nodiscard]] std::string scheduler_xml(const Configuration& configuration);
 
 }  // namespace capsched::edit

@@ -179,6 +179,23 @@ TEST_F(Set, AWriteThatFailsLeavesTheOldFileAndNoOther) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
+// Hadoop 3.3 answers "Queue root.c not found" to <remove-queue> if the stored list has " c".
+TEST(Mutation, RemovesAQueueOfAListWithSpacesByItsKeys) {
+  const ScratchFolder folder;
+  const auto body_from = [&](const std::string& list) {
+    const Keys old = with(kThirds, {{"root.queues", list}, {"root.c.state", "STOPPED"}});
+    return run({"diff", folder.write("old.xml", scheduler_xml(old)), "-", "--format", "mutation", "--hadoop", "3.3"},
+               scheduler_xml({{"root.queues", "a,b"}, {"root.a.capacity", "75"}, {"root.b.capacity", "25"}})).out;
+  };
+  EXPECT_THAT(body_from("a,b,c"), HasSubstr("<remove-queue>root.c</remove-queue>"));
+  for (const char* list : {"a, b, c", "a, b,c", "a,b,c\n"}) {
+    EXPECT_THAT(body_from(list), testing::AllOf(testing::Not(HasSubstr("<remove-queue>")),
+                                                HasSubstr("<entry><key>queues</key><value>a,b</value></entry>"),
+                                                HasSubstr("<entry><key>c.capacity</key></entry>"),
+                                                HasSubstr("<entry><key>c.state</key></entry>")));
+  }
+}
+
 TEST(Mutation, IsWrittenOnlyForAChangeThatHadoopTakes) {
   const ScratchFolder folder;
   const std::string old = folder.write(
