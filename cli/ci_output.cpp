@@ -7,8 +7,10 @@
 
 #include "cli/diagnostic_text.hpp"
 #include "cli/text_output.hpp"
+#include "cli/typed_urls.hpp"
 #include "core/json_writer.hpp"
 #include "core/text.hpp"
+#include "forms/forms.hpp"
 #include "lint/code_pages.hpp"
 #include "live/address.hpp"
 
@@ -17,6 +19,7 @@ namespace {
 
 Diagnostics shown_of(Diagnostics diagnostics, const Options& options) {
   std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) { return !is_shown(diagnostic, options); });
+  for (Diagnostic& diagnostic : diagnostics) diagnostic = without_typed_secrets(diagnostic);
   return diagnostics;
 }
 
@@ -57,13 +60,10 @@ void write_result(JsonWriter& json, const Diagnostic& diagnostic) {
       .begin_object()
       .field("text", replace_all(replace_all(with_fix(diagnostic), "{", "{{"), "}", "}}"))
       .end_object();
-  if (const SourceLocation& where = diagnostic.where; !where.file.empty()) {
-    json.key("locations").begin_array().begin_object().key("physicalLocation").begin_object();
-    json.key("artifactLocation").begin_object().field("uri", uri_of(where.file)).end_object();
-    if (where.line > 0) json.key("region").begin_object().field("startLine", where.line).end_object();
-    json.end_object().end_object().end_array();
-  }
-  json.end_object();
+  json.key("locations").begin_array().begin_object().key("physicalLocation").begin_object();
+  json.key("artifactLocation").begin_object().field("uri", uri_of(diagnostic.where.file)).end_object();
+  json.key("region").begin_object().field("startLine", std::max(diagnostic.where.line, 1)).end_object();
+  json.end_object().end_object().end_array().end_object();
 }
 
 std::string command_data(std::string_view text) {
@@ -76,8 +76,13 @@ std::string command_property(std::string_view text) {
 
 }  // namespace
 
-void write_sarif(const Diagnostics& diagnostics, const Options& options) {
-  const Diagnostics shown = shown_of(diagnostics, options);
+void write_sarif(const Diagnostics& diagnostics, const std::string& scheduler_file, const Options& options) {
+  Diagnostics shown = shown_of(diagnostics, options);
+  // Code scanning refuses a result without a place.
+  for (Diagnostic& diagnostic : shown) {
+    if (diagnostic.where.file.empty() || diagnostic.where.file == forms::kStockQueues)
+      diagnostic.where = {scheduler_file};
+  }
   JsonWriter json(stdout);
   json.begin_object().field(
       "$schema",

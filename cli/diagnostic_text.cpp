@@ -10,8 +10,10 @@
 
 #include "cli/source_lines.hpp"
 #include "cli/text_output.hpp"
+#include "cli/typed_urls.hpp"
 #include "config/codes.hpp"
 #include "core/text.hpp"
+#include "edit/carried_keys.hpp"
 #include "engine/capacity_checks.hpp"
 #include "engine/codes.hpp"
 #include "forms/forms.hpp"
@@ -63,12 +65,14 @@ std::string_view name_of(Severity severity) {
 
 bool is_shown(const Diagnostic& diagnostic, const Options& options) {
   constexpr std::array kAlwaysShown{code::kNodesLeftOut,       code::kModeOffClassPath, code::kOtherRelease,
-                                    code::kEnvironmentAssumed, code::kInputForm,        code::kLiveSettings};
+                                    code::kEnvironmentAssumed, code::kInputForm,        code::kLiveSettings,
+                                    code::kKeysLeftOut};
   return diagnostic.severity != Severity::kNote || options.notes ||
          std::ranges::count(kAlwaysShown, diagnostic.code) > 0;
 }
 
-void print_diagnostic(const Diagnostic& diagnostic, std::FILE* to) {
+void print_diagnostic(const Diagnostic& found, std::FILE* to) {
+  const Diagnostic diagnostic = without_typed_secrets(found);
   const auto paint = [in_colour = takes_colour(to)](std::string_view colour, const std::string& text) {
     return in_colour ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : text;
   };

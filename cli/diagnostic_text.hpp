@@ -16,7 +16,7 @@ namespace capsched::cli {
 /// Notes are left out unless the options ask for them; those that qualify the figures always show.
 [[nodiscard]] bool is_shown(const Diagnostic& diagnostic, const Options& options);
 
-void print_diagnostic(const Diagnostic& diagnostic, std::FILE* to = stdout);
+void print_diagnostic(const Diagnostic& found, std::FILE* to = stdout);
 
 /// Long runs of one capacity warning are folded, unless notes are asked for.
 void print_diagnostics(const Diagnostics& diagnostics, const Options& options, std::FILE* to = stdout);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cli/diagnostic_text.hpp"
+#include "cli/typed_urls.hpp"
 #include "engine/capability.hpp"
 
 namespace capsched::cli {
@@ -73,7 +74,7 @@ void begin_result(JsonWriter& json, HadoopVersion version, const Diagnostics& di
 
 void write_diagnostics(JsonWriter& json, const Diagnostics& diagnostics) {
   json.key("diagnostics").begin_array();
-  for (const Diagnostic& diagnostic : diagnostics) write_diagnostic(json, diagnostic);
+  for (const Diagnostic& diagnostic : diagnostics) write_diagnostic(json, without_typed_secrets(diagnostic));
   json.end_array();
 }
 

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "cli/typed_urls.hpp"
 #include "core/text.hpp"
 
 namespace capsched::cli {
@@ -23,7 +24,8 @@ void start_log() {
 }
 
 void log(std::string_view text) {
-  if (logger()) logger()->log(spdlog::level::info, spdlog::string_view_t(printable(text)));
+  if (logger())
+    logger()->log(spdlog::level::info, spdlog::string_view_t(printable(without_typed_secrets(text))));
 }
 
 }  // namespace capsched::cli

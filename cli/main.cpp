@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/huge_pages.hpp"
 #include "cli/text_output.hpp"
+#include "cli/typed_urls.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -34,6 +35,8 @@ void define_commands(CommandLine& line, std::string_view first_word) {
 }
 
 int run_program(int argc, char** argv) {
+  std::for_each(argv, argv + argc, note_if_url);
+  if (const char* folder = std::getenv("HADOOP_CONF_DIR")) note_if_url(folder);
   CommandLine line;
   define_commands(line, argc > 1 ? argv[1] : "");
 
@@ -55,7 +58,8 @@ int main(int argc, char** argv) {
 #endif
     return status;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "capsched: internal error: %s\n", error.what());
+    std::fprintf(stderr, "capsched: internal error: %s\n",
+                 capsched::cli::without_typed_secrets(error.what()).c_str());
     return capsched::cli::kExitBadCall;
   }
 }

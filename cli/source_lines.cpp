@@ -1,13 +1,17 @@
 #include "cli/source_lines.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
+#include "config/redaction.hpp"
 #include "config/references.hpp"
 #include "config/xml_encoding.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "forms/redaction.hpp"
 #include "forms/text_file.hpp"
 
 namespace capsched::cli {
@@ -18,7 +22,7 @@ constexpr int kFarthestValue = 3;
 constexpr std::size_t kNone = std::string_view::npos;
 
 struct Source {
-  std::string text;
+  std::string text;  ///< redacted
   std::vector<std::string_view> lines;
 };
 
@@ -36,13 +40,39 @@ const std::vector<std::string_view>& lines_in(const std::string& file) {
   return sources().at(file).lines;
 }
 
-/// Where the key stands whole, and not as the start of a longer one.
+/// Where the key last stands whole, and not as the start of a longer one.
 std::size_t end_of_key(std::string_view line, std::string_view key) {
-  for (std::size_t at = key.empty() ? kNone : line.find(key); at != kNone; at = line.find(key, at + 1)) {
+  for (std::size_t at = key.empty() ? kNone : line.rfind(key); at != kNone;
+       at = line.substr(0, at).rfind(key)) {
     const std::size_t end = at + key.size();
     if (end == line.size() || line.substr(end, 1).find_first_of("<\"'= \t") == 0) return end;
   }
   return kNone;
+}
+
+/// The part of a line that belongs to the property whose key ends at `key_end`.
+std::string_view own_part(std::string_view line, std::size_t key_end) {
+  if (line.find("<property") != kNone || line.find("</property>") != kNone)
+    return property_around(line, key_end);
+  if (line.substr(key_end, 1) != "\"") return line;
+  if (trim(line.substr(key_end + 1)).starts_with(':')) {
+    const std::size_t begin = line.rfind('"', key_end - 1);
+    const std::size_t value = line.find_first_not_of(": \t", key_end + 1);
+    const std::size_t end =
+        line.find_first_of(",}", value != kNone && line[value] == '"' ? line.find('"', value + 1) : value);
+    return begin == kNone ? line : line.substr(begin, end - begin);
+  }
+  const std::size_t begin = line.rfind('{', key_end);
+  const std::string_view object = line.substr(begin == kNone ? 0 : begin);
+  return object.substr(0, std::min(object.find("\"}"), object.size()) + 2);
+}
+
+/// The same with its indentation, or with dots for what else the line holds.
+std::string without_neighbours(std::string_view line, std::string_view own) {
+  const std::string_view before(line.data(), own.data());
+  const std::string_view after = line.substr(before.size() + own.size());
+  return with_masks(fmt::format("{}{}{}", trim(before).empty() ? before : "...", own,
+                                trim(after).size() <= 1 ? after : "..."));
 }
 
 /// The value that follows `from`, in XML, in JSON or after an equals sign.
@@ -89,16 +119,19 @@ std::string read_source(const std::string& path) {
 void keep_source(const std::string& file, const std::string& bytes) {
   const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
   Source& source = sources()[file];
-  source.text = forms::decode_text(decoded && *decoded ? **decoded : bytes);
-  source.lines.clear();
-  if (source.text.find('\0') == kNone) source.lines = forms::lines_of(source.text);
+  const std::string text = forms::decode_text(decoded && *decoded ? **decoded : bytes);
+  source.text = text.find('\0') == kNone ? forms::redact(text) : "";
+  source.lines = forms::lines_of(source.text);
 }
 
 std::vector<SourceLine> excerpt_of(const SourceLocation& where) {
   if (where.line <= 0) return {};
   const std::vector<std::string_view>& lines = lines_in(where.file);
   if (where.line > std::ssize(lines) || trim(lines[where.line - 1]).empty()) return {};
-  const std::string_view line = lines[where.line - 1];
+  const std::string_view whole = lines[where.line - 1];
+  const std::size_t found = end_of_key(whole, where.key);
+  if (found == kNone && whole.find("<property") != whole.rfind("<property")) return {};
+  const std::string line = without_neighbours(whole, found == kNone ? whole : own_part(whole, found));
   const std::size_t key_end = end_of_key(line, where.key);
   const std::string_view value = key_end == kNone ? "" : value_in(line, key_end);
   // The start of a file that is all on one line says nothing about a fault within it.
@@ -108,7 +141,7 @@ std::vector<SourceLine> excerpt_of(const SourceLocation& where) {
                            ? 0
                            : std::min(where.line + kFarthestValue, static_cast<int>(lines.size()));
   for (int number = where.line + 1; number <= farthest; ++number) {
-    const std::string_view later = lines[number - 1];
+    const std::string later = with_masks(lines[number - 1]);
     if (later.find("property") != kNone || trim(later).starts_with('}')) break;
     if (later.find("<value") == kNone && later.find("\"value\"") == kNone) continue;
     excerpt.push_back(cut(number, later, key_end == kNone ? "" : value_in(later, 0)));

@@ -1,4 +1,4 @@
-// The lines of an input that a diagnostic is about.
+// The lines of an input that a diagnostic is about, without the values of other programs' keys.
 #pragma once
 
 #include <string>

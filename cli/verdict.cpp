@@ -13,7 +13,7 @@ int report_verdict(const Context& context, const Options& options) {
     begin_result(json, options.version(), context.diagnostics);
     json.end_object();
   } else if (options.format == "sarif") {
-    write_sarif(context.diagnostics, options);
+    write_sarif(context.diagnostics, context.tree.configuration->scheduler_file, options);
   } else {
     options.format == "github" ? print_annotations(context.diagnostics, options)
                                : print_diagnostics(context.diagnostics, options);

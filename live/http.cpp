@@ -156,7 +156,7 @@ class HttpClient::Handle {
                                   ? "no whole reply came within " + describe_duration(options_.timeout_ms)
                               : error_.front() != '\0' ? error_.data()
                                                        : curl_.describe(failure);
-    throw InputError(code::kCannotOpen, where, "cannot read this URL: " + cause,
+    throw InputError(code::kCannotOpen, where, "cannot read this URL: " + with_masked_urls(cause),
                      std::string(advice_for(failure)));
   }
 
