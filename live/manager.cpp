@@ -29,12 +29,12 @@ std::string words_of(const Reply& reply) {
 
 Diagnostic refusal_of(const Reply& reply, const std::string& place) {
   const std::string words = words_of(reply);
-  Diagnostic refusal{
-      Severity::kError,
-      std::string(code::kCannotOpen),
-      fmt::format("the server answers HTTP {}{}", reply.status, words.empty() ? "" : ": " + quote(words)),
-      "check that this is the address of a ResourceManager's web UI",
-      {place}};
+  Diagnostic refusal{Severity::kError,
+                     std::string(code::kCannotOpen),
+                     fmt::format("the server answers HTTP {}{}", reply.status,
+                                 words.empty() ? "" : ": " + quote(with_masked_urls(words))),
+                     "check that this is the address of a ResourceManager's web UI",
+                     {place}};
   if (reply.status == 401 && reply.wants_kerberos) {
     refusal.message = "the ResourceManager wants Kerberos, and there is no ticket that it takes";
     refusal.fix = "run kinit, and name the host as its HTTP/ principal does; curl --version must list SPNEGO";
@@ -106,7 +106,7 @@ JsonValue Manager::scheduler() {
 
 const JsonDocument& Manager::applications() {
   const std::string& filter = address_.apps_query;
-  return get("/ws/v1/cluster/apps?" + (filter.empty() ? "deSelects=resourceRequests" : filter));
+  return get("/ws/v1/cluster/apps" + (filter.empty() ? "" : "?" + filter));
 }
 
 std::string_view Manager::release() {

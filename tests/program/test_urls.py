@@ -4,45 +4,11 @@ The plugin's tests have real ResourceManagers.
 """
 
 import base64
-import http.server
 import json
 import socket
-import threading
 from collections.abc import Sequence
 
-from .running import ProgramTest
-
-SCHEDULER = "/ws/v1/cluster/scheduler"
-
-
-class StandIn(http.server.ThreadingHTTPServer):
-    """Gives one reply to every GET but those of `pages`, and keeps the requests' paths and credentials."""
-
-    def __init__(self, status: int, body: bytes, location: str) -> None:
-        self.seen: list[tuple[str, str | None]] = []
-        self.pages: dict[str, object] = {}
-        seen, pages = self.seen, self.pages
-
-        class Handler(http.server.BaseHTTPRequestHandler):
-            def do_GET(self) -> None:
-                credentials = self.headers["Authorization"]
-                seen.append((self.path, credentials))
-                code, reply = (200, json.dumps(pages[self.path]).encode()) if self.path in pages else (status, body)
-                self.send_response(401 if "/guarded/" in self.path and not credentials else code)
-                self.send_header("WWW-Authenticate", "Basic")
-                self.send_header("Location", location)
-                self.send_header("Content-Length", str(len(reply)))
-                self.end_headers()
-                self.wfile.write(reply)
-
-            def log_message(self, *_: object) -> None:
-                pass
-
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-
-    def handle_error(self, *_: object) -> None:
-        """The program hangs up on a reply that is too long."""
+from .stand_in import SCHEDULER, StandInTest
 
 
 def reported(name: str, weight: float, memory: int, whole: int, children: Sequence[object] = ()) -> dict[str, object]:
@@ -59,13 +25,7 @@ def reported(name: str, weight: float, memory: int, whole: int, children: Sequen
     return {"queueName": name, "mode": "weight", "capacities": {"queueCapacitiesByPartition": [partition]}, **rest}
 
 
-class Urls(ProgramTest):
-    def serve(self, status: int, body: bytes = b"", location: str = "") -> StandIn:
-        server = self.enterContext(StandIn(status, body, location))
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        self.addCleanup(server.shutdown)
-        return server
-
+class Urls(StandInTest):
     def refusal(self, *words: str) -> str:
         done = self.capsched("show", *words)
         self.assertEqual(done.returncode, 2, done.stderr)
@@ -118,5 +78,16 @@ class Urls(ProgramTest):
         server.pages[SCHEDULER] = {"scheduler": {"schedulerInfo": {"type": "capacityScheduler", **root}}}
         server.pages["/ws/v1/cluster/info"] = {"clusterInfo": {"resourceManagerVersion": "3.5.0"}}
         server.pages |= {"/ws/v1/cluster/nodes": {"nodes": {"node": []}}, "/ws/v1/cluster/get-node-labels": {}}
-        done = self.capsched("export", server.url)
-        self.assertEqual(done.stdout.count("<value>p,x,y</value>"), 250, done.stderr)
+        shown = self.result("show", server.url)
+        self.assertEqual(
+            [queue["path"] for queue in shown["queues"] if queue["path"].startswith("root.t249.")],
+            ["root.t249.p", "root.t249.p.u", "root.t249.x", "root.t249.y"],
+        )
+        self.assertEqual(
+            sum(
+                found.get("key", "").endswith(".queues")
+                for found in shown["diagnostics"]
+                if found["code"] == "LIVE_INFERRED"
+            ),
+            250,
+        )
