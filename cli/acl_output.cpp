@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <limits>
 #include <utility>
 
 #include "cli/text_output.hpp"
+#include "config/gaps.hpp"
 #include "engine/placement/access.hpp"
+#include "host/monitor_reader.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -25,10 +28,19 @@ std::vector<Grant> telling_grants(const QueueTree& tree, QueueId id, Right right
   return grants;
 }
 
+/// The tree's are cut to the cluster's highest priority, which only the site gives.
+std::vector<PriorityAcl> priorities_of(const QueueTree& tree, QueueId id, const MonitorReader& reader) {
+  if (tree[id].acls.priorities.empty() || !lacks_site(*tree.configuration)) return tree[id].acls.priorities;
+  const KeyReader keys = reader.of(tree[id]);
+  return parse_priority_acls(keys, keys.value(Key::kPriorityAcl), std::numeric_limits<int>::max());
+}
+
 std::string origin(const Grant& grant) {
   const Property* source = grant.acl->source;
   return fmt::format("{} of {}, {}", name_of(grant.key), grant.queue->path,
-                     source != nullptr ? fmt::format("line {}", source->line) : "by default");
+                     source == nullptr   ? "by default"
+                     : source->line == 0 ? "as it runs"
+                                         : fmt::format("line {}", source->line));
 }
 
 void add_right(Table& table, const QueueTree& tree, QueueId id, Right right) {
@@ -64,16 +76,20 @@ void write_right(JsonWriter& json, const QueueTree& tree, QueueId id, Right righ
 }  // namespace
 
 void print_acls(const QueueTree& tree, QueueId focus) {
-  if (!tree.placement.acls_enabled) {
+  if (lacks_site(*tree.configuration)) {
+    print_line("yarn.acl.enable is unknown, as is the cluster's highest priority. With it on:");
+    print_line();
+  } else if (!tree.placement.acls_enabled) {
     print_line("yarn.acl.enable is off, so everyone may do everything. With it on in yarn-site.xml:");
     print_line();
   }
+  const MonitorReader reader(tree);
   Table table;
   for (const char* heading : {"QUEUE", "MAY", "WHO", "FROM"}) table.add_column(heading, Table::Align::kLeft);
   visit_branch(tree, focus, [&](QueueId id) {
     add_right(table, tree, id, Right::kSubmit);
     add_right(table, tree, id, Right::kAdminister);
-    for (const PriorityAcl& acl : tree[id].acls.priorities) {
+    for (const PriorityAcl& acl : priorities_of(tree, id, reader)) {
       table.add_row({"", fmt::format("use priority {}", acl.max_priority), acl.who.describe(),
                      origin({&tree[id], Key::kPriorityAcl, &acl.who})});
     }
@@ -83,13 +99,15 @@ void print_acls(const QueueTree& tree, QueueId focus) {
 }
 
 void write_acls(JsonWriter& json, const QueueTree& tree, QueueId focus) {
-  json.field("aclsEnabled", tree.placement.acls_enabled).key("acls").begin_array();
+  if (!lacks_site(*tree.configuration)) json.field("aclsEnabled", tree.placement.acls_enabled);
+  json.key("acls").begin_array();
+  const MonitorReader reader(tree);
   visit_branch(tree, focus, [&](QueueId id) {
     json.begin_object().field("path", tree[id].path);
     write_right(json.key("submit"), tree, id, Right::kSubmit);
     write_right(json.key("administer"), tree, id, Right::kAdminister);
     json.key("priorities").begin_array();
-    for (const PriorityAcl& acl : tree[id].acls.priorities) {
+    for (const PriorityAcl& acl : priorities_of(tree, id, reader)) {
       write_names(json.begin_object().field("max", acl.max_priority), acl.who);
       if (acl.default_priority) json.field("default", *acl.default_priority);
       json.end_object();

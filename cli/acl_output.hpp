@@ -8,7 +8,7 @@ namespace capsched::cli {
 
 /// Both cover `focus` and the queues below it.
 void print_acls(const QueueTree& tree, QueueId focus);
-/// The fields `aclsEnabled` and `acls`.
+/// The fields `aclsEnabled`, unless that is unknown, and `acls`.
 void write_acls(JsonWriter& json, const QueueTree& tree, QueueId focus);
 
 }  // namespace capsched::cli

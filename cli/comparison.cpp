@@ -1,7 +1,12 @@
 #include "cli/comparison.hpp"
 
+#include <algorithm>
+
 #include "cli/inputs.hpp"
 #include "cli/log.hpp"
+#include "cli/not_compared.hpp"
+#include "config/gaps.hpp"
+#include "config/layers.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
@@ -38,13 +43,21 @@ Context start_old(std::shared_ptr<const Configuration> files, const Options& opt
                    error.fix.empty() ? "run capsched check on it" : error.fix);
 }
 
-diff::Side side_of(const Context& context) {
-  return {context.tree, context.figures(), context.shares ? &*context.shares : nullptr};
+diff::Side side_of(const Context& context, const Configuration* files = nullptr) {
+  return {context.tree, context.figures(), context.shares ? &*context.shares : nullptr,
+          context.cluster ? &*context.cluster : nullptr, files};
 }
 
 /// Settings without site files take the place of the scheduler's file in the other side's folder.
 void share_site_files(std::shared_ptr<const Configuration>& alone, const Configuration& other) {
-  if (alone->site.history().empty() && !other.site.history().empty()) alone = diff::in_folder(*alone, other);
+  if (!alone->site.history().empty()) return;
+  if (const Diagnostic* gap = find_gap(other, code::kLiveSiteUnknown);
+      gap != nullptr && !lacks_site(*alone)) {
+    Layers layers = layers_of(*alone);
+    layers.diagnostics.push_back(*gap);
+    alone = merge(std::move(layers));
+  }
+  if (!other.site.history().empty()) alone = diff::in_folder(*alone, other);
 }
 
 void add_running_work(DiffResult& result, const Context& after, const std::vector<live::LiveQueue>& queues) {
@@ -57,11 +70,20 @@ void add_running_work(DiffResult& result, const Context& after, const std::vecto
 
 /// How the old side was read bears on the result.
 void add_provenance(DiffResult& result) {
-  std::erase_if(result.diagnostics,
-                [&](const Diagnostic& found) { return found.code == code::kLiveSettings; });
+  const auto is_about_reading = [](const Diagnostic& found) {
+    return found.code == code::kLiveSettings || found.code == code::kLiveInferred;
+  };
+  // The keys that were not compared are named in the place of these.
+  const auto is_gap = [](const Diagnostic& found) {
+    return found.code == code::kLiveKeysUnknown || found.code == code::kLiveSiteUnknown;
+  };
+  const bool is_old_live = std::ranges::any_of(result.before.diagnostics, is_about_reading);
+  std::erase_if(result.diagnostics, [&](const Diagnostic& found) {
+    return is_gap(found) || (is_old_live && is_about_reading(found));
+  });
   for (const Diagnostic& found : result.before.diagnostics) {
-    if (found.code == code::kInputForm || found.code == code::kLiveSettings ||
-        found.code == code::kLiveFiguresDiffer)
+    if (found.code == code::kInputForm || found.code == code::kLiveFiguresDiffer || is_about_reading(found) ||
+        (is_gap(found) && !(result.refreshes && result.after)))
       result.diagnostics.push_back(found);
   }
 }
@@ -78,6 +100,9 @@ DiffResult compare(const Sides& sides, const Options& options) {
   const bool is_live = live::is_url(sides.old_conf);
   std::shared_ptr<const Configuration> new_files = refreshes ? read_configuration(new_options) : nullptr;
   std::shared_ptr<const Configuration> old_files = read_configuration(old_options, new_files.get());
+  if (live::is_url(sides.new_conf)) new_files = read_configuration(new_options, old_files.get());
+  if (refreshes && options.format == "mutation")
+    require_scheduler_keys(*new_files, "write a mutation to NEW");
   if (refreshes && (is_live || !is_folder(sides.new_conf))) share_site_files(new_files, *old_files);
   if (is_folder(sides.new_conf) && !is_folder(sides.old_conf)) share_site_files(old_files, *new_files);
 
@@ -100,7 +125,8 @@ DiffResult compare(const Sides& sides, const Options& options) {
         new_options));
     append(result.diagnostics, after.diagnostics);
     if (is_live) add_running_work(result, after, queues);
-    result.changes = diff::find_changes(side_of(before), side_of(after));
+    result.changes = diff::find_changes(side_of(before), side_of(after, new_files.get()));
+    if (refreshes) add_not_compared(result, old_options, new_options);
   }
   diff::demote_known_warnings(result.diagnostics, before.diagnostics);
   add_provenance(result);

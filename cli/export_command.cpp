@@ -4,34 +4,47 @@
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
 #include "cli/diagnostic_text.hpp"
+#include "cli/inputs.hpp"
 #include "cli/text_output.hpp"
+#include "config/gaps.hpp"
+#include "config/key_reader.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "edit/atomic_write.hpp"
+#include "edit/carried_keys.hpp"
 #include "edit/xml_writer.hpp"
-#include "forms/forms.hpp"
+#include "live/codes.hpp"
 
 namespace capsched::cli {
 namespace {
 
-/// A form that is one file can hold settings that belong in another.
-void note_site_keys(Context& context) {
-  const Configuration& files = *context.tree.configuration;
-  const auto count = std::ranges::count(files.site.history(), files.scheduler_file, &Property::file);
-  if (count == 0) return;
-  context.diagnostics.push_back({Severity::kNote,
-                                 std::string(code::kInputForm),
-                                 "left out: " + count_of(count, "setting") + " for yarn-site.xml",
-                                 "",
-                                 {files.scheduler_file}});
+/// A file with a key missing or guessed would change the cluster that it is deployed to.
+void require_every_value(const Configuration& files) {
+  require_scheduler_keys(files, "write a complete file");
+  std::vector<std::string> keys;
+  for (const Diagnostic& found : files.diagnostics) {
+    if (found.code == code::kLiveInferred) keys.emplace_back(short_key(found.where.key));
+  }
+  if (keys.empty()) return;
+  throw InputError(
+      code::kLiveKeysUnknown, {files.scheduler_file},
+      "cannot write a complete file: --base does not give the running queues, and the ResourceManager "
+      "does not publish the keys that would, such as " +
+          list_of(keys),
+      "give --base the files that the ResourceManager last read");
 }
 
 /// Settings that Hadoop would reject are still written, to be mended. A file that it cannot read is not.
 int run_export(const Options& options, const std::string& output) {
   Context context = load_context(options);
   const Configuration& files = *context.tree.configuration;
+  require_every_value(files);
+  std::erase_if(context.diagnostics,
+                [](const Diagnostic& found) { return found.code == code::kLiveSiteUnknown; });
   if (!has_errors(files.diagnostics)) {
     const std::string xml = edit::scheduler_xml(files);
-    note_site_keys(context);
+    append(context.diagnostics, edit::left_out_of_export(files));
     output.empty() || output == "-" ? static_cast<void>(std::fputs(xml.c_str(), stdout))
                                     : edit::write_atomically(output, xml);
   }
@@ -46,7 +59,7 @@ void define_export(CommandLine& line) {
   const auto output = std::make_shared<std::string>();
   line.add({"export",
             "Write settings in any form as a capacity-scheduler.xml.",
-            {"ambari.txt > capacity-scheduler.xml", "http://rm:8088 -o conf/capacity-scheduler.xml"},
+            {"ambari.txt > capacity-scheduler.xml", "http://rm:8088 --base /etc/hadoop/conf -o running.xml"},
             {"text"}},
            [output](const Options& options) { return run_export(options, *output); })
       .option("-o,--output", "FILE", *output, "The file to write; standard output unless given");

@@ -9,6 +9,8 @@
 
 #include "cli/log.hpp"
 #include "cli/source_lines.hpp"
+#include "config/gaps.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
@@ -39,12 +41,17 @@ void refuse_bare_address(const std::string& path) {
                    "for a ResourceManager, write http://" + path);
 }
 
-std::shared_ptr<const Configuration> read_settings(const std::string& path, const Configuration* base,
+std::shared_ptr<const Configuration> read_settings(const std::string& path, const live::Fallbacks& fallbacks,
                                                    const Options& options) {
+  const Configuration* base = fallbacks.base;
   if (live::is_url(path)) {
+    if (base != nullptr && has_errors(base->diagnostics)) {
+      const Diagnostic& error = first_error(base->diagnostics);
+      throw InputError(error.code, error.where, "--base cannot be read: " + error.message, error.fix);
+    }
     live::Manager& manager = manager_at(path, options);
     log("reading " + manager.url());
-    return live::live_settings(manager, options.hadoop.value_or(manager.version()), base,
+    return live::live_settings(manager, options.hadoop.value_or(manager.version()), fallbacks,
                                read_environment(options));
   }
   log("reading " + path);
@@ -125,10 +132,20 @@ Environment read_environment(const Options& options) {
 
 std::shared_ptr<const Configuration> read_configuration(const Options& options, const Configuration* guess) {
   const std::string path = configuration_path(options);
-  const auto base = options.base.empty() ? nullptr : read_settings(options.base, nullptr, options);
-  auto files = read_settings(path, base || !live::is_url(path) ? base.get() : guess, options);
+  const auto base = options.base.empty() ? nullptr : read_settings(options.base, {}, options);
+  auto files = read_settings(path, {base.get(), guess}, options);
   log(fmt::format("read {} properties", files->properties.history().size()));
   return files;
+}
+
+void require_scheduler_keys(const Configuration& files, std::string_view action) {
+  const Diagnostic* gap = find_gap(files, code::kLiveKeysUnknown);
+  if (gap == nullptr) return;
+  throw InputError(gap->code, gap->where,
+                   fmt::format("cannot {}: the ResourceManager does not publish its placement rules "
+                               "(queue-mappings) and other keys of capacity-scheduler.xml",
+                               action),
+                   gap->fix);
 }
 
 StartUp start(std::shared_ptr<const Configuration> files, const Options& options) {

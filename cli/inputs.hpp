@@ -24,9 +24,13 @@ namespace capsched::cli {
 [[nodiscard]] std::string configuration_path(const Options& options);
 [[nodiscard]] Environment read_environment(const Options& options);
 
-/// For a URL, what its ResourceManager does not publish is taken from --base, or else from `guess`.
+/// For a URL, what its ResourceManager does not publish is taken from --base. Failing that it is unknown,
+/// and `guess` fills in.
 [[nodiscard]] std::shared_ptr<const Configuration> read_configuration(const Options& options,
                                                                       const Configuration* guess = nullptr);
+
+/// Refuses `action`, such as "export it", if the scheduler's keys are not all known.
+void require_scheduler_keys(const Configuration& files, std::string_view action);
 
 /// A fresh start or, for a URL, the tree that runs now.
 [[nodiscard]] StartUp start(std::shared_ptr<const Configuration> files, const Options& options);

@@ -3,15 +3,19 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "cli/commands.hpp"
 #include "cli/diagnostic_text.hpp"
+#include "cli/inputs.hpp"
 #include "cli/json_output.hpp"
 #include "cli/queue_table.hpp"
 #include "cli/text_output.hpp"
 #include "cli/verdict.hpp"
+#include "config/gaps.hpp"
 #include "config/java_values.hpp"
 #include "config/keys.hpp"
+#include "config/layers.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/placement/codes.hpp"
@@ -31,6 +35,7 @@ struct Answer {
   Placement placement;
   std::vector<Step> steps;
   std::vector<std::string> created;
+  bool knows_priority = true;
 };
 
 Submission read_submission(const PlaceOptions& typed) {
@@ -58,11 +63,46 @@ std::optional<Diagnostic> refusal_for_label(const Context& context, const Queue&
                     leaf.path};
 }
 
+/// The submission under a site that enforces the ACLs, and lets priorities go up to `highest`.
+Placement place_with_acls(const Context& context, const Submission& submission, int highest,
+                          const Options& options) {
+  Layers layers = layers_of(*context.tree.configuration);
+  PropertyFile& site = layers.site.emplace_back();
+  add_entry(site, layers.scheduler_file, {std::string(name_of(Key::kAclsEnabled)), "true"});
+  add_entry(site, layers.scheduler_file,
+            {std::string(name_of(Key::kMaxAppPriority)), std::to_string(highest)});
+  return place(start(merge(std::move(layers)), options).tree, submission);
+}
+
+/// Without the site's keys, an answer stands only if it is the same whatever they say about access.
+void allow_for_unknown_site(const Context& context, const Submission& submission, const Options& options,
+                            Answer& answer) {
+  const Diagnostic* gap = find_gap(*context.tree.configuration, code::kLiveSiteUnknown);
+  if (gap == nullptr) return;
+  for (const int highest : {0, std::numeric_limits<int>::max()}) {
+    const Placement guarded = place_with_acls(context, submission, highest, options);
+    if (guarded.refusal && !answer.placement.refusal) {
+      throw InputError(
+          gap->code, gap->where,
+          "the answer depends on yarn.acl.enable, which is unknown, as the ResourceManager refuses "
+          "/conf. With it on: " +
+              guarded.refusal->message,
+          gap->fix);
+    }
+    answer.knows_priority &= guarded.priority == answer.placement.priority;
+  }
+  for (Step& step : answer.steps) {
+    if (step.stage == Step::Stage::kAccess && !context.tree.placement.acls_enabled)
+      step.outcome = "yarn.acl.enable is unknown, and the answer is the same either way";
+  }
+}
+
 /// Leaves the context as it stands after the submission, with any refusal among its diagnostics.
-Answer submit(Context& context, const Submission& submission) {
+Answer submit(Context& context, const Submission& submission, const Options& options) {
   Answer answer;
   Placement& placement = answer.placement;
   placement = place(context.tree, submission, Trace(answer.steps));
+  allow_for_unknown_site(context, submission, options, answer);
   if (!placement.refusal && !placement.to_create.empty()) {
     for (const Queue& queue : placement.to_create) answer.created.push_back(queue.path);
     context.tree = with_queues(std::move(context.tree), std::move(placement.to_create));
@@ -86,7 +126,7 @@ void write_answer(const Context& context, const Options& options, const Answer& 
   begin_result(json, options.version(), context.diagnostics);
   if (!placement.path.empty()) json.field("queue", placement.path);
   if (placement.rule) json.field("rule", *placement.rule + 1);
-  if (!placement.refusal) json.field("priority", placement.priority);
+  if (!placement.refusal && answer.knows_priority) json.field("priority", placement.priority);
   json.key("created").begin_array();
   for (const std::string& path : answer.created) json.value(path);
   json.end_array().key("trace").begin_array();
@@ -124,19 +164,25 @@ void print_answer(const Context& context, const Options& options, const Answer& 
   }
   if (!context.tree.placement.rules_complete)
     print_line("Some rules are in a class or a file that capsched cannot read, and were not tried.");
+  if (lacks_site(*context.tree.configuration))
+    print_line(
+        "The ResourceManager refuses /conf, so any rules or highest priority in its site files are unknown.");
   const std::string hadoop =
       fmt::format("{}Hadoop {}", proviso(context.diagnostics), name_of(options.version()));
   if (placement.refusal) return print_line(hadoop + " rejects this submission.");
   print_line(fmt::format("{} accepts it into {}{}{}.", hadoop, placement.path,
                          placement.rule ? fmt::format(", by rule {}", *placement.rule + 1) : "",
-                         placement.priority != 0 ? fmt::format(", at priority {}", placement.priority) : ""));
+                         answer.knows_priority && placement.priority != 0
+                             ? fmt::format(", at priority {}", placement.priority)
+                             : ""));
 }
 
 int run_place(const Options& options, const PlaceOptions& typed) {
   const Submission submission = read_submission(typed);
   Context context = load_context(options);
+  require_scheduler_keys(*context.tree.configuration, "place a submission");
   if (!context.accepted()) return report_verdict(context, options);
-  const Answer answer = submit(context, submission);
+  const Answer answer = submit(context, submission, options);
   (options.json() ? write_answer : print_answer)(context, options, answer);
   return exit_status(context.diagnostics, options);
 }

@@ -41,6 +41,7 @@ void write_answer(const std::string& id, const live::Verdict& verdict, const Res
       .field("user", verdict.user)
       .field("queue", verdict.queue)
       .field("state", verdict.state);
+  if (!verdict.unseen.empty()) json.field("unseen", verdict.unseen);
   json.field("hadoopDiagnostics", verdict.hadoop_says).key("waiting").begin_array();
   for (const live::PendingRequest& request : verdict.waiting) {
     json.begin_object().field("code", request.reason.code).field("message", request.reason.message);
@@ -66,7 +67,9 @@ void print_answer(const std::string& id, const live::Verdict& verdict, const Res
     if (!request.reason.key.empty()) print_line("  key: " + request.reason.key);
     is_explained &= request.reason.code != reason::kNotYet;
   }
-  if (verdict.waiting.empty()) print_line("It asks the scheduler for nothing, so no limit holds it back.");
+  if (verdict.waiting.empty())
+    print_line(verdict.unseen.empty() ? "It asks the scheduler for nothing, so no limit holds it back."
+                                      : verdict.unseen);
   if (is_explained || verdict.hadoop_says.empty()) return;
   print_line();
   print_line("Hadoop says: " + verdict.hadoop_says.substr(0, verdict.hadoop_says.find('\n')));

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 #include <tuple>
 
+#include "config/key_reader.hpp"
 #include "config/keys.hpp"
 #include "core/text.hpp"
+#include "engine/refresh/reread.hpp"
 #include "labels/rest_replies.hpp"
 
 namespace capsched::live {
@@ -66,7 +69,7 @@ class Corrector {
   Corrector(const QueueTree& tree, const Queue& queue, const LiveQueue& live)
       : tree_(tree), types_(tree.settings.types), queue_(queue), live_(live) {}
 
-  std::vector<Correction> run() {
+  std::vector<Correction> run(std::span<const Switch> readable) {
     correct_kind();
     if (!made_.empty()) return std::move(made_);
     for (const JsonValue& partition : live_.partitions()) correct_partition(partition);
@@ -76,6 +79,8 @@ class Corrector {
     }
     correct_access();
     correct_limits();
+    correct_weights();
+    for (const Switch& one : readable) correct_switch(one);
     correct_templates();
     return std::move(made_);
   }
@@ -173,6 +178,7 @@ class Corrector {
       const std::string_view text = acl.required("accessControlList").text();
       if (type == "SUBMIT_APP") expect_acl(Key::kSubmitAcl, text, queue_.acls.submit);
       if (type == "ADMINISTER_QUEUE") expect_acl(Key::kAdministerAcl, text, queue_.acls.administer);
+      if (type == "APPLICATION_MAX_PRIORITY" && !queue_.is_root()) expect_priority_acl(text);
     }
     if (queue_.is_root()) return;
     std::vector<std::string> labels;
@@ -181,6 +187,8 @@ class Corrector {
     }
     if (labels != queue_.accessible_labels)
       set(name_of(Key::kAccessibleLabels), labels.empty() ? " " : fmt::format("{}", fmt::join(labels, ",")));
+    // Hadoop 3.3 reports a default label only for a leaf.
+    if (!live_.is_leaf && tree_.settings.version == HadoopVersion::k33) return;
     // A queue without one is reported as null, "" or "<DEFAULT_PARTITION>".
     const std::string_view reported = live_.text("defaultNodeLabelExpression").value_or("");
     const std::string_view label = reported.starts_with('<') ? "" : reported;
@@ -195,6 +203,41 @@ class Corrector {
       set(name_of(key), text.empty() ? " " : text);
   }
 
+  [[nodiscard]] bool says(const Property* ours, std::string_view text) const {
+    return ours != nullptr && (ours->value == text || expanded(*tree_.configuration, *ours) == text);
+  }
+
+  /// It is reported as typed, or as * where it is unset.
+  void expect_priority_acl(std::string_view text) {
+    const std::string_view setting = name_of(Key::kPriorityAcl);
+    const Property* ours = queue_.keys.find(setting);
+    if (ours == nullptr ? text == "*" : says(ours, text)) return;
+    text == "*" ? unset(setting) : set(setting, text);
+  }
+
+  /// Only users who have an application in the leaf are reported.
+  void correct_weights() {
+    for (const JsonValue& user : listed_in(live_.json, "users", "user")) {
+      const std::optional<JsonValue> weight = user.optional("userWeight");
+      if (weight && !is_near(float_of(weight->text()), queue_.weight_of(user.required("username").text())))
+        set(weight_setting(user), weight->text());
+    }
+  }
+
+  /// Only leaves report it, as it is in force.
+  void correct_switch(const Switch& one) {
+    const std::string_view setting = name_of(one.of_queue);
+    const auto own = [&](const Queue& queue) {
+      return flag_in(*tree_.configuration, queue.keys.find(setting));
+    };
+    const Queue* above = &tree_[queue_.parent];
+    while (!own(*above) && !above->is_root()) above = &tree_[above->parent];
+    const bool inherited = own(*above).value_or(false);
+    const std::optional<std::string_view> theirs = live_.text(one.field);
+    if (!theirs || (*theirs == "true") == own(queue_).value_or(inherited)) return;
+    (*theirs == "true") == inherited ? unset(setting) : set(setting, *theirs);
+  }
+
   void correct_limits() {
     expect_integer(Key::kPriority, "queuePriority", queue_.priority);
     expect_integer(Key::kMaxParallelApps, "maxParallelApps", queue_.max_parallel_apps);
@@ -205,7 +248,14 @@ class Corrector {
                               : word.starts_with("priority") ? Ordering::kPriorityUtilization
                               : live_.is_leaf                ? Ordering::kFifo
                                                              : Ordering::kUtilization;
-      if (theirs != queue_.ordering) set(name_of(Key::kOrderingPolicy), name_of(theirs));
+      const Property* ours = queue_.keys.find(name_of(Key::kOrderingPolicy));
+      if (word.starts_with("fifo-")) {
+        if (ours == nullptr || theirs != queue_.ordering || says(ours, name_of(theirs)))
+          set(name_of(Key::kOrderingPolicy), word);
+      } else if (theirs != queue_.ordering ||
+                 (word == "fifo" && ours != nullptr && ours->value.starts_with("fifo-"))) {
+        set(name_of(Key::kOrderingPolicy), name_of(theirs));
+      }
     }
     const Resources largest = resources_in(live_.json, "maximumAllocation", types_);
     if (!largest.is_zero() && largest != queue_.max_allocation) {
@@ -220,19 +270,38 @@ class Corrector {
     expect_integer(Key::kDefaultLifetime, "defaultApplicationLifetime", queue_.default_lifetime_s);
   }
 
+  /// The queue's own key, or else that of its path with ever more of the last parts as *.
+  [[nodiscard]] const Property* template_source(const std::string& setting) const {
+    const KeyNode scheduler = tree_.configuration->properties.root().at(kSchedulerPrefix);
+    std::vector<std::string_view> parts = split(queue_.path, '.');
+    const Property* found = queue_.keys.find(setting);
+    for (std::size_t part = parts.size() - 1; found == nullptr && part > 0; --part) {
+      parts[part] = "*";
+      found = scheduler.find(fmt::format("{}.{}", fmt::join(parts, "."), setting));
+    }
+    return found;
+  }
+
   void correct_templates() {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kTemplates{
-        {{"leafQueueTemplate", ""},
-         {"autoQueueTemplateProperties", "auto-queue-creation-v2.template."},
-         {"autoQueueLeafTemplateProperties", "auto-queue-creation-v2.leaf-template."},
-         {"autoQueueParentTemplateProperties", "auto-queue-creation-v2.parent-template."}}};
-    if (!queue_.creates_queues) return;
-    for (const auto& [field, prefix] : kTemplates) {
+        {{"leafQueueTemplate", "leaf-queue-template"},
+         {"autoQueueTemplateProperties", "auto-queue-creation-v2.template"},
+         {"autoQueueLeafTemplateProperties", "auto-queue-creation-v2.leaf-template"},
+         {"autoQueueParentTemplateProperties", "auto-queue-creation-v2.parent-template"}}};
+    for (const auto& [field, head] : kTemplates) {
+      // Those of the first kind are named with their head. The others are reported only for parents.
+      const bool has_head = field == kTemplates.front().first;
+      if (!live_.json.find(field) || (live_.is_leaf && !has_head)) continue;
+      std::set<std::string> reported;
       for (const JsonValue& property : listed_in(live_.json, field, "property")) {
-        const std::string setting = std::string(prefix).append(property.required("name").text());
-        const Property* ours = queue_.keys.find(setting);
+        const std::string setting = fmt::format("{}{}{}", has_head ? "" : head, has_head ? "" : ".",
+                                                property.required("name").text());
+        reported.insert(queue_.key(setting));
         const std::string_view theirs = property.required("value").text();
-        if (ours == nullptr || ours->value != theirs) set(setting, theirs);
+        if (!says(template_source(setting), theirs)) set(setting, theirs);
+      }
+      for (const Property* ours : queue_.keys.at(head).all()) {
+        if (!reported.contains(ours->key)) unset(short_key(ours->key).substr(queue_.path.size() + 1));
       }
     }
   }
@@ -246,8 +315,9 @@ class Corrector {
 
 }  // namespace
 
-std::vector<Correction> corrections(const QueueTree& tree, const Queue& queue, const LiveQueue& live) {
-  return Corrector(tree, queue, live).run();
+std::vector<Correction> corrections(const QueueTree& tree, const Queue& queue, const LiveQueue& live,
+                                    std::span<const Switch> readable) {
+  return Corrector(tree, queue, live).run(readable);
 }
 
 std::string for_label(std::string_view setting, std::string_view label) {

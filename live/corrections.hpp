@@ -2,11 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "engine/queue_tree.hpp"
 #include "live/live_queues.hpp"
+#include "live/switches.hpp"
 
 namespace capsched::live {
 
@@ -16,8 +18,9 @@ struct Correction {
 };
 
 /// None where the queue's own keys, its ancestors' or the defaults already give what is reported.
+/// `readable` are the preemption switches that the report tells.
 [[nodiscard]] std::vector<Correction> corrections(const QueueTree& tree, const Queue& queue,
-                                                  const LiveQueue& live);
+                                                  const LiveQueue& live, std::span<const Switch> readable);
 
 /// The setting's name for a label, such as accessible-node-labels.gpu.capacity.
 [[nodiscard]] std::string for_label(std::string_view setting, std::string_view label);

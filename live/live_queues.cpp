@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "config/keys.hpp"
+#include "core/text.hpp"
 #include "labels/json_fields.hpp"
 #include "labels/rest_replies.hpp"
 
@@ -63,6 +65,10 @@ std::vector<LiveQueue> live_queues(const JsonValue& root) {
 std::string_view label_of(const JsonValue& partition) {
   const std::optional<JsonValue> name = partition.optional("partitionName");
   return name ? name->text() : "";
+}
+
+std::string weight_setting(const JsonValue& user) {
+  return replace_all(name_of(Key::kUserWeight), "NAME", user.required("username").text());
 }
 
 Resources resources_in(const std::optional<JsonValue>& object, std::string_view field,

@@ -33,6 +33,9 @@ struct LiveQueue {
 
 [[nodiscard]] std::string_view label_of(const JsonValue& partition);
 
+/// The setting, after a queue's path, of the weight of one of a leaf's users.
+[[nodiscard]] std::string weight_setting(const JsonValue& user);
+
 /// The resources under `field`, or none of any.
 [[nodiscard]] Resources resources_in(const std::optional<JsonValue>& object, std::string_view field,
                                      const ResourceTypes& types);

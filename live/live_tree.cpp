@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <map>
 
+#include "config/gaps.hpp"
+#include "config/key_reader.hpp"
 #include "config/layers.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_checks.hpp"
@@ -48,21 +51,78 @@ std::optional<PropertyFile> stored_keys(Manager& manager) {
   return std::move(settings->scheduler);
 }
 
-Diagnostic freshness_note(Manager& manager, bool is_stored, bool has_site, const Configuration* guess) {
-  std::string message = fmt::format("Hadoop {}. The queues' settings are current, ", manager.release());
-  message += is_stored ? "from its mutable store"
-                       : "worked out from /ws/v1/cluster/scheduler; those that it does not report, such as "
-                         "placement rules and user weights, are taken " +
-                             (guess != nullptr ? "from " + guess->scheduler_file : "as unset");
-  message += has_site
-                 ? ". The site's settings are those of its last start, from /conf"
-                 : ". It refuses /conf, so the site's settings, such as the minimum allocation, are assumed";
+bool supplies_scheduler_keys(const Configuration* base) {
+  return base != nullptr && !lacks_scheduler_keys(*base) &&
+         base->properties.root().at(kSchedulerPrefix).find("root.queues") != nullptr;
+}
+
+bool supplies_site(const Configuration* base) {
+  return base != nullptr && !lacks_site(*base) &&
+         std::ranges::any_of(base->site.history(), [](const Property& property) {
+           return property.key.starts_with("yarn.") && !property.file.ends_with("resource-types.xml");
+         });
+}
+
+/// Where each half of the settings comes from.
+struct Sources {
+  bool is_stored;
+  bool has_conf;
+  const Configuration* base;
+};
+
+Diagnostic freshness_note(Manager& manager, const Sources& from, const std::vector<std::string>& corrected) {
+  std::string message =
+      fmt::format("Hadoop {}. The queues' settings are current, {}", manager.release(),
+                  from.is_stored ? "from its mutable store" : "worked out from /ws/v1/cluster/scheduler");
+  if (!from.is_stored && supplies_scheduler_keys(from.base)) {
+    message += "; those that it does not report, such as placement rules, are taken from " +
+               from.base->scheduler_file;
+    std::vector<std::string> names;
+    names.reserve(corrected.size());
+    for (const std::string& key : corrected) names.emplace_back(short_key(key));
+    if (!names.empty()) message += ", which may be out of date: it differs in " + list_of(names);
+  }
+  if (from.has_conf) {
+    message += ". The site's settings are those of its last start, from /conf";
+  } else if (supplies_site(from.base)) {
+    message += ". It refuses /conf, so the site's settings are taken from --base";
+  }
+  return {Severity::kNote, std::string(code::kLiveSettings), std::move(message), "", {manager.url()}};
+}
+
+Diagnostics gap_warnings(const Manager& manager, const Sources& from) {
+  const std::string fix = "give a copy of its running configuration folder with --base";
+  Diagnostics gaps;
+  if (!from.is_stored && !supplies_scheduler_keys(from.base)) {
+    gaps.push_back(
+        {Severity::kWarning,
+         std::string(code::kLiveKeysUnknown),
+         "the ResourceManager does not publish its placement rules (queue-mappings), most user "
+         "weights or most scheduler-wide keys, so they are unknown: unchecked, and simulated by their "
+         "defaults",
+         fix + "; if it has a mutable store, use an admin's account",
+         {manager.url()}});
+  }
+  if (!from.has_conf && !supplies_site(from.base)) {
+    gaps.push_back(
+        {Severity::kWarning,
+         std::string(code::kLiveSiteUnknown),
+         "the ResourceManager refuses /conf, so yarn.acl.enable, the minimum allocation and the site's "
+         "other keys are unknown: figures that need one assume its default",
+         fix + ", or use an account that may read /conf",
+         {manager.url()}});
+  }
+  return gaps;
+}
+
+Diagnostic inference_note(const Manager& manager, const std::string& key) {
   return {Severity::kNote,
-          std::string(code::kLiveSettings),
-          std::move(message),
-          is_stored || guess != nullptr ? ""
-                                        : "for the rest, give a copy of its configuration folder with --base",
-          {manager.url()}};
+          std::string(code::kLiveInferred),
+          fmt::format(
+              "{} is inferred: the ResourceManager reports only an effect, which other keys could have too",
+              short_key(key)),
+          "",
+          {manager.url(), 0, key}};
 }
 
 Diagnostic difference_warning(const std::vector<Difference>& found, const QueueTree& tree) {
@@ -91,21 +151,29 @@ Diagnostic difference_warning(const std::vector<Difference>& found, const QueueT
 }  // namespace
 
 std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersion version,
-                                                   const Configuration* guess,
+                                                   const Fallbacks& fallbacks,
                                                    const Environment& environment) {
   const std::vector<LiveQueue> queues = live_queues(manager.scheduler());
   const JsonDocument* conf = manager.find("/conf");
   std::optional<PropertyFile> stored = stored_keys(manager);
-  Layers layers = guess != nullptr ? layers_of(*guess) : Layers{.site = {PropertyFile()}};
-  layers.site = {site_of(conf, layers.site.front())};
+  const Sources from{stored.has_value(), conf != nullptr, fallbacks.base};
+  const auto layers_from = [&fallbacks](bool is_supplied) {
+    const Configuration* files = is_supplied || fallbacks.guess == nullptr ? fallbacks.base : fallbacks.guess;
+    return files != nullptr ? layers_of(*files) : Layers{.site = {PropertyFile()}};
+  };
+  Layers layers = layers_from(supplies_scheduler_keys(from.base));
+  layers.site = {site_of(conf, layers_from(supplies_site(from.base)).site.front())};
   layers.scheduler_file =
       manager.url() + (stored ? "/ws/v1/cluster/scheduler-conf" : "/ws/v1/cluster/scheduler");
   layers.environment = environment;
-  layers.diagnostics = {freshness_note(manager, stored.has_value(), conf != nullptr, guess)};
-  correct_site(layers, queues.front(), version);
-  if (!stored) return merge(rebuild(layers, queues, version));
-  layers.scheduler = {std::move(*stored)};
-  return merge(std::move(layers));
+  layers.diagnostics = gap_warnings(manager, from);
+  correct_site(layers, queues, version);
+  if (stored) layers.scheduler = {std::move(*stored)};
+  Rebuilt rebuilt = from.is_stored ? Rebuilt{std::move(layers)} : rebuild(layers, queues, version);
+  rebuilt.layers.diagnostics.push_back(freshness_note(manager, from, rebuilt.corrected));
+  for (const std::string& key : rebuilt.inferred)
+    rebuilt.layers.diagnostics.push_back(inference_note(manager, key));
+  return merge(std::move(rebuilt.layers));
 }
 
 StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> settings,

@@ -10,10 +10,16 @@
 
 namespace capsched::live {
 
-/// A note says where they come from and how fresh they are. `guess`, which may be null, supplies those that
-/// the ResourceManager does not publish. Throws InputError.
+/// Where the keys that a ResourceManager does not publish come from. Either may be null.
+struct Fallbacks {
+  const Configuration* base = nullptr;   ///< what the user says is running
+  const Configuration* guess = nullptr;  ///< fills in where that does not, and makes nothing known
+};
+
+/// Its diagnostics say where they come from, how fresh they are, and what is unknown: see config/gaps.hpp.
+/// Throws InputError.
 [[nodiscard]] std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersion version,
-                                                                 const Configuration* guess,
+                                                                 const Fallbacks& fallbacks,
                                                                  const Environment& environment);
 
 /// As start_up(), but as it stands now, after any refresh. A warning lists the figures that still differ.

@@ -52,13 +52,14 @@ class Rebuilder {
         if (entry.value) keys_[entry.key] = *entry.value;
       }
     }
+    given_ = keys_;
   }
 
   /// Returns how many figures still differ, or the most there is if Hadoop would not start so.
   std::size_t run(bool other_mode) {
     if (other_mode)
-      keys_[scheduler_key(name_of(Key::kLegacyQueueMode))] =
-          start().tree.settings.legacy_mode ? "false" : "true";
+      infer(scheduler_key(name_of(Key::kLegacyQueueMode)),
+            start().tree.settings.legacy_mode ? "false" : "true");
     correct_shape();
     for (int pass = 0; pass < kMostPasses; ++pass) {
       const StartUp started = start();
@@ -75,6 +76,23 @@ class Rebuilder {
     return std::numeric_limits<std::size_t>::max();
   }
 
+  [[nodiscard]] Rebuilt result() const {
+    Rebuilt made{layers()};
+    std::set<std::string> touched = reported_;
+    touched.insert(inferred_.begin(), inferred_.end());
+    for (const std::string& key : touched) {
+      if (given_.contains(key) ? keys_.contains(key) && keys_.at(key) == given_.at(key)
+                               : !keys_.contains(key))
+        continue;
+      made.corrected.push_back(key);
+      if (inferred_.contains(key)) made.inferred.push_back(key);
+    }
+    return made;
+  }
+
+  [[nodiscard]] const std::string& fault() const { return fault_; }
+
+ private:
   [[nodiscard]] Layers layers() const {
     Layers made = layers_;
     PropertyFile& layer = made.scheduler.emplace_back();
@@ -83,9 +101,6 @@ class Rebuilder {
     return made;
   }
 
-  [[nodiscard]] const std::string& fault() const { return fault_; }
-
- private:
   [[nodiscard]] StartUp start() const { return start_up(merge(layers()), version_); }
 
   /// Whether that is a change.
@@ -93,6 +108,11 @@ class Rebuilder {
     reported_.insert(key);
     if (!value) return keys_.erase(key) > 0;
     return std::exchange(keys_[key], *value) != *value;
+  }
+
+  bool infer(const std::string& key, const std::string& value) {
+    inferred_.insert(key);
+    return put(key, value);
   }
 
   void correct_shape() {
@@ -115,6 +135,11 @@ class Rebuilder {
         keys_.erase(keys_.lower_bound(scheduler_key(queue.path + ".")),
                     keys_.lower_bound(scheduler_key(queue.path + "/")));
     }
+    for (const Switch& one : kSwitches) {
+      const std::string key(name_of(one.of_site));
+      if (keys_.contains(key) && one.is_evident(queues_) && to_lower(trim(keys_[key])) != "true")
+        put(key, "true");
+    }
     const std::optional<Calculator> calculator = evident_calculator(queues_, guess.settings.types);
     const std::string key = scheduler_key(name_of(Key::kResourceCalculator));
     const bool is_dominant = keys_.contains(key) && keys_[key].find("Dominant") != std::string::npos;
@@ -126,17 +151,25 @@ class Rebuilder {
   /// A queue waits for a later pass with any setting that it may now inherit.
   bool correct_settings(const QueueTree& tree) {
     bool changed = false;
+    std::vector<Switch> readable;
+    // With every leaf protected, a refresh may as well have turned the site's switch off.
+    std::set<std::string_view> doubtful;
+    for (const Switch& one : kSwitches) {
+      if (one.is_readable(queues_, *tree.configuration)) readable.push_back(one);
+      if (!one.is_evident(queues_)) doubtful.insert(name_of(one.of_queue));
+    }
     std::vector<std::set<std::string>> changed_above(queues_.size());
     for (std::size_t at = 0; at < queues_.size(); ++at) {
       const LiveQueue& live = queues_[at];
       const auto id = tree.by_path.find(live.path);
       if (id == tree.by_path.end()) continue;
       changed_above[at] = changed_above[live.parent];
-      for (const Correction& correction : corrections(tree, tree[id->second], live)) {
+      for (const Correction& correction : corrections(tree, tree[id->second], live, readable)) {
         if (changed_above[at].contains(correction.setting)) continue;
         const std::string key = scheduler_key(live.path + "." + correction.setting);
         if (guessed_maximums_.contains(key) || !put(key, correction.value)) continue;
         changed = true;
+        if (doubtful.contains(correction.setting)) inferred_.insert(key);
         if (!correction.setting.ends_with("capacity")) changed_above[at].insert(correction.setting);
       }
     }
@@ -147,8 +180,11 @@ class Rebuilder {
   bool drop_faults(const Diagnostics& diagnostics) {
     bool dropped = false;
     for (const Diagnostic& found : diagnostics) {
-      if (found.severity == Severity::kError && !reported_.contains(found.where.key))
-        dropped |= keys_.erase(found.where.key) > 0;
+      if (found.severity != Severity::kError || reported_.contains(found.where.key) ||
+          keys_.erase(found.where.key) == 0)
+        continue;
+      inferred_.insert(found.where.key);
+      dropped = true;
     }
     return dropped;
   }
@@ -166,7 +202,7 @@ class Rebuilder {
           scheduler_key(difference.queue->path + "." + for_label("maximum-capacity", difference.label));
       const std::vector<std::string> texts = likely_maximums(difference, parent, types);
       for (std::size_t& tried = guessed_maximums_[key]; tried < texts.size();) {
-        if (!put(key, texts[tried++])) continue;
+        if (!infer(key, texts[tried++])) continue;
         changed = true;
         break;
       }
@@ -190,7 +226,7 @@ class Rebuilder {
       if (parent.declared_leaves == 0 || parent.declared_leaves == names.size()) continue;
       std::rotate(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(parent.declared_leaves),
                   names.end());
-      if (put(scheduler_key(parent.path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
+      if (infer(scheduler_key(parent.path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
         changed.insert(at);
     }
     return !changed.empty();
@@ -211,13 +247,14 @@ class Rebuilder {
       const double total = static_cast<double>(largest.theirs[0]) * 100 /
                            float_of(largest.queue->text("absoluteCapacity").value_or(""));
       if (total >= 100 && total < std::numeric_limits<int>::max() &&
-          put(scheduler_key(name_of(Key::kSystemMaxApplications)), decimal(std::round(total / 100) * 100, 0)))
+          infer(scheduler_key(name_of(Key::kSystemMaxApplications)),
+                decimal(std::round(total / 100) * 100, 0)))
         return true;
     }
     bool changed = false;
     for (const Difference* count : counts)
-      changed |=
-          put(scheduler_key(count->queue->path + ".maximum-applications"), std::to_string(count->theirs[0]));
+      changed |= infer(scheduler_key(count->queue->path + ".maximum-applications"),
+                       std::to_string(count->theirs[0]));
     return changed;
   }
 
@@ -225,6 +262,8 @@ class Rebuilder {
   const std::vector<LiveQueue>& queues_;
   HadoopVersion version_;
   std::map<std::string, std::string> keys_;
+  std::map<std::string, std::string> given_;
+  std::set<std::string> inferred_;
   std::set<std::string> reported_;                       ///< keys that come from the report
   std::map<std::string, std::size_t> guessed_maximums_;  ///< how many texts each has had
   std::set<std::size_t> reordered_;                      ///< parents, by their place in the report
@@ -234,18 +273,21 @@ class Rebuilder {
 
 }  // namespace
 
-void correct_site(Layers& site, const LiveQueue& root, HadoopVersion version) {
-  const std::optional<JsonValue> largest = root.json.optional("maximumAllocation");
-  const std::optional<JsonValue> whole = root.partition("");
-  const std::optional<JsonValue> sample = largest ? largest
-                                          : whole ? whole->optional("effectiveMaxResource")
-                                                  : std::nullopt;
-  if (!sample) return;
+void correct_site(Layers& site, const std::vector<LiveQueue>& queues, HadoopVersion version) {
   PropertyFile& layer = site.site.front();
   const auto set = [&](const std::string& key, std::string value) {
     std::erase_if(layer.entries, [&key](const PropertyEntry& entry) { return entry.key == key; });
     add_entry(layer, site.scheduler_file, {key, std::move(value)});
   };
+  for (const Switch& one : kSwitches) {
+    if (one.is_evident(queues)) set(std::string(name_of(one.of_site)), "true");
+  }
+  const std::optional<JsonValue> largest = queues.front().json.optional("maximumAllocation");
+  const std::optional<JsonValue> whole = queues.front().partition("");
+  const std::optional<JsonValue> sample = largest ? largest
+                                          : whole ? whole->optional("effectiveMaxResource")
+                                                  : std::nullopt;
+  if (!sample) return;
   const auto settings = [&] {
     return start_up(merge({.site = site.site, .environment = site.environment}), version).tree.settings;
   };
@@ -277,15 +319,15 @@ void correct_site(Layers& site, const LiveQueue& root, HadoopVersion version) {
   }
 }
 
-Layers rebuild(const Layers& layers, const std::vector<LiveQueue>& queues, HadoopVersion version) {
+Rebuilt rebuild(const Layers& layers, const std::vector<LiveQueue>& queues, HadoopVersion version) {
   // The report does not say which of the two queue modes is on.
   Rebuilder as_guessed(layers, queues, version);
   const std::size_t misses = as_guessed.run(false);
   if (misses > 0 && version != HadoopVersion::k33) {
     Rebuilder other(layers, queues, version);
-    if (other.run(true) < misses) return other.layers();
+    if (other.run(true) < misses) return other.result();
   }
-  if (misses != std::numeric_limits<std::size_t>::max()) return as_guessed.layers();
+  if (misses != std::numeric_limits<std::size_t>::max()) return as_guessed.result();
   throw InputError(
       code::kBadInput, {layers.scheduler_file},
       "no settings that Hadoop would accept could be worked out from this report: " + as_guessed.fault(),

@@ -2,7 +2,7 @@
 // others.
 #pragma once
 
-#include <memory>
+#include <string>
 #include <vector>
 
 #include "config/hadoop_version.hpp"
@@ -11,12 +11,19 @@
 
 namespace capsched::live {
 
-/// Sets the resource types and the largest container in `site` to those of the root queue, where they differ.
-void correct_site(Layers& site, const LiveQueue& root, HadoopVersion version);
+/// Sets the resource types, the largest container and the preemption switches in `site`, where the report
+/// contradicts them.
+void correct_site(Layers& site, const std::vector<LiveQueue>& queues, HadoopVersion version);
+
+struct Rebuilt {
+  Layers layers;
+  std::vector<std::string> corrected;  ///< the full keys that are not as they were given
+  std::vector<std::string> inferred;   ///< those of them that explain the report, which does not state them
+};
 
 /// Starts from `layers`, which hold a site and any guess at the scheduler's keys, and changes what the report
 /// contradicts. What it does not show, such as placement rules, stays as guessed. Throws InputError.
-[[nodiscard]] Layers rebuild(const Layers& layers, const std::vector<LiveQueue>& queues,
-                             HadoopVersion version);
+[[nodiscard]] Rebuilt rebuild(const Layers& layers, const std::vector<LiveQueue>& queues,
+                              HadoopVersion version);
 
 }  // namespace capsched::live

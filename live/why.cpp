@@ -3,15 +3,41 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "allocator/shares.hpp"
+#include "config/gaps.hpp"
+#include "config/keys.hpp"
+#include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "engine/capability.hpp"
+#include "engine/refresh/reread.hpp"
+#include "labels/application_replies.hpp"
 #include "labels/rest_replies.hpp"
 #include "live/figures.hpp"
+#include "live/plugin_reasons.hpp"
 
 namespace capsched::live {
 namespace {
+
+constexpr std::int64_t kMostApplications = std::numeric_limits<int>::max();
+
+/// As the ResourceManager reads it; "" if it is unset.
+std::string setting_in(const QueueTree& tree, std::string_view key) {
+  const Property* property = tree.configuration->properties.find(key);
+  return property != nullptr ? std::string(trim(expanded(*tree.configuration, *property))) : "";
+}
+
+/// Those that count toward max-parallel-apps, of a leaf or of one of its users.
+std::int64_t runnable_in(const JsonValue& holder) {
+  std::int64_t sum = 0;
+  for (const std::string_view field : {"numActiveApplications", "numPendingApplications"}) {
+    if (const auto count = holder.optional(field))
+      sum += count->integer(-kMostApplications, kMostApplications);
+  }
+  return sum;
+}
 
 /// Tries Hadoop's limits on one request, in the order in which Hadoop meets them.
 class Obstacles {
@@ -26,12 +52,18 @@ class Obstacles {
         types_(tree.settings.types),
         cluster_(cluster) {}
 
-  [[nodiscard]] Reason first(bool is_strict) const {
-    for (const auto limit : {&Obstacles::activation, &Obstacles::label_access, &Obstacles::usable_nodes,
-                             &Obstacles::queue_maximum, &Obstacles::user_limit, &Obstacles::room}) {
+  [[nodiscard]] Reason first(const UnmetRequest& unmet) const {
+    for (const auto limit :
+         {&Obstacles::activation, &Obstacles::label_access, &Obstacles::usable_nodes, &Obstacles::capability,
+          &Obstacles::queue_maximum, &Obstacles::user_limit, &Obstacles::room}) {
       if (std::optional<Reason> reason = (this->*limit)()) return *reason;
     }
-    if (is_strict)
+    if (!unmet.constraint.empty())
+      return {reason::kNotYet,
+              fmt::format("no limit binds, and a node has room; its placement constraint, {}, may "
+                          "rule out every such node",
+                          quote(unmet.constraint))};
+    if (unmet.is_strict)
       return {reason::kPreferredNodesFull,
               "other nodes have room, but it accepts only the nodes or racks that it names"};
     return {reason::kNotYet,
@@ -78,11 +110,24 @@ class Obstacles {
     return explain(wait, {}, app_.user, tree_, request_.label, effective(leaf_, "effectiveMinResource"));
   }
 
-  /// Only the diagnostics tell whether Hadoop has let an application try for its master.
+  [[nodiscard]] bool hadoop_says(std::string_view words) const {
+    return app_.hadoop_says.find(words) != std::string::npos;
+  }
+
+  /// The diagnostics tell whether Hadoop has let an application try for its AM, unless those of an earlier
+  /// attempt or the plugin's stand in their place. Then the counts of the leaf and of its user must.
   [[nodiscard]] std::optional<Reason> activation() const {
-    if (!request_.is_master || app_.hadoop_says.find("Application is Activated") != std::string::npos)
-      return std::nullopt;
-    if (app_.hadoop_says.find("not yet activated") == std::string::npos) return parallel_limit();
+    if (!request_.is_master || hadoop_says("Application is Activated")) return std::nullopt;
+    if (hadoop_says("not yet activated")) return master_limits();
+    if (leaf_.count("numApplications") > runnable_in(leaf_.json)) {
+      if (std::optional<Reason> reason = parallel_limit()) return reason;
+    }
+    const std::optional<JsonValue> user = own_user();
+    const std::optional<JsonValue> inactive = user ? user->optional("numPendingApplications") : std::nullopt;
+    return inactive && inactive->text() != "0" ? master_limits() : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Reason> master_limits() const {
     for (const std::optional<JsonValue>& holder : {std::optional(leaf_.json), own_user()}) {
       if (!holder) continue;
       const bool of_queue = !holder->find("username");
@@ -99,18 +144,45 @@ class Obstacles {
 
   [[nodiscard]] std::optional<Reason> parallel_limit() const {
     std::map<const LiveQueue*, std::int64_t> runnable;
+    std::int64_t of_user = 0;
     for (const LiveQueue& queue : queues_) {
-      const std::int64_t own = queue.count("numActiveApplications") + queue.count("numPendingApplications");
-      for (const LiveQueue* above : path_from(queue)) runnable[above] += own;
+      for (const LiveQueue* above : path_from(queue)) runnable[above] += runnable_in(queue.json);
+      for (const JsonValue& user : listed_in(queue.json, "users", "user"))
+        of_user += user.required("username").text() == app_.user ? runnable_in(user) : 0;
     }
-    for (const LiveQueue* queue : path_from(leaf_)) {
-      if (!queue->text("maxParallelApps") || runnable[queue] < queue->count("maxParallelApps")) continue;
-      return Reason{reason::kMaxParallelApps,
-                    fmt::format("{} runs {}, and its limit is {}", queue->path,
-                                count_of(runnable[queue], "application"), queue->count("maxParallelApps")),
-                    queue_of(*queue).key("max-parallel-apps")};
+    const auto at_limit = [](const std::string& who, std::int64_t count, std::int64_t limit,
+                             std::string key) {
+      return Reason{
+          reason::kMaxParallelApps,
+          fmt::format("{} runs {}, and its limit is {}", who, count_of(count, "application"), limit),
+          std::move(key)};
+    };
+    for (const LiveQueue* live : path_from(leaf_)) {
+      const Queue& queue = queue_of(*live);
+      const std::int64_t limit =
+          live->text("maxParallelApps") ? live->count("maxParallelApps") : queue.max_parallel_apps;
+      if (runnable[live] < limit) continue;
+      // The scheduler's default binds every queue above as well.
+      const std::string_view setting = name_of(Key::kMaxParallelApps);
+      const std::string fallback = fmt::format("{}.{}", kSchedulerPrefix, setting);
+      const bool by_default = queue.keys.find(setting) == nullptr && !setting_in(tree_, fallback).empty();
+      return at_limit(queue.path, runnable[live], limit, by_default ? fallback : queue.key(setting));
     }
-    return std::nullopt;
+    const auto& by_user = tree_.settings.max_parallel_apps_by_user;
+    const auto own = by_user.find(app_.user);
+    const int limit = own != by_user.end() ? own->second : tree_.settings.max_parallel_apps_per_user;
+    if (of_user >= limit)
+      return at_limit("user " + app_.user, of_user, limit,
+                      fmt::format("{}.{}", kSchedulerPrefix,
+                                  replace_all(name_of(Key::kUserMaxParallelApps), "NAME", app_.user)));
+    // An application that Hadoop has let run is counted for its user.
+    if (const std::optional<JsonValue> user = own_user();
+        (user && runnable_in(*user) > 0) || !lacks_scheduler_keys(*tree_.configuration))
+      return std::nullopt;
+    return Reason{
+        reason::kMaxParallelApps,
+        "a max-parallel-apps that the ResourceManager does not publish holds it back; to see which, give "
+        "its configuration folder with --base"};
   }
 
   [[nodiscard]] std::vector<const LiveQueue*> path_from(const LiveQueue& queue) const {
@@ -121,8 +193,7 @@ class Obstacles {
 
   [[nodiscard]] std::optional<Reason> label_access() const {
     for (const LiveQueue* queue : path_from(leaf_)) {
-      if (!queue_of(*queue).can_access(request_.label))
-        return no_label_access(queue_of(*queue), request_.label);
+      if (!queue_of(*queue).can_access(request_.label)) return in_words(WaitCause::kNoLabelAccess, *queue);
     }
     return std::nullopt;
   }
@@ -145,6 +216,24 @@ class Obstacles {
     return nearest_node(WaitCause::kLargerThanNode);
   }
   [[nodiscard]] std::optional<Reason> room() const { return nearest_node(WaitCause::kNodesFull); }
+
+  /// Only the plugin enforces one.
+  [[nodiscard]] std::optional<Reason> capability() const {
+    const std::string mode = setting_in(tree_, name_of(Key::kPluginMode));
+    if (!setting_in(tree_, name_of(Key::kSchedulerClass)).starts_with("capsched.") ||
+        !(mode.empty() || mode == "active"))
+      return std::nullopt;
+    const Capabilities capabilities(tree_);
+    for (const LiveQueue* queue : path_from(leaf_)) {
+      const Capability* caps = capabilities.find(queue_of(*queue), request_.label);
+      const Resources used = usage(queue->json, "used");
+      for (const auto& [type, cap] : caps != nullptr ? *caps : Capability()) {
+        if (request_.size[type] > 0 && request_.size[type] > cap - std::max<Amount>(used[type], 0))
+          return in_words(WaitCause::kCapability, *queue, type, used[type], cap);
+      }
+    }
+    return std::nullopt;
+  }
 
   /// A maximum that is the parent's whole is no limit of the queue's own.
   [[nodiscard]] std::optional<Reason> queue_maximum() const {
@@ -216,6 +305,33 @@ std::string text_in(const JsonValue& object, std::string_view field) {
   return std::string(value ? trim(value->text()) : "");
 }
 
+/// The plugin's account of a request, which knows of gangs, capabilities and preemption.
+const PluginReason* plugin_reason_for(const std::vector<PluginReason>& reasons, const UnmetRequest& request,
+                                      bool is_master) {
+  const PluginReason* best = nullptr;
+  for (const PluginReason& one : reasons) {
+    if (one.of_master != is_master ||
+        (!is_master && one.priority.value_or(request.priority) != request.priority))
+      continue;
+    if (best == nullptr || (one.containers == request.containers && best->containers != request.containers))
+      best = &one;
+  }
+  return best;
+}
+
+std::string unseen_demand(const JsonValue& app, const QueueTree& tree) {
+  const std::vector<LabelUsage> pending = usage_by_label(app, "pending", tree.settings.types);
+  if (!pending.empty())
+    return fmt::format("It waits for {}{}, but the reply lists no request, so the cause is unknown.",
+                       tree.settings.types.describe(pending.front().amounts),
+                       on_label(pending.front().label));
+  if (setting_in(tree, name_of(Key::kConstraintsHandler)) == "placement-processor")
+    return "It has no request with the scheduler. Any SchedulingRequest is with the placement processor, "
+           "which "
+           "publishes none.";
+  return "";
+}
+
 }  // namespace
 
 Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const QueueTree& tree,
@@ -223,22 +339,34 @@ Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const Qu
   Verdict verdict{text_in(app, "user"), text_in(app, "queue"), text_in(app, "state"),
                   text_in(app, "diagnostics")};
   if (const std::optional<QueueId> id = tree.find(verdict.queue)) verdict.queue = tree[*id].path;
-  const std::optional<JsonValue> requests = app.optional("resourceRequests");
-  if (!requests || (verdict.state != "ACCEPTED" && verdict.state != "RUNNING")) return verdict;
+  if (verdict.state != "ACCEPTED" && verdict.state != "RUNNING") return verdict;
+  if (is_hidden(app)) {
+    throw InputError(
+        code::kApplicationsHidden, {app.where().file},
+        fmt::format("Hadoop hid the requests of this application (startedTime is 0), as the account "
+                    "that asked may not view it; it is {} in {}",
+                    verdict.state, verdict.queue),
+        account_needed({&app, 1}));
+  }
+  const std::vector<UnmetRequest> requests = unmet_requests(app, tree.settings.types);
+  if (requests.empty()) {
+    verdict.unseen = unseen_demand(app, tree);
+    return verdict;
+  }
   const auto leaf = std::ranges::find(queues, verdict.queue, &LiveQueue::path);
   if (leaf == queues.end() || !tree.by_path.contains(verdict.queue))
     app.required("queue").fail("is " + quote(verdict.queue) +
                                ", whose settings the ResourceManager does not report");
 
-  for (const JsonValue& json : requests->as_list()) {
-    // Requests for a node or a rack are counted again in the one for anywhere.
-    if (text_in(json, "resourceName") != "*" || json.required("numContainers").integer(-kUnlimited) <= 0)
-      continue;
-    PendingRequest request{json.required("numContainers").integer(),
-                           read_reply_resources(json.required("capability"), tree.settings.types),
-                           text_in(json, "nodeLabelExpression"), verdict.state == "ACCEPTED"};
-    request.reason = Obstacles(verdict, request, queues, *leaf, tree, cluster)
-                         .first(text_in(json, "relaxLocality") == "false");
+  const std::vector<PluginReason> told = plugin_reasons(verdict.hadoop_says);
+  const std::string default_label = tree[tree.by_path.at(verdict.queue)].default_label.value_or("");
+  for (const UnmetRequest& unmet : requests) {
+    PendingRequest request{unmet.containers, unmet.size, unmet.label.value_or(default_label),
+                           verdict.state == "ACCEPTED"};
+    const PluginReason* known = plugin_reason_for(told, unmet, request.is_master);
+    request.reason = known != nullptr
+                         ? known->reason
+                         : Obstacles(verdict, request, queues, *leaf, tree, cluster).first(unmet);
     verdict.waiting.push_back(std::move(request));
   }
   return verdict;

@@ -25,10 +25,11 @@ struct Verdict {
   std::string state;        ///< YARN's
   std::string hadoop_says;  ///< the application's own diagnostics
   std::vector<PendingRequest> waiting;
+  std::string unseen;  ///< where nothing waits: what the reply may not be showing, as a sentence
 };
 
 /// `app` is the object of /ws/v1/cluster/apps/ID; the tree and the cluster are the live ones. Throws
-/// InputError.
+/// InputError, also if Hadoop has hidden what it asks for.
 [[nodiscard]] Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const QueueTree& tree,
                           const Cluster& cluster);
 

@@ -14,7 +14,7 @@ function(capsched_test name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(folder core config labels engine placement allocator lint host sim cli program conformance fuzz install
+foreach(folder core config labels engine placement allocator lint host sim live cli program conformance fuzz install
     plugin loopback)
   add_subdirectory(${folder})
 endforeach()

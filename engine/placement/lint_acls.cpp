@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "config/gaps.hpp"
 #include "core/text.hpp"
 #include "engine/placement/access.hpp"
 #include "engine/placement/codes.hpp"
@@ -58,7 +59,8 @@ class AclLinter {
       look_at_priorities(queue);
     }
     for (const auto& [id, opening] : openings_) report_opening(tree_[id], opening);
-    if (first_restriction_ != nullptr && !tree_.placement.acls_enabled) report_off();
+    if (first_restriction_ != nullptr && !tree_.placement.acls_enabled && !lacks_site(*tree_.configuration))
+      report_off();
     return std::move(found_);
   }
 

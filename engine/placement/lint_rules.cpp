@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "config/gaps.hpp"
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
 #include "engine/placement/codes.hpp"
@@ -67,7 +68,7 @@ void find_literal_stars(const QueueTree& tree, Diagnostics& found) {
 }
 
 void find_missing_default(const QueueTree& tree, Diagnostics& found) {
-  if (!tree.placement.rules_complete) return;
+  if (!tree.placement.rules_complete || lacks_scheduler_keys(*tree.configuration)) return;
   for (const Rule& rule : tree.placement.rules) {
     if (matches_all(rule) && rule.action != Rule::Action::kSetDefault && rule.target != "%specified") return;
   }

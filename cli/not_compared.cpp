@@ -1,0 +1,84 @@
+#include "cli/not_compared.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/inputs.hpp"
+#include "config/gaps.hpp"
+#include "config/key_reader.hpp"
+#include "core/text.hpp"
+#include "live/codes.hpp"
+#include "live/unpublished.hpp"
+
+namespace capsched::cli {
+namespace {
+
+std::string all_by_name(const std::vector<std::string>& keys) {
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const std::string& key : keys) names.emplace_back(short_key(key));
+  return list_of(names, names.size());
+}
+
+/// The figures can prove that one of these two has changed.
+bool shows_in_figures(const DiffResult& result, std::string_view setting) {
+  return (setting == name_of(Key::kResourceCalculator) || setting == name_of(Key::kLegacyQueueMode)) &&
+         std::ranges::count(result.changes, setting, &diff::Change::subject) > 0;
+}
+
+void name_gaps(DiffResult& result, const QueueTree& running, const Options& options, const QueueTree& other,
+               std::string_view other_name) {
+  const Configuration& files = *running.configuration;
+  const std::string& url = live::is_url(options.conf) ? options.conf : options.base;
+  if (!live::is_url(url) || !(lacks_scheduler_keys(files) || lacks_site(files))) return;
+  live::Manager& manager = manager_at(url, options);
+  live::Unpublished keys = live::unpublished_keys(running, live::live_queues(manager.scheduler()), other);
+  const std::set<std::string> named(result.not_compared.begin(), result.not_compared.end());
+  const auto warn = [&](std::vector<std::string>& group, const std::string& whose, std::string fix) {
+    std::erase_if(group, [&](const std::string& key) {
+      return named.contains(key) || shows_in_figures(result, short_key(key));
+    });
+    if (group.empty()) return;
+    result.diagnostics.push_back(
+        {Severity::kWarning,
+         std::string(code::kNotCompared),
+         fmt::format("not compared, as the ResourceManager does not publish them: {}: {}", whose,
+                     all_by_name(group)),
+         std::move(fix),
+         {manager.url()}});
+    result.not_compared.insert(result.not_compared.end(), group.begin(), group.end());
+  };
+  const std::string fix =
+      find_gap(files, lacks_scheduler_keys(files) ? code::kLiveKeysUnknown : code::kLiveSiteUnknown)->fix;
+  warn(keys.typed, fmt::format("{} sets", other_name), fix);
+  warn(keys.others, fmt::format("{} leaves unset, and the running files may set", other_name), fix);
+}
+
+}  // namespace
+
+void add_not_compared(DiffResult& result, const Options& old_options, const Options& new_options) {
+  if (!result.after) return;
+  const QueueTree& before = result.before.tree;
+  const QueueTree& after = result.after->tree;
+  name_gaps(result, before, old_options, after, "NEW");
+  name_gaps(result, after, new_options, before, "OLD");
+
+  std::set<std::string, std::less<>> unknown;
+  for (const std::string& key : result.not_compared) unknown.emplace(short_key(key));
+  for (const QueueTree* side : {&before, &after}) {
+    for (const Diagnostic& found : side->configuration->diagnostics) {
+      if (found.code == code::kLiveInferred && found.where.key.ends_with(name_of(Key::kMaxApplications)))
+        unknown.emplace(short_key(found.where.key));
+    }
+  }
+  const bool lacks_rules = unknown.contains(name_of(Key::kQueueMappings));
+  std::erase_if(result.changes, [&](const diff::Change& change) {
+    if (change.kind == diff::ChangeKind::kPlacement) return lacks_rules;
+    return change.kind == diff::ChangeKind::kSetting &&
+           unknown.contains(change.queue.empty() ? change.subject : change.queue + "." + change.subject);
+  });
+}
+
+}  // namespace capsched::cli

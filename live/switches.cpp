@@ -1,0 +1,25 @@
+#include "live/switches.hpp"
+
+#include <algorithm>
+
+#include "config/gaps.hpp"
+#include "core/text.hpp"
+#include "engine/refresh/reread.hpp"
+
+namespace capsched::live {
+
+bool Switch::is_evident(const std::vector<LiveQueue>& queues) const {
+  return std::ranges::any_of(queues, [this](const LiveQueue& queue) { return queue.text(field) == "false"; });
+}
+
+bool Switch::is_readable(const std::vector<LiveQueue>& queues, const Configuration& files) const {
+  return is_evident(queues) ||
+         (!lacks_site(files) && flag_in(files, files.properties.find(name_of(of_site))).value_or(false));
+}
+
+std::optional<bool> flag_in(const Configuration& files, const Property* property) {
+  const std::string word = property != nullptr ? to_lower(trim(expanded(files, *property))) : "";
+  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+}
+
+}  // namespace capsched::live
