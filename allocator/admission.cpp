@@ -66,22 +66,32 @@ void promise(Books& books, const App& app, Amount sign) {
   }
 }
 
-std::optional<Wait> refused_by_queues(const QueueLane& leaf, const Resources& minimum) {
-  for (const QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) {
-    if (!lane->accessible) return Wait{.cause = WaitCause::kNoLabelAccess, .queue = lane->queue->id};
-    for (std::size_t type = 0; type < lane->max.size(); ++type) {
-      const Amount limit = lane->limit(type);
-      if (minimum[type] == 0 || minimum[type] <= limit - promised_at(*lane, type)) continue;
-      return Wait{
-          .cause = limit < lane->max[type] ? WaitCause::kAdmissionCapability : WaitCause::kAdmissionMaximum,
-          .queue = lane->queue->id,
-          .resource = type,
-          .needed = minimum[type],
-          .used = promised_at(*lane, type),
-          .limit = limit};
-    }
+std::optional<Wait> refused_by_queue(const QueueLane& lane, const Resources& minimum) {
+  if (!lane.accessible) return Wait{.cause = WaitCause::kNoLabelAccess, .queue = lane.queue->id};
+  for (std::size_t type = 0; type < lane.max.size(); ++type) {
+    const Amount limit = lane.limit(type);
+    if (minimum[type] == 0 || minimum[type] <= limit - promised_at(lane, type)) continue;
+    return Wait{
+        .cause = limit < lane.max[type] ? WaitCause::kAdmissionCapability : WaitCause::kAdmissionMaximum,
+        .queue = lane.queue->id,
+        .resource = type,
+        .needed = minimum[type],
+        .used = promised_at(lane, type),
+        .limit = limit};
   }
   return std::nullopt;
+}
+
+// A larger max does not help a queue while one above it, which is less than the whole label, refuses too.
+std::optional<Wait> refused_by_queues(const QueueLane& leaf, const Resources& minimum) {
+  std::optional<Wait> wait;
+  for (const QueueLane* lane = &leaf; lane != nullptr; lane = lane->parent) {
+    if (wait && wait->cause != WaitCause::kAdmissionMaximum) break;
+    const std::optional<Wait> here = refused_by_queue(*lane, minimum);
+    if (here && (!wait || (lane->parent != nullptr && here->limit < lane->partition->total[here->resource])))
+      wait = here;
+  }
+  return wait;
 }
 
 // The last container may cross the user limit, and any gang may be the last to start. The minimum must be

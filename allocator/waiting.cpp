@@ -110,6 +110,7 @@ std::optional<Wait> stopped_by_preferences(Books& books, const Ask& ask, const P
   const Locality locality = match_of(ask.preferred->left, *best).value_or(Locality::kAnywhere);
   if (has_waited_for(books, ask, locality)) return std::nullopt;
   return Wait{.cause = WaitCause::kLocalityDelay,
+              .needed = static_cast<Amount>(locality),
               .used = time_waited(books, ask),
               .limit = delay_before(books, ask, locality)};
 }
@@ -196,6 +197,23 @@ Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
           .limit = by_capability ? lane->capability[type] : lane->max[type]};
 }
 
+// A lower queue gains nothing from a larger max while one above it is full. So this is the highest queue that
+// refuses the ask with less than the whole label, or else the highest of all.
+std::optional<QueueRefusal> binding_refusal(const Ask& ask) {
+  const std::optional<QueueRefusal> lowest = queue_refusal(ask, ask.batch());
+  if (!lowest || lowest->by_capability) return lowest;
+  std::optional<QueueRefusal> below_total;
+  std::optional<QueueRefusal> any;
+  for (const QueueLane* lane = lowest->lane; lane != nullptr; lane = lane->parent) {
+    for (std::size_t type = ask.size.size(); type-- > 0;) {
+      if (times(ask.size[type], ask.batch()) <= lane->max[type] - lane->used[type]) continue;
+      any = QueueRefusal{lane, type};
+      if (lane->parent != nullptr && lane->max[type] < lane->partition->total[type]) below_total = any;
+    }
+  }
+  return below_total ? below_total : any;
+}
+
 Wait stopped_by_kept_room(const Ask& ask, const QueueRefusal& refusal) {
   Wait wait = stopped_by_queue(ask, refusal);
   wait.used += refusal.lane->kept[refusal.resource];
@@ -209,14 +227,14 @@ Wait stopped_by_obstacle(const Books& books, const Partition& partition, const Q
   const Ask& obstacle = *search.obstacle;
   // If no max refuses it, the nodes do, or the rounding of what its parent has left.
   const QueueRefusal by_leaf{obstacle.lane->user->leaf};
-  Wait wait = stopped_by_queue(obstacle, queue_refusal(obstacle, 1).value_or(by_leaf));
+  Wait wait = stopped_by_queue(obstacle, binding_refusal(obstacle).value_or(by_leaf));
   wait.cause = search.cause;
   wait.ahead = obstacle.app->user->queue->id;
   return wait;
 }
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
-// whole label says less than the nodes do.
+// whole label says less than the nodes do. A locality delay ends by itself, so it comes last.
 Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (!ask.app->runnable) return {.cause = WaitCause::kNotRunnable};
   if (ask.parked_in == &books.backing_off) return {.cause = WaitCause::kBackingOff, .limit = ask.retry_at};
@@ -227,17 +245,23 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   const NodeExtremes& nodes = extremes_for(books, ask, cache);
   if (auto wait = no_node_would_do(books, ask, nodes)) return *wait;
   if (auto wait = stopped_by_own_holds(books, ask)) return *wait;
-  const std::optional<QueueRefusal> queue = queue_refusal(ask, ask.batch());
+  const std::optional<QueueRefusal> queue = binding_refusal(ask);
   if (queue && (queue->by_capability ||
                 queue->lane->max[queue->resource] < ask.lane->partition->total[queue->resource])) {
     return stopped_by_queue(ask, *queue);
   }
   const bool countable = table_has_room(books, ask.batch());
   if (auto wait = stopped_by_user_limit(books, ask, countable && !queue ? ask.batch() : 1)) return *wait;
-  if (auto wait = stopped_by_nodes(books, ask, nodes)) return wait_for_held_room(books, ask).value_or(*wait);
+  const std::optional<Wait> by_nodes = stopped_by_nodes(books, ask, nodes);
+  if (by_nodes && by_nodes->cause != WaitCause::kLocalityDelay)
+    return wait_for_held_room(books, ask).value_or(*by_nodes);
   if (queue) return stopped_by_queue(ask, *queue);
   if (const auto kept = kept_refusal(ask, ask.batch())) return stopped_by_kept_room(ask, *kept);
-  if (countable) return stopped_by_obstacle(books, *ask.lane->partition, ask.lane->user->leaf);
+  if (countable) {
+    const Wait in_the_way = stopped_by_obstacle(books, *ask.lane->partition, ask.lane->user->leaf);
+    if (!by_nodes || in_the_way.cause != WaitCause::kNextDecision) return in_the_way;
+    return wait_for_held_room(books, ask).value_or(*by_nodes);
+  }
   return {.cause = WaitCause::kContainerLimit,
           .needed = ask.batch(),
           .used = static_cast<Amount>(books.containers.size()),

@@ -8,7 +8,8 @@ namespace capsched {
 
 MonitorReader::MonitorReader(const QueueTree& tree)
     : substitution_(tree.configuration->properties, tree.configuration->environment),
-      keys_(tree.configuration->properties.root(), tree.settings.version, substitution_, faults_) {}
+      keys_(tree.configuration->properties.root(), tree.settings.version, substitution_, faults_),
+      site_(tree.configuration->site.root()) {}
 
 bool MonitorReader::runs(std::string_view policy) const {
   const Value policies = keys_.value(Key::kMonitorPolicies);

@@ -20,7 +20,10 @@ class MonitorReader {
   [[nodiscard]] bool runs(std::string_view policy) const;
   /// Throws InputError unless it is a number above 0.
   [[nodiscard]] std::int64_t interval(Key key) const;
-  [[nodiscard]] const KeyReader& site() const { return keys_; }
+  /// The scheduler's file over the site's.
+  [[nodiscard]] const KeyReader& all() const { return keys_; }
+  /// The site's files alone, which is all that the rest of the ResourceManager sees.
+  [[nodiscard]] KeyReader site() const { return keys_.for_queue(site_, ""); }
   [[nodiscard]] KeyReader scheduler() const { return keys_.at(kSchedulerPrefix); }
   [[nodiscard]] KeyReader of(const Queue& queue) const { return keys_.for_queue(queue.keys, queue.path); }
 
@@ -28,6 +31,7 @@ class MonitorReader {
   Substitution substitution_;
   Diagnostics faults_;
   KeyReader keys_;
+  KeyNode site_;
 };
 
 }  // namespace capsched

@@ -9,6 +9,8 @@
 #include "core/text.hpp"
 #include "engine/capability.hpp"
 #include "host/durations.hpp"
+#include "host/monitor_reader.hpp"
+#include "host/remedies.hpp"
 
 namespace capsched {
 namespace {
@@ -17,6 +19,7 @@ class Explainer {
  public:
   Explainer(const Wait& wait, const QueueTree& tree, const std::string& label, const Resources& guarantee)
       : wait_(wait),
+        tree_(tree),
         settings_(tree.settings),
         queue_(tree[wait.queue]),
         ahead_(tree[wait.ahead]),
@@ -26,7 +29,7 @@ class Explainer {
   [[nodiscard]] Reason explain(const AskSpec& ask, std::string_view user) const {
     switch (wait_.cause) {
       case WaitCause::kNoLabelAccess:
-        return no_label_access(queue_, label_);
+        return no_label_access(tree_, queue_, label_);
       case WaitCause::kNoUsableNode:
         return {reason::kNoUsableNode, label_.empty() ? "no node of the default partition takes containers"
                                                       : "no node" + on_label(label_) + " takes containers"};
@@ -52,7 +55,7 @@ class Explainer {
             fmt::format("Hadoop stalls{}: it offers every node to {}, and then the maximum of {} refuses the "
                         "container; give that maximum the same share of each resource",
                         on_label(label_), ahead_.path, queue_.path),
-            queue_.key("maximum-capacity", label_)};
+            maximum_key()};
       case WaitCause::kNodesReserved:
         return {reason::kNodesHeld,
                 fmt::format("Hadoop has reserved the room that it could take{} for a larger "
@@ -65,11 +68,7 @@ class Explainer {
       case WaitCause::kBlacklisted:
         return {reason::kBlacklisted, "only nodes on its blacklist have room"};
       case WaitCause::kLocalityDelay:
-        return {reason::kLocalityDelay,
-                fmt::format(
-                    "only nodes that it does not prefer have room, and it has waited {} of {} for the others",
-                    describe_duration(wait_.used), describe_duration(wait_.limit)),
-                "yarn.scheduler.capacity.node-locality-delay"};
+        return locality_delay();
       case WaitCause::kPreferredNodesFull:
         return {reason::kPreferredNodesFull,
                 wait_.limit == 0
@@ -90,7 +89,7 @@ class Explainer {
                     "borrow {}",
                     on_label(label_), user, amount(wait_.used), queue_.path, amount(wait_.needed),
                     amount(wait_.limit)),
-                queue_.key("minimum-user-limit-percent")};
+                share_key(user)};
       case WaitCause::kPreempting:
         return preempting();
       case WaitCause::kRoomHeld:
@@ -98,14 +97,14 @@ class Explainer {
       case WaitCause::kCapability:
         return capability();
       case WaitCause::kAdmissionMaximum:
-        return not_admitted("maximum", queue_.key("maximum-capacity", label_));
+        return not_admitted("maximum", maximum_key());
       case WaitCause::kAdmissionCapability:
         return not_admitted("capability", capability_key(queue_, label_));
       case WaitCause::kAdmissionUserLimit:
         return {reason::kNotAdmitted,
                 fmt::format("its minimum needs {}, and user {} can never hold more than {} in {}{}",
                             amount(wait_.needed), user, amount(wait_.limit), queue_.path, on_label(label_)),
-                queue_.key("user-limit-factor")};
+                ceiling_key(user)};
       case WaitCause::kNotRunnable:
       case WaitCause::kBackingOff:
       case WaitCause::kNextDecision:
@@ -119,13 +118,29 @@ class Explainer {
     return settings_.types.describe(wait_.resource, value);
   }
 
-  /// The limit is the lower of a share among the active users and the guarantee times the factor.
+  [[nodiscard]] std::string maximum_key() const {
+    return remedy::maximum(tree_, queue_, label_, wait_.resource);
+  }
+
+  [[nodiscard]] std::string ceiling_key(std::string_view user) const {
+    return remedy::user_ceiling(tree_, queue_, user, label_, wait_.resource, guarantee_);
+  }
+
+  /// A weight below 1 keeps its user under any share.
+  [[nodiscard]] std::string share_key(std::string_view user) const {
+    return queue_.weight_of(user) < 1 ? remedy::user_weight(tree_, queue_, user)
+                                      : remedy::own(tree_, queue_, Key::kUserLimitPercent);
+  }
+
+  /// The limit is the lower of a share among the active users and a ceiling: the guarantee times the factor
+  /// or, without either, the queue's maximum.
   [[nodiscard]] Reason user_limit(std::string_view user) const {
     const Amount guarantee = guarantee_[wait_.resource];
     const float weight = queue_.weight_of(user);
     const double ceiling = std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor * weight);
-    const bool factor_binds = queue_.user_limit_factor != -1 && (queue_.user_limit_percent >= 100 ||
-                                                                 static_cast<double>(wait_.limit) >= ceiling);
+    const bool has_factor = queue_.user_limit_factor != -1 && !guarantee_.is_zero();
+    const bool factor_binds =
+        has_factor && (queue_.user_limit_percent >= 100 || static_cast<double>(wait_.limit) >= ceiling);
     std::string rule = factor_binds ? fmt::format("the guarantee of {} times {}, rounded up",
                                                   amount(guarantee), decimal(queue_.user_limit_factor, 4))
                                     : fmt::format("a share among the active users, at least {}%",
@@ -135,29 +150,48 @@ class Explainer {
             fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})", user,
                         amount(wait_.used), queue_.path, on_label(label_), amount(wait_.needed),
                         amount(wait_.limit), rule),
-            queue_.key(factor_binds ? "user-limit-factor" : "minimum-user-limit-percent")};
+            factor_binds || queue_.user_limit_percent >= 100 ? ceiling_key(user) : share_key(user)};
+  }
+
+  /// The wait for any node is the sum of both delays or, while the second is negative, follows from neither.
+  [[nodiscard]] Reason locality_delay() const {
+    const MonitorReader reader(tree_);
+    const bool for_rack = wait_.needed == static_cast<Amount>(Locality::kRack);
+    std::vector<std::string> keys;
+    for (const Key key : {Key::kRackLocalityDelay, Key::kNodeLocalityDelay}) {
+      const int delay = reader.scheduler().integer(key);
+      if (key == Key::kNodeLocalityDelay ? delay > 0 : !for_rack && delay != 0)
+        keys.push_back(fmt::format("{}.{}", kSchedulerPrefix, name_of(key)));
+    }
+    return with_keys(
+        reason::kLocalityDelay,
+        fmt::format("only nodes that it does not prefer have room, and it has waited {} of {} for the others",
+                    describe_duration(wait_.used), describe_duration(wait_.limit)),
+        keys);
   }
 
   [[nodiscard]] Reason queue_maximum() const {
     const std::string numbers = fmt::format("{} of {}, and it needs {} more", amount(wait_.used),
                                             amount(wait_.limit), amount(wait_.needed));
-    if (queue_.is_root()) {
+    if (queue_.is_root() && queue_.settings_for(label_) != nullptr) {
       return {reason::kNodesFull,
               fmt::format("the cluster{} is full: it holds {}", on_label(label_), numbers)};
     }
     return {reason::kQueueMaximum,
             fmt::format("{}{} is at its maximum: it holds {}", queue_.path, on_label(label_), numbers),
-            queue_.key("maximum-capacity", label_)};
+            maximum_key()};
   }
 
   [[nodiscard]] Reason room_kept() const {
-    const std::string text = fmt::format(
-        "a request in {} is ahead of it and needs {}; {}{} has {} left, and Hadoop keeps the last room for "
-        "that request",
-        ahead_.path, amount(wait_.needed), queue_.is_root() ? "the cluster" : "the maximum of " + queue_.path,
-        on_label(label_), amount(std::max<Amount>(0, wait_.limit - wait_.used)));
-    if (queue_.is_root()) return {reason::kNodesFull, text};
-    return {reason::kQueueMaximum, text, queue_.key("maximum-capacity", label_)};
+    const std::string key = queue_.is_root() ? "" : maximum_key();
+    std::string text =
+        fmt::format("a request in {} is ahead of it and needs {}", ahead_.path, amount(wait_.needed));
+    if (queue_.is_root() || !key.empty()) {
+      text += fmt::format("; {}{} has {} left", key.empty() ? "the cluster" : "the maximum of " + queue_.path,
+                          on_label(label_), amount(std::max<Amount>(0, wait_.limit - wait_.used)));
+    }
+    return {key.empty() ? reason::kNodesFull : reason::kQueueMaximum,
+            text + ", and Hadoop keeps the last room for that request", key};
   }
 
   [[nodiscard]] Reason preempting() const {
@@ -189,7 +223,7 @@ class Explainer {
             fmt::format("its minimum of {}, with the {} already admitted to {}{}, passes the {} of {}",
                         amount(wait_.needed), amount(wait_.used), queue_.path, on_label(label_), limit,
                         amount(wait_.limit)),
-            queue_.is_root() && limit == "maximum" ? "" : std::move(key)};
+            std::move(key)};
   }
 
   [[nodiscard]] std::string in_one_domain(int tier) const {
@@ -232,6 +266,7 @@ class Explainer {
   }
 
   const Wait& wait_;
+  const QueueTree& tree_;
   const SchedulerSettings& settings_;
   const Queue& queue_;
   const Queue& ahead_;
@@ -239,31 +274,81 @@ class Explainer {
   const std::string& label_;
 };
 
+/// The limit is `share` of `base`. If all of that would be too little, `to_grow` gives the keys that raise
+/// it.
+template <class ToGrow>
+std::vector<std::string> master_keys(const MasterExcess& excess, const QueueTree& tree, double share,
+                                     double base, const ToGrow& to_grow) {
+  const auto wanted = static_cast<double>(excess.held[excess.resource] + excess.needed[excess.resource]);
+  std::vector<std::string> keys;
+  if (share >= 1 || wanted > base) keys = to_grow(wanted / std::max(base, 1.0));
+  if (share < 1) keys.push_back(remedy::own(tree, excess.leaf, Key::kMasterShare, excess.label));
+  return keys;
+}
+
+/// The leaf's limit is a share of its guarantee or, without a label, of what it can reach under its maximum.
+std::vector<std::string> leaf_master_keys(const MasterExcess& excess, const QueueTree& tree, double share) {
+  const std::size_t type = excess.resource;
+  const auto most = static_cast<double>((excess.label.empty() ? excess.maximum : excess.guarantee)[type]);
+  const double base = share > 0 ? std::min(most, static_cast<double>(excess.limit[type]) / share) : most;
+  return master_keys(excess, tree, share, base, [&](double growth) {
+    if (!excess.label.empty() || excess.held[type] + excess.needed[type] <= excess.maximum[type])
+      return remedy::guarantee(tree, excess.leaf, excess.label, growth);
+    const std::string key = remedy::maximum(tree, excess.leaf, excess.label, type);
+    return std::vector(key.empty() ? 0 : 1, key);
+  });
+}
+
+/// A user's is a share of the guarantee alone, times the user's part and the factor.
+std::vector<std::string> user_master_keys(const MasterExcess& excess, const QueueTree& tree, double share) {
+  const Queue& leaf = excess.leaf;
+  const auto guarantee = static_cast<double>(excess.guarantee[excess.resource]);
+  const bool has_factor = leaf.user_limit_factor != -1;
+  const double part = std::min(leaf.user_limit_percent / 100.0 * leaf.weight_of(excess.user), 1.0);
+  const double base = guarantee * (has_factor ? part * leaf.user_limit_factor : 1);
+  return master_keys(excess, tree, share, base, [&](double growth) {
+    if (!has_factor || guarantee == 0) return remedy::guarantee(tree, leaf, excess.label, growth);
+    return std::vector{leaf.weight_of(excess.user) > 0 ? remedy::own(tree, leaf, Key::kUserLimitFactor)
+                                                       : remedy::user_weight(tree, leaf, excess.user)};
+  });
+}
+
 }  // namespace
 
 std::string Reason::sentence() const {
   return key.empty() ? message : fmt::format("{}; see {}", message, key);
 }
 
-Reason no_label_access(const Queue& queue, std::string_view label) {
-  return {reason::kNoLabelAccess, fmt::format("{} may not use the label {}", queue.path, quote(label)),
-          queue.key("accessible-node-labels")};
+Reason with_keys(std::string_view code, std::string message, const std::vector<std::string>& keys) {
+  if (keys.size() > 1)
+    message += fmt::format("; it is also limited by {}", list_of(std::span(keys).subspan(1), keys.size()));
+  return {code, std::move(message), keys.empty() ? "" : keys.front()};
 }
 
-Reason master_limit(const MasterExcess& excess, const ResourceTypes& types) {
+Reason no_label_access(const QueueTree& tree, const Queue& queue, std::string_view label) {
+  return with_keys(reason::kNoLabelAccess,
+                   fmt::format("{} may not use the label {}", queue.path, quote(label)),
+                   remedy::label_access(tree, queue, label));
+}
+
+Reason master_limit(const MasterExcess& excess, const QueueTree& tree) {
+  const ResourceTypes& types = tree.settings.types;
   const bool of_queue = excess.user.empty();
   const LabelSettings* settings = excess.leaf.settings_for(excess.label);
-  const std::string percent = decimal(settings == nullptr ? 0 : 100.0 * settings->master_share);
+  const double share = settings == nullptr ? 0 : settings->master_share;
+  const std::string percent = decimal(100 * share);
   const auto words = [&](const Resources& amounts) {
     return types.describe(excess.resource, amounts[excess.resource]);
   };
-  return {of_queue ? reason::kMasterLimit : reason::kUserMasterLimit,
-          fmt::format("the masters {}in {}{} hold {} and this one needs {}; their limit is {} ({})",
-                      of_queue ? "" : "of user " + excess.user + " ", excess.leaf.path,
-                      on_label(excess.label), words(excess.held), words(excess.needed), words(excess.limit),
-                      of_queue ? percent + "% of what the queue can reach"
-                               : "one user's part of " + percent + "% of the guarantee"),
-          excess.leaf.key("maximum-am-resource-percent", excess.label)};
+  return with_keys(
+      of_queue ? reason::kMasterLimit : reason::kUserMasterLimit,
+      fmt::format(
+          "the masters {}in {}{} hold {} and this one needs {}; their limit is {} ({})",
+          of_queue ? "" : "of user " + excess.user + " ", excess.leaf.path, on_label(excess.label),
+          words(excess.held), words(excess.needed), words(excess.limit),
+          of_queue ? percent + (excess.label.empty() ? "% of what the queue can reach" : "% of the guarantee")
+                   : "one user's part of " + percent + "% of the guarantee"),
+      (of_queue ? leaf_master_keys : user_master_keys)(excess, tree, share));
 }
 
 Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, const QueueTree& tree,

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "capsched/allocator_types.hpp"
 #include "engine/capacity_checks.hpp"
@@ -54,7 +55,11 @@ struct Reason {
   [[nodiscard]] std::string sentence() const;
 };
 
-[[nodiscard]] Reason no_label_access(const Queue& queue, std::string_view label);
+/// For a limit that several keys make. The message names those after the first.
+[[nodiscard]] Reason with_keys(std::string_view code, std::string message,
+                               const std::vector<std::string>& keys);
+
+[[nodiscard]] Reason no_label_access(const QueueTree& tree, const Queue& queue, std::string_view label);
 
 /// A master that does not fit under its leaf's limit, or under its user's part of that.
 struct MasterExcess {
@@ -65,8 +70,10 @@ struct MasterExcess {
   Resources held;
   Resources needed;
   Resources limit;
+  Resources guarantee;  ///< the leaf's, on the label
+  Resources maximum;
 };
-[[nodiscard]] Reason master_limit(const MasterExcess& excess, const ResourceTypes& types);
+[[nodiscard]] Reason master_limit(const MasterExcess& excess, const QueueTree& tree);
 
 /// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label.
 [[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,

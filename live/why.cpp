@@ -136,8 +136,9 @@ class Obstacles {
       const std::optional<std::size_t> type = held.is_zero() ? std::nullopt : excess(held, limit);
       if (type)
         return master_limit(
-            {queue_of(leaf_), request_.label, of_queue ? "" : app_.user, *type, held, request_.size, limit},
-            types_);
+            {queue_of(leaf_), request_.label, of_queue ? "" : app_.user, *type, held, request_.size, limit,
+             effective(leaf_, "effectiveMinResource"), effective(leaf_, "effectiveMaxResource")},
+            tree_);
     }
     return std::nullopt;
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/durations.hpp"
+#include "host/remedies.hpp"
 #include "sim/applications.hpp"
 
 namespace capsched::sim {
@@ -53,11 +54,10 @@ void Applications::set_deadline(AppId id) {
 void Applications::kill(AppId id, Millis now) {
   App& app = apps_[index_of(id)];
   const Queue& leaf = host_.tree()[app.leaf];
-  app.refusals = {{reason::kLifetime,
-                   fmt::format("it was killed at the end of its lifetime of {} in {}",
-                               describe_duration(app.deadline - app.given->submit), leaf.path),
-                   leaf.key(leaf.default_lifetime_is_set ? "default-application-lifetime"
-                                                         : "maximum-application-lifetime")}};
+  app.refusals = {with_keys(reason::kLifetime,
+                            fmt::format("it was killed at the end of its lifetime of {} in {}",
+                                        describe_duration(app.deadline - app.given->submit), leaf.path),
+                            remedy::lifetime(host_.tree(), leaf))};
   std::vector<ContainerId> appointments;
   for (const RunningContainer& container : checked(host_.allocator().containers(id)))
     appointments.push_back(container.id);

@@ -151,8 +151,10 @@ Reason MasterLimits::why_held(AppId app) const {
   const Resources& held = of_queue ? budget.held : line.user->held[line.label];
   const Resources& limit = of_queue ? budget.limit : *budget.user_limit;
   const std::size_t type = excess(held, line.master, limit).value_or(kMemory);
-  return master_limit({leaf, label, of_queue ? "" : line.name, type, held, line.master, limit},
-                      host_.tree().settings.types);
+  const Partition& figures = host_.resolution().at(leaf_, line.label);
+  return master_limit(
+      {leaf, label, of_queue ? "" : line.name, type, held, line.master, limit, figures.min, figures.max},
+      host_.tree());
 }
 
 }  // namespace capsched::sim

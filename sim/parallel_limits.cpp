@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "host/remedies.hpp"
 
 namespace capsched::sim {
 
@@ -86,11 +87,13 @@ std::optional<Reason> ParallelLimits::why_held(AppId app) const {
   const Gate* gate = members_.at(app).parked_at;
   if (gate == nullptr) return std::nullopt;
   const bool of_user = gate->of_user;
+  const QueueTree& tree = host_.tree();
   return Reason{
       reason::kMaxParallelApps,
       fmt::format("{}{} already runs {}, and may run {} at once", of_user ? "user " : "", gate->name,
                   count_of(gate->running, "application"), with_commas(gate->limit)),
-      fmt::format("yarn.scheduler.capacity.{}{}.max-parallel-apps", of_user ? "user." : "", gate->name)};
+      of_user ? fmt::format("{}.user.{}.{}", kSchedulerPrefix, gate->name, name_of(Key::kMaxParallelApps))
+              : remedy::parallel_apps(tree, tree[tree.by_path.at(std::string(gate->name))])};
 }
 
 }  // namespace capsched::sim

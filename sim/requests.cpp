@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "host/remedies.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -33,47 +34,49 @@ Resources largest_in(const Queue& leaf, const SchedulerSettings& settings) {
   return most;
 }
 
-std::string maximum_allocation_key(std::size_t type, const Queue& leaf, const SchedulerSettings& settings) {
-  if (leaf.max_allocation[type] < settings.max_allocation[type]) return leaf.key("maximum-allocation");
-  if (type == kMemory) return "yarn.scheduler.maximum-allocation-mb";
-  if (type == kVcores) return "yarn.scheduler.maximum-allocation-vcores";
-  return fmt::format("yarn.resource-types.{}.maximum-allocation", settings.types[type].name);
-}
+/// A label, and the setting that chose it if the workload did not.
+struct ChosenLabel {
+  std::string name;
+  std::optional<Key> by;
+};
 
 /// Every resource counts here, whatever the calculator. `cap` is what rounding up stops at.
-CheckedAsk check(const Resources& size, const Resources& cap, const std::string& label, const Queue& leaf,
+CheckedAsk check(const Resources& size, const Resources& cap, const ChosenLabel& label, const Queue& leaf,
                  const HostedCluster& host) {
   const SchedulerSettings& settings = host.tree().settings;
   const Resources most = largest_in(leaf, settings);
   const Resources rounded = normalise(size, cap, settings);
   for (std::size_t type = 0; type < settings.types.size(); ++type) {
     if (size[type] <= most[type] && (type != kMemory || rounded[kMemory] > 0)) continue;
-    return Reason{reason::kMaximumAllocation,
-                  fmt::format("it asks for {}, and the largest container in {} is {}",
-                              settings.types.describe_exactly(type, size[type]), leaf.path,
-                              settings.types.describe_exactly(type, most[type])),
-                  maximum_allocation_key(type, leaf, settings)};
+    return with_keys(reason::kMaximumAllocation,
+                     fmt::format("it asks for {}, and the largest container in {} is {}",
+                                 settings.types.describe_exactly(type, size[type]), leaf.path,
+                                 settings.types.describe_exactly(type, most[type])),
+                     remedy::largest_container(host.tree(), leaf, type, std::max<Amount>(size[type], 1)));
   }
-  const std::optional<LabelId> id = host.cluster().find_label(label);
+  const std::optional<LabelId> id = host.cluster().find_label(label.name);
   if (!id) {
-    return Reason{reason::kUnknownLabel, fmt::format("the cluster has no label {}", quote(label)),
-                  leaf.default_label == label ? leaf.key("default-node-label-expression") : ""};
+    Reason unknown{reason::kUnknownLabel, fmt::format("the cluster has no label {}", quote(label.name))};
+    if (label.by == Key::kDefaultLabel) unknown.key = remedy::default_label(host.tree(), leaf);
+    if (label.by == Key::kMasterLabel) unknown.key = name_of(Key::kMasterLabel);
+    return unknown;
   }
   return AskSpec{.size = rounded, .label = *id};
 }
 
-std::string label_of_app(const Application& app, const Queue& leaf) {
-  return app.label.value_or(leaf.default_label.value_or(""));
+ChosenLabel label_of_app(const Application& app, const Queue& leaf) {
+  return app.label ? ChosenLabel{*app.label}
+                   : ChosenLabel{leaf.default_label.value_or(""), Key::kDefaultLabel};
 }
 
 }  // namespace
 
 CheckedAsk check_master(const Application& app, const Queue& leaf, const HostedCluster& host) {
-  std::string label(trim(host.master_label()));
-  if (label.empty()) label = label_of_app(app, leaf);
+  ChosenLabel label{std::string(trim(host.master_label())), Key::kMasterLabel};
+  if (label.name.empty()) label = label_of_app(app, leaf);
   CheckedAsk ask = check(*app.master, largest_in(leaf, host.tree().settings), label, leaf, host);
-  if (std::holds_alternative<AskSpec>(ask) && !label.empty() && !leaf.can_access(label)) {
-    return no_label_access(leaf, label);
+  if (std::holds_alternative<AskSpec>(ask) && !leaf.can_access(label.name)) {
+    return no_label_access(host.tree(), leaf, label.name);
   }
   return ask;
 }
@@ -81,7 +84,7 @@ CheckedAsk check_master(const Application& app, const Queue& leaf, const HostedC
 CheckedAsk check_request(const Request& request, const Application& app, const Queue& leaf,
                          const HostedCluster& host) {
   CheckedAsk ask = check(request.size, host.tree().settings.max_allocation,
-                         request.label.value_or(label_of_app(app, leaf)), leaf, host);
+                         request.label ? ChosenLabel{*request.label} : label_of_app(app, leaf), leaf, host);
   if (auto* spec = std::get_if<AskSpec>(&ask)) {
     spec->gang = request.gang;
     spec->prefer = request.prefer;

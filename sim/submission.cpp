@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "engine/hadoop_math.hpp"
 #include "engine/placement/codes.hpp"
+#include "host/remedies.hpp"
 #include "sim/requests.hpp"
 
 namespace capsched::sim {
@@ -94,11 +95,13 @@ std::optional<Reason> Submissions::check_room(QueueId leaf, const std::string& u
   const Leaf& books = leaves_[index_of(leaf)];
   const ApplicationCounts& most = host_.resolution().max_applications[index_of(leaf)];
   if (books.applications >= most.per_queue) {
-    return full(queue.path, books.applications, most.per_queue, queue.key("maximum-applications"));
+    return full(queue.path, books.applications, most.per_queue,
+                remedy::own(host_.tree(), queue, Key::kMaxApplications));
   }
   if (const int of_user = books.masters.applications_of(user); of_user >= most.per_user) {
     return full(fmt::format("user {} in {}", user, queue.path), of_user, most.per_user,
-                queue.key("user-limit-factor"));
+                remedy::own(host_.tree(), queue,
+                            queue.user_limit_percent > 0 ? Key::kUserLimitFactor : Key::kUserLimitPercent));
   }
   return std::nullopt;
 }

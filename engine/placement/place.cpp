@@ -9,6 +9,7 @@
 #include "engine/placement/codes.hpp"
 #include "engine/placement/creation.hpp"
 #include "engine/placement/rule_run.hpp"
+#include "engine/placement/templates.hpp"
 
 namespace capsched {
 namespace {
@@ -16,6 +17,13 @@ namespace {
 Diagnostic refusal(std::string_view code, SourceLocation where, Obstacle why, std::string queue = "") {
   return {Severity::kError,   std::string(code), std::move(why.cause),
           std::move(why.fix), std::move(where),  std::move(queue)};
+}
+
+/// For an auto-created queue, the key is the template's.
+SourceLocation locate_setting(const QueueTree& tree, const Queue& parent, const Queue& queue, Key key) {
+  SourceLocation where = tree.locate(queue, name_of(key));
+  if (queue.created_from) where.key = key_behind(tree, parent, queue, name_of(key));
+  return where;
 }
 
 /// Each step returns false once the submission is refused.
@@ -133,12 +141,13 @@ class Placer {
       }
       if (queue->is_root()) break;
     }
-    return refuse(
-        code::kAccessDenied, tree_.locate(leaf(), name_of(Key::kSubmitAcl)),
-        {fmt::format("{} may not submit to {}, which admits {}", quote(submission_.user), made_.path,
-                     allowed.describe()),
-         fmt::format("add the user or one of their groups to {} of that queue, its template or a parent",
-                     name_of(Key::kSubmitAcl))});
+    const Queue* declared = &leaf();
+    while (declared->created_from) declared = &at(declared->parent);
+    return refuse(code::kAccessDenied, tree_.locate(*declared, name_of(Key::kSubmitAcl)),
+                  {fmt::format("{} may not submit to {}, which admits {}", quote(submission_.user),
+                               made_.path, allowed.describe()),
+                   fmt::format("add the user or one of their groups to {} of {}{}", name_of(Key::kSubmitAcl),
+                               declared->path, declared->is_root() ? "" : " or of a parent")});
   }
 
   [[nodiscard]] bool admit(const Grant& grant) const {
@@ -187,7 +196,7 @@ class Placer {
     if (stopped->state != QueueState::kStopped) return;
     while (!stopped->is_root() && at(stopped->parent).state == QueueState::kStopped)
       stopped = &at(stopped->parent);
-    refuse(code::kQueueClosed, tree_.locate(*stopped, name_of(Key::kState)),
+    refuse(code::kQueueClosed, locate_setting(tree_, at(stopped->parent), *stopped, Key::kState),
            {stopped->path + " is STOPPED", "set its state to RUNNING, or use another queue"});
   }
 
@@ -222,7 +231,7 @@ std::optional<Diagnostic> refusal_when_idle(const QueueTree& tree, const Resolut
                                             QueueId leaf) {
   const Queue& queue = tree[leaf];
   const auto closed = [&](Key key, const std::string& cause, std::string fix) {
-    return refusal(code::kQueueClosed, tree.locate(queue, name_of(key)),
+    return refusal(code::kQueueClosed, locate_setting(tree, tree[queue.parent], queue, key),
                    {fmt::format("{} takes no application: {}", queue.path, cause), std::move(fix)},
                    queue.path);
   };
@@ -247,7 +256,8 @@ std::optional<Diagnostic> refusal_when_idle(const QueueTree& tree, const Resolut
     return closed(Key::kMaxApplications,
                   queue.max_applications < 0 ? "its share of the cluster's maximum-applications is 0"
                                              : "its limit is 0",
-                  fmt::format("set {} above 0", queue.key(name_of(Key::kMaxApplications))));
+                  fmt::format("set {} above 0",
+                              locate_setting(tree, tree[queue.parent], queue, Key::kMaxApplications).key));
   }
   if (most.per_user > 0) return std::nullopt;
   return closed(Key::kUserLimitFactor,

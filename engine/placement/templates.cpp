@@ -201,4 +201,22 @@ std::shared_ptr<const Properties> keys_from_templates(const QueueTree& tree, con
   return made;
 }
 
+std::string key_behind(const QueueTree& tree, const Queue& parent, const Queue& child,
+                       std::string_view setting, std::string_view label) {
+  const Properties& properties = tree.configuration->properties;
+  Substitution substitution(properties, tree.configuration->environment);
+  Diagnostics ignored;
+  const KeyReader scheduler(properties.root().at(kSchedulerPrefix), tree.settings.version, substitution,
+                            ignored);
+  const bool managed = parent.kind == QueueKind::kManagedParent;
+  const Settings settings =
+      managed ? managed_settings(parent, child, scheduler, {}) : flexible_settings(parent, child, scheduler);
+  const std::string name = child.key(setting, label).substr(child.key("").size());
+  if (const auto given = settings.find(name); given != settings.end() && !given->second.key.empty())
+    return given->second.key;
+  if (managed) return parent.key(fmt::format("{}.{}", kLeafTemplate, name));
+  const char* kind = !label.empty() ? "template" : child.is_leaf() ? "leaf-template" : "parent-template";
+  return parent.key(fmt::format("{}.{}.{}", kFlexible, kind, name));
+}
+
 }  // namespace capsched

@@ -33,4 +33,9 @@ void check_creation_keys(const QueueTree& tree, const Queue& parent, const KeyRe
     const QueueTree& tree, const Queue& parent, const Queue& child, const KeyReader& scheduler,
     const std::vector<std::string>& exhausted);
 
+/// The key of the configuration that gives an auto-created queue a setting or, if none does, the one that
+/// would.
+[[nodiscard]] std::string key_behind(const QueueTree& tree, const Queue& parent, const Queue& child,
+                                     std::string_view setting, std::string_view label = "");
+
 }  // namespace capsched

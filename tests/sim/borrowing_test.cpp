@@ -14,7 +14,10 @@ Scenario only_spot_nodes() {
   return {{{"root.accessible-node-labels.spot.capacity", "100"},
            {"root.default.accessible-node-labels.spot.capacity", "100"}},
           R"({"labels": [{"name": "spot", "exclusive": false}],
-              "nodes": [{"count": 2, "label": "spot", "resources": {"memory-mb": 8192, "vcores": 8}}]})"};
+              "nodes": [{"count": 2, "label": "spot", "resources": {"memory-mb": 8192, "vcores": 8}}]})",
+          std::nullopt,
+          HadoopVersion::k35,
+          true};
 }
 
 TEST(LentLabel, TakesMastersOnlyIfTheSiteAndTheReleaseAllow) {
@@ -23,6 +26,9 @@ TEST(LentLabel, TakesMastersOnlyIfTheSiteAndTheReleaseAllow) {
   scenario.keys[kMastersBorrow] = "true";
   EXPECT_EQ(scenario.play(kTwoWorkers).allocations, 3);
   scenario.version = HadoopVersion::k33;
+  EXPECT_EQ(scenario.play(kTwoWorkers).allocations, 0);
+  scenario.version = HadoopVersion::k35;
+  scenario.in_site = false;
   EXPECT_EQ(scenario.play(kTwoWorkers).allocations, 0);
 }
 

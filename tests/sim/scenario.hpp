@@ -14,7 +14,7 @@ namespace capsched::sim {
 using Codes = std::vector<std::string_view>;
 
 struct Scenario {
-  /// A key that starts with neither "yarn." nor "capsched." is under yarn.scheduler.capacity.
+  /// A key that does not start with "yarn.", "capsched." or "hadoop." is under yarn.scheduler.capacity.
   std::map<std::string, std::string> keys;
   /// 64 GiB in all.
   std::string cluster = R"({"nodes": [
@@ -22,19 +22,26 @@ struct Scenario {
       {"name": "b", "count": 2, "rack": "/b", "resources": {"memory-mb": 16384, "vcores": 16}}]})";
   std::optional<Millis> until;
   HadoopVersion version = HadoopVersion::k35;
+  bool in_site = false;  ///< the keys are in the site's file, and not in the scheduler's
+  RunOptions options;    ///< but for `until`
 
   /// Unless the keys say otherwise, the root has one leaf, "default".
   [[nodiscard]] QueueTree tree() const {
     auto all = keys;
     if (all.emplace("root.queues", "default").second) all.emplace("root.default.capacity", "100");
     std::string xml = "<configuration>\n";
+    std::vector<Property> site;
     for (const auto& [key, value] : all) {
-      const bool is_full = key.starts_with("yarn.") || key.starts_with("capsched.");
-      xml.append("<property><name>").append(is_full ? "" : "yarn.scheduler.capacity.").append(key);
+      const bool is_full =
+          key.starts_with("yarn.") || key.starts_with("capsched.") || key.starts_with("hadoop.");
+      site.push_back({(is_full ? "" : "yarn.scheduler.capacity.") + key, value});
+      xml.append("<property><name>").append(site.back().key);
       xml.append("</name><value>").append(value).append("</value></property>\n");
     }
     StartUp started =
-        start_up(parse_configuration(xml + "</configuration>", "capacity-scheduler.xml"), version);
+        start_up(in_site ? adopt_properties(site)
+                         : parse_configuration(xml + "</configuration>", "capacity-scheduler.xml"),
+                 version);
     if (has_errors(started.diagnostics)) throw std::logic_error(started.diagnostics.front().message);
     return std::move(started.tree);
   }
@@ -49,7 +56,9 @@ struct Scenario {
     const JsonDocument cluster_file(cluster, "cluster.json");
     const Cluster nodes = make_cluster(&cluster_file, {}, {}, queues.settings.types);
     const JsonDocument workload("{\"apps\": [" + apps + "], \"events\": [" + events + "]}", "workload.json");
-    return simulate(queues, nodes, read_workload(workload, queues.settings, nodes), {.until = until});
+    RunOptions run = options;
+    run.until = until;
+    return simulate(queues, nodes, read_workload(workload, queues.settings, nodes), run);
   }
 };
 

@@ -78,7 +78,7 @@ TEST(Submission, ChecksSizesAndLabels) {
       scenario.play(R"({"master": {"memory-mb": 4097}}, {"master": {"vcores": 5}}, {"label": "gpu"},
     {"requests": [{"resources": {"memory-mb": 5000}}, {"resources": {}, "label": "tpu"}, {"resources": {}, "label": "gpu"},
                   {"resources": {"memory-mb": 1025, "vcores": 4}}]})");
-  EXPECT_EQ(outcome.apps[0].waiting[0].key, "yarn.scheduler.capacity.root.default.maximum-allocation");
+  EXPECT_EQ(outcome.apps[0].waiting[0].key, "yarn.scheduler.capacity.root.default.maximum-allocation-mb");
   EXPECT_EQ(outcome.apps[1].waiting[0].key, "yarn.scheduler.maximum-allocation-vcores");
   EXPECT_EQ(codes_of(outcome.apps[2]), Codes{"NO_LABEL_ACCESS"});
   EXPECT_EQ(codes_of(outcome.apps[3]), (Codes{"MAXIMUM_ALLOCATION", "UNKNOWN_LABEL", "NO_LABEL_ACCESS"}));

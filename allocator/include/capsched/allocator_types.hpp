@@ -247,7 +247,7 @@ enum class WaitCause : std::uint8_t {
   kAdmissionUserLimit,
   kBlacklisted,  ///< only nodes on its blacklist have room
   /// Only nodes that it does not prefer have room. used: how long it has waited for the others, and
-  /// limit: how long it will, in milliseconds
+  /// limit: how long it will, in milliseconds; needed: the Locality of the best of those nodes
   kLocalityDelay,
   kPreferredNodesFull,  ///< only nodes that `relax` rules out have room; limit: usable nodes that would do
   kClearingNodes,  ///< nodes are held for it; resource, needed; used: how many; limit: the most that one has
