@@ -63,8 +63,8 @@ sim::Workload workload_for(const Context& context, const JsonDocument& document)
   return sim::read_workload(document, context.tree.settings, cluster_to_play_on(context));
 }
 
-Played play(Context& context, sim::Workload workload, std::optional<Millis> until,
-            const UsageWatcher& watcher, const Options& options) {
+Played play(Context& context, sim::Workload workload, std::optional<Millis> until, const Watchers& watchers,
+            const Options& options) {
   Played played{std::move(workload)};
   log("read " + count_of(std::ssize(played.workload.apps), "application"));
   ProgressLine progress;
@@ -73,7 +73,8 @@ Played play(Context& context, sim::Workload workload, std::optional<Millis> unti
       .on_progress = [&](Millis now, std::int64_t allocations) { progress.show(now, allocations); },
       .on_cluster_change = [](Millis now,
                               const std::string& change) { log(fmt::format("at {} ms: {}", now, change)); },
-      .on_usage = watcher};
+      .on_usage = watchers.on_usage,
+      .on_limits = watchers.on_limits};
   played.outcome = sim::simulate(context.tree, cluster_to_play_on(context), played.workload, run);
   log("placed " + count_of(played.outcome.allocations, "container"));
 

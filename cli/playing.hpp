@@ -1,7 +1,6 @@
 // Runs a workload for a command.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,7 +15,11 @@ struct Played {
   sim::Outcome outcome;
 };
 
-using UsageWatcher = std::function<void(const sim::UsageChange&)>;
+/// Either may be empty.
+struct Watchers {
+  decltype(sim::RunOptions::on_usage) on_usage;
+  decltype(sim::RunOptions::on_limits) on_limits;
+};
 
 // These throw InputError.
 
@@ -26,6 +29,6 @@ using UsageWatcher = std::function<void(const sim::UsageChange&)>;
 [[nodiscard]] sim::Workload workload_for(const Context& context, const JsonDocument& document);
 /// Leaves the run's diagnostics and last tree in `context`.
 [[nodiscard]] Played play(Context& context, sim::Workload workload, std::optional<Millis> until,
-                          const UsageWatcher& watcher, const Options& options);
+                          const Watchers& watchers, const Options& options);
 
 }  // namespace capsched::cli

@@ -60,7 +60,7 @@ int run_report(const Options& options, const ReportOptions& report) {
   if (!report.workload.empty() && context.accepted()) {
     played = play(
         context, workload_for(context, *read_workload_document(report.workload, options)),
-        read_until(report.until), [&usage](const sim::UsageChange& one) { usage.add(one); }, options);
+        read_until(report.until), {[&usage](const sim::UsageChange& one) { usage.add(one); }}, options);
     // The run may have made queues, or reloaded them.
     if (played->outcome.changed_tree) context.resolution = played->outcome.resolution;
   }

@@ -24,12 +24,11 @@ struct SimulateOptions {
 Played play_with_timeline(Context& context, sim::Workload workload, const SimulateOptions& simulate,
                           const Options& options) {
   const std::optional<Millis> until = read_until(simulate.until);
-  if (simulate.timeline.empty()) return play(context, std::move(workload), until, nullptr, options);
+  if (simulate.timeline.empty()) return play(context, std::move(workload), until, {}, options);
   const ResourceTypes types = context.tree.settings.types;
   Timeline timeline(simulate.timeline, types);
-  Played played = play(
-      context, std::move(workload), until,
-      [&timeline](const sim::UsageChange& change) { timeline.add(change); }, options);
+  Played played = play(context, std::move(workload), until,
+                       {[&timeline](const sim::UsageChange& change) { timeline.add(change); }}, options);
   timeline.flush();
   return played;
 }
@@ -41,8 +40,7 @@ int run_comparison(Context& context, const SimulateOptions& simulate, const Opti
   if (!other.accepted()) return report_verdict(other, options);
   const auto document = read_workload_document(simulate.workload, options);
   const Played first = play_with_timeline(context, workload_for(context, *document), simulate, options);
-  const Played second =
-      play(other, workload_for(other, *document), read_until(simulate.until), nullptr, options);
+  const Played second = play(other, workload_for(other, *document), read_until(simulate.until), {}, options);
   const Run run{context, first.workload, first.outcome};
   const Run other_run{other, second.workload, second.outcome};
   options.json() ? write_run(run, &other_run, options) : print_comparison(run, other_run, options);

@@ -17,14 +17,12 @@ namespace {
 
 using Pair = std::array<const Run*, 2>;
 
-/// The average over the run, as a share of the cluster at its end.
+/// The average over the run, as a share of what the cluster had on average.
 double utilisation(const Run& run, std::size_t type) {
   double used = 0;
-  double total = 0;
-  for (std::size_t label = 0; label < run.outcome.resolution.cluster_labels; ++label) {
-    used += static_cast<double>(run.outcome.queues.front().usage[label].average[type]);
-    total += static_cast<double>(run.outcome.resolution.labels[label].total[type]);
-  }
+  for (const sim::Usage& usage : run.outcome.queues.front().usage)
+    used += static_cast<double>(usage.average[type]);
+  const auto total = static_cast<double>(run.outcome.average_total[type]);
   return total > 0 ? used / total : 0;
 }
 
@@ -115,6 +113,7 @@ void print_comparison(const Run& run, const Run& other, const Options& options) 
   for (const Run* each : runs) {
     print_line(fmt::format("{} is {}.", each == &run ? "THIS" : "OTHER",
                            each->context.tree.configuration->scheduler_file));
+    for (const std::string& overdraft : each->outcome.overdrafts) print_line(overdraft);
     print_diagnostics(each->context.diagnostics, options);
   }
 }

@@ -57,6 +57,9 @@ void write_run(const Run& run, const Run* other, const Options& options) {
       .field("allocations", outcome.allocations)
       .field("preemptions", outcome.preemptions);
   json.field("lost", outcome.lost).field("end_ms", outcome.end).end_object();
+  json.key("overdrafts").begin_array();
+  for (const std::string& overdraft : outcome.overdrafts) json.value(overdraft);
+  json.end_array();
   if (other != nullptr) write_comparison(json, run, *other);
   json.key("usage").begin_array();
   for (std::size_t at = 0; at < outcome.queues.size(); ++at) {

@@ -14,6 +14,9 @@ struct Run {
   const sim::Outcome& outcome;
 };
 
+/// Such as "running" or "waiting".
+[[nodiscard]] std::string_view state_of(const sim::AppOutcome& app);
+
 void print_run(const Run& run, const Options& options);
 /// `other`, if not null, is the same workload under another configuration.
 void write_run(const Run& run, const Run* other, const Options& options);

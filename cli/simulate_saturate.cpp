@@ -6,6 +6,7 @@
 #include "cli/json_output.hpp"
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"
+#include "sim/saturation.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -26,20 +27,6 @@ struct Reach {
   std::array<Resources, kColumns.size()> held;
 };
 
-/// Users take turns over the leaves, so that the cluster's limit on applications favours none of them.
-sim::Workload endless_demand(const QueueTree& tree, std::span<const QueueId> leaves, int users,
-                             const std::string& label) {
-  const sim::Request request{
-      .count = AllocatorSettings::kMaxContainers, .size = tree.settings.min_allocation, .label = label};
-  sim::Workload workload;
-  for (int user = 0; user < users; ++user) {
-    for (const QueueId leaf : leaves)
-      workload.apps.push_back(
-          {.user = fmt::format("user{}", user), .queue = tree[leaf].path, .requests = {request}});
-  }
-  return workload;
-}
-
 std::vector<Reach> reaches_on(std::size_t label, const QueueTree& tree, const Cluster& cluster) {
   const std::string& name = cluster.labels[label].name;
   std::vector<QueueId> leaves;
@@ -47,32 +34,24 @@ std::vector<Reach> reaches_on(std::size_t label, const QueueTree& tree, const Cl
     const Queue& queue = tree.queues[at];
     if (queue.is_leaf() && !queue.shadowed && queue.can_access(name)) leaves.push_back(id_at<QueueId>(at));
   }
-  const auto play = [&](std::span<const QueueId> busy, int users) {
-    return sim::simulate(tree, cluster, endless_demand(tree, busy, users, name), {.until = 0});
-  };
-  const sim::Outcome all_busy = play(leaves, kManyUsers);
-  const sim::Outcome one_in_each = play(leaves, 1);
+  sim::Saturation saturation(tree, cluster, id_at<LabelId>(label));
+  const std::vector<Resources> all_busy = saturation.fill(leaves, kManyUsers);
+  const std::vector<Resources> one_in_each = saturation.fill(leaves, 1);
   std::vector<Reach> reaches;
-  for (const QueueId leaf : leaves) {
-    const auto held = [&](const sim::Outcome& outcome) {
-      return outcome.queues[index_of(leaf)].usage[label].current;
-    };
-    const std::array alone{leaf};
-    reaches.push_back(
-        {leaf, {held(play(alone, kManyUsers)), held(play(alone, 1)), held(all_busy), held(one_in_each)}});
+  reaches.reserve(leaves.size());
+  for (std::size_t at = 0; at < leaves.size(); ++at) {
+    const auto alone = [&](int users) { return saturation.fill({&leaves[at], 1}, users).front(); };
+    reaches.push_back({leaves[at], {alone(kManyUsers), alone(1), all_busy[at], one_in_each[at]}});
   }
   return reaches;
 }
 
-/// By label. The users are made up, so no rule or list may judge them.
+/// By label.
 std::vector<std::vector<Reach>> reaches_in(const Context& context) {
-  QueueTree tree = context.tree;
-  tree.placement.rules.clear();
-  tree.placement.acls_enabled = false;
   std::vector<std::vector<Reach>> by_label(context.figures().cluster_labels);
   for (std::size_t label = 0; label < by_label.size(); ++label) {
     if (context.cluster && !context.figures().labels[label].total.is_zero())
-      by_label[label] = reaches_on(label, tree, *context.cluster);
+      by_label[label] = reaches_on(label, context.tree, *context.cluster);
   }
   return by_label;
 }
@@ -91,8 +70,12 @@ void print_saturation(const Context& context) {
       for (const Resources& held : reach.held) cells.push_back(context.tree.settings.types.describe(held));
       table.add_row(std::move(cells));
     }
-    print_line("What each leaf can reach" + on_label(context.figures().labels[label].name));
+    print_line(fmt::format("What each leaf can reach{}, with {} users or with one",
+                           on_label(context.figures().labels[label].name), kManyUsers));
     table.print();
+    if (context.cluster && !context.cluster->labels[label].exclusive)
+      print_line(
+          "Requests without a label may get more: borrowing a non-exclusive label ignores its maximum.");
     print_line();
   }
 }

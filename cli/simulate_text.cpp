@@ -49,14 +49,6 @@ std::vector<std::size_t> depth_first(const QueueTree& tree) {
   return order;
 }
 
-std::string_view state_of(const sim::AppOutcome& app) {
-  if (app.state == AppState::kUnsubmitted) return "not submitted";
-  if (app.state == AppState::kRejected) return "rejected";
-  if (app.state == AppState::kFinished) return "finished";
-  if (app.state == AppState::kKilled) return "killed";
-  return app.waiting.empty() ? "running" : "waiting";
-}
-
 /// In the counted resource of which the queue uses most for its guarantee.
 std::string share_of_guarantee(const Resources& used, const Resources& guarantee, Calculator calculator) {
   std::optional<double> most;
@@ -156,9 +148,19 @@ void print_summary(const sim::Outcome& outcome) {
 
 }  // namespace
 
+std::string_view state_of(const sim::AppOutcome& app) {
+  if (app.state == AppState::kUnsubmitted) return "not submitted";
+  if (app.state == AppState::kRejected) return "rejected";
+  if (app.state == AppState::kFinished) return "finished";
+  if (app.state == AppState::kKilled) return "killed";
+  return app.waiting.empty() ? "running" : "waiting";
+}
+
 void print_run(const Run& run, const Options& options) {
   for (std::size_t label = 0; label < run.context.cluster->labels.size(); ++label)
     print_usage(run, id_at<LabelId>(label));
+  for (const std::string& overdraft : run.outcome.overdrafts) print_line(overdraft);
+  if (!run.outcome.overdrafts.empty()) print_line();
   print_waits(run);
   print_apps(run);
   print_reasons(run);

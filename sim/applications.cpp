@@ -194,6 +194,8 @@ std::int64_t Applications::allocate(Millis now) {
     }
   } while (!proposals.empty());
   submissions_.end_round();
+  overdrafts_.review(host_, usage_);
+  filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
   return started;
 }
 
@@ -204,6 +206,7 @@ void Applications::start(const Proposal& proposal, Millis now) {
   for (const ProposedContainer container : proposal.containers) {
     waits_[index_of(app.leaf)].add(now - ask.backlog.take());
     run(position, container, now);
+    if (proposal.borrowed) overdrafts_.note_loan(app.leaf, host_.label_of(container.node));
   }
   if (ask.backlog.size() == 0 && --app.lacking_asks == 0) submissions_.set_asking(ask.app, false);
   if (!app.master_started) start_master(app, now);
@@ -214,9 +217,18 @@ void Applications::run(std::uint32_t position, ProposedContainer container, Mill
   App& app = app_of(ask);
   const LabelId label = host_.label_of(container.node);
   ++ask.running;
+  ++running_;
+  usage_rose_ = watcher_ != nullptr;
   usage_.add(app.leaf, label, ask.spec.size.amounts(), 1, now);
   if (ask.duration) agenda_.add({now + *ask.duration, container.id, position, label});
   if (!app.started) app.started = now;
+}
+
+void Applications::stop(const Ask& ask, LabelId label, Millis now) {
+  // A peak may last no time.
+  if (usage_rose_) report_usage(now);
+  --running_;
+  usage_.add(app_of(ask).leaf, label, ask.spec.size.amounts(), -1, now);
 }
 
 void Applications::keep_appointments(Millis now) {
@@ -232,7 +244,7 @@ void Applications::end(const Appointment& due) {
   Ask& ask = asks_[due.ask];
   __builtin_prefetch(&app_of(ask));
   checked(host_.allocator().release(due.container));
-  usage_.add(app_of(ask).leaf, due.label, ask.spec.size.amounts(), -1, due.at);
+  stop(ask, due.label, due.at);
   --ask.running;
   --ask.unfinished;
   const bool lowers_gang_min = ask.spec.gang && ask.spec.count - ask.unfinished <= ask.spec.gang->min;
@@ -252,7 +264,7 @@ void Applications::retire(AppId id, AppState state, Millis now) {
   App& app = apps_[index_of(id)];
   for (const RunningContainer& container : checked(host_.allocator().remove_app(id))) {
     const Ask& ask = asks_[position_of(id, container.spec.ask)];
-    usage_.add(app.leaf, host_.label_of(container.spec.node), ask.spec.size.amounts(), -1, now);
+    stop(ask, host_.label_of(container.spec.node), now);
   }
   if (app.lacking_asks > 0) submissions_.set_asking(id, false);
   submissions_.finish(id);
@@ -270,7 +282,7 @@ void Applications::lose(const std::vector<RunningContainer>& containers, Millis 
     const std::uint32_t position = position_of(container.spec.app, container.spec.ask);
     Ask& ask = asks_[position];
     --ask.running;
-    usage_.add(app_of(ask).leaf, host_.label_of(container.spec.node), ask.spec.size.amounts(), -1, now);
+    stop(ask, host_.label_of(container.spec.node), now);
     if (ask.duration) timed.push_back(container.id);
     if (!ask.made) continue;
     want(ask, 1, now);

@@ -12,6 +12,7 @@
 
 #include "sim/agenda.hpp"
 #include "sim/hosted_cluster.hpp"
+#include "sim/overdrafts.hpp"
 #include "sim/simulation.hpp"
 #include "sim/statistics.hpp"
 #include "sim/submission.hpp"
@@ -57,9 +58,13 @@ class Applications {
   /// Starts all the containers that fit, and returns how many.
   std::int64_t allocate(Millis now);
 
-  void watch_usage() { usage_.watch(); }
-  /// Reports what has changed since the last call, or since watch_usage().
-  void report_usage(Millis now, const std::function<void(const UsageChange&)>& report);
+  /// `watcher` must outlive this.
+  void watch_usage(const std::function<void(const UsageChange&)>& watcher);
+  /// Tells the watcher, if there is one, what has changed since the last call.
+  void report_usage(Millis now);
+  [[nodiscard]] const Overdrafts& overdrafts() const { return overdrafts_; }
+  /// Whether as many containers have run at one time as the allocator can hold.
+  [[nodiscard]] bool filled_the_allocator() const { return filled_the_allocator_; }
 
   /// In the workload's order.
   [[nodiscard]] std::vector<AppOutcome> app_outcomes() const;
@@ -124,6 +129,7 @@ class Applications {
   void want(Ask& ask, std::int64_t containers, Millis now);
   void start(const Proposal& proposal, Millis now);
   void run(std::uint32_t position, ProposedContainer container, Millis now);
+  void stop(const Ask& ask, LabelId label, Millis now);
   void end(const Appointment& due);
   void end_request(const Ask& ask, Millis now);
 
@@ -144,6 +150,11 @@ class Applications {
   bool admission_eased_ = false;  ///< whether a minimum or a limit has changed since their last review
   std::uint64_t admissions_seen_ = 0;
   std::size_t submitted_ = 0;
+  std::size_t running_ = 0;
+  bool filled_the_allocator_ = false;
+  Overdrafts overdrafts_;
+  const std::function<void(const UsageChange&)>* watcher_ = nullptr;
+  bool usage_rose_ = false;  ///< since the watcher was last told
 };
 
 /// "the master" or "request 2", counted from 1.

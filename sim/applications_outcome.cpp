@@ -63,12 +63,19 @@ AppOutcome Applications::outcome_of(AppId id) const {
   return outcome;
 }
 
-void Applications::report_usage(Millis now, const std::function<void(const UsageChange&)>& report) {
+void Applications::watch_usage(const std::function<void(const UsageChange&)>& watcher) {
+  watcher_ = &watcher;
+  usage_.watch();
+}
+
+void Applications::report_usage(Millis now) {
+  if (watcher_ == nullptr) return;
+  usage_rose_ = false;
   for (const auto& [place, before] : usage_.take_touched()) {
     const auto [queue, label] = place;
     const Resources used = usage_.current(queue, label);
     if (used != before)
-      report({now, host_.tree()[queue].path, host_.cluster().labels[index_of(label)].name, used});
+      (*watcher_)({now, host_.tree()[queue].path, host_.cluster().labels[index_of(label)].name, used});
   }
 }
 

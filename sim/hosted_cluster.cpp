@@ -143,6 +143,7 @@ void HostedCluster::resolve_or_recall() {
 
 void HostedCluster::resolve_for(const std::vector<LabelId>& changed) {
   resolve_or_recall();
+  ++resolutions_;
   total_ = {};
   for (const LabelTotal& label : totals_) total_ += label.total;
   for (const LabelId label : changed)

@@ -40,6 +40,8 @@ class HostedCluster {
   [[nodiscard]] const LabelTotals& totals() const { return totals_; }
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] const Resolution& resolution() const { return recent_.front(); }
+  /// How often resolution() has been brought up to date.
+  [[nodiscard]] std::int64_t resolutions() const { return resolutions_; }
   /// Over all labels.
   [[nodiscard]] const Resources& total() const { return total_; }
   [[nodiscard]] LabelId label_of(NodeId node) const { return node_labels_[index_of(node)]; }
@@ -80,6 +82,7 @@ class HostedCluster {
   Resources total_;
   std::vector<LabelId> node_labels_;  ///< dense, since every allocation reads it
   std::int64_t draining_nodes_ = 0;
+  std::int64_t resolutions_ = 0;
 };
 
 }  // namespace capsched::sim

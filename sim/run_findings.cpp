@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
@@ -11,43 +10,18 @@
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/stale.hpp"
 #include "host/durations.hpp"
+#include "sim/unmodelled.hpp"
 
 namespace capsched::sim {
 namespace {
 
-/// A kind of key that changes what Hadoop does, unless it has the harmless value.
-struct Unsimulated {
-  std::string_view key_ending;
-  std::string_view harmless;
-  std::string_view what;
-};
-
-constexpr std::array kUnsimulated = std::to_array<Unsimulated>({
-    {".underutilized-preemption.enabled", "false", "preemption for queue priorities"},
-    {"-after-satisfied.enabled", "false", "preemption that balances queues above their guarantees"},
-    {".exclusive-enforced-partitions", "", "enforced partitions"},
-    {".reservable", "false", "the reservation system"},
-});
-
-Diagnostic not_simulated(std::string_view what, SourceLocation where) {
-  return {Severity::kWarning,
-          std::string(code::kNotSimulated),
-          fmt::format("this run leaves out {}", what),
-          {},
-          std::move(where)};
-}
-
-void find_in_configuration(const Properties& properties, std::vector<std::string_view>& reported,
-                           Diagnostics& findings) {
-  for (const Property& property : properties.history()) {
-    if (!property.key.starts_with("yarn.")) continue;
-    for (const auto& [key_ending, harmless, what] : kUnsimulated) {
-      if (!property.key.ends_with(key_ending) || std::ranges::count(reported, what) > 0) continue;
-      if (to_lower(trim(property.value)) == harmless || properties.find(property.key) != &property) continue;
-      reported.push_back(what);
-      findings.push_back(not_simulated(what, property.where()));
-    }
-  }
+/// Hadoop ends what still runs on a draining node once this has passed.
+void find_drain_timeout(const QueueTree& tree, const Workload& workload, Diagnostics& findings) {
+  const Property* timeout = tree.configuration->properties.find(
+      "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs");
+  if (timeout != nullptr && trim(timeout->value) != "-1" &&
+      std::ranges::count(workload.events, NodeState::kDecommissioning, &Event::state) > 0)
+    findings.push_back(not_simulated("the timeout of a graceful decommission", timeout->where()));
 }
 
 void find_idle_tier(const Workload& workload, Diagnostics& findings) {
@@ -105,12 +79,16 @@ Diagnostic stale_after_reload(const std::vector<std::string>& queues, const Even
 Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const Outcome& outcome) {
   Diagnostics findings;
   find_rejections(workload, outcome, findings);
-  std::vector<std::string_view> reported;
-  find_in_configuration(tree.configuration->properties, reported, findings);
-  if (outcome.changed_tree && outcome.changed_tree->configuration != tree.configuration) {
-    find_in_configuration(outcome.changed_tree->configuration->properties, reported, findings);
+  if (outcome.changed_tree && outcome.changed_tree->configuration != tree.configuration)
     append(findings, Capabilities(*outcome.changed_tree).faults());
+  if (outcome.filled_the_allocator) {
+    findings.push_back(not_simulated(
+        fmt::format("containers beyond {} at one time, so usage is too low and waits are too long",
+                    with_commas(AllocatorSettings::kMaxContainers)),
+        {workload.file}));
+    findings.back().fix = "simulate fewer and larger containers";
   }
+  find_drain_timeout(tree, workload, findings);
   find_idle_tier(workload, findings);
   if (workload.is_replay) {
     append(findings, workload.set_aside);

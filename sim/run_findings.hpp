@@ -1,4 +1,4 @@
-// Warnings about a run: rejected applications and reloads, and settings that it does not honour.
+// Warnings about a run: rejected applications and reloads, and what it leaves out of the workload.
 #pragma once
 
 #include <string_view>
@@ -7,7 +7,6 @@
 
 namespace capsched::code {
 inline constexpr std::string_view kApplicationsRejected = "APPLICATIONS_REJECTED";
-inline constexpr std::string_view kNotSimulated = "NOT_SIMULATED";
 inline constexpr std::string_view kReloadRefused = "RELOAD_REFUSED";
 }  // namespace capsched::code
 

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
@@ -16,6 +19,7 @@
 #include "sim/queue_monitors.hpp"
 #include "sim/reload.hpp"
 #include "sim/run_findings.hpp"
+#include "sim/unmodelled.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -53,7 +57,8 @@ class Simulation {
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
     std::optional<Millis> next = next_time();
-    if (options_.on_usage) apps_.watch_usage();
+    if (options_.on_usage) apps_.watch_usage(options_.on_usage);
+    if (next != 0) end_instant(0);
     while (next && *next <= until) {
       const Millis now = *next;
       if (next == next_event()) {
@@ -66,7 +71,7 @@ class Simulation {
         monitor_queues(now);
       }
       next = next_time();
-      if (options_.on_usage && next != now) apps_.report_usage(now, options_.on_usage);
+      if (next != now) end_instant(now);
     }
     outcome_.cut_short = next.has_value();
     if (outcome_.cut_short) outcome_.end = until;
@@ -74,6 +79,10 @@ class Simulation {
     outcome_.queues = apps_.queue_outcomes(outcome_.end);
     outcome_.resolution = host_.resolution();
     outcome_.changed_tree = host_.changed_tree();
+    outcome_.average_total = average_total();
+    outcome_.overdrafts = apps_.overdrafts().describe(host_);
+    outcome_.filled_the_allocator = apps_.filled_the_allocator();
+    find_unmodelled(host_.tree(), unmodelled_, outcome_.diagnostics);
     append(outcome_.diagnostics, host_.left_out());
     return std::move(outcome_);
   }
@@ -92,6 +101,25 @@ class Simulation {
     return event || !apps_.submissions().is_empty() ? earlier(next, monitors_.next_time()) : next;
   }
 
+  void end_instant(Millis now) {
+    apps_.report_usage(now);
+    if (std::exchange(resolutions_seen_, host_.resolutions()) == host_.resolutions()) return;
+    if (options_.on_limits) options_.on_limits(now, host_.tree(), host_.resolution());
+    total_moments_.resize(host_.tree().settings.types.size());
+    for (std::size_t type = 0; type < total_moments_.size(); ++type)
+      total_moments_[type] +=
+          static_cast<double>(host_.total()[type] - total_seen_[type]) * static_cast<double>(now);
+    total_seen_ = host_.total();
+  }
+
+  [[nodiscard]] Resources average_total() const {
+    Resources average = host_.total();
+    for (std::size_t type = 0; outcome_.end > 0 && type < total_moments_.size(); ++type)
+      average.set(type,
+                  average[type] - std::llround(total_moments_[type] / static_cast<double>(outcome_.end)));
+    return average;
+  }
+
   void monitor_queues(Millis now) {
     std::optional<QueueTree> next = monitors_.run_round(apps_.submissions().busy_leaves());
     if (!next) return;
@@ -101,7 +129,8 @@ class Simulation {
 
   void replace_tree(QueueTree next, Millis now) {
     // Ids change with the tree.
-    if (options_.on_usage) apps_.report_usage(now, options_.on_usage);
+    apps_.report_usage(now);
+    find_unmodelled(host_.tree(), unmodelled_, outcome_.diagnostics);
     apps_.replace_tree(std::move(next));
   }
 
@@ -191,6 +220,10 @@ class Simulation {
   std::map<std::string, std::shared_ptr<const Configuration>> reloads_;  ///< by path
   Outcome outcome_;
   std::int64_t steps_ = 0;
+  std::set<Key> unmodelled_;  ///< that have their warning
+  std::int64_t resolutions_seen_ = 0;
+  Resources total_seen_;
+  std::vector<double> total_moments_;  ///< by resource, the sum of each change of the total times its time
 };
 
 }  // namespace

@@ -55,13 +55,16 @@ struct Outcome {
   bool cut_short = false;  ///< whether more would have happened after `until`
   std::int64_t allocations = 0;
   std::int64_t preemptions = 0;
-  std::int64_t lost = 0;             ///< containers, with their nodes
-  std::vector<AppOutcome> apps;      ///< in the workload's order
-  std::vector<QueueOutcome> queues;  ///< by QueueId
+  bool filled_the_allocator = false;  ///< it held as many containers as it can
+  std::int64_t lost = 0;              ///< containers, with their nodes
+  std::vector<AppOutcome> apps;       ///< in the workload's order
+  std::vector<QueueOutcome> queues;   ///< by QueueId
   /// The tree at the end, which `queues` and `resolution` are of; null if it is still the given one.
   std::shared_ptr<const QueueTree> changed_tree;
-  Resolution resolution;    ///< at the end
-  Diagnostics diagnostics;  ///< the nodes that are left out at the end, and what is not simulated
+  Resolution resolution;                ///< at the end
+  Diagnostics diagnostics;              ///< the nodes that are left out at the end, and what is not simulated
+  Resources average_total;              ///< of the whole cluster, over the time of the run
+  std::vector<std::string> overdrafts;  ///< a sentence on each queue that has borrowed past its maximum
 };
 
 /// What a queue's subtree holds on a label from now on.
@@ -78,8 +81,11 @@ struct RunOptions {
   std::function<void(Millis, std::int64_t)> on_progress;
   /// Called with a line on each event, and on each change of a label's total.
   std::function<void(Millis, const std::string&)> on_cluster_change;
-  /// Called at the end of an instant for each usage that differs from before it, parents first.
+  /// Called at the end of an instant for each usage that differs from before it, parents first. Within an
+  /// instant it is also called before a fall that would hide a rise.
   std::function<void(const UsageChange&)> on_usage;
+  /// Called at the start, and at the end of each instant in which guarantees and maximums may have changed.
+  std::function<void(Millis, const QueueTree&, const Resolution&)> on_limits;
 };
 
 /// `tree` is one that Hadoop accepts, and the workload was read for this cluster. Throws InputError past

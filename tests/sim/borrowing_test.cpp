@@ -50,5 +50,17 @@ TEST(LentLabel, TakesMastersThatTheSiteSendsThereFromHadoop34) {
   EXPECT_EQ(scenario.play(kTwoWorkers).allocations, 0);
 }
 
+TEST(LentLabel, SaysWhoBorrowsPastItsMaximum) {
+  Scenario scenario = only_spot_nodes();
+  scenario.keys["root.default.accessible-node-labels.spot.maximum-capacity"] = "100";
+  const std::string app =
+      R"({"master": null, "requests": [{"count": 12, "resources": {"memory-mb": 1024}}]})";
+  EXPECT_THAT(scenario.play(app).overdrafts, testing::IsEmpty());
+  scenario.keys["root.default.accessible-node-labels.spot.maximum-capacity"] = "50";
+  EXPECT_THAT(
+      scenario.play(app).overdrafts,
+      testing::ElementsAre(testing::ContainsRegex("root.default held 12 GiB.*spot.*maximum is 8 GiB")));
+}
+
 }  // namespace
 }  // namespace capsched::sim

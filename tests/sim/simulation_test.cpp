@@ -110,15 +110,28 @@ TEST(Simulation, SaysWhichRuleBindsWithItsNumbersAndKey) {
   EXPECT_EQ(reason_with("root.default.user-limit-factor", "-1").code, "NODES_FULL");
 }
 
-TEST(Simulation, WarnsOfSettingsThatItLeavesOut) {
-  const Outcome outcome = Scenario{
-      {{"ordering-policy.priority-utilization.underutilized-preemption.enabled", "true"},
-       {"root.default.acl_submit_applications", "*"},
-       {"queue-mappings",
-        ""}}}.play("");
-  ASSERT_EQ(outcome.diagnostics.size(), 1);
-  EXPECT_EQ(outcome.diagnostics[0].code, "NOT_SIMULATED");
-  EXPECT_THAT(outcome.diagnostics[0].message, HasSubstr("preemption"));
+TEST(Simulation, ReportsAPeakThatLastsNoTime) {
+  Scenario scenario;
+  std::vector<Amount> of_root;
+  scenario.options.on_usage = [&](const UsageChange& change) {
+    if (change.queue == "root") of_root.push_back(change.used[kMemory]);
+  };
+  const Outcome outcome = scenario.play(R"({"master": null,
+      "requests": [{"count": 3, "resources": {"memory-mb": 1024}, "duration_ms": 0}]})");
+  EXPECT_EQ(outcome.queues[0].usage[0].peak[kMemory], 3072);
+  EXPECT_THAT(of_root, testing::ElementsAre(3072, 0));
+}
+
+TEST(Simulation, FollowsTheClustersTotalOverTime) {
+  Scenario scenario;
+  std::vector<std::pair<Millis, Amount>> guarantees;
+  scenario.options.on_limits = [&](Millis at, const QueueTree&, const Resolution& resolution) {
+    guarantees.emplace_back(at, resolution.at(QueueId{1}, kNoLabel).min[kMemory] / 1024);
+  };
+  const Outcome outcome =
+      scenario.play(R"({"submit_ms": 4000})", R"({"at_ms": 3000, "node": "/b", "state": "LOST"})");
+  EXPECT_THAT(guarantees, testing::ElementsAre(std::pair(0, 64), std::pair(3000, 32)));
+  EXPECT_EQ(outcome.average_total[kMemory], 56 * 1024);
 }
 
 }  // namespace
