@@ -58,9 +58,12 @@ int run_report(const Options& options, const ReportOptions& report) {
   UsageCurves usage(context.tree.settings.types.size());
   std::optional<Played> played;
   if (!report.workload.empty() && context.accepted()) {
-    played = play(
-        context, workload_for(context, *read_workload_document(report.workload, options)),
-        read_until(report.until), {[&usage](const sim::UsageChange& one) { usage.add(one); }}, options);
+    const Watchers watchers{[&usage](const sim::UsageChange& one) { usage.add(one); },
+                            [&usage](Millis at, const QueueTree& tree, const Resolution& resolution) {
+                              usage.set_limits(at, tree, resolution);
+                            }};
+    played = play(context, workload_for(context, *read_workload_document(report.workload, options)),
+                  read_until(report.until), watchers, options);
     // The run may have made queues, or reloaded them.
     if (played->outcome.changed_tree) context.resolution = played->outcome.resolution;
   }
@@ -71,7 +74,7 @@ int run_report(const Options& options, const ReportOptions& report) {
   const std::string verdict =
       change ? diff_verdict_line(*change, options) : verdict_line(diagnostics, options);
   const std::string page = report_page({context, diagnostics, verdict, change ? &*change : nullptr,
-                                        played ? &usage : nullptr, played ? &played->outcome : nullptr},
+                                        played ? &usage : nullptr, played ? &*played : nullptr},
                                        options);
   if (report.output == "-") {
     std::fputs(page.c_str(), stdout);

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/derivation.hpp"
 #include "cli/diagnostic_text.hpp"
 #include "cli/diff_output.hpp"
 #include "cli/queue_table.hpp"
+#include "cli/simulate_output.hpp"
 #include "cli/source_lines.hpp"
 #include "core/text.hpp"
 #include "host/durations.hpp"
@@ -13,6 +16,8 @@
 
 namespace capsched::cli {
 namespace {
+
+constexpr std::size_t kMostWaitingListed = 1000;
 
 /// report/model.js describes the result. Users' text is made printable, as for a terminal.
 class PageData {
@@ -27,12 +32,7 @@ class PageData {
          [&](const Diagnostic& diagnostic) { write_diagnostic(diagnostic, options); });
     if (report.context.accepted()) write_tree("tree", report.context, true);
     if (report.change != nullptr) write_change(*report.change);
-    if (report.usage != nullptr) {
-      report.usage->write(json_.key("usage"), report.outcome->end);
-      text("run", fmt::format(
-                      "{} placed and {} preempted in {}.", count_of(report.outcome->allocations, "container"),
-                      with_commas(report.outcome->preemptions), describe_duration(report.outcome->end)));
-    }
+    if (report.usage != nullptr) write_run(*report.played, *report.usage);
     json_.end_object();
   }
 
@@ -99,6 +99,8 @@ class PageData {
       json_.key("figures").begin_array();
       for (std::size_t type = 0; type < figures.resource_types; ++type) {
         json_.begin_object().field("amount", figures.at(id, label).min[type]);
+        json_.field("isAmount",
+                    !context.shares || context.shares->min_basis(id, label, type) == Basis::kAmount);
         text("min", figure_text(context, id, label, type, false));
         text("max", figure_text(context, id, label, type, true));
         json_.end_object();
@@ -115,6 +117,35 @@ class PageData {
     json_.key("steps").begin_array();
     for (const std::string& step : explanation.steps) json_.value(printable(step));
     json_.end_array();
+  }
+
+  void write_run(const Played& played, UsageCurves& usage) {
+    const sim::Outcome& outcome = played.outcome;
+    usage.write(json_.key("usage"), outcome.end);
+    text("run", fmt::format("{} placed and {} preempted in {}.", count_of(outcome.allocations, "container"),
+                            with_commas(outcome.preemptions), describe_duration(outcome.end)));
+    json_.key("overdrafts").begin_array();
+    for (const std::string& overdraft : outcome.overdrafts) json_.value(printable(overdraft));
+    json_.end_array();
+
+    std::vector<std::size_t> waiting;
+    for (std::size_t at = 0; at < outcome.apps.size(); ++at) {
+      if (!outcome.apps[at].waiting.empty() && outcome.apps[at].state != sim::AppState::kUnsubmitted)
+        waiting.push_back(at);
+    }
+    json_.field("waitingInAll", waiting.size());
+    waiting.resize(std::min(waiting.size(), kMostWaitingListed));
+    list("waiting", waiting, [&](std::size_t at) {
+      const sim::AppOutcome& app = outcome.apps[at];
+      text("name", played.workload.apps[at].name);
+      text("queue", app.queue.empty() ? played.workload.apps[at].queue : app.queue);
+      text("state", state_of(app));
+      list("reasons", app.waiting, [this](const Reason& reason) {
+        text("code", reason.code);
+        text("message", reason.message);
+        text("key", reason.key);
+      });
+    });
   }
 
   void write_change(const DiffResult& result) {

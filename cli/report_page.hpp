@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/comparison.hpp"
+#include "cli/playing.hpp"
 #include "cli/usage_curves.hpp"
 
 namespace capsched::cli {
@@ -14,7 +15,7 @@ struct Report {
   std::string verdict;
   const DiffResult* change = nullptr;
   UsageCurves* usage = nullptr;
-  const sim::Outcome* outcome = nullptr;  ///< of the run that `usage` is of
+  const Played* played = nullptr;  ///< the run that `usage` is of
 };
 
 [[nodiscard]] std::string report_page(const Report& report, const Options& options);

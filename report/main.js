@@ -1,7 +1,7 @@
 // Fills the page, and redraws it as the reader chooses.
 /* exported jumpTo */
 /* global data, view, ancestry, byId, element, drawPictures, drawList, reveal, onListKey, drawDetails,
-   drawDiagnostics, drawChanges */
+   drawDiagnostics, drawChanges, drawWaiting */
 
 function draw() {
   drawPictures();
@@ -53,7 +53,11 @@ byId('verdict').textContent = data.verdict;
 byId('verdict').className = data.accepted ? 'accepted' : 'rejected';
 drawDiagnostics();
 if (data.changes) drawChanges();
-if (data.run) byId('verdict').after(element('p', {class: 'quiet'}, `Simulation: ${data.run}`));
+if (data.run) {
+  byId('verdict').after(element('p', {class: 'quiet'}, `Simulation: ${data.run}`),
+      ...data.overdrafts.map((text) => element('p', {class: 'quiet'}, text)));
+  drawWaiting();
+}
 if (data.tree) {
   byId('queues').hidden = false;
   addSelector('label', 'label', data.tree.labels);

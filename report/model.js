@@ -2,7 +2,8 @@
 /* exported data, view, ancestry, figuresOf */
 
 /**
- * @typedef {{amount: number, min: string, max: string}} Figures The guarantee, and it and the maximum in words.
+ * @typedef {{amount: number, isAmount: boolean, min: string, max: string}} Figures The guarantee, and it and the
+ *   maximum in words. Unless `isAmount`, it is of a huge made-up cluster.
  * @typedef {{label?: string, figure: string, value: string, steps: string[]}} Explanation
  * @typedef {object} Queue
  * @property {string} path
@@ -18,12 +19,18 @@
  * @typedef {{severity: string, code: string, shown: boolean, message: string, fix: string, queue: string,
  *   place: string, excerpt: {number: number, before: string, marked: string, after: string}[]}} Diagnostic
  * @typedef {{kind: string, queue: string, subject: string, before: string, after: string, relative: string}} Change
- * @typedef {{interval: number, end: number, curves: {queue: string, label: string, used: number[][]}[]}} Usage
+ * @typedef {{queue: string, label: string, used: number[][], peaks: number[][]}} Curve By resource type and interval:
+ *   the average, and the most.
+ * @typedef {{queue: string, label: string, steps: {at: number, min: number[], max: number[]}[]}} Limits
+ * @typedef {{interval: number, end: number, until: number, curves: Curve[], limits: Limits[]}} Usage In milliseconds.
+ *   The curves go on past the end, up to `until`, if the run's last moments would not show otherwise.
+ * @typedef {{name: string, queue: string, state: string, reasons: {code: string, message: string, key: string}[]}} Waiting
  */
 
 /**
  * @type {{accepted: boolean, source: string, verdict: string, diagnostics: Diagnostic[], tree?: Tree, before?: Tree,
- *   changes?: Change[], steps?: {text: string, settings: string[]}[], usage?: Usage, run?: string}}
+ *   changes?: Change[], steps?: {text: string, settings: string[]}[], usage?: Usage, run?: string,
+ *   overdrafts?: string[], waiting?: Waiting[], waitingInAll?: number}}
  */
 const data = JSON.parse(document.getElementById('data').textContent);
 
@@ -54,6 +61,6 @@ function ancestry(queue) {
  */
 function figuresOf(tree, queue) {
   const partition = queue.partitions[tree.labels.indexOf(view.label)] || {capacity: '', figures: []};
-  const figures = partition.figures[tree.types.indexOf(view.type)] || {amount: 0, min: '0', max: '0'};
+  const figures = partition.figures[tree.types.indexOf(view.type)] || {amount: 0, isAmount: true, min: '0', max: '0'};
   return {capacity: partition.capacity, ...figures};
 }

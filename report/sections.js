@@ -1,8 +1,9 @@
-// The parts of the page that no selector changes: the diagnostics, and a change with its steps.
-/* exported drawDiagnostics, drawChanges */
+// The parts of the page that no selector changes: the diagnostics, a change with its steps, and who waits.
+/* exported drawDiagnostics, drawChanges, drawWaiting */
 /* global data, byId, element, jumpTo */
 
 const MOST_CHANGES_UNFOLDED = 25;
+const MOST_WAITING_UNFOLDED = 10;
 
 /** @type {(path: string, text: string) => (HTMLElement|string)} */
 const queueLink = (path, text) => data.tree && data.tree.byPath.has(path) ?
@@ -58,4 +59,27 @@ function drawChanges() {
       rest.length > 0 && folded(`${rest.length} more`, changeTable(rest)),
       data.changes.some((change) => change.subject.includes('*')) &&
           element('p', {class: 'quiet'}, '* Its own keys did not change.')));
+}
+
+/**
+ * @param {Waiting} app
+ * @return {HTMLElement}
+ */
+function waitingRow({name, queue, state, reasons}) {
+  return element('div', {class: 'waiting'},
+      element('p', {}, element('b', {}, name), ` is ${state}, in `, queueLink(queue, queue)),
+      reasons.flatMap(({code, message, key}) =>
+        [element('p', {}, message), element('p', {class: 'quiet'}, key ? `${code}; see ${key}` : code)]));
+}
+
+function drawWaiting() {
+  const rest = data.waiting.slice(MOST_WAITING_UNFOLDED);
+  const unlisted = data.waitingInAll - data.waiting.length;
+  byId('waiting').hidden = false;
+  byId('waiting').append(element('div', {},
+      element('h2', {}, 'Applications that lack something at the end'),
+      data.waiting.length === 0 && element('p', {class: 'quiet'}, 'There are none.'),
+      data.waiting.slice(0, MOST_WAITING_UNFOLDED).map(waitingRow),
+      rest.length > 0 && folded(`${rest.length} more`, rest.map(waitingRow)),
+      unlisted > 0 && element('p', {class: 'quiet'}, `capsched simulate lists the other ${unlisted}.`)));
 }

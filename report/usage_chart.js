@@ -1,9 +1,12 @@
-// A queue's usage over a simulation: its children's, stacked, against its guarantee.
+// A queue's usage over a simulation: its children's, stacked, against its guarantee and its maximum.
 /* exported usageChart */
-/* global data, view, figuresOf, element, shape, colourOf */
+/* global data, view, element, shape, colourOf */
 
 const CHART = {width: 560, height: 170, left: 100, top: 8, bottom: 20};
 const MOST_BANDS = 8;
+const PEAK_COLOUR = 'hsl(220 12% 60% / 35%)';
+/** A maximum that is more than this many times all else would flatten the chart, and is only told. */
+const MOST_STRETCH = 4;
 
 /** @type {(amount: number) => string} */
 const amountText = (amount) => view.type === 'memory-mb' ?
@@ -19,23 +22,43 @@ function timeText(ms) {
 }
 
 /**
- * @param {Queue} queue
+ * @param {Curve[]} curves Of the chosen label. They include queues that the run has removed.
+ * @param {Curve} whole
+ * @param {number} type
  * @return {{name: string, colour: string, used: number[]}[]} The busiest children, then the rest as one.
  */
-function bandsOf(queue) {
-  if (queue.children.length === 1) return bandsOf(queue.children[0]);
-  const curves = new Map(data.usage.curves.filter((curve) => curve.label === view.label)
-      .map((curve) => [curve.queue, curve.used[data.tree.types.indexOf(view.type)]]));
-  const whole = curves.get(queue.path);
-  if (!whole) return [];
-  const area = (band) => band.used.reduce((sum, amount) => sum + amount, 0);
-  const bands = queue.children
-      .map((child, index) => ({name: child.name, colour: colourOf(index, 0), used: curves.get(child.path)}))
-      .filter((band) => band.used).sort((a, b) => area(b) - area(a));
-  if (bands.length === 0) return [{name: queue.name, colour: colourOf(0, 0), used: whole}];
+function bandsOf(curves, whole, type) {
+  const nameOf = (curve) => curve.queue.slice(curve.queue.lastIndexOf('.') + 1);
+  const children = curves.filter((curve) => curve.queue === `${whole.queue}.${nameOf(curve)}`);
+  if (children.length === 0) return [{name: nameOf(whole), colour: colourOf(0, 0), used: whole.used[type]}];
+  const area = (used) => used.reduce((sum, amount) => sum + amount, 0);
+  if (children.length === 1 && area(children[0].used[type]) === area(whole.used[type])) {
+    const below = bandsOf(curves, children[0], type);
+    if (below.length > 1) return below;
+  }
+  const bands = children.map((curve, index) => {
+    const known = data.tree.byPath.get(curve.queue);
+    const place = known ? known.above.children.indexOf(known) : data.tree.queues.length + index;
+    return {name: nameOf(curve) + (known ? '' : ' (removed)'), colour: colourOf(place, 0), used: curve.used[type]};
+  }).sort((a, b) => area(b.used) - area(a.used));
   const kept = bands.slice(0, MOST_BANDS);
-  const rest = whole.map((amount, at) => Math.max(kept.reduce((left, band) => left - band.used[at], amount), 0));
-  return bands.length > MOST_BANDS ? [...kept, {name: 'others', colour: '#b8bfca', used: rest}] : kept;
+  const rest = whole.used[type].map((amount, at) => kept.reduce((left, band) => left - band.used[at], amount));
+  // Each band is rounded.
+  if (rest.every((amount) => amount <= kept.length)) return kept;
+  return [...kept, {name: 'others', colour: '#b8bfca', used: rest.map((amount) => Math.max(amount, 0))}];
+}
+
+/**
+ * @param {{at: number, amount: number}[]} steps
+ * @return {string} Such as "56 GiB, then 48 GiB from 20 s".
+ */
+function stepsText(steps) {
+  const changes = steps.filter((step, at) => at === 0 || step.amount !== steps[at - 1].amount);
+  if (changes.length <= 3) {
+    return changes.map(({at, amount}) => amountText(amount) + (at > 0 ? ` from ${timeText(at)}` : '')).join(', then ');
+  }
+  const amounts = changes.map((step) => step.amount);
+  return `between ${amountText(Math.min(...amounts))} and ${amountText(Math.max(...amounts))}`;
 }
 
 /**
@@ -43,27 +66,42 @@ function bandsOf(queue) {
  * @return {HTMLElement}
  */
 function usageChart(queue) {
-  const bands = bandsOf(queue);
-  if (bands.length === 0) return element('p', {class: 'quiet'}, 'It ran nothing on this label in the simulation.');
-  let sums = bands[0].used.map(() => 0);
+  const {interval, end, until} = data.usage;
+  const curves = data.usage.curves.filter((curve) => curve.label === view.label);
+  const whole = curves.find((curve) => curve.queue === queue.path);
+  if (!whole) return element('p', {class: 'quiet'}, 'It ran nothing on this label in the simulation.');
+  const type = data.tree.types.indexOf(view.type);
+  const bands = bandsOf(curves, whole, type);
+  let sums = whole.used[type].map(() => 0);
   const stacked = bands.map((band) => sums = sums.map((sum, at) => sum + band.used[at]));
-  const peak = Math.max(...sums);
-  const guarantee = figuresOf(data.tree, queue).amount;
-  const most = Math.max(peak, guarantee, 1);
+  const {steps} = data.usage.limits.find((one) => one.queue === queue.path && one.label === view.label);
+  const [guarantee, maximum] = ['min', 'max'].map((limit) => steps.map((step) => ({at: step.at, amount: step[limit][type]})));
+  const highest = (line) => Math.max(...line.map((step) => step.amount));
+  const peak = Math.max(...whole.peaks[type]);
+  const least = Math.max(peak, highest(guarantee), 1);
+  const most = highest(maximum) > MOST_STRETCH * least ? least : Math.max(least, highest(maximum));
+
   const floor = CHART.height - CHART.bottom;
-  const x = (at) => CHART.left + (CHART.width - CHART.left) * Math.min(at * data.usage.interval / data.usage.end, 1);
+  const x = (time) => CHART.left + (CHART.width - CHART.left) * Math.min(time / until, 1);
   const y = (amount) => floor - (floor - CHART.top) * amount / most;
-  const outline = (amounts) =>
-    `M${x(0)} ${floor}${amounts.map((amount, at) => `V${y(amount)}H${x(at + 1)}`).join('')}V${floor}Z`;
+  const outline = (amounts, attributes) => shape('path', {...attributes,
+    d: `M${x(0)} ${floor}${amounts.map((amount, at) => `V${y(amount)}H${x((at + 1) * interval)}`).join('')}V${floor}Z`});
+  const line = (name, [first, ...later], dashes) => shape('path', {
+    'class': name, 'fill': 'none', 'stroke': 'currentColor', 'stroke-dasharray': dashes,
+    'd': `M${x(first.at)} ${y(first.amount)}${later.map((step) => `H${x(step.at)}V${y(step.amount)}`).join('')}H${x(until)}`});
   const caption = (left, top, anchor, text) => shape('text', {x: left, y: top, 'text-anchor': anchor}, text);
-  const summary = `Usage over the simulation, at most ${amountText(peak)}. The dashed line is the guarantee.`;
+  const swatch = (colour, name) => [element('span', {class: 'swatch', style: `background:${colour}`}), name];
+  const summary = `Usage over the simulation, at most ${amountText(peak)}. The guarantee (dashed) is ` +
+      `${stepsText(guarantee)}. The maximum (${highest(maximum) > most ? 'above the chart' : 'dotted'}) is ` +
+      `${stepsText(maximum)}.`;
   return element('div', {class: 'usage'},
       shape('svg', {viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: 'img', 'aria-label': summary},
-          bands.map((band, index) => shape('path', {d: outline(stacked[index]), fill: band.colour})).reverse(),
-          shape('path', {d: `M${x(0)} ${y(guarantee)}H${CHART.width}`, stroke: 'currentColor', 'stroke-dasharray': 4}),
+          outline(whole.peaks[type], {fill: PEAK_COLOUR, stroke: PEAK_COLOUR}),
+          bands.map((band, index) => outline(stacked[index], {fill: band.colour})).reverse(),
+          line('guarantee', guarantee, 4), highest(maximum) <= most && line('maximum', maximum, '1 3'),
           caption(CHART.left - 6, y(most) + 4, 'end', amountText(most)), caption(CHART.left - 6, floor, 'end', '0'),
           caption(CHART.left, CHART.height - 4, 'start', '0 s'),
-          caption(CHART.width, CHART.height - 4, 'end', timeText(data.usage.end))),
-      element('p', {class: 'quiet'}, summary, bands.flatMap((band) =>
-        [element('span', {class: 'swatch', style: `background:${band.colour}`}), band.name])));
+          end > 0 && caption(x(end), CHART.height - 4, until > end ? 'middle' : 'end', timeText(end))),
+      element('p', {class: 'quiet'}, summary),
+      element('p', {class: 'quiet'}, swatch(PEAK_COLOUR, 'peak'), bands.flatMap((band) => swatch(band.colour, band.name))));
 }

@@ -1,5 +1,6 @@
 """The report, in headless Chromium. With $SCREENSHOTS set to a folder, each test leaves its last view there."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -13,6 +14,13 @@ from .running import ROOT, ProgramTest
 
 EXAMPLES = ROOT / "conf-examples"
 FLAGS = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+DELETION_POLICY = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AutoCreatedQueueDeletionPolicy"
+
+
+def job(count: int, duration_ms: int | None, **fields: object) -> dict[str, Any]:
+    """An unmanaged application with containers of 1 GiB."""
+    request = {"count": count, "resources": {"memory-mb": 1024, "vcores": 1}, "duration_ms": duration_ms}
+    return {"master": None, "requests": [request], **fields}
 
 
 class Report(ProgramTest):
@@ -118,6 +126,51 @@ class Report(ProgramTest):
         used = self.browser.execute_script("return data.usage.curves[0].used[0]")
         self.assertEqual((used[len(used) // 5], used[len(used) // 3], used[-1]), (8192, 2048, 2048))
         self.assertIn("80 s", self.text(".usage"))
+
+    def play(self, conf: str | Path, apps: list[dict[str, Any]], *cluster: str | Path) -> None:
+        (self.folder / "w.json").write_text(json.dumps({"apps": apps}))
+        self.open(conf, *cluster, "--workload", "w.json")
+
+    def test_peaks_of_bursts_and_of_late_work(self) -> None:
+        conf = self.write("c.xml", {"root.queues": "default", "root.default.capacity": "100"})
+        for late in job(6, 1000, submit_ms=3_600_000), job(6, 0, submit_ms=500), job(6, None, submit_ms=86_399_999):
+            self.play(conf, [job(1, 86_400_000), late], "--nodes", "1x16Gi/16")
+            self.assertIn("at most 7 GiB", self.text(".usage"))
+        self.play(conf, [job(6, None, submit_ms=60_000)], "--nodes", "1x16Gi/16")
+        self.assertIn("at most 6 GiB", self.text(".usage"))
+        self.assertGreater(self.all(".usage path")[1].rect["height"], 30)
+
+    def test_usage_of_a_queue_that_was_removed(self) -> None:
+        keys = {
+            "root.queues": "users",
+            "root.users.capacity": "1w",
+            "root.users.auto-queue-creation-v2.enabled": "true",
+            "yarn.resourcemanager.scheduler.monitor.enable": "true",
+            "yarn.resourcemanager.scheduler.monitor.policies": DELETION_POLICY,
+        }
+        apps = [job(12, 60_000, queue="root.users.ann"), job(2, 3_600_000, queue="root.users.bob")]
+        self.play(self.write("c.xml", keys), apps, "--nodes", "1x16Gi/16")
+        self.assertIn("at most 14 GiB", self.text(".usage"))
+        self.assertIn("ann (removed)", self.text(".usage"))
+
+    def test_limits_step_and_reasons_are_given(self) -> None:
+        topology = EXAMPLES / "topology"
+        self.open(topology, "--cluster", topology / "cluster.json", "--workload", topology / "workload.json")
+        self.all('.cell[title^="root.training:"]')[0].click()
+        self.assertIn("guarantee (dashed) is 56 GiB, then 48.2 GiB from", self.text(".usage"))
+        self.assertIn("GANG_DOES_NOT_FIT", self.text("#waiting"))
+
+    def test_amounts_without_a_cluster(self) -> None:
+        self.open(EXAMPLES / "absolute-gpus")
+        self.assertEqual((self.widths("root.default"), self.widths("root.ml.training")), ([0.25], [0.5]))
+        keys = {
+            "legacy-queue-mode.enabled": "false",
+            "root.queues": "a,b",
+            "root.a.capacity": "[memory=8192,vcores=8]",
+            "root.b.capacity": "1w",
+        }
+        self.open(self.write("c.xml", keys))
+        self.assertEqual((self.widths("root.a"), self.widths("root.b")), ([0.5], [0.5]))
 
     def test_a_rejected_file_shows_its_faults_beside_their_lines(self) -> None:
         self.open(self.write("c.xml", {"root.queues": "a", "root.a.capacity": "100%"}), status=1)
