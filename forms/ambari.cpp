@@ -73,12 +73,27 @@ class AmbariReader {
                                               "if it does, give them alone, with this file as --base"));
   }
 
+  /// The section may hold its keys as key=value lines in one string, under its own name.
+  void unpack_lines(PropertyFile& layer) const {
+    const auto packed = std::ranges::find(layer.entries, kSchedulerSection, &PropertyEntry::key);
+    if (packed == layer.entries.end()) return;
+    const PropertyEntry text = *packed;
+    layer.entries.erase(packed);
+    // As one line, so that every key and fault is placed on the string's.
+    const std::string lines =
+        std::string(text.line - 1, '\n') + replace_all(text.value.value_or(""), "\n", "\r") + "\n";
+    if (const std::optional<Settings> read = read_key_values(lines, file_)) {
+      for (const PropertyEntry& entry : read->scheduler.entries) add_entry(layer, file_, entry);
+    }
+  }
+
   void add_section(std::string_view name, const JsonValue& section, Sections& sections) const {
     Sections one;
     PropertyFile& layer = one[name];
     const std::optional<JsonValue> attributes = section.optional("properties_attributes");
     const std::optional<JsonValue> properties = section.optional("properties");
     if (properties || !attributes) add_members(layer, file_, properties.value_or(section));
+    if (name == kSchedulerSection) unpack_lines(layer);
     if (const std::optional<JsonValue> finals =
             attributes ? field_in_any_case(*attributes, "final") : std::nullopt) {
       for (PropertyEntry& entry : layer.entries)

@@ -48,17 +48,19 @@ PropertyEntry read_line(std::string_view line, const SourceLocation& where) {
 }  // namespace
 
 std::optional<Settings> read_key_values(std::string_view text, const std::string& file) {
-  const std::vector<std::string_view> lines = lines_of(text);
-  if (std::ranges::none_of(lines, sets_scheduler_key)) return std::nullopt;
-  Settings settings{.form = "Ambari's key=value lines"};
-  SourceLocation where{file};
-  for (const std::string_view line : lines) {
-    ++where.line;
+  std::vector<std::pair<std::string_view, int>> lines;
+  int number = 0;
+  for (const std::string_view line : lines_of(text)) {
+    ++number;
     // Pasting can mix the kinds of line end.
     for (const std::string_view part : split(line, '\r')) {
-      if (!is_blank_or_comment(part)) add_entry(settings.scheduler, file, read_line(part, where));
+      if (!is_blank_or_comment(part)) lines.emplace_back(part, number);
     }
   }
+  if (std::ranges::none_of(lines, [](const auto& line) { return sets_scheduler_key(line.first); }))
+    return std::nullopt;
+  Settings settings{.form = "Ambari's key=value lines"};
+  for (const auto& [line, at] : lines) add_entry(settings.scheduler, file, read_line(line, {file, at}));
   return settings;
 }
 

@@ -16,7 +16,9 @@ std::map<std::string_view, std::optional<std::string>> scheduling_keys(const Sec
   std::map<std::string_view, std::optional<std::string>> keys;
   for (const auto& [name, layer] : sections) {
     for (const PropertyEntry& entry : layer.entries) {
-      if (concerns_scheduling(entry.key)) keys[entry.key] = entry.value;
+      // Hosts of different sizes differ in their NodeManagers' keys.
+      if (concerns_scheduling(entry.key) && !entry.key.starts_with("yarn.nodemanager."))
+        keys[entry.key] = entry.value;
     }
   }
   return keys;

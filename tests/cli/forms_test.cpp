@@ -138,23 +138,25 @@ std::string as_object(const Keys& keys) { return "{" + each_key(keys, R"("KEY": 
 
 TEST(Forms, EmrsMasterOverridesTheClusterKeyByKey) {
   const std::string expected = figures_of(scheduler_xml(with(kTwoQueues, shares("30", "70"))));
-  for (const char* groups :
-       {R"("InstanceGroups": [{"InstanceGroupType": "CORE", "Configurations": OTHER},
+  for (
+      const char* groups :
+      {R"("InstanceGroups": [{"InstanceGroupType": "CORE", "Configurations": OTHER},
                               {"InstanceGroupType": "MASTER", "Configurations": WANTED}])",
-        R"("InstanceGroups": [{"InstanceGroupType": "MASTER", "Configurations": OTHER, "ConfigurationsVersion": 2,
+       R"("InstanceGroups": [{"InstanceGroupType": "MASTER", "Configurations": OTHER, "ConfigurationsVersion": 2,
             "LastSuccessfullyAppliedConfigurations": WANTED, "LastSuccessfullyAppliedConfigurationsVersion": 1}])",
-        R"("InstanceGroups": [{"InstanceGroupType": "MASTER", "Configurations": WANTED, "ConfigurationsVersion": 0,
+       R"("InstanceGroups": [{"InstanceGroupType": "MASTER", "Configurations": WANTED, "ConfigurationsVersion": 0,
             "LastSuccessfullyAppliedConfigurations": [], "LastSuccessfullyAppliedConfigurationsVersion": 0}])",
-        R"("InstanceFleets": [{"InstanceFleetType": "TASK", "InstanceTypeSpecifications": [{"Configurations": OTHER}]},
+       R"("InstanceFleets": [{"InstanceFleetType": "TASK", "InstanceTypeSpecifications": [{"Configurations": OTHER}]},
             {"InstanceFleetType": "MASTER",
              "InstanceTypeSpecifications": [{"Configurations": WANTED}, {"Configurations": WANTED}]}])",
-        R"("Instances": {"MasterInstanceGroup": {"Configurations": WANTED},
+       R"("Instances": {"MasterInstanceGroup": {"Configurations": WANTED},
                          "CoreInstanceGroup": {"Configurations": OTHER}})"}) {
     const std::string cluster = std::string(R"({"Cluster": {"Configurations": LAUNCH, )") + groups + "}}";
     EXPECT_EQ(figures_of(filled(cluster, as_emr)), expected) << groups;
   }
-  EXPECT_THAT(run({"check", "-"}, filled(R"([{"Configurations": WANTED}, {"Configurations": OTHER}])", as_emr)).err,
-              HasSubstr("a second, different list"));
+  EXPECT_THAT(
+      run({"check", "-"}, filled(R"([{"Configurations": WANTED}, {"Configurations": OTHER}])", as_emr)).err,
+      HasSubstr("a second, different list"));
 }
 
 TEST(Forms, ABlueprintIsReadWholeWithTheResourceManagersHostGroup) {
@@ -166,11 +168,13 @@ TEST(Forms, ABlueprintIsReadWholeWithTheResourceManagersHostGroup) {
     "host_groups": [
       {"components": [{"name": "NODEMANAGER"}], "configurations": [{"capacity-scheduler": OTHER}]},
       {"components": [{"name": "RESOURCEMANAGER"}],
-       "configurations": [{"capacity-scheduler": {"properties": WANTED}}]}]})", as_object);
+       "configurations": [{"capacity-scheduler": {"properties": WANTED}}]}]})",
+                                       as_object);
   const ScratchFolder folder;
   folder.write("capacity-scheduler.xml", scheduler_xml(with(kTwoQueues, shares("30", "70"))));
   folder.write("yarn-site.xml", site_xml({{"yarn.scheduler.maximum-allocation-mb", "65536"}}));
-  const std::string shown = run({"show", folder.path(), "--nodes", "7x100Gi/30", "--acls", "--format", "json"}).out;
+  const std::string shown =
+      run({"show", folder.path(), "--nodes", "7x100Gi/30", "--acls", "--format", "json"}).out;
   for (const std::string& text : {blueprint, replace_all(blueprint, "\n", "")}) {
     EXPECT_THAT(shown, testing::AllOf(HasSubstr(figures_of(text)), HasSubstr("65536")));
     EXPECT_THAT(run({"export", "-"}, text).out, HasSubstr("<value>70</value>"));
@@ -180,11 +184,18 @@ TEST(Forms, ABlueprintIsReadWholeWithTheResourceManagersHostGroup) {
               HasSubstr("a second host group with a ResourceManager"));
 }
 
+TEST(Forms, AmbarisSectionMayHoldItsLinesInOneString) {
+  const std::string lines = each_key(kTwoQueues, "KEY=VALUE", "\\n");
+  EXPECT_EQ(figures_of(R"({"capacity-scheduler": {"properties": {"capacity-scheduler": ")" + lines + "\"}}}"),
+            figures_of(scheduler_xml(kTwoQueues)));
+}
+
 TEST(Forms, OfAmbarisVersionsTheCurrentIsRead) {
   const std::string reply = filled(R"({"items": [
       {"is_current": false, "configurations": [{"type": "capacity-scheduler", "properties": OTHER}]},
       {"is_current": true, "group_name": "Default",
-       "configurations": [{"type": "capacity-scheduler", "properties": LAUNCH}]}]})", as_object);
+       "configurations": [{"type": "capacity-scheduler", "properties": LAUNCH}]}]})",
+                                   as_object);
   EXPECT_EQ(figures_of(reply), figures_of(scheduler_xml(kTwoQueues)));
   EXPECT_THAT(run({"check", "-"}, replace_all(reply, "false", "true")).err, HasSubstr("a second, different"));
 }
