@@ -108,8 +108,7 @@ Properties::~Properties() = default;
 const Property& Properties::set(Property property) {
   if (property.key.size() > limits::kKeyBytes) {
     throw InputError(code::kLimitExceeded, {std::string(property.file), property.line},
-                     fmt::format("the key {} is longer than the limit of {} bytes", quote(property.key),
-                                 limits::kKeyBytes));
+                     fmt::format("a key here is longer than the limit of {} bytes", limits::kKeyBytes));
   }
   auto file = state_->files.find(property.file);
   if (file == state_->files.end()) file = state_->files.emplace(property.file).first;

@@ -81,7 +81,19 @@ class FileWalker {
     if (!has_name_ || (!include_missing_ && fallback_seen_)) return;
     // A <property> around this one repeats it, unless it goes on to another value.
     if (!std::exchange(entry_is_new_, false)) return;
-    reading_.result.entries.push_back(entry_);
+    cut_swallowed_markup(reading_.result.entries.emplace_back(entry_));
+  }
+
+  /// A CDATA section that lacks its end runs on to that of a later one, and takes in the properties between,
+  /// secrets included. The value is as meaningless without them.
+  void cut_swallowed_markup(PropertyEntry& entry) {
+    constexpr std::string_view kEnd = "</value>";
+    const std::size_t end = entry.value ? entry.value->find(kEnd) : std::string::npos;
+    if (!entry.value || end == std::string::npos) return;
+    entry.value->replace(end + kEnd.size(), std::string::npos, kMask);
+    report(Severity::kWarning, code::kPropertyDropped, {file_, entry.line, entry.key},
+           "this value runs on past its </value>, so Hadoop takes the properties after it for its text",
+           "end its <![CDATA[ with ]]>");
   }
 
   void visit_children(const XMLElement& element) {

@@ -67,7 +67,7 @@ class XmlRedactor {
   void add_text(std::string_view text) {
     if (field_ == "value" || field_ == "description") held_.texts.push_back(text);
     const std::string_view word = trim(text);
-    if (word.empty()) return;
+    if (word.empty() || word == "]>") return;  // the end of a DOCTYPE
     in_text_ = true;
     if (field_ == "final" && (word == "true" || word == "false")) redaction_.show(word);
     if (field_ != "name") return;
@@ -107,7 +107,6 @@ class XmlRedactor {
 
   void take_declaration() {
     redaction_.show(take(rest_.starts_with("<!ENTITY") ? 8 : 9));
-    in_text_ = true;
     while (!rest_.empty()) {
       take(rest_.find_first_of("\"'[>"));
       const std::string_view mark = take(1);
