@@ -12,6 +12,7 @@
 #include "cli/verdict.hpp"
 #include "config/key_reader.hpp"
 #include "config/references.hpp"
+#include "config/used_keys.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
@@ -132,8 +133,9 @@ void print_edits(const std::vector<edit::Edit>& edits, const Configuration& befo
   for (const char* heading : {"KEY", "BEFORE", "AFTER"}) table.add_column(heading, Table::Align::kLeft);
   for (const edit::Edit& edit : edits) {
     const Property* old = before.properties.find(edit.key);
-    table.add_row({std::string(short_key(edit.key)), old != nullptr ? old->value : "unset",
-                   edit.value.value_or("unset")});
+    table.add_row({std::string(short_key(edit.key)),
+                   std::string(old != nullptr ? shown_value(edit.key, old->value) : "unset"),
+                   std::string(edit.value ? shown_value(edit.key, *edit.value) : "unset")});
   }
   table.print();
   print_line();
@@ -145,7 +147,7 @@ void write_edits(const Context& after, const std::vector<edit::Edit>& edits, boo
   begin_result(json, options.version(), after.diagnostics);
   json.field("written", written).key("edits").begin_object();
   for (const edit::Edit& edit : edits)
-    edit.value ? json.field(edit.key, *edit.value) : json.key(edit.key).null();
+    edit.value ? json.field(edit.key, shown_value(edit.key, *edit.value)) : json.key(edit.key).null();
   json.end_object().end_object();
 }
 

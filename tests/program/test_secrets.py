@@ -157,7 +157,8 @@ class UsefulMessages(SecretsTest):
 
     def test_other_programs_keys_are_not_linted(self) -> None:
         body = "<property name='fs.a' value='1' final='true'/><property name='fs.a' value='2'/>"
-        body += "<property><name>fs.b</name><vaule>1</vaule></property><property><Name>fs.c</Name><value>1</value></property>"
+        body += "<property><name>fs.b</name><vaule>1</vaule></property>"
+        body += "<property><Name>fs.c</Name><value>1</value></property>"
         self.assertNotIn("yarn-site.xml:", self.check_site(body))
         self.assertIn("FINAL_OVERRIDDEN", self.check_site(body + "<property name='yarn.admin.acl' value='${fs.a}'/>"))
 
