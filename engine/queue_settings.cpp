@@ -192,7 +192,7 @@ QueueDefaults QueueDefaults::read(const KeyReader& scheduler) {
           scheduler.real(Key::kDefaultUserLimitFactor),
           scheduler.integer(Key::kDefaultMaxParallelApps),
           read_all_labels(scheduler),
-          scheduler,
+          scheduler.node(),
           scheduler.value(Key::kDefaultMultiNodePolicy)};
 }
 
@@ -211,7 +211,8 @@ void read_queue_settings(const QueueReading& reading) {
   queue.max_parallel_apps =
       keys.untrimmed_integer(keys.value(Key::kMaxParallelApps), reading.defaults.max_parallel_apps);
   const Value node_order = keys.value(Key::kMultiNodePolicy);
-  check_node_order(reading.defaults.scheduler, node_order ? node_order : reading.defaults.node_order);
+  check_node_order(keys.for_queue(reading.defaults.scheduler, ""),
+                   node_order ? node_order : reading.defaults.node_order);
   if (queue.takes_applications() || queue.kind == QueueKind::kPlan) read_user_limits(reading);
   if (queue.kind == QueueKind::kReservation) inherit_from_plan(reading);
   if (queue.takes_applications()) {

@@ -16,7 +16,7 @@ struct QueueDefaults {
   float user_limit_factor;
   int max_parallel_apps;
   std::vector<std::string> labels;  ///< the root's: from 3.4, every label that a key names; sorted, "" first
-  KeyReader scheduler;
+  KeyNode scheduler;
   Value node_order;
 
   /// `scheduler` stands at yarn.scheduler.capacity.
