@@ -7,6 +7,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "diff/gates.hpp"
+#include "edit/carried_keys.hpp"
 #include "edit/mutation.hpp"
 #include "engine/refresh/codes.hpp"
 
@@ -54,8 +55,14 @@ int run_diff(const Options& options, const DiffOptions& diff) {
   if (mutates)
     std::erase_if(result.diagnostics,
                   [](const Diagnostic& found) { return found.code == code::kMutableStore; });
-  if (!diff.max_loss.empty() && result.after)
-    append(result.diagnostics, diff::excessive_losses(result.changes, most_loss, result.after->tree));
+  if (!diff.max_loss.empty() && result.after) {
+    append(result.diagnostics,
+           diff::excessive_losses(result.changes, most_loss, {result.before.tree, result.before.figures()},
+                                  {result.after->tree, result.after->figures()}));
+  }
+  if (mutates && result.after)
+    append(result.diagnostics,
+           edit::left_out_of_mutation(*result.before.tree.configuration, *result.new_files));
   settle(result.diagnostics, options);
   const bool loses = std::ranges::count(result.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) > 0;
   const int status = loses ? kExitRejected : exit_status(result.diagnostics, options);

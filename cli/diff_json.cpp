@@ -26,6 +26,7 @@ void write_change(JsonWriter& json, const diff::Change& change) {
   if (change.label) json.field("label", *change.label);
   if (!change.subject.empty()) json.field("subject", change.subject);
   json.field("before", change.before).field("after", change.after);
+  if (!change.remark.empty()) json.field("remark", change.remark);
   if (!change.movements.empty()) {
     json.key("resources").begin_object();
     for (const diff::Movement& movement : change.movements) {
@@ -66,6 +67,8 @@ void write_diff_json(const DiffResult& result, const Options& options) {
   for (const diff::Step& step : result.rollout.steps) write_step(json, step);
   json.end_array().key("changes").begin_array();
   for (const diff::Change& change : result.changes) write_change(json, change);
+  json.end_array().key("notCompared").begin_array();
+  for (const std::string& key : result.not_compared) json.value(key);
   json.end_array();
   const Context& standing = result.after && !has_errors(result.diagnostics) ? *result.after : result.before;
   if (standing.resolution) write_queues(json, standing.tree, *standing.resolution);

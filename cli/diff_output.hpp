@@ -20,7 +20,7 @@ void print_diff_verdict(const DiffResult& result, const Options& options, std::F
 [[nodiscard]] std::string diff_verdict_line(const DiffResult& result, const Options& options);
 [[nodiscard]] std::string_view heading_of(const diff::Change& change);
 [[nodiscard]] std::string subject_of(const diff::Change& change);
-/// That of the resource that moves most, among those that the calculator counts.
+/// That of the resource that moves most, among those that the calculator counts; then the remark.
 [[nodiscard]] std::string relative_change(const diff::Change& change);
 
 }  // namespace capsched::cli

@@ -102,16 +102,17 @@ std::string relative_change(const Change& change) {
     const double relative = movement.counted ? movement.relative().value_or(0) : 0;
     if (std::abs(relative) > std::abs(largest)) largest = relative;
   }
-  if (largest == 0) return "";
-  if (std::abs(largest) < 0.0005) return largest < 0 ? "slightly less" : "slightly more";
-  return fmt::format("{}{}%", largest > 0 ? "+" : "", decimal(largest * 100, 1));
+  if (largest == 0) return change.remark;
+  const std::string remark = change.remark.empty() ? "" : "; " + change.remark;
+  if (std::abs(largest) < 0.0005) return (largest < 0 ? "slightly less" : "slightly more") + remark;
+  return fmt::format("{}{}%{}", largest > 0 ? "+" : "", decimal(largest * 100, 1), remark);
 }
 
 std::string diff_verdict_line(const DiffResult& result, const Options& options) {
-  const std::string changes = !result.after ? ""
-                              : result.changes.empty()
-                                  ? "no changes; "
-                                  : count_of(std::ssize(result.changes), "change") + "; ";
+  std::string changes = result.changes.empty() ? "" : count_of(std::ssize(result.changes), "change") + "; ";
+  if (!result.not_compared.empty())
+    changes += count_of(std::ssize(result.not_compared), "key") + " not compared; ";
+  if (changes.empty() && result.after) changes = "no changes; ";
   return fmt::format("{}{}; {}{}.", proviso(result.diagnostics), verdict_of(result, options), changes,
                      count_diagnostics(result.diagnostics, options));
 }

@@ -1,10 +1,11 @@
-// Changes of who may use each queue, and of the rules that place submissions.
+// Changes of who may use each queue and label, and of the rules that place submissions.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <iterator>
 #include <unordered_map>
 
+#include "config/gaps.hpp"
 #include "diff/changes.hpp"
 #include "engine/placement/access.hpp"
 #include "engine/refresh/hierarchy.hpp"
@@ -14,30 +15,46 @@ namespace {
 
 constexpr double kEveryone = 1e9;
 
-bool same_people(const Acl& a, const Acl& b) {
-  return a.everyone == b.everyone && (a.everyone || (a.users == b.users && a.groups == b.groups));
-}
-
 double breadth(const Acl& acl) {
   return acl.everyone ? kEveryone : static_cast<double>(acl.users.size() + acl.groups.size());
 }
 
+bool takes_submissions(const Queue& queue) { return queue.children.empty() || queue.creates_queues; }
+
+/// A queue that is new, or that takes submissions for the first time, has its lists told whatever they are.
 void compare_acls(const QueueTree& before, const QueueTree& after, std::vector<Change>& changes) {
+  const bool enforced = after.placement.acls_enabled || lacks_site(*after.configuration);
   for (const Queue& now : after.queues) {
-    if (now.shadowed || counterpart(before, now) == nullptr) continue;
+    if (now.shadowed) continue;
+    const Queue* was = counterpart(before, now);
     for (const Right right : {Right::kSubmit, Right::kAdminister}) {
-      if (right == Right::kSubmit && !now.children.empty() && !now.creates_queues) continue;
-      const Acl from = effective_acl(before, before.by_path.at(now.path), right);
+      if (right == Right::kSubmit && !takes_submissions(now)) continue;
+      const bool had_it = was != nullptr && (right == Right::kAdminister || takes_submissions(*was));
+      const Acl from = had_it ? effective_acl(before, before.by_path.at(now.path), right) : Acl{};
       const Acl to = effective_acl(after, after.by_path.at(now.path), right);
-      if (same_people(from, to)) continue;
-      changes.push_back({.kind = ChangeKind::kAcl,
-                         .queue = now.path,
-                         .subject = fmt::format("{}{}", right == Right::kSubmit ? "submit" : "administer",
-                                                after.placement.acls_enabled ? "" : " (not enforced)"),
-                         .before = from.describe(),
-                         .after = to.describe(),
-                         .size = breadth(to) - breadth(from)});
+      if (had_it && same_people(from, to)) continue;
+      changes.push_back(
+          {.kind = ChangeKind::kAcl,
+           .queue = now.path,
+           .subject = fmt::format("{}{}", right == Right::kSubmit ? "submit" : "administer",
+                                  enforced ? "" : " (not enforced)"),
+           .before = had_it ? from.describe() : std::string(was != nullptr ? "parent" : kNoQueue),
+           .after = to.describe(),
+           .size = breadth(to) - breadth(from)});
     }
+  }
+}
+
+void compare_exclusivity(const Cluster& before, const Cluster& after, std::vector<Change>& changes) {
+  const auto words = [](bool exclusive) { return exclusive ? "exclusive" : "non-exclusive"; };
+  for (const Label& now : after.labels) {
+    const std::optional<LabelId> was = before.find_label(now.name);
+    if (!was || before.labels[index_of(*was)].exclusive == now.exclusive) continue;
+    changes.push_back({.kind = ChangeKind::kLabelAccess,
+                       .subject = "label " + now.name,
+                       .before = words(!now.exclusive),
+                       .after = words(now.exclusive),
+                       .size = kOfAllQueues});
   }
 }
 
@@ -92,11 +109,17 @@ void compare_short_names(const QueueTree& before, const QueueTree& after, std::v
 
 }  // namespace
 
-std::vector<Change> access_changes(const QueueTree& before, const QueueTree& after) {
+bool same_people(const Acl& a, const Acl& b) {
+  return a.everyone == b.everyone && (a.everyone || (a.users == b.users && a.groups == b.groups));
+}
+
+std::vector<Change> access_changes(const Side& before, const Side& after) {
   std::vector<Change> changes;
-  compare_acls(before, after, changes);
-  compare_rules(before.placement.rules, after.placement.rules, changes);
-  compare_short_names(before, after, changes);
+  compare_acls(before.tree, after.tree, changes);
+  compare_rules(before.tree.placement.rules, after.tree.placement.rules, changes);
+  compare_short_names(before.tree, after.tree, changes);
+  if (before.cluster != nullptr && after.cluster != nullptr)
+    compare_exclusivity(*before.cluster, *after.cluster, changes);
   return changes;
 }
 

@@ -23,10 +23,12 @@ std::optional<double> Movement::relative() const {
 std::vector<Change> find_changes(const Side& before, const Side& after) {
   std::vector<Change> changes = figure_changes(before, after);
   std::ranges::move(setting_changes(before.tree, after.tree), std::back_inserter(changes));
-  std::ranges::move(access_changes(before.tree, after.tree), std::back_inserter(changes));
+  std::ranges::move(access_changes(before, after), std::back_inserter(changes));
+  const std::vector<KeyChange> keys = changed_keys(before, after);
+  std::ranges::move(untold_changes(before, after, keys, changes), std::back_inserter(changes));
 
   std::unordered_set<std::string> edited;
-  for (const KeyChange& key : changed_keys(before.tree, after.tree)) edited.insert(key.queue);
+  for (const KeyChange& key : keys) edited.insert(key.queue);
   for (Change& change : changes) {
     change.indirect = before.tree.by_path.contains(change.queue) &&
                       after.tree.by_path.contains(change.queue) && !edited.contains(change.queue);

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "config/keys.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
 #include "engine/shares.hpp"
@@ -67,7 +69,15 @@ struct Change {
   std::vector<Movement> movements;  ///< of the resources whose figures differ
   double size = 0;                  ///< how much moves, comparable within one kind; negative for a loss
   bool indirect = false;            ///< the queue's own keys are the same on both sides
+  std::string remark;               ///< when or for whom it holds, if not at once and for all
 };
+
+/// In place of a value, on the side where the queue does not exist.
+inline constexpr std::string_view kNoQueue = "no queue";
+
+/// The sizes of settings. Those of a new queue have none, and so come last.
+inline constexpr double kOfAllQueues = 2;
+inline constexpr double kOfOneQueue = 1;
 
 /// By kind, and within one the largest first.
 [[nodiscard]] std::vector<Change> find_changes(const Side& before, const Side& after);
@@ -75,6 +85,10 @@ struct Change {
 // The parts of that, in files of their own.
 [[nodiscard]] std::vector<Change> figure_changes(const Side& before, const Side& after);
 [[nodiscard]] std::vector<Change> setting_changes(const QueueTree& before, const QueueTree& after);
-[[nodiscard]] std::vector<Change> access_changes(const QueueTree& before, const QueueTree& after);
+[[nodiscard]] std::vector<Change> access_changes(const Side& before, const Side& after);
+
+/// Whether setting_changes() compares what a queue's key comes to, so that its text does not matter.
+[[nodiscard]] bool is_compared_in_force(Key key);
+[[nodiscard]] bool same_people(const Acl& a, const Acl& b);
 
 }  // namespace capsched::diff

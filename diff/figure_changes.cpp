@@ -36,23 +36,65 @@ struct Cell {
   [[nodiscard]] Figure figure(ChangeKind kind, const std::string& resource) const {
     const std::optional<std::size_t> type = side.tree.settings.types.find(resource);
     if (!queue || !label || !type) return {};
-    const Partition& partition = side.figures.at(*queue, *label);
-    const Shares* shares = side.shares;
-    const Figure min{shares != nullptr ? shares->min_basis(*queue, *label, *type) : Basis::kAmount,
-                     partition.min[*type]};
-    const Figure max{shares != nullptr ? shares->max_basis(*queue, *label, *type) : Basis::kAmount,
-                     partition.max[*type]};
-    if (kind == ChangeKind::kGuarantee) return min;
-    if (kind == ChangeKind::kMaximum) return max;
-    if (kind == ChangeKind::kUserLimit) return user_limit(min, max, side.tree[*queue].user_limit_factor);
-    return {*label == kNoLabel ? max.basis : min.basis, partition.master_limit[*type]};
+    if (kind == ChangeKind::kGuarantee) return min(*queue, *label, *type);
+    if (kind == ChangeKind::kMaximum) return max(*queue, *label, *type);
+    if (!side.tree[*queue].is_leaf()) return {};
+    if (kind == ChangeKind::kUserLimit) return user_limit(*queue, *label, *type);
+    return {(*label == kNoLabel ? max(*queue, *label, *type) : min(*queue, *label, *type)).basis,
+            side.figures.at(*queue, *label).master_limit[*type]};
   }
 
-  /// The most that one user can hold.
-  static Figure user_limit(const Figure& min, const Figure& max, float factor) {
-    const double limit = std::max(0.0, static_cast<double>(min.value) * factor);
-    if (factor == -1 || !(limit < static_cast<double>(max.value))) return max;
-    return {min.basis, static_cast<Amount>(limit)};
+  /// The leaf at or below the queue in which one user can hold most memory; the queue itself if it has none.
+  [[nodiscard]] Cell roomiest_leaf() const {
+    if (!queue) return *this;
+    std::optional<QueueId> best;
+    Amount most = -1;
+    for (const QueueId child : side.tree[*queue].children) {
+      const Cell leaf = Cell{side, child, label}.roomiest_leaf();
+      const Amount reach = leaf.figure(ChangeKind::kUserLimit, side.tree.settings.types[kMemory].name).value;
+      if (!leaf.is_leaf() || reach <= most) continue;
+      best = leaf.queue;
+      most = reach;
+    }
+    return {side, best ? best : queue, label};
+  }
+
+  [[nodiscard]] bool is_leaf() const { return queue && side.tree[*queue].is_leaf(); }
+  [[nodiscard]] std::string path() const { return queue ? side.tree[*queue].path : ""; }
+  [[nodiscard]] bool is_lent() const {
+    return side.cluster != nullptr && label && label != kNoLabel &&
+           !side.cluster->labels[index_of(*label)].exclusive;
+  }
+
+ private:
+  [[nodiscard]] Figure min(QueueId id, LabelId on, std::size_t type) const {
+    return {side.shares != nullptr ? side.shares->min_basis(id, on, type) : Basis::kAmount,
+            side.figures.at(id, on).min[type]};
+  }
+  [[nodiscard]] Figure max(QueueId id, LabelId on, std::size_t type) const {
+    return {side.shares != nullptr ? side.shares->max_basis(id, on, type) : Basis::kAmount,
+            side.figures.at(id, on).max[type]};
+  }
+
+  /// The most that one user can hold. The factor applies to at least one container; from 3.4, a leaf
+  /// without any guarantee leaves its users the maximum.
+  [[nodiscard]] Figure user_limit(QueueId id, LabelId on, std::size_t type) const {
+    const QueueTree& tree = side.tree;
+    if (!tree[id].can_access(side.figures.labels[index_of(on)].name)) return {};
+    Figure most = max(id, on, type);
+    for (QueueId above = id; above != kRootQueue;) {
+      above = tree[above].parent;
+      if (max(above, on, type).value < most.value) most = max(above, on, type);
+    }
+    const Resources& guarantee = side.figures.at(id, on).min;
+    const float factor = tree[id].user_limit_factor;
+    if (tree.settings.version != HadoopVersion::k33 && (factor == -1 || guarantee.is_zero())) return most;
+    const Resources& smallest = tree.settings.min_allocation;
+    const Figure base = fits_in(guarantee, smallest, tree.settings.calculator)
+                            ? Figure{Basis::kAmount, smallest[type]}
+                            : min(id, on, type);
+    const double limit = std::max(0.0, static_cast<double>(base.value) * factor);
+    return limit < static_cast<double>(most.value) ? Figure{base.basis, static_cast<Amount>(limit)} : most;
   }
 };
 
@@ -112,24 +154,32 @@ class FigureComparer {
     return type ? static_cast<double>(cluster_total(side.figures.labels)[*type]) : 0;
   }
 
-  /// Of a queue that comes or goes, only the guarantee is told.
+  /// Of a queue that goes, only the guarantee is told.
   void compare_queue(const std::string& path) {
     const std::optional<QueueId> was = queue_in(before_, path);
     const std::optional<QueueId> now = queue_in(after_, path);
-    const bool leaves = was && now && before_.tree[*was].is_leaf() && after_.tree[*now].is_leaf();
     for (const SharedLabel& label : labels_) {
       const Cell from{before_, was, label.before};
       const Cell to{after_, now, label.after};
-      const auto compare = [&](ChangeKind kind) {
-        compare_cells({.kind = kind, .queue = path, .label = label.name}, from, to);
+      const auto row = [&](ChangeKind kind) {
+        return Change{.kind = kind, .queue = path, .label = label.name};
       };
-      compare(ChangeKind::kGuarantee);
-      if (was && now && now != kRootQueue) compare(ChangeKind::kMaximum);
-      if (!leaves) continue;
-      compare(ChangeKind::kUserLimit);
-      compare(ChangeKind::kMasterLimit);
+      compare_cells(row(ChangeKind::kGuarantee), from, to);
+      if (!now) continue;
+      if (now != kRootQueue) compare_cells(row(ChangeKind::kMaximum), from, to);
+      if (to.is_leaf()) compare_cells(row(ChangeKind::kMasterLimit), from, to);
+      if (to.is_leaf() || from.is_leaf()) compare_user_limits(row(ChangeKind::kUserLimit), from, to);
     }
-    if (leaves) compare_counts(*was, *now);
+    if (now && after_.tree[*now].is_leaf()) compare_counts(was, *now);
+  }
+
+  /// Where a leaf is split, or leaves are merged, the best of the several stands against the one.
+  void compare_user_limits(Change change, const Cell& from, const Cell& to) {
+    const Cell old_leaf = from.roomiest_leaf();
+    const Cell new_leaf = to.roomiest_leaf();
+    if (!to.is_leaf() && new_leaf.is_leaf()) change.subject = "at best, in " + new_leaf.path();
+    if (!from.is_leaf() && old_leaf.is_leaf()) change.subject = "at best, once in " + old_leaf.path();
+    compare_cells(std::move(change), old_leaf, new_leaf);
   }
 
   void compare_cells(Change change, const Cell& from, const Cell& to) {
@@ -148,8 +198,15 @@ class FigureComparer {
       moved.push_back(type);
     }
     if (moved.empty()) return;
-    change.before = from.queue ? describe(change.movements, moved, &Movement::before) : "no queue";
-    change.after = to.queue ? describe(change.movements, moved, &Movement::after) : "no queue";
+    const auto words = [&](const Cell& cell, Figure Movement::*side) {
+      if (!cell.queue) return std::string(kNoQueue);
+      return is_limit && !cell.is_leaf() ? "set by each leaf" : describe(change.movements, moved, side);
+    };
+    change.before = words(from, &Movement::before);
+    change.after = words(to, &Movement::after);
+    if (is_limit && !to.is_leaf()) change.movements.clear();  // its leaves are still to be made
+    if (to.is_lent() && (change.kind == ChangeKind::kMaximum || change.kind == ChangeKind::kUserLimit))
+      change.remark = "borrowing ignores it";
     changes_.push_back(std::move(change));
   }
 
@@ -182,24 +239,26 @@ class FigureComparer {
            side.shares->min_basis(leaf, kNoLabel, kMemory) == Basis::kShare;
   }
 
-  void compare_counts(QueueId was, QueueId now) {
-    if (!count_is_known(before_, was) || !count_is_known(after_, now)) return;
-    const ApplicationCounts& from = before_.figures.max_applications[index_of(was)];
-    const ApplicationCounts& to = after_.figures.max_applications[index_of(now)];
-    if (from.per_queue == to.per_queue && from.per_user == to.per_user) return;
-    const auto words = [](const ApplicationCounts& counts) {
-      if (counts.per_queue <= 0) return std::string("none");
-      return with_commas(counts.per_queue) +
-             (counts.per_user == counts.per_queue
-                  ? ""
-                  : fmt::format(" ({} a user)", with_commas(counts.per_user)));
-    };
-    if (words(from) == words(to)) return;
-    changes_.push_back({.kind = ChangeKind::kApplications,
-                        .queue = after_.tree[now].path,
-                        .before = words(from),
-                        .after = words(to),
-                        .size = static_cast<double>(to.per_queue) - from.per_queue});
+  static std::string describe_counts(const Side& side, std::optional<QueueId> queue) {
+    if (!queue) return std::string(kNoQueue);
+    if (!side.tree[*queue].is_leaf()) return "set by each leaf";
+    if (!count_is_known(side, *queue)) return "?";
+    const ApplicationCounts& counts = side.figures.max_applications[index_of(*queue)];
+    if (counts.per_queue <= 0) return "none";
+    return with_commas(counts.per_queue) + (counts.per_user == counts.per_queue
+                                                ? ""
+                                                : fmt::format(" ({} a user)", with_commas(counts.per_user)));
+  }
+
+  void compare_counts(std::optional<QueueId> was, QueueId now) {
+    Change change{.kind = ChangeKind::kApplications,
+                  .queue = after_.tree[now].path,
+                  .before = describe_counts(before_, was),
+                  .after = describe_counts(after_, now)};
+    if (change.before == change.after) return;
+    change.size = static_cast<double>(after_.figures.max_applications[index_of(now)].per_queue) -
+                  (was ? before_.figures.max_applications[index_of(*was)].per_queue : 0);
+    changes_.push_back(std::move(change));
   }
 
   const Side& before_;

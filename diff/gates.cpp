@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -11,16 +12,38 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_checks.hpp"
+#include "engine/exact_shares.hpp"
 
 namespace capsched::diff {
 namespace {
 
-/// Hadoop's floats and its rounding down to whole MB must not tip a loss of exactly the limit over it.
-bool loses_more(const Movement& movement, double most) {
-  const auto before = static_cast<double>(movement.before.value);
-  const double slack = before * 1e-6 + (movement.resource == "memory-mb" ? 1 : 0);
-  return before - static_cast<double>(movement.after.value) > before * most + slack;
-}
+/// What doubles can add to a loss of exactly the limit.
+constexpr double kLossNoise = 1e-12;
+
+/// One side's guarantees before rounding. A unit of a scarce resource can be a large part of a guarantee, so
+/// no allowance on Hadoop's figures could tell rounding from a loss.
+class UnroundedGuarantees {
+ public:
+  explicit UnroundedGuarantees(const Side& side) : side_(side) {}
+
+  /// 0 if the queue, the label or the resource is missing.
+  double of(const std::string& path, const std::string& label, const std::string& resource) {
+    const LabelTotals& labels = side_.figures.labels;
+    const auto queue = side_.tree.by_path.find(path);
+    const auto position =
+        static_cast<std::size_t>(std::ranges::find(labels, label, &LabelTotal::name) - labels.begin());
+    const std::optional<std::size_t> type = side_.tree.settings.types.find(resource);
+    if (queue == side_.tree.by_path.end() || position >= side_.figures.cluster_labels || !type) return 0;
+    const auto [column, is_new] = columns_.try_emplace({position, *type});
+    if (is_new)
+      column->second = unrounded_minimums(side_.tree, side_.figures, id_at<LabelId>(position), *type);
+    return column->second[index_of(queue->second)];
+  }
+
+ private:
+  const Side& side_;
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<double>> columns_;  ///< by label and type
+};
 
 SourceLocation locate_capacity(const QueueTree& tree, const std::string& path, const std::string& label) {
   const auto found = tree.by_path.find(path);
@@ -43,7 +66,10 @@ double parse_loss(std::string_view text) {
   return *percent / 100;
 }
 
-Diagnostics excessive_losses(std::span<const Change> changes, double most, const QueueTree& after) {
+Diagnostics excessive_losses(std::span<const Change> changes, double most, const Side& before,
+                             const Side& after) {
+  UnroundedGuarantees old_guarantees(before);
+  UnroundedGuarantees new_guarantees(after);
   Diagnostics found;
   for (const Change& change : changes) {
     if (change.kind != ChangeKind::kGuarantee) continue;
@@ -57,15 +83,20 @@ Diagnostics excessive_losses(std::span<const Change> changes, double most, const
                                      change.queue, on_label(label)),
                          "add --cluster FILE or --nodes 40x256Gi/64");
       }
-      if (loses_more(movement, most)) worst = std::max(worst, -movement.relative().value_or(0));
+      if (movement.after.value >= movement.before.value) continue;
+      const double had = old_guarantees.of(change.queue, label, movement.resource);
+      const double has = new_guarantees.of(change.queue, label, movement.resource);
+      if (had > 0) worst = std::max(worst, 1 - has / had);
     }
-    if (worst == 0) continue;
-    found.push_back(
-        {Severity::kWarning, std::string(code::kGuaranteeLoss),
-         fmt::format("{} loses {}% of its guarantee{}, more than --max-loss {}%: from {} to {}", change.queue,
-                     decimal(worst * 100), on_label(label), decimal(most * 100), change.before, change.after),
-         fmt::format("if that is meant, add --ignore {}:{}", code::kGuaranteeLoss, change.queue),
-         locate_capacity(after, change.queue, label), change.queue, label, true});
+    if (worst <= most + kLossNoise) continue;
+    int decimals = 2;
+    while (decimals < 10 && decimal(worst * 100, decimals) == decimal(most * 100, decimals)) ++decimals;
+    found.push_back({Severity::kWarning, std::string(code::kGuaranteeLoss),
+                     fmt::format("{} loses {}% of its guarantee{}, more than --max-loss {}%: from {} to {}",
+                                 change.queue, decimal(worst * 100, decimals), on_label(label),
+                                 decimal(most * 100, 6), change.before, change.after),
+                     fmt::format("if that is meant, add --ignore {}:{}", code::kGuaranteeLoss, change.queue),
+                     locate_capacity(after.tree, change.queue, label), change.queue, label, true});
   }
   return found;
 }

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
@@ -19,5 +20,9 @@ struct ExactShare {
 /// Nothing where Hadoop's figure is exact, or was cut down rather than rounded.
 [[nodiscard]] std::optional<ExactShare> exact_share(const QueueTree& tree, const Resolution& resolution,
                                                     QueueId queue, LabelId label, std::size_t type);
+
+/// By QueueId. Where more than rounding sets Hadoop's figure apart from the exact one, it is Hadoop's.
+[[nodiscard]] std::vector<double> unrounded_minimums(const QueueTree& tree, const Resolution& resolution,
+                                                     LabelId label, std::size_t type);
 
 }  // namespace capsched

@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "config/gaps.hpp"
+#include "config/java_values.hpp"
 #include "config/key_reader.hpp"
+#include "config/used_keys.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "engine/installation.hpp"
@@ -40,12 +44,16 @@ std::vector<std::string> keys_kept_from_start(HadoopVersion version) {
 
 bool is_in_core_site(const Property& property) { return property.file.ends_with("core-site.xml"); }
 
-std::string value_in(const Configuration& configuration, const KeySpec& spec, HadoopVersion version) {
-  const Property* property = configuration.properties.find(full_key(spec));
-  if (property == nullptr && spec.id == Key::kAsynchronous && version < HadoopVersion::k35) return "false";
-  if (property == nullptr) return std::string(spec.fallback);
-  const std::string value(trim(expanded(configuration, *property)));
-  return spec.type == KeyType::kBoolean ? to_lower(value) : value;
+/// The keys that a row of the table stands for, in either of two configurations.
+std::set<std::string> keys_of(const KeySpec& spec, const Configuration& one, const Configuration& other) {
+  if (spec.id != Key::kResourceMinAllocation) return {full_key(spec)};
+  std::set<std::string> keys;
+  for (const Configuration* files : {&one, &other}) {
+    for (const Property* property : files->properties.root().at(name_of(Key::kResourceTypes)).all()) {
+      if (property->key.ends_with(spec.name.substr(spec.name.rfind('.')))) keys.insert(property->key);
+    }
+  }
+  return keys;
 }
 
 /// Where the new files set a key, or else where the running ones did.
@@ -70,14 +78,20 @@ Diagnostics check_start_keys(const QueueTree& running, const Configuration& file
   for (const KeySpec& spec : all_keys()) {
     if (!is_fixed_at_start(spec) || spec.id == Key::kResourceTypes || spec.since > running.settings.version)
       continue;
-    const std::string key = full_key(spec);
-    const std::string was = value_in(*running.configuration, spec, running.settings.version);
-    const std::string now = value_in(files, spec, running.settings.version);
-    if (was == now) continue;
-    found.push_back({Severity::kWarning, std::string(code::kReadAtStart),
-                     fmt::format("{} is read only at start: a refresh leaves it at {}, not {}", spec.name,
-                                 quote(was), quote(now)),
-                     remedy_for(spec.id), locate_change(*running.configuration, files, key)});
+    const Configuration& old_files = *running.configuration;
+    for (const std::string& key : keys_of(spec, old_files, files)) {
+      const bool unknown =
+          spec.scope == KeyScope::kSite ? lacks_site(old_files) : lacks_scheduler_keys(old_files);
+      if (unknown && old_files.properties.find(key) == nullptr) continue;
+      const std::string was = value_as_read(old_files, key, spec, running.settings.version);
+      const std::string now = value_as_read(files, key, spec, running.settings.version);
+      if (was == now) continue;
+      found.push_back(
+          {Severity::kWarning, std::string(code::kReadAtStart),
+           fmt::format("{} is read only at start: a refresh leaves it at {}, not {}", short_key(key),
+                       quote(value_to_show(old_files, key, was)), quote(value_to_show(files, key, now))),
+           remedy_for(spec.id), locate_change(old_files, files, key)});
+    }
   }
   return found;
 }
@@ -150,6 +164,31 @@ std::string expanded(const Configuration& configuration, const Property& propert
   return Substitution(configuration.properties, configuration.environment)
       .expand(property)
       .value_or(property.value);
+}
+
+std::string value_as_read(const Configuration& configuration, const std::string& key, const KeySpec& spec,
+                          HadoopVersion version) {
+  const std::string fallback(spec.id == Key::kAsynchronous && version < HadoopVersion::k35 ? "false"
+                                                                                           : spec.fallback);
+  const Property* property = configuration.properties.find(key);
+  std::string text = property != nullptr ? expanded(configuration, *property) : fallback;
+  if (spec.type == KeyType::kText) return text;
+  if (spec.type == KeyType::kBoolean) return java::parse_boolean(text) ? to_lower(trim(text)) : fallback;
+  if (spec.type == KeyType::kInt || spec.type == KeyType::kLong) {
+    if (const std::optional<std::int64_t> number = java::parse_configured_long(text))
+      return std::to_string(*number);
+  } else if (spec.type == KeyType::kFloat) {
+    if (const std::optional<float> number = java::parse_float(text)) return fmt::format("{}", *number);
+  }
+  return std::string(trim(text));
+}
+
+std::string value_to_show(const Configuration& configuration, const std::string& key,
+                          const std::string& value) {
+  const Property* property = configuration.properties.find(key);
+  const bool is_plain = java::parse_boolean(value).has_value() || java::parse_float(value).has_value();
+  const bool hides = property != nullptr && !is_plain && property->value.find("${") != std::string::npos;
+  return std::string(shown_value(key, hides ? property->value : value));
 }
 
 std::shared_ptr<Configuration> without_properties(const Configuration& files, const Properties& site) {

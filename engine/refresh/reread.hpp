@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "config/keys.hpp"
 #include "engine/queue_tree.hpp"
 
 namespace capsched {
@@ -20,5 +21,15 @@ namespace capsched {
 
 /// A property's value with its variables replaced, or as typed if Hadoop would give up on them.
 [[nodiscard]] std::string expanded(const Configuration& configuration, const Property& property);
+
+/// The value of a key of the table, or its default, in one spelling for each number and boolean. Empty if
+/// there is neither.
+[[nodiscard]] std::string value_as_read(const Configuration& configuration, const std::string& key,
+                                        const KeySpec& spec, HadoopVersion version);
+
+/// What to print for that value of the key. A variable can be any key, a secret one too, so it is left as
+/// typed unless it gives a number or a boolean.
+[[nodiscard]] std::string value_to_show(const Configuration& configuration, const std::string& key,
+                                        const std::string& value);
 
 }  // namespace capsched
