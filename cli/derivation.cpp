@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "cli/queue_table.hpp"
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
 #include "engine/exact_shares.hpp"
@@ -34,6 +35,17 @@ class PartitionExplainer {
         above_(resolution_.at(queue_.parent, label)) {}
 
   void explain(std::vector<Explanation>& out) const {
+    explain_figures(out);
+    if (!is_lent(context_, label_) || queue_.is_root()) return;
+    out.push_back({name_,
+                   "by borrowing",
+                   "up to " + counted(resolution_.labels[index_of(label_)].total),
+                   {"the label is non-exclusive, so requests without a label may take whatever is idle there",
+                    "borrowing ignores the maximum, accessible-node-labels and user-limit-factor"}});
+  }
+
+ private:
+  void explain_figures(std::vector<Explanation>& out) const {
     if (settings_ == nullptr) {
       out.push_back({name_,
                      "guarantee and maximum",
@@ -58,7 +70,6 @@ class PartitionExplainer {
       out.push_back({name_, "application masters", counted(own_.master_limit), master_steps()});
   }
 
- private:
   [[nodiscard]] std::vector<std::string> minimum_steps(std::size_t type) const {
     if (queue_.is_root()) return {"all that the usable nodes have"};
     const Derivation& why = resolution_.why(id_, label_, type);
@@ -112,6 +123,8 @@ class PartitionExplainer {
     std::vector<std::string> steps{why.maximum == Derivation::Maximum::kPercent
                                        ? fmt::format("{}% of {}", decimal(why.max_asked, 6), parent_max)
                                        : "it asks for " + exactly(type, why.max_asked)};
+    if (why.maximum == Derivation::Maximum::kAbsolute && why.max_asked == 0)
+      steps.emplace_back("in legacy mode a resource that the maximum does not name gets 0 too");
     if (hadoop::to_long(why.max_computed) != own_.max[type]) steps.push_back("replaced by " + parent_max);
     return steps;
   }

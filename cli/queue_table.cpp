@@ -36,6 +36,12 @@ class LabelTable {
     }
     add_rows(kRootQueue, "", "");
     table_.print();
+    if (is_lent(context_, label_)) {
+      print_line(fmt::format(
+          "Label {} is non-exclusive: requests without a label, from any queue, may borrow all of it. "
+          "Borrowing ignores MAXIMUM, access and user-limit-factor.",
+          nodes_.name));
+    }
     for (const std::string& line : capability_lines_) print_line(line);
     print_line();
   }
@@ -118,6 +124,10 @@ void print_tier_names(const std::vector<std::string>& names) {
 
 }  // namespace
 
+bool is_lent(const Context& context, LabelId label) {
+  return context.cluster && label != kNoLabel && !context.cluster->labels[index_of(label)].exclusive;
+}
+
 std::string typed_capacity(const Queue& queue, std::string_view label) {
   const LabelSettings* settings = queue.settings_for(label);
   if (queue.is_root() || settings == nullptr) return "";
@@ -147,6 +157,8 @@ void print_queue_tables(const Context& context, QueueId focus) {
   print_line(
       "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add --cluster "
       "FILE or --nodes 40x256Gi/64.");
+  if (context.figures().cluster_labels > 1)
+    print_line("On a label that is non-exclusive, requests without a label borrow past MAXIMUM.");
   print_line();
 }
 

@@ -14,4 +14,7 @@ namespace capsched::cli {
 /// Shows `focus` with its ancestors and descendants: amounts if there is a cluster, shares if not.
 void print_queue_tables(const Context& context, QueueId focus);
 
+/// Whether the label is known to be non-exclusive.
+[[nodiscard]] bool is_lent(const Context& context, LabelId label);
+
 }  // namespace capsched::cli

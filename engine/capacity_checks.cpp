@@ -85,7 +85,7 @@ class Checker : CapacityErrors {
             fmt::format("the maximum of {}{} is {}, above that of {}, which is {}", queue.path,
                         on_label(label.label), amounts(label.max.amounts), parent.path,
                         amounts(above->absolute_max)),
-            "lower this maximum, or raise the parent's");
+            "lower this maximum, or raise " + key_of_maximum(parent, label.label));
     }
     if (exceeds(label.min.amounts, on_33() ? label.max.amounts : label.absolute_max)) {
       const bool inherited = label.max.amounts.is_zero();
@@ -93,8 +93,16 @@ class Checker : CapacityErrors {
             fmt::format("the capacity of {}{} is {}, above {} maximum of {}", queue.path,
                         on_label(label.label), amounts(label.min.amounts), inherited ? "its parent's" : "its",
                         amounts(label.absolute_max)),
-            "lower the capacity, or raise that maximum");
+            "lower the capacity, or raise " + key_of_maximum(queue, label.label));
     }
+  }
+
+  /// An absolute maximum is inherited from the nearest queue that has one.
+  [[nodiscard]] std::string key_of_maximum(const Queue& queue, const std::string& label) const {
+    const LabelSettings* settings = queue.settings_for(label);
+    if (queue.is_root() || (settings != nullptr && !settings->max.amounts.is_zero()))
+      return queue.key(name_of(Key::kMaximumCapacity), label);
+    return key_of_maximum(tree_[queue.parent], label);
   }
 
   void check_vectors(const Queue& queue) {

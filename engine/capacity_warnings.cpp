@@ -10,6 +10,7 @@
 #include "config/keys.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_checks.hpp"
+#include "engine/capacity_limits.hpp"
 #include "engine/codes.hpp"
 #include "engine/finding_weight.hpp"
 #include "engine/hadoop_math.hpp"
@@ -43,6 +44,7 @@ class Wording {
   [[nodiscard]] Diagnostic diagnostic(std::string_view excuse) const {
     auto [message, fix] = words();
     if (!excuse.empty()) message += fmt::format(" ({})", excuse);
+    if (!has_own_remedy(excuse)) fix.clear();
     return {excuse.empty() ? Severity::kWarning : Severity::kNote,
             std::string(kCodes.at(static_cast<std::size_t>(first_.kind))),
             std::move(message),
@@ -66,35 +68,114 @@ class Wording {
     const std::string gap = amounts([](const Finding& f) { return std::abs(f.wanted - f.available); });
     switch (first_.kind) {
       case FindingKind::kZeroResource:
-        return zero_words(who);
+        return with_no_room(zero_words(who));
       case FindingKind::kOverutilized:
         return {fmt::format("{} asks for {}, but its siblings leave {}; {}", who, wanted, available,
                             legacy_ ? "Hadoop promises more than there is" : "it gets only that"),
                 fmt::format("lower the capacities of the children of {} by {}", parent_.path, gap)};
-      case FindingKind::kExceedsMax:
-        return {fmt::format("the capacity of {} comes to {}, above its maximum of {}; it {} the maximum", who,
-                            wanted, available, legacy_ ? "can use only" : "is guaranteed only"),
-                fmt::format("raise its maximum-capacity, or lower its capacity, by {}", gap)};
+      case FindingKind::kExceedsMax: {
+        const std::optional<LowMaximums> low = keys_below_wanted(first_.queue);
+        return {fmt::format("the capacity of {} comes to {}, above its maximum of {}; it {} the maximum{}",
+                            who, wanted, available, legacy_ ? "can use only" : "is guaranteed only",
+                            low && low->omits ? ": " + low->cause : ""),
+                fmt::format("{}lower its capacity by {}", low ? low->remedy + ", or " : "", gap)};
+      }
       case FindingKind::kMaxExceedsParent:
         return {fmt::format("the maximum of {} is {}, above the {} of {}, which it can never pass", who,
                             wanted, available, parent_.path),
-                parent_.is_root()
-                    ? fmt::format("lower it to {}, or remove the key", available)
-                    : fmt::format("lower it to {}, or raise the maximum of {}", available, parent_.path)};
+                lower_maximum(available)};
       case FindingKind::kUnderutilized:
-        return {fmt::format("{} has {}, but its children are guaranteed only {}, which leaves {}", who,
-                            available, wanted, gap),
-                legacy_ ? "raise a child's capacity by that much"
-                        : "raise a child's capacity, or give one a weight so that it takes the rest"};
+        return with_children_in_the_way(
+            {fmt::format("{} has {}, but its children are guaranteed only {}, which leaves {}", who,
+                         available, wanted, gap),
+             fmt::format("add {} to the children's capacities{}", gap,
+                         legacy_ ? "" : ", or give one a weight so that it takes the rest")});
       case FindingKind::kDownscaled:
         return {
             fmt::format(
                 "the children of {} ask for {}, but it has {}; each is scaled down to {}% of what it asks",
                 who, wanted, available, decimal(100 * first_.available / first_.wanted, 1)),
-            fmt::format("lower their amounts by {} in all, or {}", gap,
-                        queue_.is_root() ? "add nodes" : "raise its capacity")};
+            fmt::format("lower their amounts by {} in all{}", gap,
+                        queue_.is_root()  ? ", or add nodes"
+                        : was_held_back() ? ""
+                                          : ", or raise its capacity")};
     }
     return {};
+  }
+
+  /// Whether the queue already gets less than it asks for, so that asking for more need not help.
+  [[nodiscard]] bool was_held_back() const {
+    return why_.downscaled || why_.cut_to_maximum || why_.cut_to_remainder;
+  }
+
+  [[nodiscard]] std::optional<LowMaximums> keys_below_wanted(QueueId queue) const {
+    Resources wanted;
+    for (const Finding& finding : findings_) wanted.set(finding.resource, hadoop::to_long(finding.wanted));
+    return low_maximums(tree_, resolution_, queue, first_.label, wanted);
+  }
+
+  /// A percentage above 100 grows with the parent's maximum.
+  [[nodiscard]] std::string lower_maximum(const std::string& available) const {
+    if (why_.maximum == Derivation::Maximum::kPercent)
+      return "lower it to 100% of the parent's, or remove the key";
+    const std::optional<LowMaximums> low = keys_below_wanted(queue_.parent);
+    return fmt::format("lower it to {}, or {}", available, low ? low->remedy : "remove the key");
+  }
+
+  /// More capacity is of no use to a child whose maximum has no room for it.
+  [[nodiscard]] Words with_children_in_the_way(Words words) const {
+    std::optional<LowMaximums> named;
+    std::vector<std::string> blocked;  // the named one first
+    for (const QueueId child : queue_.children) {
+      Resources needed;
+      for (const Finding& finding : findings_) {
+        const Amount has = resolution_.at(child, first_.label).min[finding.resource];
+        needed.set(finding.resource,
+                   hadoop::to_long(static_cast<double>(has) + finding.available - finding.wanted));
+      }
+      std::optional<LowMaximums> low = low_maximums(tree_, resolution_, child, first_.label, needed);
+      if (!low) continue;
+      blocked.push_back(tree_[child].path);
+      if (named && (named->omits || !low->omits)) continue;
+      named = std::move(low);
+      std::swap(blocked.front(), blocked.back());
+    }
+    if (!named) return words;
+    if (named->omits) words.message += "; " + named->cause;
+    words.fix += fmt::format("; for {}, also {}", blocked.front(), named->remedy);
+    if (blocked.size() > 1)
+      words.fix += fmt::format(" (likewise {})", list_of(std::span(blocked).subspan(1), 3));
+    return words;
+  }
+
+  /// Neither a capacity nor a count of applications starts a container in a queue whose maximum holds none.
+  [[nodiscard]] Words with_no_room(Words words) const {
+    Resources needed;
+    for (const Finding& finding : findings_) {
+      // A percentage of a scarce resource can round to 0 without harm to containers that ask for none.
+      if (finding.resource > kVcores && first_.resource <= kVcores) continue;
+      needed.set(finding.resource,
+                 finding.resource > kVcores ? 1 : smallest_container(tree_)[finding.resource]);
+    }
+    const std::optional<LowMaximums> low =
+        low_maximums(tree_, resolution_, first_.queue, first_.label, needed);
+    if (!low) return words;
+    const bool has_none = resolution_.at(first_.queue, first_.label).max[first_.resource] == 0;
+    return {
+        fmt::format("{}; it cannot borrow either, as its maximum {}: {}", words.message,
+                    has_none ? "is 0" : "holds no container", low->cause),
+        fmt::format(
+            "{}; then {}{}", low->remedy, words.fix,
+            first_.resource == kMemory && label_.empty() ? ". To close it, set its state to STOPPED" : "")};
+  }
+
+  /// In legacy mode percentages must still total 100. Hadoop 3.3 leaves a user of a queue without a guarantee
+  /// only user-limit-factor times the smallest container.
+  [[nodiscard]] std::string open_it() const {
+    return fmt::format("give it a capacity{}, or set its {}{} if it should only borrow",
+                       legacy_ && why_.asked.kind == CapacityKind::kPercent ? " out of its siblings'" : "",
+                       name_of(Key::kMaxApplications),
+                       tree_.settings.version == HadoopVersion::k33 ? " and a large user-limit-factor" : "");
   }
 
   [[nodiscard]] Words zero_words(const std::string& who) const {
@@ -112,8 +193,7 @@ class Wording {
     if (why_.asked.value == 0) {
       return {fmt::format("{}: its capacity is {}", start, typed),
               closed
-                  ? fmt::format("give it a capacity, or set its {} if it should only borrow",
-                                name_of(Key::kMaxApplications))
+                  ? open_it()
                   : fmt::format("give it some {}, unless it is meant to have no guarantee", names.front())};
     }
     const Amount parent_min = resolution_.at(queue_.parent, first_.label).min[first_.resource];
@@ -197,7 +277,9 @@ void warn_of_skipped_queues(const QueueTree& tree, Diagnostics& diagnostics) {
            fmt::format("{} can run nothing{}, its minimum and maximum are both 0: {}", queue.path,
                        on_label(label.label), cause),
            typed && !orphan
-               ? "write plain digits, on one line with the tags"
+               ? (label.min.text.find('=') != std::string::npos
+                      ? "write it like [memory=4096,vcores=2], with memory above 0, on one line with the tags"
+                      : "write plain digits, on one line with the tags")
                : "set " + (orphan ? tree[queue.parent] : queue).key(name_of(Key::kCapacity), label.label),
            tree.locate(queue, name_of(Key::kCapacity), label.label), queue.path, label.label, true});
     }

@@ -8,7 +8,10 @@ namespace {
 
 /// The slack that Hadoop allows in a sum of percentages.
 constexpr double kSumTolerance = 0.0005;
+/// What the floats behind a large figure can be off by.
+constexpr double kFloatError = 1e-6;
 constexpr std::string_view kRounding = "only rounding";
+constexpr std::string_view kNoNodes = "no usable node adds any";
 constexpr std::string_view kFromParent = "follows from its parent's figures";
 
 class Judge {
@@ -23,8 +26,7 @@ class Judge {
         why_(why(finding.queue)) {}
 
   [[nodiscard]] std::string_view excuse() const {
-    if (resolution_.labels[index_of(finding_.label)].total[finding_.resource] == 0)
-      return "no usable node adds any";
+    if (resolution_.labels[index_of(finding_.label)].total[finding_.resource] == 0) return kNoNodes;
     if (tree_.settings.calculator == Calculator::kMemoryOnly && finding_.resource != kMemory)
       return "the resource calculator counts only memory";
     switch (finding_.kind) {
@@ -34,7 +36,7 @@ class Judge {
         if (min_of(queue_.parent) == 0) return kFromParent;
         return within_rounding(queue_.parent) ? kRounding : "";
       case FindingKind::kExceedsMax:
-        if (finding_.wanted - finding_.available <= 1) return kRounding;
+        if (finding_.wanted - finding_.available <= 1 + kFloatError * finding_.available) return kRounding;
         return why_.maximum == Derivation::Maximum::kInherited &&
                        min_of(queue_.parent) >= max_of(queue_.parent)
                    ? kFromParent
@@ -127,6 +129,10 @@ class Judge {
 };
 
 }  // namespace
+
+bool has_own_remedy(std::string_view excuse) {
+  return excuse != kRounding && excuse != kNoNodes && !excuse.starts_with("follows from");
+}
 
 std::string_view FindingWeigher::excuse_for(const Finding& finding) {
   return Judge(tree_, resolution_, finding, exact_gaps_).excuse();

@@ -27,4 +27,7 @@ class FindingWeigher {
   Gaps exact_gaps_;
 };
 
+/// Whether a finding with this excuse goes away by a change of its own queue's keys.
+[[nodiscard]] bool has_own_remedy(std::string_view excuse);
+
 }  // namespace capsched

@@ -27,5 +27,7 @@ inline constexpr std::string_view kOneApplicationAtATime = "ONE_APPLICATION_AT_A
 inline constexpr std::string_view kGuaranteeBelowContainer = "GUARANTEE_BELOW_CONTAINER";
 inline constexpr std::string_view kQueueNotDisabled = "QUEUE_NOT_DISABLED";
 inline constexpr std::string_view kTakesNoApplications = "TAKES_NO_APPLICATIONS";
+inline constexpr std::string_view kMaximumBelowContainer = "MAXIMUM_BELOW_CONTAINER";
+inline constexpr std::string_view kBorrowingIgnoresMaximum = "BORROWING_IGNORES_MAXIMUM";
 
 }  // namespace capsched::code

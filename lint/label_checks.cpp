@@ -15,22 +15,24 @@ bool asks_for_some(const CapacitySetting& setting) {
          std::ranges::any_of(setting.vector, [](const Capacity& entry) { return entry.value > 0; });
 }
 
-/// The highest queue, of this one and its ancestors, that may not use the label.
-const Queue& first_without_access(const QueueTree& tree, const Queue& queue, std::string_view label) {
-  const Queue* highest = &queue;
-  while (!tree[highest->parent].can_access(label)) highest = &tree[highest->parent];
-  return *highest;
+/// The typed lists of labels, from the top down, that keep the queue off the label. Each has to name it.
+std::vector<std::string> lists_without(const QueueTree& tree, const Queue& queue, std::string_view label) {
+  std::vector<std::string> keys;
+  for (const Queue* at = &queue; !at->can_access(label); at = &tree[at->parent]) {
+    if (const Property* list = at->keys.find(name_of(Key::kAccessibleLabels)))
+      keys.insert(keys.begin(), list->key);
+  }
+  return keys;
 }
 
 void check_access(const QueueTree& tree, const Queue& queue, const LabelSettings& label, Findings& findings) {
   if (queue.can_access(label.label)) return;
-  const Queue& barred = first_without_access(tree, queue, label.label);
-  findings.add({code::kLabelNotAccessible, fmt::format("{} {}", barred.path, label.label), queue.path}, [&] {
+  const std::string lists = list_of(lists_without(tree, queue, label.label));
+  findings.add({code::kLabelNotAccessible, fmt::format("{} {}", lists, label.label), queue.path}, [&] {
     return Advice{
         fmt::format("{} has capacity on label {}, but may not use that label, so the capacity is wasted",
                     queue.path, label.label),
-        fmt::format("add {} to {}, or give the capacity to a sibling", label.label,
-                    barred.key(name_of(Key::kAccessibleLabels))),
+        fmt::format("add {} to {}, or give the capacity to a sibling", label.label, lists),
         label.min.source->where(), label.label};
   });
 }
@@ -90,6 +92,32 @@ void report_label_without_queue(const QueueTree& tree, const Label& label, Findi
                });
 }
 
+/// Queues that have typed a maximum come first: it is they who may count on it.
+void note_borrowing(const Subject& subject, LabelId id, Findings& findings) {
+  const QueueTree& tree = subject.tree;
+  const LabelTotal& nodes = subject.figures->labels[index_of(id)];
+  for (const bool typed : {true, false}) {
+    for (std::size_t index = 1; index < tree.queues.size(); ++index) {
+      const Queue& queue = tree.queues[index];
+      const LabelSettings* settings = queue.settings_for(nodes.name);
+      const Resources& max = subject.figures->at(id_at<QueueId>(index), id).max;
+      if (queue.shadowed || (settings != nullptr && settings->max.source != nullptr) != typed ||
+          fits_in(nodes.total, max, tree.settings.calculator))
+        continue;
+      findings.add({code::kBorrowingIgnoresMaximum, nodes.name, queue.path, nullptr, Severity::kNote}, [&] {
+        return Advice{
+            fmt::format(
+                "the maximum of {} on label {}, {}, limits only requests that name the label: it is "
+                "non-exclusive, so requests without a label can borrow all its {} and ignore the maximum",
+                queue.path, nodes.name, tree.settings.types.describe(max),
+                tree.settings.types.describe(nodes.total)),
+            fmt::format("to keep every request within the maximum, make {} an exclusive label", nodes.name),
+            tree.locate(queue, name_of(Key::kMaximumCapacity), nodes.name), nodes.name};
+      });
+    }
+  }
+}
+
 }  // namespace
 
 void check_labels(const Subject& subject, Findings& findings) {
@@ -112,8 +140,13 @@ void check_labels(const Subject& subject, Findings& findings) {
     if (queue.is_leaf()) check_default_label(tree, queue, in_cluster, findings);
   }
   if (subject.cluster == nullptr || tree[kRootQueue].children.empty()) return;
-  for (const Label& label : subject.cluster->labels) {
-    if (!given_out.contains(label.name)) report_label_without_queue(tree, label, findings);
+  for (std::size_t index = 1; index < subject.cluster->labels.size(); ++index) {
+    const Label& label = subject.cluster->labels[index];
+    if (!given_out.contains(label.name)) {
+      report_label_without_queue(tree, label, findings);
+    } else if (!label.exclusive && subject.figures != nullptr) {
+      note_borrowing(subject, id_at<LabelId>(index), findings);
+    }
   }
 }
 

@@ -165,12 +165,21 @@ class CapacityAudit {
         "set its state to STOPPED to close it, or give it a weight above 0");
   }
 
+  /// Any queue may borrow a non-exclusive label, whatever its list of labels.
+  [[nodiscard]] bool is_lent() const {
+    if (subject_.cluster == nullptr) return false;
+    const std::optional<LabelId> id = subject_.cluster->find_label(label_);
+    return id && !subject_.cluster->labels[index_of(*id)].exclusive;
+  }
+
   void check_zero_maximum(std::size_t type) {
     if (reach(type) == 0 || (type != kMemory && settings_.calculator == Calculator::kMemoryOnly)) return;
     not_disabled(
         "maximum",
         fmt::format("Hadoop takes a maximum of 0 {} for the parent's", settings_.types.short_name(type)),
-        !label_.empty()  ? "take the label out of its accessible-node-labels"
+        !label_.empty()
+            ? (is_lent() ? "make the label exclusive, and take it out of the queue's accessible-node-labels"
+                         : "take the label out of its accessible-node-labels")
         : type > kVcores ? "set that resource to 0 in its maximum-allocation, which refuses requests for it"
                          : "write a maximum above 0, or set its state to STOPPED to close it");
   }
