@@ -234,7 +234,7 @@ class Corrector {
     while (!own(*above) && !above->is_root()) above = &tree_[above->parent];
     const bool inherited = own(*above).value_or(false);
     const std::optional<std::string_view> theirs = live_.text(one.field);
-    if (!theirs || (*theirs == "true") == own(queue_).value_or(inherited)) return;
+    if (!theirs || one.is_masked(live_) || (*theirs == "true") == own(queue_).value_or(inherited)) return;
     (*theirs == "true") == inherited ? unset(setting) : set(setting, *theirs);
   }
 

@@ -19,6 +19,8 @@ struct Switch {
 
   /// Whether some leaf is unprotected, which proves that the site has it on.
   [[nodiscard]] bool is_evident(const std::vector<LiveQueue>& queues) const;
+  /// Whether a leaf's field says nothing of its key: one that others may not preempt is protected within too.
+  [[nodiscard]] bool is_masked(const LiveQueue& leaf) const;
   /// Whether the report tells the queues' own keys.
   [[nodiscard]] bool is_readable(const std::vector<LiveQueue>& queues, const Configuration& files) const;
 };

@@ -75,6 +75,11 @@ class GapFinder {
     for (const Switch& one : kSwitches) {
       if (!one.is_readable(queues, files_)) fields_.erase(one.field);
       if (one.is_evident(queues)) reported_site_keys_.insert(one.of_site);
+      for (const LiveQueue& leaf : queues) {
+        if (!one.is_masked(leaf)) continue;
+        for (const LiveQueue* above = &leaf; masked_.emplace(one.of_queue, above->path).second;)
+          above = &queues[above->parent];
+      }
     }
     for (const Queue& queue : running.queues) {
       if (!queue.creates_queues) continue;
@@ -122,6 +127,7 @@ class GapFinder {
     if (spec.id == Key::kFlexibleTemplate || spec.id == Key::kFlexibleLeafTemplate ||
         spec.id == Key::kFlexibleParentTemplate)
       return fields_.contains("autoQueueTemplateProperties");
+    if (masked_.contains({spec.id, path})) return false;
     // What a queue that is yet to be auto-created would get shows nowhere.
     const auto* given = std::ranges::find(kQueueDefaults, spec.id, &std::pair<Key, Key>::first);
     const bool is_default = given != kQueueDefaults.end();
@@ -169,6 +175,8 @@ class GapFinder {
                                     Key::kMaxAllocationMb, Key::kMaxAllocationVcores};
   std::set<std::string_view> fields_;  ///< that some queue of the report has
   std::map<std::string, const LiveQueue*> declared_;
+  std::set<std::pair<Key, std::string>>
+      masked_;                      ///< the switches that a leaf at or below a path does not tell
   std::set<std::string> creating_;  ///< queues that auto-create others, and their ancestors
 };
 

@@ -148,6 +148,17 @@ class Diff(StandInTest):
         self.assertEqual(rows(result), set())
         self.assertIn(PREFIX + "root.b.disable_preemption", result["notCompared"])
 
+    def test_the_inner_switch_of_a_protected_leaf_is_unknown(self) -> None:
+        server = self.manager()
+        for name in ("a", "old"):
+            reported_queue(server, name)["intraQueuePreemptionDisabled"] = False
+        self.assertEqual(rows(self.result("diff", server.url, self.conf("same", {}))), set())
+        inner = "intra-queue-preemption.disable_preemption"
+        new = self.conf("new", {f"root.a.{inner}": "true", f"root.b.{inner}": "false"})
+        result = self.result("diff", server.url, new)
+        self.assertEqual(rows(result), {("root.a", inner)})
+        self.assertIn(f"{PREFIX}root.b.{inner}", result["notCompared"])
+
     def test_a_field_that_a_release_lacks_is_not_compared(self) -> None:
         key = "root.a.max-parallel-apps"
         new = self.conf("new", {key: "3"})

@@ -33,6 +33,7 @@ class UnpublishedTest {
       .capacity("root.made.auto-create-child-queue.enabled", true)
       .capacity("root.made.leaf-queue-template.capacity", 10)
       .capacity("root.*.auto-queue-creation-v2.template.maximum-capacity", 80);
+  private static final String BETWEEN_KEYS = "\\s*(<property>|</configuration>)";
   private static LiveCluster cluster;
   private static Job job;
 
@@ -55,8 +56,8 @@ class UnpublishedTest {
     assertThat(capsched("place", url, "--user", "bob").status()).isEqualTo(2);
 
     Program exported = capsched("export", url, "--base", cluster.folder);
-    assertThat(exported.out().split("<property>|</configuration>")).as(exported.err())
-        .containsExactlyInAnyOrder(capsched("export", cluster.folder).out().split("<property>|</configuration>"));
+    assertThat(exported.out().split(BETWEEN_KEYS)).as(exported.err())
+        .containsExactlyInAnyOrder(capsched("export", cluster.folder).out().split(BETWEEN_KEYS));
     assertThat(capsched("place", url, "--user", "bob", "--base", cluster.folder).out()).contains("into root.a");
   }
 

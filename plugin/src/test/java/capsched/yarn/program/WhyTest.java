@@ -25,15 +25,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Jobs that are really stuck under the stock scheduler. Of 8 GB without a label, a has 2 and b has 6. */
+/** Jobs that are really stuck under the stock scheduler. Of 8 GB without a label, a and p have 2 and b has 4. */
 class WhyTest {
   private static LiveCluster cluster;
 
   @BeforeAll
   static void start() throws Exception {
-    cluster = new LiveCluster(Settings.stock().label("gpu", "a").capacity("root.queues", "a,b,p").leaf("p", 0)
-        .capacity("root.p.queues", "x").leaf("p.x", 100).capacity("root.p.x.user-limit-factor", -1)
-        .capacity("root.p.x.maximum-applications", 9)
+    cluster = new LiveCluster(Settings.stock().label("gpu", "a").capacity("root.queues", "a,b,p")
+        .leaf("b", 50).leaf("p", 25).capacity("root.p.queues", "x").leaf("p.x", 100)
         .site(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER, "scheduler"), 1, "/r1", "/r1", "/r2");
     cluster.label(cluster.node(2), "gpu");
   }
@@ -87,11 +86,11 @@ class WhyTest {
 
   @Test
   void parentsMaximum() throws Exception {
-    cluster.refresh(settings -> settings.leaf("b", 50).leaf("p", 25).capacity("root.p.maximum-capacity", 25));
+    cluster.refresh(settings -> settings.capacity("root.p.maximum-capacity", 25));
     Job job = cluster.job("x").start().ask(3);
     job.awaitContainers(1);
     assertReason(cluster, job, "QUEUE_MAXIMUM", "root.p is at its maximum", "root.p.maximum-capacity");
-    cluster.refresh(settings -> settings.leaf("b", 50).leaf("p", 25).capacity("root.p.maximum-capacity", 50));
+    cluster.refresh(settings -> settings.capacity("root.p.maximum-capacity", 50));
     job.awaitContainers(3);
   }
 

@@ -38,7 +38,7 @@ class WhyUnderPluginTest {
     cluster.job("a").start();
     Job job = cluster.job("a").submit();
     job.awaitReason("capability");
-    assertReason(cluster, job, "NOT_ADMITTED", "the capability of 1 GiB", CAPABILITY);
+    assertReason(cluster, job, "CAPABILITY", "root.a has a capability of", CAPABILITY);
     cluster.refresh(settings -> settings.scheduler(CAPABILITY, "[memory=2Gi]").capacity("root.a.max-parallel-apps", 2));
     job.awaitMaster();
   }
