@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "engine/capability.hpp"
 #include "engine/refresh/reread.hpp"
+#include "host/remedies.hpp"
 #include "labels/application_replies.hpp"
 #include "labels/rest_replies.hpp"
 #include "live/figures.hpp"
@@ -163,11 +164,7 @@ class Obstacles {
       const std::int64_t limit =
           live->text("maxParallelApps") ? live->count("maxParallelApps") : queue.max_parallel_apps;
       if (runnable[live] < limit) continue;
-      // The scheduler's default binds every queue above as well.
-      const std::string_view setting = name_of(Key::kMaxParallelApps);
-      const std::string fallback = fmt::format("{}.{}", kSchedulerPrefix, setting);
-      const bool by_default = queue.keys.find(setting) == nullptr && !setting_in(tree_, fallback).empty();
-      return at_limit(queue.path, runnable[live], limit, by_default ? fallback : queue.key(setting));
+      return at_limit(queue.path, runnable[live], limit, remedy::parallel_apps(tree_, queue));
     }
     const auto& by_user = tree_.settings.max_parallel_apps_by_user;
     const auto own = by_user.find(app_.user);
@@ -236,19 +233,18 @@ class Obstacles {
     return std::nullopt;
   }
 
-  /// A maximum that is the parent's whole is no limit of the queue's own.
+  /// The highest queue that is at its maximum: raising a lower one's would gain nothing. A maximum that is
+  /// the parent's whole is no limit of the queue's own.
   [[nodiscard]] std::optional<Reason> queue_maximum() const {
+    std::optional<Reason> highest;
     for (const LiveQueue* queue : path_from(leaf_)) {
       const Resources used = usage(queue->json, "used");
       const Resources max = effective(*queue, "effectiveMaxResource");
       const std::optional<std::size_t> type = excess(used, max);
-      if (!type) continue;
-      const bool is_inherited =
-          queue != &queues_.front() &&
-          max[*type] == effective(queues_[queue->parent], "effectiveMaxResource")[*type];
-      if (!is_inherited) return in_words(WaitCause::kQueueMaximum, *queue, *type, used[*type], max[*type]);
+      if (type && max[*type] != effective(queues_[queue->parent], "effectiveMaxResource")[*type])
+        highest = in_words(WaitCause::kQueueMaximum, *queue, *type, used[*type], max[*type]);
     }
-    return std::nullopt;
+    return highest;
   }
 
   /// Hadoop reports only the limit of whichever label it looked at last, so it is worked out again.
