@@ -104,7 +104,10 @@ DiffResult compare(const Sides& sides, const Options& options) {
   if (refreshes && options.format == "mutation")
     require_scheduler_keys(*new_files, "write a mutation to NEW");
   if (refreshes && (is_live || !is_folder(sides.new_conf))) share_site_files(new_files, *old_files);
-  if (is_folder(sides.new_conf) && !is_folder(sides.old_conf)) share_site_files(old_files, *new_files);
+  const bool is_new_live =
+      refreshes && std::ranges::count(new_files->diagnostics, code::kLiveSettings, &Diagnostic::code) > 0;
+  if (is_new_live || (is_folder(sides.new_conf) && !is_folder(sides.old_conf)))
+    share_site_files(old_files, *new_files);
 
   DiffResult result{
       .before = start_old(old_files, old_options), .new_files = new_files, .refreshes = refreshes};
