@@ -115,13 +115,14 @@ class RmBench:
     phase: Literal["register", "fill", "churn"]
     ways: tuple[str, ...]
     size: str = ""
+    jar: Path = PLUGIN_JAR
 
     def measure(self, settings: Settings) -> Figures:
         return max((self.measure_way(way, settings) for way in self.ways), key=lambda figures: figures.merit)
 
     def measure_way(self, way: str, settings: Settings) -> Figures:
         words = f"--phase {self.phase} --seconds {settings.churn_seconds} {self.size} {way}".split()
-        environment = {**os.environ, "PLUGIN": str(PLUGIN_JAR) if way == PLUGIN else ""}
+        environment = {**os.environ, "PLUGIN": str(self.jar) if way == PLUGIN else ""}
         # A run may exit during a native call, which leaves a crash marker that must not reach the next run.
         with tempfile.TemporaryDirectory() as markers:
             words.append(f"-Dcapsched.marker.dir={markers}")

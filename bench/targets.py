@@ -1,7 +1,8 @@
 """The benchmark's cases, and what each must reach."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from .scale import files, gang_files, hard_files, preempting, unfit_files, wave_files
@@ -51,6 +52,12 @@ PLUGIN_NODES_1K, HADOOP_NODES_1K = against_stock("register-1k", "register", "--t
 PLUGIN_NODES_5K, HADOOP_NODES_5K = against_stock(
     "register-5k", "register", "--nodes 5000 --timed-nodes 5000 --leaves 1000"
 )
+
+
+def against_jar(jar: Path) -> Target:
+    """The plugin's churn beside that of another build of it."""
+    return Target(PLUGIN_CHURN, "rate", "at least", 0.95, replace(PLUGIN_CHURN, name="baseline-churn", jar=jar))
+
 
 TARGETS = [
     Target(CHECK_1K, "speed", "at least", 500, HADOOP_START),
