@@ -1,7 +1,7 @@
 # The native half of the plugin. Of the project's other folders it includes only the installed headers.
 capsched_library(yarn_host
   native/application.cpp native/cluster.cpp native/codec.cpp native/engine.cpp native/gang.cpp
-  native/gang_terms.cpp native/queues.cpp native/settings.cpp)
+  native/gang_terms.cpp native/master_limit.cpp native/queues.cpp native/settings.cpp)
 target_link_libraries(capsched_yarn_host PUBLIC capsched::capsched)
 
 # Only the headers are needed, and FindJNI does not know where every JDK keeps them.

@@ -32,11 +32,25 @@ std::int64_t containers_asked(const LiveApp& app) {
 
 void Application::follow(LiveApp live, Millis now, Report& report) {
   const bool is_new_attempt = live.attempt != live_.attempt;
+  if (moves_master(live)) {
+    master_held_.clear();
+    master_let_through_ = false;
+  }
   live_ = std::move(live);
   if (is_new_attempt) start_attempt(report);
   tell_terms();
   tell_asks(report);
   review_gang(now, report);
+}
+
+bool Application::moves_master(const LiveApp& live) const {
+  return live.activated != live_.activated || live.awaits_master != live_.awaits_master ||
+         live.queue != live_.queue;
+}
+
+void Application::hold_master(std::string reason) {
+  master_let_through_ = reason.empty();
+  if (std::exchange(master_held_, std::move(reason)).empty() != master_let_through_) tell_terms();
 }
 
 void Application::start_attempt(Report& report) {
@@ -60,7 +74,7 @@ void Application::start_attempt(Report& report) {
 void Application::tell_terms() {
   AppSpec spec{.queue = queues_.queue(live_.queue),
                .user = live_.user,
-               .runnable = live_.activated,
+               .runnable = live_.activated && master_held_.empty(),
                .priority = live_.priority,
                .admitted = has_run_,
                .blacklist = live_.blacklist};
@@ -177,6 +191,7 @@ std::string Application::describe(const Wait& wait) const {
 
 std::string Application::why_waiting() const {
   if (containers_asked(live_) == 0) return "";
+  if (!master_held_.empty()) return "its master: " + master_held_;
   std::vector<std::string> reasons;
   if (gang_ && gang_->is_held()) {
     reasons.push_back(

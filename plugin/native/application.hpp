@@ -22,6 +22,14 @@ class Application {
   /// How `live` differs from what has been said and confirmed, if it does.
   [[nodiscard]] std::optional<std::string> difference_from(const LiveApp& live) const;
 
+  [[nodiscard]] const LiveApp& live() const { return live_; }
+  /// Whether `live` changes what its master takes of a leaf's limit.
+  [[nodiscard]] bool moves_master(const LiveApp& live) const;
+  /// Whether its master runs, or has been let through.
+  [[nodiscard]] bool has_master_seat() const { return master_let_through_ || !live_.awaits_master; }
+  /// Keeps its master from starting, for that reason. The empty text lets it through.
+  void hold_master(std::string reason);
+
   /// When review_gang() has something to do.
   [[nodiscard]] std::optional<Millis> deadline() const { return gang_ ? gang_->deadline() : std::nullopt; }
   void review_gang(Millis now, Report& report);
@@ -55,6 +63,8 @@ class Application {
   /// By priority and request id, for the asks that the allocator has outside the gang.
   std::map<std::pair<std::int32_t, std::int64_t>, std::size_t> positions_;
   std::optional<Gang> gang_;
+  std::string master_held_;  ///< why, if it is
+  bool master_let_through_ = false;
   bool has_run_ = false;
   bool has_strays_ = false;  ///< whether the log has said that a request is left out of the gang
 };

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "plugin/native/master_limit.hpp"
+
 namespace capsched::yarn {
 namespace {
 
@@ -13,7 +15,8 @@ constexpr AppId kStoppingApp{std::numeric_limits<std::uint64_t>::max()};
 Allocator allocator_for(const CapacityPlan& plan) {
   return must(Allocator::create({.resource_types = plan.resource_types().size(),
                                  .calculator = plan.calculator(),
-                                 .minimum_allocation = plan.minimum_allocation()}));
+                                 .minimum_allocation = plan.minimum_allocation(),
+                                 .masters_borrow = plan.masters_borrow()}));
 }
 
 /// A node's state changes without an event, so an audit may be the first to see that.
@@ -27,7 +30,10 @@ Cluster::Cluster(const CapacityPlan& plan, Report& report)
     : report_(report), allocator_(allocator_for(plan)), queues_(allocator_, plan) {}
 
 void Cluster::follow_tree(LiveTree tree) {
-  if (!queues_.follow(std::move(tree), report_)) return;
+  masters_changed_ = masters_changed_ || queues_.has_capabilities();
+  const bool new_table = queues_.follow(std::move(tree), report_);
+  note_masters();
+  if (!new_table) return;
   must(allocator_.set_app(kStoppingApp, {.queue = queues_.spare_leaf(), .runnable = false}));
   read_settings();
 }
@@ -39,8 +45,7 @@ void Cluster::read_settings() {
   if (preemption_ && !(planned && *planned))
     static_cast<void>(must(allocator_.preempt(next_round_ - preemption_->interval, {.observe_only = true})));
   preemption_ = planned ? std::move(*planned) : std::nullopt;
-  if (!preemption_) return;
-  preemption_->settings.protected_leaves.push_back(queues_.spare_leaf());
+  if (preemption_) queues_.protect_leaves(preemption_->settings);
 }
 
 void Cluster::follow_node(NodeId id, const NodeSpec& node, bool audit) {
@@ -67,12 +72,14 @@ void Cluster::follow_app(AppId id, const std::string& name, LiveApp app, Millis 
   if (audit) {
     if (auto difference = known.difference_from(app)) report_.faults.push_back(std::move(*difference));
   }
+  if (known.moves_master(app)) note_masters();
   known.follow(std::move(app), now, report_);
   if (known.deadline()) holding_.insert(id);
 }
 
 void Cluster::remove_app(AppId id) {
   if (apps_.erase(id) == 0) return;
+  note_masters();
   forget(must(allocator_.remove_app(id)));
   holding_.erase(id);
   explained_.erase(id);
@@ -148,6 +155,7 @@ void Cluster::preempt(Millis now) {
 }
 
 void Cluster::decide(Millis now, std::size_t most) {
+  if (std::exchange(masters_changed_, false)) limit_masters(apps_, queues_);
   review_gangs(now);
   preempt(now);
   for (const Proposal& proposal : allocator_.decide(now, most)) {

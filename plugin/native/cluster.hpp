@@ -61,6 +61,7 @@ class Cluster {
   };
 
   void read_settings();
+  void note_masters() { masters_changed_ = masters_changed_ || queues_.has_capabilities(); }
   void forget(std::span<const RunningContainer> lost);
   void review_gangs(Millis now);
   void preempt(Millis now);
@@ -75,6 +76,7 @@ class Cluster {
   std::set<AppId> holding_;    ///< those whose gangs may have a deadline
   std::set<AppId> explained_;  ///< those whose last explanation was not empty
   AppId next_to_explain_{};
+  bool masters_changed_ = false;  ///< so that limit_masters() is due
   std::unordered_map<ProposalId, Open> open_;
   std::optional<PlannedPreemption> preemption_;
   Millis next_round_ = 0;

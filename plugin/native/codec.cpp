@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace capsched::yarn {
 namespace {
@@ -11,14 +12,33 @@ std::string read_text(Reader& in) { return in.text(); }
 
 std::pair<std::string, std::string> read_variable(Reader& in) { return {in.text(), in.text()}; }
 
-LiveQueue read_queue(Reader& in) { return {in.text(), in.flag()}; }
+float read_float(Reader& in) { return std::bit_cast<float>(in.number<std::int32_t>()); }
+
+/// Hadoop takes a weight that is no number, and the allocator does not.
+std::map<std::string, float> read_weights(Reader& in) {
+  std::map<std::string, float> weights;
+  for (std::int64_t left = in.number(); left > 0; --left) {
+    std::string user = in.text();
+    if (const float weight = read_float(in); std::isfinite(weight))
+      weights[std::move(user)] = std::max(weight, 0.0F);
+  }
+  return weights;
+}
+
+LiveQueue read_queue(Reader& in) {
+  LiveQueue queue{in.text(), in.flag(), in.number<std::int32_t>()};
+  if (queue.leaf)
+    queue.settings = {in.number<AppOrder>(), read_float(in), read_float(in),
+                      read_weights(in),      in.flag(),      in.flag()};
+  return queue;
+}
 
 Guarantee read_guarantee(Reader& in) {
-  return {read_resources(in), read_resources(in), std::bit_cast<float>(in.number<std::int32_t>()), in.flag()};
+  return {read_resources(in), read_resources(in), read_float(in), in.flag()};
 }
 
 LiveLabel read_label(Reader& in) {
-  return {in.text(), in.flag(), read_resources(in), in.list(read_guarantee)};
+  return {in.text(), in.flag(), read_resources(in), in.list(read_guarantee), in.list(read_float)};
 }
 
 /// The lowest request id is kept for a gang's ask.
@@ -95,6 +115,12 @@ void write_report(const Report& report, Writer& out) {
   }
   out.numbers(report.explanations.size());
   for (const auto& [app, text] : report.explanations) out.numbers(app).text(text);
+  out.numbers(report.caps.has_value());
+  if (report.caps) {
+    out.numbers(report.caps->size());
+    for (const auto& [queue, label, resource, most] : *report.caps)
+      out.text(queue).text(label).text(resource).numbers(most);
+  }
   out.numbers(report.gang_timeouts, report.limit_differences);
 }
 

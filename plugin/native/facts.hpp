@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -16,9 +17,23 @@
 
 namespace capsched::yarn {
 
+/// What Hadoop's leaf goes by. An auto-created one outlives the keys that made it, so these are not the
+/// plan's.
+struct LeafSettings {
+  AppOrder order = AppOrder::kFifo;
+  float minimum_user_limit_percent = 100;
+  float user_limit_factor = 1;
+  std::map<std::string, float> user_weights;
+  bool preemption_disabled = false;
+  bool inner_preemption_disabled = false;
+  bool operator==(const LeafSettings&) const = default;
+};
+
 struct LiveQueue {
   std::string path;
   bool leaf = false;
+  std::int32_t priority = 0;  ///< 0 unless its parent orders by priority
+  std::optional<LeafSettings> settings;
   bool operator==(const LiveQueue&) const = default;
 };
 
@@ -27,6 +42,7 @@ struct LiveLabel {
   bool exclusive = true;
   Resources total;
   std::vector<Guarantee> guarantees;  ///< of each LiveQueue
+  std::vector<float> master_shares;   ///< likewise: maximum-am-resource-percent
   bool operator==(const LiveLabel&) const = default;
 };
 

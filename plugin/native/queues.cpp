@@ -20,6 +20,15 @@ std::vector<std::string> leaves_of(const LiveTree& tree) {
   return leaves;
 }
 
+void take_settings(const LiveQueue& live, QueueSpec& spec) {
+  spec.priority = live.priority;
+  if (!live.settings) return;
+  spec.order = live.settings->order;
+  spec.minimum_user_limit_percent = live.settings->minimum_user_limit_percent;
+  spec.user_limit_factor = live.settings->user_limit_factor;
+  spec.user_weights = live.settings->user_weights;
+}
+
 void compare_figure(const Resources& ours, const Resources& hadoops, std::string_view what,
                     const std::string& path, const std::string& label, Report& report) {
   if (ours == hadoops || ++report.limit_differences > kDifferencesLogged) return;
@@ -42,6 +51,7 @@ bool Queues::follow(LiveTree tree, Report& report) {
   if (new_table) rebuild_table(report);
   if (!new_table && old.labels == live_.labels) return false;
   for (const LiveLabel& live : live_.labels) tell_limits(live);
+  has_capabilities_ = !report.caps.emplace(all_caps()).empty();
   comparison_ = Comparison::kChanged;
   return new_table;
 }
@@ -52,16 +62,17 @@ void Queues::rebuild_table(Report& report) {
   by_path_.clear();
   for (const QueueSpec& spec : specs) by_path_.emplace(spec.path, id_at<QueueId>(by_path_.size()));
   ids_.clear();
-  for (const auto& [path, leaf] : live_.queues) {
-    const auto [entry, unplanned] = by_path_.emplace(path, id_at<QueueId>(specs.size()));
+  for (const LiveQueue& live : live_.queues) {
+    const auto [entry, unplanned] = by_path_.emplace(live.path, id_at<QueueId>(specs.size()));
     ids_.push_back(entry->second);
-    if (!unplanned) continue;
-    specs.push_back(
-        {.path = path, .parent = queue(path.substr(0, path.rfind('.'))), .user_limit_factor = -1});
-    if (!leaf) continue;
-    report.warnings.push_back(path +
-                              " is a queue that the configuration would not make now: it is fifo, it has no "
-                              "capability, and only Hadoop's vetoes limit its users");
+    if (unplanned)
+      specs.push_back({.path = live.path, .parent = queue(live.path.substr(0, live.path.rfind('.')))});
+    take_settings(live, specs[index_of(entry->second)]);
+    if (unplanned && live.leaf) {
+      report.warnings.push_back(live.path +
+                                " is a queue that the configuration would not make now: it keeps "
+                                "Hadoop's settings, and only its parents' capabilities hold for it");
+    }
   }
   specs.push_back({.path = "(spare)"});
   must(allocator_.set_queues(specs));
@@ -76,6 +87,52 @@ void Queues::tell_limits(const LiveLabel& live) {
   }
   must(allocator_.set_limits(label(live.name), limits));
   if (!live.name.empty()) must(allocator_.set_exclusive(label(live.name), live.exclusive));
+}
+
+std::vector<NamedCap> Queues::all_caps() const {
+  std::vector<NamedCap> caps;
+  for (const LiveLabel& live : live_.labels) {
+    for (std::size_t at = 0; at < ids_.size(); ++at) {
+      for (const auto& [resource, most] : plan_.capability(ids_[at], live.name))
+        caps.push_back({live_.queues[at].path, live.name, plan_.resource_types()[resource], most});
+    }
+  }
+  return caps;
+}
+
+std::size_t Queues::live_position(QueueId id) const {
+  return static_cast<std::size_t>(std::ranges::find(ids_, id) - ids_.begin());
+}
+
+std::vector<MasterCap> Queues::master_caps(const std::string& leaf, const std::string& label) const {
+  const auto live = std::ranges::find(live_.labels, label, &LiveLabel::name);
+  const auto known = by_path_.find(leaf);
+  if (live == live_.labels.end() || known == by_path_.end()) return {};
+  const std::size_t at = live_position(known->second);
+  const float share = at < live->master_shares.size() ? live->master_shares[at] : 1;
+  if (std::isnan(share) || share >= 1) return {};
+  std::vector<MasterCap> caps;
+  for (std::size_t end = leaf.size(); end != std::string::npos; end = leaf.rfind('.', end - 1)) {
+    const std::string path = leaf.substr(0, end);
+    for (const ResourceCap& cap : plan_.capability(queue(path), label)) {
+      // Like Hadoop's own limit, it is rounded up to a multiple of the smallest container.
+      const Amount step = std::max<Amount>(plan_.minimum_allocation()[cap.resource], 1);
+      const auto part = static_cast<Amount>(static_cast<double>(cap.most) * std::max(share, 0.0F));
+      caps.push_back({path, cap, (part + step - 1) / step * step});
+    }
+  }
+  return caps;
+}
+
+void Queues::protect_leaves(PreemptionSettings& settings) const {
+  std::vector<QueueId> exempt;
+  settings.protected_leaves = {spare_leaf()};
+  for (std::size_t at = 0; at < ids_.size(); ++at) {
+    const std::optional<LeafSettings>& leaf = live_.queues[at].settings;
+    if (leaf && leaf->preemption_disabled) settings.protected_leaves.push_back(ids_[at]);
+    if (leaf && leaf->inner_preemption_disabled) exempt.push_back(ids_[at]);
+  }
+  if (settings.within_leaves) settings.within_leaves->exempt_leaves = std::move(exempt);
 }
 
 void Queues::compare_limits(Report& report) {
@@ -129,10 +186,8 @@ std::string Queues::explain(const Wait& wait, const AskSpec& ask, const std::str
   const std::string& name = label_names_.at(index_of(wait.label));
   const auto live = std::ranges::find(live_.labels, name, &LiveLabel::name);
   Resources guarantee;
-  if (live != live_.labels.end() && wait.cause == WaitCause::kUserLimit) {
-    const auto at = static_cast<std::size_t>(std::ranges::find(ids_, wait.queue) - ids_.begin());
-    guarantee = live->guarantees.at(at).min;
-  }
+  const bool of_user = wait.cause == WaitCause::kUserLimit || wait.cause == WaitCause::kAdmissionUserLimit;
+  if (live != live_.labels.end() && of_user) guarantee = live->guarantees.at(live_position(wait.queue)).min;
   return plan_.explain(wait, ask, user, name, guarantee);
 }
 

@@ -1,4 +1,5 @@
-// Gives the allocator the plan's queues with Hadoop's live limits, and checks those against our own.
+// Gives the allocator the plan's queues with Hadoop's live settings and limits, and checks those limits
+// against our own.
 #pragma once
 
 #include <optional>
@@ -10,6 +11,13 @@
 #include "plugin/native/report.hpp"
 
 namespace capsched::yarn {
+
+/// The part of a capability that the masters of one leaf below it may hold.
+struct MasterCap {
+  std::string queue;  ///< whose capability it is
+  ResourceCap whole;
+  Amount most = 0;
+};
 
 /// The table has the plan's queues under the plan's ids, then any that only Hadoop has, and a spare leaf.
 class Queues {
@@ -34,6 +42,11 @@ class Queues {
   /// One of the cluster's labels, in any case.
   [[nodiscard]] std::optional<LabelId> find_label(const std::string& name) const;
   [[nodiscard]] std::vector<LabelResources> totals() const;
+  [[nodiscard]] bool has_capabilities() const { return has_capabilities_; }
+  /// Empty if the leaf's masters may hold all that it may.
+  [[nodiscard]] std::vector<MasterCap> master_caps(const std::string& leaf, const std::string& label) const;
+  /// Lists the leaves that preemption leaves alone.
+  void protect_leaves(PreemptionSettings& settings) const;
   [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, const std::string& user) const;
 
  private:
@@ -41,11 +54,14 @@ class Queues {
 
   void rebuild_table(Report& report);
   void tell_limits(const LiveLabel& live);
+  [[nodiscard]] std::vector<NamedCap> all_caps() const;
+  [[nodiscard]] std::size_t live_position(QueueId id) const;
 
   Allocator& allocator_;
   CapacityPlan configured_;
   CapacityPlan plan_;
   bool plan_is_new_ = true;
+  bool has_capabilities_ = false;
   LiveTree live_;
   std::vector<QueueId> ids_;  ///< of each live queue
   std::unordered_map<std::string, QueueId> by_path_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,14 @@ struct Explanation {
   std::string text;  ///< empty if it no longer waits
 };
 
+/// What a queue's capability on one label says of one resource.
+struct NamedCap {
+  std::string queue;
+  std::string label;
+  std::string resource;
+  Amount most = 0;
+};
+
 struct Report {
   std::vector<std::string> notes;           ///< for the log
   std::vector<std::string> warnings;        ///< for the log
@@ -44,6 +53,7 @@ struct Report {
   std::vector<Eviction> evictions;          ///< they come before the placements
   std::vector<Placement> placements;
   std::vector<Explanation> explanations;
+  std::optional<std::vector<NamedCap>> caps;  ///< all of them, whenever they may have changed
   std::int64_t gang_timeouts = 0;
   std::int64_t limit_differences = 0;
 };

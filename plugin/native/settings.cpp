@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <span>
 #include <string_view>
 
 #include "plugin/native/gang_terms.hpp"
@@ -11,7 +13,7 @@
 namespace capsched::yarn {
 namespace {
 
-constexpr std::string_view kScheduler = "yarn.scheduler.capacity.";
+constexpr std::string_view kScheduler = "yarn.scheduler.";
 
 struct Switch {
   std::string_view key;
@@ -26,12 +28,35 @@ constexpr std::array kRefused{
            "placement constraints, which placement-processor can handle instead"},
 };
 
+/// These matter only while preemption kills, as do the next two tables.
+constexpr std::array kRefusedPreemption{
+    Switch{"yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.enabled",
+           "true", "preemption for the priorities of queues"},
+    Switch{"yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied."
+           "enabled",
+           "true", "preemption for queues that have their guarantee"},
+};
+
+/// With memory alone, both values of these keys take the same containers.
+constexpr std::array kRefusedDominantPreemption{
+    Switch{"yarn.resourcemanager.monitor.capacity.preemption.conservative-drf", "true",
+           "preemption that stops at the first resource that is no longer owed"},
+    Switch{"yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.conservative-drf",
+           "false", "preemption within a queue that goes on while any resource is owed"},
+};
+
 constexpr std::array kWithoutEffect{
     Switch{"yarn.scheduler.capacity.lazy-preemption-enabled", "true",
            "capsched always kills for a placement that follows at once"},
-    Switch{"yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.enabled",
-           "true", "capsched does not preempt for the priorities of queues"},
+    Switch{"yarn.resourcemanager.monitor.capacity.preemption.select_based_on_reserved_containers", "true",
+           "capsched always clears room for a whole container on one node"},
+    Switch{"yarn.resourcemanager.monitor.capacity.preemption.additional_res_balance_based_on_reserved_"
+           "containers",
+           "true", "capsched reserves no container, and always clears room for a whole one"},
 };
+
+constexpr std::string_view kPace =
+    "yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor";
 
 /// A key that names a class, with the last words of the classes and short names that the engine models.
 struct Choice {
@@ -44,6 +69,7 @@ constexpr std::array kChoices{
            " fifo fair utilization priority-utilization fifoorderingpolicy fairorderingpolicy "
            "priorityutilizationqueueorderingpolicy "},
     Choice{".resource-calculator", " defaultresourcecalculator dominantresourcecalculator "},
+    Choice{".app-placement-allocator.class", " localityappplacementallocator "},
 };
 
 std::string bare(const std::string& value) {
@@ -67,28 +93,53 @@ std::string line_of(const Diagnostic& diagnostic) {
   return line;
 }
 
+void refuse_setting(const ConfigProperty& property, std::string_view what, Report& report) {
+  report.refusals.push_back(fmt::format(
+      "{} is {}, and the engine does not model {}; change it, or set capsched.mode to shadow or off",
+      property.key, property.value, what));
+}
+
+const Switch* switch_set_by(const ConfigProperty& property, std::span<const Switch> switches) {
+  const auto found = std::ranges::find(switches, property.key, &Switch::key);
+  return found != switches.end() && found->value == bare(property.value) ? &*found : nullptr;
+}
+
+void refuse_switch(const ConfigProperty& property, std::span<const Switch> refused, Report& report) {
+  if (const Switch* set = switch_set_by(property, refused)) refuse_setting(property, set->what, report);
+}
+
+/// At 0 Hadoop takes nothing between queues. Any other value only spreads the same kills over rounds.
+void report_pace(const ConfigProperty& property, Report& report) {
+  const double factor = std::strtod(property.value.c_str(), nullptr);
+  if (factor <= 0) return refuse_setting(property, "preemption that takes nothing from other queues", report);
+  if (factor >= 1) return;
+  report.warnings.push_back(
+      fmt::format("{} has no effect: capsched gives notice to all that a placement needs, at the pace of "
+                  "total_preemption_per_round",
+                  kPace));
+}
+
+void report_preemption_key(const ConfigProperty& property, Calculator calculator, Report& report) {
+  refuse_switch(property, kRefusedPreemption, report);
+  if (calculator != Calculator::kMemoryOnly) refuse_switch(property, kRefusedDominantPreemption, report);
+  if (const Switch* idle = switch_set_by(property, kWithoutEffect))
+    report.warnings.push_back(fmt::format("{} has no effect: {}", idle->key, idle->what));
+  if (property.key == kPace) report_pace(property, report);
+}
+
 }  // namespace
 
 void report_unmodelled(const std::vector<ConfigProperty>& properties, const CapacityPlan& plan,
                        Report& report) {
-  const auto refuse = [&](const ConfigProperty& property, std::string_view what) {
-    report.refusals.push_back(fmt::format(
-        "{} is {}, and the engine does not model {}; change it, or set capsched.mode to shadow or off",
-        property.key, property.value, what));
-  };
+  const auto preemption = plan.preemption();
+  const bool kills = preemption && *preemption && !(*preemption)->settings.observe_only;
   for (const ConfigProperty& property : properties) {
-    const std::string value = bare(property.value);
-    for (const Switch& refused : kRefused) {
-      if (property.key == refused.key && value == refused.value) refuse(property, refused.what);
-    }
-    for (const Switch& idle : kWithoutEffect) {
-      if (property.key == idle.key && value == idle.value)
-        report.warnings.push_back(fmt::format("{} has no effect: {}", idle.key, idle.what));
-    }
-    if (is_unmodelled_class(property.key, value)) refuse(property, "that class");
+    refuse_switch(property, kRefused, report);
+    if (is_unmodelled_class(property.key, bare(property.value)))
+      refuse_setting(property, "that class", report);
+    if (kills) report_preemption_key(property, plan.calculator(), report);
   }
-  if (const auto preemption = plan.preemption(); !preemption)
-    report.refusals.push_back(line_of(preemption.error()));
+  if (!preemption) report.refusals.push_back(line_of(preemption.error()));
 }
 
 void report_diagnostics(const Diagnostics& diagnostics, Report& report) {

@@ -149,6 +149,43 @@ TEST(PluginCluster, PreemptsByNoticeAndThenKill) {
   EXPECT_EQ(manager.cluster.containers(), 16U);
 }
 
+TEST(PluginCluster, LeavesALeafAloneThatHadoopsLiveQueueProtects) {
+  Manager manager({{"yarn.resourcemanager.scheduler.monitor.enable", "true", ""}});
+  LiveTree tree = Manager::tree();
+  tree.queues[1].settings = {.user_limit_factor = 2, .preemption_disabled = true};
+  manager.cluster.follow_tree(tree);
+  starve_a_queue(manager);
+  EXPECT_THAT(manager.report.evictions, IsEmpty());
+}
+
+TEST(PluginCluster, MastersHoldOnlyTheirShareOfACapabilityAndGoByPriority) {
+  Manager manager({{"capsched.root.capability", "[memory=8Gi]", ""}});
+  LiveTree tree = Manager::tree();
+  tree.labels[0].master_shares = {0, 0.2F, 0.2F};
+  manager.cluster.follow_tree(tree);
+  for (std::int32_t at = 1; at <= 5; ++at) {
+    LiveApp app = running_app({request(1)});
+    app.priority = at;
+    app.awaits_master = true;
+    app.master_size = {1024, 1};
+    manager.say(app, static_cast<AppId>(at));
+  }
+  const auto started = [&] {
+    std::vector<AppId> apps;
+    for (const Placement& placement : manager.decide()) apps.push_back(placement.app);
+    return apps;
+  };
+  EXPECT_THAT(started(), ElementsAre(AppId{5}, AppId{4}));
+  EXPECT_THAT(manager.why(),
+              HasSubstr("root has a capability of 8192 memory-mb: the masters of root.a may hold 2048"));
+  manager.cluster.remove_app(AppId{5});
+  EXPECT_THAT(started(), ElementsAre(AppId{3}));
+
+  manager.cluster.queues().replace_plan(CapacityPlan(two_leaves()));
+  manager.cluster.follow_tree(tree);
+  EXPECT_THAT(started(), ElementsAre(AppId{2}, AppId{1}));
+}
+
 TEST(PluginCluster, PreemptionThatObservesOnlyLogs) {
   Manager manager(
       {{"yarn.resourcemanager.scheduler.monitor.enable", "true"}, {kPreemption + "observe_only", "true"}});

@@ -35,12 +35,32 @@ TEST(PluginEngine, RefusesWhatItDoesNotModelOnlyIfItIsToDecide) {
            {"yarn.scheduler.capacity.multi-node-placement-enabled", "true"},
            {"yarn.resourcemanager.placement-constraints.handler", "scheduler"},
            {"yarn.scheduler.capacity.root.a.ordering-policy", "fifo-with-partitions"},
+           {"yarn.scheduler.app-placement-allocator.class", "com.example.Allocator"},
            {"yarn.scheduler.capacity.resource-calculator", "com.example.Calculator"}}) {
     EXPECT_THAT(answer_to(judging({setting})).refusals, ElementsAre(HasSubstr(setting.key)));
     EXPECT_THAT(answer_to(judging({setting}, false)).refusals, IsEmpty());
   }
   EXPECT_THAT(answer_to(judging({{"yarn.scheduler.capacity.root.a.ordering-policy", "fair"}})).refusals,
               IsEmpty());
+}
+
+TEST(PluginEngine, JudgesKeysOfPreemptionOnlyWhereTheyWouldChangeWhatIsKilled) {
+  const std::string prefix = "yarn.resourcemanager.monitor.capacity.preemption.";
+  const ConfigProperty on{"yarn.resourcemanager.scheduler.monitor.enable", "true"};
+  const ConfigProperty balance{prefix + "preemption-to-balance-queue-after-satisfied.enabled", "true"};
+  EXPECT_THAT(answer_to(judging({on, balance})).refusals, ElementsAre(HasSubstr(balance.key)));
+  EXPECT_THAT(answer_to(judging({balance})).refusals, IsEmpty());
+  EXPECT_THAT(answer_to(judging({on, balance, {prefix + "observe_only", "true"}})).refusals, IsEmpty());
+  EXPECT_THAT(answer_to(judging({on, {prefix + "conservative-drf", "true"}})).refusals, IsEmpty());
+  for (const ConfigProperty& idle :
+       std::vector<ConfigProperty>{{prefix + "natural_termination_factor", "0.2"},
+                                   {prefix + "select_based_on_reserved_containers", "true"},
+                                   {prefix + "additional_res_balance_based_on_reserved_containers", "true"},
+                                   {"yarn.scheduler.capacity.lazy-preemption-enabled", "true"}}) {
+    const Report answer = answer_to(judging({on, idle}));
+    EXPECT_THAT(answer.warnings, ElementsAre(HasSubstr(idle.key + " has no effect")));
+    EXPECT_THAT(answer.refusals, IsEmpty());
+  }
 }
 
 TEST(PluginEngine, ReportsErrorsAtOnceAndWarningsWhenHadoopHasTakenTheConfiguration) {

@@ -19,6 +19,8 @@ final class Answer {
   final List<Eviction> evictions;
   final List<Placement> placements;
   final List<Explanation> explanations;
+  /** All that the capabilities say; null if they are as before. */
+  final List<Cap> caps;
   final long gangTimeouts;
   final long limitDifferences;
   final long containers;
@@ -36,6 +38,7 @@ final class Answer {
     evictions = list(in, Eviction::new);
     placements = list(in, Placement::new);
     explanations = list(in, Explanation::new);
+    caps = in.getLong() == 0 ? null : list(in, Cap::new);
     gangTimeouts = in.getLong();
     limitDifferences = in.getLong();
     containers = in.getLong();
@@ -104,6 +107,21 @@ final class Answer {
     Seat(ByteBuffer in) {
       node = (int) in.getLong();
       ask = (int) in.getLong();
+    }
+  }
+
+  /** The most that a queue and all below it may hold of one resource, on one label. */
+  static final class Cap {
+    final String queue;
+    final String label;
+    final String resource;
+    final long most;
+
+    Cap(ByteBuffer in) {
+      queue = text(in);
+      label = text(in);
+      resource = text(in);
+      most = in.getLong();
     }
   }
 

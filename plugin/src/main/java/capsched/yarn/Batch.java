@@ -26,6 +26,10 @@ final class Batch {
     return this;
   }
 
+  Batch real(float value) {
+    return number(Float.floatToIntBits(value));
+  }
+
   Batch flag(boolean value) {
     return number(value ? 1 : 0);
   }

@@ -40,13 +40,16 @@ final class Committer {
     this.metrics = metrics;
   }
 
-  void carryOut(Answer answer) {
+  /** `nanos` is how long the engine took to answer. */
+  void carryOut(Answer answer, long nanos) {
     answer.evictions.forEach(this::evict);
-    answer.placements.forEach(this::place);
-    if (!started.isEmpty()) {
-      scheduler.noteAllocation(started.get(0));
+    List<RMContainer> all = new ArrayList<>(answer.placements.size());
+    for (Answer.Placement placement : answer.placements) {
+      place(placement);
+      all.addAll(started);
       started.clear();
     }
+    Statistics.note(scheduler, all, nanos);
   }
 
   private void evict(Answer.Eviction eviction) {
@@ -71,7 +74,6 @@ final class Committer {
 
   private void place(Answer.Placement placement) {
     SentApp app = mirror.apps.get(placement.app);
-    started.clear();
     if (placement.seats.size() == 1) {
       commitAll(app, placement);
     } else if (changes.tryLock(app.id)) {

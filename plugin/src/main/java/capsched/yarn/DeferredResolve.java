@@ -6,7 +6,6 @@ import java.lang.reflect.Proxy;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSAssignment;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
@@ -66,26 +65,9 @@ final class DeferredResolve {
     final long began = Time.monotonicNow();
     Resource cluster = scheduler.getClusterResource();
     root().updateClusterResource(cluster, new ResourceLimits(cluster));
-    restoreHeadroom();
     changes.limits.set(true);
     changes.activation.set(true);
     costMillis = Math.max(Time.monotonicNow() - began, SHORTEST_PAUSE_MILLIS);
-  }
-
-  /**
-   * A resolve caps each leaf's headroom at the room that is free just then, and only Hadoop's own search would
-   * lift that cap again. The room that is free caps the headroom anyway. Needs the write lock.
-   */
-  void restoreHeadroom() {
-    if (root().getMetrics().getAllocatedContainers() == 0) {
-      return;
-    }
-    Resource cluster = scheduler.getClusterResource();
-    for (CSQueue queue : QueueMirror.parentsFirst(root())) {
-      if (queue instanceof AbstractLeafQueue) {
-        queue.refreshAfterResourceCalculation(cluster, new ResourceLimits(cluster));
-      }
-    }
   }
 
   private CSQueue root() {

@@ -2,6 +2,7 @@ package capsched.yarn;
 
 import java.util.EnumSet;
 import java.util.Set;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAttemptAddedSchedulerEvent;
@@ -22,6 +23,17 @@ final class Events {
       SchedulerEventType.NODE_REMOVED, SchedulerEventType.NODE_RESOURCE_UPDATE, SchedulerEventType.NODE_LABELS_UPDATE);
 
   private Events() {}
+
+  /** Hadoop applies a leaf's AM limit when an attempt comes or goes. Call it before the event, under the write lock. */
+  static void prepare(SchedulerEvent event, CurrentLimits limits) {
+    if (event instanceof AppAttemptAddedSchedulerEvent) {
+      ApplicationAttemptId attempt = ((AppAttemptAddedSchedulerEvent) event).getApplicationAttemptId();
+      limits.beforeArrival(attempt.getApplicationId());
+    } else if (event instanceof AppAttemptRemovedSchedulerEvent) {
+      ApplicationAttemptId attempt = ((AppAttemptRemovedSchedulerEvent) event).getApplicationAttemptID();
+      limits.beforeLeaving(attempt.getApplicationId());
+    }
+  }
 
   /** Call it after the event, under the write lock. Ends of containers are noted where they happen. */
   static void note(SchedulerEvent event, CapacityScheduler scheduler, Changes changes) {

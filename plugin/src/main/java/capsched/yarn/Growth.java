@@ -2,6 +2,7 @@ package capsched.yarn;
 
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
@@ -10,6 +11,7 @@ import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.exceptions.YarnRuntimeException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
@@ -30,7 +32,12 @@ final class Growth {
   }
 
   /** The same for those that Hadoop took before the engine was active. */
-  static void refusePending(FiCaSchedulerApp attempt, CapacityScheduler scheduler) {
+  static void refusePending(CapacityScheduler scheduler) {
+    scheduler.getSchedulerApplications().values().stream().map(SchedulerApplication::getCurrentAppAttempt)
+        .filter(Objects::nonNull).forEach(attempt -> refusePending(attempt, scheduler));
+  }
+
+  private static void refusePending(FiCaSchedulerApp attempt, CapacityScheduler scheduler) {
     for (SchedulerRequestKey key : attempt.getSchedulerKeys()) {
       RMContainer container = key.getContainerToUpdate() == null ? null
           : scheduler.getRMContainer(key.getContainerToUpdate());

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
@@ -32,6 +33,28 @@ final class LoadedProperties {
     set(CapacitySchedulerConfiguration.RESOURCE_CALCULATOR_CLASS,
         scheduler.getResourceCalculator().getClass().getName());
     setResourceTypes(scheduler.getMinimumResourceCapability());
+    setThoseOfTheStart(scheduler);
+  }
+
+  /** No refresh changes these. One that turns on what the engine lacks is still refused, as the next start is. */
+  private void setThoseOfTheStart(CapacityScheduler scheduler) {
+    Configuration atStart = scheduler.getRMContext().getYarnConfiguration();
+    Stream.of(YarnConfiguration.AM_ALLOW_NON_EXCLUSIVE_ALLOCATION, YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS)
+        .forEach(key -> set(key, atStart.get(key)));
+    String allocator = atStart.getTrimmed(YarnConfiguration.APPLICATION_PLACEMENT_TYPE_CLASS, "");
+    if (!allocator.isEmpty()) {
+      set(YarnConfiguration.APPLICATION_PLACEMENT_TYPE_CLASS, allocator);
+    }
+    String handler = atStart.get(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER);
+    if (YarnConfiguration.SCHEDULER_RM_PLACEMENT_CONSTRAINTS_HANDLER.equals(handler)) {
+      set(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER, handler);
+    }
+    if (atStart.getBoolean(YarnConfiguration.RM_RESERVATION_SYSTEM_ENABLE, false)) {
+      set(YarnConfiguration.RM_RESERVATION_SYSTEM_ENABLE, "true");
+    }
+    if (scheduler.isMultiNodePlacementEnabled()) {
+      set(CapacitySchedulerConfiguration.MULTI_NODE_PLACEMENT_ENABLED, "true");
+    }
   }
 
   void writeTo(Batch batch) {

@@ -11,7 +11,6 @@ import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.SettableFuture;
-import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
@@ -28,9 +27,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEven
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.ContainerAllocationProposal;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.ResourceCommitRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
@@ -43,7 +40,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEv
  * A Capacity Scheduler whose decisions come from the capsched engine. Hadoop keeps the books. The overrides here
  * only note where those change, and keep Hadoop's own scheduling still while the engine is active.
  */
-public class NativeScheduler extends CapacityScheduler {
+public class NativeScheduler extends GuardedScheduler {
   /** How soon Hadoop's scheduling threads see that it is their turn again. */
   private static final long STOCK_NAP_NANOS = 50_000_000;
 
@@ -51,6 +48,8 @@ public class NativeScheduler extends CapacityScheduler {
   private final Metrics metrics = new Metrics();
   private final Monitors monitors = new Monitors();
   private final DeferredResolve resolving = new DeferredResolve(this, changes);
+  final CurrentLimits limits = new CurrentLimits(this, changes);
+  final Headroom headroom = new Headroom(this);
   private final Supervisor supervisor = new Supervisor(this, changes, metrics);
   private final EngineThread thread = new EngineThread(supervisor);
   /** During a refresh, what judges its configuration as soon as Hadoop has loaded that. */
@@ -117,9 +116,6 @@ public class NativeScheduler extends CapacityScheduler {
     } else if (candidate != null) {
       supervisor.drop(candidate);
     }
-    if (isActive()) {
-      resolving.restoreHeadroom();
-    }
     changes.limits.set(true);
     changes.activation.set(true);
     thread.wake();
@@ -150,6 +146,9 @@ public class NativeScheduler extends CapacityScheduler {
 
   private void handleExclusively(SchedulerEvent event) {
     boolean ofNodes = Events.OF_NODES.contains(event.getType());
+    if (isActive()) {
+      Events.prepare(event, limits);
+    }
     if (ofNodes && isActive()) {
       resolving.standInDuring(() -> super.handle(event));
     } else if (event.getType() != SchedulerEventType.APP_ADDED || admits((AppAddedSchedulerEvent) event)) {
@@ -177,10 +176,15 @@ public class NativeScheduler extends CapacityScheduler {
     lock.lock();
     try {
       FiCaSchedulerApp attempt = getApplicationAttempt(id);
-      if (isActive() && attempt != null) {
+      boolean ours = isActive() && attempt != null;
+      if (ours) {
         Growth.refuse(updates, attempt);
+        limits.update(attempt.getQueue());
       }
       Allocation allocation = super.allocate(id, asks, constrained, releases, blacklisted, unlisted, updates);
+      if (ours && allocation != EMPTY_ALLOCATION) {
+        headroom.lower(allocation, attempt);
+      }
       if (isFollowed() && (any(allocation.getDecreasedContainers()) || any(allocation.getIncreasedContainers())
           || any(allocation.getDemotedContainers()) || any(allocation.getPromotedContainers()))) {
         changes.resized.add(id.getApplicationId());
@@ -230,6 +234,9 @@ public class NativeScheduler extends CapacityScheduler {
   public String moveApplication(ApplicationId app, String queue) throws YarnException {
     writeLock.lock();
     try {
+      if (isActive()) {
+        limits.beforeMove(app, getQueue(queue));
+      }
       return super.moveApplication(app, queue);
     } finally {
       noteApp(app);
@@ -295,8 +302,7 @@ public class NativeScheduler extends CapacityScheduler {
     if (isActive()) {
       getAllNodes().stream().map(FiCaSchedulerNode::getReservedContainer).filter(Objects::nonNull)
           .forEach(this::killReservedContainer);
-      applications.values().stream().map(SchedulerApplication::getCurrentAppAttempt).filter(Objects::nonNull)
-          .forEach(attempt -> Growth.refusePending(attempt, this));
+      Growth.refusePending(this);
     }
   }
 
@@ -312,17 +318,6 @@ public class NativeScheduler extends CapacityScheduler {
   /** One of the engine's decisions. Needs the write lock. */
   boolean commit(ResourceCommitRequest<FiCaSchedulerApp, FiCaSchedulerNode> request) {
     return super.tryCommit(getClusterResource(), request, true);
-  }
-
-  /** For the scheduler's health report. */
-  void noteAllocation(RMContainer container) {
-    schedulerHealth.updateAllocation(Time.now(), container.getNodeId(), container.getContainerId(),
-        container.getQueueName());
-  }
-
-  /** After a restart, nodes get some time to report what runs on them. */
-  boolean isReady() {
-    return !rmContext.isWorkPreservingRecoveryEnabled() || rmContext.isSchedulerReadyForAllocatingContainers();
   }
 
   DeferredResolve resolving() {

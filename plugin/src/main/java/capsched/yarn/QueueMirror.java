@@ -3,15 +3,22 @@ package capsched.yarn;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueResourceQuotas;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractParentQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.FairOrderingPolicy;
 
-/** Sends Hadoop's live queues, with their minimums and maximums on each label. */
+/** Sends Hadoop's live queues, with their settings, and their minimums and maximums on each label. */
 final class QueueMirror {
+  /** The engine's orders of applications, in its order. */
+  private enum Order { FIFO, FAIR, FAIR_BY_SIZE }
+
   private final NativeScheduler scheduler;
   private final Batch batch;
   private final Set<String> paths = new HashSet<>();
@@ -31,7 +38,10 @@ final class QueueMirror {
     batch.begin(Message.TREE).number(queues.size());
     for (CSQueue queue : queues) {
       paths.add(queue.getQueuePath());
-      batch.text(queue.getQueuePath()).flag(queue instanceof AbstractLeafQueue);
+      batch.text(queue.getQueuePath()).flag(queue instanceof AbstractLeafQueue).number(priorityOf(queue));
+      if (queue instanceof AbstractLeafQueue) {
+        sendSettings((AbstractLeafQueue) queue);
+      }
     }
     List<NodeLabel> labels = scheduler.getRMContext().getNodeLabelManager().getClusterNodeLabels();
     batch.number(1 + labels.size());
@@ -51,6 +61,28 @@ final class QueueMirror {
     return queues;
   }
 
+  private static int priorityOf(CSQueue queue) {
+    AbstractParentQueue parent = (AbstractParentQueue) queue.getParent();
+    boolean counts = parent != null && CapacitySchedulerConfiguration.QUEUE_PRIORITY_UTILIZATION_ORDERING_POLICY
+        .equals(parent.getQueueOrderingPolicy().getConfigName());
+    return counts ? queue.getPriority().getPriority() : 0;
+  }
+
+  private static Order orderOf(AbstractLeafQueue leaf) {
+    if (!(leaf.getOrderingPolicy() instanceof FairOrderingPolicy)) {
+      return Order.FIFO;
+    }
+    return ((FairOrderingPolicy<?>) leaf.getOrderingPolicy()).getSizeBasedWeight() ? Order.FAIR_BY_SIZE : Order.FAIR;
+  }
+
+  private void sendSettings(AbstractLeafQueue leaf) {
+    Map<String, Float> weights = LeafAccess.userWeights(leaf);
+    batch.number(orderOf(leaf).ordinal()).real(leaf.getUserLimit()).real(leaf.getUserLimitFactor())
+        .number(weights.size());
+    weights.forEach((user, weight) -> batch.text(user).real(weight));
+    batch.flag(leaf.getPreemptionDisabled()).flag(leaf.getIntraQueuePreemptionDisabled());
+  }
+
   private void sendLabel(String label, boolean exclusive, List<CSQueue> queues) {
     Resource total =
         scheduler.getRMContext().getNodeLabelManager().getResourceByLabel(label, scheduler.getClusterResource());
@@ -59,8 +91,10 @@ final class QueueMirror {
       QueueResourceQuotas quotas = queue.getQueueResourceQuotas();
       Set<String> accessible = queue.getAccessibleNodeLabels();
       batch.resource(quotas.getEffectiveMinResource(label)).resource(quotas.getEffectiveMaxResource(label))
-          .number(Float.floatToIntBits(queue.getQueueCapacities().getAbsoluteCapacity(label)))
+          .real(queue.getQueueCapacities().getAbsoluteCapacity(label))
           .flag(label.isEmpty() || accessible != null && (accessible.contains("*") || accessible.contains(label)));
     }
+    batch.number(queues.size());
+    queues.forEach(queue -> batch.real(queue.getQueueCapacities().getMaxAMResourcePercentage(label)));
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 
 /** The engine's work from one rebuild of its books to the next. */
 final class Session {
@@ -43,14 +44,14 @@ final class Session {
   /** Sends what has changed. Needs the write lock. */
   void follow() {
     mirror.sendChanges();
-    engine.call();
+    call();
   }
 
   /** Why the engine cannot take a gang's terms; empty if it can. Needs the write lock. */
   List<String> judge(Declaration declaration) {
     mirror.queues.send();
     declaration.writeTo(engine.batch.begin(Message.JUDGE_GANG));
-    return engine.call().refusals;
+    return call().refusals;
   }
 
   /** When a round is next needed if nothing changes, on the clock of Time.monotonicNow(). */
@@ -63,6 +64,9 @@ final class Session {
     if (now >= nextLook) {
       nextLook = now + LOOK_MILLIS;
       mirror.nodes.findChanges(changes.nodes);
+      if (decides) {
+        scheduler.limits.retryShutOut();
+      }
       if (changes.activation.getAndSet(false)) {
         mirror.apps.findActivated(changes.apps);
       }
@@ -84,13 +88,14 @@ final class Session {
     }
     mirror.sendChanges();
     auditSent = audit != null && audit.step();
-    boolean deciding = decides && scheduler.isReady();
+    boolean deciding = decides && isReady();
     if (deciding) {
       engine.batch.begin(Message.DECIDE).number(placements);
     }
-    Answer answer = engine.call();
+    long began = System.nanoTime();
+    Answer answer = call();
     faults.addAll(answer.faults);
-    answer = carryOut(answer);
+    answer = carryOut(answer, System.nanoTime() - began);
     nextDecision = deciding ? answer.wakeUp : decides ? now + LOOK_MILLIS : Long.MAX_VALUE;
     if (auditSent) {
       engine.batch.begin(Message.AUDIT_END).number(scheduler.getNumClusterNodes())
@@ -98,15 +103,15 @@ final class Session {
     }
   }
 
-  private Answer carryOut(Answer answer) {
+  private Answer carryOut(Answer answer, long decidedNanos) {
     long began = System.nanoTime();
-    committer.carryOut(answer);
+    committer.carryOut(answer, decidedNanos);
     if (answer.placements.isEmpty()) {
       return answer;
     }
     long fitting = ROUND_NANOS * answer.placements.size() / Math.max(System.nanoTime() - began, 1);
     placements = (int) Math.max(FEWEST_PLACEMENTS, Math.min(fitting, Math.min(2 * placements, MOST_PLACEMENTS)));
-    return engine.call();
+    return call();
   }
 
   /** If the round has sent the last of an audit, ends it and returns what it found. Needs no lock of Hadoop's. */
@@ -115,7 +120,7 @@ final class Session {
       return Optional.empty();
     }
     List<String> found = new ArrayList<>(faults);
-    found.addAll(engine.call().faults);
+    found.addAll(call().faults);
     engine.measureHeap();
     faults.clear();
     audit = null;
@@ -128,9 +133,23 @@ final class Session {
   void review(long now) {
     if (now >= nextReview) {
       nextReview = now + REVIEW_MILLIS;
-      engine.batch.begin(Message.REVIEW).flag(decides && scheduler.isReady());
-      engine.call().explanations.forEach(found -> mirror.apps.get(found.app).explain(found.text));
+      engine.batch.begin(Message.REVIEW).flag(decides && isReady());
+      call().explanations.forEach(found -> mirror.apps.get(found.app).explain(found.text));
     }
+  }
+
+  /** After a restart, nodes get some time to report what runs on them. */
+  private boolean isReady() {
+    RMContext context = scheduler.getRMContext();
+    return !context.isWorkPreservingRecoveryEnabled() || context.isSchedulerReadyForAllocatingContainers();
+  }
+
+  private Answer call() {
+    Answer answer = engine.call();
+    if (answer.caps != null) {
+      scheduler.headroom.follow(answer.caps);
+    }
+    return answer;
   }
 
   /** Takes back what it has said in applications' diagnostics. */

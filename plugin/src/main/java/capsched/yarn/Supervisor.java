@@ -59,6 +59,7 @@ final class Supervisor {
     inSession(Session::follow);
     Answer answer;
     try {
+      LeafAccess.require();
       engine = engine != null ? engine : new Engine(candidate.settings, marker, metrics);
       engine.batch.begin(Message.JUDGE_CONFIGURATION).text(YarnVersionInfo.getVersion())
           .flag(candidate.settings.mode == Mode.ACTIVE);
@@ -149,6 +150,9 @@ final class Supervisor {
     }
     try {
       afterRound(now);
+      if (metrics.mode == Mode.ACTIVE) {
+        scheduler.limits.sweep(now);
+      }
     } catch (RuntimeException | LinkageError e) {
       scheduler.exclusively(() -> fail("the engine has failed", e));
     }

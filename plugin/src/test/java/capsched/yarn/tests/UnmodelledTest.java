@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import capsched.yarn.rig.Cluster;
 import capsched.yarn.rig.Job;
+import capsched.yarn.rig.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.apache.hadoop.yarn.api.records.ResourceSizing;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
 import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,10 +30,42 @@ class UnmodelledTest extends PlayedClusterTest {
   @CsvSource({
       "yarn.resourcemanager.reservation-system.enable, true",
       "yarn.scheduler.capacity.multi-node-placement-enabled, true",
-      "yarn.resourcemanager.placement-constraints.handler, scheduler"})
+      "yarn.resourcemanager.placement-constraints.handler, scheduler",
+      "yarn.scheduler.app-placement-allocator.class, com.example.Allocator"})
   void settingIsRefusedAtStart(String key, String value) {
     settings.site(key, value);
     assertThatThrownBy(this::start).hasStackTraceContaining(key);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+      "yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.enabled, true",
+      Settings.PREEMPTION + "preemption-to-balance-queue-after-satisfied.enabled, true",
+      Settings.PREEMPTION + "conservative-drf, true",
+      Settings.PREEMPTION + "intra-queue-preemption.conservative-drf, false",
+      Settings.PREEMPTION + "natural_termination_factor, 0"})
+  void preemptionSettingIsRefusedAtARefreshAndAtStart(String key, String value) throws Exception {
+    settings.preempting().capacity("resource-calculator", DominantResourceCalculator.class.getName());
+    start("/r1");
+    assertThatThrownBy(() -> cluster.refresh(changed -> changed.scheduler(key, value)))
+        .hasStackTraceContaining("capsched refuses: " + key);
+    cluster.job("a").start();
+    cluster.assertEngineDecided();
+    stop();
+
+    settings.site(key, value);
+    assertThatThrownBy(this::start).hasStackTraceContaining("capsched refuses: " + key);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+      "yarn.scheduler.capacity.multi-node-placement-enabled, true, false",
+      "yarn.resourcemanager.placement-constraints.handler, scheduler, disabled"})
+  void settingThatOnlyARestartEndsIsRefusedUntilThen(String key, String value, String off) throws Exception {
+    settings.scheduler("capsched.mode", "shadow").site(key, value);
+    start("/r1");
+    assertThatThrownBy(() -> cluster.refresh(changed -> changed.scheduler("capsched.mode", "active").site(key, off)))
+        .hasStackTraceContaining("capsched refuses: " + key);
   }
 
   @Test
