@@ -99,8 +99,12 @@ public abstract class Cluster {
   }
 
   public void label(NodeId node, String label) throws IOException {
+    label(node, label, true);
+  }
+
+  public void label(NodeId node, String label, boolean exclusive) throws IOException {
     RMNodeLabelsManager labels = rm().getRMContext().getNodeLabelManager();
-    labels.addToCluserNodeLabels(List.of(NodeLabel.newInstance(label)));
+    labels.addToCluserNodeLabels(List.of(NodeLabel.newInstance(label, exclusive)));
     labels.replaceLabelsOnNode(Map.of(node, Set.of(label)));
     eventually(() -> assertThat(scheduler().getNode(node).getPartition()).isEqualTo(label));
   }

@@ -52,6 +52,8 @@ public final class Job {
   public final Map<ContainerId, Integer> ended = new HashMap<>();
   /** Why requests to change a container were refused. */
   public final List<String> updateErrors = new ArrayList<>();
+  /** In the last reply. */
+  private Resource headroom;
   private final Cluster cluster;
   private final Map<ContainerId, Container> running = new LinkedHashMap<>();
   private final NMTokenCache tokens = new NMTokenCache();
@@ -124,6 +126,7 @@ public final class Job {
     request.setResponseId(responseId);
     AllocateResponse response = asMaster(service -> service.allocate(request));
     responseId = response.getResponseId();
+    headroom = response.getAvailableResources();
     response.getNMTokens().forEach(token -> tokens.setToken(token.getNodeId().toString(), token.getToken()));
     for (Container container : response.getAllocatedContainers()) {
       running.put(container.getId(), unchecked(() -> {
@@ -149,6 +152,11 @@ public final class Job {
   public List<Container> containers() {
     ask();
     return List.copyOf(running.values());
+  }
+
+  /** After a heartbeat. */
+  public long headroomGb() {
+    return ask().headroom.getMemorySize() / Cluster.GB;
   }
 
   public List<Container> awaitContainers(int count) {

@@ -59,7 +59,16 @@ public final class PlayedCluster extends Cluster {
   public void drain(PlayedNode node, int seconds) {
     rm.post(new RMNodeDecommissioningEvent(node.id, seconds));
     eventually(() -> assertThat(rm.getRMContext().getRMNodes().values())
-        .noneMatch(known -> known.getNodeID().equals(node.id) && known.getState() == NodeState.RUNNING));
+        .noneMatch(known -> known.getNodeID().equals(node.id) && known.getState() != NodeState.DECOMMISSIONING));
+  }
+
+  /** Drains a node that is reported unhealthy. It is well again at its next heartbeat. */
+  public void drainUnhealthy(PlayedNode node, int seconds) {
+    eventually(() -> assertThat(scheduler().getNode(node.id)).isNull());
+    synchronized (node) {
+      drain(node, seconds);
+      node.healthy = true;
+    }
   }
 
   @Override

@@ -44,12 +44,16 @@ public final class PlayedNode {
     keys = tracker.registerNodeManager(request);
   }
 
-  synchronized void run(Container container) {
+  public synchronized void run(Container container) {
     report(container.getId(), ContainerState.RUNNING);
   }
 
   synchronized void end(ContainerId container) {
     report(container, ContainerState.COMPLETE);
+  }
+
+  public synchronized boolean runs(Container container) {
+    return containers.containsKey(container.getId());
   }
 
   /** Shuts down, and says so. */

@@ -19,6 +19,7 @@ import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
@@ -39,6 +40,7 @@ class SoakRun extends PlayedClusterTest {
   private final List<Long> nativeBytes = new ArrayList<>();
   private int submitted;
   private int nodesAdded;
+  private int startedLate;
 
   @Test
   void booksStayEqualVetoesRareAndNativeMemoryFlat() throws Exception {
@@ -60,8 +62,8 @@ class SoakRun extends PlayedClusterTest {
 
     long warm = leastNativeBytes(SAMPLES / 4);
     long last = leastNativeBytes(SAMPLES * 3 / 4);
-    System.out.printf("%d applications, %d nodes; native heap from %d to %d bytes; %s%n",
-        submitted, nodesAdded, warm, last, cluster.metrics());
+    System.out.printf("%d applications, %d nodes, %d late starts; native heap from %d to %d bytes; %s%n",
+        submitted, nodesAdded, startedLate, warm, last, cluster.metrics());
     cluster.assertEngineDecided();
     assertThat(cluster.count("Vetoes")).as("vetoes").isLessThan(cluster.count("Decisions") / 100);
     assertThat(last - warm).as("growth of the native heap").isLessThan(FLAT_BYTES);
@@ -137,23 +139,35 @@ class SoakRun extends PlayedClusterTest {
     }
   }
 
-  /** One node at a time is unhealthy. Others leave, at once or after their work, and new ones come. */
+  /** One node at a time is unhealthy. Any may leave, at once or after its work, and new ones come. */
   private void disturbNode() throws Exception {
     PlayedNode node = any(nodes);
-    boolean wasIll = !node.healthy || cluster.scheduler().getNode(node.id) == null;
     nodes.forEach(each -> each.healthy = true);
-    if (random.nextBoolean()) {
+    int fate = random.nextInt(8);
+    if (fate < 4) {
       node.healthy = false;
       return;
     }
-    // Hadoop, stock too, exits if a node that was drained while unhealthy then reports a newly launched container.
-    if (random.nextBoolean() || wasIll) {
+    if (fate < 6) {
       node.leave();
-    } else {
+    } else if (fate == 6) {
       cluster.drain(node, 3);
+    } else {
+      drainUnhealthy(node);
     }
     nodes.remove(node);
     addNode();
+  }
+
+  /** Its containers start late, when the scheduler has already ended them and removed the node. */
+  private void drainUnhealthy(PlayedNode node) {
+    SchedulerNode known = cluster.scheduler().getNode(node.id);
+    List<Container> late = known == null ? List.of()
+        : known.getCopiedListOfRunningContainers().stream().map(RMContainer::getContainer).toList();
+    node.healthy = false;
+    cluster.drainUnhealthy(node, 3);
+    late.forEach(node::run);
+    startedLate += late.size();
   }
 
   private void addNode() throws Exception {

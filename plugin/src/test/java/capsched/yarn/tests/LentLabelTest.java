@@ -1,0 +1,43 @@
+package capsched.yarn.tests;
+
+import capsched.yarn.rig.Job;
+import java.util.List;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** One node is full, the other has a non-exclusive label, and the job names none. */
+class LentLabelTest extends ComparisonTest {
+  private static final String KEY = YarnConfiguration.AM_ALLOW_NON_EXCLUSIVE_ALLOCATION;
+
+  private Job submit() throws Exception {
+    settings.label("lent", "b");
+    start("/r1");
+    holding("b", 4);
+    nodes.add(cluster.addNode("/r1", 4));
+    cluster.label(nodes.get(1).id, "lent", false);
+    return cluster.job("a").submit();
+  }
+
+  @Test
+  @Tag("older-hadoop")
+  void masterBorrowsIfTheSiteAllowsIt() throws Exception {
+    settings.site(KEY, true);
+    assertBoth(List.of("lent", 2), () -> {
+      Job job = submit().awaitMaster().ask(2);
+      return () -> List.of(cluster.scheduler().getNode(job.master().getNodeId()).getPartition(),
+          job.containers().size());
+    });
+  }
+
+  /** Hadoop reads the key from the site's file alone, and only at start. */
+  @Test
+  void keyInTheSchedulersFileOrFromARefreshLetsNoMasterBorrow() throws Exception {
+    settings.scheduler(KEY, true);
+    assertBoth(List.of(1, 0), () -> {
+      submit();
+      cluster.refresh(changed -> changed.site(KEY, true));
+      return () -> List.of(leaf("a").getNumActiveApplications(), leaf("a").getNumContainers());
+    });
+  }
+}
