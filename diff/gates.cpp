@@ -12,6 +12,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity_checks.hpp"
+#include "engine/codes.hpp"
 #include "engine/exact_shares.hpp"
 
 namespace capsched::diff {
@@ -106,7 +107,9 @@ void demote_known_warnings(Diagnostics& diagnostics, const Diagnostics& earlier)
   const auto identity = [](const Diagnostic& d) { return std::tuple(d.code, d.queue, d.label, d.where.key); };
   std::multiset<std::tuple<std::string, std::string, std::string, std::string>> known;
   for (const Diagnostic& diagnostic : earlier) {
-    if (diagnostic.severity == Severity::kWarning) known.insert(identity(diagnostic));
+    // That the files are not in use at all bears on every change.
+    if (diagnostic.severity == Severity::kWarning && diagnostic.code != code::kOtherScheduler)
+      known.insert(identity(diagnostic));
   }
   for (Diagnostic& diagnostic : diagnostics) {
     if (diagnostic.severity != Severity::kWarning || known.extract(identity(diagnostic)).empty()) continue;

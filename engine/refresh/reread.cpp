@@ -45,7 +45,7 @@ std::vector<std::string> keys_kept_from_start(HadoopVersion version) {
 bool is_in_core_site(const Property& property) { return property.file.ends_with("core-site.xml"); }
 
 /// The keys that a row of the table stands for, in either of two configurations.
-std::set<std::string> keys_of(const KeySpec& spec, const Configuration& one, const Configuration& other) {
+std::set<std::string> keys_behind(const KeySpec& spec, const Configuration& one, const Configuration& other) {
   if (spec.id != Key::kResourceMinAllocation) return {full_key(spec)};
   std::set<std::string> keys;
   for (const Configuration* files : {&one, &other}) {
@@ -79,7 +79,7 @@ Diagnostics check_start_keys(const QueueTree& running, const Configuration& file
     if (!is_fixed_at_start(spec) || spec.id == Key::kResourceTypes || spec.since > running.settings.version)
       continue;
     const Configuration& old_files = *running.configuration;
-    for (const std::string& key : keys_of(spec, old_files, files)) {
+    for (const std::string& key : keys_behind(spec, old_files, files)) {
       const bool unknown =
           spec.scope == KeyScope::kSite ? lacks_site(old_files) : lacks_scheduler_keys(old_files);
       if (unknown && old_files.properties.find(key) == nullptr) continue;

@@ -27,7 +27,9 @@ def roomy_maximum(files: Files, key: str, found: Json) -> str:
     for node in files["cluster.json"]["nodes"]:
         if node.get("label", "") == found.get("label", "") and node.get("state", "RUNNING") == "RUNNING":
             totals.update({name: amount * node.get("count", 1) for name, amount in node["resources"].items()})
-    return "[" + ",".join(f"{name}={amount}" for name, amount in totals.items()) + "]"
+    # Hadoop's checks at start know no cluster, so the amounts that they compare can be larger than it.
+    times = 100 if found["severity"] == "error" else 1
+    return "[" + ",".join(f"{name}={amount * times}" for name, amount in totals.items()) + "]"
 
 
 def edits_of(files: Files, found: Json, way: str) -> Edits:
@@ -40,7 +42,7 @@ def edits_of(files: Files, found: Json, way: str) -> Edits:
             return {found["key"]: None, match[1]: typed}
         return {} if found["code"] == "VECTOR_MISREAD" else {found["key"]: match[1]}
     edits: Edits = dict(re.findall(rf"set ({KEY}) to (?:at (?:least|most) )?({VALUE})", way))
-    if " then " not in way and " also " not in way:
+    if not re.search(" then | also |; and ", way):  # otherwise the maximum is only a part of the change
         for key in re.findall(rf"(?:raise|add .*? to) ({KEY})", way):
             if key.endswith(".maximum-capacity"):
                 edits[key] = roomy_maximum(files, key, found)
@@ -65,7 +67,7 @@ def recorded_files() -> Iterator[tuple[str, Files]]:
     for pack in ("legacy", "mixed", "slips", "habits"):
         for case in load(locate(pack))[::EVERY]:
             if not is_refresh(case) and not any(isinstance(content, str) for content in case["files"].values()):
-                yield case["name"], case["files"]
+                yield case["name"], {name: content for name, content in case["files"].items() if "/" not in name}
 
 
 class FixesTest(ProgramTest):
