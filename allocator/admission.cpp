@@ -16,17 +16,10 @@ UserLane& lane_on(Books& books, const App& app, LabelId label) {
   return lane_of(books, *app.user, partition_of(books, label));
 }
 
-// A master that may borrow needs no room without a label, so gangs on labels do not wait for any.
-bool needs_room_at_home(const Books& books, const App& app) {
-  return !books.settings.masters_borrow || !app.has_gang ||
-         std::ranges::any_of(app.minimum,
-                             [](const MinimumPart& part) { return part.gang && part.label == kNoLabel; });
-}
-
 std::map<LabelId, Resources> minimum_by_label(const Books& books, const App& app) {
   std::map<LabelId, Resources> sums;
   for (const MinimumPart& part : app.minimum) {
-    if (part.count == 0 || (part.label == kNoLabel && !needs_room_at_home(books, app))) continue;
+    if (part.count == 0 || !counts_toward_minimum(books, app, part)) continue;
     Resources all;
     for (std::size_t type = 0; type < books.shares.types(); ++type)
       all.set(type, times(part.size[type], part.count));
@@ -122,6 +115,12 @@ void refuse(Books& books, App& app, const Wait& wait) {
 }
 
 }  // namespace
+
+bool counts_toward_minimum(const Books& books, const App& app, const MinimumPart& part) {
+  if (!books.settings.masters_borrow || part.label != kNoLabel || !app.has_gang) return true;
+  return std::ranges::any_of(app.minimum,
+                             [](const MinimumPart& each) { return each.gang && each.label == kNoLabel; });
+}
 
 void leave_admission(Books& books, App& app) {
   if (app.minimum.empty()) return;

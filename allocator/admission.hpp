@@ -10,6 +10,10 @@
 
 namespace capsched::alloc {
 
+/// False for a master that may borrow, where its gangs all have labels: they need not wait for room without
+/// one.
+bool counts_toward_minimum(const Books& books, const App& app, const MinimumPart& part);
+
 /// Every change to an application's queue, user, priority, minimum or clearance stands between these two.
 void leave_admission(Books& books, App& app);
 void enter_admission(Books& books, App& app);

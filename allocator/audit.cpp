@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "allocator/admission.hpp"
 #include "allocator/borrowing.hpp"
 #include "allocator/gang_watch.hpp"
 #include "allocator/node_index.hpp"
@@ -162,7 +163,7 @@ class Auditor {
     if (!app.holds_promise()) return;
     for (const MinimumPart& part : app.minimum) {
       for (const QueueLane* lane : app.user->queue->lanes) {
-        if (lane->partition->label != part.label) continue;
+        if (lane->partition->label != part.label || !counts_toward_minimum(books_, app, part)) continue;
         for (; lane != nullptr; lane = lane->parent) {
           for (std::size_t type = 0; type < books_.shares.types(); ++type)
             promised_[{lane, type}] += times(part.size[type], part.count);

@@ -198,17 +198,22 @@ Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
 }
 
 // A lower queue gains nothing from a larger max while one above it is full. So this is the highest queue that
-// refuses the ask with less than the whole label, or else the highest of all.
+// refuses the ask with less than the whole label, or else the highest of all. One that would refuse it even
+// if it were empty goes before the others.
 std::optional<QueueRefusal> binding_refusal(const Ask& ask) {
   const std::optional<QueueRefusal> lowest = queue_refusal(ask, ask.batch());
   if (!lowest || lowest->by_capability) return lowest;
   std::optional<QueueRefusal> below_total;
   std::optional<QueueRefusal> any;
+  bool is_lasting = false;
   for (const QueueLane* lane = lowest->lane; lane != nullptr; lane = lane->parent) {
     for (std::size_t type = ask.size.size(); type-- > 0;) {
       if (times(ask.size[type], ask.batch()) <= lane->max[type] - lane->used[type]) continue;
       any = QueueRefusal{lane, type};
-      if (lane->parent != nullptr && lane->max[type] < lane->partition->total[type]) below_total = any;
+      if (lane->parent == nullptr || lane->max[type] >= lane->partition->total[type]) continue;
+      const bool even_if_empty = times(ask.size[type], ask.batch()) > lane->max[type];
+      if (even_if_empty || !is_lasting) below_total = any;
+      is_lasting |= even_if_empty;
     }
   }
   return below_total ? below_total : any;
