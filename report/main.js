@@ -54,7 +54,10 @@ byId('verdict').className = data.accepted ? 'accepted' : 'rejected';
 drawDiagnostics();
 if (data.changes) drawChanges();
 if (data.run) {
-  byId('verdict').after(element('p', {class: 'quiet'}, `Simulation: ${data.run}`),
+  byId('verdict').after(element('p', {class: 'quiet'}, `Simulation: ${data.run} `,
+      data.waitingInAll > 0 && element('a', {href: '#waiting', class: 'link'},
+          data.waitingInAll === 1 ? '1 application lacks something.' :
+              `${data.waitingInAll} applications lack something.`)),
       ...data.overdrafts.map((text) => element('p', {class: 'quiet'}, text)));
   drawWaiting();
 }

@@ -24,7 +24,8 @@
  * @typedef {{queue: string, label: string, steps: {at: number, min: number[], max: number[]}[]}} Limits
  * @typedef {{interval: number, end: number, until: number, curves: Curve[], limits: Limits[]}} Usage In milliseconds.
  *   The curves go on past the end, up to `until`, if the run's last moments would not show otherwise.
- * @typedef {{name: string, queue: string, state: string, reasons: {code: string, message: string, key: string}[]}} Waiting
+ * @typedef {{name: string, queue: string, state: string, reasons: {code: string, message: string, key: string}[]}}
+ *   Waiting
  */
 
 /**

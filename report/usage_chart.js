@@ -30,17 +30,18 @@ function timeText(ms) {
 function bandsOf(curves, whole, type) {
   const nameOf = (curve) => curve.queue.slice(curve.queue.lastIndexOf('.') + 1);
   const children = curves.filter((curve) => curve.queue === `${whole.queue}.${nameOf(curve)}`);
-  if (children.length === 0) return [{name: nameOf(whole), colour: colourOf(0, 0), used: whole.used[type]}];
+  const bandOf = (curve, index) => {
+    const known = data.tree.byPath.get(curve.queue);
+    const place = known && known.above ? known.above.children.indexOf(known) : data.tree.queues.length + index;
+    return {name: nameOf(curve) + (known ? '' : ' (removed)'), colour: colourOf(place, 0), used: curve.used[type]};
+  };
+  if (children.length === 0) return [bandOf(whole, 0)];
   const area = (used) => used.reduce((sum, amount) => sum + amount, 0);
   if (children.length === 1 && area(children[0].used[type]) === area(whole.used[type])) {
     const below = bandsOf(curves, children[0], type);
     if (below.length > 1) return below;
   }
-  const bands = children.map((curve, index) => {
-    const known = data.tree.byPath.get(curve.queue);
-    const place = known ? known.above.children.indexOf(known) : data.tree.queues.length + index;
-    return {name: nameOf(curve) + (known ? '' : ' (removed)'), colour: colourOf(place, 0), used: curve.used[type]};
-  }).sort((a, b) => area(b.used) - area(a.used));
+  const bands = children.map(bandOf).sort((a, b) => area(b.used) - area(a.used));
   const kept = bands.slice(0, MOST_BANDS);
   const rest = whole.used[type].map((amount, at) => kept.reduce((left, band) => left - band.used[at], amount));
   // Each band is rounded.
@@ -75,7 +76,8 @@ function usageChart(queue) {
   let sums = whole.used[type].map(() => 0);
   const stacked = bands.map((band) => sums = sums.map((sum, at) => sum + band.used[at]));
   const {steps} = data.usage.limits.find((one) => one.queue === queue.path && one.label === view.label);
-  const [guarantee, maximum] = ['min', 'max'].map((limit) => steps.map((step) => ({at: step.at, amount: step[limit][type]})));
+  const [guarantee, maximum] = ['min', 'max']
+      .map((limit) => steps.map((step) => ({at: step.at, amount: step[limit][type]})));
   const highest = (line) => Math.max(...line.map((step) => step.amount));
   const peak = Math.max(...whole.peaks[type]);
   const least = Math.max(peak, highest(guarantee), 1);
@@ -84,11 +86,15 @@ function usageChart(queue) {
   const floor = CHART.height - CHART.bottom;
   const x = (time) => CHART.left + (CHART.width - CHART.left) * Math.min(time / until, 1);
   const y = (amount) => floor - (floor - CHART.top) * amount / most;
-  const outline = (amounts, attributes) => shape('path', {...attributes,
-    d: `M${x(0)} ${floor}${amounts.map((amount, at) => `V${y(amount)}H${x((at + 1) * interval)}`).join('')}V${floor}Z`});
-  const line = (name, [first, ...later], dashes) => shape('path', {
-    'class': name, 'fill': 'none', 'stroke': 'currentColor', 'stroke-dasharray': dashes,
-    'd': `M${x(first.at)} ${y(first.amount)}${later.map((step) => `H${x(step.at)}V${y(step.amount)}`).join('')}H${x(until)}`});
+  const outline = (amounts, attributes) => {
+    const edge = amounts.map((amount, at) => `V${y(amount)}H${x((at + 1) * interval)}`).join('');
+    return shape('path', {...attributes, d: `M${x(0)} ${floor}${edge}V${floor}Z`});
+  };
+  const line = ([first, ...later], dashes) => {
+    const turns = later.map((step) => `H${x(step.at)}V${y(step.amount)}`).join('');
+    const d = `M${x(first.at)} ${y(first.amount)}${turns}H${x(until)}`;
+    return shape('path', {d, 'fill': 'none', 'stroke': 'currentColor', 'stroke-dasharray': dashes});
+  };
   const caption = (left, top, anchor, text) => shape('text', {x: left, y: top, 'text-anchor': anchor}, text);
   const swatch = (colour, name) => [element('span', {class: 'swatch', style: `background:${colour}`}), name];
   const summary = `Usage over the simulation, at most ${amountText(peak)}. The guarantee (dashed) is ` +
@@ -98,10 +104,11 @@ function usageChart(queue) {
       shape('svg', {viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: 'img', 'aria-label': summary},
           outline(whole.peaks[type], {fill: PEAK_COLOUR, stroke: PEAK_COLOUR}),
           bands.map((band, index) => outline(stacked[index], {fill: band.colour})).reverse(),
-          line('guarantee', guarantee, 4), highest(maximum) <= most && line('maximum', maximum, '1 3'),
+          line(guarantee, 4), highest(maximum) <= most && line(maximum, '1 3'),
           caption(CHART.left - 6, y(most) + 4, 'end', amountText(most)), caption(CHART.left - 6, floor, 'end', '0'),
           caption(CHART.left, CHART.height - 4, 'start', '0 s'),
           end > 0 && caption(x(end), CHART.height - 4, until > end ? 'middle' : 'end', timeText(end))),
       element('p', {class: 'quiet'}, summary),
-      element('p', {class: 'quiet'}, swatch(PEAK_COLOUR, 'peak'), bands.flatMap((band) => swatch(band.colour, band.name))));
+      element('p', {class: 'quiet'},
+          swatch(PEAK_COLOUR, 'peak'), bands.flatMap((band) => swatch(band.colour, band.name))));
 }

@@ -10,6 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
 
+from tests.conformance.cases import to_xml
+
 from .running import ROOT, ProgramTest
 
 EXAMPLES = ROOT / "conf-examples"
@@ -86,11 +88,11 @@ class Report(ProgramTest):
 
     def test_a_name_like_a_script_tag_stays_text(self) -> None:
         name = "</script><script>document['title']='run'</script><img src=x><!--%DATA%"
-        keys = {"root.queues": f"{name},b", f"root.{name}.capacity": "100", f"root.{name}.prioritty": "<b>1</b>"}
+        keys = {"root.queues": f"{name},b", f"root.{name}.capacity": "100"}
         self.open(self.write("c.xml", keys))
         self.all(".cell")[1].click()
         self.assertEqual(self.text("#details h3"), f"root.{name}")
-        self.assertIn("<value>&lt;b&gt;1", self.text(".diagnostic pre"))
+        self.assertIn("<value>&lt;/script&gt;", self.text(".diagnostic pre"))
         self.assertEqual(self.browser.title, "c.xml - capsched report")
         self.assertEqual((len(self.all("script")), self.all("img")), (2, []))
 
@@ -145,19 +147,23 @@ class Report(ProgramTest):
             "root.queues": "users",
             "root.users.capacity": "1w",
             "root.users.auto-queue-creation-v2.enabled": "true",
+        }
+        site = {
             "yarn.resourcemanager.scheduler.monitor.enable": "true",
             "yarn.resourcemanager.scheduler.monitor.policies": DELETION_POLICY,
         }
         apps = [job(12, 60_000, queue="root.users.ann"), job(2, 3_600_000, queue="root.users.bob")]
-        self.play(self.write("c.xml", keys), apps, "--nodes", "1x16Gi/16")
+        self.write("capacity-scheduler.xml", keys)
+        (self.folder / "yarn-site.xml").write_text(to_xml(site))
+        self.play(".", apps, "--nodes", "1x16Gi/16")
         self.assertIn("at most 14 GiB", self.text(".usage"))
         self.assertIn("ann (removed)", self.text(".usage"))
 
     def test_limits_step_and_reasons_are_given(self) -> None:
         topology = EXAMPLES / "topology"
         self.open(topology, "--cluster", topology / "cluster.json", "--workload", topology / "workload.json")
-        self.all('.cell[title^="root.training:"]')[0].click()
-        self.assertIn("guarantee (dashed) is 56 GiB, then 48.2 GiB from", self.text(".usage"))
+        self.all('.cell[title^="root.etl:"]')[0].click()
+        self.assertIn("is 56 GiB, then 53.2 GiB from 2 min, then 48.2 GiB from 2.5 min", self.text(".usage"))
         self.assertIn("GANG_DOES_NOT_FIT", self.text("#waiting"))
 
     def test_amounts_without_a_cluster(self) -> None:
