@@ -146,11 +146,17 @@ class Explainer {
                                     : fmt::format("a share among the active users, at least {}%",
                                                   decimal(queue_.user_limit_percent));
     if (weight != 1) rule += ", times the user's weight of " + decimal(weight, 4);
-    return {reason::kUserLimit,
-            fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})", user,
-                        amount(wait_.used), queue_.path, on_label(label_), amount(wait_.needed),
-                        amount(wait_.limit), rule),
-            factor_binds || queue_.user_limit_percent >= 100 ? ceiling_key(user) : share_key(user)};
+    std::vector keys{factor_binds || queue_.user_limit_percent >= 100 ? ceiling_key(user) : share_key(user)};
+    std::string factor_key = remedy::own(tree_, queue_, Key::kUserLimitFactor);
+    const double full_ceiling =
+        static_cast<double>(guarantee) * queue_.user_limit_factor * std::max(weight, 1.0F);
+    if (has_factor && keys.front() != factor_key && static_cast<double>(wait_.used) > full_ceiling)
+      keys.push_back(std::move(factor_key));
+    return with_keys(reason::kUserLimit,
+                     fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})",
+                                 user, amount(wait_.used), queue_.path, on_label(label_),
+                                 amount(wait_.needed), amount(wait_.limit), rule),
+                     keys);
   }
 
   /// The wait for any node is the sum of both delays or, while the second is negative, follows from neither.

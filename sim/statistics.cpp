@@ -65,10 +65,19 @@ void UsageMeter::follow_queues(const QueueTree& tree, const Renumbering& moved) 
   const std::vector<Gauge> before = moved.empty() ? std::vector<Gauge>() : std::exchange(gauges_, {});
   gauges_.resize(tree.queues.size() * labels_ * types_);
   for (std::size_t old = 0; old < moved.size(); ++old) {
+    const std::span<const Gauge> own(&before[first_gauge(id_at<QueueId>(old), kNoLabel)], labels_ * types_);
     if (const std::optional<QueueId> now = moved[old]) {
-      std::copy_n(&before[first_gauge(id_at<QueueId>(old), kNoLabel)], labels_ * types_,
-                  &gauges_[first_gauge(*now, kNoLabel)]);
+      std::ranges::copy(own, &gauges_[first_gauge(*now, kNoLabel)]);
+    } else if (!paths_[old].empty()) {
+      of_removed_[paths_[old]].assign(own.begin(), own.end());
     }
+  }
+  if (!moved.empty()) paths_.clear();
+  while (paths_.size() < tree.queues.size()) {
+    const auto id = id_at<QueueId>(paths_.size());
+    paths_.push_back(tree[id].shadowed ? "" : tree[id].path);
+    if (const auto back = of_removed_.extract(paths_.back()))
+      std::ranges::copy(back.mapped(), &gauges_[first_gauge(id, kNoLabel)]);
   }
   parents_.clear();
   for (const Queue& queue : tree.queues) parents_.push_back(queue.parent);

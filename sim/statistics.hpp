@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
@@ -83,7 +84,9 @@ class UsageMeter {
   std::size_t labels_;
   std::size_t types_;
   std::vector<QueueId> parents_;
-  mutable std::vector<Gauge> gauges_;  ///< without `run_`
+  std::vector<std::string> paths_;
+  std::map<std::string, std::vector<Gauge>> of_removed_;  ///< by path, in case that queue comes back
+  mutable std::vector<Gauge> gauges_;                     ///< without `run_`
   mutable Run run_;
 };
 

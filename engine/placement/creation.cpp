@@ -49,6 +49,23 @@ Diagnostic cannot_create(const std::string& path, Diagnostic cause) {
   return cause;
 }
 
+/// A fault in the keys of one of `created`, each the child of the one before, is its template's.
+Diagnostic blame_template(const QueueTree& tree, std::span<const Queue> created, Diagnostic fault) {
+  for (std::size_t at = created.size(); at-- > 0;) {
+    const Queue& queue = created[at];
+    const Queue& parent = at > 0 ? created[at - 1] : tree[queue.parent];
+    const std::string prefix = queue.key("");
+    if (fault.queue != queue.path) continue;
+    if (fault.where.key.starts_with(prefix)) {
+      fault.where.key = key_behind(tree, parent, queue, fault.where.key.substr(prefix.size()));
+    } else if (fault.code == code::kBadLabel) {
+      fault.where.key = key_behind(tree, parent, queue, name_of(Key::kDefaultLabel));
+    }
+    break;
+  }
+  return fault;
+}
+
 /// A tree of nothing but these queues, each the child of the one before, and their ancestors.
 QueueTree branch_to(const QueueTree& tree, std::span<const Queue> created) {
   QueueTree branch{tree.configuration, tree.settings};
@@ -80,7 +97,7 @@ class Planner {
         if (!has_errors(faults_)) add(*start, name);
       }
     }
-    if (has_errors(faults_)) return cannot_create(path_, first_error(faults_));
+    if (has_errors(faults_)) return cannot_create(path_, blame_template(tree_, made_, first_error(faults_)));
     if (auto fault = check_created_amounts(tree_, made_, {})) return std::move(*fault);
     return std::move(made_);
   }
@@ -251,7 +268,7 @@ std::optional<Diagnostic> check_created_amounts(const QueueTree& tree, std::span
                                                 const LabelTotals& cluster) {
   for (Diagnostic& fault : check_capacities(branch_to(tree, created), cluster)) {
     if (fault.code == code::kMaxAboveParent || fault.code == code::kMinAboveMax)
-      return cannot_create(created.back().path, std::move(fault));
+      return cannot_create(created.back().path, blame_template(tree, created, std::move(fault)));
   }
   return std::nullopt;
 }

@@ -33,7 +33,7 @@ Scenario with_lifted(Scenario scenario, const KeyNames& keys) {
       {"user-limit-percent", "100"},    {".weight", "1"},
       {"max-parallel-apps", "99"},      {"maximum-applications", "9999"},
       {".capability", "[vcores=999]"},  {"accessible-node-labels", "gpu"},
-      {"label-expression", ""},         {".state", "RUNNING"},
+      {"label-expression", " "},        {".state", "RUNNING"},
       {"acl_submit_applications", "*"}, {"locality-delay", "0"},
       {"additional-delay", "0"},        {"max-queues", "99"},
       {"max_wait_before_kill", "0"}};
@@ -114,6 +114,7 @@ class RandomLimits {
     maybe("maximum-am-resource-percent", 60, {"0.3", "1"});
     maybe("user-limit-factor", 50, {"0.5", "-1", "3"});
     maybe("max-parallel-apps", 8, {"2"});
+    maybe("yarn.resourcemanager.scheduler.monitor.enable", 30, {"true"});
     maybe("user.max-parallel-apps", 5, {"1"});
     maybe("maximum-applications", 8, {"4", "12"});
     for (const std::string queue : {"root.a.", "root.b.", "root.made.", "root.a.x.", "root.a.y."})
@@ -199,6 +200,7 @@ TEST(Remedies, HelpOnRandomTrees) {
     for (std::size_t app = 0; app < outcome.apps.size(); ++app) {
       for (const Reason& reason : outcome.apps[app].waiting) {
         EXPECT_FALSE(passing.contains(reason.code)) << reason.message;
+        EXPECT_THAT(reason.message, testing::Not(testing::HasSubstr(" held for ")));
         if (reason.key.empty()) continue;
         seen.insert(reason.code);
         EXPECT_NO_THROW(expect_help(random.scenario, random.apps, outcome, app, reason)) << reason.sentence();

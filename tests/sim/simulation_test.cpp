@@ -134,5 +134,20 @@ TEST(Simulation, FollowsTheClustersTotalOverTime) {
   EXPECT_EQ(outcome.average_total[kMemory], 56 * 1024);
 }
 
+TEST(Simulation, KeepsThePeakOfAQueueThatIsRemovedAndComesBack) {
+  const Scenario scenario{
+      {{"root.queues", "users"},
+       {"root.users.capacity", "1w"},
+       {"root.users.auto-queue-creation-v2.enabled", "true"},
+       {"yarn.resourcemanager.scheduler.monitor.enable", "true"},
+       {"yarn.resourcemanager.scheduler.monitor.policies",
+        "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AutoCreatedQueueDeletionPolicy"}}};
+  const Outcome outcome = scenario.play(R"(
+      {"queue": "root.users.ann", "requests": [{"count": 7, "resources": {"memory-mb": 1024}, "duration_ms": 1000}]},
+      {"queue": "root.users.ann", "submit_ms": 3600000})");
+  EXPECT_EQ(outcome.queues.at(2).waits.count(), 1) << "the earlier waits went to the parent with the queue";
+  EXPECT_EQ(outcome.queues.at(2).usage[0].peak[kMemory], 8192);
+}
+
 }  // namespace
 }  // namespace capsched::sim
