@@ -36,7 +36,8 @@ class UrlTest {
     cluster.label(cluster.node(2), "gpu");
     cluster.job("root.b.team.made").start();
     assertShowEqualsHadoop();
-    assertThat(diff(settings).json().path("changes")).isEmpty();
+    Program same = capsched("diff", cluster.webAddress(), cluster.folder, "--format", "json");
+    assertThat(same.json().path("changes")).isEmpty();
 
     cluster.refresh(changed -> changed.leaf("a", "5w"));
     assertShowEqualsHadoop();
