@@ -5,13 +5,13 @@
 #include "cli/context.hpp"
 #include "cli/diagnostic_text.hpp"
 #include "cli/inputs.hpp"
+#include "cli/output.hpp"
 #include "cli/text_output.hpp"
 #include "config/gaps.hpp"
 #include "config/key_reader.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "edit/atomic_write.hpp"
 #include "edit/carried_keys.hpp"
 #include "edit/xml_writer.hpp"
 #include "live/codes.hpp"
@@ -36,17 +36,17 @@ void require_every_value(const Configuration& files) {
 }
 
 /// Settings that Hadoop would reject are still written, to be mended. A file that it cannot read is not.
-int run_export(const Options& options, const std::string& output) {
+int run_export(const Options& options, const std::string& path) {
+  Output output(path.empty() ? "-" : path, Output::Kind::kSchedulerFile, options);
   Context context = load_context(options);
   const Configuration& files = *context.tree.configuration;
   require_every_value(files);
   std::erase_if(context.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kLiveSiteUnknown; });
   if (!has_errors(files.diagnostics)) {
-    const std::string xml = edit::scheduler_xml(files);
     append(context.diagnostics, edit::left_out_of_export(files));
-    output.empty() || output == "-" ? static_cast<void>(std::fputs(xml.c_str(), stdout))
-                                    : edit::write_atomically(output, xml);
+    output.write(edit::scheduler_xml(files));
+    output.commit();
   }
   print_diagnostics(context.diagnostics, options, stderr);
   print_line(verdict_line(context.diagnostics, options), stderr);

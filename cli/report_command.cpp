@@ -4,12 +4,12 @@
 #include "cli/diff_output.hpp"
 #include "cli/inputs.hpp"
 #include "cli/json_output.hpp"
+#include "cli/output.hpp"
 #include "cli/playing.hpp"
 #include "cli/report_page.hpp"
 #include "cli/text_output.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
-#include "edit/atomic_write.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -51,6 +51,7 @@ void announce(const std::string& output, const Diagnostics& diagnostics, const s
 
 int run_report(const Options& options, const ReportOptions& report) {
   check_report_call(report);
+  Output output(report.output, Output::Kind::kOther, options);
   std::optional<DiffResult> change;
   if (!report.before.empty()) change = compare({report.before, configuration_path(options)}, options);
   Context context = change ? context_after(*change) : load_context(options);
@@ -76,12 +77,9 @@ int run_report(const Options& options, const ReportOptions& report) {
   const std::string page = report_page({context, diagnostics, verdict, change ? &*change : nullptr,
                                         played ? &usage : nullptr, played ? &*played : nullptr},
                                        options);
-  if (report.output == "-") {
-    std::fputs(page.c_str(), stdout);
-  } else {
-    edit::write_atomically(report.output, page);
-    announce(report.output, diagnostics, verdict, options);
-  }
+  output.write(page);
+  output.commit();
+  if (!output.is_standard_output()) announce(report.output, diagnostics, verdict, options);
   return exit_status(diagnostics, options);
 }
 

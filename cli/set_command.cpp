@@ -18,7 +18,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "diff/gates.hpp"
-#include "edit/atomic_write.hpp"
+#include "edit/output_file.hpp"
 #include "edit/rebalance.hpp"
 #include "engine/codes.hpp"
 #include "engine/refresh/refresh.hpp"
@@ -179,7 +179,11 @@ int run_set(const Options& options, const SetOptions& set) {
 
   const int status = exit_status(after.diagnostics, options);
   const bool writes = status == kExitAccepted && !set.dry_run && edited.bytes != target.bytes();
-  if (writes) edit::write_atomically(target.file(), edited.bytes, target.bytes());
+  if (writes) {
+    edit::OutputFile file(target.file());
+    file.write(edited.bytes);
+    file.commit(target.bytes());
+  }
   if (options.json()) {
     write_edits(after, edits, writes, options);
     return status;

@@ -21,25 +21,26 @@ struct SimulateOptions {
   bool saturate = false;
 };
 
-Played play_with_timeline(Context& context, sim::Workload workload, const SimulateOptions& simulate,
-                          const Options& options) {
+Played play_with_timeline(Context& context, sim::Workload workload, std::optional<Timeline>& timeline,
+                          const SimulateOptions& simulate, const Options& options) {
   const std::optional<Millis> until = read_until(simulate.until);
-  if (simulate.timeline.empty()) return play(context, std::move(workload), until, {}, options);
-  const ResourceTypes types = context.tree.settings.types;
-  Timeline timeline(simulate.timeline, types);
+  if (!timeline) return play(context, std::move(workload), until, {}, options);
+  timeline->begin(context.tree.settings.types);
   Played played = play(context, std::move(workload), until,
-                       {[&timeline](const sim::UsageChange& change) { timeline.add(change); }}, options);
-  timeline.flush();
+                       {[&timeline](const sim::UsageChange& change) { timeline->add(change); }}, options);
+  timeline->end();
   return played;
 }
 
-int run_comparison(Context& context, const SimulateOptions& simulate, const Options& options) {
+int run_comparison(Context& context, std::optional<Timeline>& timeline, const SimulateOptions& simulate,
+                   const Options& options) {
   Options for_other = options;
   for_other.conf = simulate.compare;
   Context other = load_context(for_other);
   if (!other.accepted()) return report_verdict(other, options);
   const auto document = read_workload_document(simulate.workload, options);
-  const Played first = play_with_timeline(context, workload_for(context, *document), simulate, options);
+  const Played first =
+      play_with_timeline(context, workload_for(context, *document), timeline, simulate, options);
   const Played second = play(other, workload_for(other, *document), read_until(simulate.until), {}, options);
   const Run run{context, first.workload, first.outcome};
   const Run other_run{other, second.workload, second.outcome};
@@ -67,14 +68,16 @@ void check_call(const SimulateOptions& simulate) {
 
 int run_simulate(const Options& options, const SimulateOptions& simulate) {
   check_call(simulate);
+  std::optional<Timeline> timeline;
+  if (!simulate.timeline.empty()) timeline.emplace(simulate.timeline, options);
   Context context = load_context(options);
   if (!context.accepted()) return report_verdict(context, options);
   std::ignore = cluster_to_play_on(context);
   if (simulate.saturate) return run_saturation(context, options);
-  if (!simulate.compare.empty()) return run_comparison(context, simulate, options);
+  if (!simulate.compare.empty()) return run_comparison(context, timeline, simulate, options);
   // The parsed file is freed before the run.
   sim::Workload workload = workload_for(context, *read_workload_document(simulate.workload, options));
-  const Played played = play_with_timeline(context, std::move(workload), simulate, options);
+  const Played played = play_with_timeline(context, std::move(workload), timeline, simulate, options);
   const Run run{context, played.workload, played.outcome};
   options.json() ? write_run(run, nullptr, options) : print_run(run, options);
   return exit_status(context.diagnostics, options);
@@ -97,7 +100,7 @@ void define_simulate(CommandLine& line) {
       .option("--compare", "CONF", simulate->compare,
               "Run the workload under this configuration too, and compare")
       .option("--timeline", "FILE", simulate->timeline,
-              "Write each queue's usage over time: CSV, or JSON lines to *.jsonl");
+              "Write each queue's usage over time: CSV, or JSON lines to *.jsonl; - for standard output");
 }
 
 }  // namespace capsched::cli

@@ -1,7 +1,8 @@
 #include "cli/simulate_timeline.hpp"
 
+#include <unistd.h>
+
 #include "cli/json_output.hpp"
-#include "core/input_error.hpp"
 #include "core/text.hpp"
 
 namespace capsched::cli {
@@ -15,35 +16,34 @@ std::string text_cell(std::string_view text) {
 
 }  // namespace
 
-Timeline::Timeline(std::string path, const ResourceTypes& types)
-    : path_(std::move(path)), types_(types), json_(path_.ends_with(".jsonl")), out_(path_, std::ios::binary) {
-  if (!json_) {
-    out_ << "time_ms,queue,label";
-    for (const std::string& name : types.names()) out_ << ',' << text_cell(name);
-    out_ << '\n';
-  }
-  flush();
+Timeline::Timeline(const std::string& path, const Options& options)
+    : output_(path, Output::Kind::kOther, options), json_(path.ends_with(".jsonl")) {}
+
+void Timeline::begin(const ResourceTypes& types) {
+  types_ = types;
+  std::string heading = "time_ms,queue,label";
+  for (const std::string& name : types.names()) heading += ',' + text_cell(name);
+  output_.write(json_ ? "" : heading + '\n');
 }
 
 void Timeline::add(const sim::UsageChange& change) {
+  std::string line;
   if (json_) {
-    std::string line;
     JsonWriter json(line);
     json.begin_object().field("time_ms", change.at).field("queue", change.queue).field("label", change.label);
     write_resources(json.key("used"), types_, change.used);
     json.end_object();
-    out_ << line;
-    return;
+  } else {
+    line = std::to_string(change.at) + ',' + text_cell(change.queue) + ',' + text_cell(change.label);
+    for (std::size_t type = 0; type < types_.size(); ++type) line += ',' + std::to_string(change.used[type]);
+    line += '\n';
   }
-  out_ << change.at << ',' << text_cell(change.queue) << ',' << text_cell(change.label);
-  for (std::size_t type = 0; type < types_.size(); ++type) out_ << ',' << change.used[type];
-  out_ << '\n';
+  output_.write(line);
 }
 
-void Timeline::flush() {
-  if (out_.flush()) return;
-  throw InputError(code::kCannotOpen, {path_}, "the timeline cannot be written",
-                   "name a file in a folder that exists and has room");
+void Timeline::end() {
+  output_.commit();
+  if (output_.is_standard_output()) dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
 }  // namespace capsched::cli

@@ -1,29 +1,29 @@
 // A file of each queue's usage over a run.
 #pragma once
 
-#include <fstream>
 #include <string>
 
+#include "cli/output.hpp"
 #include "core/resource_types.hpp"
 #include "sim/simulation.hpp"
 
 namespace capsched::cli {
 
-/// JSON lines if the path ends in .jsonl, and CSV otherwise.
+/// JSON lines if the path ends in .jsonl, and CSV otherwise. Every call throws InputError.
 class Timeline {
  public:
-  /// `types` must outlive this. Throws InputError.
-  Timeline(std::string path, const ResourceTypes& types);
+  /// As for any Output, make it before an input is read.
+  Timeline(const std::string& path, const Options& options);
 
+  void begin(const ResourceTypes& types);
   void add(const sim::UsageChange& change);
-  /// Throws InputError if any of it could not be written.
-  void flush();
+  /// If the timeline has gone to standard output, what is printed after this goes to standard error.
+  void end();
 
  private:
-  std::string path_;
-  const ResourceTypes& types_;
+  Output output_;
   bool json_;
-  std::ofstream out_;
+  ResourceTypes types_;
 };
 
 }  // namespace capsched::cli

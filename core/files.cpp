@@ -11,6 +11,7 @@
 
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
+#include "core/read_log.hpp"
 
 namespace capsched {
 namespace {
@@ -24,8 +25,9 @@ std::string read_stream(std::FILE* stream, const std::string& path) {
   constexpr std::size_t kChunk = std::size_t{64} * 1024;
   std::string bytes;
   struct stat file {};
-  if (fstat(fileno(stream), &file) == 0)
-    bytes.reserve(std::min(static_cast<std::size_t>(file.st_size), limits::kFileBytes) + kChunk);
+  if (fstat(fileno(stream), &file) != 0) fail_to_read(path);
+  ReadLog::add(file);
+  bytes.reserve(std::min(static_cast<std::size_t>(file.st_size), limits::kFileBytes) + kChunk);
   while (std::feof(stream) == 0) {
     const std::size_t before = bytes.size();
     bytes.resize(before + kChunk);

@@ -1,0 +1,95 @@
+#include "cli/output.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "config/configuration.hpp"
+#include "config/keys.hpp"
+#include "config/used_keys.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/input_error.hpp"
+#include "forms/text_file.hpp"
+
+namespace capsched::cli {
+namespace {
+
+[[noreturn]] void refuse_to_replace(const std::string& path, std::string_view what) {
+  throw InputError(code::kBadInput, {path == "-" ? "(standard output)" : path},
+                   fmt::format("this is {}, so nothing was written to it", what), "name another file");
+}
+
+/// An earlier output can be of any size, so only its start is read.
+bool is_hadoop_xml(const std::string& path) {
+  std::string start(std::size_t{256} * 1024, '\0');
+  std::ifstream file(path, std::ios::binary);
+  start.resize(static_cast<std::size_t>(file.read(start.data(), std::ssize(start)).gcount()));
+  const std::string text = forms::decode_text(start);
+  const std::string_view root = forms::first_element(text);
+  return root == "configuration" || root == "property" || root == "allocations";
+}
+
+bool holds_only_scheduler_settings(const std::string& path) {
+  const auto files = load_configuration(path);
+  const auto variables = used_variables(*files);
+  const auto& properties = files->properties.history();
+  const auto is_of_queues = [](const Property& one) { return one.key.starts_with(kSchedulerPrefix); };
+  const auto belongs = [&](const Property& one) {
+    return concerns_scheduling(one.key) || variables.contains(one.key);
+  };
+  return !has_errors(files->diagnostics) && std::ranges::any_of(properties, is_of_queues) &&
+         std::ranges::all_of(properties, belongs);
+}
+
+/// A site file is known by its name or, under any other, by what it holds.
+void refuse_hadoops_file(const std::string& path, Output::Kind kind) {
+  std::error_code ignored;
+  bool has_schedulers_name = false;
+  for (const std::filesystem::path& way :
+       {std::filesystem::path(path), std::filesystem::canonical(path, ignored)}) {
+    const std::string name = way.filename();
+    if (name.ends_with("-site.xml") || name == "resource-types.xml") refuse_to_replace(path, "a site file");
+    has_schedulers_name = name == "capacity-scheduler.xml";
+  }
+  if (!std::filesystem::is_regular_file(path, ignored)) return;
+  if (!has_schedulers_name && !is_hadoop_xml(path)) return;
+  if (kind == Output::Kind::kOther) refuse_to_replace(path, "one of Hadoop's configuration files");
+  if (!has_schedulers_name && !holds_only_scheduler_settings(path))
+    refuse_to_replace(path, "a configuration file of Hadoop's that is not the scheduler's alone");
+}
+
+}  // namespace
+
+Output::Output(std::string path, Kind kind, const Options& options) : path_(std::move(path)) {
+  if (!edit::descriptor_named(path_)) refuse_hadoops_file(path_, kind);
+  inputs_.emplace();
+  // libcurl reads this one.
+  if (struct stat authority{}; stat(options.ca_file.c_str(), &authority) == 0) ReadLog::add(authority);
+}
+
+bool Output::is_standard_output() const { return edit::descriptor_named(path_) == STDOUT_FILENO; }
+
+void Output::write(std::string_view bytes) { opened().write(bytes); }
+
+void Output::commit() {
+  refuse_input();  // a simulation reads more as it goes
+  opened().commit();
+}
+
+void Output::refuse_input() const {
+  struct stat file {};
+  const int failure = path_ == "-" ? fstat(STDOUT_FILENO, &file) : stat(path_.c_str(), &file);
+  if (failure == 0 && S_ISREG(file.st_mode) && inputs_ && inputs_->has(file))
+    refuse_to_replace(path_, "one of this command's inputs");
+}
+
+edit::OutputFile& Output::opened() {
+  if (file_) return *file_;
+  refuse_input();
+  return file_.emplace(path_);
+}
+
+}  // namespace capsched::cli
