@@ -15,14 +15,14 @@ class Installation : public testing::Test {
  protected:
   Installation() {
     folder.write("capacity-scheduler.xml",
-                 scheduler_xml({kVectorMode, {"root.queues", "a"}, {"root.a.capacity", "1w"}}));
+                 scheduler_xml({kVectorMode, {"root.queues", "default"}, {"root.default.capacity", "1w"}}));
   }
 
   [[nodiscard]] Outcome ask(std::vector<std::string> words) const {
     words.insert(words.end(), {folder.path(), "--nodes", "1x64Gi/16"});
     return run(words);
   }
-  [[nodiscard]] Outcome place() const { return ask({"place", "--user", "u", "--queue", "a"}); }
+  [[nodiscard]] Outcome place() const { return ask({"place", "--user", "u"}); }
   void choose_scheduler(const std::string& name) const {
     folder.write("yarn-site.xml", site_xml({{"yarn.resourcemanager.scheduler.class", name}}));
   }
@@ -42,10 +42,10 @@ TEST_F(Installation, WeightedQueuesTakeApplicationsUnlessTheFileIsKeptElsewhere)
 
 TEST_F(Installation, ARefreshOutOfLegacyModeClosesWeightedQueuesUntilARestart) {
   const std::string old =
-      folder.write("old.xml", scheduler_xml({{"root.queues", "a"}, {"root.a.capacity", "1w"}}));
+      folder.write("old.xml", scheduler_xml({{"root.queues", "default"}, {"root.default.capacity", "1w"}}));
   const Outcome outcome = ask({"diff", "--strict", old});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, HasSubstr("root.a will take no applications until a restart"));
+  EXPECT_THAT(outcome.out, HasSubstr("root.default will take no applications until a restart"));
 }
 
 TEST_F(Installation, NoAnswerHidesThatAnotherSchedulerRuns) {
