@@ -10,7 +10,8 @@ const MOST_STRETCH = 4;
 
 /** @type {(amount: number) => string} */
 const amountText = (amount) => view.type === 'memory-mb' ?
-    `${(amount / 1024).toLocaleString('en', {maximumFractionDigits: 1})} GiB` : amount.toLocaleString('en');
+    `${(amount / 1024).toLocaleString('en', {maximumFractionDigits: 1, roundingMode: 'halfEven'})} GiB` :
+    amount.toLocaleString('en');
 
 /**
  * @param {number} ms
