@@ -16,7 +16,7 @@ if(NOT CAPSCHED_JNI_DIR)
   return()
 endif()
 
-add_library(capsched_yarn MODULE native/fmt_compiled.cpp native/jni.cpp)
+add_library(capsched_yarn MODULE native/crash_marker.cpp native/fmt_compiled.cpp native/jni.cpp)
 capsched_configure(capsched_yarn)
 target_include_directories(capsched_yarn SYSTEM PRIVATE ${CAPSCHED_JNI_DIR} ${CAPSCHED_JNI_DIR}/linux)
 target_link_libraries(capsched_yarn PRIVATE capsched_yarn_host)

@@ -1,5 +1,6 @@
 #include "plugin/native/engine.hpp"
 
+#include <csignal>
 #include <cstdlib>
 
 #include "plugin/native/codec.hpp"
@@ -51,6 +52,7 @@ void Engine::take(Message message, Reader& in, Millis now) {
     }
     case Message::kDrill:
       if (in.flag()) std::abort();
+      if (in.flag()) std::raise(SIGSEGV);
       throw std::runtime_error("capsched.drill is engine");
     default:
       return take_fact(message, in, now);

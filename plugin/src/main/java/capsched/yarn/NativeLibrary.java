@@ -13,7 +13,7 @@ final class NativeLibrary {
 
   private NativeLibrary() {}
 
-  static synchronized void load(Path folder, CrashMarker marker) throws IOException {
+  static synchronized void load(Path folder) throws IOException {
     if (loaded) {
       return;
     }
@@ -22,7 +22,7 @@ final class NativeLibrary {
       if (packed == null) {
         throw new IOException("the jar has no native library for " + architecture);
       }
-      loadFrom(Files.createTempFile(Files.createDirectories(folder), "libcapsched-yarn-", ".so"), packed, marker);
+      loadFrom(Files.createTempFile(Files.createDirectories(folder), "libcapsched-yarn-", ".so"), packed);
     } catch (FileSystemException | UnsatisfiedLinkError e) {
       throw new IOException(e + "; " + Settings.NATIVE_DIR + " is " + folder
           + ", which must be writable and not mounted noexec", e);
@@ -31,13 +31,11 @@ final class NativeLibrary {
   }
 
   /** The file is written in place, so that it stays ours alone, and is not needed once it is mapped. */
-  private static void loadFrom(Path file, InputStream packed, CrashMarker marker) throws IOException {
+  private static void loadFrom(Path file, InputStream packed) throws IOException {
     try {
       IOUtils.copyBytes(packed, Files.newOutputStream(file), 1 << 16, true);
-      marker.enter();
       System.load(file.toAbsolutePath().toString());
     } finally {
-      marker.leave();
       Files.delete(file);
     }
   }

@@ -79,8 +79,10 @@ final class Session {
 
   /** Follows Hadoop, audits a little if that is due, and decides. Needs the write lock. */
   void round(Settings settings, long now) {
-    if (settings.drill == Settings.Drill.ENGINE || settings.drill == Settings.Drill.CRASH) {
-      engine.batch.begin(Message.DRILL).flag(settings.drill == Settings.Drill.CRASH);
+    if (settings.drill == Settings.Drill.ENGINE || settings.drill == Settings.Drill.CRASH
+        || settings.drill == Settings.Drill.SEGFAULT) {
+      engine.batch.begin(Message.DRILL).flag(settings.drill == Settings.Drill.CRASH)
+          .flag(settings.drill == Settings.Drill.SEGFAULT);
     }
     if (audit == null && now >= lastAudit + settings.auditMillis) {
       audit = new Audit(scheduler, mirror, changes);

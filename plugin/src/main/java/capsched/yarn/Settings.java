@@ -14,7 +14,7 @@ final class Settings {
   private static final String AUDIT_INTERVAL = "capsched.audit.interval-ms";
 
   /** A failure to rehearse. */
-  enum Drill { NONE, LIBRARY, ENGINE, AUDIT, CRASH }
+  enum Drill { NONE, LIBRARY, ENGINE, AUDIT, CRASH, SEGFAULT }
 
   final Mode mode;
   final Path nativeDir;

@@ -24,7 +24,6 @@ final class Supervisor {
   private final NativeScheduler scheduler;
   private final Changes changes;
   private final Metrics metrics;
-  private final CrashMarker marker = new CrashMarker();
   private Settings settings;
   private Engine engine;
   private Session session;
@@ -52,7 +51,8 @@ final class Supervisor {
   synchronized Candidate judge(Configuration site) {
     Candidate candidate = new Candidate();
     candidate.settings = new Settings(scheduler.getConfiguration());
-    candidate.crashed = candidate.settings.mode != Mode.OFF && engine == null && !marker.arm(candidate.settings.marker);
+    candidate.crashed = candidate.settings.mode != Mode.OFF && engine == null
+        && CrashMarker.tellsOfCrash(candidate.settings.marker);
     if (candidate.settings.mode == Mode.OFF || candidate.crashed) {
       return candidate;
     }
@@ -60,7 +60,7 @@ final class Supervisor {
     Answer answer;
     try {
       LeafAccess.require();
-      engine = engine != null ? engine : new Engine(candidate.settings, marker, metrics);
+      engine = engine != null ? engine : new Engine(candidate.settings, metrics);
       engine.batch.begin(Message.JUDGE_CONFIGURATION).text(YarnVersionInfo.getVersion())
           .flag(candidate.settings.mode == Mode.ACTIVE);
       new LoadedProperties(scheduler, site).writeTo(engine.batch);
@@ -263,7 +263,6 @@ final class Supervisor {
       engine.close();
       engine = null;
     }
-    marker.close();
   }
 
   private void endSession() {
