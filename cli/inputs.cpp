@@ -38,7 +38,8 @@ void refuse_bare_address(const std::string& path) {
       std::filesystem::exists(path, ignored))
     return;
   throw InputError(code::kCannotOpen, {path}, "there is no such file",
-                   "for a ResourceManager, write http://" + path);
+                   path.find(':') == colon ? "for a ResourceManager, write http://" + path
+                                           : "a ResourceManager's address starts with http:// or https://");
 }
 
 std::shared_ptr<const Configuration> read_settings(const std::string& path, const live::Fallbacks& fallbacks,

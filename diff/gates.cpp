@@ -105,14 +105,22 @@ Diagnostics excessive_losses(std::span<const Change> changes, double most, const
 void demote_known_warnings(Diagnostics& diagnostics, const Diagnostics& earlier) {
   // Not the message or the line: figures and places move while the mistake stays the same.
   const auto identity = [](const Diagnostic& d) { return std::tuple(d.code, d.queue, d.label, d.where.key); };
-  std::multiset<std::tuple<std::string, std::string, std::string, std::string>> known;
+  std::multimap<std::tuple<std::string, std::string, std::string, std::string>, std::set<std::string>> known;
   for (const Diagnostic& diagnostic : earlier) {
     // That the files are not in use at all bears on every change.
     if (diagnostic.severity == Severity::kWarning && diagnostic.code != code::kOtherScheduler)
-      known.insert(identity(diagnostic));
+      known.emplace(identity(diagnostic), std::set(diagnostic.covers.begin(), diagnostic.covers.end()));
   }
   for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.severity != Severity::kWarning || known.extract(identity(diagnostic)).empty()) continue;
+    if (diagnostic.severity != Severity::kWarning) continue;
+    // A warning that has spread to another queue or key is news.
+    const auto [first, last] = known.equal_range(identity(diagnostic));
+    const auto same = std::find_if(first, last, [&](const auto& old) {
+      return std::ranges::all_of(diagnostic.covers,
+                                 [&](const std::string& one) { return old.second.contains(one); });
+    });
+    if (same == last) continue;
+    known.erase(same);
     diagnostic.severity = Severity::kNote;
     diagnostic.message += " (a warning before this change too)";
   }

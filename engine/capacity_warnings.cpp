@@ -305,6 +305,7 @@ void note_class_path(const QueueTree& tree, const Resolution& resolution, Diagno
                                        "shares in the queue mode that it started in",
                                        list_of(closed, 3)),
                            "restart the ResourceManager when you turn legacy mode off", mode.where()});
+    diagnostics.back().covers = closed;
     return;
   }
   diagnostics.push_back(

@@ -12,6 +12,8 @@ bool Findings::is_first(const Sighting& sighting) {
       positions_.try_emplace({sighting.code, sighting.severity, std::string(sighting.cause)}, groups_.size());
   if (is_new) return true;
   Group& group = groups_[known->second];
+  group.diagnostic.covers.emplace_back(sighting.property != nullptr ? sighting.property->key
+                                                                    : sighting.queue);
   if (const Property* property = sighting.property) {
     const SourceLocation& first = group.diagnostic.where;
     std::string line = property->file == first.file ? std::to_string(property->line)

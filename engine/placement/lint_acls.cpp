@@ -120,6 +120,7 @@ class AclLinter {
              list_of(names), open.path, names.size() > 1 ? "are" : "is", typed ? "" : " by default",
              list_of(opening.voided)),
          fmt::format("set {} of {} to a single space, or to the administrators", list_of(names), open.path));
+    found_.back().covers = opening.voided;
     if (!opening.voids_names) found_.back().severity = Severity::kNote;
   }
 

@@ -52,6 +52,7 @@ void find_shadowed(const QueueTree& tree, Diagnostics& found) {
         fmt::format("{} can never apply: {} comes first, and decides for {}", list_of(hidden, 3),
                     quote(hider->text), matches_all(*hider) ? "every submission" : "the same submissions"),
         matches_all(*hider) ? "move the general rule to the end" : "remove one of them"));
+    found.back().covers = hidden;
   }
 }
 

@@ -198,5 +198,19 @@ TEST_F(DiffEffects, MaxLossSeesOneUnitOfAnAmountAndACutToTheMaximum) {
   EXPECT_EQ(diff(vectors, with(vectors, {{"root.a.maximum-capacity", "35.96"}}), odd).status, 1);
 }
 
+TEST_F(DiffEffects, AWarningThatSpreadsIsNews) {
+  const Keys open{{"root.queues", "default,b"}, {"root.default.capacity", "40"}, {"root.b.capacity", "60"}};
+  for (const auto& [setting, value] :
+       Keys{{"acl_submit_applications", "ann"}, {"maximum-applications", "0"}}) {
+    Keys one = open;
+    one.emplace_back("root.default." + setting, value);
+    Keys both = one;
+    both.emplace_back("root.b." + setting, value);
+    EXPECT_EQ(diff(one, both, {"--strict"}).status, 1) << setting;
+    EXPECT_EQ(diff(both, both, {"--strict"}).status, 0) << setting;
+    EXPECT_EQ(diff(both, one, {"--strict"}).status, 0) << setting;
+  }
+}
+
 }  // namespace
 }  // namespace capsched::test

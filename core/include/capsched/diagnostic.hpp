@@ -30,6 +30,8 @@ struct Diagnostic {
   std::string queue;       ///< a full path
   std::string label;       ///< "" is the default partition, if per_label is set
   bool per_label = false;  ///< whether the finding concerns one partition
+  /// Where one cause shows in several queues, keys or rules: all that the message sums up.
+  std::vector<std::string> covers = {};
 };
 
 using Diagnostics = std::vector<Diagnostic>;
