@@ -59,10 +59,9 @@ bool can_exist(const QueueTree& tree, std::string path) {
 }
 
 /// `owner` is what stands between the prefix and the last word of the key.
-Result<Capability> read_capability(const QueueTree& tree, std::string_view owner, const Property& property) {
+std::optional<Diagnostic> unknown_owner(const QueueTree& tree, std::string_view owner) {
   const std::string path(owner.substr(0, owner.find(kLabelInfix)));
-  if (can_exist(tree, path))
-    return parse_capability(trim(expanded(*tree.configuration, property)), tree.settings.types);
+  if (can_exist(tree, path)) return std::nullopt;
   if (const std::optional<QueueId> named = tree.find(path))
     return bad_capability("it needs the queue's full path", "write " + tree[*named].path);
   Obstacle why = not_found(tree, path);
@@ -104,8 +103,8 @@ void check_guarantee(const QueueTree& tree, const Queue& queue, const std::strin
                                label.empty() ? "" : " on label " + label,
                                types.describe_exactly(below->first, below->second)),
                    "raise the capability, or lower the capacity so that other queues are guaranteed the rest",
-                   tree.configuration->properties.find(capability_key(queue, label))->where(), queue.path,
-                   label, true});
+                   tree.configuration->properties.find(capability_key(queue.path, label))->where(),
+                   queue.path, label, true});
 }
 
 }  // namespace
@@ -123,26 +122,34 @@ void Capabilities::read(const QueueTree& tree, const Property& property) {
   const bool is_exact = word == kCapabilityWord;
   // A "capacity" is taken for Hadoop's key under a mistyped prefix, and reported as that.
   if (!is_exact && (word == "capacity" || !likely_meant(word, std::array{kCapabilityWord}))) return;
-  Result<Capability> capability =
-      is_exact ? read_capability(tree, key.substr(0, last_dot).substr(kOwnPrefix.size()), property)
-               : Result<Capability>(bad_capability(quote(word) + " is no setting", "write capability"));
-  if (capability) {
-    if (!capability->empty()) by_key_.emplace(key, std::move(*capability));
-    return;
+  const auto warn = [&](Diagnostic fault, std::string_view effect) {
+    fault.message = fmt::format("{} caps {}: {}", key, effect, fault.message);
+    fault.where = property.where();
+    faults_.push_back(std::move(fault));
+  };
+  if (!is_exact) return warn(bad_capability(quote(word) + " is no setting", "write capability"), "nothing");
+  const Result<Capability> capability =
+      parse_capability(trim(expanded(*tree.configuration, property)), tree.settings.types);
+  if (capability && !capability->empty()) by_key_.emplace(key, *capability);
+  if (const auto unknown = unknown_owner(tree, key.substr(0, last_dot).substr(kOwnPrefix.size()))) {
+    warn(*unknown, "no queue of this configuration");
+  } else if (!capability) {
+    warn(capability.error(), "nothing");
   }
-  Diagnostic& fault = faults_.emplace_back(capability.error());
-  fault.message = fmt::format("{} caps nothing: {}", key, fault.message);
-  fault.where = property.where();
 }
 
 const Capability* Capabilities::find(const Queue& queue, std::string_view label) const {
-  if (by_key_.empty() || queue.shadowed) return nullptr;
-  const auto found = by_key_.find(capability_key(queue, label));
+  return queue.shadowed ? nullptr : find(queue.path, label);
+}
+
+const Capability* Capabilities::find(std::string_view path, std::string_view label) const {
+  if (by_key_.empty()) return nullptr;
+  const auto found = by_key_.find(capability_key(path, label));
   return found == by_key_.end() ? nullptr : &found->second;
 }
 
-std::string capability_key(const Queue& queue, std::string_view label) {
-  return fmt::format("{}{}{}{}.{}", kOwnPrefix, queue.path, label.empty() ? "" : kLabelInfix, label,
+std::string capability_key(std::string_view path, std::string_view label) {
+  return fmt::format("{}{}{}{}.{}", kOwnPrefix, path, label.empty() ? "" : kLabelInfix, label,
                      kCapabilityWord);
 }
 

@@ -13,7 +13,7 @@ namespace capsched {
 /// The most that a subtree may use, by resource type. A type that is not named has no cap.
 using Capability = std::map<std::size_t, Amount>;
 
-/// Kept by path, so they also hold for queues that are made on demand later.
+/// Kept by path, so they also hold for a queue that is auto-created later, or that outlives auto-creation.
 class Capabilities {
  public:
   /// A key that cannot be read caps nothing. `tree` need not outlive this.
@@ -21,6 +21,7 @@ class Capabilities {
 
   /// Null if the queue has none on that label.
   [[nodiscard]] const Capability* find(const Queue& queue, std::string_view label) const;
+  [[nodiscard]] const Capability* find(std::string_view path, std::string_view label) const;
   /// Warnings on the keys that cap nothing.
   [[nodiscard]] const Diagnostics& faults() const { return faults_; }
 
@@ -31,7 +32,7 @@ class Capabilities {
   Diagnostics faults_;
 };
 
-[[nodiscard]] std::string capability_key(const Queue& queue, std::string_view label);
+[[nodiscard]] std::string capability_key(std::string_view path, std::string_view label);
 
 /// "4 GiB, 0 vcores".
 [[nodiscard]] std::string describe(const Capability& capability, const ResourceTypes& types);

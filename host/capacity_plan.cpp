@@ -13,6 +13,7 @@
 #include "engine/placement/lint.hpp"
 #include "engine/queue_tree.hpp"
 #include "engine/resolution.hpp"
+#include "host/capped_masters.hpp"
 #include "host/preemption_keys.hpp"
 #include "host/reasons.hpp"
 #include "host/tables.hpp"
@@ -139,7 +140,18 @@ std::vector<QueueSpec> CapacityPlan::queue_specs() const {
 
 std::vector<ResourceCap> CapacityPlan::capability(QueueId queue, std::string_view label) const {
   if (!state_->capabilities || index_of(queue) >= queues().size()) return {};
-  return caps_of(state_->started.tree[state_->tree_ids[index_of(queue)]], label, *state_->capabilities);
+  return caps_of(state_->capabilities->find(state_->started.tree[state_->tree_ids[index_of(queue)]], label));
+}
+
+std::vector<ResourceCap> CapacityPlan::capability_at(std::string_view path, std::string_view label) const {
+  return caps_of(state_->capabilities ? state_->capabilities->find(path, label) : nullptr);
+}
+
+std::string CapacityPlan::why_capped(const NextMaster& master) const {
+  if (!state_->capabilities) return "";
+  const std::optional<Reason> reason =
+      capped_master(master, *state_->capabilities, state_->started.tree.settings);
+  return reason ? reason->sentence() : "";
 }
 
 const std::vector<std::string>& CapacityPlan::tier_names() const {

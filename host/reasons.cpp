@@ -99,7 +99,7 @@ class Explainer {
       case WaitCause::kAdmissionMaximum:
         return not_admitted("maximum", maximum_key());
       case WaitCause::kAdmissionCapability:
-        return not_admitted("capability", capability_key(queue_, label_));
+        return not_admitted("capability", capability_key(queue_.path, label_));
       case WaitCause::kAdmissionUserLimit:
         return {reason::kNotAdmitted,
                 fmt::format("its minimum needs {}, and user {} can never hold more than {} in {}{}",
@@ -221,7 +221,7 @@ class Explainer {
     return {reason::kCapability,
             fmt::format("{}{} has a capability of {}: it holds {}, and it needs {} more", queue_.path,
                         on_label(label_), amount(wait_.limit), amount(wait_.used), amount(wait_.needed)),
-            capability_key(queue_, label_)};
+            capability_key(queue_.path, label_)};
   }
 
   [[nodiscard]] Reason not_admitted(std::string_view limit, std::string key) const {

@@ -42,10 +42,9 @@ std::vector<QueueSpec> specs_of(const QueueTree& tree) {
   return specs;
 }
 
-std::vector<ResourceCap> caps_of(const Queue& queue, std::string_view label,
-                                 const Capabilities& capabilities) {
+std::vector<ResourceCap> caps_of(const Capability* capability) {
   std::vector<ResourceCap> caps;
-  if (const Capability* capability = capabilities.find(queue, label)) {
+  if (capability != nullptr) {
     for (const auto& [type, most] : *capability) caps.push_back({type, most});
   }
   return caps;

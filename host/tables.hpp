@@ -13,8 +13,8 @@ namespace capsched {
 /// Under the tree's ids.
 [[nodiscard]] std::vector<QueueSpec> specs_of(const QueueTree& tree);
 
-[[nodiscard]] std::vector<ResourceCap> caps_of(const Queue& queue, std::string_view label,
-                                               const Capabilities& capabilities);
+/// None for null.
+[[nodiscard]] std::vector<ResourceCap> caps_of(const Capability* capability);
 
 /// Whether the site lets an AM borrow a node of a non-exclusive label.
 [[nodiscard]] bool masters_borrow_in(const QueueTree& tree);

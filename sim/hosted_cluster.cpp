@@ -36,7 +36,7 @@ std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const R
                       .max = partition.max,
                       .absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt,
                       .accessible = label == kNoLabel || queue.can_access(name),
-                      .capability = caps_of(queue, name, capabilities)});
+                      .capability = caps_of(capabilities.find(queue, name))});
   }
   return limits;
 }

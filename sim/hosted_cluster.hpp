@@ -37,6 +37,7 @@ class HostedCluster {
   [[nodiscard]] const QueueTree& tree() const { return *tree_; }
   /// The same, or null while it is the one that the run began with.
   [[nodiscard]] std::shared_ptr<const QueueTree> changed_tree() const { return changed_tree_; }
+  [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
   [[nodiscard]] const LabelTotals& totals() const { return totals_; }
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] const Resolution& resolution() const { return recent_.front(); }

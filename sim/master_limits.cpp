@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/hadoop_math.hpp"
+#include "host/capped_masters.hpp"
 
 namespace capsched::sim {
 
@@ -93,7 +94,13 @@ bool MasterLimits::admits(const Line& line) {
   const bool is_first = budget.held.is_zero();
   if (!is_first && excess(budget.held, line.master, budget.limit)) return false;
   if (!budget.user_limit) budget.user_limit = user_limit(line, budget.limit);
-  return is_first || !excess(line.user->held[line.label], line.master, *budget.user_limit);
+  return is_first || (!excess(line.user->held[line.label], line.master, *budget.user_limit) && !capped(line));
+}
+
+std::optional<Reason> MasterLimits::capped(const Line& line) const {
+  return capped_master({host_.tree()[leaf_].path, host_.cluster().labels[index_of(line.label)].name,
+                        share_on(line.label), budgets_.at(line.label).held, line.master},
+                       host_.capabilities(), host_.tree().settings);
 }
 
 bool MasterLimits::is_spent() const {
@@ -150,7 +157,9 @@ Reason MasterLimits::why_held(AppId app) const {
   const bool of_queue = excess(budget.held, line.master, budget.limit) || !budget.user_limit;
   const Resources& held = of_queue ? budget.held : line.user->held[line.label];
   const Resources& limit = of_queue ? budget.limit : *budget.user_limit;
-  const std::size_t type = excess(held, line.master, limit).value_or(kMemory);
+  const std::optional<std::size_t> over = excess(held, line.master, limit);
+  if (std::optional<Reason> reason = capped(line); reason && !over) return std::move(*reason);
+  const std::size_t type = over.value_or(kMemory);
   const Partition& figures = host_.resolution().at(leaf_, line.label);
   return master_limit(
       {leaf, label, of_queue ? "" : line.name, type, held, line.master, limit, figures.min, figures.max},

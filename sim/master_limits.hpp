@@ -75,6 +75,7 @@ class MasterLimits {
   /// Whether the application was pending.
   bool leave_line(Line& line, Turn turn);
   bool admits(const Line& line);
+  [[nodiscard]] std::optional<Reason> capped(const Line& line) const;
   [[nodiscard]] bool is_spent() const;
   [[nodiscard]] std::optional<std::size_t> excess(const Resources& held, const Resources& master,
                                                   const Resources& limit) const;

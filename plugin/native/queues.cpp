@@ -48,7 +48,7 @@ void Queues::replace_plan(const CapacityPlan& plan) {
 bool Queues::follow(LiveTree tree, Report& report) {
   const LiveTree old = std::exchange(live_, std::move(tree));
   const bool new_table = std::exchange(plan_is_new_, false) || old.queues != live_.queues;
-  if (new_table) rebuild_table(report);
+  if (new_table) rebuild_table();
   if (!new_table && old.labels == live_.labels) return false;
   for (const LiveLabel& live : live_.labels) tell_limits(live);
   has_capabilities_ = !report.caps.emplace(all_caps()).empty();
@@ -56,7 +56,7 @@ bool Queues::follow(LiveTree tree, Report& report) {
   return new_table;
 }
 
-void Queues::rebuild_table(Report& report) {
+void Queues::rebuild_table() {
   plan_ = configured_.with_created(leaves_of(live_));
   std::vector<QueueSpec> specs = plan_.queue_specs();
   by_path_.clear();
@@ -68,11 +68,6 @@ void Queues::rebuild_table(Report& report) {
     if (unplanned)
       specs.push_back({.path = live.path, .parent = queue(live.path.substr(0, live.path.rfind('.')))});
     take_settings(live, specs[index_of(entry->second)]);
-    if (unplanned && live.leaf) {
-      report.warnings.push_back(live.path +
-                                " is a queue that the configuration would not make now: it keeps "
-                                "Hadoop's settings, and only its parents' capabilities hold for it");
-    }
   }
   specs.push_back({.path = "(spare)"});
   must(allocator_.set_queues(specs));
@@ -83,7 +78,7 @@ void Queues::tell_limits(const LiveLabel& live) {
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     const auto& [min, max, share, accessible] = live.guarantees.at(at);
     limits[index_of(ids_[at])] = {min, max, std::isfinite(share) ? std::optional(share) : std::nullopt,
-                                  accessible, plan_.capability(ids_[at], live.name)};
+                                  accessible, plan_.capability_at(live_.queues[at].path, live.name)};
   }
   must(allocator_.set_limits(label(live.name), limits));
   if (!live.name.empty()) must(allocator_.set_exclusive(label(live.name), live.exclusive));
@@ -93,7 +88,7 @@ std::vector<NamedCap> Queues::all_caps() const {
   std::vector<NamedCap> caps;
   for (const LiveLabel& live : live_.labels) {
     for (std::size_t at = 0; at < ids_.size(); ++at) {
-      for (const auto& [resource, most] : plan_.capability(ids_[at], live.name))
+      for (const auto& [resource, most] : plan_.capability_at(live_.queues[at].path, live.name))
         caps.push_back({live_.queues[at].path, live.name, plan_.resource_types()[resource], most});
     }
   }
@@ -104,24 +99,12 @@ std::size_t Queues::live_position(QueueId id) const {
   return static_cast<std::size_t>(std::ranges::find(ids_, id) - ids_.begin());
 }
 
-std::vector<MasterCap> Queues::master_caps(const std::string& leaf, const std::string& label) const {
+float Queues::master_share(const std::string& leaf, const std::string& label) const {
   const auto live = std::ranges::find(live_.labels, label, &LiveLabel::name);
   const auto known = by_path_.find(leaf);
-  if (live == live_.labels.end() || known == by_path_.end()) return {};
+  if (live == live_.labels.end() || known == by_path_.end()) return 1;
   const std::size_t at = live_position(known->second);
-  const float share = at < live->master_shares.size() ? live->master_shares[at] : 1;
-  if (std::isnan(share) || share >= 1) return {};
-  std::vector<MasterCap> caps;
-  for (std::size_t end = leaf.size(); end != std::string::npos; end = leaf.rfind('.', end - 1)) {
-    const std::string path = leaf.substr(0, end);
-    for (const ResourceCap& cap : plan_.capability(queue(path), label)) {
-      // Like Hadoop's own limit, it is rounded up to a multiple of the smallest container.
-      const Amount step = std::max<Amount>(plan_.minimum_allocation()[cap.resource], 1);
-      const auto part = static_cast<Amount>(static_cast<double>(cap.most) * std::max(share, 0.0F));
-      caps.push_back({path, cap, (part + step - 1) / step * step});
-    }
-  }
-  return caps;
+  return at < live->master_shares.size() ? live->master_shares[at] : 1;
 }
 
 void Queues::protect_leaves(PreemptionSettings& settings) const {

@@ -12,13 +12,6 @@
 
 namespace capsched::yarn {
 
-/// The part of a capability that the masters of one leaf below it may hold.
-struct MasterCap {
-  std::string queue;  ///< whose capability it is
-  ResourceCap whole;
-  Amount most = 0;
-};
-
 /// The table has the plan's queues under the plan's ids, then any that only Hadoop has, and a spare leaf.
 class Queues {
  public:
@@ -43,8 +36,8 @@ class Queues {
   [[nodiscard]] std::optional<LabelId> find_label(const std::string& name) const;
   [[nodiscard]] std::vector<LabelResources> totals() const;
   [[nodiscard]] bool has_capabilities() const { return has_capabilities_; }
-  /// Empty if the leaf's masters may hold all that it may.
-  [[nodiscard]] std::vector<MasterCap> master_caps(const std::string& leaf, const std::string& label) const;
+  /// Hadoop's live maximum-am-resource-percent.
+  [[nodiscard]] float master_share(const std::string& leaf, const std::string& label) const;
   /// Lists the leaves that preemption leaves alone.
   void protect_leaves(PreemptionSettings& settings) const;
   [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, const std::string& user) const;
@@ -52,7 +45,7 @@ class Queues {
  private:
   enum class Comparison : std::uint8_t { kChanged, kDue, kDone };
 
-  void rebuild_table(Report& report);
+  void rebuild_table();
   void tell_limits(const LiveLabel& live);
   [[nodiscard]] std::vector<NamedCap> all_caps() const;
   [[nodiscard]] std::size_t live_position(QueueId id) const;

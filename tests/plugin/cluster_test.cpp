@@ -158,6 +158,16 @@ TEST(PluginCluster, LeavesALeafAloneThatHadoopsLiveQueueProtects) {
   EXPECT_THAT(manager.report.evictions, IsEmpty());
 }
 
+TEST(PluginCluster, ALeafThatOutlivesAutoCreationKeepsItsCapability) {
+  Manager manager({ConfigProperty{"capsched.root.left.capability", "[vcores=2]"}});
+  LiveTree tree = Manager::tree();
+  tree.queues.push_back({"root.left", true});
+  tree.labels[0].guarantees.push_back(tree.labels[0].guarantees.back());
+  manager.cluster.follow_tree(tree);
+  manager.say(running_app({request(5)}, {}, "root.left"));
+  EXPECT_EQ(manager.decide().size(), 2);
+}
+
 TEST(PluginCluster, MastersHoldOnlyTheirShareOfACapabilityAndGoByPriority) {
   Manager manager({{"capsched.root.capability", "[memory=8Gi]", ""}});
   LiveTree tree = Manager::tree();
@@ -177,7 +187,7 @@ TEST(PluginCluster, MastersHoldOnlyTheirShareOfACapabilityAndGoByPriority) {
   };
   EXPECT_THAT(started(), ElementsAre(AppId{5}, AppId{4}));
   EXPECT_THAT(manager.why(),
-              HasSubstr("root has a capability of 8192 memory-mb: the masters of root.a may hold 2048"));
+              HasSubstr("root has a capability of 8 GiB: the masters of root.a may hold 2 GiB"));
   manager.cluster.remove_app(AppId{5});
   EXPECT_THAT(started(), ElementsAre(AppId{3}));
 

@@ -26,6 +26,22 @@ TEST(Capability, CapsAResourceThatTheCalculatorIgnores) {
   EXPECT_THAT(outcome.diagnostics, IsEmpty());
 }
 
+TEST(Capability, IsNotFilledByMasters) {
+  Scenario scenario{{{"capsched.root.capability", "[memory=6Gi]"}, {"maximum-am-resource-percent", "0.3"}}};
+  std::string apps;
+  for (int user = 0; user < 6; ++user)
+    apps += (user > 0 ? R"(, {"user": "u)" : R"({"user": "u)") + std::to_string(user) +
+            R"(", "requests": [{"count": 2, "resources": {}}]})";
+  const Outcome outcome = scenario.play(apps);
+  EXPECT_THAT(containers_of(outcome), ElementsAre(3, 3, 0, 0, 0, 0));
+  EXPECT_EQ(
+      outcome.apps[2].waiting.at(0).sentence(),
+      "root has a capability of 6 GiB: the masters of root.default may hold 2 GiB of that, they hold 2 GiB, "
+      "and it needs 1 GiB more; see capsched.root.capability");
+  scenario.keys["capsched.root.capability"] = "[memory=20Gi]";
+  EXPECT_THAT(containers_of(scenario.play(apps)), testing::Each(3));
+}
+
 TEST(Admission, ARefusedGangStartsNoMasterAndHoldsNoPlace) {
   Scenario scenario = kCapped;
   scenario.keys["root.default.max-parallel-apps"] = "1";

@@ -56,6 +56,15 @@ struct PlannedPreemption {
   PreemptionSettings settings;
 };
 
+/// An ApplicationMaster that is about to start.
+struct NextMaster {
+  std::string_view leaf;  ///< the full path
+  std::string_view label;
+  float share = 1;  ///< the leaf's maximum-am-resource-percent on that label
+  Resources held;   ///< by the leaf's other AMs there
+  Resources needed;
+};
+
 /// An immutable, judged configuration. Copies share it, and any thread may use it. It does no I/O.
 class CapacityPlan {
  public:
@@ -79,6 +88,10 @@ class CapacityPlan {
   [[nodiscard]] std::vector<QueueSpec> queue_specs() const;
   /// Empty for an unknown queue.
   [[nodiscard]] std::vector<ResourceCap> capability(QueueId queue, std::string_view label) const;
+  /// By full path, so also of an auto-created queue that this configuration would not create.
+  [[nodiscard]] std::vector<ResourceCap> capability_at(std::string_view path, std::string_view label) const;
+  /// A leaf's AMs may hold their share of each capability on its path. Empty if this one may start.
+  [[nodiscard]] std::string why_capped(const NextMaster& master) const;
   /// Of tier 1, 2 and so on.
   [[nodiscard]] const std::vector<std::string>& tier_names() const;
   /// These two fail for a value that does not stop Hadoop's scheduler from starting, but is unusable.
