@@ -19,7 +19,7 @@ class Installation : public testing::Test {
   }
 
   [[nodiscard]] Outcome ask(std::vector<std::string> words) const {
-    words.insert(words.end(), {folder.path(), "--nodes", "1x64Gi/16"});
+    words.insert(words.end(), {folder.path(), "--hadoop", "3.5", "--nodes", "1x64Gi/16"});
     return run(words);
   }
   [[nodiscard]] Outcome place() const { return ask({"place", "--user", "u"}); }

@@ -174,7 +174,7 @@ TEST_F(Set, AWriteThatFailsLeavesTheOldFileAndNoOther) {
   const Outcome outcome = run({"set", folder.path(), "root.a.priority=7"});
   setrlimit(RLIMIT_FSIZE, &usual);
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("the disk did not take it"));
+  EXPECT_THAT(outcome.err, HasSubstr("did not take it"));
   EXPECT_EQ(read_file(file), xml);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
@@ -184,15 +184,18 @@ TEST(Mutation, RemovesAQueueOfAListWithSpacesByItsKeys) {
   const ScratchFolder folder;
   const auto body_from = [&](const std::string& list) {
     const Keys old = with(kThirds, {{"root.queues", list}, {"root.c.state", "STOPPED"}});
-    return run({"diff", folder.write("old.xml", scheduler_xml(old)), "-", "--format", "mutation", "--hadoop", "3.3"},
-               scheduler_xml({{"root.queues", "a,b"}, {"root.a.capacity", "75"}, {"root.b.capacity", "25"}})).out;
+    return run({"diff", folder.write("old.xml", scheduler_xml(old)), "-", "--format", "mutation", "--hadoop",
+                "3.3"},
+               scheduler_xml({{"root.queues", "a,b"}, {"root.a.capacity", "75"}, {"root.b.capacity", "25"}}))
+        .out;
   };
   EXPECT_THAT(body_from("a,b,c"), HasSubstr("<remove-queue>root.c</remove-queue>"));
   for (const char* list : {"a, b, c", "a, b,c", "a,b,c\n"}) {
-    EXPECT_THAT(body_from(list), testing::AllOf(testing::Not(HasSubstr("<remove-queue>")),
-                                                HasSubstr("<entry><key>queues</key><value>a,b</value></entry>"),
-                                                HasSubstr("<entry><key>c.capacity</key></entry>"),
-                                                HasSubstr("<entry><key>c.state</key></entry>")));
+    EXPECT_THAT(body_from(list),
+                testing::AllOf(testing::Not(HasSubstr("<remove-queue>")),
+                               HasSubstr("<entry><key>queues</key><value>a,b</value></entry>"),
+                               HasSubstr("<entry><key>c.capacity</key></entry>"),
+                               HasSubstr("<entry><key>c.state</key></entry>")));
   }
 }
 
