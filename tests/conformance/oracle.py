@@ -12,11 +12,11 @@ ORACLE = Path(__file__).resolve().parent.parent / "oracle" / "oracle"
 CASES_PER_JVM = 400  # A ResourceManager that refused to start leaves threads behind.
 
 
-def ask_about_folders(version: str, folders: list[Path]) -> list[Json]:
+def ask_about_folders(version: str, folders: list[Path], plugin: str) -> list[Json]:
     """Starts one JVM. The answers are in the folders' order."""
     done = subprocess.run(
         [ORACLE, *folders],
-        env={**os.environ, "HADOOP": version},
+        env={**os.environ, "HADOOP": version, "PLUGIN": plugin},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         text=True,
@@ -29,10 +29,12 @@ def ask_about_folders(version: str, folders: list[Path]) -> list[Json]:
     return answers
 
 
-def ask(version: str, cases: list[Files]) -> list[Json]:
+def ask(version: str, cases: list[Files], plugin: str = "") -> list[Json]:
+    """`plugin` is the path of the jar, or empty for stock Hadoop."""
     answers: list[Json] = []
     for start in range(0, len(cases), CASES_PER_JVM):
         with tempfile.TemporaryDirectory() as scratch:
             batch = enumerate(cases[start : start + CASES_PER_JVM], start)
-            answers += ask_about_folders(version, [unpack(files, Path(scratch, str(i))) for i, files in batch])
+            folders = [unpack(files, Path(scratch, str(i))) for i, files in batch]
+            answers += ask_about_folders(version, folders, plugin)
     return answers

@@ -1,24 +1,43 @@
 """Plays a pack's workloads under the plugin, and compares where they settle with stock Hadoop's recorded answers."""
 
 import argparse
+import copy
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from .cases import NEWEST_HADOOP, Case, Json, load, locate, unpack
-from .compare import settle_differences
+from .compare import containers, settle_differences
 from .oracle import ask
 
 MUST_BE_ZERO = ("StockDecisions", "Fallbacks", "AuditFailures", "LimitDifferences")
 
 
-def faults(case: Case, got: Json) -> Iterator[str]:
+def faults(case: Case, stock: Json, got: Json) -> Iterator[str]:
     if got["verdict"] != "accepted":
         yield f"refused: {got['error']}"
         return
     yield from (f"{name} is {got['plugin'][name]}" for name in MUST_BE_ZERO if got["plugin"][name])
     apps = case["files"]["workload.json"]["apps"]
-    yield from settle_differences(apps, case["expected"][NEWEST_HADOOP]["apps"], got["apps"])
+    yield from settle_differences(apps, stock["apps"], got["apps"])
+
+
+def uses_idle_room(case: Case, stock: Json, got: Json) -> bool:
+    """Stock leaves room idle behind a request that a queue's maximum refuses, and the plugin does not.
+
+    That is the whole difference if no job has less, and stock agrees once the jobs that gain nothing stop asking.
+    """
+    if got["verdict"] != "accepted":
+        return False
+    files = copy.deepcopy(case["files"])
+    counts = zip(files["workload.json"]["apps"], containers(stock["apps"]), containers(got["apps"]), strict=True)
+    for app, under_stock, under_plugin in counts:
+        if under_plugin < under_stock:
+            return False
+        if under_plugin == under_stock and under_stock > 1:
+            app["requests"][0]["count"] = under_stock - 1
+    return not any(faults(case, ask(NEWEST_HADOOP, [files])[0], got))
 
 
 def main() -> int:
@@ -31,16 +50,24 @@ def main() -> int:
     if not cases:
         parser.error(f"no recorded workloads in {args.pack}")
 
-    answers = ask(NEWEST_HADOOP, [case["files"] for case in cases])
-    failed = 0
+    answers = ask(NEWEST_HADOOP, [case["files"] for case in cases], os.environ["PLUGIN"])
+    failed = better = 0
     for case, got in zip(cases, answers, strict=True):
-        if fault := next(faults(case, got), None):
+        stock = case["expected"][NEWEST_HADOOP]
+        fault = next(faults(case, stock, got), None)
+        if fault and uses_idle_room(case, stock, got):
+            better += 1
+            print(f"  {case['name']}: {fault}, in room that stock leaves idle")
+        elif fault:
             failed += 1
             print(f"  {case['name']}: {fault}")
             if args.keep:
                 unpack(case["files"], args.keep / case["name"])
     decisions, vetoes = (sum(got.get("plugin", {}).get(name, 0) for got in answers) for name in ("Decisions", "Vetoes"))
-    print(f"{len(cases) - failed} of {len(cases)} settle as under stock; {decisions} decisions, {vetoes} vetoes")
+    print(
+        f"{len(cases) - failed - better} of {len(cases)} settle as under stock, {better} with more, and {failed} fail;"
+        f" {decisions} decisions, {vetoes} vetoes"
+    )
     return 1 if failed else 0
 
 
