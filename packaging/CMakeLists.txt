@@ -12,7 +12,7 @@ install(TARGETS capsched)
 install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME capsched)
 install(FILES ${PROJECT_BINARY_DIR}/capsched-yarn.jar DESTINATION ${CMAKE_INSTALL_DATADIR}/capsched OPTIONAL)
-install(FILES ../README.md TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
 install(DIRECTORY ../docs ../conf-examples TYPE DOC)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/licences TYPE DOC OPTIONAL)
 
