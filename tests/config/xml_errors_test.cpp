@@ -27,7 +27,8 @@ TEST(XmlErrors, NameTheSlip) {
   expect_malformed("\n<?xml version=\"1.0\"?><c/>", 2, "very first thing");
   expect_malformed("<?xml version=“1.0”?><c/>", 1, "curly quote; write <?xml version=\"1.0\"?>");
   expect_malformed("<c>\n<!-- caf\xE9 au lait --></c>", 2, "0xE9 is not UTF-8");
-  expect_malformed("<c><name>yarn.admin.acl</name>\n<value>R&D &lt;</value></c>", 2, "write <value>R&amp;D &lt;</value>");
+  expect_malformed("<c><name>yarn.admin.acl</name>\n<value>R&D &lt;</value></c>", 2,
+                   "write <value>R&amp;D &lt;</value>");
   expect_malformed("<c><name>db.password</name>\n<value>a<b>c</value></c>", 2, "a bare \"<\" on line 2");
   expect_malformed("<c>&nbsp;</c>", 1, "&nbsp;\"; write a plain space");
   expect_malformed("<c><name>a.b</name<value/></c>", 1, "write <c><name>a.b</name><value/></c>");

@@ -61,8 +61,10 @@ class Files(ProgramTest):
 
     def test_what_an_input_refers_to_is_an_input(self) -> None:
         rules = self.put("rules", '{"rules": []}')
-        self.write("conf/capacity-scheduler.xml", QUEUES | {"mapping-rule-format": "json"} | {
-            "mapping-rule-json-file": str(self.folder / rules)})
+        self.write(
+            "conf/capacity-scheduler.xml",
+            QUEUES | {"mapping-rule-format": "json"} | {"mapping-rule-json-file": str(self.folder / rules)},
+        )
         self.assert_refused("export", "conf", "-o", rules)
         self.write("conf/capacity-scheduler.xml", QUEUES)
         self.put_jobs({"at_ms": 5000, "reload": self.write("next", QUEUES)})
@@ -104,8 +106,13 @@ class Files(ProgramTest):
         before = self.contents()
         for writer in WRITERS.values():
             done = subprocess.run(
-                [PROGRAM, *writer, "out"], cwd=self.folder, capture_output=True, text=True, check=False,
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+                [PROGRAM, *writer, "out"],
+                cwd=self.folder,
+                capture_output=True,
+                text=True,
+                check=False,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+            )
             self.assertEqual(done.returncode, 2, writer)
             self.assertIn("was not written", done.stderr)
             self.assertEqual(self.contents(), before)
@@ -120,7 +127,9 @@ class Files(ProgramTest):
             for name in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "link"):
                 log.write_text("earlier\n")
                 with log.open("a") as stream:
-                    subprocess.run([PROGRAM, *writer, name], cwd=self.folder, stdout=stream, stderr=subprocess.DEVNULL, check=True)
+                    subprocess.run(
+                        [PROGRAM, *writer, name], cwd=self.folder, stdout=stream, stderr=subprocess.DEVNULL, check=True
+                    )
                 self.assertEqual(log.read_text(), "earlier\n" + whole, (writer, name))
             self.assertEqual(self.capsched(*writer, os.devnull).returncode, 0)
             self.assertEqual(self.capsched(*writer, "/dev/full").returncode, 2)
