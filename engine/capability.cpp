@@ -7,6 +7,7 @@
 
 #include "capsched/result.hpp"
 #include "config/keys.hpp"
+#include "config/substitution.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "engine/codes.hpp"
@@ -125,6 +126,8 @@ void Capabilities::read(const QueueTree& tree, const Property& property) {
   const auto warn = [&](Diagnostic fault, std::string_view effect) {
     fault.message = fmt::format("{} caps {}: {}", key, effect, fault.message);
     fault.where = property.where();
+    Substitution(tree.configuration->properties, tree.configuration->environment)
+        .mask_borrowed(key, fault.message, fault.fix);
     faults_.push_back(std::move(fault));
   };
   if (!is_exact) return warn(bad_capability(quote(word) + " is no setting", "write capability"), "nothing");

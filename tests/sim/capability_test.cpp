@@ -47,6 +47,14 @@ TEST(CapabilityKeys, ABadOneIsAWarning) {
   EXPECT_THAT(warnings_for("capsched.root.default.capabilty", "[vcores=1]"), HasSubstr("write capability"));
 }
 
+TEST(CapabilityKeys, ABadOneShowsNoOtherKeysValue) {
+  const QueueTree tree =
+      Scenario{{{"capsched.root.capability", "${hadoop.password}"}, {"hadoop.password", "opensesame"}}}
+          .tree();
+  EXPECT_THAT(Capabilities(tree).faults().at(0).message,
+              testing::AllOf(HasSubstr("${hadoop.password}"), testing::Not(HasSubstr("opensesame"))));
+}
+
 TEST(CapabilityKeys, WarnBelowTheGuarantee) {
   EXPECT_EQ(warnings_for("capsched.root.default.capability", "[vcores=64]"), "");
   EXPECT_THAT(warnings_for("capsched.root.default.capability", "[vcores=63]"),
