@@ -12,7 +12,7 @@ ORACLE = Path(__file__).resolve().parent.parent / "oracle" / "oracle"
 CASES_PER_JVM = 400  # A ResourceManager that refused to start leaves threads behind.
 
 
-def ask_about_folders(version: str, folders: list[Path], plugin: str) -> list[Json]:
+def ask_about_folders(version: str, folders: list[Path], plugin: str = "") -> list[Json]:
     """Starts one JVM. The answers are in the folders' order."""
     done = subprocess.run(
         [ORACLE, *folders],

@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -118,10 +118,12 @@ class NativeFailureTest extends PlayedClusterTest {
   void markerNeverTellsOfACrashWhileTheEngineWorks() throws Exception {
     settings.site("capsched.marker.dir", folder).site("capsched.audit.interval-ms", 1);
     start("/r1");
-    CompletableFuture<Void> work = CompletableFuture.runAsync(() -> {
+    FutureTask<Void> work = new FutureTask<>(() -> {
       cluster.job("b").start().ask(2).awaitContainers(2);
       eventually(() -> assertThat(cluster.count("Audits")).isGreaterThan(100));
+      return null;
     });
+    new Thread(work).start();
     Set<String> seen = new HashSet<>();
     do {
       seen.add(Files.readString(folder.resolve(MARKER)));
