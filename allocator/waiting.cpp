@@ -263,7 +263,7 @@ Wait first_obstacle(Books& books, const Ask& ask, NodeExtremesCache& cache) {
   if (queue) return stopped_by_queue(ask, *queue);
   if (const auto kept = kept_refusal(ask, ask.batch())) return stopped_by_kept_room(ask, *kept);
   if (countable) {
-    const Wait in_the_way = stopped_by_obstacle(books, *ask.lane->partition, ask.lane->user->leaf);
+    Wait in_the_way = stopped_by_obstacle(books, *ask.lane->partition, ask.lane->user->leaf);
     if (!by_nodes || in_the_way.cause != WaitCause::kNextDecision) return in_the_way;
     return wait_for_held_room(books, ask).value_or(*by_nodes);
   }
