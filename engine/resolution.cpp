@@ -60,10 +60,11 @@ void amend_created(const QueueTree& tree, QueueId id, LabelId label, Resolution&
     resolution.at(id, label) = {zero, zero};
     for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
   }
-  // Under an absolute parent, Hadoop takes the template's share from its amounts alone.
+  // Under an absolute parent, Hadoop takes the template's share from its amounts alone. That stands only
+  // where the shares are still worked out as in legacy mode.
   const Queue& parent = tree[tree[id].parent];
-  if (!tree.settings.legacy_mode && parent.kind == QueueKind::kManagedParent && parent.is_absolute(false) &&
-      !settings->min.any_absolute)
+  if (!tree.settings.legacy_mode && tree.settings.legacy_mode_on_class_path &&
+      parent.kind == QueueKind::kManagedParent && parent.is_absolute(false) && !settings->min.any_absolute)
     resolution.at(id, label).absolute_capacity = 0;
 }
 
