@@ -28,10 +28,11 @@ int MasterLimits::applications_of(const std::string& user) const {
   return found == users_.end() ? 0 : found->second.pending + found->second.active;
 }
 
-void MasterLimits::add_pending(AppId app, const std::string& user, int priority, const AskSpec& master) {
+void MasterLimits::add_pending(AppId app, const std::string& user, int priority, const AskSpec& master,
+                               bool managed) {
   const std::span<const Amount> amounts = master.size.amounts();
-  Line& line = lines_[{user, master.label, {amounts.begin(), amounts.end()}}];
-  if (line.user == nullptr) line = {user, &users_[user], master.label, master.size};
+  Line& line = lines_[{user, master.label, {amounts.begin(), amounts.end()}, managed}];
+  if (line.user == nullptr) line = {user, &users_[user], master.label, master.size, managed};
   const Turn turn{-std::int64_t{priority}, app};
   if (!line.turns.empty()) fronts_.erase(*line.turns.begin());
   line.turns.insert(turn);
@@ -61,6 +62,7 @@ void MasterLimits::remove(AppId app) {
   change(*line.user, 0, -1, 0);
   line.user->held[line.label] -= line.master;
   budgets_.at(line.label).held -= line.master;
+  if (line.managed) budgets_.at(line.label).in_containers -= line.master;
 }
 
 std::vector<AppId> MasterLimits::activate() {
@@ -81,6 +83,7 @@ std::vector<AppId> MasterLimits::activate() {
     change(*line.user, 0, 1, 0);
     line.user->held[line.label] += line.master;
     budgets_.at(line.label).held += line.master;
+    if (line.managed) budgets_.at(line.label).in_containers += line.master;
     activated.push_back(turn.second);
     front = fronts_.upper_bound(turn);
   }
@@ -98,8 +101,9 @@ bool MasterLimits::admits(const Line& line) {
 }
 
 std::optional<Reason> MasterLimits::capped(const Line& line) const {
+  if (!line.managed) return std::nullopt;
   return capped_master({host_.tree()[leaf_].path, host_.cluster().labels[index_of(line.label)].name,
-                        share_on(line.label), budgets_.at(line.label).held, line.master},
+                        share_on(line.label), budgets_.at(line.label).in_containers, line.master},
                        host_.capabilities(), host_.tree().settings);
 }
 

@@ -23,8 +23,8 @@ class MasterLimits {
   MasterLimits(const HostedCluster& host, QueueId leaf) : host_(host), leaf_(leaf) {}
   void renumber(QueueId leaf) { leaf_ = leaf; }
 
-  /// `master` is what the application is charged, on its label.
-  void add_pending(AppId app, const std::string& user, int priority, const AskSpec& master);
+  /// `master` is what the application is charged, on its label, even if it is not `managed`.
+  void add_pending(AppId app, const std::string& user, int priority, const AskSpec& master, bool managed);
   /// Does nothing for an application that was never added.
   void remove(AppId app);
   /// A user with an active application is active while any of the user's applications lacks containers.
@@ -57,6 +57,7 @@ class MasterLimits {
     User* user = nullptr;
     LabelId label = kNoLabel;
     Resources master;
+    bool managed = true;
     std::set<Turn> turns;
   };
   struct Member {
@@ -66,7 +67,8 @@ class MasterLimits {
   /// The leaf's masters on one label, and the limits of the last activate().
   struct Budget {
     Resources held;
-    Resources smallest;  ///< no master that has been pending is smaller in any resource
+    Resources in_containers;  ///< without the charges of unmanaged applications
+    Resources smallest;       ///< no master that has been pending is smaller in any resource
     Resources limit;
     std::optional<Resources> user_limit;
   };
@@ -90,7 +92,7 @@ class MasterLimits {
   int pending_users_ = 0;
   int pending_users_counted_ = 0;
   std::map<std::string, User> users_;
-  std::map<std::tuple<std::string, LabelId, std::vector<Amount>>, Line> lines_;
+  std::map<std::tuple<std::string, LabelId, std::vector<Amount>, bool>, Line> lines_;
   std::map<Turn, Line*> fronts_;  ///< the first of each line
   std::unordered_map<AppId, Member> members_;
   std::map<LabelId, Budget> budgets_;

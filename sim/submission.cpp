@@ -132,7 +132,8 @@ void Submissions::finish(AppId id) {
 
 void Submissions::enter_master_limits(AppId id) {
   const auto& [app, accepted] = entries_.at(id);
-  leaves_[index_of(accepted.leaf)].masters.add_pending(id, app->user, accepted.priority, accepted.master);
+  leaves_[index_of(accepted.leaf)].masters.add_pending(id, app->user, accepted.priority, accepted.master,
+                                                       app->master.has_value());
   activate(accepted.leaf);
 }
 

@@ -111,9 +111,9 @@ class DiffOfKeys : public ::testing::Test {
     folder_.write("old/yarn-site.xml", site_xml({}));
     folder_.write("new/capacity-scheduler.xml", scheduler_xml(of_site ? keys : with(keys, changed)));
     folder_.write("new/yarn-site.xml", site_xml(of_site ? changed : Keys{}));
-    const std::string out = run({"diff", folder_.path() + "/old", folder_.path() + "/new", "--nodes",
-                                 "10x100Gi/32", "--format", "json"})
-                                .out;
+    std::string out = run({"diff", folder_.path() + "/old", folder_.path() + "/new", "--nodes", "10x100Gi/32",
+                           "--format", "json"})
+                          .out;
     const std::size_t start = out.find(R"("changes")");
     if (start == std::string::npos) return out;
     return out.substr(start, out.find(R"("notCompared")") - start);

@@ -125,7 +125,7 @@ TEST(PluginCluster, ServesAQueueThatOnlyHadoopHas) {
   manager.say(running_app({request(3)}, {}, "root.left"));
   EXPECT_EQ(manager.decide().size(), 2U);
   EXPECT_THAT(manager.why(), HasSubstr("no room"));
-  EXPECT_THAT(manager.report.warnings, ElementsAre(HasSubstr("root.left")));
+  EXPECT_THAT(manager.report.warnings, IsEmpty());
 }
 
 void starve_a_queue(Manager& manager) {
