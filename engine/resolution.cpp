@@ -66,6 +66,16 @@ void amend_created(const QueueTree& tree, QueueId id, LabelId label, Resolution&
   if (!tree.settings.legacy_mode && tree.settings.legacy_mode_on_class_path &&
       parent.kind == QueueKind::kManagedParent && parent.is_absolute(false) && !settings->min.any_absolute)
     resolution.at(id, label).absolute_capacity = 0;
+  // In legacy mode, such a template also gives a maximum of 0, whatever it says.
+  if (tree.settings.legacy_mode && tree.settings.version != HadoopVersion::k33 &&
+      parent.kind == QueueKind::kManagedParent && parent.is_absolute(true) && !settings->min.is_absolute) {
+    resolution.at(id, label).max = Resources::filled(resolution.resource_types);
+    resolution.at(id, label).absolute_max_capacity = 0;
+  }
+  // 3.3 reads a template's amounts as a share of 0.
+  if (tree.settings.version == HadoopVersion::k33 && parent.kind == QueueKind::kManagedParent &&
+      settings->min.is_absolute)
+    resolution.at(id, label).absolute_capacity = 0;
 }
 
 /// A label that the root does not have is nobody's.

@@ -207,7 +207,22 @@ class Planner {
     read_queue_acls(child, keys, tree_.settings);
     child.creates_queues = !child.is_leaf();
     if (parent.kind == QueueKind::kParent && tree_.settings.legacy_mode) give_weights(parent, child);
+    if (parent.kind == QueueKind::kManagedParent && !tree_.settings.legacy_mode)
+      check_maximums(parent, child);
     made_.push_back(std::move(child));
+  }
+
+  /// A declared queue falls back on its parent's maximum. A managed parent's leaf has no such default.
+  void check_maximums(const Queue& parent, const Queue& child) {
+    for (const LabelSettings& label : child.labels) {
+      if (label.max.source == nullptr || label.max.refused || !label.max.vector.empty() ||
+          label.min.vector.empty() || parent.settings_for(label.label) == nullptr)
+        continue;
+      refuse(label.max.source->where(),
+             {fmt::format("outside legacy mode the ResourceManager fails on its maximum-capacity {}",
+                          quote(label.max.text)),
+              "write 100"});
+    }
   }
 
   /// On each of the parent's labels Hadoop adds a weight of 1 where there is none, even beside a capacity.
