@@ -109,7 +109,7 @@ float Queues::master_share(const std::string& leaf, const std::string& label) co
 
 void Queues::protect_leaves(PreemptionSettings& settings) const {
   std::vector<QueueId> exempt;
-  settings.protected_leaves = {spare_leaf()};
+  settings.protected_leaves.assign(1, spare_leaf());
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     const std::optional<LeafSettings>& leaf = live_.queues[at].settings;
     if (leaf && leaf->preemption_disabled) settings.protected_leaves.push_back(ids_[at]);
