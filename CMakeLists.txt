@@ -12,8 +12,8 @@ include(cmake/Targets.cmake)
 find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
-set(library_folders core config labels engine allocator lint host)
-set(program_folders sim diff forms edit live report cli plugin)
+set(library_folders core config labels engine allocator analysis plan)
+set(program_folders simulator rest render cli plugin)
 
 add_library(capsched_libraries INTERFACE)
 add_library(capsched::capsched ALIAS capsched_libraries)

@@ -1,11 +1,6 @@
-capsched_library(allocator
-  admission.cpp allocator.cpp apps.cpp audit.cpp borrowing.cpp decisions.cpp demand_index.cpp domains.cpp gang.cpp
-  gang_watch.cpp heartbeats.cpp holds.cpp ledger.cpp node_index.cpp nodes.cpp obstruction.cpp preemption.cpp
-  preemption_between.cpp preemption_claims.cpp preemption_search.cpp preemption_trial.cpp preemption_waits.cpp
-  preemption_within.cpp preferences.cpp queues.cpp rack_watch.cpp reporting.cpp reservations.cpp rules.cpp search.cpp
-  shares.cpp shunning.cpp size_classes.cpp snapshot.cpp starvation.cpp subgroups.cpp topology.cpp validate.cpp
-  waiting.cpp)
-target_link_libraries(capsched_allocator PUBLIC capsched_core)
+capsched_library(allocator capsched_core)
+# One unit, so that calls from one folder to another can be inlined.
+set_target_properties(capsched_allocator PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
 find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
 # Inlining along the whole path of an allocation makes g++ 12 imagine overlong copies in Boost's small_vector.

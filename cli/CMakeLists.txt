@@ -9,7 +9,7 @@ set_target_properties(capsched PROPERTIES
 set_source_files_properties(small_blocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(capsched PRIVATE CAPSCHED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(capsched PRIVATE
-  capsched_diff capsched_edit capsched_forms capsched_lint capsched_live capsched_report capsched_sim
+  capsched_render capsched_rest capsched_simulator
   CLI11::CLI11 spdlog::spdlog_header_only)
 # The option parser runs once, and fully optimising it is the slowest step of the build.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

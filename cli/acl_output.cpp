@@ -8,7 +8,7 @@
 #include "cli/text_output.hpp"
 #include "config/gaps.hpp"
 #include "engine/placement/access.hpp"
-#include "host/monitor_reader.hpp"
+#include "plan/monitor_reader.hpp"
 
 namespace capsched::cli {
 namespace {

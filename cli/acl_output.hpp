@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/json_writer.hpp"
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched::cli {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cctype>
 
+#include "analysis/lint/code_pages.hpp"
 #include "cli/diagnostic_text.hpp"
 #include "cli/text_output.hpp"
 #include "cli/typed_urls.hpp"
+#include "config/formats/forms.hpp"
 #include "core/json_writer.hpp"
 #include "core/text.hpp"
-#include "forms/forms.hpp"
-#include "lint/code_pages.hpp"
-#include "live/address.hpp"
+#include "rest/address.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -28,7 +28,7 @@ std::string with_fix(const Diagnostic& diagnostic) {
 }
 
 std::string uri_of(const std::string& file) {
-  const std::string_view kept = live::is_url(file) ? "/._~-:[]%" : "/._~-";
+  const std::string_view kept = rest::is_url(file) ? "/._~-:[]%" : "/._~-";
   std::string uri = file.starts_with('/') ? "file://" : "";
   for (const char c : file) {
     const auto byte = static_cast<unsigned char>(c);
@@ -80,7 +80,7 @@ void write_sarif(const Diagnostics& diagnostics, const std::string& scheduler_fi
   Diagnostics shown = shown_of(diagnostics, options);
   // Code scanning refuses a result without a place.
   for (Diagnostic& diagnostic : shown) {
-    if (diagnostic.where.file.empty() || diagnostic.where.file == forms::kStockQueues)
+    if (diagnostic.where.file.empty() || diagnostic.where.file == formats::kStockQueues)
       diagnostic.where = {scheduler_file};
   }
   JsonWriter json(stdout);

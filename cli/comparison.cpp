@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
+#include "analysis/diff/gates.hpp"
+#include "analysis/diff/overlay.hpp"
 #include "cli/inputs.hpp"
 #include "cli/log.hpp"
 #include "cli/not_compared.hpp"
+#include "config/formats/forms.hpp"
 #include "config/gaps.hpp"
 #include "config/layers.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
-#include "diff/gates.hpp"
-#include "diff/overlay.hpp"
-#include "forms/forms.hpp"
-#include "live/codes.hpp"
-#include "live/live_tree.hpp"
-#include "live/running_work.hpp"
+#include "rest/codes.hpp"
+#include "rest/live_tree.hpp"
+#include "rest/running_work.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -60,12 +60,12 @@ void share_site_files(std::shared_ptr<const Configuration>& alone, const Configu
   if (!other.site.history().empty()) alone = diff::in_folder(*alone, other);
 }
 
-void add_running_work(DiffResult& result, const Context& after, const std::vector<live::LiveQueue>& queues) {
-  const Diagnostics in_the_way = live::applications_in_the_way(queues, result.before.tree, after.tree);
+void add_running_work(DiffResult& result, const Context& after, const std::vector<rest::LiveQueue>& queues) {
+  const Diagnostics in_the_way = rest::applications_in_the_way(queues, result.before.tree, after.tree);
   if (in_the_way.empty()) result.rollout.once_drained = false;
   append(result.diagnostics, in_the_way);
   if (after.resolution)
-    append(result.diagnostics, live::usage_over_maximums(queues, after.tree, *after.resolution));
+    append(result.diagnostics, rest::usage_over_maximums(queues, after.tree, *after.resolution));
 }
 
 /// How the old side was read bears on the result.
@@ -97,10 +97,10 @@ DiffResult compare(const Sides& sides, const Options& options) {
   const Options old_options = old_side(options, sides);
   Options new_options = new_side(options, sides);
   const bool refreshes = !sides.new_conf.empty();
-  const bool is_live = live::is_url(sides.old_conf);
+  const bool is_live = rest::is_url(sides.old_conf);
   std::shared_ptr<const Configuration> new_files = refreshes ? read_configuration(new_options) : nullptr;
   std::shared_ptr<const Configuration> old_files = read_configuration(old_options, new_files.get());
-  if (live::is_url(sides.new_conf)) new_files = read_configuration(new_options, old_files.get());
+  if (rest::is_url(sides.new_conf)) new_files = read_configuration(new_options, old_files.get());
   if (refreshes && options.format == "mutation")
     require_scheduler_keys(*new_files, "write a mutation to NEW");
   if (refreshes && (is_live || !is_folder(sides.new_conf))) share_site_files(new_files, *old_files);
@@ -119,12 +119,12 @@ DiffResult compare(const Sides& sides, const Options& options) {
                        : diff::Rollout{.outcome = before.tree};
   result.diagnostics = std::move(result.rollout.diagnostics);
   if (result.rollout.outcome) {
-    const auto queues = is_live ? live::live_queues(manager_at(sides.old_conf, options).scheduler())
-                                : std::vector<live::LiveQueue>();
+    const auto queues = is_live ? rest::live_queues(manager_at(sides.old_conf, options).scheduler())
+                                : std::vector<rest::LiveQueue>();
     // Hadoop looks at its class path only when it starts.
     new_options.class_path = options.class_path && result.rollout.restarts;
     const Context& after = result.after.emplace(make_context(
-        {.tree = live::with_dynamic_queues(std::move(*result.rollout.outcome), queues), .resolvable = true},
+        {.tree = rest::with_dynamic_queues(std::move(*result.rollout.outcome), queues), .resolvable = true},
         new_options));
     append(result.diagnostics, after.diagnostics);
     if (is_live) add_running_work(result, after, queues);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/diff/changes.hpp"
+#include "analysis/diff/rollout.hpp"
 #include "cli/context.hpp"
-#include "diff/changes.hpp"
-#include "diff/rollout.hpp"
 
 namespace capsched::cli {
 

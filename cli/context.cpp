@@ -4,15 +4,16 @@
 
 #include <algorithm>
 
+#include "analysis/lint/lint.hpp"
+#include "analysis/lint/placement_checks.hpp"
 #include "cli/inputs.hpp"
 #include "cli/log.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "engine/capability.hpp"
-#include "engine/capacity_warnings.hpp"
-#include "engine/placement/lint.hpp"
-#include "engine/release_differences.hpp"
-#include "lint/lint.hpp"
+#include "engine/capacity/capacity_warnings.hpp"
+#include "engine/start_up/release_differences.hpp"
+#include "engine/start_up/start_up.hpp"
 
 namespace capsched::cli {
 namespace {

@@ -5,9 +5,10 @@
 
 #include "capsched/diagnostic.hpp"
 #include "cli/options.hpp"
-#include "engine/queue_tree.hpp"
-#include "engine/resolution.hpp"
-#include "engine/shares.hpp"
+#include "engine/capacity/resolution.hpp"
+#include "engine/capacity/shares.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "engine/start_up/start_up.hpp"
 #include "labels/cluster.hpp"
 
 namespace capsched::cli {

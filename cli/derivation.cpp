@@ -6,9 +6,9 @@
 
 #include "cli/queue_table.hpp"
 #include "config/key_reader.hpp"
+#include "core/hadoop_math.hpp"
 #include "core/text.hpp"
-#include "engine/exact_shares.hpp"
-#include "engine/hadoop_math.hpp"
+#include "engine/capacity/exact_shares.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -67,7 +67,7 @@ class PartitionExplainer {
                      max_of(id_, type, static_cast<double>(own_.max[type])), maximum_steps(type)});
     }
     if (queue_.is_leaf() && !context_.shares)
-      out.push_back({name_, "application masters", counted(own_.master_limit), master_steps()});
+      out.push_back({name_, "application masters", counted(own_.am_limit), master_steps()});
   }
 
   [[nodiscard]] std::vector<std::string> minimum_steps(std::size_t type) const {
@@ -131,11 +131,11 @@ class PartitionExplainer {
 
   [[nodiscard]] std::vector<std::string> master_steps() const {
     std::vector<std::string> steps{
-        fmt::format("{} {} of its {}, {}, rounded up to a multiple of {}", name_of(Key::kMasterShare),
-                    decimal(settings_->master_share, 6),
-                    own_.master_base == own_.min ? "guarantee" : "maximum on an idle cluster",
-                    counted(own_.master_base), counted(tree_.settings.min_allocation))};
-    if (own_.master_limit[kMemory] < 2 * tree_.settings.min_allocation[kMemory])
+        fmt::format("{} {} of its {}, {}, rounded up to a multiple of {}", name_of(Key::kAmShare),
+                    decimal(settings_->am_share, 6),
+                    own_.am_base == own_.min ? "guarantee" : "maximum on an idle cluster",
+                    counted(own_.am_base), counted(tree_.settings.min_allocation))};
+    if (own_.am_limit[kMemory] < 2 * tree_.settings.min_allocation[kMemory])
       steps.emplace_back("one application may always start, whatever this limit");
     return steps;
   }

@@ -8,17 +8,17 @@
 #include <cstdlib>
 #include <map>
 
+#include "analysis/edit/carried_keys.hpp"
 #include "cli/source_lines.hpp"
 #include "cli/text_output.hpp"
 #include "cli/typed_urls.hpp"
 #include "config/codes.hpp"
+#include "config/formats/forms.hpp"
 #include "core/text.hpp"
-#include "edit/carried_keys.hpp"
-#include "engine/capacity_checks.hpp"
-#include "engine/codes.hpp"
-#include "forms/forms.hpp"
+#include "engine/capacity/capacity_checks.hpp"
+#include "engine/queues/codes.hpp"
 #include "labels/cluster.hpp"
-#include "live/codes.hpp"
+#include "rest/codes.hpp"
 
 namespace capsched::cli {
 namespace {

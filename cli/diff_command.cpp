@@ -1,14 +1,14 @@
 // capsched diff: will the refresh go through, in which steps, and who gains or loses what?
 #include <algorithm>
 
+#include "analysis/diff/gates.hpp"
+#include "analysis/edit/carried_keys.hpp"
+#include "analysis/edit/mutation.hpp"
 #include "cli/commands.hpp"
 #include "cli/diff_output.hpp"
 #include "cli/inputs.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
-#include "diff/gates.hpp"
-#include "edit/carried_keys.hpp"
-#include "edit/mutation.hpp"
 #include "engine/refresh/codes.hpp"
 
 namespace capsched::cli {
@@ -47,7 +47,7 @@ int run_diff(const Options& options, const DiffOptions& diff) {
   const double most_loss = diff.max_loss.empty() ? 0 : diff::parse_loss(diff.max_loss);
   DiffResult result = compare(diff.sides, options);
   const bool mutates = options.format == "mutation";
-  if (mutates && live::is_url(diff.sides.old_conf) &&
+  if (mutates && rest::is_url(diff.sides.old_conf) &&
       !result.before.tree.configuration->scheduler_file.ends_with("-conf"))
     refuse_call(
         "this ResourceManager has no mutable store, or does not let you read it",

@@ -3,10 +3,10 @@
 
 #include <utility>
 
+#include "analysis/lint/code_pages.hpp"
 #include "cli/commands.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
-#include "lint/code_pages.hpp"
 
 namespace capsched::cli {
 namespace {

@@ -1,6 +1,8 @@
 // capsched export: any input as a capacity-scheduler.xml.
 #include <algorithm>
 
+#include "analysis/edit/carried_keys.hpp"
+#include "analysis/edit/xml_writer.hpp"
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
 #include "cli/diagnostic_text.hpp"
@@ -12,9 +14,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "edit/carried_keys.hpp"
-#include "edit/xml_writer.hpp"
-#include "live/codes.hpp"
+#include "rest/codes.hpp"
 
 namespace capsched::cli {
 namespace {

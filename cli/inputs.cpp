@@ -9,18 +9,19 @@
 
 #include "cli/log.hpp"
 #include "cli/source_lines.hpp"
+#include "config/formats/forms.hpp"
+#include "config/formats/other_files.hpp"
+#include "config/formats/text_file.hpp"
 #include "config/gaps.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "forms/forms.hpp"
-#include "forms/other_files.hpp"
-#include "forms/text_file.hpp"
-#include "host/durations.hpp"
+#include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"
 #include "labels/rest_replies.hpp"
-#include "live/live_tree.hpp"
+#include "plan/durations.hpp"
+#include "rest/live_tree.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -42,23 +43,23 @@ void refuse_bare_address(const std::string& path) {
                                            : "a ResourceManager's address starts with http:// or https://");
 }
 
-std::shared_ptr<const Configuration> read_settings(const std::string& path, const live::Fallbacks& fallbacks,
+std::shared_ptr<const Configuration> read_settings(const std::string& path, const rest::Fallbacks& fallbacks,
                                                    const Options& options) {
   const Configuration* base = fallbacks.base;
-  if (live::is_url(path)) {
+  if (rest::is_url(path)) {
     if (base != nullptr && has_errors(base->diagnostics)) {
       const Diagnostic& error = first_error(base->diagnostics);
       throw InputError(error.code, error.where, "--base cannot be read: " + error.message, error.fix);
     }
-    live::Manager& manager = manager_at(path, options);
+    rest::Manager& manager = manager_at(path, options);
     log("reading " + manager.url());
-    return live::live_settings(manager, options.hadoop.value_or(manager.version()), fallbacks,
+    return rest::live_settings(manager, options.hadoop.value_or(manager.version()), fallbacks,
                                read_environment(options));
   }
   log("reading " + path);
-  if (is_folder(path)) return forms::read_folder(path, read_environment(options));
+  if (is_folder(path)) return formats::read_folder(path, read_environment(options));
   refuse_bare_address(path);
-  return forms::read_configuration(read_source(path), display_name(path), base, read_environment(options));
+  return formats::read_configuration(read_source(path), display_name(path), base, read_environment(options));
 }
 
 /// `fields` are those of which the wanted JSON has one. Anything else that we know is refused by its name.
@@ -67,13 +68,13 @@ Document read_json_file(const std::string& path, std::string_view wanted,
   refuse_bare_address(path);
   const std::string bytes = read_source(path);
   const auto refuse_if_known = [&] {
-    const std::string text = forms::decode_text(bytes);
-    const std::string_view root = forms::first_element(text);
+    const std::string text = formats::decode_text(bytes);
+    const std::string_view root = formats::first_element(text);
     if (std::ranges::count(fields, root) > 0)
       throw InputError(code::kBadInput, {display_name(path), 1},
                        fmt::format("this is XML, and {} is JSON", wanted),
                        "save the reply with curl -H 'Accept: application/json'");
-    if (const std::optional<forms::Identity> other = forms::identify(text))
+    if (const std::optional<formats::Identity> other = formats::identify(text))
       throw InputError(code::kBadInput, {display_name(path)},
                        fmt::format("this is {}, and {} is needed here", other->what, wanted), other->advice);
   };
@@ -93,19 +94,19 @@ Document read_json_file(const std::string& path, std::string_view wanted,
 
 }  // namespace
 
-live::Manager& manager_at(const std::string& url, const Options& options) {
-  static std::map<std::string, live::Manager> managers;
+rest::Manager& manager_at(const std::string& url, const Options& options) {
+  static std::map<std::string, rest::Manager> managers;
   const Result<Millis> timeout = parse_duration(options.timeout);
   if (!timeout)
     throw InputError(code::kBadInput, {}, "--timeout " + timeout.error().message, timeout.error().fix);
   constexpr Millis kDay = 86'400'000;
   return managers
-      .try_emplace(url, url, live::HttpOptions{std::clamp<Millis>(*timeout, 1, kDay), options.ca_file})
+      .try_emplace(url, url, rest::HttpOptions{std::clamp<Millis>(*timeout, 1, kDay), options.ca_file})
       .first->second;
 }
 
 Options with_live_defaults(Options options, const std::string& conf) {
-  if (!live::is_url(conf)) return options;
+  if (!rest::is_url(conf)) return options;
   if (!options.hadoop) options.hadoop = manager_at(conf, options).version();
   if (options.cluster_file.empty() && options.nodes.empty()) options.cluster_file = conf;
   return options;
@@ -150,15 +151,15 @@ void require_scheduler_keys(const Configuration& files, std::string_view action)
 }
 
 StartUp start(std::shared_ptr<const Configuration> files, const Options& options) {
-  if (!live::is_url(options.conf)) return start_up(std::move(files), options.version());
-  return live::live_start_up(manager_at(options.conf, options), std::move(files), options.version());
+  if (!rest::is_url(options.conf)) return start_up(std::move(files), options.version());
+  return rest::live_start_up(manager_at(options.conf, options), std::move(files), options.version());
 }
 
 Cluster read_cluster(const Options& options, const ResourceTypes& types) {
   const std::string& source = options.cluster_file;
   Document nodes;
   Document labels;
-  if (live::is_url(source)) {
+  if (rest::is_url(source)) {
     nodes = borrowed(manager_at(source, options).get("/ws/v1/cluster/nodes"));
     labels = borrowed(manager_at(source, options).get("/ws/v1/cluster/get-node-labels"));
   } else if (!source.empty()) {
@@ -173,7 +174,7 @@ Cluster read_cluster(const Options& options, const ResourceTypes& types) {
 }
 
 Document read_workload_document(const std::string& source, const Options& options) {
-  if (live::is_url(source)) return borrowed(manager_at(source, options).applications());
+  if (rest::is_url(source)) return borrowed(manager_at(source, options).applications());
   return read_json_file(source, "a workload", {"apps"});
 }
 

@@ -6,16 +6,17 @@
 
 #include "cli/options.hpp"
 #include "core/json_reader.hpp"
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "engine/start_up/start_up.hpp"
 #include "labels/cluster.hpp"
-#include "live/manager.hpp"
+#include "rest/manager.hpp"
 
 namespace capsched::cli {
 
 // All of these throw InputError.
 
 /// One for each URL, kept until the program ends.
-[[nodiscard]] live::Manager& manager_at(const std::string& url, const Options& options);
+[[nodiscard]] rest::Manager& manager_at(const std::string& url, const Options& options);
 
 /// If `conf` is a URL, its ResourceManager supplies the release and the cluster, unless the options do.
 [[nodiscard]] Options with_live_defaults(Options options, const std::string& conf);

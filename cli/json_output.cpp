@@ -97,7 +97,7 @@ void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& res
       json.key(resolution.labels[label].name).begin_object();
       write_resources(json.key("min"), types, partition.min);
       write_resources(json.key("max"), types, partition.max);
-      if (tree[id].is_leaf()) write_resources(json.key("amLimit"), types, partition.master_limit);
+      if (tree[id].is_leaf()) write_resources(json.key("amLimit"), types, partition.am_limit);
       write_capability(json, types, capabilities.find(tree[id], resolution.labels[label].name));
       json.end_object();
     }

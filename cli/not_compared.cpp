@@ -9,8 +9,8 @@
 #include "config/gaps.hpp"
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
-#include "live/codes.hpp"
-#include "live/unpublished.hpp"
+#include "rest/codes.hpp"
+#include "rest/unpublished.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -31,10 +31,10 @@ bool shows_in_figures(const DiffResult& result, std::string_view setting) {
 void name_gaps(DiffResult& result, const QueueTree& running, const Options& options, const QueueTree& other,
                std::string_view other_name) {
   const Configuration& files = *running.configuration;
-  const std::string& url = live::is_url(options.conf) ? options.conf : options.base;
-  if (!live::is_url(url) || !(lacks_scheduler_keys(files) || lacks_site(files))) return;
-  live::Manager& manager = manager_at(url, options);
-  live::Unpublished keys = live::unpublished_keys(running, live::live_queues(manager.scheduler()), other);
+  const std::string& url = rest::is_url(options.conf) ? options.conf : options.base;
+  if (!rest::is_url(url) || !(lacks_scheduler_keys(files) || lacks_site(files))) return;
+  rest::Manager& manager = manager_at(url, options);
+  rest::Unpublished keys = rest::unpublished_keys(running, rest::live_queues(manager.scheduler()), other);
   const std::set<std::string> named(result.not_compared.begin(), result.not_compared.end());
   const auto warn = [&](std::vector<std::string>& group, const std::string& whose, std::string fix) {
     std::erase_if(group, [&](const std::string& key) {

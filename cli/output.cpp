@@ -8,11 +8,12 @@
 #include <fstream>
 
 #include "config/configuration.hpp"
+#include "config/formats/text_file.hpp"
 #include "config/keys.hpp"
 #include "config/used_keys.hpp"
+#include "config/xml/folder.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
-#include "forms/text_file.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -27,8 +28,8 @@ bool is_hadoop_xml(const std::string& path) {
   std::string start(std::size_t{256} * 1024, '\0');
   std::ifstream file(path, std::ios::binary);
   start.resize(static_cast<std::size_t>(file.read(start.data(), std::ssize(start)).gcount()));
-  const std::string text = forms::decode_text(start);
-  const std::string_view root = forms::first_element(text);
+  const std::string text = formats::decode_text(start);
+  const std::string_view root = formats::first_element(text);
   return root == "configuration" || root == "property" || root == "allocations";
 }
 

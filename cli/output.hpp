@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/edit/output_file.hpp"
 #include "cli/options.hpp"
 #include "core/read_log.hpp"
-#include "edit/output_file.hpp"
 
 namespace capsched::cli {
 

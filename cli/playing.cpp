@@ -9,7 +9,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "host/durations.hpp"
+#include "plan/durations.hpp"
 
 namespace capsched::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/context.hpp"
-#include "sim/simulation.hpp"
+#include "simulator/simulation.hpp"
 
 namespace capsched::cli {
 

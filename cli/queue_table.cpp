@@ -95,7 +95,7 @@ class LabelTable {
       }
     }
     if (!queue.is_leaf() || context_.shares) return cells;
-    cells.push_back(types_.describe(kMemory, partition.master_limit[kMemory]));
+    cells.push_back(types_.describe(kMemory, partition.am_limit[kMemory]));
     const int applications = resolution_.max_applications[index_of(id)].per_queue;
     cells.push_back(applications > 0 ? with_commas(applications) : "none");
     return cells;

@@ -11,15 +11,15 @@
 #include "cli/simulate_output.hpp"
 #include "cli/source_lines.hpp"
 #include "core/text.hpp"
-#include "host/durations.hpp"
-#include "report/page.hpp"
+#include "plan/durations.hpp"
+#include "render/html/page.hpp"
 
 namespace capsched::cli {
 namespace {
 
 constexpr std::size_t kMostWaitingListed = 1000;
 
-/// report/model.js describes the result. Users' text is made printable, as for a terminal.
+/// render/html/model.js describes the result. Users' text is made printable, as for a terminal.
 class PageData {
  public:
   explicit PageData(std::string& out) : json_(out) {}

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 
+#include "analysis/diff/gates.hpp"
+#include "analysis/edit/output_file.hpp"
+#include "analysis/edit/rebalance.hpp"
 #include "cli/commands.hpp"
 #include "cli/diagnostic_text.hpp"
 #include "cli/inputs.hpp"
@@ -10,19 +13,18 @@
 #include "cli/source_lines.hpp"
 #include "cli/text_output.hpp"
 #include "cli/verdict.hpp"
+#include "config/formats/text_file.hpp"
 #include "config/key_reader.hpp"
 #include "config/references.hpp"
 #include "config/used_keys.hpp"
+#include "config/xml/folder.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "diff/gates.hpp"
-#include "edit/output_file.hpp"
-#include "edit/rebalance.hpp"
-#include "engine/codes.hpp"
+#include "engine/queues/codes.hpp"
 #include "engine/refresh/refresh.hpp"
-#include "forms/text_file.hpp"
+#include "engine/start_up/start_up.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -48,13 +50,13 @@ class Target {
       : conf_(conf),
         environment_(read_environment(options)),
         file_(is_folder(conf) ? scheduler_file_in(conf) : conf) {
-    if (live::is_url(conf))
+    if (rest::is_url(conf))
       refuse_setting("set edits a file, and capsched never writes to a ResourceManager",
                      "run capsched export URL -o FILE, edit that, then capsched diff URL FILE");
     if (conf == "-")
       refuse_setting("set edits a file, not standard input", "name capacity-scheduler.xml or its folder");
     bytes_ = read_file(file_);
-    if (!is_readable_file(file_) || forms::first_element(forms::decode_text(bytes_)).empty())
+    if (!is_readable_file(file_) || formats::first_element(formats::decode_text(bytes_)).empty())
       refuse_setting("set edits an XML file, and this is not one",
                      "convert it first: capsched export FILE -o capacity-scheduler.xml", {file_});
   }

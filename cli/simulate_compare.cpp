@@ -10,7 +10,7 @@
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"
 #include "core/text.hpp"
-#include "host/durations.hpp"
+#include "plan/durations.hpp"
 
 namespace capsched::cli {
 namespace {

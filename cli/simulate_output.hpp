@@ -3,7 +3,7 @@
 
 #include "cli/context.hpp"
 #include "core/json_writer.hpp"
-#include "sim/simulation.hpp"
+#include "simulator/simulation.hpp"
 
 namespace capsched::cli {
 

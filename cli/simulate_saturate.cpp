@@ -6,7 +6,7 @@
 #include "cli/json_output.hpp"
 #include "cli/simulate_output.hpp"
 #include "cli/text_output.hpp"
-#include "sim/saturation.hpp"
+#include "simulator/saturation.hpp"
 
 namespace capsched::cli {
 namespace {

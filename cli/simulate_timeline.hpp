@@ -5,7 +5,7 @@
 
 #include "cli/output.hpp"
 #include "core/resource_types.hpp"
-#include "sim/simulation.hpp"
+#include "simulator/simulation.hpp"
 
 namespace capsched::cli {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <map>
 
-#include "config/redaction.hpp"
+#include "config/formats/redaction.hpp"
+#include "config/formats/text_file.hpp"
 #include "config/references.hpp"
-#include "config/xml_encoding.hpp"
+#include "config/xml/redaction.hpp"
+#include "config/xml/xml_encoding.hpp"
 #include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "forms/redaction.hpp"
-#include "forms/text_file.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -119,9 +119,9 @@ std::string read_source(const std::string& path) {
 void keep_source(const std::string& file, const std::string& bytes) {
   const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
   Source& source = sources()[file];
-  const std::string text = forms::decode_text(decoded && *decoded ? **decoded : bytes);
-  source.text = text.find('\0') == kNone ? forms::redact(text) : "";
-  source.lines = forms::lines_of(source.text);
+  const std::string text = formats::decode_text(decoded && *decoded ? **decoded : bytes);
+  source.text = text.find('\0') == kNone ? formats::redact(text) : "";
+  source.lines = formats::lines_of(source.text);
 }
 
 std::vector<SourceLine> excerpt_of(const SourceLocation& where) {

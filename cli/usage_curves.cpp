@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/hadoop_math.hpp"
 #include "core/text.hpp"
-#include "engine/hadoop_math.hpp"
 
 namespace capsched::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/json_writer.hpp"
-#include "sim/simulation.hpp"
+#include "simulator/simulation.hpp"
 
 namespace capsched::cli {
 
@@ -17,7 +17,7 @@ class UsageCurves {
 
   void add(const sim::UsageChange& change);
   void set_limits(Millis at, const QueueTree& tree, const Resolution& resolution);
-  /// Writes the Usage that report/model.js describes. It ends the run.
+  /// Writes the Usage that render/html/model.js describes. It ends the run.
   void write(JsonWriter& json, Millis end);
 
  private:

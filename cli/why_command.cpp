@@ -7,7 +7,7 @@
 #include "cli/text_output.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "live/why.hpp"
+#include "rest/why.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -25,15 +25,15 @@ void check_question(const WhyOptions& why) {
       split_list(why.id, '_').size() != 3) {
     throw InputError(
         code::kBadInput, {},
-        fmt::format("{} is not an application's id", live::is_url(why.id) ? "a URL" : quote(why.id)),
+        fmt::format("{} is not an application's id", rest::is_url(why.id) ? "a URL" : quote(why.id)),
         "run capsched why application_1700000000000_0001 URL; yarn application -list has the ids");
   }
-  if (!live::is_url(why.url))
+  if (!rest::is_url(why.url))
     throw InputError(code::kBadInput, {}, fmt::format("{} is not a URL", quote(why.url)),
                      "give the ResourceManager's, such as http://rm:8088");
 }
 
-void write_answer(const std::string& id, const live::Verdict& verdict, const ResourceTypes& types,
+void write_answer(const std::string& id, const rest::Verdict& verdict, const ResourceTypes& types,
                   const Options& options) {
   JsonWriter json(stdout);
   begin_result(json, options.version(), {});
@@ -43,7 +43,7 @@ void write_answer(const std::string& id, const live::Verdict& verdict, const Res
       .field("state", verdict.state);
   if (!verdict.unseen.empty()) json.field("unseen", verdict.unseen);
   json.field("hadoopDiagnostics", verdict.hadoop_says).key("waiting").begin_array();
-  for (const live::PendingRequest& request : verdict.waiting) {
+  for (const rest::PendingRequest& request : verdict.waiting) {
     json.begin_object().field("code", request.reason.code).field("message", request.reason.message);
     if (!request.reason.key.empty()) json.field("key", request.reason.key);
     json.field("containers", request.containers)
@@ -55,10 +55,10 @@ void write_answer(const std::string& id, const live::Verdict& verdict, const Res
   json.end_array().end_object();
 }
 
-void print_answer(const std::string& id, const live::Verdict& verdict, const ResourceTypes& types) {
+void print_answer(const std::string& id, const rest::Verdict& verdict, const ResourceTypes& types) {
   print_line(fmt::format("{} of user {} is {} in {}.", id, verdict.user, verdict.state, verdict.queue));
   bool is_explained = !verdict.waiting.empty();
-  for (const live::PendingRequest& request : verdict.waiting) {
+  for (const rest::PendingRequest& request : verdict.waiting) {
     print_line();
     print_line(fmt::format("It waits for {} of {}{}:",
                            request.is_master ? "its master" : count_of(request.containers, "container"),
@@ -79,11 +79,11 @@ int run_why(Options options, const WhyOptions& why) {
   check_question(why);
   options.conf = why.url;
   options = with_live_defaults(std::move(options), why.url);
-  live::Manager& manager = manager_at(why.url, options);
+  rest::Manager& manager = manager_at(why.url, options);
   const JsonValue app = manager.get("/ws/v1/cluster/apps/" + why.id).root().required("app");
   // What is wrong with the settings as a whole is for check to say.
   const QueueTree tree = start(read_configuration(options), options).tree;
-  const live::Verdict verdict = live::why(app, live::live_queues(manager.scheduler()), tree,
+  const rest::Verdict verdict = rest::why(app, rest::live_queues(manager.scheduler()), tree,
                                           read_cluster(options, tree.settings.types));
   options.json() ? write_answer(why.id, verdict, tree.settings.types, options)
                  : print_answer(why.id, verdict, tree.settings.types);

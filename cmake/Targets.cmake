@@ -30,12 +30,25 @@ function(capsched_configure target)
     $<$<BOOL:${CAPSCHED_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# capsched_library(NAME SOURCE...) makes capsched_NAME. Headers under the folder's include/ are the installed ones.
-# The sources compile as one unit, which is several times quicker: keep file-local names distinct.
+# Gives a target the sources in the current folder and below. Each folder's compile as one unit, which is several times
+# quicker than one by one: keep file-local names distinct within a folder.
+function(capsched_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Makes capsched_NAME of the current folder, on the libraries given. Headers under its include/ are the installed ones.
 function(capsched_library name)
-  add_library(capsched_${name} STATIC ${ARGN})
+  add_library(capsched_${name} STATIC)
+  capsched_sources(capsched_${name})
   capsched_configure(capsched_${name})
-  set_target_properties(capsched_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(capsched_${name} PUBLIC ${ARGN})
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include")
     target_include_directories(capsched_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   endif()

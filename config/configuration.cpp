@@ -1,47 +1,16 @@
+// Apart from the reading of files, so that a host that reads none links no XML parser.
 #include "config/configuration.hpp"
 
-#include <filesystem>
-
-#include "config/layers.hpp"
-#include "core/files.hpp"
-
 namespace capsched {
-namespace {
 
-std::shared_ptr<const Configuration> with_scheduler_file(Layers layers, std::string_view xml,
-                                                         const std::string& file) {
-  layers.scheduler_file = file;
-  layers.scheduler.push_back(read_property_file(xml, file, layers.diagnostics));
-  return merge(std::move(layers));
-}
-
-}  // namespace
-
-std::string scheduler_file_in(const std::string& folder) {
-  return (std::filesystem::path(folder) / "capacity-scheduler.xml").lexically_normal();
-}
-
-std::shared_ptr<const Configuration> load_configuration(const std::string& path,
-                                                        const Environment& environment) {
-  if (!is_folder(path)) return parse_configuration(read_file(path), display_name(path), environment);
-  return parse_in_folder(read_file(scheduler_file_in(path)), path, environment);
-}
-
-std::shared_ptr<const Configuration> parse_configuration(std::string_view xml, const std::string& file,
-                                                         const Environment& environment) {
-  return with_scheduler_file({.environment = environment}, xml, file);
-}
-
-std::shared_ptr<const Configuration> parse_in_folder(std::string_view xml, const std::string& folder,
-                                                     const Environment& environment) {
-  Layers layers{.environment = environment};
-  for (const char* name : {"core-site.xml", "yarn-site.xml", "resource-types.xml"}) {
-    const std::string file = (std::filesystem::path(folder) / name).lexically_normal();
-    std::error_code ignored;
-    if (std::filesystem::exists(file, ignored))
-      layers.site.push_back(read_property_file(read_file(file), file, layers.diagnostics));
+std::shared_ptr<const Configuration> adopt_properties(const std::vector<Property>& properties) {
+  auto made = std::make_shared<Configuration>();
+  for (const Property& property : properties) {
+    made->properties.set(property);
+    if (!property.key.starts_with("yarn.scheduler.capacity.root.")) made->site.set(property);
   }
-  return with_scheduler_file(std::move(layers), xml, scheduler_file_in(folder));
+  if (!properties.empty()) made->scheduler_file = properties.back().file;
+  return made;
 }
 
 }  // namespace capsched

@@ -46,23 +46,6 @@ struct Configuration {
   return in_site != nullptr;
 }
 
-[[nodiscard]] std::string scheduler_file_in(const std::string& folder);
-
-/// Reads a folder, one file, or standard input for "-". Throws InputError if that cannot be opened
-/// or passes a limit.
-[[nodiscard]] std::shared_ptr<const Configuration> load_configuration(const std::string& path,
-                                                                      const Environment& environment = {});
-
-/// Reads the bytes of a capacity-scheduler.xml. Includes are looked for beside `file`.
-[[nodiscard]] std::shared_ptr<const Configuration> parse_configuration(std::string_view xml,
-                                                                       const std::string& file,
-                                                                       const Environment& environment = {});
-
-/// Reads a folder as if its capacity-scheduler.xml held these bytes.
-[[nodiscard]] std::shared_ptr<const Configuration> parse_in_folder(std::string_view xml,
-                                                                   const std::string& folder,
-                                                                   const Environment& environment = {});
-
 /// Takes properties that a host has already loaded, as if they were all in yarn-site.xml.
 [[nodiscard]] std::shared_ptr<const Configuration> adopt_properties(const std::vector<Property>& properties);
 

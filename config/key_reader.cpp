@@ -165,7 +165,7 @@ void KeyReader::reject_number(const Value& value, NumberForm form) const {
   const std::string_view wanted = form == NumberForm::kWhole ? "a whole number" : "a number";
   Slip slip = find_number_slip(value.text, form);
   // Despite its name, this key is a fraction.
-  if (value.source->key.ends_with(name_of(Key::kMasterShare)) && value.text.find('%') != std::string::npos &&
+  if (value.source->key.ends_with(name_of(Key::kAmShare)) && value.text.find('%') != std::string::npos &&
       !slip.corrected.empty()) {
     slip.corrected = decimal(java::parse_double(slip.corrected).value_or(0) / 100, 6);
   }

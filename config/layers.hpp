@@ -2,13 +2,26 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "config/configuration.hpp"
-#include "config/property_file.hpp"
 
 namespace capsched {
+
+struct PropertyEntry {
+  std::string key;
+  std::optional<std::string> value;  ///< without one, the entry sets nothing but can still be final
+  std::size_t file = 0;              ///< in PropertyFile::files
+  int line = 0;
+  bool is_final = false;
+};
+
+struct PropertyFile {
+  std::vector<std::string> files;  ///< the file itself, then those that it includes
+  std::vector<PropertyEntry> entries;
+};
 
 struct Layers {
   std::vector<PropertyFile> site;       ///< such as yarn-site.xml, the lowest first

@@ -10,8 +10,8 @@
 #include "config/substitution.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "engine/codes.hpp"
 #include "engine/placement/targets.hpp"
+#include "engine/queues/codes.hpp"
 #include "engine/refresh/reread.hpp"
 
 namespace capsched {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "engine/queue_tree.hpp"
-#include "engine/resolution.hpp"
+#include "engine/capacity/resolution.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/key_reader.hpp"
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

@@ -8,7 +8,6 @@ namespace capsched::code {
 // The ResourceManager does not start.
 inline constexpr std::string_view kBadMapping = "BAD_MAPPING";
 inline constexpr std::string_view kBadMappingTarget = "BAD_MAPPING_TARGET";
-inline constexpr std::string_view kBadPriorityAcl = "BAD_PRIORITY_ACL";
 inline constexpr std::string_view kBadTemplate = "BAD_TEMPLATE";
 
 // A submission is refused.

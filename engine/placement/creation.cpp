@@ -10,13 +10,13 @@
 #include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "engine/capacity_checks.hpp"
-#include "engine/codes.hpp"
+#include "engine/capacity/capacity_checks.hpp"
 #include "engine/placement/access.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/targets.hpp"
 #include "engine/placement/templates.hpp"
-#include "engine/queue_settings.hpp"
+#include "engine/queues/codes.hpp"
+#include "engine/queues/queue_settings.hpp"
 
 namespace capsched {
 namespace {

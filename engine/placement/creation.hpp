@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "capsched/result.hpp"
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

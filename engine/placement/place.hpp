@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/capacity/resolution.hpp"
 #include "engine/placement/submission.hpp"
-#include "engine/queue_tree.hpp"
-#include "engine/resolution.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/key_reader.hpp"
-#include "engine/placement/rules.hpp"
+#include "engine/queues/placement_rules.hpp"
 
 namespace capsched {
 

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "engine/capacity_checks.hpp"
-#include "engine/capacity_parser.hpp"
+#include "engine/capacity/capacity_checks.hpp"
 #include "engine/placement/codes.hpp"
+#include "engine/queues/capacity_parser.hpp"
 
 namespace capsched {
 namespace {
@@ -77,7 +77,7 @@ Settings flexible_settings(const Queue& parent, const Queue& child, const KeyRea
   Settings settings = own_settings(child, scheduler);
   Settings from_template = flexible_template(parent, child.is_leaf(), scheduler);
   if (child.is_leaf()) {
-    for (const auto& [key, value] : {std::pair{Key::kUserLimitFactor, "-1"}, {Key::kMasterShare, "1"}}) {
+    for (const auto& [key, value] : {std::pair{Key::kUserLimitFactor, "-1"}, {Key::kAmShare, "1"}}) {
       const std::string name(name_of(key));
       if (settings.contains(name) || !from_template.contains(name)) settings[name] = {.value = value};
     }
@@ -159,7 +159,7 @@ std::vector<LabelSettings> read_template_capacities(const KeyReader& keys, const
     made.push_back({.label = label,
                     .min = read_capacity(at, {.has_label = !label.empty()}, types),
                     .max = read_capacity(at, {.is_maximum = true, .has_label = !label.empty()}, types),
-                    .master_share = at.real(at.value(Key::kMasterShare), 0)});
+                    .am_share = at.real(at.value(Key::kAmShare), 0)});
   }
   return made;
 }

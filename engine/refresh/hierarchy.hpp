@@ -1,7 +1,7 @@
 // The changes to a running tree's shape and container sizes that a refresh refuses.
 #pragma once
 
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

@@ -10,12 +10,13 @@
 #include "config/keys.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
-#include "engine/capacity_checks.hpp"
-#include "engine/java_hash_order.hpp"
+#include "engine/capacity/capacity_checks.hpp"
+#include "engine/capacity/java_hash_order.hpp"
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/reread.hpp"
 #include "engine/refresh/stale.hpp"
+#include "engine/start_up/start_up.hpp"
 
 namespace capsched {
 namespace {

@@ -4,7 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "engine/start_up/start_up.hpp"
 #include "labels/label_totals.hpp"
 
 namespace capsched {

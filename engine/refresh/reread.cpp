@@ -11,9 +11,9 @@
 #include "config/used_keys.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
-#include "engine/installation.hpp"
+#include "engine/queues/installation.hpp"
+#include "engine/queues/scheduler_settings.hpp"
 #include "engine/refresh/codes.hpp"
-#include "engine/scheduler_settings.hpp"
 
 namespace capsched {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "config/keys.hpp"
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/queue_tree.hpp"
+#include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
 

@@ -23,7 +23,7 @@ void limit_masters(std::map<AppId, Application>& apps, const Queues& queues) {
   }
   for (auto& [place, masters] : by_leaf_and_label) {
     if (masters.waiting.empty()) continue;
-    const float share = queues.master_share(std::string(place.first), std::string(place.second));
+    const float share = queues.am_share(std::string(place.first), std::string(place.second));
     std::ranges::stable_sort(masters.waiting, std::greater(),
                              [](const Application* app) { return app->live().priority; });
     for (Application* app : masters.waiting) {

@@ -99,7 +99,7 @@ std::size_t Queues::live_position(QueueId id) const {
   return static_cast<std::size_t>(std::ranges::find(ids_, id) - ids_.begin());
 }
 
-float Queues::master_share(const std::string& leaf, const std::string& label) const {
+float Queues::am_share(const std::string& leaf, const std::string& label) const {
   const auto live = std::ranges::find(live_.labels, label, &LiveLabel::name);
   const auto known = by_path_.find(leaf);
   if (live == live_.labels.end() || known == by_path_.end()) return 1;

@@ -37,7 +37,7 @@ class Queues {
   [[nodiscard]] std::vector<LabelResources> totals() const;
   [[nodiscard]] bool has_capabilities() const { return has_capabilities_; }
   /// Hadoop's live maximum-am-resource-percent.
-  [[nodiscard]] float master_share(const std::string& leaf, const std::string& label) const;
+  [[nodiscard]] float am_share(const std::string& leaf, const std::string& label) const;
   /// Lists the leaves that preemption leaves alone.
   void protect_leaves(PreemptionSettings& settings) const;
   [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, const std::string& user) const;

@@ -1,4 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-capsched_test(cli SOURCES ${sources} LIBRARIES capsched_core)
+capsched_test(cli capsched_core)
 target_compile_definitions(cli_tests PRIVATE CAPSCHED_PROGRAM="$<TARGET_FILE:capsched>")
 add_dependencies(cli_tests capsched)

@@ -47,7 +47,7 @@ const std::map<Key, Edit> kEdits{
     {Key::kQueues, {"x", R"("root.a.x")", {{"root.a.x.capacity", "1w"}}}},
     {Key::kCapacity, {"3w", R"("guarantee")"}},
     {Key::kMaximumCapacity, {"80", R"("maximum")"}},
-    {Key::kMasterShare, {"0.5", R"("amLimit")"}},
+    {Key::kAmShare, {"0.5", R"("amLimit")"}},
     {Key::kState, {"STOPPED", R"("state")"}},
     {Key::kQueueMaxAllocation, {"memory-mb=4096,vcores=2"}},
     {Key::kQueueMaxAllocationMb, {"4096", R"("maximum-allocation")"}},

@@ -2,16 +2,18 @@
 
 #include <array>
 
+#include "analysis/edit/xml_edit.hpp"
+#include "analysis/lint/placement_checks.hpp"
+#include "config/formats/forms.hpp"
 #include "config/key_reader.hpp"
+#include "config/xml/folder.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "edit/xml_edit.hpp"
-#include "engine/capacity_warnings.hpp"
-#include "engine/placement/lint.hpp"
+#include "engine/capacity/capacity_warnings.hpp"
 #include "engine/placement/place.hpp"
-#include "forms/forms.hpp"
+#include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"
-#include "sim/workload.hpp"
+#include "simulator/workload.hpp"
 
 namespace capsched::fuzz {
 namespace {
@@ -100,7 +102,7 @@ bool feed_xml(std::string_view bytes) {
 bool feed_forms(std::string_view bytes) {
   static const auto kBase = parse_configuration("<configuration/>", "base.xml");
   return !has_errors(
-      forms::read_configuration(bytes, CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/forms/input", kBase.get())
+      formats::read_configuration(bytes, CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/forms/input", kBase.get())
           ->diagnostics);
 }
 

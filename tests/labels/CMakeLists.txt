@@ -1,1 +1,1 @@
-capsched_test(labels SOURCES cluster_test.cpp LIBRARIES capsched_labels)
+capsched_test(labels capsched_labels)

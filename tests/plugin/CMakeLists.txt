@@ -1,4 +1,4 @@
-capsched_test(plugin SOURCES cluster_test.cpp engine_test.cpp gang_test.cpp LIBRARIES capsched_yarn_host)
+capsched_test(plugin capsched_yarn_host)
 
 # A sanitizer's runtime would be one more library.
 if(TARGET capsched_yarn AND CMAKE_BUILD_TYPE STREQUAL "Release")

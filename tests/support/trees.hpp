@@ -5,9 +5,11 @@
 #include <ostream>
 #include <stdexcept>
 
-#include "engine/capacity_warnings.hpp"
-#include "engine/queue_tree.hpp"
-#include "engine/resolution.hpp"
+#include "config/xml/folder.hpp"
+#include "engine/capacity/capacity_warnings.hpp"
+#include "engine/capacity/resolution.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "engine/start_up/start_up.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/support/xml.hpp"
 

@@ -1,0 +1,147 @@
+#include "config/formats/other_files.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "config/formats/settings.hpp"
+#include "config/formats/text_file.hpp"
+#include "core/input_error.hpp"
+#include "core/json_reader.hpp"
+#include "core/text.hpp"
+
+namespace capsched::formats {
+namespace {
+
+struct Sign {
+  std::string_view mark;
+  std::string_view what;
+  std::string_view advice;
+  bool has_verdict = false;
+};
+
+constexpr std::string_view kAskManager =
+    "give the ResourceManager's URL, its capacity-scheduler.xml, or a saved reply of "
+    "/ws/v1/cluster/scheduler-conf";
+
+/// By the first field of JSON, or the root element of XML.
+constexpr std::array kByName{
+    Sign{"scheduler",
+         "a reply of /ws/v1/cluster/scheduler, which has the queues' figures and not their settings",
+         kAskManager},
+    Sign{"nodes", "a reply of /ws/v1/cluster/nodes",
+         "give it as JSON with --cluster, and the scheduler's settings as CONF"},
+    Sign{"nodeLabelsInfo", "a reply of /ws/v1/cluster/get-node-labels",
+         "give it as JSON with --labels, beside a reply of /ws/v1/cluster/nodes as --cluster"},
+    Sign{"apps", "a list of applications",
+         "give it as JSON to simulate --workload, and the scheduler's settings as CONF"},
+    Sign{"app", "a reply about one application", "run capsched why APPLICATION_ID URL"},
+    Sign{"clusterInfo", "a reply of /ws/v1/cluster/info", kAskManager},
+    Sign{"clusterMetrics", "a reply of /ws/v1/cluster/metrics", kAskManager},
+    Sign{"beans", "a reply of /jmx", kAskManager},
+    Sign{"RemoteException", "a ResourceManager's error reply",
+         "read the cause in it, or give the ResourceManager's URL"},
+    Sign{"sched-conf", "the body of an update for /ws/v1/cluster/scheduler-conf", kAskManager},
+    Sign{"html", "a web page, perhaps of a login or an error", kAskManager},
+    Sign{"allocations", "a Fair Scheduler allocation file",
+         "convert it: yarn fs2cs -y yarn-site.xml -f fair-scheduler.xml -o FOLDER, then give that folder"},
+};
+
+/// By a text that is anywhere in YAML.
+constexpr std::array kYaml{
+    Sign{"AWS::EMR::Cluster", "a CloudFormation template in YAML",
+         "save the running cluster's settings: aws emr describe-cluster --cluster-id ID --query "
+         "Cluster.Configurations"},
+    Sign{"clusterUuid:", "a Dataproc cluster's description in YAML, which has only overrides",
+         "copy the folder /etc/hadoop/conf from the cluster's master, or give its ResourceManager's URL"},
+    Sign{"kind: ConfigMap", "a Kubernetes ConfigMap in YAML",
+         "copy the folder $HADOOP_CONF_DIR from the ResourceManager's pod with kubectl cp, or give its URL"},
+    Sign{"", "YAML", "take the XML or the key=value lines out of it, or give the ResourceManager's URL"},
+};
+
+/// By a text that is anywhere in a Hadoop configuration that has no scheduler key.
+constexpr std::array kSiteFiles{
+    Sign{"mapred.capacity-scheduler.",
+         "a capacity-scheduler.xml of Hadoop 1, whose mapred.* keys YARN does not read",
+         "list the queues in yarn.scheduler.capacity.root.queues, and give each a "
+         "yarn.scheduler.capacity.root.NAME.capacity",
+         true},
+    Sign{"yarn.resourcemanager.", "a yarn-site.xml, with no queues",
+         "give the folder that holds it and capacity-scheduler.xml"},
+    Sign{"yarn.resource-types", "a resource-types.xml, with no queues",
+         "give the folder that holds it and capacity-scheduler.xml"},
+    Sign{"yarn.nodemanager.", "a yarn-site.xml, with no queues",
+         "give the folder that holds it and capacity-scheduler.xml"},
+    Sign{"fs.defaultFS", "a core-site.xml, with no queues",
+         "give the folder that holds it and capacity-scheduler.xml"},
+};
+
+/// By how plain text starts.
+constexpr std::array kByStart{
+    Sign{"This API only supports",
+         "the refusal of /ws/v1/cluster/scheduler-conf by a ResourceManager without a mutable store",
+         "give its URL, or its capacity-scheduler.xml"},
+    Sign{"This is standby RM", "a standby ResourceManager's redirect",
+         "save the reply with curl -L, or give the URL"},
+    Sign{"```", "text inside a Markdown code fence", "delete the lines of ``` before and after it"},
+    Sign{"//", "text that starts with a // comment, which neither JSON nor XML allows", "delete the comment"},
+    Sign{"HTTP/", "a reply that was saved with its HTTP headers",
+         "save it without curl's -i, or give the URL"},
+};
+
+template <class Signs, class Matches>
+std::optional<Identity> first_of(const Signs& signs, const Matches& matches) {
+  const auto found = std::ranges::find_if(signs, matches, &Sign::mark);
+  if (found == signs.end()) return std::nullopt;
+  return Identity{std::string(found->what), std::string(found->advice), found->has_verdict};
+}
+
+std::optional<Identity> by_name(std::string_view name) {
+  if (name == "nodeLabelInfo") name = "nodeLabelsInfo";
+  return first_of(kByName, [name](std::string_view mark) { return to_lower(mark) == to_lower(name); });
+}
+
+std::optional<Identity> identify_json(std::string_view text) {
+  try {
+    const JsonDocument document(text, "", JsonDocument::Numbers::kHadoops);
+    for (const JsonValue& field : document.root().members()) {
+      if (field.key() == "nodes" && field.type() == JsonType::kArray)
+        return Identity{"a cluster file", "give it with --cluster, and the scheduler's settings as CONF"};
+      if (field.key() == "properties" && field.type() == JsonType::kArray)
+        return Identity{"a reply of /conf, which has the site's settings and not the queues'",
+                        std::string(kAskManager)};
+      if (auto identity = by_name(field.key())) return identity;
+    }
+    return std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool is_yaml(std::string_view text) {
+  for (const std::string_view whole : lines_of(text)) {
+    const std::string_view line = trim(whole);
+    if (line.empty() || line.starts_with('#')) continue;
+    const std::size_t end = line.find_first_of(":=<");
+    const bool is_mapping =
+        end != std::string_view::npos && line[end] == ':' && trim(line.substr(end + 1, 1)).empty();
+    return line == "---" || (is_mapping && line.substr(0, end).find(' ', 2) == std::string_view::npos);
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<Identity> identify(std::string_view text) {
+  const auto is_inside = [text](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  const std::string_view start = trim(text);
+  if (start.starts_with('{') || start.starts_with('[')) return identify_json(text);
+  if (const std::string_view root = first_element(text); !root.empty()) {
+    if (root != "configuration") return by_name(root);
+    return is_inside(kKeyPrefix) ? std::nullopt : first_of(kSiteFiles, is_inside);
+  }
+  if (auto reply = first_of(kByStart, [start](std::string_view mark) { return start.starts_with(mark); }))
+    return reply;
+  return is_yaml(text) ? first_of(kYaml, is_inside) : std::nullopt;
+}
+
+}  // namespace capsched::formats

@@ -1,0 +1,19 @@
+// Names the files that admins hand us by mistake.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace capsched::formats {
+
+struct Identity {
+  std::string what;    ///< follows "this is"
+  std::string advice;  ///< how to get scheduler settings from where it came from, or where it belongs instead
+  bool has_verdict = false;  ///< it is meant as a scheduler file, so Hadoop's rejection of it counts
+};
+
+/// Nothing for a file that we cannot name, and for a capacity-scheduler.xml. `text` is UTF-8.
+[[nodiscard]] std::optional<Identity> identify(std::string_view text);
+
+}  // namespace capsched::formats

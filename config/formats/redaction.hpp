@@ -1,0 +1,12 @@
+// Redacts a file of any form, as config/xml/redaction.hpp does XML.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace capsched::formats {
+
+/// `text` is decoded already. Cluster, workload and rule files hold no settings, and stay whole.
+[[nodiscard]] std::string redact(std::string_view text);
+
+}  // namespace capsched::formats

@@ -1,0 +1,42 @@
+#include "config/formats/text_file.hpp"
+
+#include "config/xml/charsets.hpp"
+#include "config/xml/xml_encoding.hpp"
+#include "core/text.hpp"
+
+namespace capsched::formats {
+
+std::string decode_text(std::string_view bytes) {
+  std::string_view wide = wide_encoding(bytes);
+  // Without a mark, UTF-16 shows in the zero beside each ASCII character.
+  if (wide.empty() && bytes.size() >= 4 && bytes[0] != 0 && bytes[1] == 0 && bytes[3] == 0) wide = "UTF-16LE";
+  if (wide.empty() && bytes.size() >= 4 && bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0) wide = "UTF-16BE";
+  std::string text = wide.empty() ? std::string(bytes) : to_utf8(bytes, wide);
+  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
+  return text;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  const char end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  std::vector<std::string_view> lines = split(text, end);
+  for (std::string_view& line : lines) {
+    while (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  return lines;
+}
+
+bool starts_as_json(std::string_view text) {
+  return trim(text).starts_with('{') || trim(text).starts_with('[');
+}
+
+std::string_view first_element(std::string_view text) {
+  for (text = trim(text); text.starts_with("<?") || text.starts_with("<!");) {
+    const std::string_view close = text.starts_with("<!--") ? "-->" : ">";
+    const std::size_t end = text.find(close);
+    if (end == std::string_view::npos) return "";
+    text = trim(text.substr(end + close.size()));
+  }
+  return text.starts_with('<') ? text.substr(1, text.find_first_of(" \t\r\n/>") - 1) : "";
+}
+
+}  // namespace capsched::formats

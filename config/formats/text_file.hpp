@@ -1,0 +1,21 @@
+// The characters and lines of a file that does not declare its encoding.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace capsched::formats {
+
+/// UTF-16 and UTF-32 become UTF-8, and a byte-order mark is dropped. Other bytes stay as they are.
+[[nodiscard]] std::string decode_text(std::string_view bytes);
+
+/// Without their ends, which may be Unix's, Windows' or old Macs'.
+[[nodiscard]] std::vector<std::string_view> lines_of(std::string_view text);
+
+[[nodiscard]] bool starts_as_json(std::string_view text);
+
+/// The name of an XML or HTML text's first element, or "" if the text starts otherwise.
+[[nodiscard]] std::string_view first_element(std::string_view text);
+
+}  // namespace capsched::formats

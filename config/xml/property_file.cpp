@@ -1,0 +1,219 @@
+#include "config/xml/property_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "config/codes.hpp"
+#include "config/references.hpp"
+#include "config/xml/dropped_properties.hpp"
+#include "config/xml/xml_document.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/files.hpp"
+#include "core/input_error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace capsched {
+namespace {
+
+using tinyxml2::XMLElement;
+
+/// What a file shares with those that it includes.
+struct Reading {
+  PropertyFile result;
+  Diagnostics& diagnostics;
+  XmlBudget budget;
+  std::vector<std::string> including;
+};
+
+/// Hadoop pays no attention to nesting: a <property> is whatever name and value were last seen when it
+/// closes, under any root element.
+class FileWalker {
+ public:
+  FileWalker(Reading& reading, const std::string& file)
+      : reading_(reading), file_(file), file_index_(reading.result.files.size()) {
+    reading.result.files.push_back(file);
+  }
+
+  void read(std::string_view bytes) {
+    XmlDocument document;
+    const XmlOrigin origin = reading_.including.empty() ? XmlOrigin::kFolder : XmlOrigin::kInclude;
+    if (const Result<void> parsed = parse_xml(bytes, file_, origin, reading_.budget, document); !parsed) {
+      reading_.diagnostics.push_back(parsed.error());
+      return;
+    }
+    append(reading_.diagnostics, find_dropped_properties(document, file_));
+    reading_.including.push_back(file_);
+    visit(*document.model.RootElement());
+    reading_.including.pop_back();
+  }
+
+ private:
+  void visit(const XMLElement& element) {
+    if (const auto& run = XmlDocument::facts_of(element).run; !run.empty()) return add_run(run);
+    const std::string_view tag = element.Name();
+    if (tag == "include") return include(element);
+    if (tag == "fallback") fallback_seen_ = true;
+    if (tag == "property") start_property(element);
+    if (tag == "name" || tag == "value" || tag == "final" || tag == "source" || tag == "tag") text_.clear();
+    visit_children(element);
+    if (tag == "name" && !text_.empty()) set_name(trim(text_), XmlDocument::line_of(element));
+    if (tag == "value" && !text_.empty()) set_value(text_);
+    if (tag == "final") entry_.is_final = text_ == "true";
+    if (tag == "property") end_property();
+  }
+
+  void add_run(const std::vector<PlainProperty>& run) {
+    std::vector<PropertyEntry>& entries = reading_.result.entries;
+    if (entries.empty()) entries.reserve(run.size());
+    for (const PlainProperty& property : run) {
+      entry_.is_final = false;
+      set_name(trim(property.name), property.line);
+      set_value(property.value);
+      end_property();
+    }
+  }
+
+  void end_property() {
+    if (!has_name_ || (!include_missing_ && fallback_seen_)) return;
+    // A <property> around this one repeats it, unless it goes on to another value.
+    if (!std::exchange(entry_is_new_, false)) return;
+    cut_swallowed_markup(reading_.result.entries.emplace_back(entry_));
+  }
+
+  /// A CDATA section that lacks its end runs on to that of a later one, and takes in the properties between,
+  /// secrets included. The value is as meaningless without them.
+  void cut_swallowed_markup(PropertyEntry& entry) {
+    constexpr std::string_view kEnd = "</value>";
+    const std::size_t end = entry.value ? entry.value->find(kEnd) : std::string::npos;
+    if (!entry.value || end == std::string::npos) return;
+    entry.value->replace(end + kEnd.size(), std::string::npos, kMask);
+    report(Severity::kWarning, code::kPropertyDropped, {file_, entry.line, entry.key},
+           "this value runs on past its </value>, so Hadoop takes the properties after it for its text",
+           "end its <![CDATA[ with ]]>");
+  }
+
+  void visit_children(const XMLElement& element) {
+    for (const tinyxml2::XMLNode* node = element.FirstChild(); node != nullptr; node = node->NextSibling()) {
+      if (const XMLElement* child = node->ToElement()) visit(*child);
+      if (node->ToText() != nullptr) text_ += node->Value();
+    }
+  }
+
+  void start_property(const XMLElement& element) {
+    has_name_ = false;
+    entry_.value.reset();
+    entry_.is_final = element.Attribute("final", "true") != nullptr;
+    if (const char* name = element.Attribute("name")) set_name(name, XmlDocument::line_of(element));
+    if (const char* value = element.Attribute("value")) set_value(value);
+  }
+
+  void set_value(std::string_view value) {
+    entry_is_new_ = true;
+    entry_.value = value;
+  }
+
+  void set_name(std::string_view name, int line) {
+    has_name_ = true;
+    entry_is_new_ = true;
+    entry_.key = name;
+    entry_.file = file_index_;
+    entry_.line = line;
+  }
+
+  void include(const XMLElement& element) {
+    const char* href = element.Attribute("href");
+    const SourceLocation where{file_, XmlDocument::line_of(element)};
+    const bool missing = href != nullptr && !read_if_found(href, where);
+    if (missing) include_missing_ = true;
+    visit_children(element);
+    if (include_missing_ && (missing || !fallback_seen_)) report_missing(href != nullptr ? href : "", where);
+    include_missing_ = false;
+    fallback_seen_ = false;
+  }
+
+  /// Hadoop looks on its class path, which starts with the configuration folder, whichever file asks.
+  bool read_if_found(std::string_view href, const SourceLocation& where) {
+    const std::string& first_file = reading_.result.files.front();
+    const std::optional<std::string> path = local_path(href, first_file);
+    std::error_code ignored;
+    if (!path || leaves_folder(href, first_file) || !std::filesystem::exists(*path, ignored)) return false;
+    if (is_readable_file(path)) {
+      read_included(*path, where);
+    } else {
+      report(Severity::kError, code::kIncludeFailed, where,
+             fmt::format("the include {} is not a regular file", quote(shown_reference(href))),
+             "include each file by its name");
+    }
+    return true;
+  }
+
+  void report_missing(std::string_view href, const SourceLocation& where) {
+    const Severity severity = fallback_seen_ ? Severity::kWarning : Severity::kError;
+    const std::string_view code = fallback_seen_ ? code::kIncludeSkipped : code::kIncludeFailed;
+    if (is_remote(href)) {
+      report(
+          severity, code, where,
+          fmt::format(
+              "capsched never opens a network address, so this is the verdict for when {} cannot be reached",
+              quote(shown_reference(href))),
+          "save a copy in the configuration folder and include that");
+    } else if (is_readable_file(local_path(href, file_)) ||
+               leaves_folder(href, reading_.result.files.front())) {
+      report(severity, code, where,
+             fmt::format("Hadoop does not find {}: a relative href starts at the configuration folder, and "
+                         "cannot leave it",
+                         quote(shown_reference(href))),
+             "give the file's absolute path, or its path within that folder");
+    } else if (!fallback_seen_) {
+      report(severity, code, where,
+             fmt::format("the included file {} does not exist", quote(shown_reference(href))),
+             "correct the href, or add <xi:fallback/> inside the include to make it optional");
+    }
+  }
+
+  void read_included(const std::string& path, const SourceLocation& where) {
+    if (std::ranges::find(reading_.including, path) != reading_.including.end()) {
+      return report(Severity::kError, code::kIncludeFailed, where,
+                    fmt::format("{} includes itself", quote(path)), "remove this include");
+    }
+    if (++reading_.budget.includes > limits::kIncludes ||
+        std::ssize(reading_.including) >= limits::kXmlDepth) {
+      throw InputError(code::kLimitExceeded, where,
+                       fmt::format("includes pass the limit of {} files, or of {} levels", limits::kIncludes,
+                                   limits::kXmlDepth));
+    }
+    const std::string bytes = read_file(path);
+    reading_.budget.bytes += bytes.size();
+    FileWalker(reading_, path).read(bytes);
+  }
+
+  void report(Severity severity, std::string_view code, const SourceLocation& where, std::string message,
+              std::string fix) {
+    reading_.diagnostics.push_back({severity, std::string(code), std::move(message), std::move(fix), where});
+  }
+
+  Reading& reading_;
+  const std::string& file_;
+  std::size_t file_index_;
+  std::string text_;
+  PropertyEntry entry_;
+  bool has_name_ = false;
+  bool entry_is_new_ = false;
+  // Both last until any include ends. After a fallback, properties count only if an include was missing.
+  bool include_missing_ = false;
+  bool fallback_seen_ = false;
+};
+
+}  // namespace
+
+PropertyFile read_property_file(std::string_view bytes, const std::string& file, Diagnostics& diagnostics) {
+  Reading reading{.diagnostics = diagnostics};
+  FileWalker(reading, file).read(bytes);
+  return std::move(reading.result);
+}
+
+}  // namespace capsched

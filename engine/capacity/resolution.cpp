@@ -1,0 +1,198 @@
+#include "engine/capacity/resolution.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/hadoop_math.hpp"
+#include "core/input_error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "engine/capacity/java_hash_order.hpp"
+#include "engine/capacity/resolvers.hpp"
+#include "engine/queues/queue_tree.hpp"
+
+namespace capsched {
+namespace {
+
+/// From 3.4 the root has them all.
+std::set<std::string_view> configured_labels(const QueueTree& tree) {
+  std::set<std::string_view> labels;
+  for (const Queue& queue :
+       std::span(tree.queues).first(tree.settings.version == HadoopVersion::k33 ? tree.queues.size() : 1)) {
+    for (const LabelSettings& label : queue.labels) labels.insert(label.label);
+  }
+  return labels;
+}
+
+Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
+  Resolution made{
+      .labels = cluster, .cluster_labels = cluster.size(), .resource_types = tree.settings.types.size()};
+  for (const std::string_view label : configured_labels(tree)) {
+    if (std::ranges::find(cluster, label, &LabelTotal::name) == cluster.end())
+      made.labels.push_back({std::string(label)});
+  }
+  const std::size_t cells = tree.queues.size() * made.labels.size();
+  if (cells * made.resource_types > limits::kCapacityCells) {
+    throw InputError(
+        code::kLimitExceeded, {tree.configuration->scheduler_file},
+        fmt::format("{} times {} times {} passes the limit of {}", count_of(std::ssize(tree.queues), "queue"),
+                    count_of(std::ssize(made.labels), "label"),
+                    count_of(static_cast<std::int64_t>(made.resource_types), "resource type"),
+                    with_commas(limits::kCapacityCells)));
+  }
+  const Resources zero = Resources::filled(made.resource_types);
+  for (LabelTotal& label : made.labels) label.total += zero;
+  made.partitions.assign(cells, {zero, zero});
+  made.derivations.resize(cells * made.resource_types);
+  made.max_applications.resize(tree.queues.size());
+  return made;
+}
+
+void amend_created(const QueueTree& tree, QueueId id, LabelId label, Resolution& resolution) {
+  const LabelSettings* settings = tree[id].settings_for(resolution.labels[index_of(label)].name);
+  if (settings == nullptr) return;
+  // In legacy mode it has a weight on each label of its parent. Where no key gives it that label, the
+  // weight takes from its siblings, and it gets nothing itself.
+  if (settings->min.source == nullptr) {
+    const Resources zero = Resources::filled(resolution.resource_types);
+    resolution.at(id, label) = {zero, zero};
+    for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
+  }
+  // Under an absolute parent, Hadoop takes the template's share from its amounts alone. That stands only
+  // where the shares are still worked out as in legacy mode.
+  const Queue& parent = tree[tree[id].parent];
+  if (!tree.settings.legacy_mode && tree.settings.legacy_mode_on_class_path &&
+      parent.kind == QueueKind::kManagedParent && parent.is_absolute(false) && !settings->min.any_absolute)
+    resolution.at(id, label).absolute_capacity = 0;
+  // In legacy mode, such a template also gives a maximum of 0, whatever it says.
+  if (tree.settings.legacy_mode && tree.settings.version != HadoopVersion::k33 &&
+      parent.kind == QueueKind::kManagedParent && parent.is_absolute(true) && !settings->min.is_absolute) {
+    resolution.at(id, label).max = Resources::filled(resolution.resource_types);
+    resolution.at(id, label).absolute_max_capacity = 0;
+  }
+  // 3.3 reads a template's amounts as a share of 0.
+  if (tree.settings.version == HadoopVersion::k33 && parent.kind == QueueKind::kManagedParent &&
+      settings->min.is_absolute)
+    resolution.at(id, label).absolute_capacity = 0;
+}
+
+/// A label that the root does not have is nobody's.
+void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluster, Resolution& resolution) {
+  const LabelTotal& nodes = resolution.labels[index_of(label)];
+  const LabelSettings* root = tree[kRootQueue].settings_for(nodes.name);
+  if (root != nullptr)
+    resolution.at(kRootQueue, label) = {
+        .min = nodes.total,
+        .max = nodes.total,
+        .absolute_capacity = 1,
+        .absolute_max_capacity = root->max.fraction > 0 ? root->max.fraction : 0};
+  for (std::size_t index = 0; index < tree.queues.size(); ++index) {
+    if (tree.queues[index].children.empty()) continue;
+    if (tree.settings.legacy_mode) {
+      resolve_legacy_children(tree, id_at<QueueId>(index), label, cluster, resolution);
+    } else {
+      resolve_vector_children(tree, id_at<QueueId>(index), label, resolution);
+    }
+  }
+  for (std::size_t index = tree.queues.size(); tree.queues[--index].created_from;)
+    amend_created(tree, id_at<QueueId>(index), label, resolution);
+}
+
+/// 3.3 counts an absolute leaf's applications anew for each of its parent's labels, so the last one stands.
+LabelId last_label_of(const Queue& parent, const Resolution& resolution) {
+  std::vector<std::string_view> names;
+  for (const LabelSettings& label : parent.labels) names.emplace_back(label.label);
+  const auto last =
+      std::ranges::find(resolution.labels, names[java::hash_order(names).back()], &LabelTotal::name);
+  return id_at<LabelId>(static_cast<std::size_t>(last - resolution.labels.begin()));
+}
+
+int count_applications_on_33(const QueueTree& tree, QueueId id, const Resolution& resolution) {
+  if (tree[tree[id].parent].kind == QueueKind::kPlan) {
+    constexpr int kOfReservations = 10'000;  // whatever maximum-applications says
+    return hadoop::applications_for_share(kOfReservations, resolution.at(id, kNoLabel).absolute_capacity);
+  }
+  const bool flat = tree.settings.global_queue_max_applications > 0;
+  const bool absolute = tree[id].is_absolute(true);
+  const int base = flat ? tree.settings.global_queue_max_applications : tree.settings.max_applications;
+  if (flat && !absolute) return base;
+  return hadoop::applications_for_share(
+      base, resolution.at(id, absolute ? last_label_of(tree[tree[id].parent], resolution) : kNoLabel)
+                .absolute_capacity);
+}
+
+int count_applications(const QueueTree& tree, QueueId id, const Resolution& resolution, bool has_nodes) {
+  const SchedulerSettings& settings = tree.settings;
+  const Queue& leaf = tree[id];
+  if (leaf.max_applications >= 0) return leaf.max_applications;
+  if (settings.version == HadoopVersion::k33) return count_applications_on_33(tree, id, resolution);
+  const bool flat = settings.global_queue_max_applications > 0;
+  const int base = flat ? std::min(settings.global_queue_max_applications, settings.max_applications)
+                        : settings.max_applications;
+  if ((flat && !leaf.is_absolute(settings.legacy_mode)) || (!settings.legacy_mode && !has_nodes)) return base;
+  int most = leaf.max_applications;
+  for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
+    if (leaf.settings_for(resolution.labels[label].name) == nullptr) continue;
+    most = std::max(most, hadoop::applications_for_share(
+                              base, resolution.at(id, id_at<LabelId>(label)).absolute_capacity));
+  }
+  return most;
+}
+
+/// Without a label, masters get their share of what the leaf could grow to; with one, of its guarantee.
+void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolution& resolution) {
+  const hadoop::Measure measure(tree.settings.calculator, cluster);
+  const Resources& step = tree.settings.min_allocation;
+  const Resources idle = Resources::filled(resolution.resource_types);
+  std::vector<Resources> reaches(tree.queues.size(), cluster);
+  for (std::size_t index = 1; index < tree.queues.size(); ++index) {
+    const auto id = id_at<QueueId>(index);
+    const Queue& queue = tree[id];
+    reaches[index] = reach_of(tree, resolution, measure, id, reaches[index_of(queue.parent)], idle);
+    if (!queue.is_leaf()) continue;
+    const Resources& reach = reaches[index];
+    for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
+      const LabelSettings* settings = queue.settings_for(resolution.labels[label].name);
+      if (settings == nullptr) continue;
+      Partition& partition = resolution.at(id, id_at<LabelId>(label));
+      partition.am_base =
+          label == 0 && fits_in(partition.min, reach, tree.settings.calculator) ? reach : partition.min;
+      partition.am_limit = measure.scale_and_round_up(partition.am_base, settings->am_share, step);
+    }
+    const int applications = count_applications(tree, id, resolution, !cluster.is_zero());
+    // 3.3 takes a factor of -1 at its word.
+    const bool unlimited = queue.user_limit_factor == -1 && tree.settings.version != HadoopVersion::k33;
+    resolution.max_applications[index] = {
+        applications, unlimited ? applications
+                                : hadoop::applications_per_user(applications, queue.user_limit_percent,
+                                                                queue.user_limit_factor)};
+  }
+}
+
+}  // namespace
+
+Resources reach_of(const QueueTree& tree, const Resolution& resolution, const hadoop::Measure& measure,
+                   QueueId queue, const Resources& parent_reach, const Resources& siblings_hold) {
+  const Resources& step = tree.settings.min_allocation;
+  const Resources max = measure.round_down(resolution.at(queue, kNoLabel).max, step);
+  // Hadoop 3.3 cuts to a queue's maximum on the way in, and later releases on the way out.
+  const Resources reach = measure.round_down(
+      tree.settings.version == HadoopVersion::k33
+          ? measure.lesser(parent_reach - siblings_hold, max)
+          : measure.lesser(parent_reach, resolution.at(tree[queue].parent, kNoLabel).max) - siblings_hold,
+      step);
+  return tree[queue].is_leaf() ? measure.lesser(max, reach) : reach;
+}
+
+Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {
+  Resolution resolution = empty_table(tree, cluster);
+  const Resources total = cluster_total(resolution.labels);
+  for (std::size_t label = 0; label < resolution.labels.size(); ++label)
+    resolve_label(tree, id_at<LabelId>(label), total, resolution);
+  resolve_leaf_limits(tree, total, resolution);
+  return resolution;
+}
+
+}  // namespace capsched

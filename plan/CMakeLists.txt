@@ -1,0 +1,1 @@
+capsched_library(plan capsched_allocator capsched_analysis)

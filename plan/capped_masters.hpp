@@ -1,0 +1,16 @@
+// The AMs of a leaf may hold only their share of a capability, so that they leave room for their containers.
+#pragma once
+
+#include <optional>
+
+#include "capsched/capacity_plan.hpp"
+#include "engine/capability.hpp"
+#include "plan/reasons.hpp"
+
+namespace capsched {
+
+/// Why the AM must wait, if it must. The first of a leaf never does.
+[[nodiscard]] std::optional<Reason> capped_master(const NextMaster& master, const Capabilities& capabilities,
+                                                  const SchedulerSettings& settings);
+
+}  // namespace capsched

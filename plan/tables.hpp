@@ -1,0 +1,25 @@
+// A queue tree's settings, in the allocator's terms.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "engine/capability.hpp"
+#include "engine/queues/queue_tree.hpp"
+
+namespace capsched {
+
+/// Under the tree's ids.
+[[nodiscard]] std::vector<QueueSpec> specs_of(const QueueTree& tree);
+
+/// None for null.
+[[nodiscard]] std::vector<ResourceCap> caps_of(const Capability* capability);
+
+/// Whether the site lets an AM borrow a node of a non-exclusive label.
+[[nodiscard]] bool masters_borrow_in(const QueueTree& tree);
+
+/// Throws InputError if the heartbeat interval is unusable.
+[[nodiscard]] LocalityDelay locality_delay_in(const QueueTree& tree);
+
+}  // namespace capsched

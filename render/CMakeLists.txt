@@ -1,0 +1,16 @@
+# The page's files become one string literal.
+set(scripts model.js dom.js picture.js queue_list.js usage_chart.js details.js sections.js main.js)
+list(TRANSFORM scripts PREPEND html/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html/page.html html/page.css ${scripts})
+file(READ html/page.css style)
+set(script "")
+foreach(name IN LISTS scripts)
+  file(READ ${name} text)
+  string(APPEND script "${text}")
+endforeach()
+file(READ html/page.html html)
+string(CONFIGURE "${html}" html @ONLY)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@html@)page\"" @ONLY)
+
+capsched_library(render capsched_core)
+target_include_directories(capsched_render PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

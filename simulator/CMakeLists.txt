@@ -1,0 +1,1 @@
+capsched_library(simulator capsched_plan)

@@ -1,0 +1,21 @@
+// Turns a saved reply of the ResourceManager's /ws/v1/cluster/apps into a workload.
+#pragma once
+
+#include <string_view>
+
+#include "simulator/workload.hpp"
+
+namespace capsched::code {
+inline constexpr std::string_view kRecordSetAside = "RECORD_SET_ASIDE";
+}  // namespace capsched::code
+
+namespace capsched::sim {
+
+/// Whether the value under "apps" is a reply's, and not a workload's.
+[[nodiscard]] bool is_reply(const JsonValue& apps);
+
+/// `apps` is the value under the reply's "apps". Hidden and impossible records are set aside. Throws
+/// InputError, also if every record is hidden.
+[[nodiscard]] Workload replay(const JsonValue& apps, const SchedulerSettings& settings);
+
+}  // namespace capsched::sim

@@ -1,0 +1,93 @@
+// Waiting times and usage over a run, in memory that does not grow with the number of containers.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "simulator/renumbering.hpp"
+
+namespace capsched::sim {
+
+/// Counts waits in buckets that widen with the wait, so a quantile is right to 1 part in 32.
+class WaitHistogram {
+ public:
+  void add(Millis wait);
+  void merge(const WaitHistogram& other);
+
+  [[nodiscard]] std::int64_t count() const { return count_; }
+  [[nodiscard]] Millis longest() const { return longest_; }
+  /// The wait that this share (0 to 1) of all waits does not exceed; 0 if there are none.
+  [[nodiscard]] Millis quantile(double share) const;
+
+ private:
+  std::vector<std::int64_t> buckets_;
+  std::int64_t count_ = 0;
+  Millis shortest_ = kUnlimited;
+  Millis longest_ = 0;
+};
+
+/// One queue's subtree on one label.
+struct Usage {
+  Resources current;
+  Resources peak;     ///< of each resource by itself
+  Resources average;  ///< over the time of the run, rounded; `current` if that is 0
+};
+
+class UsageMeter {
+ public:
+  UsageMeter(const QueueTree& tree, std::size_t labels);
+  void follow_queues(const QueueTree& tree, const Renumbering& moved);
+
+  /// Books `containers` of one size, or with a negative number ends them, from the leaf to the root.
+  void add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers, Millis now);
+
+  /// Queues and labels, each with what it held before it was first booked on.
+  using Touched = std::map<std::pair<QueueId, LabelId>, Resources>;
+  void watch() { watched_ = true; }
+  /// Since the last call, once watch() has been called.
+  [[nodiscard]] Touched take_touched();
+
+  [[nodiscard]] Resources current(QueueId queue, LabelId label) const;
+  [[nodiscard]] Usage summary(QueueId queue, LabelId label, Millis end) const;
+
+ private:
+  struct Gauge {
+    Amount current = 0;
+    Amount peak = 0;
+    double moment = 0;  ///< the sum of each change times its time; the area under the curve follows from it
+  };
+
+  [[nodiscard]] std::size_t first_gauge(QueueId queue, LabelId label) const {
+    return (index_of(queue) * labels_ + index_of(label)) * types_;
+  }
+
+  /// Changes of one leaf and label at one time, which go up the tree as one. No fall follows a rise, so
+  /// they hide no peak.
+  struct Run {
+    QueueId leaf{};
+    LabelId label{};
+    Millis at = 0;
+    int direction = 0;  ///< of the last; 0 while there are none
+    std::vector<Amount> change;
+  };
+
+  void touch(QueueId leaf, LabelId label);
+  void end_run() const;
+
+  bool watched_ = false;
+  Touched touched_;
+  std::size_t labels_;
+  std::size_t types_;
+  std::vector<QueueId> parents_;
+  std::vector<std::string> paths_;
+  std::map<std::string, std::vector<Gauge>> of_removed_;  ///< by path, in case that queue comes back
+  mutable std::vector<Gauge> gauges_;                     ///< without `run_`
+  mutable Run run_;
+};
+
+}  // namespace capsched::sim

@@ -1,0 +1,69 @@
+// A workload file: applications, their requests, and what happens to the cluster.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+#include "capsched/diagnostic.hpp"
+#include "core/json_reader.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "labels/cluster.hpp"
+
+namespace capsched::sim {
+
+struct Request {
+  std::int64_t count = 1;
+  Resources size;                    ///< as typed: not yet normalised
+  std::optional<std::string> label;  ///< left out: the application's, or else the queue's default
+  std::int32_t priority = 0;
+  Millis after = 0;                ///< from the master's start
+  std::optional<Millis> duration;  ///< left out: its containers never end
+  std::vector<NodeId> running_on;  ///< at most `count`
+  std::optional<GangSpec> gang;
+  std::optional<Preferences> prefer;  ///< each container prefers each place, so every count is `count`
+};
+
+struct Application {
+  std::string name;
+  std::string user = "user";
+  std::vector<std::string> groups;
+  std::string queue = "default";
+  std::optional<std::string> label;
+  std::optional<int> priority;
+  Millis submit = 0;
+  std::optional<Resources> master;  ///< none: unmanaged
+  std::vector<Request> requests;
+  std::set<std::string> blacklist;  ///< names of nodes, and whole rack paths
+  bool placed = false;              ///< as in Submission
+  bool never_ends = false;          ///< its AM stays when its requests have ended
+  int line = 0;
+};
+
+/// Nodes change their state or, if `reload` is set, the queues are refreshed.
+struct Event {
+  Millis at = 0;
+  std::string nodes;  ///< a node's name or a domain's path, which the cluster has
+  NodeState state = NodeState::kRunning;
+  std::string reload;  ///< a configuration's path, from the working directory
+  int line = 0;
+};
+
+struct Workload {
+  std::string file;
+  std::vector<Application> apps;      ///< in the file's order
+  std::vector<Event> events;          ///< by time, then in the file's order
+  std::int64_t timed_containers = 0;  ///< how many containers have a duration
+  bool has_gangs = false;
+  bool is_replay = false;  ///< made from a ResourceManager's list of applications
+  Diagnostics set_aside;   ///< warnings on a reply's records that cannot be replayed
+};
+
+/// A NodeId is a position in the cluster's list. Throws InputError.
+[[nodiscard]] Workload read_workload(const JsonDocument& document, const SchedulerSettings& settings,
+                                     const Cluster& cluster);
+
+}  // namespace capsched::sim

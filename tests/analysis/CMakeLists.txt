@@ -1,0 +1,1 @@
+capsched_test(analysis capsched_analysis)

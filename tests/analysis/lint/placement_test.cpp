@@ -1,0 +1,40 @@
+#include "analysis/lint/placement_checks.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/engine/placement/fixture.hpp"
+
+namespace capsched::test {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::string> warnings_with(const Keys& more, const Keys& site = kAclsOn) {
+  return summaries(lint_placement(tree_with(more, site)), Severity::kWarning);
+}
+
+TEST(PlacementLint, LeavesAHealthyFileAlone) { EXPECT_THAT(warnings_with({}), ElementsAre()); }
+
+TEST(PlacementLint, BlamesAnOpenAncestorOnce) {
+  const Keys lists{{"root.a.acl_submit_applications", "al"}, {"root.default.acl_submit_applications", "bo"}};
+  EXPECT_THAT(warnings_with(lists), ElementsAre("ACL_VOIDED root"));
+  EXPECT_THAT(warnings_with(with(lists, kClosedRoot)), ElementsAre());
+  EXPECT_THAT(warnings_with(with(lists, kClosedRoot), {{"yarn.acl.enable", "false"}}),
+              ElementsAre("ACLS_OFF"));
+}
+
+TEST(PlacementLint, FindsEachSlip) {
+  const std::vector<std::array<std::string, 3>> slips{
+      {"root.a.acl_submit_applications", "alice, bob", "ACL_SLIP root.a"},
+      {"queue-mappings", "u:%user:a,u:al:default,g:ops:default", "RULE_SHADOWED"},
+      {"queue-mappings", "u:*:a", "RULE_SLIP"},
+      {"mapping-rule-json", "{}", "RULES_IGNORED"},
+      {"root.default.auto-queue-creation-v2.enabled", "true", "NO_DEFAULT_QUEUE"},
+      {"root.m.leaf-queue-template.capacity", "50", "TEMPLATE_RUNS_OUT root.m"},
+      {"root.f.auto-queue-creation-v2.template.capacity", "lots", "CREATION_FAILS root.f"}};
+  for (const auto& [key, value, warning] : slips)
+    EXPECT_THAT(warnings_with(with(kClosedRoot, {{key, value}})), ElementsAre(warning));
+}
+
+}  // namespace
+}  // namespace capsched::test

@@ -1,1 +1,0 @@
-capsched_test(host SOURCES capacity_plan_test.cpp LIBRARIES capsched_host)

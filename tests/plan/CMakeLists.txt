@@ -1,0 +1,1 @@
+capsched_test(plan capsched_plan)

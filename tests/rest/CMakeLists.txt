@@ -1,0 +1,1 @@
+capsched_test(rest capsched_rest)

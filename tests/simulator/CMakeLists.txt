@@ -1,0 +1,1 @@
+capsched_test(simulator capsched_simulator)

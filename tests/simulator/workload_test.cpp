@@ -1,0 +1,68 @@
+#include <gmock/gmock.h>
+
+#include "tests/input_errors.hpp"
+#include "tests/simulator/scenario.hpp"
+
+namespace capsched::sim {
+namespace {
+
+using testing::HasSubstr;
+
+std::string workload_error(const std::string& apps, const std::string& events = "") {
+  return input_error_of([&] {
+    return Scenario{{{"capsched.topology.tier-names", "rack,spine"}}}.play(apps, events);
+  });
+}
+
+std::string request_error(const std::string& fields) {
+  return workload_error("{\"requests\": [\n{\"resources\": {}, " + fields + "}]}");
+}
+
+TEST(Workload, NamesThePlaceAndTheCause) {
+  EXPECT_EQ(request_error(R"("duration": 5)").substr(0, 76),
+            "workload.json:2: BAD_INPUT: apps[0].requests[0].duration is an unknown field");
+  EXPECT_THAT(request_error(R"("count": null)"), HasSubstr("must be a number, not null"));
+  EXPECT_THAT(workload_error("{\"queue\": \"" + std::string(3000, 'q') + "\"}"), HasSubstr("LIMIT_EXCEEDED"));
+  EXPECT_THAT(request_error(R"("count": -1)"), HasSubstr("negative"));
+  EXPECT_THAT(request_error(R"("count": 2147483648)"), HasSubstr("overflows"));
+  EXPECT_THAT(request_error(R"("after_ms": 9223372036854775807)"), HasSubstr("overflows"));
+  EXPECT_THAT(request_error(R"("running_on": ["a7"])"), HasSubstr("\"a7\", which the cluster does not have"));
+  EXPECT_THAT(request_error(R"("running_on": ["/a"])"), HasSubstr("not a domain"));
+  EXPECT_THAT(request_error(R"("running_on": ["a0", "a1"])"), HasSubstr("count is 1"));
+  EXPECT_THAT(workload_error("", R"({"at_ms": 1, "node": "/c", "state": "LOST"})"),
+              HasSubstr("does not have"));
+}
+
+TEST(Workload, ChecksGangs) {
+  EXPECT_THAT(request_error(R"("gang": {"min": 2})"), HasSubstr("count is 1"));
+  EXPECT_THAT(request_error(R"("gang": {"mode": "hard"})"), HasSubstr("needs a tier"));
+  EXPECT_THAT(request_error(R"("gang": {"subgroup": {"size": 0, "tier": 1}})"), HasSubstr("the least is 1"));
+  EXPECT_THAT(request_error(R"("gang": {"subgroup": {"size": 1}})"), HasSubstr("tier"));
+  EXPECT_THAT(request_error(R"("gang": {"mode": "firm"})"), HasSubstr("no mode"));
+  EXPECT_THAT(request_error(R"("gang": {"mode": "hard", "tier": 0})"), HasSubstr("the least is 1"));
+  EXPECT_THAT(request_error(R"("gang": {"mode": "hard", "tier": "spin"})"),
+              HasSubstr("did you mean \"spine\""));
+}
+
+TEST(Workload, ChecksPreferences) {
+  EXPECT_THAT(request_error(R"("prefer": ["/c"])"), HasSubstr("does not have"));
+  EXPECT_THAT(request_error(R"("prefer": ["a0"], "gang": {})"), HasSubstr("is for a gang"));
+  EXPECT_THAT(request_error(R"("relax_locality": false)"), HasSubstr("no node would do"));
+  EXPECT_EQ(request_error(R"("prefer": [], "relax_locality": true)"), "no error");
+}
+
+TEST(Workload, ABlacklistNamesNodesAndDomains) {
+  const Outcome outcome =
+      Scenario().play(R"({"blacklist": ["/a", "b0"], "requests": [{"count": 20, "resources": {}}]})");
+  EXPECT_EQ(outcome.apps[0].containers, 16);
+  EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"BLACKLISTED"});
+  EXPECT_THAT(workload_error(R"({"blacklist": ["a7"]})"), HasSubstr("does not have"));
+}
+
+TEST(Workload, RefusesRunsThatWouldNotEnd) {
+  EXPECT_THAT(request_error(R"("count": 1e9, "duration_ms": 0)"), HasSubstr("last no time"));
+  EXPECT_THAT(request_error(R"("count": 1e9, "duration_ms": 1)"), HasSubstr("--until"));
+}
+
+}  // namespace
+}  // namespace capsched::sim
