@@ -1,1 +1,1 @@
-"""Measures capsched beside real Hadoop. See docs/benchmarks.md."""
+"""Measures capsched beside real Hadoop. See docs/contributing/benchmarks.md."""

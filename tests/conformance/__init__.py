@@ -1,1 +1,1 @@
-"""Compares capsched with recorded answers of real Hadoop. See docs/testing.md."""
+"""Compares capsched with recorded answers of real Hadoop. See docs/contributing/testing.md."""
