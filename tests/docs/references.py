@@ -13,7 +13,7 @@ from .page import Fault, Page
 COMMAND_LANGUAGES = ("sh", "console", "yaml", "text")
 OPTION = re.compile(r"(?<![^\s,\[])--?[a-z][a-z-]*")
 # A call ends at a comment, or where the shell starts another.
-CALL = re.compile(r"(?<![\w.-])capsched ([a-z]+)\b((?:(?! [|#] |&&|;).)*)")
+CALL = re.compile(r"(?<![\w/.-])capsched ([a-z]+)\b((?:(?! [|#] |&&|;).)*)")
 PROJECT_PATH = re.compile(r"(?<![\w/.-])(?:scripts|tests|conf-examples|examples)/[a-z0-9_./-]*+(?!\*)")
 
 
