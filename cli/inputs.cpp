@@ -21,6 +21,7 @@
 #include "labels/cluster_input.hpp"
 #include "labels/rest_replies.hpp"
 #include "plan/durations.hpp"
+#include "rest/curl_client.hpp"
 #include "rest/live_tree.hpp"
 
 namespace capsched::cli {
@@ -101,7 +102,8 @@ rest::Manager& manager_at(const std::string& url, const Options& options) {
     throw InputError(code::kBadInput, {}, "--timeout " + timeout.error().message, timeout.error().fix);
   constexpr Millis kDay = 86'400'000;
   return managers
-      .try_emplace(url, url, rest::HttpOptions{std::clamp<Millis>(*timeout, 1, kDay), options.ca_file})
+      .try_emplace(url, url, rest::HttpOptions{std::clamp<Millis>(*timeout, 1, kDay), options.ca_file},
+                   rest::connect_with_curl)
       .first->second;
 }
 

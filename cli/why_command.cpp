@@ -46,9 +46,7 @@ void write_answer(const std::string& id, const rest::Verdict& verdict, const Res
   for (const rest::PendingRequest& request : verdict.waiting) {
     json.begin_object().field("code", request.reason.code).field("message", request.reason.message);
     if (!request.reason.key.empty()) json.field("key", request.reason.key);
-    json.field("containers", request.containers)
-        .field("master", request.is_master)
-        .field("label", request.label);
+    json.field("containers", request.containers).field("master", request.is_am).field("label", request.label);
     write_resources(json.key("resources"), types, request.size);
     json.end_object();
   }
@@ -60,9 +58,9 @@ void print_answer(const std::string& id, const rest::Verdict& verdict, const Res
   bool is_explained = !verdict.waiting.empty();
   for (const rest::PendingRequest& request : verdict.waiting) {
     print_line();
-    print_line(fmt::format("It waits for {} of {}{}:",
-                           request.is_master ? "its master" : count_of(request.containers, "container"),
-                           types.describe(request.size), on_label(request.label)));
+    print_line(fmt::format(
+        "It waits for {} of {}{}:", request.is_am ? "its master" : count_of(request.containers, "container"),
+        types.describe(request.size), on_label(request.label)));
     print_line(fmt::format("  {} [{}]", request.reason.message, request.reason.code));
     if (!request.reason.key.empty()) print_line("  key: " + request.reason.key);
     is_explained &= request.reason.code != reason::kNotYet;

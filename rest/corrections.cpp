@@ -123,10 +123,10 @@ class Corrector {
         queue_.is_root() && (label.empty() || tree_.settings.version != HadoopVersion::k33);
     if (!root_is_whole) correct_minimum(partition, ours.min, for_label("capacity", label));
     if (!queue_.is_root()) correct_maximum(partition, ours, for_label("maximum-capacity", label));
-    const auto masters = partition.optional("maxAMLimitPercentage");
-    if (live_.is_leaf && masters && &ours != &unnamed &&
-        !is_near(float_of(masters->text()), ours.am_share * 100))
-      set(for_label(name_of(Key::kAmShare), label), decimal(float_of(masters->text()) / 100.0, 6));
+    const auto am_percent = partition.optional("maxAMLimitPercentage");
+    if (live_.is_leaf && am_percent && &ours != &unnamed &&
+        !is_near(float_of(am_percent->text()), ours.am_share * 100))
+      set(for_label(name_of(Key::kAmShare), label), decimal(float_of(am_percent->text()) / 100.0, 6));
   }
 
   void correct_minimum(const JsonValue& partition, const CapacitySetting& ours, const std::string& setting) {

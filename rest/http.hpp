@@ -1,7 +1,8 @@
-// GET requests through the system's libcurl, which is loaded on first use.
+// What the REST client needs of HTTP.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -19,19 +20,17 @@ struct Reply {
   bool wants_kerberos = false;  ///< the server offered SPNEGO
 };
 
-/// Keeps its connection and cookies from one request to the next. Throws InputError.
+/// Keeps its connection and cookies from one request to the next.
 class HttpClient {
  public:
-  /// `credentials` are USER:PASSWORD for the first host. Without them, any host may ask for Kerberos.
-  HttpClient(HttpOptions options, const std::string& credentials);
-  ~HttpClient();
+  virtual ~HttpClient() = default;
 
-  /// Asks for JSON. Any status is a reply; only the lack of one throws.
-  [[nodiscard]] Reply get(const std::string& url);
-
- private:
-  class Handle;
-  std::unique_ptr<Handle> handle_;
+  /// Asks for JSON. Any status is a reply; only the lack of one throws InputError.
+  [[nodiscard]] virtual Reply get(const std::string& url) = 0;
 };
+
+/// `credentials` are USER:PASSWORD for the first host. Without them, any host may ask for Kerberos.
+using Connect =
+    std::function<std::unique_ptr<HttpClient>(const HttpOptions&, const std::string& credentials)>;
 
 }  // namespace capsched::rest

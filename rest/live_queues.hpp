@@ -19,7 +19,7 @@ struct LiveQueue {
   std::vector<std::string> declared_children;
   std::size_t declared_leaves = 0;  ///< how many of those are leaves
   bool is_leaf = false;
-  bool is_dynamic = false;  ///< made on demand
+  bool is_dynamic = false;  ///< auto-created
 
   [[nodiscard]] std::optional<std::string_view> text(std::string_view field) const;
   [[nodiscard]] std::int64_t count(std::string_view field) const;

@@ -27,7 +27,7 @@ struct Fallbacks {
 [[nodiscard]] StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> settings,
                                     HadoopVersion version);
 
-/// Adds those of the queues made on demand that the tree has a place for.
+/// Adds those of the auto-created queues that the tree has a place for.
 [[nodiscard]] QueueTree with_dynamic_queues(QueueTree tree, const std::vector<LiveQueue>& queues);
 
 /// An accepted tree with those queues and the live states. Hadoop does not report whether it has been

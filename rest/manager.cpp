@@ -53,8 +53,8 @@ Diagnostic refusal_of(const Reply& reply, const std::string& place) {
 
 }  // namespace
 
-Manager::Manager(std::string_view url, const HttpOptions& options)
-    : address_(url), client_(options, address_.credentials) {
+Manager::Manager(std::string_view url, const HttpOptions& options, const Connect& connect)
+    : address_(url), client_(connect(options, address_.credentials)) {
   const JsonValue root = scheduler();
   const std::string_view type = root.required("type").string();
   if (type == "capacityScheduler") return;
@@ -70,7 +70,7 @@ const Manager::Answer& Manager::ask(const std::string& path) {
   const std::string_view joiner = address_.user_name.empty()            ? ""
                                   : path.find('?') == std::string::npos ? "?"
                                                                         : "&";
-  const Reply reply = client_.get(fmt::format("{}{}{}{}", address_.root, path, joiner, address_.user_name));
+  const Reply reply = client_->get(fmt::format("{}{}{}{}", address_.root, path, joiner, address_.user_name));
   // A standby redirects this path but not /conf, so the later ones go straight to the active one.
   if (path == kSchedulerPath && reply.status == 200 && reply.url.find(path) != std::string::npos)
     address_.root = Address(reply.url).root;

@@ -18,7 +18,7 @@ namespace capsched::rest {
 class Manager {
  public:
   /// Follows a standby to the active one.
-  Manager(std::string_view url, const HttpOptions& options);
+  Manager(std::string_view url, const HttpOptions& options, const Connect& connect);
 
   /// Without credentials.
   [[nodiscard]] const std::string& url() const { return address_.root; }
@@ -45,7 +45,7 @@ class Manager {
   const Answer& ask(const std::string& path);
 
   Address address_;
-  HttpClient client_;
+  std::unique_ptr<HttpClient> client_;
   std::map<std::string, Answer> answers_;
 };
 

@@ -66,7 +66,7 @@ std::optional<PluginReason> read_sentence(std::string_view text) {
   if (text.starts_with("its gang has asked "))
     return PluginReason{.reason = {reason::kNotYet, std::string(text)}};
   if (take_start(text, "its master: ") || take_start(text, "it is not admitted: "))
-    return PluginReason{.of_master = true, .reason = reason_from(text)};
+    return PluginReason{.of_am = true, .reason = reason_from(text)};
   const std::optional<std::int64_t> containers = take_integer(text);
   if (!containers ||
       !(take_start(text, " containers of priority ") || take_start(text, " container of priority ")))

@@ -11,7 +11,7 @@
 namespace capsched::rest {
 
 struct PluginReason {
-  bool of_master = false;
+  bool of_am = false;
   std::optional<std::int64_t> priority;  ///< of the containers; none for those of a gang that is still held
   std::int64_t containers = 0;
   Reason reason;

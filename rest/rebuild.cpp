@@ -28,7 +28,7 @@ constexpr int kMostPasses = limits::kQueueDepth;
 
 std::string scheduler_key(std::string_view rest) { return fmt::format("{}.{}", kSchedulerPrefix, rest); }
 
-/// The memory-only calculator allows no custom resource, and gives every master limit one vcore.
+/// The memory-only calculator allows no custom resource, and gives every AM limit one vcore.
 std::optional<Calculator> evident_calculator(const std::vector<LiveQueue>& queues,
                                              const ResourceTypes& types) {
   if (types.size() > kVcores + 1) return Calculator::kDominant;

@@ -118,17 +118,17 @@ class Obstacles {
   /// The diagnostics tell whether Hadoop has let an application try for its AM, unless those of an earlier
   /// attempt or the plugin's stand in their place. Then the counts of the leaf and of its user must.
   [[nodiscard]] std::optional<Reason> activation() const {
-    if (!request_.is_master || hadoop_says("Application is Activated")) return std::nullopt;
-    if (hadoop_says("not yet activated")) return master_limits();
+    if (!request_.is_am || hadoop_says("Application is Activated")) return std::nullopt;
+    if (hadoop_says("not yet activated")) return am_limits();
     if (leaf_.count("numApplications") > runnable_in(leaf_.json)) {
       if (std::optional<Reason> reason = parallel_limit()) return reason;
     }
     const std::optional<JsonValue> user = own_user();
     const std::optional<JsonValue> inactive = user ? user->optional("numPendingApplications") : std::nullopt;
-    return inactive && inactive->text() != "0" ? master_limits() : std::nullopt;
+    return inactive && inactive->text() != "0" ? am_limits() : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<Reason> master_limits() const {
+  [[nodiscard]] std::optional<Reason> am_limits() const {
     for (const std::optional<JsonValue>& holder : {std::optional(leaf_.json), own_user()}) {
       if (!holder) continue;
       const bool of_queue = !holder->find("username");
@@ -304,11 +304,10 @@ std::string text_in(const JsonValue& object, std::string_view field) {
 
 /// The plugin's account of a request, which knows of gangs, capabilities and preemption.
 const PluginReason* plugin_reason_for(const std::vector<PluginReason>& reasons, const UnmetRequest& request,
-                                      bool is_master) {
+                                      bool is_am) {
   const PluginReason* best = nullptr;
   for (const PluginReason& one : reasons) {
-    if (one.of_master != is_master ||
-        (!is_master && one.priority.value_or(request.priority) != request.priority))
+    if (one.of_am != is_am || (!is_am && one.priority.value_or(request.priority) != request.priority))
       continue;
     if (best == nullptr || (one.containers == request.containers && best->containers != request.containers))
       best = &one;
@@ -360,7 +359,7 @@ Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const Qu
   for (const UnmetRequest& unmet : requests) {
     PendingRequest request{unmet.containers, unmet.size, unmet.label.value_or(default_label),
                            verdict.state == "ACCEPTED"};
-    const PluginReason* known = plugin_reason_for(told, unmet, request.is_master);
+    const PluginReason* known = plugin_reason_for(told, unmet, request.is_am);
     request.reason = known != nullptr
                          ? known->reason
                          : Obstacles(verdict, request, queues, *leaf, tree, cluster).first(unmet);

@@ -15,7 +15,7 @@ struct PendingRequest {
   std::int64_t containers = 0;
   Resources size;
   std::string label;
-  bool is_master = false;
+  bool is_am = false;
   Reason reason;
 };
 

@@ -1,4 +1,4 @@
-#include "rest/http.hpp"
+#include "rest/curl_client.hpp"
 
 #define CURL_DISABLE_DEPRECATION  // RHEL 8's libcurl knows only the older way to limit protocols
 #include <curl/curl.h>
@@ -58,8 +58,6 @@ std::string_view advice_for(CURLcode failure) {
   }
 }
 
-}  // namespace
-
 /// The library stays loaded until the program ends.
 class Curl {
   static void* open_library() {
@@ -81,6 +79,8 @@ class Curl {
   void* library_ = open_library();
 
  public:
+  Curl() { find<CURLcode(long)>("curl_global_init")(CURL_GLOBAL_DEFAULT); }
+
   CURL* (*init)() = find<CURL*()>("curl_easy_init");
   void (*cleanup)(CURL*) = find<void(CURL*)>("curl_easy_cleanup");
   CURLcode (*set)(CURL*, CURLoption, ...) = find<CURLcode(CURL*, CURLoption, ...)>("curl_easy_setopt");
@@ -89,10 +89,10 @@ class Curl {
   const char* (*describe)(CURLcode) = find<const char*(CURLcode)>("curl_easy_strerror");
 };
 
-class HttpClient::Handle {
+class CurlClient final : public HttpClient {
  public:
-  Handle(HttpOptions options, const std::string& credentials)
-      : options_(std::move(options)), credentials_(credentials) {
+  CurlClient(const Curl& curl, HttpOptions options, const std::string& credentials)
+      : curl_(curl), options_(std::move(options)), credentials_(credentials) {
     if (!easy_) throw std::bad_alloc();
     set(CURLOPT_ERRORBUFFER, error_.data());
     set(CURLOPT_WRITEFUNCTION, &take_body);
@@ -112,7 +112,7 @@ class HttpClient::Handle {
     set(CURLOPT_UNRESTRICTED_AUTH, 1L);
   }
 
-  Reply get(const std::string& url) {
+  Reply get(const std::string& url) override {
     Reply reply;
     const long protocols = url.starts_with("https:") ? CURLPROTO_HTTPS : CURLPROTO_HTTP | CURLPROTO_HTTPS;
     set(CURLOPT_PROTOCOLS, protocols);
@@ -160,21 +160,22 @@ class HttpClient::Handle {
                      std::string(advice_for(failure)));
   }
 
+  const Curl& curl_;
   HttpOptions options_;
   std::string credentials_;
   std::string first_root_;
   std::array<char, CURL_ERROR_SIZE> error_{};
   std::string accept_text_ = "Accept: application/json";
   curl_slist accept_{accept_text_.data(), nullptr};
-  Curl curl_;
   std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_.init(), curl_.cleanup};
 };
 
-HttpClient::HttpClient(HttpOptions options, const std::string& credentials)
-    : handle_(std::make_unique<Handle>(std::move(options), credentials)) {}
+}  // namespace
 
-HttpClient::~HttpClient() = default;
-
-Reply HttpClient::get(const std::string& url) { return handle_->get(url); }
+std::unique_ptr<HttpClient> connect_with_curl(const HttpOptions& options, const std::string& credentials) {
+  // Before 7.84, two threads must not initialise libcurl at once.
+  static const Curl kCurl;
+  return std::make_unique<CurlClient>(kCurl, options, credentials);
+}
 
 }  // namespace capsched::rest
