@@ -6,7 +6,6 @@ add_executable(capsched ${sources})
 capsched_configure(capsched)
 set_target_properties(capsched PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-set_source_files_properties(small_blocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(capsched PRIVATE CAPSCHED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(capsched PRIVATE
   capsched_render capsched_rest capsched_simulator

@@ -9,11 +9,7 @@ void define_check(CommandLine& line) {
             "Will the ResourceManager start with this, and what is wrong or suspicious in it?",
             {"/etc/hadoop/conf", "emr.json --nodes 40x256Gi/64", "conf --strict --format github"},
             {"text", "json", "sarif", "github"}},
-           [](const Options& options) {
-             // Static, so that the program can exit without taking the tree apart.
-             static const Context kContext = load_context(options);
-             return report_verdict(kContext, options);
-           });
+           [](const Options& options) { return report_verdict(load_context(options), options); });
 }
 
 }  // namespace capsched::cli
