@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/lint/lint.hpp"
-#include "analysis/lint/placement_checks.hpp"
+#include "analysis/check.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "engine/capability.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
 #include "engine/capacity/resolution.hpp"
 #include "engine/placement/creation.hpp"
@@ -39,6 +39,19 @@ LabelTotals checked_totals(const std::vector<LabelResources>& cluster, std::size
     totals.push_back({name, total});
   }
   return totals;
+}
+
+/// One node stands for each label's total. Nothing until some label has resources.
+std::optional<Cluster> cluster_of(const std::vector<LabelResources>& labels,
+                                  const std::vector<std::string>& non_exclusive, std::size_t types) {
+  if (std::ranges::all_of(labels, &Resources::is_zero, &LabelResources::total)) return std::nullopt;
+  Cluster cluster{.resource_types = types, .labels = {}};
+  for (const auto& [name, total] : checked_totals(labels, types)) {
+    cluster.nodes.push_back(
+        {.name = name, .label = id_at<LabelId>(cluster.labels.size()), .resources = total});
+    cluster.labels.push_back({name, std::ranges::count(non_exclusive, name) == 0});
+  }
+  return cluster;
 }
 
 HadoopVersion version_of(std::string_view release) {
@@ -192,24 +205,16 @@ CapacityPlan CapacityPlan::with_created(const std::vector<std::string>& leaves) 
   return CapacityPlan(std::move(grown));
 }
 
-Diagnostics CapacityPlan::warnings(const std::vector<LabelResources>& cluster) const {
+Diagnostics CapacityPlan::warnings(const std::vector<LabelResources>& cluster,
+                                   const std::vector<std::string>& non_exclusive) const {
   if (!accepted()) return {};
-  const QueueTree& tree = state_->started.tree;
-  Diagnostics found = diagnostics();
   try {
-    const Shares shares(tree);
-    std::optional<Resolution> resolution;
-    if (std::ranges::any_of(cluster, [](const LabelResources& label) { return !label.total.is_zero(); }))
-      resolution = capsched::resolve(tree, checked_totals(cluster, tree.settings.types.size()));
-    append(found, resolution ? capacity_warnings(tree, *resolution) : capacity_warnings(tree, shares));
-    append(found, lint_placement(tree));
-    append(found, check_own_keys(tree, resolution ? &*resolution : nullptr));
-    lint::add_findings({.tree = tree, .figures = &shares.resolution(), .shares = &shares}, {}, found);
+    return check(state_->started, cluster_of(cluster, non_exclusive, resource_types().size())).diagnostics;
   } catch (const InputError& error) {
+    Diagnostics found = diagnostics();
     found.emplace_back(error.diagnostic()).severity = Severity::kWarning;
+    return found;
   }
-  sort_for_reading(found);
-  return found;
 }
 
 std::string CapacityPlan::explain(const Wait& wait, const AskSpec& ask, std::string_view user,

@@ -111,8 +111,7 @@ void Engine::take_configuration() {
   if (!judged_ || !judged_->accepted()) throw std::logic_error("there is no accepted configuration to take");
   const CapacityPlan& plan = plan_.emplace(*judged_);
   judged_.reset();
-  report_diagnostics(plan.warnings(cluster_ ? cluster_->queues().totals() : std::vector<LabelResources>()),
-                     report_);
+  report_diagnostics(cluster_ ? cluster_->queues().warnings_of(plan) : plan.warnings(), report_);
   if (cluster_) cluster_->queues().replace_plan(plan);
 }
 

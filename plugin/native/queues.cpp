@@ -165,6 +165,14 @@ std::vector<LabelResources> Queues::totals() const {
   return totals;
 }
 
+Diagnostics Queues::warnings_of(const CapacityPlan& plan) const {
+  std::vector<std::string> non_exclusive;
+  for (const LiveLabel& live : live_.labels) {
+    if (!live.name.empty() && !live.exclusive) non_exclusive.push_back(live.name);
+  }
+  return plan.warnings(totals(), non_exclusive);
+}
+
 std::string Queues::explain(const Wait& wait, const AskSpec& ask, const std::string& user) const {
   const std::string& name = label_names_.at(index_of(wait.label));
   const auto live = std::ranges::find(live_.labels, name, &LiveLabel::name);

@@ -35,6 +35,8 @@ class Queues {
   /// One of the cluster's labels, in any case.
   [[nodiscard]] std::optional<LabelId> find_label(const std::string& name) const;
   [[nodiscard]] std::vector<LabelResources> totals() const;
+  /// What `capsched check` says of a plan on this cluster.
+  [[nodiscard]] Diagnostics warnings_of(const CapacityPlan& plan) const;
   [[nodiscard]] bool has_capabilities() const { return has_capabilities_; }
   /// Hadoop's live maximum-am-resource-percent.
   [[nodiscard]] float am_share(const std::string& leaf, const std::string& label) const;

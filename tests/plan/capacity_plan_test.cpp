@@ -81,6 +81,31 @@ TEST(CapacityPlan, WarnsWithAndWithoutACluster) {
   EXPECT_TRUE(has_code(plan.warnings({{"", {8192, 8}}}), "CAPABILITY_BELOW_GUARANTEE"));
 }
 
+TEST(CapacityPlan, WarnsOfLabelsOnWhichQueuesAndClusterDisagree) {
+  const CapacityPlan plan = plan_of({{"root.queues", "a"},
+                                     {"root.a.capacity", "100"},
+                                     {"root.accessible-node-labels.gpu.capacity", "100"},
+                                     {"root.a.accessible-node-labels.gpu.capacity", "100"},
+                                     {"root.a.accessible-node-labels.gpu.maximum-capacity", "100"}});
+  const Diagnostics misspelt = plan.warnings({{"", {8192, 8}}, {"gpus", {8192, 8}}});
+  EXPECT_TRUE(has_code(misspelt, "LABEL_NOT_IN_CLUSTER"));
+  EXPECT_TRUE(has_code(misspelt, "LABEL_WITHOUT_QUEUE"));
+  EXPECT_FALSE(has_code(plan.warnings({{"", {8192, 8}}, {"gpu", {8192, 8}}}), "LABEL_NOT_IN_CLUSTER"));
+}
+
+TEST(CapacityPlan, NotesThatBorrowingPassesAMaximumOnlyOnANonExclusiveLabel) {
+  const CapacityPlan plan = plan_of({{"root.queues", "a,b"},
+                                     {"root.a.capacity", "50"},
+                                     {"root.b.capacity", "50"},
+                                     {"root.accessible-node-labels.gpu.capacity", "100"},
+                                     {"root.a.accessible-node-labels.gpu.capacity", "50"},
+                                     {"root.a.accessible-node-labels.gpu.maximum-capacity", "50"},
+                                     {"root.b.accessible-node-labels.gpu.capacity", "50"}});
+  const std::vector<LabelResources> cluster{{"", {8192, 8}}, {"gpu", {8192, 8}}};
+  EXPECT_TRUE(has_code(plan.warnings(cluster, {"gpu"}), "BORROWING_IGNORES_MAXIMUM"));
+  EXPECT_FALSE(has_code(plan.warnings(cluster), "BORROWING_IGNORES_MAXIMUM"));
+}
+
 TEST(CapacityPlan, LetsMastersBorrowFromHadoop34) {
   std::vector<std::pair<std::string, std::string>> keys{{"root.queues", "a"}, {"root.a.capacity", "100"}};
   EXPECT_FALSE(plan_of(keys).masters_borrow());

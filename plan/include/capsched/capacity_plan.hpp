@@ -106,7 +106,9 @@ class CapacityPlan {
   /// an amount is negative or of an unknown type, or the table would pass the size limit.
   [[nodiscard]] Result<Guarantees> resolve(const std::vector<LabelResources>& cluster) const;
   /// The warnings and notes of `capsched check`. Without a usable `cluster`, those that need none.
-  [[nodiscard]] Diagnostics warnings(const std::vector<LabelResources>& cluster = {}) const;
+  /// `non_exclusive` names the labels whose idle nodes serve requests without a label.
+  [[nodiscard]] Diagnostics warnings(const std::vector<LabelResources>& cluster = {},
+                                     const std::vector<std::string>& non_exclusive = {}) const;
   /// Puts a wait into words, with the key to change. `label` names the wait's, and `guarantee` is its
   /// queue's minimum there.
   [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, std::string_view user,
