@@ -103,10 +103,11 @@ DiffResult compare(const Sides& sides, const Options& options) {
   if (rest::is_url(sides.new_conf)) new_files = read_configuration(new_options, old_files.get());
   if (refreshes && options.format == "mutation")
     require_scheduler_keys(*new_files, "write a mutation to NEW");
-  if (refreshes && (is_live || !is_folder(sides.new_conf))) share_site_files(new_files, *old_files);
+  if (refreshes && (is_live || !local_files()->is_folder(sides.new_conf)))
+    share_site_files(new_files, *old_files);
   const bool is_new_live =
       refreshes && std::ranges::count(new_files->diagnostics, code::kLiveSettings, &Diagnostic::code) > 0;
-  if (is_new_live || (is_folder(sides.new_conf) && !is_folder(sides.old_conf)))
+  if (is_new_live || (local_files()->is_folder(sides.new_conf) && !local_files()->is_folder(sides.old_conf)))
     share_site_files(old_files, *new_files);
 
   DiffResult result{

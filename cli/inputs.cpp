@@ -58,7 +58,7 @@ std::shared_ptr<const Configuration> read_settings(const std::string& path, cons
                                read_environment(options));
   }
   log("reading " + path);
-  if (is_folder(path)) return formats::read_folder(path, read_environment(options));
+  if (local_files()->is_folder(path)) return formats::read_folder(path, read_environment(options));
   refuse_bare_address(path);
   return formats::read_configuration(read_source(path), display_name(path), base, read_environment(options));
 }
@@ -129,7 +129,7 @@ Environment read_environment(const Options& options) {
     if (equals == 0 || equals == std::string::npos) {
       throw InputError(code::kBadInput, {}, fmt::format("--env {} is not NAME=VALUE", quote(assignment)));
     }
-    environment[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+    environment.variables[assignment.substr(0, equals)] = assignment.substr(equals + 1);
   }
   return environment;
 }

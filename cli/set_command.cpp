@@ -49,14 +49,14 @@ class Target {
   Target(const std::string& conf, const Options& options)
       : conf_(conf),
         environment_(read_environment(options)),
-        file_(is_folder(conf) ? scheduler_file_in(conf) : conf) {
+        file_(local_files()->is_folder(conf) ? scheduler_file_in(conf) : conf) {
     if (rest::is_url(conf))
       refuse_setting("set edits a file, and capsched never writes to a ResourceManager",
                      "run capsched export URL -o FILE, edit that, then capsched diff URL FILE");
     if (conf == "-")
       refuse_setting("set edits a file, not standard input", "name capacity-scheduler.xml or its folder");
-    bytes_ = read_file(file_);
-    if (!is_readable_file(file_) || formats::first_element(formats::decode_text(bytes_)).empty())
+    bytes_ = local_files()->read(file_);
+    if (!local_files()->is_regular(file_) || formats::first_element(formats::decode_text(bytes_)).empty())
       refuse_setting("set edits an XML file, and this is not one",
                      "convert it first: capsched export FILE -o capacity-scheduler.xml", {file_});
   }
@@ -64,8 +64,8 @@ class Target {
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
   [[nodiscard]] Files with(std::string_view bytes) const {
-    return is_folder(conf_) ? parse_in_folder(bytes, conf_, environment_)
-                            : parse_configuration(bytes, file_, environment_);
+    return local_files()->is_folder(conf_) ? parse_in_folder(bytes, conf_, environment_)
+                                           : parse_configuration(bytes, file_, environment_);
   }
 
  private:

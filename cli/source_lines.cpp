@@ -33,7 +33,8 @@ std::map<std::string, Source>& sources() {
 
 const std::vector<std::string_view>& lines_in(const std::string& file) {
   try {
-    if (!sources().contains(file)) keep_source(file, is_readable_file(file) ? read_file(file) : "");
+    if (!sources().contains(file))
+      keep_source(file, local_files()->is_regular(file) ? local_files()->read(file) : "");
   } catch (const InputError&) {
     keep_source(file, "");
   }
@@ -111,8 +112,8 @@ SourceLine cut(int number, std::string_view line, std::string_view value) {
 }  // namespace
 
 std::string read_source(const std::string& path) {
-  std::string bytes = read_file(path);
-  if (path == "-" || !is_readable_file(path)) keep_source(display_name(path), bytes);
+  std::string bytes = local_files()->read(path);
+  if (path == "-" || !local_files()->is_regular(path)) keep_source(display_name(path), bytes);
   return bytes;
 }
 

@@ -1,20 +1,16 @@
 // A Hadoop configuration folder, read and merged.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "capsched/diagnostic.hpp"
+#include "config/environment.hpp"
 #include "config/properties.hpp"
 
 namespace capsched {
-
-/// The ResourceManager's environment, for ${env.NAME}, and under names with a dot its Java system
-/// properties. Ours are never consulted.
-using Environment = std::map<std::string, std::string, std::less<>>;
 
 /// The file that mapping-rule-json-file names, or else one of that name beside the scheduler file.
 struct RuleFile {

@@ -67,10 +67,11 @@ class Merger {
     };
     if (trim(text_of(Key::kMappingRuleFormat)) != "json") return;
     const std::filesystem::path named = trim(text_of(Key::kMappingRuleJsonFile));
-    const bool is_here = named.is_absolute() && is_readable_file(named);
+    const FileSource& files = *made_->environment.files;
+    const bool is_here = named.is_absolute() && files.is_regular(named);
     const std::optional<std::string> path =
         is_here ? named.string() : local_path(named.filename().string(), made_->scheduler_file);
-    if (path && is_readable_file(path)) made_->rule_file = {*path, read_file(*path)};
+    if (path && files.is_regular(*path)) made_->rule_file = {*path, files.read(*path)};
   }
 
   void add(PropertyFile& read, Properties& properties) {

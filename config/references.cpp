@@ -45,11 +45,6 @@ std::optional<std::string> local_path(std::string_view reference, const std::str
   return path.empty() ? "." : path == "-" ? "./-" : path.string();
 }
 
-bool is_readable_file(const std::optional<std::string>& path) {
-  std::error_code ignored;
-  return path && std::filesystem::is_regular_file(*path, ignored);
-}
-
 bool leaves_folder(std::string_view reference, const std::string& base_file) {
   if (reference.starts_with('/') || reference.starts_with("file:")) return false;
   std::error_code ignored;

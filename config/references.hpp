@@ -17,9 +17,6 @@ namespace capsched {
 /// of `base_file`, and names nothing if that is "".
 [[nodiscard]] std::optional<std::string> local_path(std::string_view reference, const std::string& base_file);
 
-/// Only regular files are read: a pipe or a device could block for ever.
-[[nodiscard]] bool is_readable_file(const std::optional<std::string>& path);
-
 /// Whether a relative reference leaves the folder of `base_file`, which the class path does not allow.
 [[nodiscard]] bool leaves_folder(std::string_view reference, const std::string& base_file);
 

@@ -80,7 +80,7 @@ void Substitution::assume(std::string_view name, std::optional<std::string_view>
 std::optional<std::string_view> Substitution::look_up(std::string_view variable) {
   if (variable.starts_with(kEnvironmentPrefix)) {
     if (const auto value = from_environment(variable.substr(kEnvironmentPrefix.size()))) return value;
-  } else if (const auto set = environment_.find(variable); set != environment_.end()) {
+  } else if (const auto set = environment_.variables.find(variable); set != environment_.variables.end()) {
     if (variable.find('.') != std::string_view::npos) return set->second;
   }
   if (const Property* property = properties_.find(trim(variable)))
@@ -97,10 +97,10 @@ std::optional<std::string_view> Substitution::from_environment(std::string_view 
   std::string_view name = expression.substr(0, dash);
   const bool empty_is_unset = dash != std::string_view::npos && name.ends_with(':');
   if (empty_is_unset) name.remove_suffix(1);
-  const auto set = environment_.find(name);
-  if (set != environment_.end() && !(empty_is_unset && set->second.empty())) return set->second;
+  const auto set = environment_.variables.find(name);
+  if (set != environment_.variables.end() && !(empty_is_unset && set->second.empty())) return set->second;
   if (dash == std::string_view::npos) return std::nullopt;
-  if (set == environment_.end()) assume(name, expression.substr(dash + 1));
+  if (set == environment_.variables.end()) assume(name, expression.substr(dash + 1));
   return expression.substr(dash + 1);
 }
 

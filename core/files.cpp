@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
-#include <memory>
+#include <filesystem>
+#include <system_error>
 
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
@@ -16,9 +16,16 @@
 namespace capsched {
 namespace {
 
-[[noreturn]] void fail_to_read(const std::string& path) {
-  const std::string cause = std::strerror(errno);
-  throw InputError(code::kCannotOpen, {display_name(path)}, "cannot read this file: " + cause);
+[[noreturn]] void fail_to_read(const std::string& path, int cause = errno) {
+  throw InputError(code::kCannotOpen, {display_name(path)},
+                   "cannot read this file: " + std::generic_category().message(cause));
+}
+
+void check_size(const std::string& bytes, const std::string& path) {
+  if (bytes.size() <= limits::kFileBytes) return;
+  throw InputError(
+      code::kLimitExceeded, {display_name(path)},
+      fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes / limits::kMiB));
 }
 
 std::string read_stream(std::FILE* stream, const std::string& path) {
@@ -33,27 +40,65 @@ std::string read_stream(std::FILE* stream, const std::string& path) {
     bytes.resize(before + kChunk);
     bytes.resize(before + std::fread(bytes.data() + before, 1, kChunk, stream));
     if (std::ferror(stream) != 0) fail_to_read(path);
-    if (bytes.size() > limits::kFileBytes) {
-      throw InputError(
-          code::kLimitExceeded, {display_name(path)},
-          fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes / limits::kMiB));
-    }
+    check_size(bytes, path);
   }
   return bytes;
 }
 
+class LocalFiles : public FileSource {
+ public:
+  [[nodiscard]] std::string read(const std::string& path) const override {
+    if (path == "-") return read_stream(stdin, path);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
+    if (!file) fail_to_read(path);
+    return read_stream(file.get(), path);
+  }
+
+  [[nodiscard]] FileKind kind(const std::string& path) const override {
+    if (path == "-") return FileKind::kOther;
+    struct stat file {};
+    if (stat(path.c_str(), &file) != 0) return FileKind::kMissing;
+    if (S_ISDIR(file.st_mode)) return FileKind::kFolder;
+    return S_ISREG(file.st_mode) ? FileKind::kRegular : FileKind::kOther;
+  }
+};
+
+class MemoryFiles : public FileSource {
+ public:
+  explicit MemoryFiles(const std::map<std::string, std::string>& files) {
+    for (const auto& [path, bytes] : files) files_.emplace(normal(path), bytes);
+  }
+
+  [[nodiscard]] std::string read(const std::string& path) const override {
+    const auto found = files_.find(normal(path));
+    if (found == files_.end()) fail_to_read(path, is_folder(path) ? EISDIR : ENOENT);
+    check_size(found->second, path);
+    return found->second;
+  }
+
+  [[nodiscard]] FileKind kind(const std::string& path) const override {
+    if (path.empty()) return FileKind::kMissing;
+    if (files_.contains(normal(path))) return FileKind::kRegular;
+    const std::string folder = normal(std::filesystem::path(path) / "");
+    const auto inside = files_.lower_bound(folder);
+    const bool holds_file = inside != files_.end() && inside->first.starts_with(folder);
+    return holds_file || folder == "." ? FileKind::kFolder : FileKind::kMissing;
+  }
+
+ private:
+  static std::string normal(const std::string& path) {
+    return std::filesystem::path(path).lexically_normal();
+  }
+
+  std::map<std::string, std::string> files_;
+};
+
 }  // namespace
 
-std::string read_file(const std::string& path) {
-  if (path == "-") return read_stream(stdin, path);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
-  if (!file) fail_to_read(path);
-  return read_stream(file.get(), path);
-}
+std::shared_ptr<const FileSource> local_files() { return std::make_shared<LocalFiles>(); }
 
-bool is_folder(const std::string& path) {
-  struct stat file {};
-  return path != "-" && stat(path.c_str(), &file) == 0 && S_ISDIR(file.st_mode);
+std::shared_ptr<const FileSource> memory_files(const std::map<std::string, std::string>& files) {
+  return std::make_shared<MemoryFiles>(files);
 }
 
 std::string display_name(const std::string& path) { return path == "-" ? "(standard input)" : path; }

@@ -8,7 +8,7 @@
 
 namespace capsched {
 
-/// Collects the files that read_file() reads on this thread for as long as it lives.
+/// Collects the files that local_files() reads on this thread for as long as it lives.
 class ReadLog {
  public:
   ReadLog();

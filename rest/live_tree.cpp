@@ -46,7 +46,7 @@ PropertyFile site_of(const JsonDocument* conf, const PropertyFile& guess) {
 std::optional<PropertyFile> stored_keys(Manager& manager) {
   const JsonDocument* reply = manager.find("/ws/v1/cluster/scheduler-conf");
   std::optional<formats::Settings> settings =
-      reply != nullptr ? formats::read_json_form(reply->root()) : std::nullopt;
+      reply != nullptr ? formats::read_json_form(reply->root(), *memory_files({})) : std::nullopt;
   if (!settings) return std::nullopt;
   for (PropertyEntry& entry : settings->scheduler.entries) entry.line = 0;
   return std::move(settings->scheduler);

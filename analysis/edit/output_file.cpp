@@ -100,7 +100,7 @@ class Replacement {
     require(folder.number() >= 0, "its folder cannot be opened");
     flock(folder.number(), LOCK_EX);
     write_draft(content);
-    if (expected && read_file(path_) != *expected)
+    if (expected && local_files()->read(path_) != *expected)
       refuse_output(path_, "something else has changed it meanwhile", "run the command again");
     require(rename(draft_.c_str(), target_.c_str()) == 0, "it cannot be replaced");
     draft_.clear();

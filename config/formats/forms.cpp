@@ -27,7 +27,7 @@ Files with_note(const Configuration& files, Diagnostic note) {
 }
 
 /// Wraps the properties in a root element, and moves none of them to another line.
-Settings read_fragment(std::string_view bytes, const std::string& file) {
+Settings read_fragment(std::string_view bytes, const std::string& file, const FileSource& files) {
   Settings settings{.form = "a run of <property> elements", .is_overlay = true};
   const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
   std::string text = decode_text(decoded && *decoded ? **decoded : bytes);
@@ -37,18 +37,19 @@ Settings read_fragment(std::string_view bytes, const std::string& file) {
         text.begin(), end, [](char c) { return c != '\n' && c != '\r'; }, ' ');
   }
   settings.scheduler =
-      read_property_file("<configuration>" + text + "</configuration>", file, settings.diagnostics);
+      read_property_file("<configuration>" + text + "</configuration>", file, files, settings.diagnostics);
   return settings;
 }
 
-Settings read_xml(std::string_view bytes, const std::string& file) {
+Settings read_xml(std::string_view bytes, const std::string& file, const FileSource& files) {
   Settings settings{.form = "XML"};
-  settings.scheduler = read_property_file(bytes, file, settings.diagnostics);
+  settings.scheduler = read_property_file(bytes, file, files, settings.diagnostics);
   return settings;
 }
 
-std::optional<Settings> read_other_form(std::string_view text, const std::string& file) {
-  if (starts_as_json(text)) return read_json_form(JsonDocument(text, file).root());
+std::optional<Settings> read_other_form(std::string_view text, const std::string& file,
+                                        const FileSource& files) {
+  if (starts_as_json(text)) return read_json_form(JsonDocument(text, file).root(), files);
   return trim(text).starts_with('<') ? std::nullopt : read_key_values(text, file);
 }
 
@@ -95,6 +96,7 @@ Files read_configuration(std::string_view bytes, const std::string& file, const 
   Files as_xml = parse_configuration(bytes, file, environment);
   if (base == nullptr && has_queues(*as_xml)) return as_xml;
 
+  const FileSource& files = *environment.files;
   const std::string text = decode_text(bytes);
   const bool has_keys = !as_xml->properties.root().at("yarn.scheduler.capacity").empty();
   if (const std::optional<Identity> other = has_keys ? std::nullopt : identify(text)) {
@@ -102,7 +104,7 @@ Files read_configuration(std::string_view bytes, const std::string& file, const 
       return with_note(*as_xml, form_note({file}, "this is " + other->what, other->advice));
     throw InputError(code::kBadInput, {file}, "this is " + other->what, other->advice);
   }
-  if (std::optional<Settings> settings = read_other_form(text, file))
+  if (std::optional<Settings> settings = read_other_form(text, file, files))
     return assemble(std::move(*settings), file, base, environment);
   if (starts_as_json(text)) {
     throw InputError(code::kBadInput, {file}, "this JSON holds no Capacity Scheduler settings",
@@ -112,15 +114,15 @@ Files read_configuration(std::string_view bytes, const std::string& file, const 
   }
   const bool is_fragment = first_element(text) == "property";
   if (base != nullptr)
-    return assemble(is_fragment ? read_fragment(bytes, file) : read_xml(bytes, file), file, base,
-                    environment);
+    return assemble(is_fragment ? read_fragment(bytes, file, files) : read_xml(bytes, file, files), file,
+                    base, environment);
   if (is_fragment) return with_base_hint(*as_xml, "a run of <property> elements");
   return has_keys ? with_base_hint(*as_xml, "XML that lists no queues under root") : as_xml;
 }
 
 Files read_folder(const std::string& folder, const Environment& environment) {
   const std::string file = scheduler_file_in(folder);
-  const std::string bytes = read_file(file);
+  const std::string bytes = environment.files->read(file);
   Files files = parse_in_folder(bytes, folder, environment);
   const std::optional<Identity> other = has_queues(*files) ? std::nullopt : identify(decode_text(bytes));
   return other ? with_note(*files, form_note({file}, "this is " + other->what, other->advice)) : files;

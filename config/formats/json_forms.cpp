@@ -14,7 +14,8 @@ std::vector<JsonValue> cloudera_settings(const JsonValue& root, std::string_view
 }
 
 /// The whole XML is one string, so each of its properties is on that string's line.
-std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& file) {
+std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& file,
+                                      const FileSource& files) {
   const std::vector<JsonValue> found = cloudera_settings(root, kClouderaXml);
   if (found.empty()) return std::nullopt;
   const JsonValue xml = *field_in_any_case(found.front(), "value");
@@ -23,7 +24,7 @@ std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& 
       other.fail("is a second, different scheduler configuration", "keep only the one that is to be read");
   }
   Settings settings{.form = "Cloudera Manager's XML in JSON"};
-  settings.scheduler = read_property_file(trim(xml.text()), file, settings.diagnostics);
+  settings.scheduler = read_property_file(trim(xml.text()), file, files, settings.diagnostics);
   for (PropertyEntry& entry : settings.scheduler.entries) {
     if (entry.file == 0) entry.line = xml.line();
   }
@@ -68,9 +69,11 @@ std::optional<Settings> read_object_of_keys(const JsonValue& root, const std::st
 
 std::string cloudera_name(std::string_view key) { return replace_all(replace_all(key, ".", "_"), "-", "_"); }
 
-std::optional<Settings> read_json_form(const JsonValue& root) {
+std::optional<Settings> read_json_form(const JsonValue& root, const FileSource& files) {
   const std::string file = root.where().file;
-  for (const auto read : {read_emr, read_cloudera, read_scheduler_conf, read_ambari, read_object_of_keys}) {
+  if (std::optional<Settings> settings = read_emr(root, file)) return settings;
+  if (std::optional<Settings> settings = read_cloudera(root, file, files)) return settings;
+  for (const auto read : {read_scheduler_conf, read_ambari, read_object_of_keys}) {
     if (std::optional<Settings> settings = read(root, file)) return settings;
   }
   return std::nullopt;

@@ -36,7 +36,7 @@ struct Settings {
 // Each takes UTF-8, and gives nothing for a file of another form. They throw InputError.
 [[nodiscard]] std::optional<Settings> read_key_values(std::string_view text, const std::string& file);
 /// EMR's, Ambari's or Cloudera's JSON, the reply of /scheduler-conf, or an object of keys.
-[[nodiscard]] std::optional<Settings> read_json_form(const JsonValue& root);
+[[nodiscard]] std::optional<Settings> read_json_form(const JsonValue& root, const FileSource& files);
 
 /// The base's properties, less those that `settings` name, under `settings`. Without a base they stand alone.
 [[nodiscard]] Layers lay_over(Settings settings, const Configuration* base, const std::string& file);

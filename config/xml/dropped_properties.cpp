@@ -76,7 +76,6 @@ class DropFinder {
   }
 
   void check_property(const XMLElement& property) {
-    if (!XmlDocument::facts_of(property).run.empty()) return;
     int names = 0;
     int values = 0;
     for (const XMLElement* child = property.FirstChildElement(); child != nullptr;

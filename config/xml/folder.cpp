@@ -1,6 +1,7 @@
+#include "config/xml/folder.hpp"
+
 #include <filesystem>
 
-#include "config/xml/folder.hpp"
 #include "config/xml/property_file.hpp"
 #include "core/files.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 std::shared_ptr<const Configuration> with_scheduler_file(Layers layers, std::string_view xml,
                                                          const std::string& file) {
   layers.scheduler_file = file;
-  layers.scheduler.push_back(read_property_file(xml, file, layers.diagnostics));
+  layers.scheduler.push_back(read_property_file(xml, file, *layers.environment.files, layers.diagnostics));
   return merge(std::move(layers));
 }
 
@@ -22,8 +23,9 @@ std::string scheduler_file_in(const std::string& folder) {
 
 std::shared_ptr<const Configuration> load_configuration(const std::string& path,
                                                         const Environment& environment) {
-  if (!is_folder(path)) return parse_configuration(read_file(path), display_name(path), environment);
-  return parse_in_folder(read_file(scheduler_file_in(path)), path, environment);
+  const FileSource& files = *environment.files;
+  if (!files.is_folder(path)) return parse_configuration(files.read(path), display_name(path), environment);
+  return parse_in_folder(files.read(scheduler_file_in(path)), path, environment);
 }
 
 std::shared_ptr<const Configuration> parse_configuration(std::string_view xml, const std::string& file,
@@ -33,12 +35,12 @@ std::shared_ptr<const Configuration> parse_configuration(std::string_view xml, c
 
 std::shared_ptr<const Configuration> parse_in_folder(std::string_view xml, const std::string& folder,
                                                      const Environment& environment) {
+  const FileSource& files = *environment.files;
   Layers layers{.environment = environment};
   for (const char* name : {"core-site.xml", "yarn-site.xml", "resource-types.xml"}) {
     const std::string file = (std::filesystem::path(folder) / name).lexically_normal();
-    std::error_code ignored;
-    if (std::filesystem::exists(file, ignored))
-      layers.site.push_back(read_property_file(read_file(file), file, layers.diagnostics));
+    if (files.exists(file))
+      layers.site.push_back(read_property_file(files.read(file), file, files, layers.diagnostics));
   }
   return with_scheduler_file(std::move(layers), xml, scheduler_file_in(folder));
 }

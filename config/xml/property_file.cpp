@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "config/codes.hpp"
@@ -23,6 +22,7 @@ using tinyxml2::XMLElement;
 
 /// What a file shares with those that it includes.
 struct Reading {
+  const FileSource& files;
   PropertyFile result;
   Diagnostics& diagnostics;
   XmlBudget budget;
@@ -41,7 +41,9 @@ class FileWalker {
   void read(std::string_view bytes) {
     XmlDocument document;
     const XmlOrigin origin = reading_.including.empty() ? XmlOrigin::kFolder : XmlOrigin::kInclude;
-    if (const Result<void> parsed = parse_xml(bytes, file_, origin, reading_.budget, document); !parsed) {
+    if (const Result<void> parsed =
+            parse_xml(bytes, file_, origin, reading_.files, reading_.budget, document);
+        !parsed) {
       reading_.diagnostics.push_back(parsed.error());
       return;
     }
@@ -53,7 +55,6 @@ class FileWalker {
 
  private:
   void visit(const XMLElement& element) {
-    if (const auto& run = XmlDocument::facts_of(element).run; !run.empty()) return add_run(run);
     const std::string_view tag = element.Name();
     if (tag == "include") return include(element);
     if (tag == "fallback") fallback_seen_ = true;
@@ -64,17 +65,6 @@ class FileWalker {
     if (tag == "value" && !text_.empty()) set_value(text_);
     if (tag == "final") entry_.is_final = text_ == "true";
     if (tag == "property") end_property();
-  }
-
-  void add_run(const std::vector<PlainProperty>& run) {
-    std::vector<PropertyEntry>& entries = reading_.result.entries;
-    if (entries.empty()) entries.reserve(run.size());
-    for (const PlainProperty& property : run) {
-      entry_.is_final = false;
-      set_name(trim(property.name), property.line);
-      set_value(property.value);
-      end_property();
-    }
   }
 
   void end_property() {
@@ -139,9 +129,8 @@ class FileWalker {
   bool read_if_found(std::string_view href, const SourceLocation& where) {
     const std::string& first_file = reading_.result.files.front();
     const std::optional<std::string> path = local_path(href, first_file);
-    std::error_code ignored;
-    if (!path || leaves_folder(href, first_file) || !std::filesystem::exists(*path, ignored)) return false;
-    if (is_readable_file(path)) {
+    if (!path || leaves_folder(href, first_file) || !reading_.files.exists(*path)) return false;
+    if (reading_.files.is_regular(*path)) {
       read_included(*path, where);
     } else {
       report(Severity::kError, code::kIncludeFailed, where,
@@ -161,7 +150,7 @@ class FileWalker {
               "capsched never opens a network address, so this is the verdict for when {} cannot be reached",
               quote(shown_reference(href))),
           "save a copy in the configuration folder and include that");
-    } else if (is_readable_file(local_path(href, file_)) ||
+    } else if (reading_.files.is_regular(local_path(href, file_).value_or("")) ||
                leaves_folder(href, reading_.result.files.front())) {
       report(severity, code, where,
              fmt::format("Hadoop does not find {}: a relative href starts at the configuration folder, and "
@@ -186,7 +175,7 @@ class FileWalker {
                        fmt::format("includes pass the limit of {} files, or of {} levels", limits::kIncludes,
                                    limits::kXmlDepth));
     }
-    const std::string bytes = read_file(path);
+    const std::string bytes = reading_.files.read(path);
     reading_.budget.bytes += bytes.size();
     FileWalker(reading_, path).read(bytes);
   }
@@ -210,8 +199,9 @@ class FileWalker {
 
 }  // namespace
 
-PropertyFile read_property_file(std::string_view bytes, const std::string& file, Diagnostics& diagnostics) {
-  Reading reading{.diagnostics = diagnostics};
+PropertyFile read_property_file(std::string_view bytes, const std::string& file, const FileSource& files,
+                                Diagnostics& diagnostics) {
+  Reading reading{.files = files, .diagnostics = diagnostics};
   FileWalker(reading, file).read(bytes);
   return std::move(reading.result);
 }

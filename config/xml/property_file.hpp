@@ -11,6 +11,6 @@ namespace capsched {
 
 /// Adds an error to `diagnostics` where Hadoop would fail to read it. Throws InputError past a limit.
 [[nodiscard]] PropertyFile read_property_file(std::string_view bytes, const std::string& file,
-                                              Diagnostics& diagnostics);
+                                              const FileSource& files, Diagnostics& diagnostics);
 
 }  // namespace capsched

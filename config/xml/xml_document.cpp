@@ -8,7 +8,6 @@
 #include <cstring>
 #include <exception>
 #include <memory>
-#include <span>
 #include <utility>
 
 #include "config/codes.hpp"
@@ -60,11 +59,12 @@ class LineCounter {
 
 class Builder {
  public:
-  Builder(std::string_view utf8, const std::string& file, XmlOrigin origin, XmlBudget& budget,
-          XmlDocument& document)
+  Builder(std::string_view utf8, const std::string& file, XmlOrigin origin, const FileSource& files,
+          XmlBudget& budget, XmlDocument& document)
       : utf8_(utf8),
         lines_(utf8),
         file_(file),
+        files_(files),
         budget_(budget),
         document_(document),
         current_(&document.model),
@@ -92,14 +92,6 @@ class Builder {
     if (error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
       refuse("entities expand to more than the limit of 8 MiB");
     return explain(error);
-  }
-
-  /// False if the whole file must be read instead, by another builder.
-  bool run_on(CutText cut) {
-    runs_ = cut.runs;
-    XML_SetProcessingInstructionHandler(parser_.get(), &guarded<&Builder::instruction>);
-    const bool whole = feed(parser_.get(), cut.rest) == XML_STATUS_OK && !thrown_;
-    return std::exchange(runs_, {}).empty() && whole;
   }
 
  private:
@@ -182,8 +174,8 @@ class Builder {
     if (!path)
       return fail_entity(
           system_id, "Hadoop looks for it in the ResourceManager's working directory, not beside this file");
-    if (!is_readable_file(path)) return fail_entity(system_id, "there is no such file");
-    const std::string bytes = read_file(*path);
+    if (!files_.is_regular(*path)) return fail_entity(system_id, "there is no such file");
+    const std::string bytes = files_.read(*path);
     spend(bytes.size());
     const Parser inner(XML_ExternalEntityParserCreate(parser, context, nullptr), &XML_ParserFree);
     if (!inner) throw std::bad_alloc();
@@ -206,46 +198,18 @@ class Builder {
         {file_, line()}};
   }
 
-  /// A mark that is passed over, or stands where its properties could not, stays in runs_.
-  void instruction(const char* /*target*/, const char* /*data*/) {
-    if (runs_.empty() || offset() != runs_.front().mark_offset + bytes_cut_) return;
-    if (open_.empty() || text_depth_ > 0 || std::ssize(open_) + 2 > limits::kXmlDepth) return;
-    PlainRun& run = runs_.front();
-    add_element("property");
-    for (PlainProperty& property : run.properties) {
-      property.line = lines_.line_at(static_cast<std::size_t>(property.name.data() - utf8_.data()));
-      const std::string_view tags = property.described ? "propertynamevaluedescription" : "propertynamevalue";
-      count_elements(property.described ? 4 : 3);
-      spend(tags.size() + property.name.size() + property.value.size());
-    }
-    document_.facts.back().run = std::move(run.properties);
-    bytes_cut_ += run.bytes_cut;
-    runs_ = runs_.subspan(1);
-  }
-
-  tinyxml2::XMLElement* add_element(const char* name) {
-    tinyxml2::XMLElement* element = document_.model.NewElement(name);
-    element->SetUserData(&document_.facts.emplace_back(XmlDocument::Facts{line()}));
-    current_->InsertEndChild(element);
-    return element;
-  }
-
-  void count_elements(std::size_t count) {
-    budget_.elements += count;
-    if (budget_.elements > limits::kXmlElements)
-      refuse(fmt::format("there are more than the limit of {} elements", with_commas(limits::kXmlElements)));
-  }
-
   void start(const char* name, const char** attributes) {
-    count_elements(1);
+    if (++budget_.elements > limits::kXmlElements)
+      refuse(fmt::format("there are more than the limit of {} elements", with_commas(limits::kXmlElements)));
     if (entities_) check_entities_of_tag(*entities_);
     if (std::ssize(open_) >= limits::kXmlDepth)
       refuse(fmt::format("elements nest deeper than the limit of {}", limits::kXmlDepth));
     flush_text();
     const std::string_view local = local_name(name);
     spend(local.size());
-    tinyxml2::XMLElement* element = add_element(local.data());
-    current_ = element;
+    tinyxml2::XMLElement* element = document_.model.NewElement(local.data());
+    element->SetUserData(&document_.lines.emplace_back(line()));
+    current_ = current_->InsertEndChild(element);
     open_.push_back({element->Name(), XmlDocument::line_of(*element)});
     for (const char** pair = attributes; *pair != nullptr; pair += 2) {
       const std::string_view attribute = local_name(pair[0]);
@@ -291,7 +255,7 @@ class Builder {
 
   [[nodiscard]] std::size_t offset() const {
     const XML_Index index = std::max<XML_Index>(0, XML_GetCurrentByteIndex(parser_.get()));
-    return std::min(static_cast<std::size_t>(index) + bytes_cut_, utf8_.size());
+    return std::min(static_cast<std::size_t>(index), utf8_.size());
   }
 
   [[nodiscard]] int line() { return lines_.line_at(offset()); }
@@ -299,6 +263,7 @@ class Builder {
   std::string_view utf8_;
   LineCounter lines_;
   const std::string& file_;
+  const FileSource& files_;
   XmlBudget& budget_;
   XmlDocument& document_;
   tinyxml2::XMLNode* current_;
@@ -310,27 +275,17 @@ class Builder {
   int text_depth_ = 0;
   std::size_t text_bytes_ = 0;
   std::vector<OpenElement> open_;
-  std::span<PlainRun> runs_;   ///< those whose marks are still to come
-  std::size_t bytes_cut_ = 0;  ///< by the runs before those
   std::optional<Diagnostic> entity_failure_;
   std::exception_ptr thrown_;
 };
 
 }  // namespace
 
-Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin, XmlBudget& budget,
-                       XmlDocument& document) {
+Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin,
+                       const FileSource& files, XmlBudget& budget, XmlDocument& document) {
   Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
   if (!decoded) return decoded.error();
-  if (std::optional<std::string>& converted = *decoded) bytes = document.converted = std::move(*converted);
-  if (CutText cut = cut_plain_runs(bytes); !cut.runs.empty()) {
-    const XmlBudget before = budget;
-    if (Builder(bytes, file, origin, budget, document).run_on(std::move(cut))) return {};
-    budget = before;
-    document.model.Clear();
-    document.facts.clear();
-  }
-  return Builder(bytes, file, origin, budget, document).run();
+  return Builder(*decoded ? **decoded : bytes, file, origin, files, budget, document).run();
 }
 
 }  // namespace capsched

@@ -26,14 +26,14 @@ class Set : public testing::Test {
   std::string after(const std::string& bytes, const std::vector<std::string>& words) {
     const Outcome outcome = set(bytes, words);
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-    return read_file(file);
+    return local_files()->read(file);
   }
   void expect_refusal(const std::string& bytes, const std::vector<std::string>& words, int status,
                       const std::string& cause) {
     const Outcome outcome = set(bytes, words);
     EXPECT_EQ(outcome.status, status);
     EXPECT_THAT(outcome.out + outcome.err, HasSubstr(cause));
-    EXPECT_EQ(read_file(file), bytes);
+    EXPECT_EQ(local_files()->read(file), bytes);
   }
   static std::string with_more(const std::string& more) {
     return replace_all(scheduler_xml(kThirds), "</configuration>", more + "</configuration>");
@@ -158,7 +158,7 @@ TEST_F(Set, KeepsTheOwnerModeAndLink) {
   EXPECT_EQ(status.st_uid, owner);
   EXPECT_EQ(status.st_mode & 0777U, 0640U);
   EXPECT_TRUE(std::filesystem::is_symlink(file));
-  EXPECT_THAT(read_file(real), HasSubstr("priority"));
+  EXPECT_THAT(local_files()->read(real), HasSubstr("priority"));
 
   std::filesystem::create_hard_link(real, folder.path() + "/twin.xml");
   EXPECT_THAT(run({"set", folder.path(), "root.a.priority=8"}).err, HasSubstr("2 hard links"));
@@ -175,7 +175,7 @@ TEST_F(Set, AWriteThatFailsLeavesTheOldFileAndNoOther) {
   setrlimit(RLIMIT_FSIZE, &usual);
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("did not take it"));
-  EXPECT_EQ(read_file(file), xml);
+  EXPECT_EQ(local_files()->read(file), xml);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 

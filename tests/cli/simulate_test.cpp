@@ -43,15 +43,16 @@ TEST_F(SimulateCommand, ComparesTwoConfigurations) {
 TEST_F(SimulateCommand, WritesATimelineOfChanges) {
   const std::string csv = folder.path() + "/usage.csv";
   ASSERT_EQ(simulate({"--timeline", csv}).status, 0);
-  EXPECT_EQ(read_file(csv), R"(time_ms,queue,label,"memory-mb","vcores"
+  EXPECT_EQ(local_files()->read(csv), R"(time_ms,queue,label,"memory-mb","vcores"
 0,"root","",8192,8
 0,"root.default","",8192,8
 2000,"root","",0,0
 2000,"root.default","",0,0
 )");
   ASSERT_EQ(simulate({"--timeline", csv + ".jsonl"}).status, 0);
-  EXPECT_THAT(read_file(csv + ".jsonl"), HasSubstr("\n{\"time_ms\":2000,\"queue\":\"root\",\"label\":\"\","
-                                                   "\"used\":{\"memory-mb\":0,\"vcores\":0}}\n"));
+  EXPECT_THAT(local_files()->read(csv + ".jsonl"),
+              HasSubstr("\n{\"time_ms\":2000,\"queue\":\"root\",\"label\":\"\","
+                        "\"used\":{\"memory-mb\":0,\"vcores\":0}}\n"));
   EXPECT_EQ(simulate({"--timeline", folder.path() + "/missing/usage.csv"}).status, 2);
 }
 
@@ -63,7 +64,7 @@ TEST_F(SimulateCommand, ATimelinesTextIsNoFormula) {
   const Outcome outcome = simulate({"--cluster", cluster, "--timeline", csv},
                                    R"({"apps": [{"requests": [{"resources": {}, "running_on": ["g"]}]}]})");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(read_file(csv), HasSubstr(R"(0,"root","'-1",1024,1)"));
+  EXPECT_THAT(local_files()->read(csv), HasSubstr(R"(0,"root","'-1",1024,1)"));
 }
 
 TEST_F(SimulateCommand, ReplaysTheResourceManagersList) {

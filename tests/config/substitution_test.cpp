@@ -10,8 +10,11 @@
 namespace capsched {
 namespace {
 
+using Variables = decltype(Environment::variables);
+
 std::optional<std::string> expanded(const std::string& value, const test::Keys& keys = {},
-                                    const Environment& environment = {}) {
+                                    const Variables& variables = {}) {
+  const Environment environment{variables};
   Properties properties;
   for (const auto& [key, text] : keys) properties.set({key, text});
   return Substitution(properties, environment).expand({"k", value});
@@ -47,7 +50,8 @@ TEST(Substitution, OnlyANameWithADotIsASystemProperty) {
   EXPECT_EQ(expanded("${X}", {}, {{"X", "1"}}), "${X}");
 }
 
-Diagnostics reading_twice_as_number(const std::string& value, const Environment& environment = {}) {
+Diagnostics reading_twice_as_number(const std::string& value, const Variables& variables = {}) {
+  const Environment environment{variables};
   Properties properties;
   const Property& property = properties.set({"k", value});
   Substitution substitution(properties, environment);

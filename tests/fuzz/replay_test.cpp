@@ -14,7 +14,7 @@ TEST(FuzzSeeds, EachGetsTheVerdictInItsName) {
   for (const Target& target : targets()) {
     for (const auto& seed : std::filesystem::directory_iterator(kSeeds / target.name)) {
       const bool good = seed.path().filename().string().starts_with("good-");
-      EXPECT_EQ(target.accepts(read_file(seed.path())), good) << seed.path();
+      EXPECT_EQ(target.accepts(local_files()->read(seed.path())), good) << seed.path();
     }
   }
 }

@@ -82,7 +82,7 @@ bool feed_substitution(std::string_view bytes) {
   std::vector<Property> lines;
   add_lines(lines, bytes, "");
   const auto read = adopt_properties(lines);
-  const Environment environment{{"SET", "30"}, {"EMPTY", ""}};
+  const Environment environment{{{"SET", "30"}, {"EMPTY", ""}}};
   Substitution substitution(read->properties, environment);
   Diagnostics diagnostics;
   const KeyReader reader(read->properties.root(), HadoopVersion::k35, substitution, diagnostics);

@@ -11,9 +11,9 @@ TEST(TopologyExample, KeepsGangsTogetherAndExplainsTheOneThatCannotBe) {
   const std::string folder = CAPSCHED_SOURCE_DIR "/conf-examples/topology";
   const StartUp started = start_up(load_configuration(folder));
   ASSERT_TRUE(started.diagnostics.empty());
-  const JsonDocument nodes(read_file(folder + "/cluster.json"), "cluster.json");
+  const JsonDocument nodes(local_files()->read(folder + "/cluster.json"), "cluster.json");
   const Cluster cluster = make_cluster(&nodes, {}, {}, started.tree.settings.types);
-  const JsonDocument file(read_file(folder + "/workload.json"), "workload.json");
+  const JsonDocument file(local_files()->read(folder + "/workload.json"), "workload.json");
   const Workload workload = read_workload(file, started.tree.settings, cluster);
   const Outcome outcome = simulate(started.tree, cluster, workload);
 

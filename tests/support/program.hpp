@@ -42,7 +42,8 @@ inline Outcome run(std::vector<std::string> words, std::string_view input = "",
   int status = 0;
   if (failure != 0 || waitpid(child, &status, 0) != child)
     throw std::runtime_error("cannot run " CAPSCHED_PROGRAM);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(files[1]), read_file(files[2])};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, local_files()->read(files[1]),
+          local_files()->read(files[2])};
 }
 
 }  // namespace capsched::test

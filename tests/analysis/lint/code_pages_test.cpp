@@ -12,7 +12,7 @@ namespace {
 
 /// The string constants in a header's namespace `code`.
 void add_codes_of(const std::string& header, std::vector<std::string>& codes) {
-  const std::string text = read_file(header);
+  const std::string text = local_files()->read(header);
   bool inside = false;
   for (const std::string_view line : split(text, '\n')) {
     if (line == "namespace code {" || line == "namespace capsched::code {") inside = true;

@@ -235,5 +235,25 @@ TEST(Properties, KeysWithEmptyPartsAndSharedPrefixesStayDistinct) {
   EXPECT_EQ(properties.root().at("a.b").all().size(), 4);
 }
 
+TEST(Reading, TakesAFolderAndAllThatItNamesFromMemory) {
+  const auto files = memory_files(
+      {{"conf/capacity-scheduler.xml",
+        "<configuration><include href='more/queues.xml'/>"
+        "<property name='yarn.scheduler.capacity.mapping-rule-format' value='json'/>"
+        "<property name='yarn.scheduler.capacity.mapping-rule-json-file' "
+        "value='rules.json'/></configuration>"},
+       {"conf/more/queues.xml",
+        "<!DOCTYPE c [<!ENTITY e SYSTEM "
+        "'e.txt'>]><c><property><name>k</name><value>&e;</value></property></c>"},
+       {"conf/more/e.txt", "from the entity"},
+       {"conf/rules.json", "{}"},
+       {"conf/yarn-site.xml", "<configuration><property name='s' value='from the site'/></configuration>"}});
+  const auto read = load_configuration("conf", {.files = files});
+  EXPECT_THAT(read->diagnostics, testing::IsEmpty());
+  EXPECT_EQ(read->properties.find("k")->value, "from the entity");
+  EXPECT_EQ(read->site.find("s")->value, "from the site");
+  EXPECT_EQ(read->rule_file.bytes, "{}");
+}
+
 }  // namespace
 }  // namespace capsched
