@@ -4,13 +4,8 @@ include(GNUInstallDirs)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-  # UBSan's checks of every pointer would double the time to build and to start. ASan sees most such faults.
-  set(CAPSCHED_UBSAN_OMITS "null,alignment,vptr,pointer-overflow" CACHE STRING "Checks that a Sanitize build omits")
   set(CMAKE_CXX_FLAGS_SANITIZE
       "-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
-  if(CAPSCHED_UBSAN_OMITS)
-    string(APPEND CMAKE_CXX_FLAGS_SANITIZE " -fno-sanitize=${CAPSCHED_UBSAN_OMITS}")
-  endif()
   find_program(CAPSCHED_CCACHE ccache)
   if(CAPSCHED_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CAPSCHED_CCACHE})
