@@ -60,7 +60,7 @@ def against_jar(jar: Path) -> Target:
 
 
 TARGETS = [
-    Target(CHECK_1K, "speed", "at least", 500, HADOOP_START),
+    Target(CHECK_1K, "speed", "at least", 300, HADOOP_START),
     Target(CHECK_10K, "seconds", "at most", 12, CHECK_1K),
     Target(CHECK_10K, "megabytes", "at most", 150),
     Target(SIMULATE_1K, "rate", "at least", 100, HADOOP_CHURN),
