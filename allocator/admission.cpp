@@ -91,7 +91,7 @@ std::optional<Wait> refused_by_queues(const QueueLane& leaf, const Resources& mi
 // within the queues' limits.
 std::optional<Wait> refused_by_user_limit(const Books& books, const App& app, const UserLane& user,
                                           const Resources& minimum) {
-  const Amounts limit = books.shares.highest_user_limit(user.leaf->terms, user.user->weight);
+  const Amounts limit = highest_user_limit(books.shares, user.leaf->terms, user.user->weight);
   std::optional<Wait> wait;
   for (const MinimumPart& last : app.minimum) {
     if (!last.gang || last.count == 0 || last.label != user.leaf->partition->label) continue;

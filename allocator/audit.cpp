@@ -261,7 +261,7 @@ class Auditor {
       expect(lane->used == sum_for(lane), "its usage");
       UserLoad load{0, Amounts(books_.shares.types())};
       for (const UserLane* user : lane->members) {
-        load.ratio_sum += books_.shares.usage_ratio(user->used, lane->partition->total);
+        load.ratio_sum += usage_ratio(books_.shares, user->used, lane->partition->total);
         if (user->user->active) load.active_used.add(user->used);
       }
       expect(load.ratio_sum == lane->load.ratio_sum && load.active_used == lane->load.active_used,

@@ -15,16 +15,16 @@
 #include <utility>
 #include <vector>
 
-#include "allocator/amounts.hpp"
 #include "allocator/ask_extras.hpp"
 #include "allocator/containers.hpp"
 #include "allocator/gang_lots.hpp"
 #include "allocator/preemption_claims.hpp"
 #include "allocator/ranking.hpp"
-#include "allocator/shares.hpp"
 #include "allocator/size_classes.hpp"
 #include "allocator/topology.hpp"
 #include "capsched/allocator_types.hpp"
+#include "core/amounts.hpp"
+#include "core/user_limit.hpp"
 
 namespace capsched::alloc {
 
@@ -275,7 +275,8 @@ struct Contest {
 
 /// One label's nodes and queue lanes.
 struct Partition {
-  Partition(LabelId id, const Shares& shares) : label(id), total(shares.types()), sizes(shares.counted()) {}
+  Partition(LabelId id, const ResourceCalculator& shares)
+      : label(id), total(shares.types()), sizes(shares.counted()) {}
 
   [[nodiscard]] QueueLane* root() const { return lanes.empty() ? nullptr : lanes.front().get(); }
 
@@ -335,7 +336,7 @@ inline bool QueueLane::is_capped() const {
 struct Books {
   explicit Books(const AllocatorSettings& given)
       : settings(given),
-        shares(given),
+        shares(given.calculator, given.minimum_allocation, given.resource_types),
         cluster_total(given.resource_types),
         rough_total(given.resource_types),
         all_capacity(given.resource_types) {}
@@ -353,7 +354,7 @@ struct Books {
   }
 
   AllocatorSettings settings;
-  Shares shares;
+  ResourceCalculator shares;
   std::vector<Queue> queues;
   std::vector<std::unique_ptr<Partition>> partitions;
   std::map<LabelId, Partition*> labels;

@@ -39,7 +39,7 @@ class BorrowerSearch {
     Turn turn;
     home.borrowing_apps.find(fitting_, [&](const auto& app) {
       const UserLane& user = lane_of(books_, *app.item->app->user, lender_);
-      if (books_.shares.less(books_.shares.weighted(limit, user.user->weight), user.used,
+      if (books_.shares.less(weighted_user_limit(books_.shares, limit, user.user->weight), user.used,
                              books_.cluster_total))
         return false;
       return app.item->borrowing_asks.find(fitting_, [&](const auto& ask) {

@@ -57,7 +57,7 @@ void seat_user(UserLane& user) {
 // Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
 // others by how much of the label they use. Priority comes first among those on the same side of 100%.
 void measure(const Books& books, QueueLane& lane) {
-  lane.used_share = books.shares.dominant(lane.used, lane.partition->total);
+  lane.used_share = books.shares.dominant_share(lane.used, lane.partition->total);
   const bool relative = lane.guaranteed && lane.guarantee_share > 0;
   const auto served = static_cast<float>(relative ? lane.used_share / lane.guarantee_share : lane.used_share);
   lane.rank.value = std::uint64_t{!lane.guaranteed} << 63 | std::uint64_t{served >= 1} << 62 |
@@ -87,7 +87,7 @@ Amounts capability_of(const QueueLimits& limits, std::size_t types) {
 // A bound from below on the unweighted limit, as a share, at which the user is no longer over its own.
 double share_per_weight(const Books& books, const UserLane& user) {
   constexpr double kRoundingMargin = 1 - 1e-9;
-  const double share = books.shares.dominant(user.used, books.rough_total);
+  const double share = books.shares.dominant_share(user.used, books.rough_total);
   const float weight = user.user->weight;
   if (weight == 1 || share == 0) return share;
   return weight == 0 ? std::numeric_limits<double>::infinity() : share / weight * kRoundingMargin;
@@ -167,7 +167,7 @@ void wake_users(Books& books, QueueLane& leaf) {
   });
   if (leaf.blocked.empty()) return;
   SomeUsers close;
-  const double limit = books.shares.dominant(user_limit(books, leaf), books.rough_total);
+  const double limit = books.shares.dominant_share(user_limit(books, leaf), books.rough_total);
   // The drift may raise a user's share and lower the limit's.
   leaf.blocked.collect(kAnySize, ordinal(limit * (1 + 3 * kMostDrift)), close);
   for (UserLane* user : close) {
@@ -243,7 +243,7 @@ void rerank_leaf_alone(Books& books, QueueLane& leaf) {
 
 void load_limits(const Books& books, QueueLane& lane) {
   static const QueueLimits no_access{.accessible = false};
-  const Shares& shares = books.shares;
+  const ResourceCalculator& shares = books.shares;
   const Partition& partition = *lane.partition;
   const std::size_t queue = index_of(lane.queue->id);
   const QueueLimits& limits = partition.limits.empty() ? no_access : partition.limits[queue];
@@ -253,12 +253,14 @@ void load_limits(const Books& books, QueueLane& lane) {
   lane.capability = capability_of(limits, shares.types());
   lane.within_capability = kAnySize;
   lane.accessible = limits.accessible;
-  lane.terms = shares.user_limit_terms(lane.queue->spec, min, lane.max, partition.total);
+  lane.terms = user_limit_terms(
+      shares, {lane.queue->spec.minimum_user_limit_percent, lane.queue->spec.user_limit_factor}, min,
+      lane.max, partition.total);
   lane.user_limit_known = false;
-  lane.guarantee_share = shares.dominant(lane.terms.guarantee, partition.total);
+  lane.guarantee_share = shares.dominant_share(lane.terms.guarantee, partition.total);
 
   const float given =
-      limits.absolute_capacity.value_or(static_cast<float>(shares.dominant(min, partition.total)));
+      limits.absolute_capacity.value_or(static_cast<float>(shares.dominant_share(min, partition.total)));
   lane.guaranteed = given > 0;
   // Of two equally served siblings the larger goes first, and then the one that is listed first.
   lane.rank.tie = std::uint64_t{~std::bit_cast<std::uint32_t>(lane.guaranteed ? given : 0.0F)} << 32 | queue;
@@ -271,7 +273,7 @@ void user_limit_moved(Books& books, QueueLane& leaf) {
 
 void user_usage_moved(Books& books, UserLane& user) {
   QueueLane& leaf = *user.leaf;
-  const UsageRatio ratio = books.shares.usage_ratio(user.used, leaf.partition->total);
+  const UsageRatio ratio = usage_ratio(books.shares, user.used, leaf.partition->total);
   leaf.load.ratio_sum += ratio - user.ratio;
   user.ratio = ratio;
   if (user.blocked.mask != 0) rank_blocked(books, user);

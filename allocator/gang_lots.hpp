@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "allocator/amounts.hpp"
 #include "allocator/containers.hpp"
 #include "allocator/ranking.hpp"
+#include "core/amounts.hpp"
 
 namespace capsched::alloc {
 

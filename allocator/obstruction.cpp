@@ -121,7 +121,7 @@ class Walk {
       Amounts left = unkept;
       left.add(lane.used, -1);
       left.add(child->used);
-      const Amounts room = visit(*child, books_.shares.whole_steps(left), allowed);
+      const Amounts room = visit(*child, books_.shares.round_down(left), allowed);
       if (!has_any(room, Amounts(limit.size()))) continue;
       kept.add(room);
       kept.cap(kMaxAmount);

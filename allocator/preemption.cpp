@@ -63,7 +63,7 @@ class Round {
 
  private:
   [[nodiscard]] bool may_give_notice() const {
-    return books_.shares.dominant(noticed_, books_.cluster_total) < settings_.share_per_round;
+    return books_.shares.dominant_share(noticed_, books_.cluster_total) < settings_.share_per_round;
   }
 
   [[nodiscard]] bool may_give_notice(Ground ground, const QueueLane& leaf) const {

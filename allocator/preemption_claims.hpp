@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "allocator/amounts.hpp"
 #include "capsched/allocator_types.hpp"
+#include "core/amounts.hpp"
 
 namespace capsched::alloc {
 

@@ -37,7 +37,7 @@ void add_site(const Books& books, const Ask& ask, const Domain& domain, std::vec
     fits += fit_when_empty(books, *node, ask);
   }
   if (fits >= ask.batch())
-    sites.push_back({domain.tier, books.shares.dominant(used, total), domain.path, std::move(nodes)});
+    sites.push_back({domain.tier, books.shares.dominant_share(used, total), domain.path, std::move(nodes)});
 }
 
 // The lowest tier first, and there the emptiest, which takes the fewest evictions.
@@ -152,7 +152,8 @@ std::vector<Node*> VictimSearch::gang_nodes_among(const Ask& ask, const std::vec
   for (Node* node : nodes) {
     const std::int64_t fits = std::min(containers_that_fit(books_, *node, ask), ask.batch());
     room.insert(room.end(), std::min<std::size_t>(fits, wanted - room.size()), node);
-    by_load.emplace_back(books_.shares.dominant(node->used, node->capacity), node->name_rank, node, fits);
+    by_load.emplace_back(books_.shares.dominant_share(node->used, node->capacity), node->name_rank, node,
+                         fits);
   }
   std::sort(by_load.begin(), by_load.end());
   const auto plan = [&] {

@@ -44,8 +44,8 @@ std::map<const User*, double> fair_levels(const Queue& leaf) {
 Amounts limit_among_all_users(const Books& books, const QueueLane& leaf) {
   float weights = 0;
   for (const auto& [name, user] : leaf.queue->users) weights += user.runnable_apps > 0 ? user.weight : 0;
-  return books.shares.user_limit(leaf.terms, {leaf.load.ratio_sum, leaf.used}, weights,
-                                 leaf.partition->total);
+  return compute_user_limit(books.shares, leaf.terms, {leaf.load.ratio_sum, leaf.used}, weights,
+                            leaf.partition->total);
 }
 
 }  // namespace
@@ -76,8 +76,8 @@ bool LeafDonors::may_give_notice(const QueueLane& leaf, const Amounts& noticed) 
   Amounts guarantee(books_.shares.types());
   for (std::size_t type = 0; type < guarantee.size(); ++type) guarantee[type] = guarantee_of(leaf, type);
   const Amounts& total = leaf.partition->total;
-  return static_cast<float>(books_.shares.dominant(noticed, total)) <
-         static_cast<float>(books_.shares.dominant(guarantee, total)) * settings_->share_per_round;
+  return static_cast<float>(books_.shares.dominant_share(noticed, total)) <
+         static_cast<float>(books_.shares.dominant_share(guarantee, total)) * settings_->share_per_round;
 }
 
 bool LeafDonors::is_contested(const QueueLane& leaf) {
@@ -102,7 +102,7 @@ LeafDonors::Turn LeafDonors::turn_of(const App& app) const {
 }
 
 Amounts LeafDonors::limit_for(const Survey& survey, const User& user) const {
-  return books_.shares.weighted(survey.user_limit, user.weight);
+  return weighted_user_limit(books_.shares, survey.user_limit, user.weight);
 }
 
 bool LeafDonors::is_over(const Survey& survey, const UserLane& user) const {

@@ -48,8 +48,8 @@ std::optional<QueueRefusal> kept_refusal(const Ask& ask, std::int64_t count) {
 
 const Amounts& user_limit(const Books& books, QueueLane& leaf) {
   if (!leaf.user_limit_known) {
-    leaf.user_limit =
-        books.shares.user_limit(leaf.terms, leaf.load, active_weight(*leaf.queue), leaf.partition->total);
+    leaf.user_limit = compute_user_limit(books.shares, leaf.terms, leaf.load, active_weight(*leaf.queue),
+                                         leaf.partition->total);
     leaf.user_limit_known = true;
   }
   return leaf.user_limit;
@@ -58,11 +58,12 @@ const Amounts& user_limit(const Books& books, QueueLane& leaf) {
 Amounts borrowing_user_limit(const Books& books, const QueueLane& leaf) {
   UserLimitTerms terms = leaf.terms;
   terms.ceiling = leaf.partition->total;
-  return books.shares.user_limit(terms, leaf.load, active_weight(*leaf.queue), leaf.partition->total);
+  return compute_user_limit(books.shares, terms, leaf.load, active_weight(*leaf.queue),
+                            leaf.partition->total);
 }
 
 Amounts limit_of(const Books& books, const UserLane& user) {
-  return books.shares.weighted(user_limit(books, *user.leaf), user.user->weight);
+  return weighted_user_limit(books.shares, user_limit(books, *user.leaf), user.user->weight);
 }
 
 bool over_user_limit(const Books& books, const UserLane& user) {
@@ -88,9 +89,10 @@ std::optional<UserRefusal> user_refusal_after(const Books& books, const Ask& ask
   used.add(ask.size, started);
   UserLoad load = leaf.load;
   load.active_used.add(ask.size, started);
-  load.ratio_sum += books.shares.usage_ratio(used, total) - user.ratio;
-  const Amounts limit = books.shares.weighted(
-      books.shares.user_limit(leaf.terms, load, active_weight(*leaf.queue), total), user.user->weight);
+  load.ratio_sum += usage_ratio(books.shares, used, total) - user.ratio;
+  const Amounts limit = weighted_user_limit(
+      books.shares, compute_user_limit(books.shares, leaf.terms, load, active_weight(*leaf.queue), total),
+      user.user->weight);
   if (!books.shares.less(limit, used, books.cluster_total)) return std::nullopt;
   return UserRefusal{started, used, limit};
 }

@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
-#include "allocator/amounts.hpp"
 #include "allocator/ranking.hpp"
+#include "core/amounts.hpp"
 
 namespace capsched::alloc {
 

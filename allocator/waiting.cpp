@@ -287,7 +287,8 @@ std::optional<Wait> obstacle_at(Books& books, const Ask& ask, Partition& lender)
     return wait;
   }
   const UserLane& user = lane_of(books, *ask.app->user, lender);
-  const Amounts limit = books.shares.weighted(borrowing_user_limit(books, *user.leaf), user.user->weight);
+  const Amounts limit =
+      weighted_user_limit(books.shares, borrowing_user_limit(books, *user.leaf), user.user->weight);
   if (!books.shares.less(limit, user.used, books.cluster_total))
     return stopped_by_preferences(books, ask, lender).value_or(Wait{});
   const std::size_t type = books.shares.exceeding_type(user.used, limit, books.cluster_total);

@@ -142,8 +142,8 @@ class PartitionExplainer {
 
   [[nodiscard]] std::string counted(const Resources& resources) const {
     const ResourceTypes& types = tree_.settings.types;
-    return tree_.settings.calculator == Calculator::kDominant ? types.describe(resources)
-                                                              : types.describe(kMemory, resources[kMemory]);
+    return tree_.settings.calculator.counts(kVcores) ? types.describe(resources)
+                                                     : types.describe(kMemory, resources[kMemory]);
   }
 
   [[nodiscard]] std::string exactly(std::size_t type, double figure) const {

@@ -29,8 +29,7 @@ double utilisation(const Run& run, std::size_t type) {
 /// The leaves whose containers wait at the end, while they hold nothing or are below their guarantee.
 std::vector<std::string> starved_queues(const Run& run) {
   const QueueTree& tree = run.context.tree;
-  const std::size_t counted =
-      tree.settings.calculator == Calculator::kMemoryOnly ? 1 : tree.settings.types.size();
+  const std::size_t counted = tree.settings.calculator.counted();
   std::vector<std::string> paths;
   for (std::size_t at = 0; at < tree.queues.size(); ++at) {
     const sim::QueueOutcome& queue = run.outcome.queues[at];

@@ -1,6 +1,7 @@
 // Hadoop's arithmetic, float and double steps included. Every figure that we report is rounded here.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "capsched/resources.hpp"
@@ -8,10 +9,29 @@
 namespace capsched::hadoop {
 
 // Java's casts and library calls: NaN becomes 0 or spreads, and the rest saturates.
-[[nodiscard]] Amount to_long(double value);
+[[nodiscard]] inline Amount to_long(double value) {
+  if (std::abs(value) < 0x1p63) [[likely]]
+    return static_cast<Amount>(value);
+  return std::isnan(value) ? 0 : value < 0 ? -kUnlimited - 1 : kUnlimited;
+}
+[[nodiscard]] inline Amount ceil_to_long(double value) {
+  const Amount whole = to_long(value);
+  return static_cast<double>(whole) < value && whole != kUnlimited ? whole + 1 : whole;
+}
 [[nodiscard]] int to_int(double value);
 [[nodiscard]] double round_half_up(double value);
 [[nodiscard]] double min_or_nan(double a, double b);
+
+// To a multiple of `step`, if that is positive. Java's integer division truncates and its sums wrap.
+[[nodiscard]] inline Amount round_down(Amount amount, Amount step) {
+  if (step <= 1) return amount;
+  const bool power_of_two = (step & (step - 1)) == 0;
+  return power_of_two && amount >= 0 ? amount & -step : amount / step * step;
+}
+[[nodiscard]] inline Amount round_up(Amount amount, Amount step) {
+  return step <= 1 ? amount
+                   : round_down(static_cast<Amount>(static_cast<std::uint64_t>(amount) + (step - 1)), step);
+}
 
 /// Each amount times a float, in double, cut to a whole number.
 [[nodiscard]] Resources scale(const Resources& resources, float by);
@@ -35,33 +55,5 @@ struct ShareBase {
 /// maximum-applications for a share of the cluster, and for one user of a queue.
 [[nodiscard]] int applications_for_share(int applications, float share);
 [[nodiscard]] int applications_per_user(int applications, float user_limit_percent, float user_limit_factor);
-
-/// Compares and rounds vectors as a resource calculator does, against one cluster total.
-class Measure {
- public:
-  /// `total` must outlive this.
-  Measure(Calculator calculator, const Resources& total) : calculator_(calculator), total_(total) {}
-
-  /// Negative, 0 or positive. The dominant calculator compares shares of the total, largest first. On
-  /// an empty cluster it calls two vectors equal unless one is at least the other in everything.
-  [[nodiscard]] int compare(const Resources& a, const Resources& b) const;
-  /// One of the two, whole: never a mixture.
-  [[nodiscard]] const Resources& lesser(const Resources& a, const Resources& b) const {
-    return compare(a, b) <= 0 ? a : b;
-  }
-  /// The ratio of their dominant shares; possibly infinite or NaN.
-  [[nodiscard]] float divide(const Resources& part, const Resources& whole) const;
-  /// The same with 0 in place of infinity.
-  [[nodiscard]] float fraction(const Resources& part, const Resources& whole) const;
-
-  // To multiples of `step`. The memory-only calculator gives 1 vcore with any memory, and nothing else.
-  [[nodiscard]] Resources round_down(const Resources& resources, const Resources& step) const;
-  [[nodiscard]] Resources scale_and_round_up(const Resources& resources, float by,
-                                             const Resources& step) const;
-
- private:
-  Calculator calculator_;
-  const Resources& total_;
-};
 
 }  // namespace capsched::hadoop

@@ -131,7 +131,7 @@ const Diagnostics& CapacityPlan::diagnostics() const { return state_->started.di
 
 const std::vector<std::string>& CapacityPlan::resource_types() const { return state_->resource_types; }
 
-Calculator CapacityPlan::calculator() const { return state_->started.tree.settings.calculator; }
+Calculator CapacityPlan::calculator() const { return state_->started.tree.settings.calculator.kind(); }
 
 const Resources& CapacityPlan::minimum_allocation() const {
   return state_->started.tree.settings.min_allocation;

@@ -39,7 +39,7 @@ Diagnostics applications_in_the_way(const std::vector<LiveQueue>& queues, const 
 Diagnostics usage_over_maximums(const std::vector<LiveQueue>& queues, const QueueTree& after,
                                 const Resolution& figures) {
   const ResourceTypes& types = after.settings.types;
-  const std::size_t counted = after.settings.calculator == Calculator::kMemoryOnly ? 1 : types.size();
+  const std::size_t counted = after.settings.calculator.counted();
   Diagnostics found;
   for (const LiveQueue& live : queues) {
     const auto id = after.by_path.find(live.path);

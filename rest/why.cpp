@@ -6,11 +6,11 @@
 #include <limits>
 #include <map>
 
-#include "allocator/shares.hpp"
 #include "config/gaps.hpp"
 #include "config/keys.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "core/user_limit.hpp"
 #include "engine/capability.hpp"
 #include "engine/refresh/reread.hpp"
 #include "labels/application_replies.hpp"
@@ -92,12 +92,7 @@ class Obstacles {
 
   /// The first counted resource in which one more container would pass the limit.
   [[nodiscard]] std::optional<std::size_t> excess(const Resources& held, const Resources& limit) const {
-    const Resources wanted = held + request_.size;
-    const std::size_t counted = tree_.settings.calculator == Calculator::kMemoryOnly ? 1 : types_.size();
-    for (std::size_t type = 0; type < counted; ++type) {
-      if (wanted[type] > limit[type]) return type;
-    }
-    return std::nullopt;
+    return tree_.settings.calculator.excess_type(held + request_.size, limit);
   }
 
   [[nodiscard]] Reason in_words(WaitCause cause, const LiveQueue& queue, std::size_t type = kMemory,
@@ -252,39 +247,36 @@ class Obstacles {
     const std::optional<JsonValue> own = own_user();
     if (!own) return std::nullopt;
     const auto amounts = [this](const Resources& resources) {
-      alloc::Amounts made(resources, types_.size());
-      made.cap(alloc::kMaxAmount);
+      Amounts made(resources, types_.size());
+      made.cap(kMaxAmount);
       return made;
     };
     const auto weight_of = [](const JsonValue& user) {
       return user.optional("userWeight") ? float_of(user.required("userWeight").text()) : 1.0F;
     };
-    const alloc::Shares shares({.resource_types = types_.size(),
-                                .calculator = tree_.settings.calculator,
-                                .minimum_allocation = tree_.settings.min_allocation});
-    const alloc::Amounts total = amounts(effective(queues_.front(), "effectiveMaxResource"));
-    alloc::UserLoad load{.active_used = amounts({})};
+    const ResourceCalculator& calculator = tree_.settings.calculator;
+    const Amounts total = amounts(effective(queues_.front(), "effectiveMaxResource"));
+    UserLoad load{.active_used = amounts({})};
     float active_weight = 0;
     for (const JsonValue& user : users()) {
-      const alloc::Amounts used = amounts(usage(user, "used"));
-      load.ratio_sum += shares.usage_ratio(used, total);
+      const Amounts used = amounts(usage(user, "used"));
+      load.ratio_sum += usage_ratio(calculator, used, total);
       const auto active = user.optional("isActive");
       if (user.required("username").text() != app_.user && (!active || active->text() != "true")) continue;
       load.active_used.add(used);
       active_weight += weight_of(user);
     }
     const Queue& queue = queue_of(leaf_);
-    const alloc::UserLimitTerms terms =
-        shares.user_limit_terms({.minimum_user_limit_percent = queue.user_limit_percent,
-                                 .user_limit_factor = queue.user_limit_factor},
-                                amounts(effective(leaf_, "effectiveMinResource")),
-                                amounts(effective(leaf_, "effectiveMaxResource")), total);
-    const alloc::Amounts limit =
-        shares.weighted(shares.user_limit(terms, load, active_weight, total), weight_of(*own));
-    const alloc::Amounts used = amounts(usage(*own, "used"));
-    const alloc::Amounts cluster = amounts(cluster_total(live_totals(queues_, types_)));
-    if (!shares.less(limit, used, cluster)) return std::nullopt;
-    const std::size_t type = shares.exceeding_type(used, limit, cluster);
+    const UserLimitTerms terms =
+        user_limit_terms(calculator, {queue.user_limit_percent, queue.user_limit_factor},
+                         amounts(effective(leaf_, "effectiveMinResource")),
+                         amounts(effective(leaf_, "effectiveMaxResource")), total);
+    const Amounts limit = weighted_user_limit(
+        calculator, compute_user_limit(calculator, terms, load, active_weight, total), weight_of(*own));
+    const Amounts used = amounts(usage(*own, "used"));
+    const Amounts cluster = amounts(cluster_total(live_totals(queues_, types_)));
+    if (!calculator.less(limit, used, cluster)) return std::nullopt;
+    const std::size_t type = calculator.exceeding_type(used, limit, cluster);
     return in_words(WaitCause::kUserLimit, leaf_, type, used[type], limit[type]);
   }
 

@@ -18,7 +18,7 @@ constexpr std::size_t kRecentDerivations = 500'000;
 Allocator make_allocator(const QueueTree& tree) {
   const SchedulerSettings& settings = tree.settings;
   return checked(Allocator::create({.resource_types = settings.types.size(),
-                                    .calculator = settings.calculator,
+                                    .calculator = settings.calculator.kind(),
                                     .minimum_allocation = settings.min_allocation,
                                     .predicts_hadoop = true,
                                     .masters_borrow = masters_borrow_in(tree)}));

@@ -117,12 +117,7 @@ bool MasterLimits::is_spent() const {
 /// The first counted resource in which one more master would pass the limit.
 std::optional<std::size_t> MasterLimits::excess(const Resources& held, const Resources& master,
                                                 const Resources& limit) const {
-  const SchedulerSettings& settings = host_.tree().settings;
-  const std::size_t counted = settings.calculator == Calculator::kMemoryOnly ? 1 : settings.types.size();
-  for (std::size_t type = 0; type < counted; ++type) {
-    if (limit[type] < held[type] || master[type] > limit[type] - held[type]) return type;
-  }
-  return std::nullopt;
+  return host_.tree().settings.calculator.excess_type(master, limit - held);
 }
 
 float MasterLimits::share_on(LabelId label) const {
@@ -134,9 +129,8 @@ float MasterLimits::share_on(LabelId label) const {
 Resources MasterLimits::queue_limit(LabelId label) const {
   const SchedulerSettings& settings = host_.tree().settings;
   const Resources& min = host_.resolution().at(leaf_, label).min;
-  const bool reaches_further = label == kNoLabel && fits_in(min, reach_, settings.calculator);
-  return hadoop::Measure(settings.calculator, host_.total())
-      .scale_and_round_up(reaches_further ? reach_ : min, share_on(label), settings.min_allocation);
+  const bool reaches_further = label == kNoLabel && settings.calculator.fits_in(min, reach_);
+  return settings.calculator.multiply_and_round_up(reaches_further ? reach_ : min, share_on(label));
 }
 
 Resources MasterLimits::user_limit(const Line& line, const Resources& of_queue) const {
@@ -148,9 +142,9 @@ Resources MasterLimits::user_limit(const Line& line, const Resources& of_queue) 
     const float part = std::max(leaf.user_limit_percent / 100, 1 / users);
     share = share * std::min(part * leaf.weight_of(line.name), 1.0F) * leaf.user_limit_factor;
   }
-  const hadoop::Measure measure(settings.calculator, host_.total());
   const Resources& min = host_.resolution().at(leaf_, line.label).min;
-  return measure.lesser(measure.scale_and_round_up(min, share, settings.min_allocation), of_queue);
+  return settings.calculator.lesser(settings.calculator.multiply_and_round_up(min, share), of_queue,
+                                    host_.total());
 }
 
 Reason MasterLimits::why_held(AppId app) const {

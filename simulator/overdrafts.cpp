@@ -8,8 +8,7 @@ namespace capsched::sim {
 
 void Overdrafts::review(const HostedCluster& host, const UsageMeter& usage) {
   const QueueTree& tree = host.tree();
-  const std::size_t counted =
-      tree.settings.calculator == Calculator::kMemoryOnly ? 1 : tree.settings.types.size();
+  const std::size_t counted = tree.settings.calculator.counted();
   for (const auto& [leaf, label] : loans_) {
     for (QueueId queue = leaf; queue != kRootQueue; queue = tree[queue].parent) {
       const Resources used = usage.current(queue, label);

@@ -10,21 +10,6 @@
 namespace capsched::sim {
 namespace {
 
-/// At least the minimum and a multiple of it, but at most `most`. The memory-only calculator forgets
-/// every other resource, and charges 1 vcore.
-Resources normalise(const Resources& size, const Resources& most, const SchedulerSettings& settings) {
-  const bool memory_only = settings.calculator == Calculator::kMemoryOnly;
-  Resources rounded = Resources::filled(settings.types.size());
-  for (std::size_t type = 0; type < (memory_only ? 1 : rounded.size()); ++type) {
-    const Amount step = settings.min_allocation[type];
-    const Amount amount = std::min(std::max(size[type], step), most[type]);
-    const Amount missing = step > 0 ? (step - amount % step) % step : 0;
-    rounded.set(type, amount + std::min(missing, most[type] - amount));
-  }
-  if (memory_only) rounded.set(kVcores, rounded[kMemory] > 0 ? 1 : 0);
-  return rounded;
-}
-
 Resources largest_in(const Queue& leaf, const SchedulerSettings& settings) {
   Resources most;
   for (std::size_t type = 0; type < settings.types.size(); ++type) {
@@ -45,7 +30,7 @@ CheckedAsk check(const Resources& size, const Resources& cap, const ChosenLabel&
                  const HostedCluster& host) {
   const SchedulerSettings& settings = host.tree().settings;
   const Resources most = largest_in(leaf, settings);
-  const Resources rounded = normalise(size, cap, settings);
+  const Resources rounded = settings.calculator.normalize(size, cap);
   for (std::size_t type = 0; type < settings.types.size(); ++type) {
     if (size[type] <= most[type] && (type != kMemory || rounded[kMemory] > 0)) continue;
     return with_keys(reason::kMaximumAllocation,

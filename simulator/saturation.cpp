@@ -29,8 +29,7 @@ Resources multiple_of(Resources size, std::int64_t count) {
 
 /// What one container takes of a node.
 Resources counted_minimum(const SchedulerSettings& settings) {
-  return settings.calculator == Calculator::kMemoryOnly ? Resources{settings.min_allocation[kMemory]}
-                                                        : settings.min_allocation;
+  return settings.calculator.counted_part(settings.min_allocation);
 }
 
 std::int64_t room_on(const Cluster& cluster, LabelId label, const Resources& size) {

@@ -206,9 +206,8 @@ void Submissions::update_reach(QueueId queue) {
   }
   const QueueTree& tree = host_.tree();
   const QueueId parent = tree[queue].parent;
-  reach =
-      reach_of(tree, host_.resolution(), hadoop::Measure(tree.settings.calculator, host_.total()), queue,
-               reach_[index_of(parent)], usage_.current(parent, kNoLabel) - usage_.current(queue, kNoLabel));
+  reach = reach_of(tree, host_.resolution(), host_.total(), queue, reach_[index_of(parent)],
+                   usage_.current(parent, kNoLabel) - usage_.current(queue, kNoLabel));
   if (tree[queue].is_leaf()) leaves_[index_of(queue)].masters.set_reach(reach);
 }
 

@@ -90,7 +90,7 @@ struct Cell {
     const float factor = tree[id].user_limit_factor;
     if (tree.settings.version != HadoopVersion::k33 && (factor == -1 || guarantee.is_zero())) return most;
     const Resources& smallest = tree.settings.min_allocation;
-    const Figure base = fits_in(guarantee, smallest, tree.settings.calculator)
+    const Figure base = tree.settings.calculator.fits_in(guarantee, smallest)
                             ? Figure{Basis::kAmount, smallest[type]}
                             : min(id, on, type);
     const double limit = std::max(0.0, static_cast<double>(base.value) * factor);
@@ -187,7 +187,7 @@ class FigureComparer {
     std::vector<std::size_t> moved;
     for (std::size_t type = 0; type < types_.size(); ++type) {
       const std::string& name = types_[type].name;
-      const bool counted = type == kMemory || after_.tree.settings.calculator == Calculator::kDominant;
+      const bool counted = after_.tree.settings.calculator.counts(type);
       const Figure before = from.figure(change.kind, name);
       const Figure after = to.figure(change.kind, name);
       if ((is_limit && !counted) || !differ(before, after)) continue;

@@ -102,7 +102,7 @@ void note_borrowing(const Subject& subject, LabelId id, Findings& findings) {
       const LabelSettings* settings = queue.settings_for(nodes.name);
       const Resources& max = subject.figures->at(id_at<QueueId>(index), id).max;
       if (queue.shadowed || (settings != nullptr && settings->max.source != nullptr) != typed ||
-          fits_in(nodes.total, max, tree.settings.calculator))
+          tree.settings.calculator.fits_in(nodes.total, max))
         continue;
       findings.add({code::kBorrowingIgnoresMaximum, nodes.name, queue.path, nullptr, Severity::kNote}, [&] {
         return Advice{

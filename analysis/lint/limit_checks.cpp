@@ -171,7 +171,7 @@ class LeafAudit {
   void check_masters() {
     if (leaf_.max_parallel_apps == 1 || leaf_.max_applications == 1) return;
     if (figures_.min[kMemory] == 0 && (!label_.label.empty() || leaf_.labels.size() > 1)) return;
-    const std::size_t counted = tree_.settings.calculator == Calculator::kMemoryOnly ? 1 : 2;
+    const std::size_t counted = std::min(tree_.settings.calculator.counted(), kVcores + 1);
     for (std::size_t type = 0; type < counted; ++type) {
       if (figures_.am_base[type] > 0 && figures_.am_limit[type] <= smallest_[type])
         return report_one_master("", type, static_cast<double>(figures_.am_base[type]));
@@ -234,7 +234,7 @@ class LeafAudit {
     Resources four;
     for (const std::size_t type : {kMemory, kVcores}) four.set(type, 4 * smallest_container(tree_)[type]);
     const LabelTotal& nodes = subject_.figures->labels[index_of(label_id_)];
-    if (!fits_in(four, nodes.total, tree_.settings.calculator)) return "add nodes, and raise " + key;
+    if (!tree_.settings.calculator.fits_in(four, nodes.total)) return "add nodes, and raise " + key;
     const std::optional<LowMaximums> low = keys_below(four);
     return fmt::format("{}raise its capacity and {}", low ? low->remedy + "; then " : "", key);
   }

@@ -73,7 +73,7 @@ class CapacityAudit {
       if (!is_maximum_ && unit == "w" && *type == kMemory) check_zero_weight();
     } else {
       check_unit(sides[0], *type, number, unit);
-      if (*type != kMemory && settings_.calculator == Calculator::kMemoryOnly) not_counted(sides[0]);
+      if (!settings_.calculator.counts(*type)) not_counted(sides[0]);
     }
     return type;
   }
@@ -173,7 +173,7 @@ class CapacityAudit {
   }
 
   void check_zero_maximum(std::size_t type) {
-    if (reach(type) == 0 || (type != kMemory && settings_.calculator == Calculator::kMemoryOnly)) return;
+    if (reach(type) == 0 || !settings_.calculator.counts(type)) return;
     not_disabled(
         "maximum",
         fmt::format("Hadoop takes a maximum of 0 {} for the parent's", settings_.types.short_name(type)),

@@ -74,9 +74,8 @@ class Checker : CapacityErrors {
 
  private:
   void check_absolute_range(const Queue& queue, const LabelSettings& label) {
-    const hadoop::Measure measure(tree_.settings.calculator, total_);
     const auto exceeds = [&](const Resources& low, const Resources& high) {
-      return !high.is_zero() && measure.compare(low, high) > 0;
+      return !high.is_zero() && tree_.settings.calculator.less(high, low, total_);
     };
     const Queue& parent = tree_[queue.parent];
     const LabelSettings* above = queue.is_root() ? nullptr : parent.settings_for(label.label);
@@ -182,9 +181,7 @@ class Checker : CapacityErrors {
     }
     const auto nodes = std::ranges::find(cluster_, label.label, &LabelTotal::name);
     const Resources total = nodes != cluster_.end() ? nodes->total : Resources{};
-    if (label.min.amounts.is_zero() ||
-        hadoop::Measure(tree_.settings.calculator, total).compare(label.min.amounts, sum) >= 0)
-      return;
+    if (label.min.amounts.is_zero() || !tree_.settings.calculator.less(label.min.amounts, sum, total)) return;
     error(code::kChildrenExceedParent, parent, Key::kCapacity, label.label,
           fmt::format("the children of {} ask for {}{}, but its own capacity is {}", parent.path,
                       amounts(sum), on_label(label.label), amounts(label.min.amounts)),

@@ -63,8 +63,7 @@ void CapacityErrors::mixed_kinds(const Use& blamed, const Use& other, std::strin
 
 std::string CapacityErrors::amounts(const Resources& resources) const {
   std::vector<std::string> parts;
-  const std::size_t counted =
-      tree_.settings.calculator == Calculator::kMemoryOnly ? 1 : tree_.settings.types.size();
+  const std::size_t counted = tree_.settings.calculator.counted();
   for (std::size_t type = 0; type < counted; ++type)
     parts.push_back(tree_.settings.types.describe_exactly(type, resources[type]));
   return list_of(parts);

@@ -70,8 +70,7 @@ std::optional<LowMaximums> low_maximums(const QueueTree& tree, const Resolution&
 }
 
 Resources smallest_container(const QueueTree& tree) {
-  const Resources& smallest = tree.settings.min_allocation;
-  return tree.settings.calculator == Calculator::kDominant ? smallest : Resources{smallest[kMemory], 0};
+  return tree.settings.calculator.counted_part(tree.settings.min_allocation);
 }
 
 }  // namespace capsched

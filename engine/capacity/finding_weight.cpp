@@ -27,7 +27,7 @@ class Judge {
 
   [[nodiscard]] std::string_view excuse() const {
     if (resolution_.labels[index_of(finding_.label)].total[finding_.resource] == 0) return kNoNodes;
-    if (tree_.settings.calculator == Calculator::kMemoryOnly && finding_.resource != kMemory)
+    if (!tree_.settings.calculator.counts(finding_.resource))
       return "the resource calculator counts only memory";
     switch (finding_.kind) {
       case FindingKind::kZeroResource:

@@ -16,8 +16,7 @@ class LegacyFamily : Family {
     if (on_33() && parent_settings_ == nullptr) return;
     sum_children();
     const bool empty_root = parent_.is_root() && total_.is_zero();
-    downscaled_ = !empty_root && !amount_sum_.is_zero() &&
-                  hadoop::Measure(tree_.settings.calculator, cluster).compare(above_.min, amount_sum_) < 0;
+    downscaled_ = !empty_root && !amount_sum_.is_zero() && calculator_.less(above_.min, amount_sum_, cluster);
     Resources handed_out;
     for (const QueueId id : parent_.children) {
       const LabelSettings* settings = tree_[id].settings_for(name_);
@@ -68,17 +67,15 @@ class LegacyFamily : Family {
           scaled ? hadoop::shrink(amount, hadoop::ratio_of(above_.min[type], amount_sum_[type])) : amount);
     }
     const Resources& ceiling = absolute_ceiling();
-    partition.max =
-        settings.absolute_max.is_zero()
-            ? ceiling
-            : hadoop::Measure(tree_.settings.calculator, total_).lesser(settings.absolute_max, ceiling);
+    partition.max = settings.absolute_max.is_zero()
+                        ? ceiling
+                        : calculator_.lesser(settings.absolute_max, ceiling, total_);
 
-    const hadoop::Measure measure(tree_.settings.calculator, cluster);
-    partition.absolute_capacity =
-        (on_33() ? measure.divide(partition.min, above_.min) : measure.fraction(partition.min, above_.min)) *
-        above_.absolute_capacity;
+    partition.absolute_capacity = (on_33() ? calculator_.divide(partition.min, above_.min, cluster)
+                                           : calculator_.fraction(partition.min, above_.min, cluster)) *
+                                  above_.absolute_capacity;
     partition.absolute_max_capacity =
-        measure.fraction(partition.max, above_.max) * above_.absolute_max_capacity;
+        calculator_.fraction(partition.max, above_.max, cluster) * above_.absolute_max_capacity;
   }
 
   /// The parent's absolute maximum if it has one. Otherwise its effective one or, in 3.3, its own parent's.

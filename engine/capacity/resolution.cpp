@@ -143,23 +143,21 @@ int count_applications(const QueueTree& tree, QueueId id, const Resolution& reso
 
 /// Without a label, masters get their share of what the leaf could grow to; with one, of its guarantee.
 void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolution& resolution) {
-  const hadoop::Measure measure(tree.settings.calculator, cluster);
-  const Resources& step = tree.settings.min_allocation;
+  const ResourceCalculator& calculator = tree.settings.calculator;
   const Resources idle = Resources::filled(resolution.resource_types);
   std::vector<Resources> reaches(tree.queues.size(), cluster);
   for (std::size_t index = 1; index < tree.queues.size(); ++index) {
     const auto id = id_at<QueueId>(index);
     const Queue& queue = tree[id];
-    reaches[index] = reach_of(tree, resolution, measure, id, reaches[index_of(queue.parent)], idle);
+    reaches[index] = reach_of(tree, resolution, cluster, id, reaches[index_of(queue.parent)], idle);
     if (!queue.is_leaf()) continue;
     const Resources& reach = reaches[index];
     for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
       const LabelSettings* settings = queue.settings_for(resolution.labels[label].name);
       if (settings == nullptr) continue;
       Partition& partition = resolution.at(id, id_at<LabelId>(label));
-      partition.am_base =
-          label == 0 && fits_in(partition.min, reach, tree.settings.calculator) ? reach : partition.min;
-      partition.am_limit = measure.scale_and_round_up(partition.am_base, settings->am_share, step);
+      partition.am_base = label == 0 && calculator.fits_in(partition.min, reach) ? reach : partition.min;
+      partition.am_limit = calculator.multiply_and_round_up(partition.am_base, settings->am_share);
     }
     const int applications = count_applications(tree, id, resolution, !cluster.is_zero());
     // 3.3 takes a factor of -1 at its word.
@@ -173,17 +171,17 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
 
 }  // namespace
 
-Resources reach_of(const QueueTree& tree, const Resolution& resolution, const hadoop::Measure& measure,
+Resources reach_of(const QueueTree& tree, const Resolution& resolution, const Resources& cluster,
                    QueueId queue, const Resources& parent_reach, const Resources& siblings_hold) {
-  const Resources& step = tree.settings.min_allocation;
-  const Resources max = measure.round_down(resolution.at(queue, kNoLabel).max, step);
+  const ResourceCalculator& calculator = tree.settings.calculator;
+  const Resources max = calculator.round_down(resolution.at(queue, kNoLabel).max);
   // Hadoop 3.3 cuts to a queue's maximum on the way in, and later releases on the way out.
-  const Resources reach = measure.round_down(
+  const Resources reach = calculator.round_down(
       tree.settings.version == HadoopVersion::k33
-          ? measure.lesser(parent_reach - siblings_hold, max)
-          : measure.lesser(parent_reach, resolution.at(tree[queue].parent, kNoLabel).max) - siblings_hold,
-      step);
-  return tree[queue].is_leaf() ? measure.lesser(max, reach) : reach;
+          ? calculator.lesser(parent_reach - siblings_hold, max, cluster)
+          : calculator.lesser(parent_reach, resolution.at(tree[queue].parent, kNoLabel).max, cluster) -
+                siblings_hold);
+  return tree[queue].is_leaf() ? calculator.lesser(max, reach, cluster) : reach;
 }
 
 Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {

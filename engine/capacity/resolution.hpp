@@ -13,9 +13,6 @@
 namespace capsched {
 
 struct QueueTree;
-namespace hadoop {
-class Measure;
-}
 
 /// The steps behind one queue's figures for one resource on one label.
 struct Derivation {
@@ -105,9 +102,9 @@ struct Resolution {
 [[nodiscard]] Resolution resolve(const QueueTree& tree, const LabelTotals& cluster);
 
 /// What a queue below the root could grow to on the default partition: what its parent could, less what its
-/// siblings hold. The root reaches the whole cluster, which `measure` is of.
+/// siblings hold. The root reaches the whole `cluster`.
 [[nodiscard]] Resources reach_of(const QueueTree& tree, const Resolution& resolution,
-                                 const hadoop::Measure& measure, QueueId queue, const Resources& parent_reach,
+                                 const Resources& cluster, QueueId queue, const Resources& parent_reach,
                                  const Resources& siblings_hold);
 
 }  // namespace capsched

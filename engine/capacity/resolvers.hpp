@@ -11,6 +11,7 @@ class Family {
  public:
   Family(const QueueTree& tree, QueueId parent, LabelId label, Resolution& resolution)
       : tree_(tree),
+        calculator_(tree.settings.calculator),
         parent_id_(parent),
         parent_(tree[parent]),
         label_(label),
@@ -26,6 +27,7 @@ class Family {
   }
 
   const QueueTree& tree_;
+  const ResourceCalculator& calculator_;
   QueueId parent_id_;
   const Queue& parent_;
   LabelId label_;

@@ -153,13 +153,13 @@ class VectorFamily : Family {
   }
 
   void derive_fractions() {
-    const hadoop::Measure measure(tree_.settings.calculator, total_);
     for (const Child& child : children_) {
       if (tree_.settings.legacy_mode_on_class_path && !child.settings->min.any_absolute) continue;
       Partition& partition = resolution_.at(child.id, label_);
-      partition.absolute_capacity = measure.fraction(partition.min, above_.min) * above_.absolute_capacity;
+      partition.absolute_capacity =
+          calculator_.fraction(partition.min, above_.min, total_) * above_.absolute_capacity;
       partition.absolute_max_capacity =
-          measure.fraction(partition.max, above_.max) * above_.absolute_max_capacity;
+          calculator_.fraction(partition.max, above_.max, total_) * above_.absolute_max_capacity;
     }
   }
 

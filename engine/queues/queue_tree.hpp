@@ -15,6 +15,7 @@
 #include "capsched/resources.hpp"
 #include "config/configuration.hpp"
 #include "config/hadoop_version.hpp"
+#include "core/resource_calculator.hpp"
 #include "core/resource_types.hpp"
 #include "engine/queues/acl.hpp"
 #include "engine/queues/capacity_setting.hpp"
@@ -134,7 +135,7 @@ struct Queue {
 struct SchedulerSettings {
   HadoopVersion version = HadoopVersion::k35;
   ResourceTypes types;
-  Calculator calculator = Calculator::kMemoryOnly;
+  ResourceCalculator calculator;
   bool legacy_mode = true;
   /// As in a standard installation. A mutable store or another provider can keep the file elsewhere.
   bool file_on_class_path = true;

@@ -176,13 +176,14 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
   check_types_are_declared_early(all, settings.types);
   check_installation(site);
   check_scheduler_keys(all);
-  settings.calculator = read_calculator(site, scheduler, settings.types);
+  const Calculator calculator = read_calculator(site, scheduler, settings.types);
   settings.legacy_mode = scheduler.boolean(Key::kLegacyQueueMode);
   settings.file_on_class_path = reads_file_from_class_path(site);
   settings.legacy_mode_on_class_path =
       (settings.file_on_class_path ? scheduler : site.at(kSchedulerPrefix)).boolean(Key::kLegacyQueueMode);
   settings.min_allocation = read_allocation(site, settings.types, kMinimumKeys);
-  if (settings.min_allocation[kMemory] == 0 && settings.calculator == Calculator::kMemoryOnly) {
+  settings.calculator = {calculator, settings.min_allocation, settings.types.size()};
+  if (settings.min_allocation[kMemory] == 0 && !settings.calculator.counts(kVcores)) {
     // A 0 in the scheduler's own key is refused with its range.
     if (const Value step = type_setting(site, settings.types[kMemory].name, kMinimumKeys.per_type))
       site.reject(code::kBadAllocation, step, "is not above 0", "write at least 1");

@@ -37,20 +37,4 @@ TEST(HadoopMath, ApplicationCounts) {
   EXPECT_EQ(applications_per_user(100, 100, -2), -200);
 }
 
-TEST(HadoopMath, TheDominantCalculatorComparesSharesOfTheTotal) {
-  const Resources total{1000, 10};
-  const Resources empty;
-  EXPECT_GT(Measure(Calculator::kDominant, total).compare({100, 5}, {400, 1}), 0);
-  EXPECT_LT(Measure(Calculator::kMemoryOnly, total).compare({100, 5}, {400, 1}), 0);
-  EXPECT_EQ(Measure(Calculator::kDominant, empty).compare({100, 5}, {400, 1}), 0);
-  EXPECT_EQ(Measure(Calculator::kDominant, total).fraction({100, 2}, {800, 1}), 0.25F);
-}
-
-TEST(HadoopMath, RoundsToTheMinimumAllocation) {
-  const Resources total{10'000, 10};
-  EXPECT_EQ(Measure(Calculator::kDominant, total).scale_and_round_up({20'480, 25}, 0.1F, {1024, 1}),
-            (Resources{2048, 3}));
-  EXPECT_EQ(Measure(Calculator::kMemoryOnly, total).round_down({3000, 25}, {1024, 1}), (Resources{2048, 1}));
-}
-
 }  // namespace capsched::hadoop

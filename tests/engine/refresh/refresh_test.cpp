@@ -134,7 +134,7 @@ TEST(Refresh, KeepsWhatIsReadOnlyAtStart) {
   const StartUp next =
       refresh(start(kLive).tree,
               *configure(with(kLive, {kDominant}), {{"yarn.scheduler.minimum-allocation-mb", "2048"}}), {});
-  EXPECT_EQ(next.tree.settings.calculator, Calculator::kMemoryOnly);
+  EXPECT_EQ(next.tree.settings.calculator.kind(), Calculator::kMemoryOnly);
   EXPECT_EQ(next.tree.settings.min_allocation[kMemory], 1024);
   EXPECT_EQ(std::ranges::count(warned(next), "READ_AT_START"), 2);
 }

@@ -1,4 +1,4 @@
-// The allocator's resource vector, which needs no heap for the usual few types.
+// The resource vector of hot paths: of a fixed size, unchecked, and off the heap for the usual few types.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,10 @@
 
 #include "capsched/resources.hpp"
 
-namespace capsched::alloc {
+namespace capsched {
+
+/// As AllocatorSettings::kMaxAmount.
+inline constexpr Amount kMaxAmount = Amount{1} << 61;
 
 /// Calls `step` with each of the first `count` types, of which there is at least one. It is straight code
 /// for the usual few, where a loop would cost as much as its body.
@@ -80,4 +83,4 @@ class Amounts {
   std::uint32_t size_ = 0;  // of a type that a store to an Amount cannot alias
 };
 
-}  // namespace capsched::alloc
+}  // namespace capsched
