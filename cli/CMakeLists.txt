@@ -5,10 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(capsched ${sources})
 capsched_configure(capsched)
 set_target_properties(capsched PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-target_compile_definitions(capsched PRIVATE CAPSCHED_VERSION="${PROJECT_VERSION}")
-target_link_libraries(capsched PRIVATE
-  capsched_render capsched_rest capsched_simulator
-  CLI11::CLI11 spdlog::spdlog_header_only)
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON)
+target_link_libraries(capsched PRIVATE capsched_render CLI11::CLI11 spdlog::spdlog_header_only)
 # The option parser runs once, and fully optimising it is the slowest step of the build.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -1,17 +1,9 @@
 #include "cli/command_line.hpp"
 
 #include <fmt/format.h>
-
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-
-#include "cli/diagnostic_text.hpp"
-#include "cli/inputs.hpp"
-#include "cli/json_output.hpp"
-#include "cli/log.hpp"
-#include "cli/text_output.hpp"
-#include "core/input_error.hpp"
 
 namespace capsched::cli {
 
@@ -54,8 +46,9 @@ Command& Command::choice(const char* name, const std::vector<std::string>& choic
   return *this;
 }
 
-CommandLine::CommandLine()
-    : app_(std::make_unique<CLI::App>(
+CommandLine::CommandLine(Process& process)
+    : process_(process),
+      app_(std::make_unique<CLI::App>(
           "capsched: Hadoop's verdict and numbers for a Capacity Scheduler configuration.", "capsched")) {
   app_->set_version_flag("--version", "capsched " CAPSCHED_VERSION);
   app_->require_subcommand(0, 1);
@@ -70,49 +63,51 @@ CommandLine::CommandLine()
 
 CommandLine::~CommandLine() = default;
 
-Command CommandLine::add(const About& about, const Run& run) {
-  const auto with_defaults = [run](const Options& options) {
-    return run(with_live_defaults(options, options.conf));
+Command CommandLine::add(const About& about, commands::Options& options, const Run& run) {
+  const auto with_default = [&options, run] {
+    default_to_hadoop_conf_dir(options);
+    return run();
   };
-  return add_without_configuration(about, with_defaults)
-      .option("CONF", "", options_.conf,
+  return add_without_configuration(about, options, with_default)
+      .option("CONF", "", options.conf,
               "A configuration folder, one file in any form, - or a ResourceManager's URL; $HADOOP_CONF_DIR "
               "unless given");
 }
 
-Command CommandLine::add_without_configuration(const About& about, const Run& run) {
-  const auto take_release = [this](const std::string& release) {
+Command CommandLine::add_without_configuration(const About& about, commands::Options& options,
+                                               const Run& run) {
+  const auto take_release = [this, &options](const std::string& release) {
     for (const HadoopVersion version : kHadoopVersions) {
-      if (name_of(version) == release) options_.hadoop = version;
+      if (name_of(version) == release) options.hadoop = hadoop_ = version;
     }
   };
   return add_bare(about, run)
       .group("Common options")
-      .option("--base", "CONF", options_.base,
+      .option("--base", "CONF", options.base,
               "What partial settings, such as EMR's or pasted properties, are laid over")
-      .option("--cluster", "FILE", options_.cluster_file,
+      .option("--cluster", "FILE", options.cluster_file,
               "The nodes: a cluster file, a saved /ws/v1/cluster/nodes, or a URL")
-      .option("--labels", "FILE", options_.labels_file,
+      .option("--labels", "FILE", options.labels_file,
               "A saved /ws/v1/cluster/get-node-labels, for which labels are exclusive")
-      .repeated("--nodes", "SPEC", options_.nodes,
+      .repeated("--nodes", "SPEC", options.nodes,
                 "Nodes without a file: 40x256Gi/64, or gpu=8x512Gi/96 for a label")
-      .repeated("--without", "NODE", options_.without, "Take away a node, or a domain such as /spine1/rack3")
+      .repeated("--without", "NODE", options.without, "Take away a node, or a domain such as /spine1/rack3")
       .choice("--hadoop", {"3.5", "3.4", "3.3"}, "The Hadoop release; 3.5, or that of the URL, unless given",
               take_release)
-      .repeated("--env", "NAME=VALUE", options_.environment,
+      .repeated("--env", "NAME=VALUE", options.environment,
                 "A variable of the ResourceManager's environment, for ${env.NAME}")
-      .flag("--class-path", options_.class_path,
+      .flag("--class-path", options.class_path,
             "The file is on the ResourceManager's class path, despite a mutable store or another provider")
-      .option("--cacert", "FILE", options_.ca_file, "The certificate authority of an https URL, in PEM")
-      .option("--timeout", "TIME", options_.timeout,
+      .option("--cacert", "FILE", options.ca_file, "The certificate authority of an https URL, in PEM")
+      .option("--timeout", "TIME", options.timeout,
               "How long to wait for each reply of a URL; 30s unless given")
       .choice("--format", about.formats, "The form of the result",
-              [this](const std::string& format) { options_.format = format; })
-      .flag("--strict", options_.strict, "Exit with 1 on a warning too")
-      .repeated("--ignore", "CODE[:QUEUE]", options_.ignore,
+              [this](const std::string& format) { process_.format = format; })
+      .flag("--strict", options.strict, "Exit with 1 on a warning too")
+      .repeated("--ignore", "CODE[:QUEUE]", options.ignore,
                 "Silence a warning or note, everywhere or in one queue and below it")
-      .flag("--notes", options_.notes, "Show notes in text output")
-      .flag("-v,--verbose", options_.verbose, "Log each step to standard error")
+      .flag("--notes", process_.style.notes, "Show notes in text output")
+      .flag("-v,--verbose", process_.verbose, "Log each step to standard error")
       .group("Options");
 }
 
@@ -128,8 +123,7 @@ Command CommandLine::add_bare(const About& about, const Run& run) {
 int CommandLine::run(int argc, char** argv) {
   try {
     app_->parse(argc, argv);
-    if (options_.verbose) start_log();
-    if (chosen_) return chosen_(options_);
+    if (chosen_) return chosen_();
     std::fputs(app_->help().c_str(), stderr);
     return kExitBadCall;
   } catch (const CLI::Success& request) {
@@ -144,15 +138,14 @@ int CommandLine::run(int argc, char** argv) {
   }
 }
 
-/// There is no verdict, but a program that asked for JSON still gets the cause as JSON.
 int CommandLine::fail(const Diagnostic& error) const {
-  print_diagnostic(error, stderr);
-  if (options_.json()) {
-    JsonWriter json(stdout);
-    write_diagnostics(json.begin_object().field("hadoop", name_of(options_.version())), {error});
-    json.end_object();
-  }
+  process_.print(stderr, error);
+  if (process_.format == "json") process_.write(render::to_json(error, hadoop_, process_.style));
   return kExitBadCall;
+}
+
+void default_to_hadoop_conf_dir(commands::Options& options) {
+  if (options.conf.empty()) options.conf = environment_variable("HADOOP_CONF_DIR");
 }
 
 }  // namespace capsched::cli

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/options.hpp"
+#include "cli/process.hpp"
 
 namespace CLI {
 class App;
@@ -44,15 +44,16 @@ struct About {
 
 class CommandLine {
  public:
-  using Run = std::function<int(const Options&)>;
+  /// Runs a command, shows its result and returns the exit status.
+  using Run = std::function<int()>;
 
-  CommandLine();
+  explicit CommandLine(Process& process);
   ~CommandLine();
 
   /// With the common options and the argument CONF.
-  Command add(const About& about, const Run& run);
+  Command add(const About& about, commands::Options& options, const Run& run);
   /// With the common options only.
-  Command add_without_configuration(const About& about, const Run& run);
+  Command add_without_configuration(const About& about, commands::Options& options, const Run& run);
   /// With no options.
   Command add_bare(const About& about, const Run& run);
 
@@ -62,9 +63,13 @@ class CommandLine {
  private:
   [[nodiscard]] int fail(const Diagnostic& error) const;
 
+  Process& process_;
   std::unique_ptr<CLI::App> app_;
   Run chosen_;
-  Options options_;
+  HadoopVersion hadoop_ = commands::kDefaultHadoop;
 };
+
+/// An empty `conf` becomes $HADOOP_CONF_DIR.
+void default_to_hadoop_conf_dir(commands::Options& options);
 
 }  // namespace capsched::cli

@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +18,16 @@
 
 namespace capsched::cli {
 namespace {
+
+using FileId = std::pair<dev_t, ino_t>;
+
+/// The same under each of a file's names. "-" is the descriptor `standard`.
+std::optional<FileId> regular_file_at(const std::string& path, int standard) {
+  struct stat file {};
+  const int failure = path == "-" ? fstat(standard, &file) : stat(path.c_str(), &file);
+  if (failure != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
+  return FileId(file.st_dev, file.st_ino);
+}
 
 [[noreturn]] void refuse_to_replace(const std::string& path, std::string_view what) {
   throw InputError(code::kBadInput, {path == "-" ? "(standard output)" : path},
@@ -64,30 +75,32 @@ void refuse_hadoops_file(const std::string& path, Output::Kind kind) {
 
 }  // namespace
 
-Output::Output(std::string path, Kind kind, const Options& options) : path_(std::move(path)) {
-  if (!edit::descriptor_named(path_)) refuse_hadoops_file(path_, kind);
-  inputs_.emplace();
-  // libcurl reads this one.
-  if (struct stat authority{}; stat(options.ca_file.c_str(), &authority) == 0) ReadLog::add(authority);
+Output::Output(std::string path, Kind kind, const commands::Options& options,
+               const commands::Session& session)
+    : path_(std::move(path)), ca_file_(options.ca_file), session_(session) {
+  if (!descriptor_named(path_)) refuse_hadoops_file(path_, kind);
 }
 
-bool Output::is_standard_output() const { return edit::descriptor_named(path_) == STDOUT_FILENO; }
+bool Output::is_standard_output() const { return descriptor_named(path_) == STDOUT_FILENO; }
 
 void Output::write(std::string_view bytes) { opened().write(bytes); }
 
 void Output::commit() {
-  refuse_input();  // a simulation reads more as it goes
+  refuse_input();  // the command may have read more since the first write
   opened().commit();
 }
 
 void Output::refuse_input() const {
-  struct stat file {};
-  const int failure = path_ == "-" ? fstat(STDOUT_FILENO, &file) : stat(path_.c_str(), &file);
-  if (failure == 0 && S_ISREG(file.st_mode) && inputs_ && inputs_->has(file))
-    refuse_to_replace(path_, "one of this command's inputs");
+  const std::optional<FileId> file = regular_file_at(path_, STDOUT_FILENO);
+  const auto is_this = [&file](const auto& source) {
+    return regular_file_at(source.first, STDIN_FILENO) == file;
+  };
+  commands::Sources inputs = session_.sources();
+  inputs.try_emplace(ca_file_);  // libcurl reads this one
+  if (file && std::ranges::any_of(inputs, is_this)) refuse_to_replace(path_, "one of this command's inputs");
 }
 
-edit::OutputFile& Output::opened() {
+OutputFile& Output::opened() {
   if (file_) return *file_;
   refuse_input();
   return file_.emplace(path_);

@@ -6,19 +6,19 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/edit/output_file.hpp"
-#include "cli/options.hpp"
-#include "core/read_log.hpp"
+#include "cli/output_file.hpp"
+#include "commands/session.hpp"
 
 namespace capsched::cli {
 
-/// Make it before any input is read. Every call throws InputError.
+/// Every call throws InputError.
 class Output {
  public:
   /// Only a scheduler file may replace a scheduler file.
   enum class Kind : std::uint8_t { kSchedulerFile, kOther };
 
-  Output(std::string path, Kind kind, const Options& options);
+  /// The inputs are what `session` reads, and the options' certificate authority.
+  Output(std::string path, Kind kind, const commands::Options& options, const commands::Session& session);
 
   [[nodiscard]] bool is_standard_output() const;
 
@@ -28,11 +28,12 @@ class Output {
 
  private:
   void refuse_input() const;
-  edit::OutputFile& opened();
+  OutputFile& opened();
 
   std::string path_;
-  std::optional<ReadLog> inputs_;  ///< starts once the file in the way has been looked at
-  std::optional<edit::OutputFile> file_;
+  std::string ca_file_;
+  const commands::Session& session_;
+  std::optional<OutputFile> file_;
 };
 
 }  // namespace capsched::cli

@@ -11,7 +11,6 @@
 
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
-#include "core/read_log.hpp"
 
 namespace capsched {
 namespace {
@@ -33,7 +32,6 @@ std::string read_stream(std::FILE* stream, const std::string& path) {
   std::string bytes;
   struct stat file {};
   if (fstat(fileno(stream), &file) != 0) fail_to_read(path);
-  ReadLog::add(file);
   bytes.reserve(std::min(static_cast<std::size_t>(file.st_size), limits::kFileBytes) + kChunk);
   while (std::feof(stream) == 0) {
     const std::size_t before = bytes.size();

@@ -12,5 +12,6 @@ file(READ html/page.html html)
 string(CONFIGURE "${html}" html @ONLY)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@html@)page\"" @ONLY)
 
-capsched_library(render capsched_core)
+capsched_library(render capsched_commands)
+target_compile_definitions(capsched_render PUBLIC CAPSCHED_VERSION="${PROJECT_VERSION}")
 target_include_directories(capsched_render PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

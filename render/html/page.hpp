@@ -1,11 +1,14 @@
-// The report's page, with its style and scripts inside.
+// The report: one page, with its style, its scripts and its data inside.
 #pragma once
 
-#include <string_view>
+#include <string>
 
-namespace capsched::report {
+#include "commands/report.hpp"
+#include "render/style.hpp"
 
-/// The JSON that model.js describes takes the place of %DATA%.
-[[nodiscard]] std::string_view page();
+namespace capsched::render {
 
-}  // namespace capsched::report
+[[nodiscard]] std::string to_html(const commands::ReportResult& report, const Style& style,
+                                  commands::Sources sources);
+
+}  // namespace capsched::render

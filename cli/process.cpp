@@ -1,0 +1,95 @@
+#include "cli/process.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+
+#include "cli/output_file.hpp"
+#include "core/text.hpp"
+#include "rest/curl_client.hpp"
+
+namespace capsched::cli {
+namespace {
+
+/// One line on standard error that rewrites itself, if that is a terminal and the run is long.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void show(Millis now, std::int64_t allocations) {
+    if (!is_terminal_ || Clock::now() < due_) return;
+    due_ = Clock::now() + std::chrono::milliseconds(200);
+    clear();
+    const std::string line = fmt::format("simulating: at {}, {} placed", describe_duration(now),
+                                         count_of(allocations, "container"));
+    std::fputs(line.c_str(), stderr);
+    is_shown_ = true;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void clear() const {
+    if (is_shown_) std::fputs("\r\x1b[K", stderr);
+  }
+
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool is_shown_ = false;
+  Clock::time_point due_ = Clock::now() + std::chrono::seconds(1);
+};
+
+commands::Progress start_progress_line() {
+  return [line = std::make_shared<ProgressLine>()](Millis now, std::int64_t allocations) {
+    line->show(now, allocations);
+  };
+}
+
+void replace_file(const std::string& path, std::string_view before, std::string_view after) {
+  OutputFile file(path);
+  file.write(after);
+  file.commit(before);
+}
+
+}  // namespace
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+Process::Process(std::span<char* const> words) : session(local_io()) {
+  for (const char* word : words) style.typed_urls.note(word, *session.io().files);
+  style.typed_urls.note(environment_variable("HADOOP_CONF_DIR"), *session.io().files);
+}
+
+commands::Io Process::local_io() {
+  return {.files = local_files(),
+          .replace_file = replace_file,
+          .connect = rest::connect_with_curl,
+          .log = [this](std::string_view text) { log(text); },
+          .start_progress = start_progress_line};
+}
+
+render::Printer Process::printer_for(std::FILE* to) const {
+  render::Style for_stream = style;
+  for_stream.colour = isatty(fileno(to)) != 0 && environment_variable("NO_COLOR").empty() &&
+                      environment_variable("TERM") != "dumb";
+  return {std::move(for_stream), session.sources()};
+}
+
+void Process::log(std::string_view text) {
+  if (!verbose) return;
+  if (!logger_) {
+    logger_ = std::make_shared<spdlog::logger>("capsched", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    logger_->set_pattern("%n: +%ius %v");
+  }
+  logger_->log(spdlog::level::info, spdlog::string_view_t(printable(style.typed_urls.masked(text))));
+}
+
+}  // namespace capsched::cli

@@ -1,0 +1,1 @@
+capsched_library(commands capsched_rest capsched_simulator)

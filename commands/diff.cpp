@@ -1,0 +1,57 @@
+#include "commands/diff.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/diff/gates.hpp"
+#include "analysis/edit/carried_keys.hpp"
+#include "commands/inputs.hpp"
+#include "core/diagnostic_list.hpp"
+#include "engine/refresh/codes.hpp"
+
+namespace capsched::commands {
+namespace {
+
+void check_request(const Options& options, const NewSide& side) {
+  const bool changes_cluster = !side.cluster.empty() || !options.without.empty();
+  if (changes_cluster && options.cluster_file.empty() && options.nodes.empty())
+    refuse_request("there is no cluster to compare with", "add --cluster FILE or --nodes 40x256Gi/64");
+  if (side.conf.empty() && side.is_mutation)
+    refuse_request("a mutation needs NEW", "name the configuration to change to");
+  if (side.conf.empty() && !changes_cluster)
+    refuse_request("there is nothing to compare OLD with",
+                   "name NEW, or add --new-cluster FILE or --without NODE");
+}
+
+void allow_for_mutation(const Comparison& comparison, const Options& options, Diagnostics& diagnostics) {
+  const Configuration& old_files = *comparison.before.tree.configuration;
+  if (rest::is_url(options.conf) && !old_files.scheduler_file.ends_with("-conf"))
+    refuse_request(
+        "this ResourceManager has no mutable store, or does not let you read it",
+        "use an admin's account; or change its capacity-scheduler.xml, and run yarn rmadmin -refreshQueues");
+  std::erase_if(diagnostics, [](const Diagnostic& found) { return found.code == code::kMutableStore; });
+  if (comparison.after) append(diagnostics, edit::left_out_of_mutation(old_files, *comparison.new_files));
+}
+
+}  // namespace
+
+DiffResult run_diff(const DiffRequest& request, Session& session) {
+  const Options options = with_live_defaults(request.options, request.options.conf, session);
+  check_request(options, request.new_side);
+  const double most_loss = request.max_loss.empty() ? 0 : diff::parse_loss(request.max_loss);
+  Comparison comparison = compare(options, request.new_side, session);
+  const Checked& before = comparison.before;
+  const std::optional<Checked>& after = comparison.after;
+  Diagnostics diagnostics = std::exchange(comparison.diagnostics, {});
+  if (!request.max_loss.empty() && after) {
+    append(diagnostics, diff::excessive_losses(comparison.changes, most_loss, {before.tree, before.figures()},
+                                               {after->tree, after->figures()}));
+  }
+  if (request.new_side.is_mutation) allow_for_mutation(comparison, options, diagnostics);
+  settle(diagnostics, options);
+  Verdict verdict = verdict_on(std::move(diagnostics), options);
+  verdict.passed &= std::ranges::count(verdict.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) == 0;
+  return {std::move(verdict), std::move(comparison)};
+}
+
+}  // namespace capsched::commands

@@ -1,0 +1,29 @@
+// capsched diff: will the refresh go through, in which steps, and who gains or loses what?
+#pragma once
+
+#include "commands/comparison.hpp"
+#include "commands/session.hpp"
+#include "commands/verdict.hpp"
+
+namespace capsched::commands {
+
+struct DiffRequest {
+  Options options;  ///< `conf` is OLD
+  NewSide new_side;
+  std::string max_loss;  ///< such as "10%"; "" for no limit
+};
+
+struct DiffResult {
+  Verdict verdict;
+  Comparison comparison;  ///< without its diagnostics
+
+  /// What runs once the refresh has been tried.
+  [[nodiscard]] const Checked& standing() const {
+    return comparison.after && !has_errors(verdict.diagnostics) ? *comparison.after : comparison.before;
+  }
+};
+
+/// Throws InputError.
+[[nodiscard]] DiffResult run_diff(const DiffRequest& request, Session& session);
+
+}  // namespace capsched::commands

@@ -1,0 +1,45 @@
+#include "commands/export.hpp"
+
+#include "analysis/edit/carried_keys.hpp"
+#include "analysis/edit/xml_writer.hpp"
+#include "commands/inputs.hpp"
+#include "config/gaps.hpp"
+#include "config/key_reader.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/text.hpp"
+#include "rest/codes.hpp"
+
+namespace capsched::commands {
+namespace {
+
+/// A file with a key missing or guessed would change the cluster that it is deployed to.
+void require_every_value(const Configuration& files) {
+  require_scheduler_keys(files, "write a complete file");
+  std::vector<std::string> keys;
+  for (const Diagnostic& found : files.diagnostics) {
+    if (found.code == code::kLiveInferred) keys.emplace_back(short_key(found.where.key));
+  }
+  if (keys.empty()) return;
+  throw InputError(
+      code::kLiveKeysUnknown, {files.scheduler_file},
+      "cannot write a complete file: --base does not give the running queues, and the ResourceManager "
+      "does not publish the keys that would, such as " +
+          list_of(keys),
+      "give --base the files that the ResourceManager last read");
+}
+
+}  // namespace
+
+ExportResult run_export(const ExportRequest& request, Session& session) {
+  const Options options = with_live_defaults(request.options, request.options.conf, session);
+  Checked checked = load_checked(options, session);
+  const Configuration& files = *checked.tree.configuration;
+  require_every_value(files);
+  std::erase_if(checked.diagnostics,
+                [](const Diagnostic& found) { return found.code == code::kLiveSiteUnknown; });
+  if (has_errors(files.diagnostics)) return {verdict_on(std::move(checked.diagnostics), options)};
+  append(checked.diagnostics, edit::left_out_of_export(files));
+  return {verdict_on(std::move(checked.diagnostics), options), edit::scheduler_xml(files)};
+}
+
+}  // namespace capsched::commands

@@ -1,0 +1,187 @@
+#include "commands/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/formats/forms.hpp"
+#include "config/formats/other_files.hpp"
+#include "config/formats/text_file.hpp"
+#include "config/gaps.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/text.hpp"
+#include "labels/cluster_input.hpp"
+#include "labels/rest_replies.hpp"
+#include "rest/live_tree.hpp"
+
+namespace capsched::commands {
+namespace {
+
+using Document = std::shared_ptr<const JsonDocument>;
+
+/// Its Manager owns it.
+Document borrowed(const JsonDocument& document) { return {Document(), &document}; }
+
+void refuse_bare_address(const std::string& path, const FileSource& files) {
+  const std::size_t colon = path.rfind(':');
+  if (colon == std::string::npos || colon + 1 == path.size() ||
+      path.find_first_not_of("0123456789", colon + 1) != std::string::npos || files.exists(path))
+    return;
+  throw InputError(code::kCannotOpen, {path}, "there is no such file",
+                   path.find(':') == colon ? "for a ResourceManager, write http://" + path
+                                           : "a ResourceManager's address starts with http:// or https://");
+}
+
+std::shared_ptr<const Configuration> read_settings(const std::string& path, const rest::Fallbacks& fallbacks,
+                                                   const Options& options, Session& session) {
+  const FileSource& files = *session.io().files;
+  const Configuration* base = fallbacks.base;
+  if (rest::is_url(path)) {
+    if (base != nullptr && has_errors(base->diagnostics)) {
+      const Diagnostic& error = first_error(base->diagnostics);
+      throw InputError(error.code, error.where, "--base cannot be read: " + error.message, error.fix);
+    }
+    rest::Manager& manager = session.manager_at(path, options);
+    session.log("reading " + manager.url());
+    return rest::live_settings(manager, options.hadoop.value_or(manager.version()), fallbacks,
+                               read_environment(options, session));
+  }
+  session.log("reading " + path);
+  if (files.is_folder(path)) return formats::read_folder(path, read_environment(options, session));
+  refuse_bare_address(path, files);
+  return formats::read_configuration(files.read(path), display_name(path), base,
+                                     read_environment(options, session));
+}
+
+/// `fields` are those of which the wanted JSON has one. Anything else that we know is refused by its name.
+Document read_json_file(const std::string& path, std::string_view wanted,
+                        std::initializer_list<std::string_view> fields, const FileSource& files) {
+  refuse_bare_address(path, files);
+  const std::string bytes = files.read(path);
+  const auto refuse_if_known = [&] {
+    const std::string text = formats::decode_text(bytes);
+    const std::string_view root = formats::first_element(text);
+    if (std::ranges::count(fields, root) > 0)
+      throw InputError(code::kBadInput, {display_name(path), 1},
+                       fmt::format("this is XML, and {} is JSON", wanted),
+                       "save the reply with curl -H 'Accept: application/json'");
+    if (const std::optional<formats::Identity> other = formats::identify(text))
+      throw InputError(code::kBadInput, {display_name(path)},
+                       fmt::format("this is {}, and {} is needed here", other->what, wanted), other->advice);
+  };
+  Document document;
+  try {
+    document = std::make_shared<JsonDocument>(bytes, display_name(path), JsonDocument::Numbers::kHadoops);
+  } catch (const InputError&) {
+    refuse_if_known();
+    throw;
+  }
+  const auto is_wanted = [fields](const JsonValue& field) {
+    return std::ranges::count(fields, field.key()) > 0;
+  };
+  if (std::ranges::none_of(document->root().members(), is_wanted)) refuse_if_known();
+  return document;
+}
+
+/// A cluster may name resource types that a rejected configuration failed to declare; the rejection comes
+/// first.
+std::optional<Cluster> cluster_for(const StartUp& started, const Options& options, Session& session) {
+  if (options.cluster_file.empty() && options.nodes.empty() && options.without.empty()) return std::nullopt;
+  try {
+    return read_cluster(options, started.tree.settings.types, session);
+  } catch (const InputError& error) {
+    if (!has_errors(started.diagnostics) || error.diagnostic().code == code::kCannotOpen) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Options with_live_defaults(Options options, const std::string& conf, Session& session) {
+  if (!rest::is_url(conf)) return options;
+  if (!options.hadoop) options.hadoop = session.manager_at(conf, options).version();
+  if (options.cluster_file.empty() && options.nodes.empty()) options.cluster_file = conf;
+  return options;
+}
+
+Checked load_checked(const Options& options, Session& session) {
+  return check_on_cluster(start(read_configuration(options, session), options, session), options, session,
+                          !options.hadoop);
+}
+
+std::shared_ptr<const Configuration> read_configuration(const Options& options, Session& session,
+                                                        const Configuration* guess) {
+  require_conf(options);
+  const auto base = options.base.empty() ? nullptr : read_settings(options.base, {}, options, session);
+  auto files = read_settings(options.conf, {base.get(), guess}, options, session);
+  session.log(fmt::format("read {} properties", files->properties.history().size()));
+  return files;
+}
+
+StartUp start(std::shared_ptr<const Configuration> files, const Options& options, Session& session) {
+  if (!rest::is_url(options.conf)) return start_up(std::move(files), options.version());
+  return rest::live_start_up(session.manager_at(options.conf, options), std::move(files), options.version());
+}
+
+Checked check_on_cluster(StartUp started, const Options& options, Session& session, bool release_assumed) {
+  session.log(fmt::format("built {} queues", started.tree.queues.size()));
+  if (options.class_path) started.tree.settings.legacy_mode_on_class_path = started.tree.settings.legacy_mode;
+  std::optional<Cluster> cluster = cluster_for(started, options, session);
+  Checked checked =
+      check(std::move(started), std::move(cluster), {lint::IgnoreList(options.ignore), release_assumed});
+  session.log(fmt::format("found {} diagnostics", checked.diagnostics.size()));
+  return checked;
+}
+
+Environment read_environment(const Options& options, const Session& session) {
+  Environment environment{.files = session.io().files};
+  for (const std::string& assignment : options.environment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      refuse_request(fmt::format("--env {} is not NAME=VALUE", quote(assignment)));
+    environment.variables[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return environment;
+}
+
+Cluster read_cluster(const Options& options, const ResourceTypes& types, Session& session) {
+  const std::string& source = options.cluster_file;
+  Document nodes;
+  Document labels;
+  if (rest::is_url(source)) {
+    nodes = borrowed(session.manager_at(source, options).get("/ws/v1/cluster/nodes"));
+    labels = borrowed(session.manager_at(source, options).get("/ws/v1/cluster/get-node-labels"));
+  } else if (!source.empty()) {
+    nodes = read_json_file(source, "a cluster file or a reply of /ws/v1/cluster/nodes", {"nodes"},
+                           *session.io().files);
+  }
+  if (!options.labels_file.empty())
+    labels = read_json_file(options.labels_file, "a reply of /ws/v1/cluster/get-node-labels",
+                            {"nodeLabelsInfo", "nodeLabelInfo"}, *session.io().files);
+  Cluster cluster = make_cluster(nodes.get(), options.nodes, options.without, types);
+  if (labels) read_labels_reply(labels->root(), cluster);
+  return cluster;
+}
+
+Document read_workload_document(const std::string& source, const Options& options, Session& session) {
+  if (rest::is_url(source)) return borrowed(session.manager_at(source, options).applications());
+  return read_json_file(source, "a workload", {"apps"}, *session.io().files);
+}
+
+void require_conf(const Options& options) {
+  if (!options.conf.empty()) return;
+  refuse_request("no configuration was given, and HADOOP_CONF_DIR is not set",
+                 "name a Hadoop configuration folder, a capacity-scheduler.xml or a ResourceManager's URL");
+}
+
+void require_scheduler_keys(const Configuration& files, std::string_view action) {
+  const Diagnostic* gap = find_gap(files, code::kLiveKeysUnknown);
+  if (gap == nullptr) return;
+  throw InputError(gap->code, gap->where,
+                   fmt::format("cannot {}: the ResourceManager does not publish its placement rules "
+                               "(queue-mappings) and other keys of capacity-scheduler.xml",
+                               action),
+                   gap->fix);
+}
+
+}  // namespace capsched::commands

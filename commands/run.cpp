@@ -1,0 +1,79 @@
+#include "commands/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands/verdict.hpp"
+#include "core/diagnostic_list.hpp"
+#include "core/text.hpp"
+
+namespace capsched::commands {
+
+double Run::utilisation(std::size_t type) const {
+  double used = 0;
+  for (const sim::Usage& usage : outcome.queues.front().usage)
+    used += static_cast<double>(usage.average[type]);
+  const auto total = static_cast<double>(outcome.average_total[type]);
+  return total > 0 ? used / total : 0;
+}
+
+std::vector<std::string> Run::starved_queues() const {
+  const QueueTree& tree = checked.tree;
+  const std::size_t counted = tree.settings.calculator.counted();
+  std::vector<std::string> paths;
+  for (std::size_t at = 0; at < tree.queues.size(); ++at) {
+    const sim::QueueOutcome& queue = outcome.queues[at];
+    if (!tree.queues[at].is_leaf() || queue.waiting == 0) continue;
+    bool served = false;
+    for (std::size_t label = 0; label < queue.usage.size(); ++label) {
+      const Resources& used = queue.usage[label].current;
+      const Resources& min = outcome.resolution.at(id_at<QueueId>(at), id_at<LabelId>(label)).min;
+      for (std::size_t type = 0; type < counted; ++type)
+        served = served || (used[type] > 0 && used[type] >= min[type]);
+    }
+    if (!served) paths.push_back(tree.queues[at].path);
+  }
+  return paths;
+}
+
+std::int64_t Run::apps_in(sim::AppState state) const {
+  return std::ranges::count(outcome.apps, state, &sim::AppOutcome::state);
+}
+
+std::optional<Millis> read_until(const std::string& typed) {
+  return typed.empty() ? std::nullopt : std::optional(read_duration("--until", typed));
+}
+
+const Cluster& require_cluster(const Checked& checked) {
+  if (checked.cluster) return *checked.cluster;
+  refuse_request("a simulation needs a cluster", "give --cluster FILE, or nodes such as --nodes 40x256Gi/64");
+}
+
+sim::Workload workload_for(const Checked& checked, const JsonDocument& document) {
+  return sim::read_workload(document, checked.tree.settings, require_cluster(checked));
+}
+
+Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Options& options,
+         Session& session) {
+  session.log("read " + count_of(std::ssize(workload.apps), "application"));
+  if (session.io().start_progress) how.on_progress = session.io().start_progress();
+  how.on_cluster_change = [&session](Millis now, const std::string& change) {
+    session.log(fmt::format("at {} ms: {}", now, change));
+  };
+  sim::Outcome outcome = sim::simulate(checked.tree, require_cluster(checked), workload, how);
+  session.log("placed " + count_of(outcome.allocations, "container"));
+
+  if (outcome.changed_tree) {
+    checked.tree = *outcome.changed_tree;
+    checked.resolution = outcome.resolution;
+  }
+  // The run reports the nodes that are left out at its end.
+  std::erase_if(checked.diagnostics,
+                [](const Diagnostic& found) { return found.code == code::kNodesLeftOut; });
+  append(checked.diagnostics, outcome.diagnostics);
+  settle(checked.diagnostics, options);
+  return {std::move(checked), std::move(workload), std::move(outcome)};
+}
+
+}  // namespace capsched::commands

@@ -1,0 +1,32 @@
+// Plays a workload, for simulate and report.
+#pragma once
+
+#include "analysis/check.hpp"
+#include "commands/session.hpp"
+#include "simulator/simulation.hpp"
+
+namespace capsched::commands {
+
+/// One workload's outcome under one configuration.
+struct Run {
+  Checked checked;  ///< has a cluster, the run's diagnostics and its last tree
+  sim::Workload workload;
+  sim::Outcome outcome;
+
+  /// The average over the run, as a share of what the cluster had on average.
+  [[nodiscard]] double utilisation(std::size_t type) const;
+  /// The leaves whose containers wait at the end, while they hold nothing or are below their guarantee.
+  [[nodiscard]] std::vector<std::string> starved_queues() const;
+  [[nodiscard]] std::int64_t apps_in(sim::AppState state) const;
+};
+
+// These throw InputError.
+/// Reads --until; "" is no end.
+[[nodiscard]] std::optional<Millis> read_until(const std::string& typed);
+[[nodiscard]] const Cluster& require_cluster(const Checked& checked);
+[[nodiscard]] sim::Workload workload_for(const Checked& checked, const JsonDocument& document);
+/// The session supplies the log and the progress of `how`.
+[[nodiscard]] Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Options& options,
+                       Session& session);
+
+}  // namespace capsched::commands

@@ -1,0 +1,58 @@
+// A command's only way to files, ResourceManagers and the log.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "commands/options.hpp"
+#include "core/files.hpp"
+#include "rest/manager.hpp"
+
+namespace capsched::commands {
+
+/// Called now and then with the virtual time and the containers allocated so far.
+using Progress = std::function<void(Millis, std::int64_t)>;
+
+/// All that a command can reach. Only `files` is required.
+struct Io {
+  std::shared_ptr<const FileSource> files;
+  /// Replaces a file whole, provided that it still holds `before`, or throws InputError.
+  std::function<void(const std::string& path, std::string_view before, std::string_view after)> replace_file;
+  rest::Connect connect;
+  std::function<void(std::string_view)> log;  ///< the text may be a user's
+  /// Called as a simulation starts. What it returns is dropped as that ends.
+  std::function<Progress()> start_progress;
+};
+
+/// Files' bytes by their paths.
+using Sources = std::map<std::string, std::shared_ptr<const std::string>>;
+
+/// One run of one command. Commands keep no other state, so those with sessions of their own can run on
+/// several threads at once. It outlives an InputError, whose message may then quote the line at fault.
+class Session {
+ public:
+  explicit Session(Io io);
+
+  [[nodiscard]] const Io& io() const { return io_; }
+  void log(std::string_view text) const;
+
+  /// One for each URL, so that a command sees one state of it. Throws InputError.
+  [[nodiscard]] rest::Manager& manager_at(const std::string& url, const Options& options);
+
+  /// Every file that has been read through io(), as its diagnostics see it.
+  [[nodiscard]] Sources sources() const;
+  /// For a file that is being edited, whose diagnostics are about these bytes.
+  void replace_source(const std::string& path, std::string bytes);
+
+ private:
+  class Recorder;
+
+  Io io_;
+  std::shared_ptr<Recorder> recorder_;
+  std::map<std::string, rest::Manager> managers_;
+};
+
+}  // namespace capsched::commands

@@ -1,0 +1,67 @@
+// Each queue's usage and limits over a run, in a bounded number of equal intervals.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "simulator/simulation.hpp"
+
+namespace capsched::commands {
+
+struct UsageHistory {
+  using Series = std::vector<std::vector<Amount>>;  ///< by resource type, then by interval
+  /// A guarantee and a maximum, from an instant on.
+  struct Limits {
+    Millis at = 0;
+    Resources min;
+    Resources max;
+  };
+  struct Curve {
+    std::string queue;
+    std::string label;
+    Series averages;
+    Series peaks;
+    std::vector<Limits> limits;
+  };
+
+  Millis interval = 1;
+  Millis end = 0;             ///< of the run
+  Millis until = 0;           ///< of the curves: later, if the run's last instant changed something
+  std::vector<Curve> curves;  ///< of the queues that held anything
+};
+
+class UsageRecorder {
+ public:
+  explicit UsageRecorder(std::size_t types) : types_(types) {}
+
+  void add(const sim::UsageChange& change);
+  void set_limits(Millis at, const QueueTree& tree, const Resolution& resolution);
+  [[nodiscard]] UsageHistory finish(Millis end);
+
+ private:
+  using Name = std::pair<std::string, std::string>;  ///< a queue and a label
+  using Step = UsageHistory::Limits;
+  struct Curve {
+    Millis since = 0;
+    Resources used;
+    std::vector<double> areas;  ///< by interval, then by resource type
+    std::vector<Amount> peaks;  ///< the same
+  };
+
+  /// Doubles the interval until `time` falls in the last one at most.
+  void make_room_for(Millis time);
+  void extend(Curve& curve, Millis until) const;
+  void raise_peaks(Curve& curve, Millis at) const;
+  /// Keeps the first step, and the last of each interval.
+  void thin(std::vector<Step>& steps) const;
+
+  std::size_t types_;
+  Millis interval_ = 1;
+  Millis last_news_ = 0;  ///< when a usage last rose, or a limit changed
+  std::map<Name, Curve> curves_;
+  std::map<Name, std::vector<Step>> limits_;
+};
+
+}  // namespace capsched::commands

@@ -1,0 +1,73 @@
+#include "config/gaps.hpp"
+#include "engine/placement/access.hpp"
+#include "render/derivation.hpp"
+#include "render/json/json.hpp"
+#include "render/json/parts.hpp"
+
+namespace capsched::render {
+namespace {
+
+void write_names(JsonWriter& json, const Acl& acl) {
+  write_array(json.field("everyone", acl.everyone).key("users"), acl.users);
+  write_array(json.key("groups"), acl.groups);
+}
+
+void write_right(JsonWriter& json, const QueueTree& tree, QueueId id, Right right) {
+  write_names(json.begin_object(), effective_acl(tree, id, right));
+  json.key("from").begin_array();
+  for (const Grant& grant : grants_of(tree, id, right)) {
+    json.begin_object().field("queue", grant.queue->path).field("key", grant.queue->key(name_of(grant.key)));
+    if (const Property* source = grant.acl->source)
+      json.field("file", source->file).field("line", source->line);
+    write_names(json, *grant.acl);
+    json.end_object();
+  }
+  json.end_array().end_object();
+}
+
+void write_acls(JsonWriter& json, const QueueTree& tree, const std::vector<commands::QueueAcls>& acls) {
+  if (!lacks_site(*tree.configuration)) json.field("aclsEnabled", tree.placement.acls_enabled);
+  json.key("acls").begin_array();
+  for (const auto& [id, priorities] : acls) {
+    json.begin_object().field("path", tree[id].path);
+    write_right(json.key("submit"), tree, id, Right::kSubmit);
+    write_right(json.key("administer"), tree, id, Right::kAdminister);
+    json.key("priorities").begin_array();
+    for (const PriorityAcl& acl : priorities) {
+      write_names(json.begin_object().field("max", acl.max_priority), acl.who);
+      if (acl.default_priority) json.field("default", *acl.default_priority);
+      json.end_object();
+    }
+    json.end_array().end_object();
+  }
+  json.end_array();
+}
+
+void write_derivation(JsonWriter& json, const std::vector<Explanation>& explanations) {
+  json.key("derivation").begin_array();
+  for (const Explanation& explanation : explanations) {
+    json.begin_object();
+    if (explanation.label) json.field("label", *explanation.label);
+    write_array(json.field("figure", explanation.figure).field("value", explanation.value).key("steps"),
+                explanation.steps);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+}  // namespace
+
+std::string to_json(const commands::ShowResult& result, const Style& style) {
+  ResultWriter out(result.verdict, style);
+  JsonWriter& json = out.json();
+  const Checked& checked = result.checked;
+  if (!checked.accepted()) return out.finish();
+  write_queues(json, checked);
+  if (!checked.tree.settings.tier_names.empty())
+    write_array(json.key("tierNames"), checked.tree.settings.tier_names);
+  if (!result.acls.empty()) write_acls(json, checked.tree, result.acls);
+  if (result.queue) write_derivation(json, explain_queue(checked, *result.queue));
+  return out.finish();
+}
+
+}  // namespace capsched::render

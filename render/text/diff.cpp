@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <span>
+
+#include "render/text/text.hpp"
+#include "render/words.hpp"
+
+namespace capsched::render {
+namespace {
+
+using diff::Change;
+
+constexpr std::size_t kRowsOfAKind = 15;
+
+void print_kind(Printer& out, std::span<const Change> changes) {
+  Table table({heading_of(changes.front()), "BEFORE", "AFTER"}, {""});
+  const std::size_t shown = out.style.all_changes ? changes.size() : std::min(changes.size(), kRowsOfAKind);
+  for (const Change& change : changes.first(shown))
+    table.add_row({subject_of(change), change.before, change.after, relative_change(change)});
+  out.table(table);
+  if (shown < changes.size()) out.line("and {} more (see --all)", changes.size() - shown);
+  out.line();
+}
+
+void print_changes(Printer& out, const commands::Comparison& result, bool takes_steps) {
+  if (result.changes.empty()) return;
+  if (takes_steps) {
+    out.line("After the steps below:");
+    out.line();
+  }
+  for (auto first = result.changes.begin(); first != result.changes.end();) {
+    const auto last = std::ranges::upper_bound(result.changes, first->kind, {}, &Change::kind);
+    print_kind(out, {first, last});
+    first = last;
+  }
+  const bool indirect = std::ranges::any_of(result.changes, &Change::indirect);
+  if (indirect) out.line("* Its own keys did not change.");
+  if (result.before.shares) {
+    out.line(
+        "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add "
+        "--cluster FILE or --nodes 40x256Gi/64.");
+  }
+  if (indirect || result.before.shares) out.line();
+}
+
+void print_steps(Printer& out, const std::vector<diff::Step>& steps) {
+  if (steps.empty()) return;
+  out.line("Steps:");
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    out.line("  {}. {}", index + 1, steps[index].text);
+    for (const auto& [key, value] : steps[index].settings) out.line("       {} = {}", key, value);
+  }
+  out.line();
+}
+
+}  // namespace
+
+void print_rollout(Printer& out, const commands::DiffResult& result) {
+  print(out, result.verdict.diagnostics);
+  print_steps(out, result.comparison.rollout.steps);
+  out.line(verdict_line(result.verdict, result.comparison, out.style));
+}
+
+void print(Printer& out, const commands::DiffResult& result) {
+  print_changes(out, result.comparison, has_errors(result.verdict.diagnostics));
+  print_rollout(out, result);
+}
+
+}  // namespace capsched::render

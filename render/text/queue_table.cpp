@@ -1,0 +1,137 @@
+#include "render/text/queue_table.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "engine/capability.hpp"
+#include "render/words.hpp"
+
+namespace capsched::render {
+namespace {
+
+class LabelTable {
+ public:
+  LabelTable(const Checked& checked, const Capabilities& capabilities, QueueId focus, LabelId label)
+      : checked_(checked),
+        capabilities_(capabilities),
+        tree_(checked.tree),
+        types_(tree_.settings.types),
+        resolution_(checked.figures()),
+        focus_(focus),
+        label_(label),
+        nodes_(resolution_.labels[index_of(label)]) {}
+
+  void print(Printer& out) {
+    const std::string where = nodes_.name.empty() ? "Nodes without a label" : "Label " + nodes_.name;
+    out.line(checked_.shares ? where : fmt::format("{}: {}", where, types_.describe(nodes_.total)));
+    add_resource_columns("GUARANTEE");
+    add_resource_columns("MAXIMUM");
+    if (!checked_.shares) {
+      table_.add_column("MASTERS", Table::Align::kRight);
+      if (label_ == kNoLabel) table_.add_column("APPS", Table::Align::kRight);
+    }
+    add_rows(kRootQueue, "", "");
+    out.table(table_);
+    if (is_non_exclusive(checked_, label_)) {
+      out.line(
+          "Label {} is non-exclusive: requests without a label, from any queue, may borrow all of it. "
+          "Borrowing ignores MAXIMUM, access and user-limit-factor.",
+          nodes_.name);
+    }
+    for (const std::string& line : capability_lines_) out.line(line);
+    out.line();
+  }
+
+ private:
+  /// A custom resource that the label lacks would be a column of zeros.
+  [[nodiscard]] bool shows(std::size_t type) const { return type <= kVcores || nodes_.total[type] != 0; }
+
+  void add_resource_columns(std::string_view heading) {
+    for (std::size_t type = 0; type < types_.size(); ++type) {
+      if (shows(type)) table_.add_column(type == kMemory ? heading : types_[type].name, Table::Align::kRight);
+    }
+  }
+
+  [[nodiscard]] bool descends(QueueId queue, QueueId ancestor) const {
+    while (tree_[queue].depth > tree_[ancestor].depth) queue = tree_[queue].parent;
+    return queue == ancestor;
+  }
+
+  /// On a label, only the queues whose keys name it are listed.
+  [[nodiscard]] bool is_listed(QueueId id) const {
+    return !tree_[id].shadowed && tree_[id].settings_for(nodes_.name) != nullptr &&
+           (descends(id, focus_) || descends(focus_, id));
+  }
+
+  void add_rows(QueueId id, const std::string& branch, const std::string& indent) {
+    table_.add_row(row(id, branch));
+    if (const Capability* capability = capabilities_.find(tree_[id], nodes_.name)) {
+      capability_lines_.push_back(
+          fmt::format("The capability of {} is {}.", tree_[id].path, describe(*capability, types_)));
+    }
+    std::vector<QueueId> children = tree_[id].children;
+    std::erase_if(children, [this](QueueId child) { return !is_listed(child); });
+    for (const QueueId child : children) {
+      const bool last = child == children.back();
+      add_rows(child, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> row(QueueId id, const std::string& branch) const {
+    const Queue& queue = tree_[id];
+    const Partition& partition = resolution_.at(id, label_);
+    const std::string_view remark = queue.state == QueueState::kStopped ? " (stopped)"
+                                    : queue.can_access(nodes_.name)     ? ""
+                                                                        : " (no access)";
+    std::vector<std::string> cells{fmt::format("{}{}{}", branch, queue.name, remark),
+                                   typed_capacity(queue, nodes_.name)};
+    for (const bool of_max : {false, true}) {
+      for (std::size_t type = 0; type < types_.size(); ++type) {
+        if (shows(type)) cells.push_back(figure_text(checked_, id, label_, type, of_max));
+      }
+    }
+    if (!queue.is_leaf() || checked_.shares) return cells;
+    cells.push_back(types_.describe(kMemory, partition.am_limit[kMemory]));
+    const int applications = resolution_.max_applications[index_of(id)].per_queue;
+    cells.push_back(applications > 0 ? with_commas(applications) : "none");
+    return cells;
+  }
+
+  const Checked& checked_;
+  const Capabilities& capabilities_;
+  const QueueTree& tree_;
+  const ResourceTypes& types_;
+  const Resolution& resolution_;
+  QueueId focus_;
+  LabelId label_;
+  const LabelTotal& nodes_;
+  Table table_ = Table({"QUEUE", "CAPACITY"});
+  std::vector<std::string> capability_lines_;
+};
+
+void print_tier_names(Printer& out, const std::vector<std::string>& names) {
+  if (names.empty()) return;
+  std::vector<std::string> tiers;
+  tiers.reserve(names.size());
+  for (const std::string& name : names) tiers.push_back(fmt::format("{} is {}", tiers.size() + 1, name));
+  out.line("Topology tiers: {}.", list_of(tiers, tiers.size()));
+  out.line();
+}
+
+}  // namespace
+
+void print_queue_tables(Printer& out, const Checked& checked, QueueId focus) {
+  const Capabilities capabilities(checked.tree);
+  for (std::size_t label = 0; label < checked.figures().cluster_labels; ++label)
+    LabelTable(checked, capabilities, focus, id_at<LabelId>(label)).print(out);
+  print_tier_names(out, checked.tree.settings.tier_names);
+  if (!checked.shares) return;
+  out.line(
+      "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add --cluster "
+      "FILE or --nodes 40x256Gi/64.");
+  if (checked.figures().cluster_labels > 1)
+    out.line("On a label that is non-exclusive, requests without a label borrow past MAXIMUM.");
+  out.line();
+}
+
+}  // namespace capsched::render

@@ -1,0 +1,37 @@
+// Results as text for a terminal. Each is defined in the file of its name.
+#pragma once
+
+#include "commands/check.hpp"
+#include "commands/diff.hpp"
+#include "commands/explain.hpp"
+#include "commands/place.hpp"
+#include "commands/report.hpp"
+#include "commands/set.hpp"
+#include "commands/show.hpp"
+#include "commands/simulate.hpp"
+#include "commands/why.hpp"
+#include "render/text/printer.hpp"
+
+namespace capsched::render {
+
+/// As a compiler gives it: with its source lines, and in colour if the style has that.
+void print(Printer& out, const Diagnostic& found);
+/// Long runs of one capacity warning are folded, unless notes are asked for.
+void print(Printer& out, const Diagnostics& diagnostics);
+/// The diagnostics and the last line. It is all that any command prints for a rejected configuration.
+void print(Printer& out, const commands::Verdict& verdict);
+
+inline void print(Printer& out, const commands::CheckResult& result) { print(out, result.verdict); }
+void print(Printer& out, const commands::ShowResult& result);
+void print(Printer& out, const commands::DiffResult& result);
+/// The same without the changes.
+void print_rollout(Printer& out, const commands::DiffResult& result);
+void print(Printer& out, const commands::PlaceResult& result);
+void print(Printer& out, const commands::SimulateResult& result);
+void print(Printer& out, const commands::WhyResult& result);
+void print(Printer& out, const commands::SetResult& result);
+void print(Printer& out, const commands::ExplainResult& result);
+/// Says that the page has been written to `file`.
+void print(Printer& out, const commands::ReportResult& result, const std::string& file);
+
+}  // namespace capsched::render

@@ -1,0 +1,154 @@
+#include "render/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "analysis/edit/carried_keys.hpp"
+#include "config/codes.hpp"
+#include "config/formats/forms.hpp"
+#include "core/text.hpp"
+#include "engine/capacity/capacity_checks.hpp"
+#include "engine/queues/codes.hpp"
+#include "rest/codes.hpp"
+
+namespace capsched::render {
+namespace {
+
+/// By ChangeKind.
+constexpr std::array kHeadings{"GUARANTEE", "MAXIMUM", "MOST FOR ONE USER", "MASTER LIMIT", "APPLICATIONS",
+                               "QUEUE",     "STATE",   "LABEL USE",         "ACCESS",       "PLACEMENT",
+                               "SETTING"};
+
+/// "1 error, 2 warnings, 3 notes (see --notes)", or "no problems".
+std::string count_diagnostics(const Diagnostics& diagnostics, const Style& style) {
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+    const auto count = std::ranges::count(diagnostics, severity, &Diagnostic::severity);
+    if (count > 0) counts.push_back(count_of(count, name_of(severity)));
+  }
+  const bool all_shown = std::ranges::all_of(
+      diagnostics, [&](const Diagnostic& diagnostic) { return is_shown(diagnostic, style); });
+  return counts.empty() ? "no problems"
+                        : fmt::format("{}{}", fmt::join(counts, ", "), all_shown ? "" : " (see --notes)");
+}
+
+std::string refresh_verdict(const commands::Verdict& verdict, const commands::Comparison& comparison) {
+  const diff::Rollout& rollout = comparison.rollout;
+  const std::string_view release = name_of(verdict.hadoop);
+  if (!comparison.refreshes) return "Accepted: the same files on both clusters";
+  const std::string_view change = rollout.mutable_store ? "change from yarn schedulerconf" : "refresh";
+  if (!has_errors(verdict.diagnostics)) {
+    return fmt::format("Accepted{}: Hadoop {} takes this {}", rollout.once_drained ? " once drained" : "",
+                       release, change);
+  }
+  return fmt::format("Rejected: Hadoop {} refuses this {}{}", release, change,
+                     rollout.restarts        ? ", and a restart is needed"
+                     : rollout.steps.empty() ? ""
+                                             : ", but takes it in steps");
+}
+
+}  // namespace
+
+std::string_view name_of(Severity severity) {
+  return severity == Severity::kError ? "error" : severity == Severity::kWarning ? "warning" : "note";
+}
+
+bool is_shown(const Diagnostic& diagnostic, const Style& style) {
+  constexpr std::array kAlwaysShown{code::kNodesLeftOut,       code::kModeOffClassPath, code::kOtherRelease,
+                                    code::kEnvironmentAssumed, code::kInputForm,        code::kLiveSettings,
+                                    code::kKeysLeftOut};
+  return diagnostic.severity != Severity::kNote || style.notes ||
+         std::ranges::count(kAlwaysShown, diagnostic.code) > 0;
+}
+
+std::string verdict_line(const commands::Verdict& verdict, const Style& style) {
+  const bool rejected = has_errors(verdict.diagnostics);
+  return fmt::format("{}{}: Hadoop {} {} with this configuration; {}.", proviso(verdict.diagnostics),
+                     rejected ? "Rejected" : "Accepted", name_of(verdict.hadoop),
+                     rejected ? "will not start" : "starts", count_diagnostics(verdict.diagnostics, style));
+}
+
+std::string verdict_line(const commands::Verdict& verdict, const commands::Comparison& comparison,
+                         const Style& style) {
+  std::string changes =
+      comparison.changes.empty() ? "" : count_of(std::ssize(comparison.changes), "change") + "; ";
+  if (!comparison.not_compared.empty())
+    changes += count_of(std::ssize(comparison.not_compared), "key") + " not compared; ";
+  if (changes.empty() && comparison.after) changes = "no changes; ";
+  return fmt::format("{}{}; {}{}.", proviso(verdict.diagnostics), refresh_verdict(verdict, comparison),
+                     changes, count_diagnostics(verdict.diagnostics, style));
+}
+
+std::string verdict_line(const commands::ReportResult& report, const Style& style) {
+  return report.change ? verdict_line(report.verdict, *report.change, style)
+                       : verdict_line(report.verdict, style);
+}
+
+std::string proviso(const Diagnostics& diagnostics) {
+  const auto other = std::ranges::find(diagnostics, code::kOtherScheduler, &Diagnostic::code);
+  return other == diagnostics.end() ? "" : fmt::format("Note that {}. If it were: ", other->message);
+}
+
+std::string typed_capacity(const Queue& queue, std::string_view label) {
+  const LabelSettings* settings = queue.settings_for(label);
+  if (queue.is_root() || settings == nullptr) return "";
+  if (settings->min.source == nullptr) return "unset";
+  const std::string text = replace_all(trim(settings->min.text), " ", "");
+  return text.find_first_not_of("0123456789.") == std::string::npos ? text + "%" : text;
+}
+
+std::string figure_text(const Checked& checked, QueueId queue, LabelId label, std::size_t type, bool of_max) {
+  const ResourceTypes& types = checked.tree.settings.types;
+  const Partition& partition = checked.figures().at(queue, label);
+  const Amount value = (of_max ? partition.max : partition.min)[type];
+  const Basis basis = !checked.shares ? Basis::kAmount
+                      : of_max        ? checked.shares->max_basis(queue, label, type)
+                                      : checked.shares->min_basis(queue, label, type);
+  if (basis == Basis::kShare) return decimal(Shares::percent(static_cast<double>(value))) + "%";
+  if (basis == Basis::kMixed) return "?";
+  return type == kMemory ? types.describe(type, value) : with_commas(value) + types[type].unit;
+}
+
+bool is_non_exclusive(const Checked& checked, LabelId label) {
+  return checked.cluster && label != kNoLabel && !checked.cluster->labels[index_of(label)].exclusive;
+}
+
+std::string_view heading_of(const diff::Change& change) {
+  return kHeadings.at(static_cast<std::size_t>(change.kind));
+}
+
+std::string subject_of(const diff::Change& change) {
+  std::string words = change.queue + (change.indirect ? "*" : "");
+  if (!change.label.value_or("").empty()) words += " on " + change.label.value_or("");
+  if (!change.subject.empty()) words += (words.empty() ? "" : ": ") + change.subject;
+  return words;
+}
+
+std::string relative_change(const diff::Change& change) {
+  double largest = 0;
+  for (const diff::Movement& movement : change.movements) {
+    const double relative = movement.counted ? movement.relative().value_or(0) : 0;
+    if (std::abs(relative) > std::abs(largest)) largest = relative;
+  }
+  if (largest == 0) return change.remark;
+  const std::string remark = change.remark.empty() ? "" : "; " + change.remark;
+  if (std::abs(largest) < 0.0005) return (largest < 0 ? "slightly less" : "slightly more") + remark;
+  return fmt::format("{}{}%{}", largest > 0 ? "+" : "", decimal(largest * 100, 1), remark);
+}
+
+std::string_view state_of(const sim::AppOutcome& app) {
+  if (app.state == sim::AppState::kUnsubmitted) return "not submitted";
+  if (app.state == sim::AppState::kRejected) return "rejected";
+  if (app.state == sim::AppState::kFinished) return "finished";
+  if (app.state == sim::AppState::kKilled) return "killed";
+  return app.waiting.empty() ? "running" : "waiting";
+}
+
+std::string_view stage_of(const Step& step) {
+  return std::array{"rules", "queue", "access"}.at(static_cast<std::size_t>(step.stage));
+}
+
+}  // namespace capsched::render
