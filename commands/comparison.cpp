@@ -11,7 +11,7 @@
 #include "config/layers.hpp"
 #include "core/diagnostic_list.hpp"
 #include "rest/codes.hpp"
-#include "rest/live_tree.hpp"
+#include "rest/running_tree.hpp"
 #include "rest/running_work.hpp"
 
 namespace capsched::commands {

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "engine/queues/queue_tree.hpp"
 #include "engine/start_up/start_up.hpp"
-#include "rest/live_queues.hpp"
 #include "rest/manager.hpp"
 
 namespace capsched::rest {
@@ -26,13 +24,5 @@ struct Fallbacks {
 /// As start_up(), but as it stands now, after any refresh. A warning lists the figures that still differ.
 [[nodiscard]] StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> settings,
                                     HadoopVersion version);
-
-/// Adds those of the auto-created queues that the tree has a place for.
-[[nodiscard]] QueueTree with_dynamic_queues(QueueTree tree, const std::vector<LiveQueue>& queues);
-
-/// An accepted tree with those queues and the live states. Hadoop does not report whether it has been
-/// refreshed, which reorders siblings, or has its file on the class path: whatever explains the figures best
-/// is taken.
-[[nodiscard]] QueueTree as_running(const QueueTree& tree, const std::vector<LiveQueue>& queues);
 
 }  // namespace capsched::rest

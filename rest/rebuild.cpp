@@ -18,7 +18,7 @@
 #include "labels/rest_replies.hpp"
 #include "rest/corrections.hpp"
 #include "rest/figures.hpp"
-#include "rest/live_tree.hpp"
+#include "rest/running_tree.hpp"
 
 namespace capsched::rest {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/edit/xml_writer.hpp"
 #include "config/key_reader.hpp"
 #include "config/used_keys.hpp"
 #include "core/text.hpp"
@@ -43,6 +42,15 @@ void name_left_out(Diagnostics& notes, const std::vector<const Property*>& prope
 constexpr std::string_view kNotTheSchedulers = "that the scheduler does not read";
 
 }  // namespace
+
+std::vector<const Property*> scheduler_properties(const Configuration& configuration) {
+  std::vector<const Property*> found;
+  for (const Property& property : configuration.properties.history()) {
+    if (configuration.properties.find(property.key) == &property && !is_from_site(configuration, property))
+      found.push_back(&property);
+  }
+  return found;
+}
 
 SchedulerFile sort_scheduler_file(const Configuration& configuration) {
   const auto variables = used_variables(configuration);

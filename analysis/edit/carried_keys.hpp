@@ -13,12 +13,15 @@ inline constexpr std::string_view kKeysLeftOut = "KEYS_LEFT_OUT";
 
 namespace edit {
 
+/// Those in force that are not the site's, in the order in which they were typed.
+[[nodiscard]] std::vector<const Property*> scheduler_properties(const Configuration& configuration);
+
 struct SchedulerFile {
   std::vector<const Property*> carried;   ///< the used keys, and the variables that they refer to
   std::vector<const Property*> left_out;  ///< any of these may hold a secret
 };
 
-/// The properties in force that are not the site's, in the order in which they were typed.
+/// Of the scheduler_properties().
 [[nodiscard]] SchedulerFile sort_scheduler_file(const Configuration& configuration);
 
 /// Notes that name what scheduler_xml() leaves out of the input; none if it leaves out nothing.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/edit/carried_keys.hpp"
 #include "analysis/edit/property_spans.hpp"
 #include "analysis/edit/xml_writer.hpp"
 #include "config/key_reader.hpp"

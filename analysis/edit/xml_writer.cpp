@@ -29,15 +29,6 @@ std::string xml_text(std::string_view text, bool ascii_only) {
   return made;
 }
 
-std::vector<const Property*> scheduler_properties(const Configuration& configuration) {
-  std::vector<const Property*> found;
-  for (const Property& property : configuration.properties.history()) {
-    if (configuration.properties.find(property.key) == &property && !is_from_site(configuration, property))
-      found.push_back(&property);
-  }
-  return found;
-}
-
 std::string scheduler_xml(const Configuration& configuration) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<configuration>\n";
   for (const Property* property : sort_scheduler_file(configuration).carried) {
