@@ -7,6 +7,7 @@
 #include "commands/verdict.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
+#include "simulator/workload_file.hpp"
 
 namespace capsched::commands {
 
@@ -51,7 +52,9 @@ const Cluster& require_cluster(const Checked& checked) {
 }
 
 sim::Workload workload_for(const Checked& checked, const JsonDocument& document) {
-  return sim::read_workload(document, checked.tree.settings, require_cluster(checked));
+  sim::Workload workload = sim::read_workload(document, checked.tree.settings, require_cluster(checked));
+  sim::load_reloads(workload, checked.tree.configuration->environment);
+  return workload;
 }
 
 Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Options& options,

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/check.hpp"
 #include "core/diagnostic_list.hpp"
@@ -16,6 +15,8 @@
 #include "engine/queues/queue_tree.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "plan/capped_masters.hpp"
+#include "plan/errors.hpp"
+#include "plan/host_input.hpp"
 #include "plan/preemption_keys.hpp"
 #include "plan/reasons.hpp"
 #include "plan/tables.hpp"
@@ -24,57 +25,55 @@ namespace capsched {
 namespace {
 
 LabelTotals checked_totals(const std::vector<LabelResources>& cluster, std::size_t types) {
-  if (cluster.empty() || !cluster.front().name.empty())
-    throw InputError(code::kBadInput, {}, "the first label must be \"\", for the nodes without one");
+  std::vector<LabelSpec> labels;
   LabelTotals totals;
-  std::set<std::string_view> names;
   for (const auto& [name, total] : cluster) {
-    if (!names.insert(name).second)
-      throw InputError(code::kBadInput, {}, fmt::format("the label {} is given twice", quote(name)));
-    if (total.size() > types || !fits_in({}, total)) {
-      throw InputError(code::kBadInput, {},
-                       fmt::format("the total of label {} is negative, or has more than {} resource types",
-                                   quote(name), types));
-    }
+    check_amounts(total, types, "the total of label " + quote(name));
+    labels.push_back({name});
     totals.push_back({name, total});
   }
+  check_labels(labels);
   return totals;
 }
 
 /// One node stands for each label's total. Nothing until some label has resources.
-std::optional<Cluster> cluster_of(const std::vector<LabelResources>& labels,
-                                  const std::vector<std::string>& non_exclusive, std::size_t types) {
+std::optional<ClusterSpec> one_node_each(const std::vector<LabelResources>& labels,
+                                         const std::vector<std::string>& non_exclusive) {
   if (std::ranges::all_of(labels, &Resources::is_zero, &LabelResources::total)) return std::nullopt;
-  Cluster cluster{.resource_types = types, .labels = {}};
-  for (const auto& [name, total] : checked_totals(labels, types)) {
+  ClusterSpec cluster{.labels = {}};
+  for (const auto& [name, total] : labels) {
     cluster.nodes.push_back(
-        {.name = name, .label = id_at<LabelId>(cluster.labels.size()), .resources = total});
+        {.name = name, .label = id_at<LabelId>(cluster.labels.size()), .capacity = total});
     cluster.labels.push_back({name, std::ranges::count(non_exclusive, name) == 0});
   }
   return cluster;
 }
 
-HadoopVersion version_of(std::string_view release) {
+std::optional<HadoopVersion> version_of(std::string_view release) {
   const auto* const known = std::ranges::find_if(kHadoopVersions, [&](HadoopVersion version) {
     return release == name_of(version) || release.starts_with(fmt::format("{}.", name_of(version)));
   });
-  return known == kHadoopVersions.end() ? HadoopVersion::k35 : *known;
-}
-
-template <class Read>
-auto or_input_error(Read read) -> Result<decltype(read())> {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    return error.diagnostic();
-  }
+  return known == kHadoopVersions.end() ? std::nullopt : std::optional(*known);
 }
 
 }  // namespace
 
 struct CapacityPlan::State {
+  explicit State(StartUp judged) {
+    if (has_errors(judged.diagnostics)) {
+      rejected = std::move(judged);
+      return;
+    }
+    started = std::move(judged);
+    resource_types = started.tree.settings.types.names();
+    capabilities.emplace(started.tree);
+    list_new_queues();
+  }
+
+  std::optional<StartUp> rejected;  ///< its tree is incomplete, and good only for a check
+  bool release_assumed = false;
+  // These stay empty unless it is accepted.
   StartUp started;
-  bool accepted = false;
   std::vector<std::string> resource_types;
   std::optional<Capabilities> capabilities;
   std::vector<PlannedQueue> queues;
@@ -104,30 +103,52 @@ struct CapacityPlan::State {
 CapacityPlan::CapacityPlan(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 CapacityPlan::CapacityPlan(const std::vector<ConfigProperty>& properties, std::string_view release) {
-  auto state = std::make_shared<State>();
   std::vector<Property> adopted;
   adopted.reserve(properties.size());
   for (const ConfigProperty& property : properties)
     adopted.push_back({property.key, property.value, property.file, property.line});
   try {
-    state->started = start_up(adopt_properties(adopted), version_of(release));
-    if (!has_errors(state->started.diagnostics)) state->capabilities.emplace(state->started.tree);
+    state_ = std::make_shared<State>(
+        start_up(adopt_properties(adopted), version_of(release).value_or(HadoopVersion::k35)));
   } catch (const InputError& error) {
-    state->started.diagnostics = {error.diagnostic()};
+    state_ = std::make_shared<State>(StartUp{.diagnostics = {error.diagnostic()}});
   }
-  state->accepted = !has_errors(state->started.diagnostics);
-  if (state->accepted) {
-    state->resource_types = state->started.tree.settings.types.names();
-    state->list_new_queues();
-  } else {
-    state->started.tree = {};
-  }
-  state_ = std::move(state);
 }
 
-bool CapacityPlan::accepted() const { return state_->accepted; }
+CapacityPlan CapacityPlan::of(std::shared_ptr<const Configuration> files, std::string_view release) {
+  const std::optional<HadoopVersion> version = release.empty() ? HadoopVersion::k35 : version_of(release);
+  if (!version) {
+    throw InputError(code::kBadInput, {}, fmt::format("the Hadoop release {} is unknown", quote(release)),
+                     "name one of 3.3, 3.4 and 3.5, or a full version such as 3.4.2");
+  }
+  auto state = std::make_shared<State>(start_up(std::move(files), *version));
+  state->release_assumed = release.empty();
+  return CapacityPlan(std::move(state));
+}
 
-const Diagnostics& CapacityPlan::diagnostics() const { return state_->started.diagnostics; }
+const StartUp& CapacityPlan::started() const {
+  return state_->rejected ? *state_->rejected : state_->started;
+}
+
+bool CapacityPlan::accepted() const { return !state_->rejected; }
+
+const Diagnostics& CapacityPlan::diagnostics() const { return started().diagnostics; }
+
+Result<Diagnostics> CapacityPlan::check(const std::optional<ClusterSpec>& cluster) const {
+  if (!started().tree.configuration) return first_error(diagnostics());
+  std::optional<Cluster> nodes;
+  if (cluster) {
+    Result<Cluster> valid =
+        or_error<Cluster>([&] { return cluster_of(*cluster, started().tree.settings.types.size()); });
+    // A cluster may have resource types that a rejected configuration failed to declare.
+    if (!valid && accepted()) return valid.error();
+    if (valid) nodes = std::move(*valid);
+  }
+  return or_error<Diagnostics>([&] {
+    return capsched::check(started(), std::move(nodes), {.release_assumed = state_->release_assumed})
+        .diagnostics;
+  });
+}
 
 const std::vector<std::string>& CapacityPlan::resource_types() const { return state_->resource_types; }
 
@@ -173,12 +194,12 @@ const std::vector<std::string>& CapacityPlan::tier_names() const {
 }
 
 Result<LocalityDelay> CapacityPlan::locality_delay() const {
-  return or_input_error(
+  return or_error<LocalityDelay>(
       [&] { return accepted() ? locality_delay_in(state_->started.tree) : LocalityDelay(); });
 }
 
 Result<std::optional<PlannedPreemption>> CapacityPlan::preemption() const {
-  return or_input_error([&] {
+  return or_error<std::optional<PlannedPreemption>>([&] {
     const QueueTree& tree = state_->started.tree;
     std::optional<PlannedPreemption> planned = accepted() ? read_preemption(tree) : std::nullopt;
     if (!planned) return planned;
@@ -195,10 +216,10 @@ CapacityPlan CapacityPlan::with_created(const std::vector<std::string>& leaves) 
   for (const std::string& path : leaves) {
     const QueueTree& tree = (grown ? *grown : *state_).started.tree;
     if (!accepted() || !path.starts_with("root.") || tree.by_path.contains(path)) continue;
-    auto created = or_input_error([&] { return plan_queues(tree, path); });
-    if (!created || !*created) continue;
+    auto created = or_error<std::vector<Queue>>([&] { return plan_queues(tree, path); });
+    if (!created) continue;
     if (!grown) grown = std::make_shared<State>(*state_);
-    grown->started.tree = with_queues(std::move(grown->started.tree), std::move(**created));
+    grown->started.tree = with_queues(std::move(grown->started.tree), std::move(*created));
   }
   if (!grown) return *this;
   grown->list_new_queues();
@@ -208,13 +229,11 @@ CapacityPlan CapacityPlan::with_created(const std::vector<std::string>& leaves) 
 Diagnostics CapacityPlan::warnings(const std::vector<LabelResources>& cluster,
                                    const std::vector<std::string>& non_exclusive) const {
   if (!accepted()) return {};
-  try {
-    return check(state_->started, cluster_of(cluster, non_exclusive, resource_types().size())).diagnostics;
-  } catch (const InputError& error) {
-    Diagnostics found = diagnostics();
-    found.emplace_back(error.diagnostic()).severity = Severity::kWarning;
-    return found;
-  }
+  Result<Diagnostics> checked = check(one_node_each(cluster, non_exclusive));
+  if (checked) return std::move(*checked);
+  Diagnostics found = diagnostics();
+  found.emplace_back(checked.error()).severity = Severity::kWarning;
+  return found;
 }
 
 std::string CapacityPlan::explain(const Wait& wait, const AskSpec& ask, std::string_view user,

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "capsched/capacity_plan.hpp"
+#include "capsched/plan_types.hpp"
 #include "engine/capability.hpp"
 #include "plan/reasons.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "capsched/capacity_plan.hpp"
+#include "capsched/plan_types.hpp"
 #include "engine/queues/queue_tree.hpp"
 
 namespace capsched {

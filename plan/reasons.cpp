@@ -321,10 +321,6 @@ std::vector<std::string> user_master_keys(const MasterExcess& excess, const Queu
 
 }  // namespace
 
-std::string Reason::sentence() const {
-  return key.empty() ? message : fmt::format("{}; see {}", message, key);
-}
-
 Reason with_keys(std::string_view code, std::string message, const std::vector<std::string>& keys) {
   if (keys.size() > 1)
     message += fmt::format("; it is also limited by {}", list_of(std::span(keys).subspan(1), keys.size()));

@@ -1,7 +1,6 @@
-// The key table, sorted by what the simulator makes of each key.
-#include <array>
+#include "simulator/key_treatments.hpp"
 
-#include "simulator/unmodelled.hpp"
+#include <array>
 
 namespace capsched::sim {
 namespace treatments {

@@ -6,7 +6,7 @@
 
 namespace capsched::sim {
 
-void Overdrafts::review(const HostedCluster& host, const UsageMeter& usage) {
+void Overdrafts::review(const scheduling::HostedCluster& host, const UsageMeter& usage) {
   const QueueTree& tree = host.tree();
   const std::size_t counted = tree.settings.calculator.counted();
   for (const auto& [leaf, label] : loans_) {
@@ -23,15 +23,14 @@ void Overdrafts::review(const HostedCluster& host, const UsageMeter& usage) {
   loans_.clear();
 }
 
-std::vector<std::string> Overdrafts::describe(const HostedCluster& host) const {
+std::vector<std::string> Overdrafts::describe(const scheduling::HostedCluster& host) const {
   const ResourceTypes& types = host.tree().settings.types;
   std::vector<std::string> sentences;
   sentences.reserve(worst_.size());
   for (const auto& [place, worst] : worst_) {
     sentences.push_back(fmt::format(
         "{} held {}{}, where its maximum is {}: borrowing a non-exclusive label ignores its maximum.",
-        place.second, types.describe(worst.resource, worst.used),
-        on_label(host.cluster().labels[index_of(place.first)].name),
+        place.second, types.describe(worst.resource, worst.used), on_label(host.name_of(place.first)),
         types.describe(worst.resource, worst.max)));
   }
   return sentences;

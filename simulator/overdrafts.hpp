@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "simulator/hosted_cluster.hpp"
+#include "plan/scheduler/hosted_cluster.hpp"
 #include "simulator/statistics.hpp"
 
 namespace capsched::sim {
@@ -16,9 +16,9 @@ class Overdrafts {
  public:
   void note_loan(QueueId leaf, LabelId label) { loans_.emplace(leaf, label); }
   /// Looks at the leaves that have borrowed since the last call, and at their ancestors.
-  void review(const HostedCluster& host, const UsageMeter& usage);
+  void review(const scheduling::HostedCluster& host, const UsageMeter& usage);
   /// A sentence for each queue and label.
-  [[nodiscard]] std::vector<std::string> describe(const HostedCluster& host) const;
+  [[nodiscard]] std::vector<std::string> describe(const scheduling::HostedCluster& host) const;
 
  private:
   struct Worst {

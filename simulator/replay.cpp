@@ -32,12 +32,11 @@ Request in_containers(double memory, double vcores, const SchedulerSettings& set
 
 /// The reply has only the area under each application's usage. This is the rectangle of that area, less the
 /// AM.
-Request average_request(const Record& record, const Resources& master, const SchedulerSettings& settings) {
+Request average_request(const Record& record, const Resources& am, const SchedulerSettings& settings) {
   const Millis time = std::max<Millis>(record.running_time(), 1);
   const auto average = [&](std::int64_t area, std::size_t type) {
     return std::max(
-        static_cast<double>(area) * 1000 / static_cast<double>(time) - static_cast<double>(master[type]),
-        0.0);
+        static_cast<double>(area) * 1000 / static_cast<double>(time) - static_cast<double>(am[type]), 0.0);
   };
   Request request = in_containers(average(record.memory_seconds, kMemory),
                                   average(record.vcore_seconds, kVcores), settings);
@@ -54,20 +53,20 @@ class Unfinished {
 
   void add_demand() {
     app_.never_ends = true;
-    const std::vector<LabelUsage> masters = usage_by_label(json_, "amUsed", settings_.types);
+    const std::vector<LabelUsage> ams = usage_by_label(json_, "amUsed", settings_.types);
     const std::vector<UnmetRequest> unmet = unmet_requests(json_, settings_.types);
-    if (app_.master && !masters.empty()) app_.master = masters.front().amounts;
+    if (app_.am && !ams.empty()) app_.am = ams.front().amounts;
     if (json_.required("state").text() != "RUNNING") {
-      if (app_.master && !unmet.empty()) app_.master = unmet.front().size;
+      if (app_.am && !unmet.empty()) app_.am = unmet.front().size;
       return;
     }
-    const Resources master = app_.master.value_or(Resources{0, 0});
-    const Request past = average_request(record_, master, settings_);
+    const Resources am = app_.am.value_or(Resources{0, 0});
+    const Request past = average_request(record_, am, settings_);
     if (past.size[kMemory] > 0) {
       app_.requests.push_back(past);
       now_ = record_.running_time();
     }
-    add_held(master, past);
+    add_held(am, past);
     for (const UnmetRequest& request : unmet)
       add({.count = request.containers,
            .size = request.size,
@@ -91,19 +90,17 @@ class Unfinished {
   }
 
   /// A reply without the allocation leaves the average as the best figure.
-  void add_held(const Resources& master, const Request& past) {
+  void add_held(const Resources& am, const Request& past) {
     const auto figure = [this](std::string_view name) {
       return json_.optional(name) ? json_.required(name).integer(-kUnlimited) : -1;
     };
-    const auto beyond_master = [&](std::string_view name, std::size_t type) {
-      return static_cast<double>(figure(name)) - static_cast<double>(master[type]);
+    const auto beyond_am = [&](std::string_view name, std::size_t type) {
+      return static_cast<double>(figure(name)) - static_cast<double>(am[type]);
     };
     if (figure("allocatedMB") < 0) {
       if (past.size[kMemory] > 0) add(past);
-    } else if (beyond_master("allocatedMB", kMemory) > 0 &&
-               !(app_.master && figure("runningContainers") == 1)) {
-      add(in_containers(beyond_master("allocatedMB", kMemory), beyond_master("allocatedVCores", kVcores),
-                        settings_));
+    } else if (beyond_am("allocatedMB", kMemory) > 0 && !(app_.am && figure("runningContainers") == 1)) {
+      add(in_containers(beyond_am("allocatedMB", kMemory), beyond_am("allocatedVCores", kVcores), settings_));
     }
   }
 
@@ -127,7 +124,7 @@ Application named_app(const JsonValue& json, const SchedulerSettings& settings) 
     app.priority =
         static_cast<int>(priority->integer(std::numeric_limits<int>::min(), std::numeric_limits<int>::max()));
   const auto unmanaged = json.optional("unmanagedApplication");
-  if (!unmanaged || !unmanaged->boolean()) app.master = Resources{settings.min_allocation[kMemory], 1};
+  if (!unmanaged || !unmanaged->boolean()) app.am = Resources{settings.min_allocation[kMemory], 1};
   return app;
 }
 
@@ -188,7 +185,7 @@ Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
     if (is_unfinished(json)) {
       Unfinished(json, record, settings, app).add_demand();
     } else {
-      app.requests = {average_request(record, app.master.value_or(Resources{0, 0}), settings)};
+      app.requests = {average_request(record, app.am.value_or(Resources{0, 0}), settings)};
     }
     entries += 1 + std::ssize(app.requests);
     if (entries > limits::kWorkloadEntries)

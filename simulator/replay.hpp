@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "core/json_reader.hpp"
+#include "engine/queues/queue_tree.hpp"
 #include "simulator/workload.hpp"
 
 namespace capsched::code {

@@ -10,6 +10,7 @@
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/stale.hpp"
 #include "plan/durations.hpp"
+#include "plan/scheduler/reload.hpp"
 #include "simulator/unmodelled.hpp"
 
 namespace capsched::sim {

@@ -3,11 +3,11 @@
 
 #include <string_view>
 
-#include "simulator/simulation.hpp"
+#include "simulator/outcome.hpp"
+#include "simulator/workload.hpp"
 
 namespace capsched::code {
 inline constexpr std::string_view kApplicationsRejected = "APPLICATIONS_REJECTED";
-inline constexpr std::string_view kReloadRefused = "RELOAD_REFUSED";
 }  // namespace capsched::code
 
 namespace capsched::sim {

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "simulator/requests.hpp"
+#include "plan/scheduler/requests.hpp"
+#include "simulator/checked.hpp"
 #include "simulator/simulation.hpp"
 
 namespace capsched::sim {
@@ -64,29 +65,30 @@ Cluster pooled(const Cluster& cluster, LabelId label, const Resources& usable) {
 }  // namespace
 
 Saturation::Saturation(QueueTree tree, const Cluster& cluster, LabelId label)
-    : tree_(open_to_all(std::move(tree))),
+    : tree_(std::make_shared<QueueTree>(open_to_all(std::move(tree)))),
       label_(label),
-      room_(room_on(cluster, label, counted_minimum(tree_.settings))),
-      host_(tree_, pooled(cluster, label, multiple_of(counted_minimum(tree_.settings), room_))) {}
+      room_(room_on(cluster, label, counted_minimum(tree_->settings))),
+      pooled_(pooled(cluster, label, multiple_of(counted_minimum(tree_->settings), room_))),
+      host_(checked(or_error<scheduling::HostedCluster>(
+          [this] { return scheduling::HostedCluster(tree_, pooled_, {.predicts_hadoop = true}); }))) {}
 
 /// Users take turns over the leaves, so that the cluster's limit on applications favours none of them.
 std::vector<Saturation::Asker> Saturation::admitted(std::span<const QueueId> leaves, int users) const {
-  const Request request{.size = tree_.settings.min_allocation,
-                        .label = host_.cluster().labels[index_of(label_)].name};
+  const Request request{.size = tree_->settings.min_allocation, .label = host_.name_of(label_)};
   Workload workload;
   for (int user = 0; user < users; ++user) {
     for (const QueueId leaf : leaves)
       workload.apps.push_back(
-          {.user = fmt::format("user{}", user), .queue = tree_[leaf].path, .requests = {request}});
+          {.user = fmt::format("user{}", user), .queue = (*tree_)[leaf].path, .requests = {request}});
   }
-  const Outcome outcome = simulate(tree_, host_.cluster(), workload, {.until = 0});
+  const Outcome outcome = simulate(*tree_, pooled_, workload, {.until = 0});
   std::vector<Asker> askers;
   for (std::size_t at = 0; at < workload.apps.size(); ++at) {
     if (!outcome.apps[at].admitted) continue;
     const std::size_t leaf = at % leaves.size();
-    const CheckedAsk ask = check_request(request, workload.apps[at], tree_[leaves[leaf]], host_);
-    if (const auto* spec = std::get_if<AskSpec>(&ask))
-      askers.push_back({leaf, {.queue = leaves[leaf], .user = workload.apps[at].user}, spec->size});
+    const Result<AskSpec> ask =
+        scheduling::normalize_request({.size = request.size}, request.label, (*tree_)[leaves[leaf]], host_);
+    if (ask) askers.push_back({leaf, {.queue = leaves[leaf], .user = workload.apps[at].user}, ask->size});
   }
   return askers;
 }
@@ -141,7 +143,7 @@ bool Saturation::settle(std::vector<Asker>& askers, std::size_t leaves, std::int
 std::vector<Resources> Saturation::fill(std::span<const QueueId> leaves, int users) {
   std::vector<Asker> askers = admitted(leaves, users);
   for (std::int64_t margin = 2; !settle(askers, leaves.size(), margin);) margin *= kRefinement;
-  std::vector<Resources> held(leaves.size(), Resources::filled(tree_.settings.types.size()));
+  std::vector<Resources> held(leaves.size(), Resources::filled(tree_->settings.types.size()));
   for (const Asker& asker : askers) held[asker.leaf] += multiple_of(asker.size, asker.containers);
   return held;
 }

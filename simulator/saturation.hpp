@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "simulator/hosted_cluster.hpp"
+#include "plan/scheduler/hosted_cluster.hpp"
 
 namespace capsched::sim {
 
@@ -31,10 +32,11 @@ class Saturation {
   [[nodiscard]] bool settle(std::vector<Asker>& askers, std::size_t leaves, std::int64_t margin);
   [[nodiscard]] bool serve(std::vector<Asker>& askers, std::int64_t bundle);
 
-  QueueTree tree_;
+  std::shared_ptr<const QueueTree> tree_;
   LabelId label_;
   std::int64_t room_;  ///< for so many containers
-  HostedCluster host_;
+  Cluster pooled_;
+  scheduling::HostedCluster host_;
 };
 
 }  // namespace capsched::sim

@@ -2,23 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 
-#include "config/xml/folder.hpp"
+#include "capsched/scheduler.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "engine/refresh/stale.hpp"
 #include "plan/durations.hpp"
-#include "simulator/applications.hpp"
-#include "simulator/hosted_cluster.hpp"
-#include "simulator/preemption.hpp"
-#include "simulator/queue_monitors.hpp"
-#include "simulator/reload.hpp"
+#include "plan/scheduler/state.hpp"
+#include "simulator/app_outcome.hpp"
+#include "simulator/application_masters.hpp"
+#include "simulator/checked.hpp"
+#include "simulator/monitor_timers.hpp"
+#include "simulator/node_managers.hpp"
+#include "simulator/recorder.hpp"
 #include "simulator/run_findings.hpp"
 #include "simulator/unmodelled.hpp"
 
@@ -26,47 +25,43 @@ namespace capsched::sim {
 namespace {
 
 constexpr std::int64_t kStepsPerProgress = 4096;
+constexpr std::size_t kAllocationsAtOnce = 4096;
 
-std::shared_ptr<const Configuration> load_for(const Event& event, const QueueTree& tree,
-                                              const std::string& workload_file) try {
-  return load_configuration(event.reload, tree.configuration->environment);
-} catch (const InputError& error) {
-  const Diagnostic& cause = error.diagnostic();
-  if (cause.code != code::kCannotOpen) throw;
-  throw InputError(cause.code, {workload_file, event.line},
-                   fmt::format("the reload of {} fails: {}", quote(cause.where.file), cause.message),
-                   "name a configuration folder or file, relative to the workload file");
+/// It borrows the tree.
+Scheduler scheduler_for(const QueueTree& tree, const Cluster& cluster) {
+  const std::shared_ptr<const QueueTree> borrowed(std::shared_ptr<void>(), &tree);
+  return checked(or_error<Scheduler>([&] {
+    return Scheduler(
+        std::make_unique<scheduling::State>(borrowed, cluster, SchedulerOptions{.predicts_hadoop = true}));
+  }));
 }
 
+/// A host of the Scheduler, with a clock that jumps to whatever is due next.
 class Simulation {
  public:
   Simulation(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
              const RunOptions& options)
       : options_(options),
-        host_(tree, cluster),
-        apps_(host_, workload),
-        preemption_(host_),
-        monitors_(host_),
+        given_tree_(tree),
+        workload_(workload),
         events_(workload.events),
-        workload_file_(workload.file) {
-    for (const Event& event : events_) {
-      if (event.reload.empty() || reloads_.contains(event.reload)) continue;
-      reloads_[event.reload] = load_for(event, tree, workload.file);
-    }
-  }
+        scheduler_(scheduler_for(tree, cluster)),
+        host_(scheduler_.state().host),
+        recorder_(host_, options.on_usage),
+        nodes_(scheduler_, cluster),
+        apps_(scheduler_, recorder_, nodes_.cluster(), workload) {}
 
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
     std::optional<Millis> next = next_time();
-    if (options_.on_usage) apps_.watch_usage(options_.on_usage);
     if (next != 0) end_instant(0);
     while (next && *next <= until) {
       const Millis now = *next;
       if (next == next_event()) {
         play(now);
-      } else if (next == preemption_.next_time()) {
+      } else if (next == timers_.preemption.next) {
         preempt(now);
-      } else if (next == host_.allocator().next_wake_up()) {
+      } else if (next == scheduler_.next_wake_up()) {
         wake(now, false);
       } else {
         monitor_queues(now);
@@ -76,34 +71,140 @@ class Simulation {
     }
     outcome_.cut_short = next.has_value();
     if (outcome_.cut_short) outcome_.end = until;
-    outcome_.apps = apps_.app_outcomes();
-    outcome_.queues = apps_.queue_outcomes(outcome_.end);
-    outcome_.resolution = host_.resolution();
-    outcome_.changed_tree = host_.changed_tree();
-    outcome_.average_total = average_total();
-    outcome_.overdrafts = apps_.overdrafts().describe(host_);
-    outcome_.filled_the_allocator = apps_.filled_the_allocator();
-    find_unmodelled(host_.tree(), unmodelled_, outcome_.diagnostics);
-    append(outcome_.diagnostics, host_.left_out());
+    sum_up();
     return std::move(outcome_);
   }
 
  private:
   [[nodiscard]] std::optional<Millis> next_event() const {
     const std::optional<Millis> next = apps_.next_time();
-    return events_.empty() ? next : std::min(events_.front().at, next.value_or(kUnlimited));
+    return events_.empty() ? next : earlier(events_.front().at, next);
   }
 
   /// The run does not go on just to tidy up its queues.
   [[nodiscard]] std::optional<Millis> next_time() const {
     const std::optional<Millis> event = next_event();
     const std::optional<Millis> next =
-        earlier(earlier(event, preemption_.next_time()), host_.allocator().next_wake_up());
-    return event || !apps_.submissions().is_empty() ? earlier(next, monitors_.next_time()) : next;
+        earlier(earlier(event, timers_.preemption.next), scheduler_.next_wake_up());
+    if (!event && scheduler_.state().apps.is_empty()) return next;
+    return earlier(next, earlier(timers_.queue_deletion.next, timers_.queue_management.next));
+  }
+
+  /// What the allocations make due at once, such as the requests of an AM that starts, is played in
+  /// another round of the same instant.
+  void play(Millis now) {
+    outcome_.end = now;
+    apps_.play_due(now);
+    if (apply_events(now)) update_totals(now);
+    apps_.submit_due(now);
+    apps_.play_due(now);
+    if (host_.is_draining()) update_totals(now);
+    steps_ += allocate(now) + 1;
+    timers_.note_change(host_.tree(), now);
+    if (steps_ < kStepsPerProgress || !options_.on_progress) return;
+    steps_ = 0;
+    options_.on_progress(now, outcome_.allocations);
+  }
+
+  /// Starts all the containers that fit, and returns how many.
+  std::int64_t allocate(Millis now) {
+    const std::int64_t before = outcome_.allocations;
+    std::span<const Allocation> allocations;
+    do {
+      allocations = scheduler_.allocate(now, kAllocationsAtOnce);
+      for (const Allocation& allocation : allocations) apps_.start(allocation, now);
+      outcome_.allocations += std::ssize(allocations);
+    } while (allocations.size() >= kAllocationsAtOnce);
+    recorder_.end_round();
+    return outcome_.allocations - before;
+  }
+
+  /// A round or a wake-up that changes nothing is no event, and does not lengthen the run.
+  void wake(Millis now, bool changed) {
+    if (allocate(now) > 0 || changed) play(now);
+  }
+
+  bool apply_events(Millis now) {
+    const std::size_t before = events_.size();
+    for (; !events_.empty() && events_.front().at == now; events_ = events_.subspan(1)) {
+      const Event& event = events_.front();
+      event.reload.empty() ? change_nodes(event) : reload(event);
+    }
+    return events_.size() < before;
+  }
+
+  void change_nodes(const Event& event) {
+    const std::vector<RunningContainer> lost = nodes_.apply(event);
+    apps_.lose(lost, event.at);
+    outcome_.lost += std::ssize(lost);
+    if (!options_.on_cluster_change) return;
+    options_.on_cluster_change(event.at,
+                               fmt::format("{} is {}, with {} lost", event.nodes, name_of(event.state),
+                                           count_of(std::ssize(lost), "container")));
+  }
+
+  void update_totals(Millis now) {
+    for (const LabelId label : scheduler_.update_totals()) {
+      if (!options_.on_cluster_change) return;
+      const auto& [name, total] = host_.totals()[index_of(label)];
+      options_.on_cluster_change(
+          now, fmt::format("the total{} is {}", on_label(name), host_.tree().settings.types.describe(total)));
+    }
+  }
+
+  void reload(const Event& event) {
+    if (!event.configuration)
+      throw InputError(code::kBadInput, {workload_.file, event.line}, "this reload has not been loaded");
+    update_totals(event.at);
+    const std::shared_ptr<const QueueTree> before = host_.shared_tree();
+    const Result<Refreshed> refreshed =
+        scheduler_.refresh(CapacityPlan::of(event.configuration, name_of(before->settings.version)));
+    if (!refreshed && is_input_error(refreshed.error())) cannot_simulate(refreshed.error());
+    if (options_.on_cluster_change)
+      options_.on_cluster_change(event.at,
+                                 fmt::format("{} is {}", event.reload, refreshed ? "loaded" : "refused"));
+    if (!refreshed)
+      return outcome_.diagnostics.push_back(reload_refused(refreshed.error(), event, workload_.file));
+    if (!refreshed->stale_queues.empty())
+      outcome_.diagnostics.push_back(stale_after_reload(refreshed->stale_queues, event, workload_.file));
+    follow_queues(*before, event.at);
+  }
+
+  void follow_queues(const QueueTree& before, Millis now) {
+    find_unmodelled(before, unmodelled_, outcome_.diagnostics);
+    const scheduling::Renumbering moved = scheduling::renumbering(before, host_.tree());
+    recorder_.follow_queues(before, moved, now);
+    apps_.follow_queues(moved);
+  }
+
+  void preempt(Millis now) {
+    timers_.preemption.next.reset();
+    PreemptionRound round = checked(scheduler_.preempt(now));
+    if (round.next) timers_.preemption.schedule(*round.next);
+    std::vector<RunningContainer> killed;
+    killed.reserve(round.kills.size());
+    for (Victim& victim : round.kills) killed.push_back(std::move(victim.container));
+    apps_.lose(killed, now);
+    outcome_.preemptions += std::ssize(killed);
+    wake(now, !killed.empty());
+  }
+
+  void monitor_queues(Millis now) {
+    const std::shared_ptr<const QueueTree> before = host_.shared_tree();
+    if (timers_.queue_management.next == now) {
+      timers_.queue_management.next.reset();
+      checked(scheduler_.manage_leaf_guarantees());
+    } else {
+      timers_.queue_deletion.next.reset();
+      if (!checked(scheduler_.delete_idle_queues()).marked.empty()) timers_.queue_deletion.schedule(now + 1);
+    }
+    if (host_.shared_tree() == before) return;
+    follow_queues(*before, now);
+    play(now);
   }
 
   void end_instant(Millis now) {
-    apps_.report_usage(now);
+    recorder_.report_usage(now);
     if (std::exchange(resolutions_seen_, host_.resolutions()) == host_.resolutions()) return;
     if (options_.on_limits) options_.on_limits(now, host_.tree(), host_.resolution());
     total_moments_.resize(host_.tree().settings.types.size());
@@ -121,104 +222,32 @@ class Simulation {
     return average;
   }
 
-  void monitor_queues(Millis now) {
-    std::optional<QueueTree> next = monitors_.run_round(apps_.submissions().busy_leaves());
-    if (!next) return;
-    replace_tree(std::move(*next), now);
-    play(now);
-  }
-
-  void replace_tree(QueueTree next, Millis now) {
-    // Ids change with the tree.
-    apps_.report_usage(now);
+  void sum_up() {
+    outcome_.apps.resize(workload_.apps.size());
+    std::vector<std::int64_t> waiting(host_.tree().queues.size());
+    for (const AppRun& app : apps_.runs()) {
+      outcome_.apps[app.given - workload_.apps.data()] = outcome_of(app, apps_.asks_of(app), scheduler_);
+      if (!app.id) continue;
+      for (const AskRun& ask : apps_.asks_of(app)) waiting[index_of(app.leaf)] += ask.backlog.size();
+    }
+    recorder_.write_to(outcome_, waiting);
+    outcome_.resolution = host_.resolution();
+    if (&host_.tree() != &given_tree_) outcome_.changed_tree = host_.shared_tree();
+    outcome_.average_total = average_total();
     find_unmodelled(host_.tree(), unmodelled_, outcome_.diagnostics);
-    apps_.replace_tree(std::move(next));
-  }
-
-  void preempt(Millis now) {
-    const std::vector<RunningContainer> killed = preemption_.run_round();
-    apps_.lose(killed, now);
-    outcome_.preemptions += std::ssize(killed);
-    wake(now, !killed.empty());
-  }
-
-  /// A round or a wake-up that changes nothing is no event, and does not lengthen the run.
-  void wake(Millis now, bool changed) {
-    const std::int64_t started = apps_.allocate(now);
-    outcome_.allocations += started;
-    if (started > 0 || changed) play(now);
-  }
-
-  /// What the allocations make due at once, such as the requests of a master that starts, is played in
-  /// another round of the same instant.
-  void play(Millis now) {
-    outcome_.end = now;
-    apps_.keep_appointments(now);
-    if (apply_events(now)) follow_totals(now);
-    apps_.submit_due(now);
-    apps_.keep_appointments(now);
-    if (host_.is_draining()) follow_totals(now);
-    const std::int64_t started = apps_.allocate(now);
-    outcome_.allocations += started;
-    preemption_.note_change(now);
-    monitors_.note_change(now);
-    steps_ += started + 1;
-    if (steps_ < kStepsPerProgress || !options_.on_progress) return;
-    steps_ = 0;
-    options_.on_progress(now, outcome_.allocations);
-  }
-
-  bool apply_events(Millis now) {
-    const std::size_t before = events_.size();
-    for (; !events_.empty() && events_.front().at == now; events_ = events_.subspan(1)) {
-      const Event& event = events_.front();
-      if (!event.reload.empty()) {
-        follow_totals(now);
-        reload(event);
-        continue;
-      }
-      const std::vector<RunningContainer> lost = host_.apply(event);
-      apps_.lose(lost, now);
-      outcome_.lost += std::ssize(lost);
-      if (!options_.on_cluster_change) continue;
-      options_.on_cluster_change(now, fmt::format("{} is {}, with {} lost", event.nodes, name_of(event.state),
-                                                  count_of(std::ssize(lost), "container")));
-    }
-    return events_.size() < before;
-  }
-
-  void reload(const Event& event) {
-    Result<QueueTree> next = reloaded(host_, *reloads_.at(event.reload), [this](QueueId leaf) {
-      return apps_.submissions().has_applications(leaf);
-    });
-    if (options_.on_cluster_change)
-      options_.on_cluster_change(event.at,
-                                 fmt::format("{} is {}", event.reload, next ? "loaded" : "refused"));
-    if (!next) return outcome_.diagnostics.push_back(reload_refused(next.error(), event, workload_file_));
-    if (const std::vector<std::string> stale = stale_queues(host_.tree(), *next); !stale.empty())
-      outcome_.diagnostics.push_back(stale_after_reload(stale, event, workload_file_));
-    replace_tree(std::move(*next), event.at);
-  }
-
-  void follow_totals(Millis now) {
-    const std::vector<LabelId> changed = host_.follow_totals();
-    if (!changed.empty()) apps_.follow_cluster();
-    if (!options_.on_cluster_change) return;
-    for (const LabelId label : changed) {
-      const auto& [name, total] = host_.resolution().labels[index_of(label)];
-      options_.on_cluster_change(
-          now, fmt::format("the total{} is {}", on_label(name), host_.tree().settings.types.describe(total)));
-    }
+    append(outcome_.diagnostics, nodes_.left_out());
   }
 
   const RunOptions& options_;
-  HostedCluster host_;
-  Applications apps_;
-  Preemption preemption_;
-  QueueMonitors monitors_;
+  const QueueTree& given_tree_;
+  const Workload& workload_;
   std::span<const Event> events_;  ///< those still to come
-  const std::string& workload_file_;
-  std::map<std::string, std::shared_ptr<const Configuration>> reloads_;  ///< by path
+  Scheduler scheduler_;
+  const scheduling::HostedCluster& host_;  ///< the scheduler's, to read the queues and their figures from
+  Recorder recorder_;
+  NodeManagers nodes_;
+  ApplicationMasters apps_;
+  MonitorTimers timers_;
   Outcome outcome_;
   std::int64_t steps_ = 0;
   std::set<Key> unmodelled_;  ///< that have their warning

@@ -60,7 +60,7 @@ UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)
   follow_queues(tree, {});
 }
 
-void UsageMeter::follow_queues(const QueueTree& tree, const Renumbering& moved) {
+void UsageMeter::follow_queues(const QueueTree& tree, const scheduling::Renumbering& moved) {
   end_run();
   const std::vector<Gauge> before = moved.empty() ? std::vector<Gauge>() : std::exchange(gauges_, {});
   gauges_.resize(tree.queues.size() * labels_ * types_);

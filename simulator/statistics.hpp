@@ -9,7 +9,7 @@
 
 #include "capsched/allocator_types.hpp"
 #include "engine/queues/queue_tree.hpp"
-#include "simulator/renumbering.hpp"
+#include "plan/scheduler/renumbering.hpp"
 
 namespace capsched::sim {
 
@@ -41,17 +41,18 @@ struct Usage {
 class UsageMeter {
  public:
   UsageMeter(const QueueTree& tree, std::size_t labels);
-  void follow_queues(const QueueTree& tree, const Renumbering& moved);
+  void follow_queues(const QueueTree& tree, const scheduling::Renumbering& moved);
 
-  /// Books `containers` of one size, or with a negative number ends them, from the leaf to the root.
+  /// Counts `containers` of one size, or with a negative number ends them, from the leaf to the root.
   void add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers, Millis now);
 
-  /// Queues and labels, each with what it held before it was first booked on.
+  /// Queues and labels, each with what it held before it was first changed.
   using Touched = std::map<std::pair<QueueId, LabelId>, Resources>;
   void watch() { watched_ = true; }
   /// Since the last call, once watch() has been called.
   [[nodiscard]] Touched take_touched();
 
+  [[nodiscard]] const std::string& path_of(QueueId queue) const { return paths_[index_of(queue)]; }
   [[nodiscard]] Resources current(QueueId queue, LabelId label) const;
   [[nodiscard]] Usage summary(QueueId queue, LabelId label, Millis end) const;
 

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "plan/monitor_reader.hpp"
+#include "simulator/key_treatments.hpp"
 
 namespace capsched::sim {
 namespace {

@@ -1,7 +1,8 @@
-// A workload file: applications, their requests, and what happens to the cluster.
+// A workload: applications, their requests, and what happens to the cluster.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,18 +10,17 @@
 
 #include "capsched/allocator_types.hpp"
 #include "capsched/diagnostic.hpp"
-#include "core/json_reader.hpp"
-#include "engine/queues/queue_tree.hpp"
-#include "labels/cluster.hpp"
+#include "config/configuration.hpp"
 
 namespace capsched::sim {
 
+/// A NodeId is a position in the cluster's list.
 struct Request {
   std::int64_t count = 1;
   Resources size;                    ///< as typed: not yet normalised
   std::optional<std::string> label;  ///< left out: the application's, or else the queue's default
   std::int32_t priority = 0;
-  Millis after = 0;                ///< from the master's start
+  Millis after = 0;                ///< from the AM's start
   std::optional<Millis> duration;  ///< left out: its containers never end
   std::vector<NodeId> running_on;  ///< at most `count`
   std::optional<GangSpec> gang;
@@ -35,7 +35,7 @@ struct Application {
   std::optional<std::string> label;
   std::optional<int> priority;
   Millis submit = 0;
-  std::optional<Resources> master;  ///< none: unmanaged
+  std::optional<Resources> am;  ///< none: unmanaged
   std::vector<Request> requests;
   std::set<std::string> blacklist;  ///< names of nodes, and whole rack paths
   bool placed = false;              ///< as in Submission
@@ -50,6 +50,7 @@ struct Event {
   NodeState state = NodeState::kRunning;
   std::string reload;  ///< a configuration's path, from the working directory
   int line = 0;
+  std::shared_ptr<const Configuration> configuration;  ///< what load_reloads() has read there
 };
 
 struct Workload {
@@ -57,13 +58,8 @@ struct Workload {
   std::vector<Application> apps;      ///< in the file's order
   std::vector<Event> events;          ///< by time, then in the file's order
   std::int64_t timed_containers = 0;  ///< how many containers have a duration
-  bool has_gangs = false;
-  bool is_replay = false;  ///< made from a ResourceManager's list of applications
-  Diagnostics set_aside;   ///< warnings on a reply's records that cannot be replayed
+  bool is_replay = false;             ///< made from a ResourceManager's list of applications
+  Diagnostics set_aside;              ///< warnings on a reply's records that cannot be replayed
 };
-
-/// A NodeId is a position in the cluster's list. Throws InputError.
-[[nodiscard]] Workload read_workload(const JsonDocument& document, const SchedulerSettings& settings,
-                                     const Cluster& cluster);
 
 }  // namespace capsched::sim

@@ -1,60 +1,60 @@
-// A resource manager in miniature: two queues with guarantees of 1:3 compete for four nodes.
-#include <capsched/allocator.hpp>
+// A resource manager in miniature. It loads the configuration folder that it is given, prints what
+// `capsched check` would, and submits 200 applications whose AMs would take 1,600 GiB.
+#include <capsched/load.hpp>
+#include <capsched/scheduler.hpp>
 #include <cstdlib>
 #include <iostream>
 #include <string>
 #include <vector>
 
-namespace {
-
 using namespace capsched;
+
+constexpr Amount kGiB = 1024;
 
 // A failed call has changed nothing, so a real host would log it and carry on.
 template <class T>
-void check(const Result<T>& result) {
-  if (result) return;
-  std::cerr << result.error().message << '\n';
+T must(Result<T> result) {
+  if (result) return std::move(*result);
+  std::cerr << result.error().code << ": " << result.error().message << '\n';
   std::exit(EXIT_FAILURE);
 }
 
-void describe_cluster(Allocator& allocator) {
-  for (std::size_t node = 0; node < 4; ++node) {
-    check(
-        allocator.set_node(id_at<NodeId>(node), {.name = "n" + std::to_string(node), .capacity = {8192, 8}}));
+// Returns the applications whose AMs start.
+std::vector<AppId> launch_containers(Scheduler& scheduler, Millis now) {
+  std::vector<AppId> started;
+  for (const Allocation& allocation : scheduler.allocate(now)) {
+    // Launch allocation.container on allocation.node here, and release() it when it ends.
+    if (allocation.key == kMasterKey) started.push_back(allocation.app);
   }
-  const std::vector<QueueSpec> queues{{.path = "root"},
-                                      {.path = "root.small", .user_limit_factor = -1},
-                                      {.path = "root.large", .user_limit_factor = -1}};
-  const Resources total = allocator.label_total(kNoLabel);
-  const std::vector<QueueLimits> limits{{total, total}, {{8192, 8}, total}, {{24576, 24}, total}};
-  check(allocator.set_queues(queues));
-  check(allocator.set_limits(kNoLabel, limits));
+  return started;
 }
 
-void submit(Allocator& allocator, AppId app, QueueId queue) {
-  check(allocator.set_app(app, {.queue = queue, .user = "alice"}));
-  check(allocator.set_ask(app, {}, {.size = {1024, 1}, .count = 100}));
-}
+int main(int argc, char** argv) {
+  ClusterSpec cluster;
+  for (int node = 0; node < 10; ++node)
+    cluster.nodes.push_back({.name = "node" + std::to_string(node), .capacity = {256 * kGiB, 64}});
 
-}  // namespace
+  const CapacityPlan plan = must(load_folder(argc > 1 ? argv[1] : "conf"));
+  for (const Diagnostic& found : must(plan.check(cluster)))
+    std::cout << found.code << ": " << found.message << '\n';
+  Scheduler scheduler = must(Scheduler::create(plan, cluster));
 
-int main() {
-  Result<Allocator> allocator = Allocator::create({.calculator = Calculator::kDominant});
-  check(allocator);
-  describe_cluster(*allocator);
-  submit(*allocator, AppId{1}, QueueId{1});
-  submit(*allocator, AppId{2}, QueueId{2});
+  AppId last{};
+  for (int app = 0; app < 200; ++app)
+    last = must(scheduler.submit({.user = "alice", .queue = "batch", .am = Resources{8 * kGiB, 1}}));
+  const std::vector<AppId> started = launch_containers(scheduler, 0);
+  const QueueStatus batch = must(scheduler.queue("batch"));
+  std::cout << started.size() << " AMs start: " << batch.am_used[kMemory] / kGiB << " GiB of a limit of "
+            << batch.am_limit[kMemory] / kGiB << " GiB\n";
+  for (const Reason& reason : must(scheduler.waiting(last)))
+    std::cout << "The last application waits: " << reason.sentence() << '\n';
+  if (started.empty()) return EXIT_FAILURE;
 
-  const Millis now = 0;
-  do {
-    for (const Proposal& proposal : allocator->decide(now, 256)) {
-      // Start proposal.containers here, or call reject() if they cannot start.
-      check(allocator->confirm(proposal.id));
-    }
-  } while (allocator->next_wake_up() == now);
+  const Resources size = must(scheduler.request(started[0], {.size = {1500, 1}, .count = 4}));
+  std::cout << scheduler.allocate(1000).size() << " containers of " << size[kMemory] << " MB start\n";
 
-  const Amount small = allocator->queue_usage(QueueId{1}, kNoLabel)[kVcores];
-  const Amount large = allocator->queue_usage(QueueId{2}, kNoLabel)[kVcores];
-  std::cout << "root.small holds " << small << " vcores and root.large " << large << '\n';
-  return small == 8 && large == 24 ? EXIT_SUCCESS : EXIT_FAILURE;
+  must(scheduler.finish(started[0]));
+  std::cout << "One application finishes, and " << launch_containers(scheduler, 2000).size()
+            << " AM starts\n";
+  return EXIT_SUCCESS;
 }

@@ -13,7 +13,7 @@
 #include "engine/placement/place.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"
-#include "simulator/workload.hpp"
+#include "simulator/workload_file.hpp"
 
 namespace capsched::fuzz {
 namespace {

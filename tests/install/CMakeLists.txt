@@ -33,5 +33,7 @@ add_test(NAME install.headers
 add_test(NAME install.example
   COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${example} ${scratch}/embed --build-generator ${CMAKE_GENERATOR}
           --build-options ${same_compiler} -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON
-          --test-command embed)
+          --test-command embed ${example}/conf)
+set_tests_properties(install.example PROPERTIES
+  PASS_REGULAR_EXPRESSION "UNKNOWN_KEY: .*\n32 AMs start: 256 GiB of a limit of 256 GiB\n.*finishes, and 1 AM starts")
 set_tests_properties(install.program install.headers install.example PROPERTIES FIXTURES_REQUIRED installed)

@@ -10,6 +10,7 @@
 #include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"
 #include "simulator/simulation.hpp"
+#include "simulator/workload_file.hpp"
 
 namespace capsched::sim {
 
@@ -57,10 +58,12 @@ struct Scenario {
                                 const std::string& events = "") const {
     const JsonDocument cluster_file(cluster, "cluster.json");
     const Cluster nodes = make_cluster(&cluster_file, {}, {}, queues.settings.types);
-    const JsonDocument workload("{\"apps\": [" + apps + "], \"events\": [" + events + "]}", "workload.json");
+    const JsonDocument file("{\"apps\": [" + apps + "], \"events\": [" + events + "]}", "workload.json");
     RunOptions run = options;
     run.until = until;
-    return simulate(queues, nodes, read_workload(workload, queues.settings, nodes), run);
+    Workload workload = read_workload(file, queues.settings, nodes);
+    load_reloads(workload, {});
+    return simulate(queues, nodes, workload, run);
   }
 };
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "plan/durations.hpp"
-#include "simulator/agenda.hpp"
+#include "simulator/event_queue.hpp"
 #include "tests/support/trees.hpp"
 
 namespace capsched::sim {
@@ -44,30 +44,30 @@ TEST(UsageMeter, SeesAPeakThatLastsNoTime) {
   EXPECT_EQ(usage.current, (Resources{4096, 4}));
 }
 
-TEST(Agenda, AgreesWithASortedSet) {
+TEST(EventQueue, AgreesWithASortedSet) {
   std::mt19937_64 random(2);
-  Agenda agenda;
+  EventQueue events;
   std::map<ContainerId, Millis> times;
   std::multiset<Millis> sorted;
   const auto forget = [&](ContainerId id) { sorted.erase(sorted.find(times.extract(id).mapped())); };
   Millis now = 0;
   for (std::size_t step = 1; step <= 20'000; ++step) {
-    const Appointment added{now + static_cast<Millis>(random() >> (24 + random() % 40)),
-                            id_at<ContainerId>(step)};
-    agenda.add(added);
+    const TimedEvent added{now + static_cast<Millis>(random() >> (24 + random() % 40)),
+                           id_at<ContainerId>(step)};
+    events.add(added);
     sorted.insert(times[added.container] = added.at);
     if (const auto lost = id_at<ContainerId>(step - random() % 20);
         random() % 4 == 0 && times.contains(lost)) {
-      agenda.cancel({lost});
+      events.cancel({lost});
       forget(lost);
     }
     if (step % 8 == 0) now += static_cast<Millis>(random() >> (40 + random() % 24));
-    while (const auto due = step % 4 == 0 ? agenda.take_due(now) : std::nullopt) {
+    while (const auto due = step % 4 == 0 ? events.take_due(now) : std::nullopt) {
       ASSERT_EQ(times.at(due->container), *sorted.begin());
       ASSERT_LE(due->at, now);
       forget(due->container);
     }
-    ASSERT_EQ(agenda.next_time(), sorted.empty() ? std::nullopt : std::optional(*sorted.begin()));
+    ASSERT_EQ(events.next_time(), sorted.empty() ? std::nullopt : std::optional(*sorted.begin()));
   }
 }
 

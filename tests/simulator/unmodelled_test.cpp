@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "simulator/key_treatments.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {

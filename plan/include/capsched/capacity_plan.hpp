@@ -8,64 +8,20 @@
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
+#include "capsched/cluster_spec.hpp"
 #include "capsched/diagnostic.hpp"
 #include "capsched/ids.hpp"
-#include "capsched/preemption.hpp"
+#include "capsched/plan_types.hpp"
 #include "capsched/resources.hpp"
 #include "capsched/result.hpp"
 
 namespace capsched {
 
-/// A property that the host has loaded. The place is optional, and only shows in diagnostics.
-struct ConfigProperty {
-  std::string key;
-  std::string value;
-  std::string file;
-  int line = 0;
-};
+struct Configuration;
+struct StartUp;
 
-/// What one node label's usable nodes add up to.
-struct LabelResources {
-  std::string name;
-  Resources total;
-};
-
-struct PlannedQueue {
-  std::string path;
-  QueueId parent = kRootQueue;  ///< the root's is itself
-  bool leaf = false;
-  /// Made on demand by a managed parent, which gives and takes its guarantee as applications come and go.
-  bool managed = false;
-};
-
-struct Guarantee {
-  Resources min;
-  Resources max;
-  float absolute_capacity = 0;  ///< Hadoop's idea of the share of the label, from 0 to 1
-  bool accessible = true;       ///< whether the queue may use the label
-  bool operator==(const Guarantee&) const = default;
-};
-
-struct Guarantees {
-  std::vector<std::vector<Guarantee>> by_label;  ///< by LabelId, then by QueueId
-  Diagnostics warnings;                          ///< the capacity warnings and notes on this cluster
-};
-
-struct PlannedPreemption {
-  Millis interval = 0;  ///< between two calls of Allocator::preempt()
-  PreemptionSettings settings;
-};
-
-/// An ApplicationMaster that is about to start.
-struct NextMaster {
-  std::string_view leaf;  ///< the full path
-  std::string_view label;
-  float share = 1;  ///< the leaf's maximum-am-resource-percent on that label
-  Resources held;   ///< by the leaf's other AMs there
-  Resources needed;
-};
-
-/// An immutable, judged configuration. Copies share it, and any thread may use it. It does no I/O.
+/// An immutable, judged configuration. Copies share it, and any thread may use it. It does no I/O:
+/// capsched/load.hpp makes one from files. To run applications under it, give it to a Scheduler.
 class CapacityPlan {
  public:
   /// Judges the properties as that release of Hadoop, such as "3.4.2", does at start; one that is not
@@ -73,7 +29,11 @@ class CapacityPlan {
   explicit CapacityPlan(const std::vector<ConfigProperty>& properties, std::string_view release = "3.5");
 
   [[nodiscard]] bool accepted() const;
+  /// Only what Hadoop itself finds at start.
   [[nodiscard]] const Diagnostics& diagnostics() const;
+  /// All that `capsched check` says, in its order, whether or not the plan is accepted. Fails if the cluster
+  /// is invalid, or the input passes a limit.
+  [[nodiscard]] Result<Diagnostics> check(const std::optional<ClusterSpec>& cluster = std::nullopt) const;
 
   // The rest is empty or default unless the plan is accepted.
   /// In the order of Resources.
@@ -82,6 +42,8 @@ class CapacityPlan {
   [[nodiscard]] const Resources& minimum_allocation() const;
   /// For AllocatorSettings. Hadoop reads its key only at start.
   [[nodiscard]] bool masters_borrow() const;
+
+  // For a host that drives an Allocator itself.
   /// By QueueId: parents first.
   [[nodiscard]] const std::vector<PlannedQueue>& queues() const;
   /// The table for Allocator::set_queues(), under the same ids.
@@ -99,7 +61,7 @@ class CapacityPlan {
   /// Nothing if preemption is off.
   [[nodiscard]] Result<std::optional<PlannedPreemption>> preemption() const;
 
-  /// The same plan, with those of the leaves that it lacks and Hadoop would make on demand. Ids stay.
+  /// The same plan, with those of the leaves that it lacks and Hadoop would auto-create. Ids stay.
   [[nodiscard]] CapacityPlan with_created(const std::vector<std::string>& leaves) const;
 
   /// `cluster` is by LabelId, so its first name is "". Fails if the plan is not accepted, a name repeats,
@@ -113,6 +75,11 @@ class CapacityPlan {
   /// queue's minimum there.
   [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, std::string_view user,
                                     const std::string& label, const Resources& guarantee) const;
+
+  // For capsched's own modules: these types are not installed.
+  /// An empty `release` is assumed to be the latest. Throws InputError for an unknown one, and past a limit.
+  [[nodiscard]] static CapacityPlan of(std::shared_ptr<const Configuration> files, std::string_view release);
+  [[nodiscard]] const StartUp& started() const;
 
  private:
   struct State;

@@ -1,0 +1,99 @@
+// maximum-am-resource-percent in one leaf: which applications may start their AMs.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "capsched/reason.hpp"
+#include "plan/scheduler/app.hpp"
+#include "plan/scheduler/hosted_cluster.hpp"
+
+namespace capsched::scheduling {
+
+/// An application is pending until activate() finds room for its AM under the leaf's limit and its
+/// user's. Like Hadoop's, the limits are worked out only then, from figures that may be out of date:
+/// the leaf's headroom, and the number of users with only pending applications.
+class AmLimits {
+ public:
+  /// `host` must outlive this.
+  AmLimits(const HostedCluster& host, QueueId leaf) : host_(host), leaf_(leaf) {}
+  void renumber(QueueId leaf) { leaf_ = leaf; }
+
+  void add_pending(AppId id, const App& app);
+  /// Does nothing for an application that was never added.
+  void remove(AppId app);
+  /// A user with an active application is active while any of the user's applications lacks containers.
+  void set_asking(const std::string& user, bool asking);
+  /// Returns the applications that are no longer pending, in the order of their turns.
+  [[nodiscard]] std::vector<AppId> activate(const Resources& headroom);
+  void recount_pending_users() { pending_users_counted_ = pending_users_; }
+
+  [[nodiscard]] bool has_active_users() const { return active_users_ > 0; }
+  /// Pending and active ones.
+  [[nodiscard]] int applications_of(const std::string& user) const;
+  /// What the active applications are charged.
+  [[nodiscard]] Resources used(LabelId label) const;
+  [[nodiscard]] Resources queue_limit(LabelId label, const Resources& headroom) const;
+  /// For a pending application.
+  [[nodiscard]] Reason why_pending(AppId app) const;
+
+ private:
+  struct User {
+    int pending = 0;
+    int active = 0;
+    int asking = 0;
+    std::map<LabelId, Resources> used;
+  };
+  /// The negated priority and the id: the higher priority goes first, then the older application.
+  using Turn = std::pair<std::int64_t, AppId>;
+  /// The pending applications of one user with equal AMs. If the first must wait, so must the rest.
+  struct Line {
+    std::string name;
+    User* user = nullptr;
+    LabelId label = kNoLabel;
+    Resources am;
+    bool managed = true;
+    std::set<Turn> turns;
+  };
+  struct Member {
+    Line* line;
+    Turn turn;
+  };
+  /// The leaf's AMs on one label, and the limits of the last activate().
+  struct Budget {
+    Resources used;
+    Resources in_containers;  ///< without the charges of unmanaged applications
+    Resources smallest;       ///< no AM that has been pending is smaller in any resource
+    Resources limit;
+    std::optional<Resources> user_limit;
+  };
+
+  void change(User& user, int pending, int active, int asking);
+  /// Whether the application was pending.
+  bool leave_line(Line& line, Turn turn);
+  bool admits(const Line& line);
+  [[nodiscard]] std::optional<Reason> capped(const Line& line) const;
+  [[nodiscard]] bool is_spent() const;
+  [[nodiscard]] std::optional<std::size_t> excess(const Resources& used, const Resources& am,
+                                                  const Resources& limit) const;
+  [[nodiscard]] float share_on(LabelId label) const;
+  [[nodiscard]] Resources user_limit(const Line& line, const Resources& of_queue) const;
+
+  const HostedCluster& host_;
+  QueueId leaf_;
+  int active_users_ = 0;
+  int pending_users_ = 0;
+  int pending_users_counted_ = 0;
+  std::map<std::string, User> users_;
+  std::map<std::tuple<std::string, LabelId, std::vector<Amount>, bool>, Line> lines_;
+  std::map<Turn, Line*> fronts_;  ///< the first of each line
+  std::unordered_map<AppId, Member> members_;
+  std::map<LabelId, Budget> budgets_;
+};
+
+}  // namespace capsched::scheduling

@@ -1,0 +1,42 @@
+// The record of an application, from its acceptance to its end.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+
+#include "capsched/scheduler_types.hpp"
+
+namespace capsched::scheduling {
+
+struct Ask {
+  AskSpec spec;                             ///< normalized; its count is what is still wanted
+  std::optional<std::size_t> minimum_part;  ///< of a gang: its position in AppSpec::minimum
+};
+
+struct AskOrder {
+  bool operator()(AskKey a, AskKey b) const {
+    return std::tie(a.priority, a.request) < std::tie(b.priority, b.request);
+  }
+};
+
+struct App {
+  AppSpec spec;  ///< as the allocator has it
+  AppStage stage = AppStage::kUnadmitted;
+  std::optional<std::string> label;  ///< as submitted
+  std::optional<std::int64_t> lifetime_seconds;
+  /// What the AM limits charge it. An unmanaged application has no container for that, and so no such ask.
+  Resources am_size;
+  LabelId am_label = kNoLabel;
+  std::map<AskKey, Ask, AskOrder> asks;
+  std::size_t pending_asks = 0;  ///< those that want containers
+
+  [[nodiscard]] bool is_managed() const { return asks.contains(kMasterKey); }
+};
+
+using AppTable = std::unordered_map<AppId, App>;
+
+}  // namespace capsched::scheduling

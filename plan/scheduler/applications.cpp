@@ -1,0 +1,245 @@
+#include "plan/scheduler/applications.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/placement/creation.hpp"
+#include "engine/placement/place.hpp"
+#include "plan/errors.hpp"
+#include "plan/scheduler/acceptance.hpp"
+#include "plan/scheduler/refusals.hpp"
+#include "plan/scheduler/requests.hpp"
+
+namespace capsched::scheduling {
+namespace {
+
+constexpr std::size_t kProposalsAtOnce = 256;
+
+[[noreturn]] void refuse_ask(AppId id, AskKey key, std::string_view fault) {
+  const std::string ask =
+      key == kMasterKey ? "the AM" : fmt::format("request {} at priority {}", key.request, key.priority);
+  throw_input_error(misuse(fmt::format("{} of application {} {}", ask, index_of(id), fault)));
+}
+
+}  // namespace
+
+Applications::Applications(HostedCluster& host)
+    : host_(host), admission_(host.allocator()), headroom_(host), activation_(host, apps_, headroom_) {}
+
+const App& Applications::at(AppId id) const {
+  const auto found = apps_.find(id);
+  if (found != apps_.end()) return found->second;
+  throw_input_error(misuse(index_of(id) < accepted_
+                               ? fmt::format("application {} has finished", index_of(id))
+                               : fmt::format("there is no application {}", index_of(id))));
+}
+
+App& Applications::app_at(AppId id) { return const_cast<App&>(at(id)); }
+
+Ask& Applications::ask_at(AppId id, AskKey key) {
+  App& app = app_at(id);
+  const auto found = app.asks.find(key);
+  if (found == app.asks.end()) refuse_ask(id, key, "was never asked for");
+  return found->second;
+}
+
+Result<AppId> Applications::submit(const AppSubmission& submission) {
+  enqueue_admitted();
+  Placement placement = place(host_.tree(), {submission.user, submission.groups, submission.queue,
+                                             submission.name, submission.priority, submission.placed});
+  if (!placement.refusal && !placement.to_create.empty())
+    placement.refusal = check_created_amounts(host_.tree(), placement.to_create, host_.totals());
+  if (placement.refusal) return with_reason_code(std::move(*placement.refusal));
+  if (!placement.to_create.empty()) {
+    host_.add_queues(std::move(placement.to_create));
+    follow_queues({});
+  }
+  Result<App> accepted = accept(submission, placement.leaf, placement.priority, host_, apps_, activation_);
+  if (!accepted) return accepted.error();
+
+  const auto id = id_at<AppId>(accepted_);
+  or_throw(host_.allocator().set_app(id, accepted->spec));
+  ++accepted_;
+  const App& app = apps_[id] = std::move(*accepted);
+  activation_.accept(id);
+  if (admission_.admits(id, app.spec)) enqueue(id);
+  run_activated();
+  if (app.is_managed()) set_count(id, kMasterKey, 1);
+  return id;
+}
+
+void Applications::enqueue(AppId id) {
+  app_at(id).stage = AppStage::kPending;
+  activation_.enqueue(id);
+}
+
+void Applications::enqueue_admitted() {
+  const std::vector<AppId> admitted = admission_.take_admitted();
+  if (admitted.empty()) return;
+  for (const AppId id : admitted) enqueue(id);
+  run_activated();
+}
+
+void Applications::run_activated() {
+  for (const AppId id : activation_.take_activated()) {
+    App& app = app_at(id);
+    app.stage = AppStage::kActive;
+    app.spec.runnable = true;
+    or_throw(host_.allocator().set_app(id, app.spec));
+  }
+}
+
+Result<Resources> Applications::request(AppId id, const ContainerRequest& request) {
+  App& app = app_at(id);
+  Result<AskSpec> spec = normalize_request(request, app.label, host_.tree()[app.spec.queue], host_);
+  if (!spec) return spec.error();
+  const auto known = app.asks.find(request.key);
+  if (request.gang && (known == app.asks.end() || !known->second.minimum_part))
+    refuse_ask(id, request.key, "is a gang that its submission does not list");
+  const std::int64_t before = known == app.asks.end() ? 0 : known->second.spec.count;
+  spec->count = request.count;
+  if (before > 0 || request.count > 0) or_throw(host_.allocator().set_ask(id, request.key, *spec));
+  Ask& ask = app.asks[request.key];
+  ask.spec = std::move(*spec);
+  note_count(app, before, request.count);
+  update_minimum(id, ask);
+  return ask.spec.size;
+}
+
+void Applications::set_count(AppId id, AskKey key, std::int64_t count) {
+  AskSpec& spec = ask_at(id, key).spec;
+  // The AM limits have charged the application for one.
+  if (key == kMasterKey && count > 0) {
+    const auto is_am = [](const RunningContainer& container) { return container.spec.ask == kMasterKey; };
+    if (count > 1 || std::ranges::any_of(*host_.allocator().containers(id), is_am))
+      refuse_ask(id, key, "can have only one container at a time");
+  }
+  const std::int64_t before = std::exchange(spec.count, count);
+  if (const Result<void> told = host_.allocator().set_ask(id, key, spec); !told) {
+    spec.count = before;
+    throw_input_error(told.error());
+  }
+  note_count(app_at(id), before, count);
+}
+
+void Applications::note_count(App& app, std::int64_t before, std::int64_t after) {
+  if (before == 0 && after > 0 && app.pending_asks++ == 0) activation_.set_asking(app, true);
+  if (before > 0 && after == 0 && --app.pending_asks == 0) activation_.set_asking(app, false);
+}
+
+void Applications::set_gang_min(AppId id, AskKey key, std::int64_t min) {
+  Ask& ask = ask_at(id, key);
+  if (!ask.spec.gang) refuse_ask(id, key, "is no gang");
+  ask.spec.gang->min = min;
+  if (ask.spec.count > 0) or_throw(host_.allocator().set_ask(id, key, ask.spec));
+  update_minimum(id, ask);
+}
+
+void Applications::update_minimum(AppId id, const Ask& ask) {
+  if (!ask.minimum_part) return;
+  AppSpec& spec = app_at(id).spec;
+  MinimumPart& part = spec.minimum[*ask.minimum_part];
+  const std::int64_t min = ask.spec.gang ? ask.spec.gang->min : 0;
+  if (part.size == ask.spec.size && part.label == ask.spec.label && part.count == min) return;
+  part = {ask.spec.size, ask.spec.label, min, true};
+  or_throw(host_.allocator().set_app(id, spec));
+  admission_.note_change();
+}
+
+ContainerId Applications::adopt(AppId id, AskKey key, NodeId node) {
+  const AskSpec& spec = ask_at(id, key).spec;
+  const bool is_am = key == kMasterKey;
+  if (is_am && spec.count == 0) refuse_ask(id, key, "is not wanted");
+  const ContainerId container = or_throw(host_.allocator().adopt({id, key, node, spec.size}));
+  if (is_am) set_count(id, key, 0);
+  return container;
+}
+
+std::vector<RunningContainer> Applications::finish(AppId id) {
+  const App& app = at(id);
+  std::vector<RunningContainer> released = or_throw(host_.allocator().remove_app(id));
+  if (app.pending_asks > 0) activation_.set_asking(app, false);
+  activation_.remove(id);
+  admission_.remove(id);
+  admission_.note_change();
+  apps_.erase(id);
+  run_activated();
+  return released;
+}
+
+std::span<const Allocation> Applications::allocate(Millis now, std::size_t enough) {
+  enqueue_admitted();
+  allocations_.clear();
+  do {
+    const std::span<const Proposal> proposals = host_.allocator().decide(now, kProposalsAtOnce);
+    if (proposals.empty()) {
+      activation_.end_round();
+      break;
+    }
+    confirm(proposals);
+  } while (allocations_.size() < enough);
+  return allocations_;
+}
+
+void Applications::confirm(std::span<const Proposal> proposals) {
+  bool rest_is_set_aside = false;
+  while (!proposals.empty()) {
+    const Proposal& proposal = proposals.front();
+    proposals = proposals.subspan(1);
+    or_throw(host_.allocator().confirm(proposal.id));
+    for (const auto& [container, node] : proposal.containers)
+      allocations_.push_back(
+          {container, proposal.app, proposal.ask, node, proposal.locality, proposal.borrowed});
+
+    App& app = apps_.find(proposal.app)->second;
+    Ask& ask = app.asks.find(proposal.ask)->second;
+    if (rest_is_set_aside) headroom_.put_back(app.spec.queue, on_default_partition(proposal, ask));
+    ask.spec.count -= std::ssize(proposal.containers);
+    if (ask.spec.count > 0 || --app.pending_asks > 0) continue;
+    // This updates the leaf's headroom, in which the rest of the batch does not count yet.
+    if (!std::exchange(rest_is_set_aside, true)) {
+      for (const Proposal& later : proposals)
+        headroom_.set_aside(at(later.app).spec.queue,
+                            on_default_partition(later, ask_at(later.app, later.ask)));
+    }
+    activation_.set_asking(app, false);
+  }
+}
+
+Resources Applications::on_default_partition(const Proposal& proposal, const Ask& ask) const {
+  Resources sum;
+  for (const ProposedContainer& container : proposal.containers) {
+    if (host_.label_of(container.node) == kNoLabel) sum += ask.spec.size;
+  }
+  return sum;
+}
+
+void Applications::follow_queues(const Renumbering& moved) {
+  if (!moved.empty()) {
+    for (auto& [id, app] : apps_) app.spec.queue = moved[index_of(app.spec.queue)].value();
+  }
+  activation_.follow_queues(moved);
+  follow_totals();
+}
+
+void Applications::follow_totals() {
+  admission_.note_change();
+  activation_.follow_totals();
+  run_activated();
+}
+
+std::vector<QueueId> Applications::busy_leaves() const {
+  std::vector<QueueId> busy;
+  std::vector<AppId> oldest(host_.tree().queues.size(), AppId{kUnlimited});
+  for (const auto& [id, app] : apps_) {
+    AppId& first = oldest[index_of(app.spec.queue)];
+    if (first == AppId{kUnlimited}) busy.push_back(app.spec.queue);
+    first = std::min(first, id);
+  }
+  std::ranges::sort(busy, {}, [&](QueueId leaf) { return oldest[index_of(leaf)]; });
+  return busy;
+}
+
+}  // namespace capsched::scheduling

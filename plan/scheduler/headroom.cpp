@@ -1,0 +1,36 @@
+#include "plan/scheduler/headroom.hpp"
+
+namespace capsched::scheduling {
+
+void Headroom::update_all() {
+  const std::size_t queues = host_.tree().queues.size();
+  headroom_.resize(queues);
+  used_.resize(queues);
+  set_aside_.resize(queues);
+  for (std::size_t at = 0; at < queues; ++at) update(id_at<QueueId>(at));
+}
+
+void Headroom::update_down_to(QueueId queue) {
+  if (queue != kRootQueue) update_down_to(host_.tree()[queue].parent);
+  update(queue);
+}
+
+/// The parent is up to date.
+void Headroom::update(QueueId queue) {
+  const std::size_t at = index_of(queue);
+  const std::size_t parent = index_of(host_.tree()[queue].parent);
+  used_[at] = host_.allocator().queue_usage(queue, kNoLabel);
+  used_[at] -= set_aside_[at];
+  headroom_[at] = queue == kRootQueue ? host_.total()
+                                      : reach_of(host_.tree(), host_.resolution(), host_.total(), queue,
+                                                 headroom_[parent], used_[parent] - used_[at]);
+}
+
+void Headroom::set_aside(QueueId leaf, const Resources& amounts) {
+  for (QueueId queue = leaf;; queue = host_.tree()[queue].parent) {
+    set_aside_[index_of(queue)] += amounts;
+    if (queue == kRootQueue) return;
+  }
+}
+
+}  // namespace capsched::scheduling

@@ -1,0 +1,93 @@
+// Keeps the allocator's queues and limits in step with the queue tree and the nodes.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "capsched/allocator.hpp"
+#include "capsched/scheduler_types.hpp"
+#include "engine/capability.hpp"
+#include "engine/capacity/resolution.hpp"
+#include "engine/queues/queue_tree.hpp"
+#include "labels/cluster.hpp"
+
+namespace capsched::scheduling {
+
+[[nodiscard]] inline NodeSpec spec_of(const Node& node) {
+  return {node.name, node.rack, node.label, node.resources, node.state};
+}
+
+/// A call that throws InputError has met bad input or passed a limit, and has changed nothing.
+class HostedCluster {
+ public:
+  /// `tree` is one that Hadoop accepts. A NodeId is a position in the cluster's list.
+  HostedCluster(std::shared_ptr<const QueueTree> tree, const Cluster& cluster,
+                const SchedulerOptions& options);
+
+  [[nodiscard]] Allocator& allocator() { return allocator_; }
+  [[nodiscard]] const Allocator& allocator() const { return allocator_; }
+
+  // The queues.
+
+  /// The one in force. References into it last until it changes.
+  [[nodiscard]] const QueueTree& tree() const { return *tree_; }
+  /// The same, to keep past a replace_tree().
+  [[nodiscard]] std::shared_ptr<const QueueTree> shared_tree() const { return tree_; }
+  [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
+  /// The site's label for AMs, which no refresh changes; empty if it names none.
+  [[nodiscard]] const std::string& am_label() const { return am_label_; }
+  /// Appends the queues that a placement has planned.
+  void add_queues(std::vector<Queue> created);
+  /// Each leaf with applications must be a leaf of `next`.
+  void replace_tree(QueueTree next);
+
+  // The labels and the nodes.
+
+  [[nodiscard]] std::optional<LabelId> find_label(std::string_view name) const;
+  [[nodiscard]] const std::string& name_of(LabelId label) const { return totals_[index_of(label)].name; }
+  /// Of a node that is or was in the cluster.
+  [[nodiscard]] LabelId label_of(NodeId node) const { return node_labels_[index_of(node)]; }
+  LabelId set_label(const std::string& name, bool exclusive);
+  /// These two return the containers that are lost. Totals stay as they are until follow_totals().
+  std::vector<RunningContainer> set_node(NodeId node, const NodeSpec& spec);
+  std::vector<RunningContainer> remove_node(NodeId node);
+  [[nodiscard]] bool nodes_changed() const { return nodes_changed_; }
+  /// Whether a node is decommissioning, so that the end of a container can change a total.
+  [[nodiscard]] bool is_draining() const { return !draining_.empty(); }
+
+  // What the queues get of them.
+
+  [[nodiscard]] const LabelTotals& totals() const { return totals_; }
+  /// Over all labels.
+  [[nodiscard]] const Resources& total() const { return total_; }
+  [[nodiscard]] const Resolution& resolution() const { return recent_.front(); }
+  /// How often resolution() has been brought up to date.
+  [[nodiscard]] std::int64_t resolutions() const { return resolutions_; }
+  /// Resolves the guarantees again if a label's total has changed, and returns those labels.
+  std::vector<LabelId> follow_totals();
+
+ private:
+  /// Starts afresh from a resolution of other queues or labels.
+  void adopt(Resolution resolution);
+  void resolve_or_recall();
+  void tell_limits(const std::vector<LabelId>& labels);
+
+  std::shared_ptr<const QueueTree> tree_;
+  std::shared_ptr<QueueTree> own_tree_;  ///< the same, or null while it is the given one
+  Capabilities capabilities_;
+  Allocator allocator_;
+  std::string am_label_;
+  std::vector<LabelId> node_labels_;
+  std::set<NodeId> draining_;
+  bool nodes_changed_ = false;  ///< since follow_totals()
+  LabelTotals totals_;
+  Resources total_;
+  std::list<Resolution> recent_;  ///< the current one first
+  std::int64_t resolutions_ = 0;
+};
+
+}  // namespace capsched::scheduling

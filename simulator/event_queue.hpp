@@ -1,0 +1,87 @@
+// What is due later: containers that end, and requests that are made.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+
+namespace capsched::sim {
+
+/// The `container` of an event to make a request. No container has such an id.
+constexpr ContainerId request_token(std::uint32_t ask) { return ContainerId{~std::uint64_t{ask}}; }
+
+struct TimedEvent {
+  Millis at = 0;
+  ContainerId container{};
+  std::uint32_t ask = 0;     ///< a position in the simulation's table of asks
+  LabelId label = kNoLabel;  ///< of the container's node
+};
+
+/// A hierarchical timing wheel. An event lies on the level of the highest base-512 digit in which its
+/// time differs from the wheel's, in the slot of that digit, and moves down as the wheel catches up.
+class EventQueue {
+ public:
+  /// Its time must not be before that of the last one taken.
+  void add(const TimedEvent& due) { file(due.at, due.container, due.ask, due.label); }
+  /// Drops the events of these containers and request tokens.
+  void cancel(const std::vector<ContainerId>& containers);
+
+  [[nodiscard]] std::optional<Millis> next_time() const {
+    return size_ == 0 ? std::nullopt : std::optional(slots_[first_slot()].earliest_at);
+  }
+  /// One of the earliest events, or null.
+  [[nodiscard]] const TimedEvent* peek() const {
+    return size_ == 0 ? nullptr : &pages_[slots_[first_slot()].earliest];
+  }
+  /// Removes one of the earliest events, if it is due by `now`.
+  [[nodiscard]] std::optional<TimedEvent> take_due(Millis now);
+
+ private:
+  static constexpr std::size_t kDigitBits = 9;
+  static constexpr std::size_t kSlotsPerLevel = 1U << kDigitBits;
+  static constexpr std::size_t kLevels = 7;
+  static constexpr std::size_t kWordBits = 64;
+
+  static constexpr std::uint32_t kPageSize = 8;
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+  /// A stack of pages. The numbers are positions in `pages_`.
+  struct Slot {
+    std::uint32_t top = kNone;
+    std::uint32_t earliest = 0;
+    Millis earliest_at = 0;
+  };
+
+  void file(Millis time, ContainerId container, std::uint32_t ask, LabelId label);
+  std::uint32_t open_page(std::uint32_t below);
+  /// Takes that event off its stack, and returns the one below it.
+  std::uint32_t pop(std::uint32_t top);
+  /// The queue must not be empty.
+  [[nodiscard]] std::size_t first_slot() const {
+    const std::size_t word = std::countr_zero(occupied_words_);
+    return word * kWordBits + std::countr_zero(occupied_[word]);
+  }
+  [[nodiscard]] bool is_cancelled(const TimedEvent& event) const;
+  void refile(std::size_t slot, bool drop_cancelled);
+  void mark_empty(std::size_t slot);
+  void drop_cancelled_from_front();
+
+  Millis time_ = 0;
+  std::size_t size_ = 0;
+  /// By level, then digit, which is the order of time. The next event is never a cancelled one.
+  std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
+  std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot
+  std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
+  /// All slots share these, and the last one freed is used first, since it is still in the processor's cache.
+  std::vector<TimedEvent> pages_;
+  std::vector<std::uint32_t> below_;  ///< by page: the top of the page below it, or the next free page
+  std::uint32_t free_page_ = kNone;
+  /// Sorted. Their events go as they come to the front, or all at once when they are many.
+  std::vector<ContainerId> cancelled_;
+};
+
+}  // namespace capsched::sim

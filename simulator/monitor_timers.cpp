@@ -1,0 +1,33 @@
+#include "simulator/monitor_timers.hpp"
+
+#include "plan/durations.hpp"
+#include "plan/preemption_keys.hpp"
+#include "plan/scheduler/auto_created_queues.hpp"
+
+namespace capsched::sim {
+
+void MonitorTimer::schedule(Millis earliest) {
+  if (interval) next = earlier(next, (earliest + *interval - 1) / *interval * *interval);
+}
+
+void MonitorTimers::note_change(const QueueTree& tree, Millis now) {
+  if (of_preemption_ != tree.configuration) {
+    of_preemption_ = tree.configuration;
+    const std::optional<PlannedPreemption> planned = read_preemption(tree);
+    preempts_ = planned && !planned->settings.observe_only;
+    if (planned) preemption.interval = planned->interval;
+  }
+  // After a reload that turns preemption off, one more round lets go of the room that it has reserved.
+  if (preempts_ || preemption.next) preemption.schedule(now + 1);
+
+  if (!tree.queues.back().created_from) return;
+  if (of_queue_monitors_ != tree.configuration) {
+    of_queue_monitors_ = tree.configuration;
+    queue_deletion = {scheduling::queue_deletion_interval(tree)};
+    queue_management = {scheduling::queue_management_interval(tree)};
+  }
+  if (!queue_deletion.next) queue_deletion.schedule(now + 1);
+  if (!queue_management.next) queue_management.schedule(now + 1);
+}
+
+}  // namespace capsched::sim

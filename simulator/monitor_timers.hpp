@@ -1,0 +1,37 @@
+// When Hadoop's monitors run in virtual time.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "capsched/allocator_types.hpp"
+#include "engine/queues/queue_tree.hpp"
+
+namespace capsched::sim {
+
+/// Rounds fall on multiples of the interval. Those that could find nothing new are skipped, so that a run
+/// ends.
+struct MonitorTimer {
+  std::optional<Millis> interval;  ///< none: the monitor is off
+  std::optional<Millis> next;
+
+  /// There will be a round no later than the first from that time on.
+  void schedule(Millis earliest);
+};
+
+struct MonitorTimers {
+  MonitorTimer preemption;
+  MonitorTimer queue_deletion;
+  MonitorTimer queue_management;
+
+  /// Call it after each instant that is played. Throws InputError if a key's value is unusable.
+  void note_change(const QueueTree& tree, Millis now);
+
+ private:
+  bool preempts_ = false;
+  // What the intervals were read from.
+  std::shared_ptr<const Configuration> of_preemption_;
+  std::shared_ptr<const Configuration> of_queue_monitors_;
+};
+
+}  // namespace capsched::sim

@@ -1,0 +1,67 @@
+#include "simulator/recorder.hpp"
+
+#include <utility>
+
+namespace capsched::sim {
+
+Recorder::Recorder(const scheduling::HostedCluster& host, std::function<void(const UsageChange&)> on_usage)
+    : host_(host),
+      on_usage_(std::move(on_usage)),
+      usage_(host.tree(), host.totals().size()),
+      waits_(host.tree().queues.size()) {
+  if (on_usage_) usage_.watch();
+}
+
+void Recorder::end_round() {
+  overdrafts_.review(host_, usage_);
+  filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
+}
+
+void Recorder::report_usage(Millis now) {
+  if (!on_usage_) return;
+  usage_rose_ = false;
+  for (const auto& [place, before] : usage_.take_touched()) {
+    const auto [queue, label] = place;
+    const Resources used = usage_.current(queue, label);
+    if (used != before) on_usage_({now, usage_.path_of(queue), host_.name_of(label), used});
+  }
+}
+
+void Recorder::follow_new_queues() {
+  if (waits_.size() == host_.tree().queues.size()) return;
+  waits_.resize(host_.tree().queues.size());
+  usage_.follow_queues(host_.tree(), {});
+}
+
+void Recorder::follow_queues(const QueueTree& before, const scheduling::Renumbering& moved, Millis now) {
+  report_usage(now);
+  usage_.follow_queues(host_.tree(), moved);
+  // The waits in a queue that is gone still count for the queues that were above it.
+  std::vector<WaitHistogram> waits(host_.tree().queues.size());
+  for (std::size_t old = 0; old < moved.size(); ++old) {
+    std::size_t heir = old;
+    while (!moved[heir]) heir = index_of(before.queues[heir].parent);
+    waits[index_of(moved[heir].value_or(kRootQueue))].merge(waits_[old]);
+  }
+  waits_ = std::move(waits);
+}
+
+void Recorder::write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting) const {
+  outcome.overdrafts = overdrafts_.describe(host_);
+  outcome.filled_the_allocator = filled_the_allocator_;
+  outcome.queues.resize(waits_.size());
+  // Children come after their parents, so each is complete when it is added to its parent.
+  for (std::size_t at = waits_.size(); at-- > 0;) {
+    QueueOutcome& queue = outcome.queues[at];
+    for (std::size_t label = 0; label < host_.totals().size(); ++label)
+      queue.usage.push_back(usage_.summary(id_at<QueueId>(at), id_at<LabelId>(label), outcome.end));
+    queue.waits.merge(waits_[at]);
+    queue.waiting += waiting[at];
+    if (at == index_of(kRootQueue)) break;
+    QueueOutcome& parent = outcome.queues[index_of(host_.tree().queues[at].parent)];
+    parent.waits.merge(queue.waits);
+    parent.waiting += queue.waiting;
+  }
+}
+
+}  // namespace capsched::sim
