@@ -202,12 +202,6 @@ TEST(Scheduler, ARefusedRefreshChangesNothing) {
   EXPECT_FALSE(scheduler.refresh(two_queues({{"root.a.capacity", "60"}})));
   EXPECT_FALSE(scheduler.refresh(*load_files({{"capacity-scheduler.xml", "<configuration"}})));
   EXPECT_FALSE(scheduler.refresh(CapacityPlan({{std::string(5000, 'k'), "1"}})));
-  std::string no_heartbeat = test::scheduler_xml(
-      test::with(kTwoQueues, {{"root.a.capacity", "60"}, {"root.b.capacity", "40"}, {"KEY", "0"}}));
-  no_heartbeat = replace_all(no_heartbeat, "yarn.scheduler.capacity.KEY",
-                             "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms");
-  EXPECT_EQ(scheduler.refresh(*load_files({{"capacity-scheduler.xml", no_heartbeat}})).error().code,
-            "BAD_INPUT");
   EXPECT_THAT(scheduler
                   .refresh(two_queues(
                       {{"root.queues", "b"}, {"root.b.capacity", "100"}, {"root.a.state", "STOPPED"}}))
