@@ -5,6 +5,7 @@
 #include "core/diagnostic_list.hpp"
 #include "engine/capability.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/start_up/release_differences.hpp"
 
 namespace capsched {

@@ -11,6 +11,7 @@
 #include "config/keys.hpp"
 #include "config/layers.hpp"
 #include "core/text.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/creation.hpp"
 

@@ -54,13 +54,4 @@ double percent_maximum(const ShareBase& base, double percent) {
   return std::floor(base.label_total * (base.parent_max / base.label_total * percent / 100));
 }
 
-int applications_for_share(int applications, float share) {
-  return to_int(static_cast<float>(applications) * share);
-}
-
-int applications_per_user(int applications, float user_limit_percent, float user_limit_factor) {
-  return std::min(applications, to_int(static_cast<float>(applications) * (user_limit_percent / 100.0F) *
-                                       user_limit_factor));
-}
-
 }  // namespace capsched::hadoop

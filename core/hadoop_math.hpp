@@ -52,8 +52,4 @@ struct ShareBase {
 [[nodiscard]] double weight_minimum(const ShareBase& base, double weight, double weight_sum);
 [[nodiscard]] double percent_maximum(const ShareBase& base, double percent);
 
-/// maximum-applications for a share of the cluster, and for one user of a queue.
-[[nodiscard]] int applications_for_share(int applications, float share);
-[[nodiscard]] int applications_per_user(int applications, float user_limit_percent, float user_limit_factor);
-
 }  // namespace capsched::hadoop

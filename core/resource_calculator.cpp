@@ -7,6 +7,13 @@
 
 namespace capsched {
 
+Amounts ResourceCalculator::amounts(const Resources& resources) const {
+  Amounts made(types());
+  for (std::size_t type = 0; type < types(); ++type)
+    made[type] = std::clamp(resources[type], -kMaxAmount, kMaxAmount);
+  return made;
+}
+
 Resources ResourceCalculator::counted_part(const Resources& resources) const {
   return Resources(resources.amounts().first(std::min(counted_, resources.size())));
 }

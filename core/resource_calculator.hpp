@@ -26,6 +26,8 @@ class ResourceCalculator {
   [[nodiscard]] Calculator kind() const { return kind_; }
   [[nodiscard]] const Amounts& minimum_allocation() const { return step_; }
   [[nodiscard]] std::size_t types() const { return step_.size(); }
+  /// Of every type, cut to the range that Amounts have.
+  [[nodiscard]] Amounts amounts(const Resources& resources) const;
 
   // Which resources count.
 

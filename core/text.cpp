@@ -198,4 +198,8 @@ std::optional<std::string_view> likely_meant(std::string_view word,
   return meant;
 }
 
+std::string on_label(std::string_view label) {
+  return label.empty() ? "" : fmt::format(" on label {}", label);
+}
+
 }  // namespace capsched

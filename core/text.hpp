@@ -57,4 +57,7 @@ std::optional<char32_t> take_character(std::string_view& text);
 [[nodiscard]] std::optional<std::string_view> likely_meant(std::string_view word,
                                                            std::span<const std::string_view> candidates);
 
+/// " on label x", or nothing for the default partition.
+[[nodiscard]] std::string on_label(std::string_view label);
+
 }  // namespace capsched

@@ -46,7 +46,7 @@ Amounts multiplied(const ResourceCalculator& calculator, const Amounts& amounts,
 }  // namespace
 
 bool is_factor_lifted(const UserLimitSettings& settings, const Amounts& min) {
-  return settings.may_lift_factor && (settings.factor == -1 || min == Amounts(min.size()));
+  return settings.is_unlimited() || (settings.may_lift_factor && min == Amounts(min.size()));
 }
 
 UserLimitTerms user_limit_terms(const ResourceCalculator& calculator, const UserLimitSettings& settings,

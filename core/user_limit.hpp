@@ -18,6 +18,8 @@ struct UserLimitSettings {
   float factor = 1;             ///< user-limit-factor
   /// From Hadoop 3.4, a factor of -1 or a guarantee of 0 lets a user grow to the queue's max.
   bool may_lift_factor = true;
+
+  [[nodiscard]] bool is_unlimited() const { return may_lift_factor && factor == -1; }
 };
 
 /// What the limit takes from the configuration.

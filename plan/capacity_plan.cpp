@@ -11,10 +11,11 @@
 #include "engine/capability.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
 #include "engine/capacity/resolution.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/placement/creation.hpp"
 #include "engine/queues/queue_tree.hpp"
 #include "engine/start_up/start_up.hpp"
-#include "plan/capped_masters.hpp"
+#include "plan/capped_ams.hpp"
 #include "plan/errors.hpp"
 #include "plan/host_input.hpp"
 #include "plan/preemption_keys.hpp"
@@ -185,7 +186,7 @@ std::vector<ResourceCap> CapacityPlan::capability_at(std::string_view path, std:
 std::string CapacityPlan::why_capped(const NextMaster& master) const {
   if (!state_->capabilities) return "";
   const std::optional<Reason> reason =
-      capped_master(master, *state_->capabilities, state_->started.tree.settings);
+      capped_am(master, *state_->capabilities, state_->started.tree.settings);
   return reason ? reason->sentence() : "";
 }
 

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
 #include "config/keys.hpp"
 #include "core/text.hpp"
 #include "engine/capability.hpp"
+#include "engine/limits/am_limit.hpp"
+#include "engine/limits/leaf_user_limit.hpp"
 #include "plan/durations.hpp"
 #include "plan/monitor_reader.hpp"
 #include "plan/remedies.hpp"
@@ -132,15 +134,19 @@ class Explainer {
                                       : remedy::own(tree_, queue_, Key::kUserLimitPercent);
   }
 
+  /// For a leaf where the factor caps users, so that its maximum does not matter.
+  [[nodiscard]] Amount factor_ceiling(float weight) const {
+    return user_ceiling(settings_, queue_, guarantee_, {}, {}, weight).limit[wait_.resource];
+  }
+
   /// The limit is the lower of a share among the active users and a ceiling: the guarantee times the factor
   /// or, without either, the queue's maximum.
   [[nodiscard]] Reason user_limit(std::string_view user) const {
     const Amount guarantee = guarantee_[wait_.resource];
     const float weight = queue_.weight_of(user);
-    const double ceiling = std::floor(static_cast<double>(guarantee) * queue_.user_limit_factor * weight);
-    const bool has_factor = queue_.user_limit_factor != -1 && !guarantee_.is_zero();
+    const bool has_factor = factor_caps_users(settings_, queue_, guarantee_);
     const bool factor_binds =
-        has_factor && (queue_.user_limit_percent >= 100 || static_cast<double>(wait_.limit) >= ceiling);
+        has_factor && (queue_.user_limit_percent >= 100 || wait_.limit >= factor_ceiling(weight));
     std::string rule = factor_binds ? fmt::format("the guarantee of {} times {}, rounded up",
                                                   amount(guarantee), decimal(queue_.user_limit_factor, 4))
                                     : fmt::format("a share among the active users, at least {}%",
@@ -148,9 +154,7 @@ class Explainer {
     if (weight != 1) rule += ", times the user's weight of " + decimal(weight, 4);
     std::vector keys{factor_binds || queue_.user_limit_percent >= 100 ? ceiling_key(user) : share_key(user)};
     std::string factor_key = remedy::own(tree_, queue_, Key::kUserLimitFactor);
-    const double full_ceiling =
-        static_cast<double>(guarantee) * queue_.user_limit_factor * std::max(weight, 1.0F);
-    if (has_factor && keys.front() != factor_key && static_cast<double>(wait_.used) > full_ceiling)
+    if (has_factor && keys.front() != factor_key && wait_.used > factor_ceiling(std::max(weight, 1.0F)))
       keys.push_back(std::move(factor_key));
     return with_keys(reason::kUserLimit,
                      fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})",
@@ -283,8 +287,8 @@ class Explainer {
 /// The limit is `share` of `base`. If all of that would be too little, `to_grow` gives the keys that raise
 /// it.
 template <class ToGrow>
-std::vector<std::string> master_keys(const MasterExcess& excess, const QueueTree& tree, double share,
-                                     double base, const ToGrow& to_grow) {
+std::vector<std::string> am_keys(const AmExcess& excess, const QueueTree& tree, double share, double base,
+                                 const ToGrow& to_grow) {
   const auto wanted = static_cast<double>(excess.held[excess.resource] + excess.needed[excess.resource]);
   std::vector<std::string> keys;
   if (share >= 1 || wanted > base) keys = to_grow(wanted / std::max(base, 1.0));
@@ -292,12 +296,12 @@ std::vector<std::string> master_keys(const MasterExcess& excess, const QueueTree
   return keys;
 }
 
-/// The leaf's limit is a share of its guarantee or, without a label, of what it can reach under its maximum.
-std::vector<std::string> leaf_master_keys(const MasterExcess& excess, const QueueTree& tree, double share) {
+/// The leaf's limit is a share of its guarantee or, without a label, of its headroom under its maximum.
+std::vector<std::string> leaf_am_keys(const AmExcess& excess, const QueueTree& tree, double share) {
   const std::size_t type = excess.resource;
   const auto most = static_cast<double>((excess.label.empty() ? excess.maximum : excess.guarantee)[type]);
   const double base = share > 0 ? std::min(most, static_cast<double>(excess.limit[type]) / share) : most;
-  return master_keys(excess, tree, share, base, [&](double growth) {
+  return am_keys(excess, tree, share, base, [&](double growth) {
     if (!excess.label.empty() || excess.held[type] + excess.needed[type] <= excess.maximum[type])
       return remedy::guarantee(tree, excess.leaf, excess.label, growth);
     const std::string key = remedy::maximum(tree, excess.leaf, excess.label, type);
@@ -305,15 +309,16 @@ std::vector<std::string> leaf_master_keys(const MasterExcess& excess, const Queu
   });
 }
 
-/// A user's is a share of the guarantee alone, times the user's part and the factor.
-std::vector<std::string> user_master_keys(const MasterExcess& excess, const QueueTree& tree, double share) {
+/// A user's part is taken to be the least that it can be, since the number of users is not known here.
+std::vector<std::string> user_am_keys(const AmExcess& excess, const QueueTree& tree, const AmLimit& limit) {
   const Queue& leaf = excess.leaf;
   const auto guarantee = static_cast<double>(excess.guarantee[excess.resource]);
-  const bool has_factor = leaf.user_limit_factor != -1;
-  const double part = std::min(leaf.user_limit_percent / 100.0 * leaf.weight_of(excess.user), 1.0);
-  const double base = guarantee * (has_factor ? part * leaf.user_limit_factor : 1);
-  return master_keys(excess, tree, share, base, [&](double growth) {
-    if (!has_factor || guarantee == 0) return remedy::guarantee(tree, leaf, excess.label, growth);
+  const double base = guarantee *
+                      limit.user_part(leaf.weight_of(excess.user), std::numeric_limits<int>::max()) *
+                      limit.user_factor();
+  return am_keys(excess, tree, limit.share(), base, [&](double growth) {
+    if (!limits_users(tree.settings, leaf) || guarantee == 0)
+      return remedy::guarantee(tree, leaf, excess.label, growth);
     return std::vector{leaf.weight_of(excess.user) > 0 ? remedy::own(tree, leaf, Key::kUserLimitFactor)
                                                        : remedy::user_weight(tree, leaf, excess.user)};
   });
@@ -333,12 +338,11 @@ Reason no_label_access(const QueueTree& tree, const Queue& queue, std::string_vi
                    remedy::label_access(tree, queue, label));
 }
 
-Reason am_limit(const MasterExcess& excess, const QueueTree& tree) {
+Reason am_limit(const AmExcess& excess, const QueueTree& tree) {
   const ResourceTypes& types = tree.settings.types;
   const bool of_queue = excess.user.empty();
-  const LabelSettings* settings = excess.leaf.settings_for(excess.label);
-  const double share = settings == nullptr ? 0 : settings->am_share;
-  const std::string percent = decimal(100 * share);
+  const AmLimit limit(tree.settings, excess.leaf, excess.label, excess.guarantee);
+  const std::string percent = decimal(100.0 * limit.share());
   const auto words = [&](const Resources& amounts) {
     return types.describe(excess.resource, amounts[excess.resource]);
   };
@@ -350,7 +354,7 @@ Reason am_limit(const MasterExcess& excess, const QueueTree& tree) {
           words(excess.held), words(excess.needed), words(excess.limit),
           of_queue ? percent + (excess.label.empty() ? "% of what the queue can reach" : "% of the guarantee")
                    : "one user's part of " + percent + "% of the guarantee"),
-      (of_queue ? leaf_master_keys : user_master_keys)(excess, tree, share));
+      of_queue ? leaf_am_keys(excess, tree, limit.share()) : user_am_keys(excess, tree, limit));
 }
 
 Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, const QueueTree& tree,

@@ -7,7 +7,6 @@
 
 #include "capsched/allocator_types.hpp"
 #include "capsched/reason.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/queues/queue_tree.hpp"
 
 namespace capsched {
@@ -18,8 +17,8 @@ namespace capsched {
 
 [[nodiscard]] Reason no_label_access(const QueueTree& tree, const Queue& queue, std::string_view label);
 
-/// A master that does not fit under its leaf's limit, or under its user's part of that.
-struct MasterExcess {
+/// An AM that does not fit under its leaf's limit, or under its user's part of that.
+struct AmExcess {
   const Queue& leaf;
   std::string label;
   std::string user;  ///< "" if the limit is the leaf's
@@ -30,7 +29,7 @@ struct MasterExcess {
   Resources guarantee;  ///< the leaf's, on the label
   Resources maximum;
 };
-[[nodiscard]] Reason am_limit(const MasterExcess& excess, const QueueTree& tree);
+[[nodiscard]] Reason am_limit(const AmExcess& excess, const QueueTree& tree);
 
 /// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label.
 [[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,

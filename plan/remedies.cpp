@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/limits/leaf_user_limit.hpp"
 #include "engine/placement/templates.hpp"
 #include "plan/monitor_reader.hpp"
 
@@ -128,7 +129,7 @@ std::vector<std::string> guarantee(const QueueTree& tree, const Queue& queue, st
 
 std::string user_ceiling(const QueueTree& tree, const Queue& leaf, std::string_view user,
                          std::string_view label, std::size_t resource, const Resources& guarantee) {
-  const bool has_factor = leaf.user_limit_factor != -1 && !guarantee.is_zero();
+  const bool has_factor = factor_caps_users(tree.settings, leaf, guarantee);
   // A weight below 1 also cuts the user's share, which a factor above 1 does not raise.
   if (leaf.weight_of(user) < 1 && !(has_factor && leaf.user_limit_factor < 1))
     return user_weight(tree, leaf, user);

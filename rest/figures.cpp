@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "engine/capacity/resolution.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "rest/corrections.hpp"
 
 namespace capsched::rest {

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "engine/capacity/capacity_checks.hpp"
 #include "engine/refresh/codes.hpp"
-#include "engine/refresh/refresh.hpp"
+#include "engine/refresh/hierarchy.hpp"
 #include "rest/codes.hpp"
 
 namespace capsched::rest {

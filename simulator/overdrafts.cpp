@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/text.hpp"
 #include "engine/capacity/capacity_checks.hpp"
 
 namespace capsched::sim {

@@ -6,8 +6,6 @@
 #include <tuple>
 #include <unordered_set>
 
-#include "analysis/diff/keys.hpp"
-
 namespace capsched::diff {
 
 bool Movement::comparable() const {

@@ -7,23 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/diff/keys.hpp"
+#include "analysis/diff/side.hpp"
 #include "config/keys.hpp"
-#include "engine/capacity/resolution.hpp"
-#include "engine/capacity/shares.hpp"
-#include "engine/queues/queue_tree.hpp"
-#include "labels/cluster.hpp"
 
 namespace capsched::diff {
-
-/// A tree that Hadoop accepts, with its figures.
-struct Side {
-  const QueueTree& tree;
-  const Resolution& figures;
-  const Shares* shares = nullptr;  ///< where `figures` come from, if there is no cluster
-  const Cluster* cluster = nullptr;
-  /// The files as typed, if `tree` is what a refresh has made of them.
-  const Configuration* files = nullptr;
-};
 
 /// In the order in which they are listed.
 enum class ChangeKind : std::uint8_t {
@@ -86,6 +74,10 @@ inline constexpr double kOfOneQueue = 1;
 [[nodiscard]] std::vector<Change> figure_changes(const Side& before, const Side& after);
 [[nodiscard]] std::vector<Change> setting_changes(const QueueTree& before, const QueueTree& after);
 [[nodiscard]] std::vector<Change> access_changes(const Side& before, const Side& after);
+/// A row for each of `keys` whose effect none of `told` shows.
+[[nodiscard]] std::vector<Change> untold_changes(const Side& before, const Side& after,
+                                                 const std::vector<KeyChange>& keys,
+                                                 const std::vector<Change>& told);
 
 /// Whether setting_changes() compares what a queue's key comes to, so that its text does not matter.
 [[nodiscard]] bool is_compared_in_force(Key key);

@@ -1,4 +1,4 @@
-// Changes of guarantees, maximums, user and master limits, and application counts.
+// Changes of guarantees, maximums, user and AM limits, and application counts.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,6 +6,8 @@
 
 #include "analysis/diff/changes.hpp"
 #include "core/text.hpp"
+#include "engine/capacity/capacity_limits.hpp"
+#include "engine/limits/leaf_user_limit.hpp"
 
 namespace capsched::diff {
 namespace {
@@ -51,10 +53,10 @@ struct Cell {
     Amount most = -1;
     for (const QueueId child : side.tree[*queue].children) {
       const Cell leaf = Cell{side, child, label}.roomiest_leaf();
-      const Amount reach = leaf.figure(ChangeKind::kUserLimit, side.tree.settings.types[kMemory].name).value;
-      if (!leaf.is_leaf() || reach <= most) continue;
+      const Amount limit = leaf.figure(ChangeKind::kUserLimit, side.tree.settings.types[kMemory].name).value;
+      if (!leaf.is_leaf() || limit <= most) continue;
       best = leaf.queue;
-      most = reach;
+      most = limit;
     }
     return {side, best ? best : queue, label};
   }
@@ -76,25 +78,22 @@ struct Cell {
             side.figures.at(id, on).max[type]};
   }
 
-  /// The most that one user can hold. The factor applies to at least one container; from 3.4, a leaf
-  /// without any guarantee leaves its users the maximum.
+  /// The highest that a user's limit can be, but no more than the maximums above leave room for. An amount is
+  /// in whole minimum allocations, as Hadoop's limit is; a share is of a cluster of any size, so not rounded.
   [[nodiscard]] Figure user_limit(QueueId id, LabelId on, std::size_t type) const {
     const QueueTree& tree = side.tree;
-    if (!tree[id].can_access(side.figures.labels[index_of(on)].name)) return {};
-    Figure most = max(id, on, type);
-    for (QueueId above = id; above != kRootQueue;) {
-      above = tree[above].parent;
-      if (max(above, on, type).value < most.value) most = max(above, on, type);
-    }
-    const Resources& guarantee = side.figures.at(id, on).min;
-    const float factor = tree[id].user_limit_factor;
-    if (tree.settings.version != HadoopVersion::k33 && (factor == -1 || guarantee.is_zero())) return most;
-    const Resources& smallest = tree.settings.min_allocation;
-    const Figure base = tree.settings.calculator.fits_in(guarantee, smallest)
-                            ? Figure{Basis::kAmount, smallest[type]}
-                            : min(id, on, type);
-    const double limit = std::max(0.0, static_cast<double>(base.value) * factor);
-    return limit < static_cast<double>(most.value) ? Figure{base.basis, static_cast<Amount>(limit)} : most;
+    const LabelTotal& nodes = side.figures.labels[index_of(on)];
+    if (!tree[id].can_access(nodes.name)) return {};
+    Figure most = max(lowest_maximum(tree, side.figures, id, on, type), on, type);
+    if (most.basis == Basis::kAmount)
+      most.value = hadoop::round_down(most.value, tree.settings.min_allocation[type]);
+    const Partition& own = side.figures.at(id, on);
+    if (!factor_caps_users(tree.settings, tree[id], own.min)) return most;
+    const UserCeiling ceiling = user_ceiling(tree.settings, tree[id], own.min, own.max, nodes.total);
+    const Basis basis = ceiling.base == own.min ? min(id, on, type).basis : Basis::kAmount;
+    const Amount limit =
+        std::max<Amount>(0, (basis == Basis::kAmount ? ceiling.limit : ceiling.unrounded)[type]);
+    return limit < most.value ? Figure{basis, limit} : most;
   }
 };
 

@@ -11,7 +11,6 @@
 #include "config/keys.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/capacity/exact_shares.hpp"
 #include "engine/queues/codes.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/diff/changes.hpp"
+#include "analysis/diff/side.hpp"
 #include "config/keys.hpp"
 
 namespace capsched::diff {
@@ -22,10 +22,5 @@ struct KeyChange {
 /// Values are compared as Hadoop reads them: with variables replaced, and with the default for one that is
 /// not set. Every key of a new queue counts as changed.
 [[nodiscard]] std::vector<KeyChange> changed_keys(const Side& before, const Side& after);
-
-/// A row for each of `keys` whose effect none of `told` shows.
-[[nodiscard]] std::vector<Change> untold_changes(const Side& before, const Side& after,
-                                                 const std::vector<KeyChange>& keys,
-                                                 const std::vector<Change>& told);
 
 }  // namespace capsched::diff

@@ -3,7 +3,7 @@
 #include <set>
 #include <tuple>
 
-#include "analysis/diff/keys.hpp"
+#include "analysis/diff/changes.hpp"
 #include "config/gaps.hpp"
 #include "core/text.hpp"
 

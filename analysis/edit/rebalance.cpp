@@ -8,7 +8,6 @@
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 
 namespace capsched::edit {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "analysis/lint/codes.hpp"
 #include "analysis/lint/findings.hpp"
-#include "analysis/lint/lint.hpp"
+#include "analysis/lint/subject.hpp"
 #include "config/keys.hpp"
 #include "config/substitution.hpp"
 

@@ -6,15 +6,16 @@
 
 #include "analysis/lint/checks.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/capacity/capacity_limits.hpp"
+#include "engine/limits/am_limit.hpp"
+#include "engine/limits/leaf_user_limit.hpp"
 
 namespace capsched::lint {
 namespace {
 
 /// A user who can reach this much of the maximum is as good as unlimited.
 constexpr double kNearlyAll = 0.95;
-constexpr double kMostForMasters = 0.5;
+constexpr double kMostForAms = 0.5;
 
 bool lends_any(const Cluster* cluster) {
   return cluster != nullptr && std::ranges::any_of(cluster->labels, [](const Label& label) {
@@ -35,6 +36,7 @@ class LeafAudit {
         label_(settings),
         figures_(subject.figures->at(id, label)),
         smallest_(tree_.settings.min_allocation),
+        am_limit_(tree_.settings, leaf_, settings.label, figures_.min),
         findings_(findings) {}
 
   /// Returns whether it takes any.
@@ -70,8 +72,8 @@ class LeafAudit {
     check_omitted_resources();
     if (figures_.min[kMemory] > 0 && figures_.min[kMemory] < smallest_[kMemory])
       return report_small_guarantee();
-    check_masters();
-    check_user_reach();
+    check_am_limits();
+    check_user_limit();
   }
 
  private:
@@ -167,25 +169,23 @@ class LeafAudit {
     });
   }
 
-  /// Hadoop starts a queue's first master whatever the limits, and a second only within them.
-  void check_masters() {
+  /// Hadoop starts a queue's first AM whatever the limits, and a second only within them.
+  void check_am_limits() {
     if (leaf_.max_parallel_apps == 1 || leaf_.max_applications == 1) return;
     if (figures_.min[kMemory] == 0 && (!label_.label.empty() || leaf_.labels.size() > 1)) return;
-    const std::size_t counted = std::min(tree_.settings.calculator.counted(), kVcores + 1);
-    for (std::size_t type = 0; type < counted; ++type) {
+    const Resources of_user =
+        am_limit_.of_user(1, 1, figures_.am_limit, cluster_total(subject_.figures->labels));
+    for (const std::size_t type : {kMemory, kVcores}) {
+      if (!tree_.settings.calculator.counts(type)) continue;
       if (figures_.am_base[type] > 0 && figures_.am_limit[type] <= smallest_[type])
-        return report_one_master("", type, static_cast<double>(figures_.am_base[type]));
-      const double user_base = static_cast<double>(figures_.min[type]) * user_factor();
-      if (user_base > 0 && user_base * label_.am_share <= static_cast<double>(smallest_[type]))
-        return report_one_master(" for each user", type, user_base);
+        return report_one_am("", type, static_cast<double>(figures_.am_base[type]));
+      const double user_base = static_cast<double>(figures_.min[type]) * am_limit_.user_factor();
+      if (user_base > 0 && of_user[type] <= smallest_[type])
+        return report_one_am(" for each user", type, user_base);
     }
   }
 
-  [[nodiscard]] double user_factor() const {
-    return leaf_.user_limit_factor == -1 ? 1.0 : leaf_.user_limit_factor;
-  }
-
-  void report_one_master(std::string_view whom, std::size_t type, double base) {
+  void report_one_am(std::string_view whom, std::size_t type, double base) {
     findings_.add({code::kOneApplicationAtATime, whom, leaf_.path}, [&] {
       return advice(
           fmt::format(
@@ -193,7 +193,7 @@ class LeafAudit {
               who(), whom, decimal(100.0 * label_.am_share),
               label_.am_share > 0 ? tree_.settings.types.describe(type, static_cast<Amount>(base)) : "it",
               tree_.settings.types.describe(type, smallest_[type])),
-          room_for_two_masters(), source_of(Key::kAmShare));
+          room_for_two_ams(), source_of(Key::kAmShare));
     });
   }
 
@@ -210,14 +210,14 @@ class LeafAudit {
 
   /// Both the queue's limit and a user's must hold two. AMs should leave half the queue to their tasks, so
   /// past that share something else has to grow.
-  [[nodiscard]] std::string room_for_two_masters() const {
+  [[nodiscard]] std::string room_for_two_ams() const {
     const auto hundredths = [](double number) { return std::ceil(100 * number) / 100; };
     const std::string key = leaf_.key(name_of(Key::kAmShare), label_.label);
     const double for_queue = share_of_two(figures_.am_base);
-    if (for_queue > kMostForMasters) return grow_for_masters(key);
+    if (for_queue > kMostForAms) return grow_for_ams(key);
     if (subject_.shares != nullptr && label_.am_share <= 0) return "raise " + key;
-    const double for_user = share_of_two(figures_.min) / user_factor();
-    const bool by_share = for_user <= kMostForMasters;
+    const double for_user = share_of_two(figures_.min) / am_limit_.user_factor();
+    const bool by_share = for_user <= kMostForAms;
     const double share = hundredths(std::max(for_queue, by_share ? for_user : 0));
     std::vector<std::string> steps;
     if (share > label_.am_share) steps.push_back(fmt::format("set {} to at least {}", key, decimal(share)));
@@ -230,7 +230,7 @@ class LeafAudit {
   }
 
   /// Without a label the limit follows the maximum, and with one the guarantee.
-  [[nodiscard]] std::string grow_for_masters(const std::string& key) const {
+  [[nodiscard]] std::string grow_for_ams(const std::string& key) const {
     Resources four;
     for (const std::size_t type : {kMemory, kVcores}) four.set(type, 4 * smallest_container(tree_)[type]);
     const LabelTotal& nodes = subject_.figures->labels[index_of(label_id_)];
@@ -240,15 +240,21 @@ class LeafAudit {
   }
 
   /// Most files leave the factor alone, so it is a warning only where a maximum was typed and no factor.
-  void check_user_reach() {
+  void check_user_limit() {
     if (leaf_.user_limit_factor <= 0 || figures_.min[kMemory] == 0) return;
-    const auto min = static_cast<double>(figures_.min[kMemory]);
-    const auto max = static_cast<double>(figures_.max[kMemory]);
-    if (min * leaf_.user_limit_factor >= max * kNearlyAll) return;
+    const QueueId tightest = lowest_maximum(tree_, *subject_.figures, id_, label_id_, kMemory);
     const Shares* shares = subject_.shares;
     const Basis basis = shares != nullptr ? shares->min_basis(id_, label_id_, kMemory) : Basis::kAmount;
-    if (shares != nullptr && (basis == Basis::kMixed || basis != shares->max_basis(id_, label_id_, kMemory)))
+    if (shares != nullptr &&
+        (basis == Basis::kMixed || basis != shares->max_basis(tightest, label_id_, kMemory)))
       return;
+    const UserCeiling ceiling = user_ceiling(tree_.settings, leaf_, figures_.min, figures_.max,
+                                             subject_.figures->labels[index_of(label_id_)].total);
+    const auto min = static_cast<double>(ceiling.base[kMemory]);
+    const auto max = static_cast<double>(subject_.figures->at(tightest, label_id_).max[kMemory]);
+    const auto limit =
+        static_cast<double>((basis == Basis::kAmount ? ceiling.limit : ceiling.unrounded)[kMemory]);
+    if (limit >= max * kNearlyAll) return;
     const bool overlooked = label_.max.source != nullptr && label_.max.typed != 0 &&
                             leaf_.user_limit_factor == 1 && typed(Key::kUserLimitFactor) == nullptr;
     findings_.add(
@@ -260,12 +266,12 @@ class LeafAudit {
                        : tree_.settings.types.describe(kMemory, static_cast<Amount>(figure));
           };
           return advice(
-              fmt::format(
-                  "{} may grow to {}, but one user stops at {} even on an idle cluster, because "
-                  "user-limit-factor is {}{}",
-                  who(), amount(max), amount(min * leaf_.user_limit_factor), decimal(leaf_.user_limit_factor),
-                  lends_any(subject_.cluster) ? "; what is borrowed from a non-exclusive label comes on top"
-                                              : ""),
+              fmt::format("{} may grow to {}, but one user stops at {} even on an idle cluster, because "
+                          "user-limit-factor is {}{}",
+                          who(), amount(max), amount(limit), decimal(leaf_.user_limit_factor),
+                          lends_any(subject_.cluster)
+                              ? "; what is borrowed from a non-exclusive label comes on top"
+                              : ""),
               fmt::format("set {} to {}{}", leaf_.key(name_of(Key::kUserLimitFactor)),
                           decimal(std::ceil(10 * max / min - 0.01) / 10),
                           overlooked ? ", or to 1 if that is meant" : ""),
@@ -306,6 +312,7 @@ class LeafAudit {
   const LabelSettings& label_;
   const Partition& figures_;
   const Resources& smallest_;
+  AmLimit am_limit_;
   Findings& findings_;
 };
 

@@ -9,7 +9,6 @@
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 
 namespace capsched::lint {
 namespace {

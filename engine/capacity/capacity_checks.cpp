@@ -285,8 +285,4 @@ bool capacities_were_read(const QueueTree& tree) {
   });
 }
 
-std::string on_label(std::string_view label) {
-  return label.empty() ? "" : fmt::format(" on label {}", label);
-}
-
 }  // namespace capsched

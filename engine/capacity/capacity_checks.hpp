@@ -13,7 +13,4 @@ namespace capsched {
 /// Whether there are queues, and no capacity was refused.
 [[nodiscard]] bool capacities_were_read(const QueueTree& tree);
 
-/// " on label x", or nothing for the default partition.
-[[nodiscard]] std::string on_label(std::string_view label);
-
 }  // namespace capsched

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/queues/codes.hpp"
 
 namespace capsched {

@@ -69,6 +69,13 @@ std::optional<LowMaximums> low_maximums(const QueueTree& tree, const Resolution&
   return found;
 }
 
+QueueId lowest_maximum(const QueueTree& tree, const Resolution& resolution, QueueId queue, LabelId label,
+                       std::size_t type) {
+  if (queue == kRootQueue) return queue;
+  const QueueId above = lowest_maximum(tree, resolution, tree[queue].parent, label, type);
+  return resolution.at(above, label).max[type] < resolution.at(queue, label).max[type] ? above : queue;
+}
+
 Resources smallest_container(const QueueTree& tree) {
   return tree.settings.calculator.counted_part(tree.settings.min_allocation);
 }

@@ -21,6 +21,11 @@ struct LowMaximums {
 [[nodiscard]] std::optional<LowMaximums> low_maximums(const QueueTree& tree, const Resolution& resolution,
                                                       QueueId queue, LabelId label, const Resources& needed);
 
+/// The queue, of this one and its ancestors, whose maximum of a resource is lowest, so that this one can grow
+/// no further. In legacy mode a maximum can pass the parent's. Of equals, the deepest.
+[[nodiscard]] QueueId lowest_maximum(const QueueTree& tree, const Resolution& resolution, QueueId queue,
+                                     LabelId label, std::size_t type);
+
 /// The least of each counted resource that a container takes.
 [[nodiscard]] Resources smallest_container(const QueueTree& tree);
 

@@ -10,7 +10,6 @@
 #include "config/keys.hpp"
 #include "core/hadoop_math.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/capacity/capacity_limits.hpp"
 #include "engine/capacity/finding_weight.hpp"
 #include "engine/queues/codes.hpp"

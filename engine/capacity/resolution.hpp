@@ -7,12 +7,11 @@
 
 #include "capsched/ids.hpp"
 #include "capsched/resources.hpp"
+#include "engine/limits/application_counts.hpp"
 #include "engine/queues/capacity_setting.hpp"
 #include "labels/label_totals.hpp"
 
 namespace capsched {
-
-struct QueueTree;
 
 /// The steps behind one queue's figures for one resource on one label.
 struct Derivation {
@@ -66,11 +65,6 @@ struct Finding {
   double available;
 };
 
-struct ApplicationCounts {
-  int per_queue = 0;
-  int per_user = 0;
-};
-
 struct Resolution {
   /// The cluster's labels, under their own ids, then those that only the configuration names.
   LabelTotals labels;
@@ -97,14 +91,5 @@ struct Resolution {
     return index_of(queue) * labels.size() + index_of(label);
   }
 };
-
-/// A pure function of a tree that Hadoop accepts. Throws InputError past the limit on the table's size.
-[[nodiscard]] Resolution resolve(const QueueTree& tree, const LabelTotals& cluster);
-
-/// What a queue below the root could grow to on the default partition: what its parent could, less what its
-/// siblings hold. The root reaches the whole `cluster`.
-[[nodiscard]] Resources reach_of(const QueueTree& tree, const Resolution& resolution,
-                                 const Resources& cluster, QueueId queue, const Resources& parent_reach,
-                                 const Resources& siblings_hold);
 
 }  // namespace capsched

@@ -1,5 +1,7 @@
 #include "engine/capacity/shares.hpp"
 
+#include "engine/capacity/resolve.hpp"
+
 #include <algorithm>
 
 namespace capsched {

@@ -238,7 +238,10 @@ std::optional<Diagnostic> refusal_when_idle(const QueueTree& tree, const Resolut
   if (queue.created_from) {
     if (auto fault = check_created_amounts(tree, {&queue, 1}, resolution.labels)) return fault;
   }
-  if (tree.settings.max_applications <= 0) {
+  const ApplicationCounts& most = resolution.max_applications[index_of(leaf)];
+  const std::optional<FullCount> full = full_count(tree, queue, most, {});
+  if (!full) return std::nullopt;
+  if (full->scope == FullCount::Scope::kCluster) {
     Diagnostic made =
         closed(Key::kMaxApplications, "the cluster's maximum-applications is not above 0", "raise it");
     made.where = tree.configuration->properties.root()
@@ -247,19 +250,13 @@ std::optional<Diagnostic> refusal_when_idle(const QueueTree& tree, const Resolut
                      ->where();
     return made;
   }
-  // From Hadoop 3.4, a managed parent's leaves have no such limits.
-  const bool exempt = queue.created_from && tree[queue.parent].kind == QueueKind::kManagedParent &&
-                      tree.settings.version != HadoopVersion::k33;
-  if (exempt || !queue.is_leaf()) return std::nullopt;
-  const ApplicationCounts& most = resolution.max_applications[index_of(leaf)];
-  if (most.per_queue <= 0) {
+  if (full->scope == FullCount::Scope::kQueue) {
     return closed(Key::kMaxApplications,
                   queue.max_applications < 0 ? "its share of the cluster's maximum-applications is 0"
                                              : "its limit is 0",
                   fmt::format("set {} above 0",
                               locate_setting(tree, tree[queue.parent], queue, Key::kMaxApplications).key));
   }
-  if (most.per_user > 0) return std::nullopt;
   return closed(Key::kUserLimitFactor,
                 fmt::format("one user's share of its {} is 0", count_of(most.per_queue, "application")),
                 "raise its user-limit-factor, minimum-user-limit-percent or maximum-applications");

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/queues/capacity_parser.hpp"
 

@@ -7,7 +7,6 @@
 #include "config/keys.hpp"
 #include "core/text.hpp"
 #include "engine/refresh/codes.hpp"
-#include "engine/refresh/refresh.hpp"
 #include "engine/refresh/reread.hpp"
 
 namespace capsched {

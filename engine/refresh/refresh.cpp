@@ -9,9 +9,9 @@
 
 #include "config/keys.hpp"
 #include "core/diagnostic_list.hpp"
+#include "core/java_hash_order.hpp"
 #include "core/text.hpp"
 #include "engine/capacity/capacity_checks.hpp"
-#include "engine/capacity/java_hash_order.hpp"
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/reread.hpp"

@@ -1,9 +1,6 @@
 // What `yarn rmadmin -refreshQueues` makes of new files, given the tree that is running.
 #pragma once
 
-#include <memory>
-#include <vector>
-
 #include "engine/queues/queue_tree.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "labels/label_totals.hpp"
@@ -18,11 +15,5 @@ namespace capsched {
 /// it: the caller makes them again. Throws InputError past a limit.
 [[nodiscard]] StartUp refresh(const QueueTree& running, const Configuration& files,
                               const LabelTotals& cluster);
-
-/// The running queues that `next` removes, or turns from a leaf into a parent. Parents come first.
-[[nodiscard]] std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& next);
-
-/// Whether the new files call one of those STOPPED. Hadoop then retires it whatever its live state.
-[[nodiscard]] bool is_stopped_by(const QueueTree& next, const Queue& was);
 
 }  // namespace capsched

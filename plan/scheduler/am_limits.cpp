@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "plan/capped_masters.hpp"
+#include "plan/capped_ams.hpp"
 
 namespace capsched::scheduling {
 
@@ -105,9 +105,9 @@ bool AmLimits::admits(const Line& line) {
 
 std::optional<Reason> AmLimits::capped(const Line& line) const {
   if (!line.managed) return std::nullopt;
-  return capped_master({host_.tree()[leaf_].path, host_.name_of(line.label), share_on(line.label),
-                        budgets_.at(line.label).in_containers, line.am},
-                       host_.capabilities(), host_.tree().settings);
+  return capped_am({host_.tree()[leaf_].path, host_.name_of(line.label), share_on(line.label),
+                    budgets_.at(line.label).in_containers, line.am},
+                   host_.capabilities(), host_.tree().settings);
 }
 
 bool AmLimits::is_spent() const {

@@ -1,5 +1,7 @@
 #include "plan/scheduler/headroom.hpp"
 
+#include "engine/capacity/resolve.hpp"
+
 namespace capsched::scheduling {
 
 void Headroom::update_all() {
@@ -22,8 +24,8 @@ void Headroom::update(QueueId queue) {
   used_[at] = host_.allocator().queue_usage(queue, kNoLabel);
   used_[at] -= set_aside_[at];
   headroom_[at] = queue == kRootQueue ? host_.total()
-                                      : reach_of(host_.tree(), host_.resolution(), host_.total(), queue,
-                                                 headroom_[parent], used_[parent] - used_[at]);
+                                      : headroom_of(host_.tree(), host_.resolution(), host_.total(), queue,
+                                                    headroom_[parent], used_[parent] - used_[at]);
 }
 
 void Headroom::set_aside(QueueId leaf, const Resources& amounts) {

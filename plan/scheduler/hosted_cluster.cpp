@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/capacity/resolve.hpp"
 #include "engine/placement/creation.hpp"
 #include "plan/errors.hpp"
 #include "plan/host_input.hpp"

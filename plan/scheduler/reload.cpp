@@ -4,6 +4,7 @@
 
 #include "core/diagnostic_list.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/placement/creation.hpp"
 #include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/refresh.hpp"

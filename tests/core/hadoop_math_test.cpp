@@ -30,11 +30,4 @@ TEST(HadoopMath, SharesRoundDownButWeightsToTheNearest) {
   EXPECT_TRUE(std::isnan(percent_minimum({100, 0, 100, 0}, 50)));
 }
 
-TEST(HadoopMath, ApplicationCounts) {
-  EXPECT_EQ(applications_for_share(10'000, 0.1F * 0.7F), 700);
-  EXPECT_EQ(applications_per_user(100, 25, 2), 50);
-  EXPECT_EQ(applications_per_user(100, 100, 2), 100);
-  EXPECT_EQ(applications_per_user(100, 100, -2), -200);
-}
-
 }  // namespace capsched::hadoop

@@ -10,6 +10,7 @@
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/placement/place.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"

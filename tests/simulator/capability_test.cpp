@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/capacity/resolve.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {

@@ -8,6 +8,7 @@
 #include "config/xml/folder.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
 #include "engine/capacity/resolution.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/queues/queue_tree.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "tests/support/scratch_folder.hpp"

@@ -5,6 +5,7 @@
 
 #include "analysis/lint/lint.hpp"
 #include "core/diagnostic_list.hpp"
+#include "engine/capacity/resolve.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "tests/support/trees.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/capacity/resolve.hpp"
 #include "engine/placement/creation.hpp"
 #include "tests/engine/placement/fixture.hpp"
 

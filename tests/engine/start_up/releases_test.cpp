@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/capacity/java_hash_order.hpp"
+#include "core/java_hash_order.hpp"
 #include "engine/start_up/release_differences.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "tests/support/trees.hpp"

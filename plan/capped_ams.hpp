@@ -10,7 +10,7 @@
 namespace capsched {
 
 /// Why the AM must wait, if it must. The first of a leaf never does.
-[[nodiscard]] std::optional<Reason> capped_master(const NextMaster& master, const Capabilities& capabilities,
-                                                  const SchedulerSettings& settings);
+[[nodiscard]] std::optional<Reason> capped_am(const NextMaster& am, const Capabilities& capabilities,
+                                              const SchedulerSettings& settings);
 
 }  // namespace capsched

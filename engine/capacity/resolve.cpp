@@ -1,17 +1,15 @@
-#include "engine/capacity/resolution.hpp"
+#include "engine/capacity/resolve.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
-#include "core/hadoop_math.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/java_hash_order.hpp"
 #include "engine/capacity/resolvers.hpp"
-#include "engine/queues/queue_tree.hpp"
+#include "engine/limits/am_limit.hpp"
 
 namespace capsched {
 namespace {
@@ -50,6 +48,7 @@ Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
   return made;
 }
 
+/// Where Hadoop's figures for an auto-created queue differ from those of a declared one.
 void amend_created(const QueueTree& tree, QueueId id, LabelId label, Resolution& resolution) {
   const LabelSettings* settings = tree[id].settings_for(resolution.labels[index_of(label)].name);
   if (settings == nullptr) return;
@@ -100,88 +99,43 @@ void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluste
     amend_created(tree, id_at<QueueId>(index), label, resolution);
 }
 
-/// 3.3 counts an absolute leaf's applications anew for each of its parent's labels, so the last one stands.
-LabelId last_label_of(const Queue& parent, const Resolution& resolution) {
-  std::vector<std::string_view> names;
-  for (const LabelSettings& label : parent.labels) names.emplace_back(label.label);
-  const auto last =
-      std::ranges::find(resolution.labels, names[java::hash_order(names).back()], &LabelTotal::name);
-  return id_at<LabelId>(static_cast<std::size_t>(last - resolution.labels.begin()));
-}
-
-int count_applications_on_33(const QueueTree& tree, QueueId id, const Resolution& resolution) {
-  if (tree[tree[id].parent].kind == QueueKind::kPlan) {
-    constexpr int kOfReservations = 10'000;  // whatever maximum-applications says
-    return hadoop::applications_for_share(kOfReservations, resolution.at(id, kNoLabel).absolute_capacity);
-  }
-  const bool flat = tree.settings.global_queue_max_applications > 0;
-  const bool absolute = tree[id].is_absolute(true);
-  const int base = flat ? tree.settings.global_queue_max_applications : tree.settings.max_applications;
-  if (flat && !absolute) return base;
-  return hadoop::applications_for_share(
-      base, resolution.at(id, absolute ? last_label_of(tree[tree[id].parent], resolution) : kNoLabel)
-                .absolute_capacity);
-}
-
-int count_applications(const QueueTree& tree, QueueId id, const Resolution& resolution, bool has_nodes) {
-  const SchedulerSettings& settings = tree.settings;
-  const Queue& leaf = tree[id];
-  if (leaf.max_applications >= 0) return leaf.max_applications;
-  if (settings.version == HadoopVersion::k33) return count_applications_on_33(tree, id, resolution);
-  const bool flat = settings.global_queue_max_applications > 0;
-  const int base = flat ? std::min(settings.global_queue_max_applications, settings.max_applications)
-                        : settings.max_applications;
-  if ((flat && !leaf.is_absolute(settings.legacy_mode)) || (!settings.legacy_mode && !has_nodes)) return base;
-  int most = leaf.max_applications;
-  for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
-    if (leaf.settings_for(resolution.labels[label].name) == nullptr) continue;
-    most = std::max(most, hadoop::applications_for_share(
-                              base, resolution.at(id, id_at<LabelId>(label)).absolute_capacity));
-  }
-  return most;
-}
-
-/// Without a label, masters get their share of what the leaf could grow to; with one, of its guarantee.
+/// The AM limits and application counts of every leaf, on an idle cluster.
 void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolution& resolution) {
-  const ResourceCalculator& calculator = tree.settings.calculator;
   const Resources idle = Resources::filled(resolution.resource_types);
-  std::vector<Resources> reaches(tree.queues.size(), cluster);
+  std::vector<Resources> headrooms(tree.queues.size(), cluster);
+  std::vector<float> shares(resolution.labels.size());
   for (std::size_t index = 1; index < tree.queues.size(); ++index) {
     const auto id = id_at<QueueId>(index);
     const Queue& queue = tree[id];
-    reaches[index] = reach_of(tree, resolution, cluster, id, reaches[index_of(queue.parent)], idle);
+    headrooms[index] = headroom_of(tree, resolution, cluster, id, headrooms[index_of(queue.parent)], idle);
     if (!queue.is_leaf()) continue;
-    const Resources& reach = reaches[index];
     for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
-      const LabelSettings* settings = queue.settings_for(resolution.labels[label].name);
-      if (settings == nullptr) continue;
+      const std::string& name = resolution.labels[label].name;
       Partition& partition = resolution.at(id, id_at<LabelId>(label));
-      partition.am_base = label == 0 && calculator.fits_in(partition.min, reach) ? reach : partition.min;
-      partition.am_limit = calculator.multiply_and_round_up(partition.am_base, settings->am_share);
+      shares[label] = partition.absolute_capacity;
+      if (queue.settings_for(name) == nullptr) continue;
+      const AmLimit limit(tree.settings, queue, name, partition.min);
+      partition.am_base = limit.base(headrooms[index]);
+      partition.am_limit = limit.of_queue(headrooms[index]);
     }
-    const int applications = count_applications(tree, id, resolution, !cluster.is_zero());
-    // 3.3 takes a factor of -1 at its word.
-    const bool unlimited = queue.user_limit_factor == -1 && tree.settings.version != HadoopVersion::k33;
-    resolution.max_applications[index] = {
-        applications, unlimited ? applications
-                                : hadoop::applications_per_user(applications, queue.user_limit_percent,
-                                                                queue.user_limit_factor)};
+    resolution.max_applications[index] =
+        count_applications(tree, queue, resolution.labels, shares, !cluster.is_zero());
   }
 }
 
 }  // namespace
 
-Resources reach_of(const QueueTree& tree, const Resolution& resolution, const Resources& cluster,
-                   QueueId queue, const Resources& parent_reach, const Resources& siblings_hold) {
+Resources headroom_of(const QueueTree& tree, const Resolution& resolution, const Resources& cluster,
+                      QueueId queue, const Resources& parent_headroom, const Resources& siblings_hold) {
   const ResourceCalculator& calculator = tree.settings.calculator;
   const Resources max = calculator.round_down(resolution.at(queue, kNoLabel).max);
   // Hadoop 3.3 cuts to a queue's maximum on the way in, and later releases on the way out.
-  const Resources reach = calculator.round_down(
+  const Resources headroom = calculator.round_down(
       tree.settings.version == HadoopVersion::k33
-          ? calculator.lesser(parent_reach - siblings_hold, max, cluster)
-          : calculator.lesser(parent_reach, resolution.at(tree[queue].parent, kNoLabel).max, cluster) -
+          ? calculator.lesser(parent_headroom - siblings_hold, max, cluster)
+          : calculator.lesser(parent_headroom, resolution.at(tree[queue].parent, kNoLabel).max, cluster) -
                 siblings_hold);
-  return tree[queue].is_leaf() ? calculator.lesser(max, reach, cluster) : reach;
+  return tree[queue].is_leaf() ? calculator.lesser(max, headroom, cluster) : headroom;
 }
 
 Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {

@@ -1,4 +1,4 @@
-#include "engine/capacity/java_hash_order.hpp"
+#include "core/java_hash_order.hpp"
 
 #include <algorithm>
 #include <cstdint>
