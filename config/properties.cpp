@@ -123,7 +123,7 @@ const Property& Properties::set(Property property) {
       tree = child;
     } else if (++state_->parts <= limits::kKeyParts) {
       tree->data().child_bits |= KeyNode::bit_of(part);
-      tree = &tree->push_back({part, Tree(Place{})})->second;
+      tree = &tree->push_back({std::piecewise_construct, std::tuple(part), std::tuple(Place{})})->second;
     } else {
       throw InputError(code::kLimitExceeded, stored.where(),
                        fmt::format("the keys have more than the limit of {} distinct parts",

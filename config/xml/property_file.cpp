@@ -56,15 +56,29 @@ class FileWalker {
  private:
   void visit(const XMLElement& element) {
     const std::string_view tag = element.Name();
-    if (tag == "include") return include(element);
-    if (tag == "fallback") fallback_seen_ = true;
-    if (tag == "property") start_property(element);
-    if (tag == "name" || tag == "value" || tag == "final" || tag == "source" || tag == "tag") text_.clear();
+    if (tag == "property") {
+      start_property(element);
+      visit_children(element);
+      end_property();
+    } else if (tag == "name") {
+      if (!text_of(element).empty()) set_name(trim(text_), XmlDocument::line_of(element));
+    } else if (tag == "value") {
+      if (!text_of(element).empty()) set_value(text_);
+    } else if (tag == "final") {
+      entry_.is_final = text_of(element) == "true";
+    } else if (tag == "include") {
+      include(element);
+    } else {
+      if (tag == "source" || tag == "tag") text_.clear();
+      if (tag == "fallback") fallback_seen_ = true;
+      visit_children(element);
+    }
+  }
+
+  const std::string& text_of(const XMLElement& element) {
+    text_.clear();
     visit_children(element);
-    if (tag == "name" && !text_.empty()) set_name(trim(text_), XmlDocument::line_of(element));
-    if (tag == "value" && !text_.empty()) set_value(text_);
-    if (tag == "final") entry_.is_final = text_ == "true";
-    if (tag == "property") end_property();
+    return text_;
   }
 
   void end_property() {
@@ -88,8 +102,11 @@ class FileWalker {
 
   void visit_children(const XMLElement& element) {
     for (const tinyxml2::XMLNode* node = element.FirstChild(); node != nullptr; node = node->NextSibling()) {
-      if (const XMLElement* child = node->ToElement()) visit(*child);
-      if (node->ToText() != nullptr) text_ += node->Value();
+      if (const XMLElement* child = node->ToElement()) {
+        visit(*child);
+      } else {
+        text_ += node->Value();
+      }
     }
   }
 
