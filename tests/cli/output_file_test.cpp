@@ -1,4 +1,4 @@
-#include "analysis/edit/output_file.hpp"
+#include "cli/output_file.hpp"
 
 #include <gmock/gmock.h>
 
@@ -23,7 +23,7 @@ class OutputFileTest : public testing::Test {
 };
 
 TEST_F(OutputFileTest, ChangesNothingUntilTheCommit) {
-  edit::OutputFile file(path);
+  cli::OutputFile file(path);
   file.write("new ");
   file.write("text");
   EXPECT_EQ(content(), "old");
@@ -34,7 +34,7 @@ TEST_F(OutputFileTest, ChangesNothingUntilTheCommit) {
 }
 
 TEST_F(OutputFileTest, KeepsWhatSomeoneElseWroteMeanwhile) {
-  edit::OutputFile file(path);
+  cli::OutputFile file(path);
   file.write("ours");
   folder.write("out.xml", "theirs");
   EXPECT_THAT(input_error_of([&] { file.commit("old"); }), HasSubstr("has changed it meanwhile"));
@@ -44,7 +44,7 @@ TEST_F(OutputFileTest, KeepsWhatSomeoneElseWroteMeanwhile) {
 
 TEST_F(OutputFileTest, RefusesHardLinksLoopsAndMissingFolders) {
   const auto opening = [this](const char* name) {
-    return input_error_of([&] { return edit::OutputFile(folder.path() + name); });
+    return input_error_of([&] { return cli::OutputFile(folder.path() + name); });
   };
   std::filesystem::create_hard_link(path, folder.path() + "/second.xml");
   std::filesystem::create_symlink("loop.xml", folder.path() + "/loop.xml");
