@@ -140,7 +140,7 @@ int CommandLine::run(int argc, char** argv) {
 
 int CommandLine::fail(const Diagnostic& error) const {
   process_.print(stderr, error);
-  if (process_.format == "json") process_.write(render::to_json(error, hadoop_, process_.style));
+  if (process_.format == "json") process_.write(render::error_json(error, hadoop_, process_.style));
   return kExitBadCall;
 }
 

@@ -8,12 +8,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "config/configuration.hpp"
 #include "config/formats/text_file.hpp"
 #include "config/keys.hpp"
 #include "config/used_keys.hpp"
 #include "config/xml/folder.hpp"
-#include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 
 namespace capsched::cli {

@@ -59,7 +59,7 @@ class Process {
   /// As text or as JSON. Returns the exit status.
   template <class Result, class... Parts>
   int report(const Result& result, const Parts&... parts) const {
-    format == "json" ? write(render::to_json(result, parts..., style)) : print(out, result, parts...);
+    format == "json" ? write(render::to_json(result, style, parts...)) : print(out, result, parts...);
     return exit_status(result.verdict);
   }
 

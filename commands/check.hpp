@@ -15,7 +15,6 @@ struct CheckResult {
   std::string scheduler_file;
 };
 
-/// Throws InputError.
 [[nodiscard]] CheckResult run_check(const CheckRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -1,38 +1,29 @@
 #include "commands/comparison.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <set>
 
 #include "analysis/diff/gates.hpp"
 #include "analysis/diff/overlay.hpp"
-#include "commands/inputs.hpp"
-#include "commands/not_compared.hpp"
 #include "config/formats/forms.hpp"
 #include "config/gaps.hpp"
+#include "config/key_reader.hpp"
 #include "config/layers.hpp"
 #include "core/diagnostic_list.hpp"
+#include "core/text.hpp"
 #include "rest/codes.hpp"
 #include "rest/running_tree.hpp"
 #include "rest/running_work.hpp"
+#include "rest/unpublished.hpp"
 
 namespace capsched::commands {
 namespace {
 
-Options old_side(Options options) {
-  options.without.clear();
-  return options;
-}
-
-Options new_side(Options options, const NewSide& side) {
-  options.conf = side.conf;
-  if (side.cluster.empty()) return options;
-  options.cluster_file = side.cluster;
-  options.nodes.clear();
-  return options;
-}
-
 /// Without a running tree there is no refresh to judge.
-Checked start_old(std::shared_ptr<const Configuration> files, const Options& options, Session& session) {
-  Checked before = check_on_cluster(start(std::move(files), options, session), options, session);
+Checked start_old(SharedConfiguration files, const Inputs& inputs) {
+  Checked before = inputs.check(inputs.start(std::move(files)));
   if (before.accepted()) return before;
   const Diagnostic& error = before.diagnostics.front();
   throw InputError(error.code, error.where, "OLD would not start: " + error.message,
@@ -45,7 +36,7 @@ diff::Side side_of(const Checked& checked, const Configuration* files = nullptr)
 }
 
 /// Settings without site files take the place of the scheduler's file in the other side's folder.
-void share_site_files(std::shared_ptr<const Configuration>& alone, const Configuration& other) {
+void share_site_files(SharedConfiguration& alone, const Configuration& other) {
   if (!alone->site.history().empty()) return;
   if (const Diagnostic* gap = find_gap(other, code::kLiveSiteUnknown);
       gap != nullptr && !lacks_site(*alone)) {
@@ -54,6 +45,26 @@ void share_site_files(std::shared_ptr<const Configuration>& alone, const Configu
     alone = merge(std::move(layers));
   }
   if (!other.site.history().empty()) alone = diff::in_folder(*alone, other);
+}
+
+/// The old configuration and the new one, which is null if only clusters are compared. Each fills in what the
+/// other lacks.
+std::pair<SharedConfiguration, SharedConfiguration> read_sides(const Inputs& old_side, const Inputs& new_side,
+                                                               bool is_mutation) {
+  const std::string& old_conf = old_side.options.conf;
+  const std::string& new_conf = new_side.options.conf;
+  if (new_conf.empty()) return {old_side.read_configuration(), nullptr};
+  SharedConfiguration new_files = new_side.read_configuration();
+  SharedConfiguration old_files = old_side.read_configuration(new_files.get());
+  if (rest::is_url(new_conf)) new_files = new_side.read_configuration(old_files.get());
+  if (is_mutation) require_scheduler_keys(*new_files, "write a mutation to NEW");
+  const bool is_new_folder = new_side.files().is_folder(new_conf);
+  if (rest::is_url(old_conf) || !is_new_folder) share_site_files(new_files, *old_files);
+  const bool is_new_live =
+      std::ranges::count(new_files->diagnostics, code::kLiveSettings, &Diagnostic::code) > 0;
+  if (is_new_live || (is_new_folder && !old_side.files().is_folder(old_conf)))
+    share_site_files(old_files, *new_files);
+  return {old_files, new_files};
 }
 
 void add_running_work(Comparison& result, const Checked& after, const std::vector<rest::LiveQueue>& queues) {
@@ -84,53 +95,107 @@ void add_provenance(Comparison& result) {
   }
 }
 
+std::string all_by_name(const std::vector<std::string>& keys) {
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const std::string& key : keys) names.emplace_back(short_key(key));
+  return list_of(names, names.size());
+}
+
+/// The figures can prove that one of these two has changed.
+bool shows_in_figures(const std::vector<diff::Change>& changes, std::string_view setting) {
+  return (setting == name_of(Key::kResourceCalculator) || setting == name_of(Key::kLegacyQueueMode)) &&
+         std::ranges::count(changes, setting, &diff::Change::subject) > 0;
+}
+
+void name_gaps(Comparison& result, const QueueTree& running, const Inputs& inputs, const QueueTree& other,
+               std::string_view other_name) {
+  const Options& options = inputs.options;
+  const Configuration& files = *running.configuration;
+  const std::string& url = rest::is_url(options.conf) ? options.conf : options.base;
+  if (!rest::is_url(url) || !(lacks_scheduler_keys(files) || lacks_site(files))) return;
+  rest::Manager& manager = inputs.manager_at(url);
+  rest::Unpublished keys = rest::unpublished_keys(running, rest::live_queues(manager.scheduler()), other);
+  const std::set<std::string> named(result.not_compared.begin(), result.not_compared.end());
+  const auto warn = [&](std::vector<std::string>& group, const std::string& whose, std::string fix) {
+    std::erase_if(group, [&](const std::string& key) {
+      return named.contains(key) || shows_in_figures(result.changes, short_key(key));
+    });
+    if (group.empty()) return;
+    result.diagnostics.push_back(
+        {Severity::kWarning,
+         std::string(code::kNotCompared),
+         fmt::format("not compared, as the ResourceManager does not publish them: {}: {}", whose,
+                     all_by_name(group)),
+         std::move(fix),
+         {manager.url()}});
+    result.not_compared.insert(result.not_compared.end(), group.begin(), group.end());
+  };
+  const std::string fix =
+      find_gap(files, lacks_scheduler_keys(files) ? code::kLiveKeysUnknown : code::kLiveSiteUnknown)->fix;
+  warn(keys.typed, fmt::format("{} sets", other_name), fix);
+  warn(keys.others, fmt::format("{} leaves unset, and the running files may set", other_name), fix);
+}
+
+/// Names the keys that a side read from a ResourceManager lacks, and drops the changes that rest on them.
+
+void add_not_compared(Comparison& result, const QueueTree& after, const Inputs& old_side,
+                      const Inputs& new_side) {
+  const QueueTree& before = result.before.tree;
+  name_gaps(result, before, old_side, after, "NEW");
+  name_gaps(result, after, new_side, before, "OLD");
+
+  std::set<std::string, std::less<>> unknown;
+  for (const std::string& key : result.not_compared) unknown.emplace(short_key(key));
+  for (const QueueTree* side : {&before, &after}) {
+    for (const Diagnostic& found : side->configuration->diagnostics) {
+      if (found.code == code::kLiveInferred && found.where.key.ends_with(name_of(Key::kMaxApplications)))
+        unknown.emplace(short_key(found.where.key));
+    }
+  }
+  const bool lacks_rules = unknown.contains(name_of(Key::kQueueMappings));
+  std::erase_if(result.changes, [&](const diff::Change& change) {
+    if (change.kind == diff::ChangeKind::kPlacement) return lacks_rules;
+    return change.kind == diff::ChangeKind::kSetting &&
+           unknown.contains(change.queue.empty() ? change.subject : change.queue + "." + change.subject);
+  });
+}
+
 }  // namespace
 
-Comparison compare(const Options& options, const NewSide& side, Session& session) {
-  if (options.conf == "-" && side.conf == "-")
+Comparison compare(const Inputs& inputs, const NewSide& side) {
+  if (inputs.options.conf == "-" && side.conf == "-")
     refuse_request("OLD and NEW cannot both be standard input", "name a file or a folder for one of them");
-  const Options old_options = old_side(options);
-  Options new_options = new_side(options, side);
-  const FileSource& source = *session.io().files;
+  Inputs old_side = inputs;
+  old_side.options.without.clear();
+  Inputs new_side = inputs.for_conf(side.conf);
+  if (!side.cluster.empty()) {
+    new_side.options.cluster_file = side.cluster;
+    new_side.options.nodes.clear();
+  }
   const bool refreshes = !side.conf.empty();
-  const bool is_live = rest::is_url(options.conf);
-  std::shared_ptr<const Configuration> new_files =
-      refreshes ? read_configuration(new_options, session) : nullptr;
-  std::shared_ptr<const Configuration> old_files = read_configuration(old_options, session, new_files.get());
-  if (rest::is_url(side.conf)) new_files = read_configuration(new_options, session, old_files.get());
-  if (refreshes && side.is_mutation) require_scheduler_keys(*new_files, "write a mutation to NEW");
-  if (refreshes && (is_live || !source.is_folder(side.conf))) share_site_files(new_files, *old_files);
-  const bool is_new_live =
-      refreshes && std::ranges::count(new_files->diagnostics, code::kLiveSettings, &Diagnostic::code) > 0;
-  if (is_new_live || (source.is_folder(side.conf) && !source.is_folder(options.conf)))
-    share_site_files(old_files, *new_files);
+  const bool is_live = rest::is_url(inputs.options.conf);
+  const auto [old_files, new_files] = read_sides(old_side, new_side, side.is_mutation);
 
-  Comparison result{
-      .before = start_old(old_files, old_options, session), .new_files = new_files, .refreshes = refreshes};
+  Comparison result{.before = start_old(old_files, old_side), .new_files = new_files, .refreshes = refreshes};
   const Checked& before = result.before;
-  session.log("playing the refresh");
+  inputs.session.log("playing the refresh");
   result.rollout = refreshes
                        ? diff::plan_rollout(before.tree, new_files,
                                             before.cluster ? label_totals(*before.cluster) : LabelTotals{})
                        : diff::Rollout{.outcome = before.tree};
   result.diagnostics = std::move(result.rollout.diagnostics);
   if (result.rollout.outcome) {
-    const auto queues = is_live ? rest::live_queues(session.manager_at(options.conf, options).scheduler())
+    const auto queues = is_live ? rest::live_queues(inputs.manager_at(inputs.options.conf).scheduler())
                                 : std::vector<rest::LiveQueue>();
     // Hadoop looks at its class path only when it starts.
-    new_options.class_path = options.class_path && result.rollout.restarts;
-    const Checked& after = result.after.emplace(check_on_cluster(
-        {.tree = rest::with_dynamic_queues(std::move(*result.rollout.outcome), queues), .resolvable = true},
-        new_options, session));
+    new_side.options.class_path &= result.rollout.restarts;
+    const Checked& after = result.after.emplace(new_side.check(
+        {.tree = rest::with_dynamic_queues(std::move(*result.rollout.outcome), queues), .resolvable = true}));
     append(result.diagnostics, after.diagnostics);
     if (is_live) add_running_work(result, after, queues);
     result.changes = diff::find_changes(side_of(before), side_of(after, new_files.get()));
-    if (refreshes) {
-      NotCompared unknown =
-          not_compared({before.tree, old_options}, {after.tree, new_options}, result.changes, session);
-      result.not_compared = std::move(unknown.keys);
-      append(result.diagnostics, std::move(unknown.warnings));
-    }
+    if (refreshes) add_not_compared(result, after.tree, old_side, new_side);
   }
   diff::demote_known_warnings(result.diagnostics, before.diagnostics);
   add_provenance(result);

@@ -1,10 +1,9 @@
 // Plays a refresh from one configuration to another, for diff and report.
 #pragma once
 
-#include "analysis/check.hpp"
 #include "analysis/diff/changes.hpp"
 #include "analysis/diff/rollout.hpp"
-#include "commands/session.hpp"
+#include "commands/inputs.hpp"
 
 namespace capsched::commands {
 
@@ -18,7 +17,7 @@ struct NewSide {
 struct Comparison {
   Checked before;
   std::optional<Checked> after;  ///< the rollout's outcome
-  std::shared_ptr<const Configuration> new_files;
+  SharedConfiguration new_files;
   diff::Rollout rollout;    ///< without its outcome and diagnostics
   Diagnostics diagnostics;  ///< unsettled
   std::vector<diff::Change> changes;
@@ -27,6 +26,6 @@ struct Comparison {
 };
 
 /// Throws InputError, also if the old side would not start.
-[[nodiscard]] Comparison compare(const Options& options, const NewSide& side, Session& session);
+[[nodiscard]] Comparison compare(const Inputs& inputs, const NewSide& side);
 
 }  // namespace capsched::commands

@@ -36,10 +36,11 @@ void allow_for_mutation(const Comparison& comparison, const Options& options, Di
 }  // namespace
 
 DiffResult run_diff(const DiffRequest& request, Session& session) {
-  const Options options = with_live_defaults(request.options, request.options.conf, session);
+  const Inputs inputs = inputs_of(request.options, session);
+  const Options& options = inputs.options;
   check_request(options, request.new_side);
   const double most_loss = request.max_loss.empty() ? 0 : diff::parse_loss(request.max_loss);
-  Comparison comparison = compare(options, request.new_side, session);
+  Comparison comparison = compare(inputs, request.new_side);
   const Checked& before = comparison.before;
   const std::optional<Checked>& after = comparison.after;
   Diagnostics diagnostics = std::exchange(comparison.diagnostics, {});

@@ -23,7 +23,6 @@ struct DiffResult {
   }
 };
 
-/// Throws InputError.
 [[nodiscard]] DiffResult run_diff(const DiffRequest& request, Session& session);
 
 }  // namespace capsched::commands

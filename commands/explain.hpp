@@ -17,7 +17,6 @@ struct ExplainResult {
   std::vector<lint::CodePage> all;  ///< if no code was asked for
 };
 
-/// Throws InputError.
 [[nodiscard]] inline ExplainResult run_explain(const ExplainRequest& request) {
   if (request.code.empty()) return {.all = lint::code_pages()};
   return {.page = lint::page_of(request.code)};

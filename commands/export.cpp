@@ -31,15 +31,15 @@ void require_every_value(const Configuration& files) {
 }  // namespace
 
 ExportResult run_export(const ExportRequest& request, Session& session) {
-  const Options options = with_live_defaults(request.options, request.options.conf, session);
-  Checked checked = load_checked(options, session);
+  const Inputs inputs = inputs_of(request.options, session);
+  Checked checked = inputs.load();
   const Configuration& files = *checked.tree.configuration;
   require_every_value(files);
   std::erase_if(checked.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kLiveSiteUnknown; });
-  if (has_errors(files.diagnostics)) return {verdict_on(std::move(checked.diagnostics), options)};
+  if (has_errors(files.diagnostics)) return {verdict_on(std::move(checked.diagnostics), inputs.options)};
   append(checked.diagnostics, edit::left_out_of_export(files));
-  return {verdict_on(std::move(checked.diagnostics), options), edit::scheduler_xml(files)};
+  return {verdict_on(std::move(checked.diagnostics), inputs.options), edit::scheduler_xml(files)};
 }
 
 }  // namespace capsched::commands

@@ -16,7 +16,6 @@ struct ExportResult {
   std::optional<std::string> xml;
 };
 
-/// Throws InputError.
 [[nodiscard]] ExportResult run_export(const ExportRequest& request, Session& session);
 
 }  // namespace capsched::commands

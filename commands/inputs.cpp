@@ -32,25 +32,24 @@ void refuse_bare_address(const std::string& path, const FileSource& files) {
                                            : "a ResourceManager's address starts with http:// or https://");
 }
 
-std::shared_ptr<const Configuration> read_settings(const std::string& path, const rest::Fallbacks& fallbacks,
-                                                   const Options& options, Session& session) {
-  const FileSource& files = *session.io().files;
+SharedConfiguration read_settings(const std::string& path, const rest::Fallbacks& fallbacks,
+                                  const Inputs& inputs) {
+  const FileSource& files = inputs.files();
   const Configuration* base = fallbacks.base;
   if (rest::is_url(path)) {
     if (base != nullptr && has_errors(base->diagnostics)) {
       const Diagnostic& error = first_error(base->diagnostics);
       throw InputError(error.code, error.where, "--base cannot be read: " + error.message, error.fix);
     }
-    rest::Manager& manager = session.manager_at(path, options);
-    session.log("reading " + manager.url());
-    return rest::live_settings(manager, options.hadoop.value_or(manager.version()), fallbacks,
-                               read_environment(options, session));
+    rest::Manager& manager = inputs.manager_at(path);
+    inputs.session.log("reading " + manager.url());
+    return rest::live_settings(manager, inputs.options.hadoop.value_or(manager.version()), fallbacks,
+                               inputs.read_environment());
   }
-  session.log("reading " + path);
-  if (files.is_folder(path)) return formats::read_folder(path, read_environment(options, session));
+  inputs.session.log("reading " + path);
+  if (files.is_folder(path)) return formats::read_folder(path, inputs.read_environment());
   refuse_bare_address(path, files);
-  return formats::read_configuration(files.read(path), display_name(path), base,
-                                     read_environment(options, session));
+  return formats::read_configuration(files.read(path), display_name(path), base, inputs.read_environment());
 }
 
 /// `fields` are those of which the wanted JSON has one. Anything else that we know is refused by its name.
@@ -85,10 +84,11 @@ Document read_json_file(const std::string& path, std::string_view wanted,
 
 /// A cluster may name resource types that a rejected configuration failed to declare; the rejection comes
 /// first.
-std::optional<Cluster> cluster_for(const StartUp& started, const Options& options, Session& session) {
+std::optional<Cluster> cluster_for(const StartUp& started, const Inputs& inputs) {
+  const Options& options = inputs.options;
   if (options.cluster_file.empty() && options.nodes.empty() && options.without.empty()) return std::nullopt;
   try {
-    return read_cluster(options, started.tree.settings.types, session);
+    return inputs.read_cluster(started.tree.settings.types);
   } catch (const InputError& error) {
     if (!has_errors(started.diagnostics) || error.diagnostic().code == code::kCannotOpen) throw;
     return std::nullopt;
@@ -97,43 +97,50 @@ std::optional<Cluster> cluster_for(const StartUp& started, const Options& option
 
 }  // namespace
 
-Options with_live_defaults(Options options, const std::string& conf, Session& session) {
-  if (!rest::is_url(conf)) return options;
-  if (!options.hadoop) options.hadoop = session.manager_at(conf, options).version();
-  if (options.cluster_file.empty() && options.nodes.empty()) options.cluster_file = conf;
-  return options;
+Inputs inputs_of(const Options& options, Session& session) {
+  return Inputs{options, session}.with_defaults_of(options.conf);
 }
 
-Checked load_checked(const Options& options, Session& session) {
-  return check_on_cluster(start(read_configuration(options, session), options, session), options, session,
-                          !options.hadoop);
+Inputs Inputs::with_defaults_of(const std::string& conf) const {
+  Inputs filled = *this;
+  if (!rest::is_url(conf)) return filled;
+  if (!options.hadoop) filled.options.hadoop = manager_at(conf).version();
+  if (options.cluster_file.empty() && options.nodes.empty()) filled.options.cluster_file = conf;
+  return filled;
 }
 
-std::shared_ptr<const Configuration> read_configuration(const Options& options, Session& session,
-                                                        const Configuration* guess) {
-  require_conf(options);
-  const auto base = options.base.empty() ? nullptr : read_settings(options.base, {}, options, session);
-  auto files = read_settings(options.conf, {base.get(), guess}, options, session);
+Inputs Inputs::for_conf(const std::string& conf) const {
+  Inputs other = *this;
+  other.options.conf = conf;
+  return other;
+}
+
+Checked Inputs::load() const { return check(start(read_configuration()), !options.hadoop); }
+
+SharedConfiguration Inputs::read_configuration(const Configuration* guess) const {
+  require_conf();
+  const auto base = options.base.empty() ? nullptr : read_settings(options.base, {}, *this);
+  auto files = read_settings(options.conf, {base.get(), guess}, *this);
   session.log(fmt::format("read {} properties", files->properties.history().size()));
   return files;
 }
 
-StartUp start(std::shared_ptr<const Configuration> files, const Options& options, Session& session) {
+StartUp Inputs::start(SharedConfiguration files) const {
   if (!rest::is_url(options.conf)) return start_up(std::move(files), options.version());
-  return rest::live_start_up(session.manager_at(options.conf, options), std::move(files), options.version());
+  return rest::live_start_up(manager_at(options.conf), std::move(files), options.version());
 }
 
-Checked check_on_cluster(StartUp started, const Options& options, Session& session, bool release_assumed) {
+Checked Inputs::check(StartUp started, bool release_assumed) const {
   session.log(fmt::format("built {} queues", started.tree.queues.size()));
   if (options.class_path) started.tree.settings.legacy_mode_on_class_path = started.tree.settings.legacy_mode;
-  std::optional<Cluster> cluster = cluster_for(started, options, session);
-  Checked checked =
-      check(std::move(started), std::move(cluster), {lint::IgnoreList(options.ignore), release_assumed});
+  std::optional<Cluster> cluster = cluster_for(started, *this);
+  Checked checked = capsched::check(std::move(started), std::move(cluster),
+                                    {lint::IgnoreList(options.ignore), release_assumed});
   session.log(fmt::format("found {} diagnostics", checked.diagnostics.size()));
   return checked;
 }
 
-Environment read_environment(const Options& options, const Session& session) {
+Environment Inputs::read_environment() const {
   Environment environment{.files = session.io().files};
   for (const std::string& assignment : options.environment) {
     const std::size_t equals = assignment.find('=');
@@ -144,31 +151,30 @@ Environment read_environment(const Options& options, const Session& session) {
   return environment;
 }
 
-Cluster read_cluster(const Options& options, const ResourceTypes& types, Session& session) {
+Cluster Inputs::read_cluster(const ResourceTypes& types) const {
   const std::string& source = options.cluster_file;
   Document nodes;
   Document labels;
   if (rest::is_url(source)) {
-    nodes = borrowed(session.manager_at(source, options).get("/ws/v1/cluster/nodes"));
-    labels = borrowed(session.manager_at(source, options).get("/ws/v1/cluster/get-node-labels"));
+    nodes = borrowed(manager_at(source).get("/ws/v1/cluster/nodes"));
+    labels = borrowed(manager_at(source).get("/ws/v1/cluster/get-node-labels"));
   } else if (!source.empty()) {
-    nodes = read_json_file(source, "a cluster file or a reply of /ws/v1/cluster/nodes", {"nodes"},
-                           *session.io().files);
+    nodes = read_json_file(source, "a cluster file or a reply of /ws/v1/cluster/nodes", {"nodes"}, files());
   }
   if (!options.labels_file.empty())
     labels = read_json_file(options.labels_file, "a reply of /ws/v1/cluster/get-node-labels",
-                            {"nodeLabelsInfo", "nodeLabelInfo"}, *session.io().files);
+                            {"nodeLabelsInfo", "nodeLabelInfo"}, files());
   Cluster cluster = make_cluster(nodes.get(), options.nodes, options.without, types);
   if (labels) read_labels_reply(labels->root(), cluster);
   return cluster;
 }
 
-Document read_workload_document(const std::string& source, const Options& options, Session& session) {
-  if (rest::is_url(source)) return borrowed(session.manager_at(source, options).applications());
-  return read_json_file(source, "a workload", {"apps"}, *session.io().files);
+Document Inputs::read_workload_document(const std::string& source) const {
+  if (rest::is_url(source)) return borrowed(manager_at(source).applications());
+  return read_json_file(source, "a workload", {"apps"}, files());
 }
 
-void require_conf(const Options& options) {
+void Inputs::require_conf() const {
   if (!options.conf.empty()) return;
   refuse_request("no configuration was given, and HADOOP_CONF_DIR is not set",
                  "name a Hadoop configuration folder, a capacity-scheduler.xml or a ResourceManager's URL");

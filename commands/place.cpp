@@ -44,22 +44,22 @@ std::optional<Diagnostic> refusal_for_label(const Checked& checked, const Queue&
 
 /// The submission under a site that enforces the ACLs, and lets priorities go up to `highest`.
 Placement place_with_acls(const Checked& checked, const Submission& submission, int highest,
-                          const Options& options, Session& session) {
+                          const Inputs& inputs) {
   Layers layers = layers_of(*checked.tree.configuration);
   PropertyFile& site = layers.site.emplace_back();
   add_entry(site, layers.scheduler_file, {std::string(name_of(Key::kAclsEnabled)), "true"});
   add_entry(site, layers.scheduler_file,
             {std::string(name_of(Key::kMaxAppPriority)), std::to_string(highest)});
-  return place(start(merge(std::move(layers)), options, session).tree, submission);
+  return place(inputs.start(merge(std::move(layers))).tree, submission);
 }
 
 /// Without the site's keys, an answer stands only if it is the same whatever they say about access.
-void allow_for_unknown_site(const Checked& checked, const Submission& submission, const Options& options,
-                            Session& session, PlaceAnswer& answer) {
+void allow_for_unknown_site(const Checked& checked, const Submission& submission, const Inputs& inputs,
+                            PlaceAnswer& answer) {
   const Diagnostic* gap = find_gap(*checked.tree.configuration, code::kLiveSiteUnknown);
   if (gap == nullptr) return;
   for (const int highest : {0, std::numeric_limits<int>::max()}) {
-    const Placement guarded = place_with_acls(checked, submission, highest, options, session);
+    const Placement guarded = place_with_acls(checked, submission, highest, inputs);
     if (guarded.refusal && !answer.placement.refusal) {
       throw InputError(
           gap->code, gap->where,
@@ -77,11 +77,11 @@ void allow_for_unknown_site(const Checked& checked, const Submission& submission
 }
 
 /// Leaves `checked` as it stands after the submission, with any refusal among its diagnostics.
-PlaceAnswer submit(Checked& checked, const Submission& submission, const Options& options, Session& session) {
+PlaceAnswer submit(Checked& checked, const Submission& submission, const Inputs& inputs) {
   PlaceAnswer answer;
   Placement& placement = answer.placement;
   placement = place(checked.tree, submission, Trace(answer.steps));
-  allow_for_unknown_site(checked, submission, options, session, answer);
+  allow_for_unknown_site(checked, submission, inputs, answer);
   if (!placement.refusal && !placement.to_create.empty()) {
     for (const Queue& queue : placement.to_create) answer.created.push_back(queue.path);
     checked.tree = with_queues(std::move(checked.tree), std::move(placement.to_create));
@@ -98,12 +98,12 @@ PlaceAnswer submit(Checked& checked, const Submission& submission, const Options
 }  // namespace
 
 PlaceResult run_place(const PlaceRequest& request, Session& session) {
-  const Options options = with_live_defaults(request.options, request.options.conf, session);
+  const Inputs inputs = inputs_of(request.options, session);
   const Submission submission = read_submission(request);
-  PlaceResult result{.checked = load_checked(options, session), .strict = options.strict};
+  PlaceResult result{.checked = inputs.load(), .strict = request.options.strict};
   require_scheduler_keys(*result.checked.tree.configuration, "place a submission");
-  if (result.checked.accepted()) result.answer = submit(result.checked, submission, options, session);
-  result.verdict = verdict_on(result.checked.diagnostics, options);
+  if (result.checked.accepted()) result.answer = submit(result.checked, submission, inputs);
+  result.verdict = verdict_on(result.checked.diagnostics, inputs.options);
   return result;
 }
 

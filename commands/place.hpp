@@ -31,7 +31,6 @@ struct PlaceResult {
   bool strict = false;                ///< the configuration's warnings count against it
 };
 
-/// Throws InputError.
 [[nodiscard]] PlaceResult run_place(const PlaceRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -24,7 +24,6 @@ struct ReportResult {
   UsageHistory usage;  ///< of that run
 };
 
-/// Throws InputError.
 [[nodiscard]] ReportResult run_report(const ReportRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -57,8 +57,8 @@ sim::Workload workload_for(const Checked& checked, const JsonDocument& document)
   return workload;
 }
 
-Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Options& options,
-         Session& session) {
+Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inputs& inputs) {
+  const Session& session = inputs.session;
   session.log("read " + count_of(std::ssize(workload.apps), "application"));
   if (session.io().start_progress) how.on_progress = session.io().start_progress();
   how.on_cluster_change = [&session](Millis now, const std::string& change) {
@@ -75,7 +75,7 @@ Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Opt
   std::erase_if(checked.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kNodesLeftOut; });
   append(checked.diagnostics, outcome.diagnostics);
-  settle(checked.diagnostics, options);
+  settle(checked.diagnostics, inputs.options);
   return {std::move(checked), std::move(workload), std::move(outcome)};
 }
 

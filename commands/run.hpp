@@ -1,8 +1,7 @@
 // Plays a workload, for simulate and report.
 #pragma once
 
-#include "analysis/check.hpp"
-#include "commands/session.hpp"
+#include "commands/inputs.hpp"
 #include "simulator/simulation.hpp"
 
 namespace capsched::commands {
@@ -26,7 +25,6 @@ struct Run {
 [[nodiscard]] const Cluster& require_cluster(const Checked& checked);
 [[nodiscard]] sim::Workload workload_for(const Checked& checked, const JsonDocument& document);
 /// The session supplies the log and the progress of `how`.
-[[nodiscard]] Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Options& options,
-                       Session& session);
+[[nodiscard]] Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inputs& inputs);
 
 }  // namespace capsched::commands

@@ -19,7 +19,7 @@ using Progress = std::function<void(Millis, std::int64_t)>;
 /// All that a command can reach. Only `files` is required.
 struct Io {
   std::shared_ptr<const FileSource> files;
-  /// Replaces a file whole, provided that it still holds `before`, or throws InputError.
+  /// Replaces a file whole if it still holds `before`, or throws InputError. Without it, nothing is written.
   std::function<void(const std::string& path, std::string_view before, std::string_view after)> replace_file;
   rest::Connect connect;
   std::function<void(std::string_view)> log;  ///< the text may be a user's
@@ -31,7 +31,8 @@ struct Io {
 using Sources = std::map<std::string, std::shared_ptr<const std::string>>;
 
 /// One run of one command. Commands keep no other state, so those with sessions of their own can run on
-/// several threads at once. It outlives an InputError, whose message may then quote the line at fault.
+/// several threads at once. A command that cannot answer throws InputError; the session outlives that, so the
+/// message can quote the line at fault.
 class Session {
  public:
   explicit Session(Io io);

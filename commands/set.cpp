@@ -17,8 +17,6 @@
 namespace capsched::commands {
 namespace {
 
-using Files = std::shared_ptr<const Configuration>;
-
 /// The file to edit, and the configuration that any bytes in its place would make.
 class Target {
  public:
@@ -41,7 +39,7 @@ class Target {
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
-  [[nodiscard]] Files with(std::string_view bytes) const {
+  [[nodiscard]] SharedConfiguration with(std::string_view bytes) const {
     return is_folder_ ? parse_in_folder(bytes, conf_, environment_)
                       : parse_configuration(bytes, file_, environment_);
   }
@@ -95,38 +93,37 @@ void warn_of_refresh(const Checked& before, Checked& after) {
   }
 }
 
-Verdict judge_edit(const Target& target, const Checked& before, const FileEdit& made, const Options& options,
-                   Session& session) {
-  session.replace_source(target.file(), made.edited.bytes);
-  const Files new_files = target.with(made.edited.bytes);
+Verdict judge_edit(const Target& target, const Checked& before, const FileEdit& made, const Inputs& inputs) {
+  inputs.session.replace_source(target.file(), made.edited.bytes);
+  const SharedConfiguration new_files = target.with(made.edited.bytes);
   edit::check_effect(*made.before, *new_files, made.edits);
-  Checked after = check_on_cluster(start_up(new_files, options.version()), options, session);
+  Checked after = inputs.check(inputs.start(new_files));
   diff::demote_known_warnings(after.diagnostics, before.diagnostics);
   warn_of_refresh(before, after);
-  settle(after.diagnostics, options);
-  return verdict_on(std::move(after.diagnostics), options);
+  settle(after.diagnostics, inputs.options);
+  return verdict_on(std::move(after.diagnostics), inputs.options);
 }
 
 }  // namespace
 
 SetResult run_set(const SetRequest& request, Session& session) {
-  const Options& options = request.options;
+  const Inputs inputs{request.options, session};
   if (request.assignments.empty() && request.unset.empty())
     refuse_request("there is nothing to set", "add KEY=VALUE or --unset KEY");
-  const Target target(options.conf, read_environment(options, session));
-  const Files old_files = target.with(target.bytes());
-  const Checked before = check_on_cluster(start_up(old_files, options.version()), options, session);
-  if (has_errors(old_files->diagnostics)) return {verdict_on(before.diagnostics, options)};
+  const Target target(request.options.conf, inputs.read_environment());
+  const SharedConfiguration old_files = target.with(target.bytes());
+  const Checked before = inputs.check(inputs.start(old_files));
+  if (has_errors(old_files->diagnostics)) return {verdict_on(before.diagnostics, inputs.options)};
 
   FileEdit made{target.file(), old_files, read_edits(request, *old_files)};
   made.dry_run = request.dry_run;
   made.edited = edit::edit_xml(target.bytes(), target.file(), made.edits);
   if (request.rebalance) {
-    const QueueTree tree = start_up(target.with(made.edited.bytes), options.version()).tree;
+    const QueueTree tree = inputs.start(target.with(made.edited.bytes)).tree;
     std::ranges::move(edit::rebalance(tree, made.edits), std::back_inserter(made.edits));
     made.edited = edit::edit_xml(target.bytes(), target.file(), made.edits);
   }
-  Verdict verdict = judge_edit(target, before, made, options, session);
+  Verdict verdict = judge_edit(target, before, made, inputs);
   made.needs_rebalance = !request.rebalance &&
                          std::ranges::count(verdict.diagnostics, code::kCapacitySum, &Diagnostic::code) > 0;
   made.written =

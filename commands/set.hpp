@@ -30,7 +30,6 @@ struct SetResult {
   std::optional<FileEdit> edit;  ///< unless Hadoop cannot read the file as it is
 };
 
-/// Throws InputError.
 [[nodiscard]] SetResult run_set(const SetRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -24,7 +24,7 @@ std::vector<PriorityAcl> priorities_of(const QueueTree& tree, QueueId id, const 
 }
 
 void list_acls(const QueueTree& tree, QueueId top, const MonitorReader& reader,
-               std::vector<QueueAcls>& acls) {
+               std::vector<AclListing>& acls) {
   if (tree[top].shadowed) return;
   acls.push_back({top, priorities_of(tree, top, reader)});
   for (const QueueId child : tree[top].children) list_acls(tree, child, reader, acls);
@@ -33,9 +33,9 @@ void list_acls(const QueueTree& tree, QueueId top, const MonitorReader& reader,
 }  // namespace
 
 ShowResult run_show(const ShowRequest& request, Session& session) {
-  const Options options = with_live_defaults(request.options, request.options.conf, session);
-  ShowResult result{.checked = load_checked(options, session)};
-  result.verdict = verdict_on(result.checked.diagnostics, options);
+  const Inputs inputs = inputs_of(request.options, session);
+  ShowResult result{.checked = inputs.load()};
+  result.verdict = verdict_on(result.checked.diagnostics, inputs.options);
   if (!result.checked.accepted()) return result;
   const QueueTree& tree = result.checked.tree;
   if (!request.queue.empty()) result.queue = find_queue(tree, request.queue);

@@ -14,7 +14,7 @@ struct ShowRequest {
 };
 
 /// The rights to submit and to administer are in the tree.
-struct QueueAcls {
+struct AclListing {
   QueueId queue{};
   std::vector<PriorityAcl> priorities;
 };
@@ -23,10 +23,9 @@ struct ShowResult {
   Verdict verdict;
   Checked checked;  ///< if it is rejected, nothing follows
   std::optional<QueueId> queue;
-  std::vector<QueueAcls> acls;  ///< if asked for: of that queue, or of root, and of those below it
+  std::vector<AclListing> acls;  ///< if asked for: of that queue, or of root, and of those below it
 };
 
-/// Throws InputError.
 [[nodiscard]] ShowResult run_show(const ShowRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -49,22 +49,21 @@ Saturation saturate(const Checked& checked) {
 }  // namespace
 
 SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
-  const Options options = with_live_defaults(request.options, request.options.conf, session);
+  const Inputs inputs = inputs_of(request.options, session);
+  const Options& options = inputs.options;
   const std::optional<Millis> until = read_until(request.until);
   check_request(request);
-  Checked checked = load_checked(options, session);
+  Checked checked = inputs.load();
   if (!checked.accepted()) return {verdict_on(checked.diagnostics, options)};
   std::ignore = require_cluster(checked);
   if (request.saturate) return {verdict_on(checked.diagnostics, options), saturate(checked)};
 
   std::optional<Checked> other;
   if (!request.compare.empty()) {
-    Options for_other = options;
-    for_other.conf = request.compare;
-    other = load_checked(for_other, session);
+    other = inputs.for_conf(request.compare).load();
     if (!other->accepted()) return {verdict_on(other->diagnostics, options)};
   }
-  auto document = read_workload_document(request.workload, options, session);
+  auto document = inputs.read_workload_document(request.workload);
   sim::Workload workload = workload_for(checked, *document);
   if (!other) document.reset();  // it may be far larger than the run
 
@@ -74,12 +73,12 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
     timeline->begin(checked.tree.settings.types);
     observed.on_usage = [timeline](const sim::UsageChange& change) { timeline->add(change); };
   }
-  result.run = play(std::move(checked), std::move(workload), observed, options, session);
+  result.run = play(std::move(checked), std::move(workload), observed, inputs);
   if (request.timeline != nullptr) request.timeline->end();
   result.verdict = verdict_on(result.run->checked.diagnostics, options);
   if (!other) return result;
 
-  result.other = play(*other, workload_for(*other, *document), {.until = until}, options, session);
+  result.other = play(*other, workload_for(*other, *document), {.until = until}, inputs);
   result.verdict.passed &= verdict_on(result.other->checked.diagnostics, options).passed;
   return result;
 }

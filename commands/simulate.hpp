@@ -50,7 +50,6 @@ struct SimulateResult {
   std::optional<Run> other;  ///< under the configuration to compare with
 };
 
-/// Throws InputError.
 [[nodiscard]] SimulateResult run_simulate(const SimulateRequest& request, Session& session);
 
 }  // namespace capsched::commands

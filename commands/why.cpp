@@ -25,14 +25,16 @@ void check_question(const std::string& id, const std::string& url) {
 
 WhyResult run_why(const WhyRequest& request, Session& session) {
   check_question(request.application_id, request.options.conf);
-  const Options options = with_live_defaults(request.options, request.options.conf, session);
-  rest::Manager& manager = session.manager_at(options.conf, options);
+  const Inputs inputs = inputs_of(request.options, session);
+  rest::Manager& manager = inputs.manager_at(request.options.conf);
   const JsonValue app = manager.get("/ws/v1/cluster/apps/" + request.application_id).root().required("app");
-  const QueueTree tree = start(read_configuration(options, session), options, session).tree;
+  const QueueTree tree = inputs.start(inputs.read_configuration()).tree;
   const ResourceTypes& types = tree.settings.types;
-  const Cluster cluster = read_cluster(options, types, session);
-  return {verdict_on({}, options), request.application_id,
-          rest::why(app, rest::live_queues(manager.scheduler()), tree, cluster), types};
+  const Cluster cluster = inputs.read_cluster(types);
+  return {{inputs.options.version()},
+          request.application_id,
+          rest::why(app, rest::live_queues(manager.scheduler()), tree, cluster),
+          types};
 }
 
 }  // namespace capsched::commands

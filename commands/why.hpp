@@ -19,7 +19,6 @@ struct WhyResult {
   ResourceTypes types;
 };
 
-/// Throws InputError.
 [[nodiscard]] WhyResult run_why(const WhyRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -10,7 +10,6 @@
 #include "config/codes.hpp"
 #include "config/formats/forms.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/queues/codes.hpp"
 #include "rest/codes.hpp"
 

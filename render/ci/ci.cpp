@@ -40,13 +40,8 @@ void write_rules(JsonWriter& json, const Diagnostics& diagnostics) {
   json.key("rules").begin_array();
   for (const lint::CodePage& page : lint::code_pages()) {
     if (std::ranges::count(diagnostics, page.code, &Diagnostic::code) == 0) continue;
-    json.begin_object().field("id", page.code);
-    json.key("help")
-        .begin_object()
-        .field("text", page.text)
-        .field("markdown", page.text)
-        .end_object()
-        .end_object();
+    json.begin_object().field("id", page.code).key("help").begin_object();
+    json.field("text", page.text).field("markdown", page.text).end_object().end_object();
   }
   json.end_array();
 }
@@ -54,10 +49,8 @@ void write_rules(JsonWriter& json, const Diagnostics& diagnostics) {
 void write_result(JsonWriter& json, const Diagnostic& diagnostic) {
   json.begin_object().field("ruleId", diagnostic.code).field("level", name_of(diagnostic.severity));
   // Single braces would be placeholders.
-  json.key("message")
-      .begin_object()
-      .field("text", replace_all(replace_all(with_fix(diagnostic), "{", "{{"), "}", "}}"))
-      .end_object();
+  const std::string text = replace_all(replace_all(with_fix(diagnostic), "{", "{{"), "}", "}}");
+  json.key("message").begin_object().field("text", text).end_object();
   json.key("locations").begin_array().begin_object().key("physicalLocation").begin_object();
   json.key("artifactLocation").begin_object().field("uri", uri_of(diagnostic.where.file)).end_object();
   json.key("region").begin_object().field("startLine", std::max(diagnostic.where.line, 1)).end_object();
@@ -87,12 +80,8 @@ std::string to_sarif(const commands::CheckResult& result, const Style& style) {
       "$schema",
       "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
   json.field("version", "2.1.0").key("runs").begin_array().begin_object();
-  json.key("tool")
-      .begin_object()
-      .key("driver")
-      .begin_object()
-      .field("name", "capsched")
-      .field("version", CAPSCHED_VERSION);
+  json.key("tool").begin_object().key("driver").begin_object();
+  json.field("name", "capsched").field("version", CAPSCHED_VERSION);
   write_rules(json, shown);
   json.end_object().end_object().key("results").begin_array();
   for (const Diagnostic& diagnostic : shown) write_result(json, diagnostic);
@@ -104,13 +93,11 @@ std::string to_github(const commands::CheckResult& result, const Style& style) {
   std::string text;
   for (const Diagnostic& diagnostic : shown_of(result.verdict.diagnostics, style)) {
     const SourceLocation& where = diagnostic.where;
-    text += printable(
-                fmt::format("::{} {}{}title={}::{}",
-                            diagnostic.severity == Severity::kNote ? "notice" : name_of(diagnostic.severity),
-                            where.file.empty() ? "" : "file=" + command_property(where.file) + ",",
-                            where.line > 0 ? fmt::format("line={},", where.line) : "", diagnostic.code,
-                            command_data(with_fix(diagnostic)))) +
-            '\n';
+    std::string place = where.file.empty() ? "" : "file=" + command_property(where.file) + ",";
+    if (where.line > 0) place += fmt::format("line={},", where.line);
+    const auto level = diagnostic.severity == Severity::kNote ? "notice" : name_of(diagnostic.severity);
+    const std::string message = command_data(with_fix(diagnostic));
+    text += printable(fmt::format("::{} {}title={}::{}", level, place, diagnostic.code, message)) + '\n';
   }
   return text + printable(verdict_line(result.verdict, style)) + '\n';
 }

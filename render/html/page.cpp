@@ -50,16 +50,9 @@ class PageData {
     json_.end_array();
   }
 
-  /// An object for each item.
   template <class Items, class WriteFields>
   void list(std::string_view name, const Items& items, const WriteFields& write_fields) {
-    json_.key(name).begin_array();
-    for (const auto& item : items) {
-      json_.begin_object();
-      write_fields(item);
-      json_.end_object();
-    }
-    json_.end_array();
+    write_objects(json_, name, items, write_fields);
   }
 
   void write_diagnostic(const Diagnostic& diagnostic) {

@@ -1,7 +1,6 @@
 #include <array>
 
 #include "render/json/json.hpp"
-#include "render/json/parts.hpp"
 
 namespace capsched::render {
 namespace {
@@ -18,7 +17,7 @@ void write_figure(JsonWriter& json, const std::string& side, const diff::Figure&
 }
 
 void write_change(JsonWriter& json, const diff::Change& change) {
-  json.begin_object().field("kind", kKindNames.at(static_cast<std::size_t>(change.kind)));
+  json.field("kind", kKindNames.at(static_cast<std::size_t>(change.kind)));
   if (!change.queue.empty()) json.field("queue", change.queue).field("indirect", change.indirect);
   if (change.label) json.field("label", *change.label);
   if (!change.subject.empty()) json.field("subject", change.subject);
@@ -36,35 +35,29 @@ void write_change(JsonWriter& json, const diff::Change& change) {
     }
     json.end_object();
   }
-  json.end_object();
 }
 
 void write_step(JsonWriter& json, const diff::Step& step) {
-  json.begin_object().field("action", kActionNames.at(static_cast<std::size_t>(step.action)));
+  json.field("action", kActionNames.at(static_cast<std::size_t>(step.action)));
   json.field("text", step.text);
-  if (!step.queues.empty()) {
-    write_array(json.key("queues"), step.queues);
-  }
+  if (!step.queues.empty()) write_array(json.key("queues"), step.queues);
   if (!step.settings.empty()) {
     json.key("set").begin_object();
     for (const auto& [key, value] : step.settings) json.field(key, value);
     json.end_object();
   }
-  json.end_object();
 }
 
 }  // namespace
 
-std::string to_json(const commands::DiffResult& result, const Style& style) {
-  ResultWriter out(result.verdict, style);
-  JsonWriter& json = out.json();
-  json.key("steps").begin_array();
-  for (const diff::Step& step : result.comparison.rollout.steps) write_step(json, step);
-  json.end_array().key("changes").begin_array();
-  for (const diff::Change& change : result.comparison.changes) write_change(json, change);
-  write_array(json.end_array().key("notCompared"), result.comparison.not_compared);
+void write_fields(JsonWriter& json, const commands::DiffResult& result, const Style& /*style*/) {
+  const commands::Comparison& comparison = result.comparison;
+  write_objects(json, "steps", comparison.rollout.steps,
+                [&](const diff::Step& step) { write_step(json, step); });
+  write_objects(json, "changes", comparison.changes,
+                [&](const diff::Change& one) { write_change(json, one); });
+  write_array(json.key("notCompared"), comparison.not_compared);
   write_queues(json, result.standing());
-  return out.finish();
 }
 
 }  // namespace capsched::render

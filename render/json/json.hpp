@@ -1,4 +1,4 @@
-// Results as JSON, each on one line. The longer ones are defined in the files of their names.
+// Results as JSON, each on one line.
 #pragma once
 
 #include "commands/check.hpp"
@@ -9,21 +9,34 @@
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
 #include "commands/why.hpp"
-#include "render/style.hpp"
+#include "render/json/parts.hpp"
 
 namespace capsched::render {
 
-[[nodiscard]] std::string to_json(const commands::CheckResult& result, const Style& style);
-[[nodiscard]] std::string to_json(const commands::ShowResult& result, const Style& style);
-[[nodiscard]] std::string to_json(const commands::DiffResult& result, const Style& style);
-[[nodiscard]] std::string to_json(const commands::PlaceResult& result, const Style& style);
-[[nodiscard]] std::string to_json(const commands::SimulateResult& result, const Style& style);
-[[nodiscard]] std::string to_json(const commands::WhyResult& result, const Style& style);
-[[nodiscard]] std::string to_json(const commands::SetResult& result, const Style& style);
+// What follows the verdict in each result. The longer ones are defined in the files of their names.
+inline void write_fields(JsonWriter&, const commands::CheckResult&, const Style&) {}
+void write_fields(JsonWriter& json, const commands::ShowResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::DiffResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::PlaceResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::SimulateResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::WhyResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::SetResult& result, const Style& style);
 /// Says that the page has been written to `file`.
-[[nodiscard]] std::string to_json(const commands::ReportResult& result, const std::string& file,
-                                  const Style& style);
+void write_fields(JsonWriter& json, const commands::ReportResult&, const Style&, const std::string& file);
+
+template <class Result, class... More>
+[[nodiscard]] std::string to_json(const Result& result, const Style& style, const More&... more) {
+  std::string text;
+  JsonWriter json(text);
+  json.begin_object().field("hadoop", name_of(result.verdict.hadoop));
+  json.field("verdict", has_errors(result.verdict.diagnostics) ? "rejected" : "accepted");
+  write_diagnostics(json, result.verdict.diagnostics, style);
+  write_fields(json, result, style, more...);
+  json.end_object();
+  return text;
+}
+
 /// For an InputError. There is no verdict, but a program that asked for JSON still gets the cause as JSON.
-[[nodiscard]] std::string to_json(const Diagnostic& error, HadoopVersion hadoop, const Style& style);
+[[nodiscard]] std::string error_json(const Diagnostic& error, HadoopVersion hadoop, const Style& style);
 
 }  // namespace capsched::render

@@ -2,30 +2,29 @@
 #pragma once
 
 #include "analysis/check.hpp"
-#include "commands/verdict.hpp"
 #include "core/json_writer.hpp"
 #include "render/style.hpp"
 
 namespace capsched::render {
-
-/// One result: an object that starts with `hadoop`, `verdict` and `diagnostics`.
-class ResultWriter {
- public:
-  ResultWriter(const commands::Verdict& verdict, const Style& style);
-
-  [[nodiscard]] JsonWriter& json() { return json_; }
-  [[nodiscard]] std::string finish();
-
- private:
-  std::string text_;
-  JsonWriter json_{text_};
-};
 
 template <class Values>
 JsonWriter& write_array(JsonWriter& json, const Values& values) {
   json.begin_array();
   for (const auto& value : values) json.value(value);
   return json.end_array();
+}
+
+/// A field with an object for each item.
+template <class Items, class WriteFields>
+void write_objects(JsonWriter& json, std::string_view name, const Items& items,
+                   const WriteFields& write_fields) {
+  json.key(name).begin_array();
+  for (const auto& item : items) {
+    json.begin_object();
+    write_fields(item);
+    json.end_object();
+  }
+  json.end_array();
 }
 
 /// To four decimals.
@@ -39,6 +38,7 @@ void write_resources(JsonWriter& json, const ResourceTypes& types, const Resourc
 
 /// The field `queues` of an accepted configuration: amounts if there is a cluster, shares if not.
 void write_queues(JsonWriter& json, const Checked& checked);
-void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& resolution);
+void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& figures,
+                  const Shares* shares = nullptr);
 
 }  // namespace capsched::render

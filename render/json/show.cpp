@@ -2,7 +2,6 @@
 #include "engine/placement/access.hpp"
 #include "render/derivation.hpp"
 #include "render/json/json.hpp"
-#include "render/json/parts.hpp"
 
 namespace capsched::render {
 namespace {
@@ -14,18 +13,16 @@ void write_names(JsonWriter& json, const Acl& acl) {
 
 void write_right(JsonWriter& json, const QueueTree& tree, QueueId id, Right right) {
   write_names(json.begin_object(), effective_acl(tree, id, right));
-  json.key("from").begin_array();
-  for (const Grant& grant : grants_of(tree, id, right)) {
-    json.begin_object().field("queue", grant.queue->path).field("key", grant.queue->key(name_of(grant.key)));
+  write_objects(json, "from", grants_of(tree, id, right), [&](const Grant& grant) {
+    json.field("queue", grant.queue->path).field("key", grant.queue->key(name_of(grant.key)));
     if (const Property* source = grant.acl->source)
       json.field("file", source->file).field("line", source->line);
     write_names(json, *grant.acl);
-    json.end_object();
-  }
-  json.end_array().end_object();
+  });
+  json.end_object();
 }
 
-void write_acls(JsonWriter& json, const QueueTree& tree, const std::vector<commands::QueueAcls>& acls) {
+void write_acls(JsonWriter& json, const QueueTree& tree, const std::vector<commands::AclListing>& acls) {
   if (!lacks_site(*tree.configuration)) json.field("aclsEnabled", tree.placement.acls_enabled);
   json.key("acls").begin_array();
   for (const auto& [id, priorities] : acls) {
@@ -44,30 +41,23 @@ void write_acls(JsonWriter& json, const QueueTree& tree, const std::vector<comma
 }
 
 void write_derivation(JsonWriter& json, const std::vector<Explanation>& explanations) {
-  json.key("derivation").begin_array();
-  for (const Explanation& explanation : explanations) {
-    json.begin_object();
+  write_objects(json, "derivation", explanations, [&](const Explanation& explanation) {
     if (explanation.label) json.field("label", *explanation.label);
     write_array(json.field("figure", explanation.figure).field("value", explanation.value).key("steps"),
                 explanation.steps);
-    json.end_object();
-  }
-  json.end_array();
+  });
 }
 
 }  // namespace
 
-std::string to_json(const commands::ShowResult& result, const Style& style) {
-  ResultWriter out(result.verdict, style);
-  JsonWriter& json = out.json();
+void write_fields(JsonWriter& json, const commands::ShowResult& result, const Style& /*style*/) {
   const Checked& checked = result.checked;
-  if (!checked.accepted()) return out.finish();
+  if (!checked.accepted()) return;
   write_queues(json, checked);
   if (!checked.tree.settings.tier_names.empty())
     write_array(json.key("tierNames"), checked.tree.settings.tier_names);
   if (!result.acls.empty()) write_acls(json, checked.tree, result.acls);
   if (result.queue) write_derivation(json, explain_queue(checked, *result.queue));
-  return out.finish();
 }
 
 }  // namespace capsched::render

@@ -1,5 +1,4 @@
 #include "render/json/json.hpp"
-#include "render/json/parts.hpp"
 
 namespace capsched::render {
 namespace {
@@ -19,13 +18,12 @@ void write_app(JsonWriter& json, const sim::Application& given, const sim::AppOu
   if (app.finished) json.field("finished_ms", *app.finished);
   json.field("containers", app.containers).key("nodes").begin_object();
   for (const auto& [node, count] : app.nodes) json.field(checked.cluster->nodes[index_of(node)].name, count);
-  json.end_object().key("waiting").begin_array();
-  for (const Reason& reason : app.waiting) {
-    json.begin_object().field("code", reason.code).field("message", reason.sentence());
+  json.end_object();
+  write_objects(json, "waiting", app.waiting, [&](const Reason& reason) {
+    json.field("code", reason.code).field("message", reason.sentence());
     if (!reason.key.empty()) json.field("key", reason.key);
-    json.end_object();
-  }
-  json.end_array().end_object();
+  });
+  json.end_object();
 }
 
 void write_usage(JsonWriter& json, const Queue& queue, const sim::QueueOutcome& outcome,
@@ -51,11 +49,9 @@ void write_comparison(JsonWriter& json, const Run& run, const Run& other, const 
   for (const Run* each : {&run, &other}) {
     const auto& [checked, workload, outcome] = *each;
     const sim::QueueOutcome& root = outcome.queues.front();
-    json.begin_object()
-        .field("file", checked.tree.configuration->scheduler_file)
-        .field("end_ms", outcome.end);
-    json.field("finished", each->apps_in(sim::AppState::kFinished));
-    json.field("rejected", each->apps_in(sim::AppState::kRejected)).field("waiting", root.waiting);
+    json.begin_object().field("file", checked.tree.configuration->scheduler_file);
+    json.field("end_ms", outcome.end).field("finished", each->apps_in(AppState::kFinished));
+    json.field("rejected", each->apps_in(AppState::kRejected)).field("waiting", root.waiting);
     json.field("median_ms", root.waits.quantile(0.5)).field("p95_ms", root.waits.quantile(0.95));
     json.field("preemptions", outcome.preemptions).key("utilisation").begin_object();
     const ResourceTypes& types = checked.tree.settings.types;
@@ -88,18 +84,14 @@ void write_saturation(JsonWriter& json, const commands::Saturation& saturation) 
 
 }  // namespace
 
-std::string to_json(const commands::SimulateResult& result, const Style& style) {
-  ResultWriter out(result.verdict, style);
-  JsonWriter& json = out.json();
+void write_fields(JsonWriter& json, const commands::SimulateResult& result, const Style& style) {
   if (result.saturation) write_saturation(json, *result.saturation);
-  if (!result.run) return out.finish();
+  if (!result.run) return;
   const auto& [checked, workload, outcome] = *result.run;
   write_queues(json, checked.tree, outcome.resolution);
-  json.key("totals")
-      .begin_object()
-      .field("allocations", outcome.allocations)
-      .field("preemptions", outcome.preemptions);
-  json.field("lost", outcome.lost).field("end_ms", outcome.end).end_object();
+  json.key("totals").begin_object().field("allocations", outcome.allocations);
+  json.field("preemptions", outcome.preemptions).field("lost", outcome.lost);
+  json.field("end_ms", outcome.end).end_object();
   write_array(json.key("overdrafts"), outcome.overdrafts);
   if (result.other) write_comparison(json, *result.run, *result.other, style);
   json.key("usage").begin_array();
@@ -111,7 +103,6 @@ std::string to_json(const commands::SimulateResult& result, const Style& style) 
   for (std::size_t at = 0; at < outcome.apps.size(); ++at)
     write_app(json, workload.apps[at], outcome.apps[at], checked);
   json.end_array();
-  return out.finish();
 }
 
 }  // namespace capsched::render

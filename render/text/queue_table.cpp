@@ -1,7 +1,5 @@
 #include "render/text/queue_table.hpp"
 
-#include <algorithm>
-
 #include "core/text.hpp"
 #include "engine/capability.hpp"
 #include "render/words.hpp"

@@ -34,7 +34,7 @@ void add_right(Table& table, const QueueTree& tree, QueueId id, Right right) {
     table.add_row({std::exchange(queue, ""), std::exchange(verb, ""), grant.acl->describe(), origin(grant)});
 }
 
-void print_acls(Printer& out, const QueueTree& tree, const std::vector<commands::QueueAcls>& acls) {
+void print_acls(Printer& out, const QueueTree& tree, const std::vector<commands::AclListing>& acls) {
   if (lacks_site(*tree.configuration)) {
     out.line("yarn.acl.enable is unknown, as is the cluster's highest priority. With it on:");
     out.line();

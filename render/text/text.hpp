@@ -1,4 +1,4 @@
-// Results as text for a terminal. Each is defined in the file of its name.
+// Results as text for a terminal. The longer ones are defined in the files of their names.
 #pragma once
 
 #include "commands/check.hpp"

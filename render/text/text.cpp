@@ -1,5 +1,9 @@
-#include "core/text.hpp"
 #include "render/text/text.hpp"
+
+#include <utility>
+
+#include "core/text.hpp"
+#include "render/words.hpp"
 
 namespace capsched::render {
 
@@ -22,6 +26,27 @@ void print(Printer& out, const commands::WhyResult& result) {
   if (is_explained || answer.hadoop_says.empty()) return;
   out.line();
   out.line("Hadoop says: " + answer.hadoop_says.substr(0, answer.hadoop_says.find('\n')));
+}
+
+void print(Printer& out, const commands::ExplainResult& result) {
+  if (result.page) {
+    out.line(result.page->code);
+    out.line();
+    for (const std::string_view line : split(result.page->text, '\n')) out.line(line);
+    return;
+  }
+  std::string_view topic;
+  for (const lint::CodePage& page : result.all) {
+    if (std::exchange(topic, page.topic) != page.topic) out.line(topic);
+    out.line("  {}", page.code);
+  }
+  out.line();
+  out.line("Run capsched explain CODE for one of them.");
+}
+
+void print(Printer& out, const commands::ReportResult& result, const std::string& file) {
+  out.line(verdict_line(result, out.style));
+  out.line("Wrote {}.", file);
 }
 
 }  // namespace capsched::render
