@@ -1,4 +1,4 @@
-capsched_test(cli capsched_core)
+capsched_test(cli capsched_config)
 target_compile_definitions(cli_tests PRIVATE CAPSCHED_PROGRAM="$<TARGET_FILE:capsched>")
 add_dependencies(cli_tests capsched)
 # cli/ is no library, and this part of it has tests of its own.

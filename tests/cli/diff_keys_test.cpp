@@ -10,14 +10,6 @@
 namespace capsched::test {
 namespace {
 
-constexpr std::array kTable{
-#define CAPSCHED_KEY(id, scope, name, type, fallback, since, read, summary) \
-  KeySpec{Key::id,  KeyScope::scope,      name,          KeyType::type,     \
-          fallback, HadoopVersion::since, KeyRead::read, summary},
-#include "config/keys.def"
-#undef CAPSCHED_KEY
-};
-
 /// A new value for a key whose type does not suggest one.
 struct Edit {
   std::string value;
@@ -124,7 +116,7 @@ class DiffOfKeys : public ::testing::Test {
 };
 
 TEST_F(DiffOfKeys, ShowsAChangeOfEachKeyOfTheTable) {
-  for (const KeySpec& spec : kTable) {
+  for (const KeySpec& spec : all_keys()) {
     const Edit edit = edit_of(spec);
     EXPECT_THAT(changes_after(spec, edit),
                 ::testing::HasSubstr(edit.shown_as.empty() ? '"' + setting_of(spec) + '"' : edit.shown_as))
@@ -133,7 +125,7 @@ TEST_F(DiffOfKeys, ShowsAChangeOfEachKeyOfTheTable) {
 }
 
 TEST_F(DiffOfKeys, ShowsNothingWhereADefaultIsSpeltOut) {
-  for (const KeySpec& spec : kTable) {
+  for (const KeySpec& spec : all_keys()) {
     if (spec.fallback.empty() || spec.id == Key::kCapacity) continue;
     EXPECT_THAT(changes_after(spec, {std::string(spec.fallback)}),
                 ::testing::ContainsRegex(R"("changes": ?\[\])"))

@@ -1,0 +1,3 @@
+find_package(Threads REQUIRED)
+
+capsched_test(commands capsched_render Threads::Threads)
