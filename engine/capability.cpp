@@ -48,7 +48,7 @@ Result<Capability> parse_capability(std::string_view text, const ResourceTypes& 
   return capability;
 }
 
-/// Whether the queue is declared, or may be made on demand.
+/// Whether the queue is declared, or may be auto-created.
 bool can_exist(const QueueTree& tree, std::string path) {
   if (tree.by_path.contains(path)) return true;
   for (std::size_t dot = path.rfind('.'); dot != std::string::npos; dot = path.rfind('.')) {

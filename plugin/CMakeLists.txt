@@ -1,7 +1,7 @@
 # The native half of the plugin. Of the project's other folders it includes only the installed headers.
 add_library(capsched_yarn_host STATIC
   native/application.cpp native/cluster.cpp native/codec.cpp native/engine.cpp native/gang.cpp
-  native/gang_terms.cpp native/master_limit.cpp native/queues.cpp native/settings.cpp)
+  native/gang_terms.cpp native/capped_ams.cpp native/queues.cpp native/settings.cpp)
 capsched_configure(capsched_yarn_host)
 set_target_properties(capsched_yarn_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(capsched_yarn_host PUBLIC capsched::capsched)

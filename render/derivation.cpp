@@ -8,6 +8,7 @@
 #include "core/hadoop_math.hpp"
 #include "core/text.hpp"
 #include "engine/capacity/exact_shares.hpp"
+#include "engine/limits/leaf_user_limit.hpp"
 #include "render/words.hpp"
 
 namespace capsched::render {
@@ -194,14 +195,11 @@ Explanation explain_max_allocation(const QueueTree& tree, QueueId id) {
 std::string applications_step(const QueueTree& tree, const Queue& leaf) {
   const SchedulerSettings& settings = tree.settings;
   if (leaf.max_applications >= 0) return cite(*leaf.keys.find(name_of(Key::kMaxApplications)));
-  const bool flat = settings.global_queue_max_applications > 0;
   std::string base = fmt::format("{} {}", name_of(Key::kSystemMaxApplications), settings.max_applications);
-  if (flat)
+  if (settings.global_queue_max_applications > 0)
     base = fmt::format("the lower of {} {} and {}", name_of(Key::kGlobalQueueMaxApplications),
                        settings.global_queue_max_applications, base);
-  return flat && !leaf.is_absolute(settings.legacy_mode)
-             ? base
-             : base + ", times the queue's largest share of any label";
+  return has_flat_count(settings, leaf) ? base : base + ", times the queue's largest share of any label";
 }
 
 void explain_applications(const QueueTree& tree, QueueId id, const ApplicationCounts& counts,
@@ -214,7 +212,7 @@ void explain_applications(const QueueTree& tree, QueueId id, const ApplicationCo
   out.push_back({std::nullopt,
                  "applications per user",
                  count(counts.per_user),
-                 {leaf.user_limit_factor == -1
+                 {!limits_users(tree.settings, leaf)
                       ? "the queue's, because user-limit-factor is -1"
                       : fmt::format("the queue's, times {} {}%, times {} {}; at most the queue's",
                                     name_of(Key::kUserLimitPercent), decimal(leaf.user_limit_percent),

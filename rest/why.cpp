@@ -10,8 +10,10 @@
 #include "config/keys.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "core/user_limit.hpp"
 #include "engine/capability.hpp"
+#include "engine/limits/am_limit.hpp"
+#include "engine/limits/application_counts.hpp"
+#include "engine/limits/leaf_user_limit.hpp"
 #include "engine/refresh/reread.hpp"
 #include "labels/application_replies.hpp"
 #include "labels/rest_replies.hpp"
@@ -129,7 +131,8 @@ class Obstacles {
       const bool of_queue = !holder->find("username");
       const Resources held = usage(*holder, "amUsed");
       const Resources limit = usage(*holder, "amLimit");
-      const std::optional<std::size_t> type = held.is_zero() ? std::nullopt : excess(held, limit);
+      const std::optional<std::size_t> type =
+          am_excess(tree_.settings.calculator, held, request_.size, limit);
       if (type)
         return am_limit(
             {queue_of(leaf_), request_.label, of_queue ? "" : app_.user, *type, held, request_.size, limit,
@@ -161,13 +164,9 @@ class Obstacles {
       if (runnable[live] < limit) continue;
       return at_limit(queue.path, runnable[live], limit, remedy::parallel_apps(tree_, queue));
     }
-    const auto& by_user = tree_.settings.max_parallel_apps_by_user;
-    const auto own = by_user.find(app_.user);
-    const int limit = own != by_user.end() ? own->second : tree_.settings.max_parallel_apps_per_user;
+    const int limit = max_parallel_apps_of(tree_.settings, app_.user);
     if (of_user >= limit)
-      return at_limit("user " + app_.user, of_user, limit,
-                      fmt::format("{}.{}", kSchedulerPrefix,
-                                  replace_all(name_of(Key::kUserMaxParallelApps), "NAME", app_.user)));
+      return at_limit("user " + app_.user, of_user, limit, max_parallel_apps_key(app_.user));
     // An application that Hadoop has let run is counted for its user.
     if (const std::optional<JsonValue> user = own_user();
         (user && runnable_in(*user) > 0) || !lacks_scheduler_keys(*tree_.configuration))
@@ -246,15 +245,11 @@ class Obstacles {
   [[nodiscard]] std::optional<Reason> user_limit() const {
     const std::optional<JsonValue> own = own_user();
     if (!own) return std::nullopt;
-    const auto amounts = [this](const Resources& resources) {
-      Amounts made(resources, types_.size());
-      made.cap(kMaxAmount);
-      return made;
-    };
     const auto weight_of = [](const JsonValue& user) {
       return user.optional("userWeight") ? float_of(user.required("userWeight").text()) : 1.0F;
     };
     const ResourceCalculator& calculator = tree_.settings.calculator;
+    const auto amounts = [&](const Resources& resources) { return calculator.amounts(resources); };
     const Amounts total = amounts(effective(queues_.front(), "effectiveMaxResource"));
     UserLoad load{.active_used = amounts({})};
     float active_weight = 0;
@@ -266,9 +261,8 @@ class Obstacles {
       load.active_used.add(used);
       active_weight += weight_of(user);
     }
-    const Queue& queue = queue_of(leaf_);
     const UserLimitTerms terms =
-        user_limit_terms(calculator, {queue.user_limit_percent, queue.user_limit_factor},
+        user_limit_terms(calculator, user_limit_settings(tree_.settings, queue_of(leaf_)),
                          amounts(effective(leaf_, "effectiveMinResource")),
                          amounts(effective(leaf_, "effectiveMaxResource")), total);
     const Amounts limit = weighted_user_limit(

@@ -67,7 +67,7 @@ class Telling {
       case Key::kMaximumCapacity:
         return has_row(ChangeKind::kMaximum, key) || same_capacity(was, *now, key, &LabelSettings::max);
       case Key::kAmShare:
-        return has_row(ChangeKind::kAmLimit, key) || same_master_share(was, *now, key.label);
+        return has_row(ChangeKind::kAmLimit, key) || same_am_share(was, *now, key.label);
       case Key::kMaxApplications:
         return now->kind != QueueKind::kPlan;
       case Key::kSubmitAcl:
@@ -104,7 +104,7 @@ class Telling {
            (to == nullptr || !has_amounts(to->*side));
   }
 
-  [[nodiscard]] bool same_master_share(const Queue* was, const Queue& now, const std::string& label) const {
+  [[nodiscard]] bool same_am_share(const Queue* was, const Queue& now, const std::string& label) const {
     const LabelSettings* from = was != nullptr ? was->settings_for(label) : nullptr;
     const LabelSettings* to = now.settings_for(label);
     return rebuilt_ || (from != nullptr && to != nullptr && from->am_share == to->am_share);

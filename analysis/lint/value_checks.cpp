@@ -93,7 +93,7 @@ void check_late_number(const TypedValue& value, Findings& findings) {
   });
 }
 
-void check_master_share(const TypedValue& value, Findings& findings) {
+void check_am_share(const TypedValue& value, Findings& findings) {
   const float share = java::parse_float(value.text).value_or(0);
   if (!(share > 1)) return;
   findings.add({code::kPercentScale, value.spec.name, value.queue, &value.property}, [&] {
@@ -119,7 +119,7 @@ using ValueCheck = void (*)(const TypedValue&, Findings&);
 
 ValueCheck check_for(const KeySpec& spec) {
   if (spec.type == KeyType::kBoolean) return check_boolean;
-  if (spec.id == Key::kAmShare || spec.id == Key::kDefaultAmShare) return check_master_share;
+  if (spec.id == Key::kAmShare || spec.id == Key::kDefaultAmShare) return check_am_share;
   if (spec.id == Key::kUserLimitPercent || spec.id == Key::kDefaultUserLimitPercent)
     return check_user_percent;
   const bool numeric =

@@ -140,7 +140,7 @@ class CapacityAudit {
   }
 
   /// The queue's maximum on this label, if it is known and the queue is open.
-  [[nodiscard]] Amount reach(std::size_t type) const {
+  [[nodiscard]] Amount open_maximum(std::size_t type) const {
     if (subject_.figures == nullptr || queue_.state == QueueState::kStopped) return 0;
     const LabelTotals& labels = subject_.figures->labels;
     const auto position = std::ranges::find(labels, label_, &LabelTotal::name) - labels.begin();
@@ -149,7 +149,7 @@ class CapacityAudit {
   }
 
   void check_zero_weight() {
-    if (reach(kMemory) == 0) return;
+    if (open_maximum(kMemory) == 0) return;
     // A queue that has a share on another label is plainly meant to run.
     const bool runs_elsewhere = std::ranges::any_of(queue_.labels, [&](const LabelSettings& other) {
       return other.label != label_ && (other.min.typed > 0 || other.min.is_absolute);
@@ -172,7 +172,7 @@ class CapacityAudit {
   }
 
   void check_zero_maximum(std::size_t type) {
-    if (reach(type) == 0 || !settings_.calculator.counts(type)) return;
+    if (open_maximum(type) == 0 || !settings_.calculator.counts(type)) return;
     not_disabled(
         "maximum",
         fmt::format("Hadoop takes a maximum of 0 {} for the parent's", settings_.types.short_name(type)),

@@ -40,9 +40,7 @@ Shortfall shortfall_of(const QueueTree& tree, const Resolution& resolution, Queu
 std::optional<LowMaximums> low_maximums(const QueueTree& tree, const Resolution& resolution, QueueId queue,
                                         LabelId label, const Resources& needed) {
   const LabelTotal& nodes = resolution.labels[index_of(label)];
-  if (!fits_in(needed, nodes.total, Calculator::kDominant) ||
-      fits_in(needed, resolution.at(queue, label).max, Calculator::kDominant))
-    return std::nullopt;
+  if (!fits_in(needed, nodes.total) || fits_in(needed, resolution.at(queue, label).max)) return std::nullopt;
   LowMaximums found;
   std::vector<std::string> steps;
   for (QueueId id = queue;; id = tree[id].parent) {

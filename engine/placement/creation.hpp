@@ -1,4 +1,4 @@
-// Queues that are made on demand: planned, added to the tree, and let go when idle.
+// Auto-created queues: planned, added to the tree, and let go when idle.
 #pragma once
 
 #include <optional>

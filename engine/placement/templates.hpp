@@ -1,4 +1,4 @@
-// The templates of queues that are made on demand.
+// The templates of auto-created queues.
 #pragma once
 
 #include <memory>

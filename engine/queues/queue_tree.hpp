@@ -89,7 +89,7 @@ struct Queue {
   bool shadowed = false;
   KeyNode keys;                           ///< yarn.scheduler.capacity.PATH
   const Property* declaration = nullptr;  ///< the parent's list of queues
-  /// Owns `keys` if the queue was made on demand; null otherwise.
+  /// Owns `keys` if the queue is auto-created; null otherwise.
   std::shared_ptr<const Properties> created_from;
 
   QueueState state = QueueState::kRunning;
@@ -157,8 +157,8 @@ struct QueueTree {
   std::shared_ptr<const Configuration> configuration;  ///< owns the properties that the queues point to
   SchedulerSettings settings;
   PlacementSettings placement;
-  std::shared_ptr<const QueueDefaults> defaults;  ///< kept for queues that are made on demand
-  /// By QueueId: depth first, siblings in Hadoop's order; then those made on demand, parents first.
+  std::shared_ptr<const QueueDefaults> defaults;  ///< kept for auto-created queues
+  /// By QueueId: depth first, siblings in Hadoop's order; then the auto-created ones, parents first.
   std::vector<Queue> queues;
   /// Full paths, and short names with every queue that has them. Shadowed queues are in neither.
   std::unordered_map<std::string, QueueId> by_path;

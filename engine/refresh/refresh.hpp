@@ -11,7 +11,7 @@ namespace capsched {
 ///
 /// The result's tree is the one that stands afterwards, and can be refreshed in turn. It differs from a
 /// fresh start's in the order of each `children`, in states, and in the settings that are read only at
-/// start. Every STOPPED queue is taken to be drained. Queues that were made on demand are not in
+/// start. Every STOPPED queue is taken to be drained. Auto-created queues are not in
 /// it: the caller makes them again. Throws InputError past a limit.
 [[nodiscard]] StartUp refresh(const QueueTree& running, const Configuration& files,
                               const LabelTotals& cluster);

@@ -13,7 +13,7 @@
 namespace capsched {
 namespace {
 
-/// 3.4 and 3.5 judge the queues alike unless a capacity is in brackets or queues are made on demand.
+/// 3.4 and 3.5 judge the queues alike unless a capacity is in brackets or queues are auto-created.
 bool queues_could_differ_on_34(const QueueTree& tree) {
   return std::ranges::any_of(tree.queues, [](const Queue& queue) {
     return queue.creates_queues || std::ranges::any_of(queue.labels, [](const LabelSettings& label) {

@@ -32,9 +32,9 @@ std::int64_t containers_asked(const LiveApp& app) {
 
 void Application::follow(LiveApp live, Millis now, Report& report) {
   const bool is_new_attempt = live.attempt != live_.attempt;
-  if (moves_master(live)) {
-    master_held_.clear();
-    master_let_through_ = false;
+  if (moves_am(live)) {
+    am_held_.clear();
+    am_let_through_ = false;
   }
   live_ = std::move(live);
   if (is_new_attempt) start_attempt(report);
@@ -43,14 +43,13 @@ void Application::follow(LiveApp live, Millis now, Report& report) {
   review_gang(now, report);
 }
 
-bool Application::moves_master(const LiveApp& live) const {
-  return live.activated != live_.activated || live.awaits_master != live_.awaits_master ||
-         live.queue != live_.queue;
+bool Application::moves_am(const LiveApp& live) const {
+  return live.activated != live_.activated || live.awaits_am != live_.awaits_am || live.queue != live_.queue;
 }
 
-void Application::hold_master(std::string reason) {
-  master_let_through_ = reason.empty();
-  if (std::exchange(master_held_, std::move(reason)).empty() != master_let_through_) tell_terms();
+void Application::hold_am(std::string reason) {
+  am_let_through_ = reason.empty();
+  if (std::exchange(am_held_, std::move(reason)).empty() != am_let_through_) tell_terms();
 }
 
 void Application::start_attempt(Report& report) {
@@ -74,12 +73,11 @@ void Application::start_attempt(Report& report) {
 void Application::tell_terms() {
   AppSpec spec{.queue = queues_.queue(live_.queue),
                .user = live_.user,
-               .runnable = live_.activated && master_held_.empty(),
+               .runnable = live_.activated && am_held_.empty(),
                .priority = live_.priority,
                .admitted = has_run_,
                .blacklist = live_.blacklist};
-  if (!live_.master_size.is_zero())
-    spec.minimum.push_back({live_.master_size, queues_.label(live_.master_label)});
+  if (!live_.am_size.is_zero()) spec.minimum.push_back({live_.am_size, queues_.label(live_.am_label)});
   if (gang_ && gang_->terms().size) {
     const GangTerms& terms = gang_->terms();
     const std::optional<LabelId> label = queues_.find_label(terms.label.value_or(live_.default_label));
@@ -95,7 +93,7 @@ AskSpec Application::plain_ask(const LiveAsk& ask) const {
 
 bool Application::joins_gang(std::size_t position, Report& report) {
   const LiveAsk& ask = live_.asks[position];
-  if (!gang_ || live_.awaits_master || !gang_->has_priority(ask.key.priority)) return false;
+  if (!gang_ || live_.awaits_am || !gang_->has_priority(ask.key.priority)) return false;
   if (gang_->offer(ask, position, queues_.label(ask.label))) return true;
   if (!std::exchange(has_strays_, true)) {
     report.warnings.push_back(fmt::format(
@@ -111,7 +109,7 @@ void Application::tell_asks(Report& report) {
   for (std::size_t at = 0; at < live_.asks.size(); ++at) {
     const LiveAsk& ask = live_.asks[at];
     if (joins_gang(at, report)) continue;
-    const AskKey key = live_.awaits_master ? kMasterKey : ask.key;
+    const AskKey key = live_.awaits_am ? kMasterKey : ask.key;
     if (positions_.try_emplace({key.priority, key.request}, at).second)
       must(allocator_.set_ask(id_, key, plain_ask(ask)));
   }
@@ -147,23 +145,23 @@ std::optional<std::string> Application::difference_from(const LiveApp& live) con
                      containers_asked(live), containers_asked(live_));
 }
 
-std::size_t Application::take_seat(AskKey key) {
-  return is_gang(key) ? gang_->take_seat() : positions_.at({key.priority, key.request});
+std::size_t Application::take_slot(AskKey key) {
+  return is_gang(key) ? gang_->take_slot() : positions_.at({key.priority, key.request});
 }
 
-void Application::settle_seat(AskKey key, std::size_t position, bool started) {
+void Application::settle_slot(AskKey key, std::size_t position, bool started) {
   if (started) --live_.asks.at(position).count;
   if (!is_gang(key)) return;
   if (started) {
     gang_->claim(key.priority);
   } else {
-    gang_->give_back_seat(position);
+    gang_->give_back_slot(position);
   }
 }
 
 AskKey Application::welcome(const LiveContainer& container) {
   if (!std::exchange(has_run_, true)) tell_terms();
-  if (container.master) return kMasterKey;
+  if (container.am) return kMasterKey;
   if (!gang_ || !gang_->claim(container.key.priority)) return container.key;
   tell_gang();
   return *gang_->key();
@@ -191,7 +189,7 @@ std::string Application::describe(const Wait& wait) const {
 
 std::string Application::why_waiting() const {
   if (containers_asked(live_) == 0) return "";
-  if (!master_held_.empty()) return "its master: " + master_held_;
+  if (!am_held_.empty()) return "its master: " + am_held_;
   std::vector<std::string> reasons;
   if (gang_ && gang_->is_held()) {
     reasons.push_back(

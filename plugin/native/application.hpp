@@ -23,20 +23,20 @@ class Application {
   [[nodiscard]] std::optional<std::string> difference_from(const LiveApp& live) const;
 
   [[nodiscard]] const LiveApp& live() const { return live_; }
-  /// Whether `live` changes what its master takes of a leaf's limit.
-  [[nodiscard]] bool moves_master(const LiveApp& live) const;
-  /// Whether its master runs, or has been let through.
-  [[nodiscard]] bool has_master_seat() const { return master_let_through_ || !live_.awaits_master; }
-  /// Keeps its master from starting, for that reason. The empty text lets it through.
-  void hold_master(std::string reason);
+  /// Whether `live` changes what its AM takes of a leaf's limit.
+  [[nodiscard]] bool moves_am(const LiveApp& live) const;
+  /// Whether its AM runs, or has been let through.
+  [[nodiscard]] bool is_am_admitted() const { return am_let_through_ || !live_.awaits_am; }
+  /// Keeps its AM from starting, for that reason. The empty text lets it through.
+  void hold_am(std::string reason);
 
   /// When review_gang() has something to do.
   [[nodiscard]] std::optional<Millis> deadline() const { return gang_ ? gang_->deadline() : std::nullopt; }
   void review_gang(Millis now, Report& report);
 
   /// The position among LiveApp::asks of the request that a proposed container meets.
-  [[nodiscard]] std::size_t take_seat(AskKey key);
-  void settle_seat(AskKey key, std::size_t position, bool started);
+  [[nodiscard]] std::size_t take_slot(AskKey key);
+  void settle_slot(AskKey key, std::size_t position, bool started);
   /// The ask that a container belongs to, when we did not place it.
   [[nodiscard]] AskKey welcome(const LiveContainer& container);
   /// A container of that ask has ended, and needs no replacement.
@@ -63,8 +63,8 @@ class Application {
   /// By priority and request id, for the asks that the allocator has outside the gang.
   std::map<std::pair<std::int32_t, std::int64_t>, std::size_t> positions_;
   std::optional<Gang> gang_;
-  std::string master_held_;  ///< why, if it is
-  bool master_let_through_ = false;
+  std::string am_held_;  ///< why, if it is
+  bool am_let_through_ = false;
   bool has_run_ = false;
   bool has_strays_ = false;  ///< whether the log has said that a request is left out of the gang
 };

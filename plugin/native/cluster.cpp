@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "plugin/native/master_limit.hpp"
+#include "plugin/native/capped_ams.hpp"
 
 namespace capsched::yarn {
 namespace {
@@ -30,9 +30,9 @@ Cluster::Cluster(const CapacityPlan& plan, Report& report)
     : report_(report), allocator_(allocator_for(plan)), queues_(allocator_, plan) {}
 
 void Cluster::follow_tree(LiveTree tree) {
-  masters_changed_ = masters_changed_ || queues_.has_capabilities();
+  ams_changed_ = ams_changed_ || queues_.has_capabilities();
   const bool new_table = queues_.follow(std::move(tree), report_);
-  note_masters();
+  note_ams();
   if (!new_table) return;
   must(allocator_.set_app(kStoppingApp, {.queue = queues_.spare_leaf(), .runnable = false}));
   read_settings();
@@ -72,14 +72,14 @@ void Cluster::follow_app(AppId id, const std::string& name, LiveApp app, Millis 
   if (audit) {
     if (auto difference = known.difference_from(app)) report_.faults.push_back(std::move(*difference));
   }
-  if (known.moves_master(app)) note_masters();
+  if (known.moves_am(app)) note_ams();
   known.follow(std::move(app), now, report_);
   if (known.deadline()) holding_.insert(id);
 }
 
 void Cluster::remove_app(AppId id) {
   if (apps_.erase(id) == 0) return;
-  note_masters();
+  note_ams();
   forget(must(allocator_.remove_app(id)));
   holding_.erase(id);
   explained_.erase(id);
@@ -155,7 +155,7 @@ void Cluster::preempt(Millis now) {
 }
 
 void Cluster::decide(Millis now, std::size_t most) {
-  if (std::exchange(masters_changed_, false)) limit_masters(apps_, queues_);
+  if (std::exchange(ams_changed_, false)) hold_capped_ams(apps_, queues_);
   review_gangs(now);
   preempt(now);
   for (const Proposal& proposal : allocator_.decide(now, most)) {
@@ -163,22 +163,22 @@ void Cluster::decide(Millis now, std::size_t most) {
     Open& open = open_[proposal.id] = {proposal.app, proposal.ask};
     report_.placements.push_back({proposal.id, proposal.app, proposal.locality, proposal.borrowed});
     for (const auto& [container, node] : proposal.containers) {
-      const std::size_t position = app.take_seat(proposal.ask);
-      open.seats.emplace_back(container, position);
-      report_.placements.back().seats.push_back({node, position});
+      const std::size_t position = app.take_slot(proposal.ask);
+      open.slots.emplace_back(container, position);
+      report_.placements.back().slots.push_back({node, position});
     }
   }
 }
 
 void Cluster::settle(ProposalId id, std::span<const ContainerName> started) {
   const Open& open = open_.at(id);
-  if (!started.empty() && started.size() != open.seats.size())
+  if (!started.empty() && started.size() != open.slots.size())
     throw std::logic_error("a part of a placement has started");
   must(started.empty() ? allocator_.reject(id) : allocator_.confirm(id));
   Application& app = apps_.at(open.app);
-  for (std::size_t at = 0; at < open.seats.size(); ++at) {
-    const auto& [container, position] = open.seats[at];
-    app.settle_seat(open.ask, position, !started.empty());
+  for (std::size_t at = 0; at < open.slots.size(); ++at) {
+    const auto& [container, position] = open.slots[at];
+    app.settle_slot(open.ask, position, !started.empty());
     if (!started.empty()) containers_.add({open.app, started[at]}, {container, open.ask});
   }
   open_.erase(id);

@@ -1,4 +1,4 @@
-// The engine's copy of one ResourceManager's books, and the decisions that it makes from them.
+// The engine's copy of one ResourceManager's state, and the decisions that it makes from them.
 #pragma once
 
 #include <map>
@@ -57,11 +57,11 @@ class Cluster {
   struct Open {
     AppId app{};
     AskKey ask;
-    std::vector<std::pair<ContainerId, std::size_t>> seats;  ///< with the position of its request
+    std::vector<std::pair<ContainerId, std::size_t>> slots;  ///< with the position of its request
   };
 
   void read_settings();
-  void note_masters() { masters_changed_ = masters_changed_ || queues_.has_capabilities(); }
+  void note_ams() { ams_changed_ = ams_changed_ || queues_.has_capabilities(); }
   void forget(std::span<const RunningContainer> lost);
   void review_gangs(Millis now);
   void preempt(Millis now);
@@ -76,7 +76,7 @@ class Cluster {
   std::set<AppId> holding_;    ///< those whose gangs may have a deadline
   std::set<AppId> explained_;  ///< those whose last explanation was not empty
   AppId next_to_explain_{};
-  bool masters_changed_ = false;  ///< so that limit_masters() is due
+  bool ams_changed_ = false;  ///< so that hold_capped_ams() is due
   std::unordered_map<ProposalId, Open> open_;
   std::optional<PlannedPreemption> preemption_;
   Millis next_round_ = 0;

@@ -85,9 +85,9 @@ LiveApp read_app(Reader& in) {
           .user = in.text(),
           .priority = in.number<std::int32_t>(),
           .activated = in.flag(),
-          .awaits_master = in.flag(),
-          .master_size = read_resources(in),
-          .master_label = in.text(),
+          .awaits_am = in.flag(),
+          .am_size = read_resources(in),
+          .am_label = in.text(),
           .default_label = in.text(),
           .declaration = read_declaration(in),
           .blacklist = read_names(in),
@@ -109,9 +109,9 @@ void write_report(const Report& report, Writer& out) {
   out.numbers(report.evictions.size());
   for (const auto& [app, name, kill] : report.evictions) out.numbers(app, name.attempt, name.number, kill);
   out.numbers(report.placements.size());
-  for (const auto& [id, app, locality, borrowed, seats] : report.placements) {
-    out.numbers(id, app, locality, borrowed, seats.size());
-    for (const auto& [node, ask] : seats) out.numbers(node, ask);
+  for (const auto& [id, app, locality, borrowed, slots] : report.placements) {
+    out.numbers(id, app, locality, borrowed, slots.size());
+    for (const auto& [node, ask] : slots) out.numbers(node, ask);
   }
   out.numbers(report.explanations.size());
   for (const auto& [app, text] : report.explanations) out.numbers(app).text(text);

@@ -24,7 +24,7 @@ std::string Engine::call(Millis now, std::string_view batch) {
 }
 
 Cluster& Engine::cluster() {
-  if (!cluster_) throw std::logic_error("the books have not been set up");
+  if (!cluster_) throw std::logic_error("the state has not been set up");
   return *cluster_;
 }
 

@@ -33,7 +33,7 @@ enum class Message : std::uint8_t {
 
 class Engine {
  public:
-  /// After an exception, the books must be reset. Answer.java reads the result.
+  /// After an exception, the state must be reset. Answer.java reads the result.
   [[nodiscard]] std::string call(Millis now, std::string_view batch);
 
  private:

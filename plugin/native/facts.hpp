@@ -1,4 +1,4 @@
-// What the ResourceManager says about its books, in Hadoop's terms.
+// What the ResourceManager says about its state, in Hadoop's terms.
 #pragma once
 
 #include <compare>
@@ -42,7 +42,7 @@ struct LiveLabel {
   bool exclusive = true;
   Resources total;
   std::vector<Guarantee> guarantees;  ///< of each LiveQueue
-  std::vector<float> master_shares;   ///< likewise: maximum-am-resource-percent
+  std::vector<float> am_shares;       ///< likewise: maximum-am-resource-percent
   bool operator==(const LiveLabel&) const = default;
 };
 
@@ -68,7 +68,7 @@ struct LiveAsk {
   std::vector<LivePlace> places;
 };
 
-/// An application's tags and its master's environment, as far as they start with capsched.
+/// An application's tags and its AM's environment, as far as they start with capsched.
 struct Declaration {
   std::vector<std::string> tags;
   std::map<std::string, std::string> environment;
@@ -80,9 +80,9 @@ struct LiveApp {
   std::string user;
   std::int32_t priority = 0;
   bool activated = false;
-  bool awaits_master = false;  ///< so that what it asks for is its master
-  Resources master_size;       ///< zero if the master is unmanaged
-  std::string master_label;
+  bool awaits_am = false;  ///< so that what it asks for is its AM
+  Resources am_size;       ///< zero if the AM is unmanaged
+  std::string am_label;
   std::string default_label;
   Declaration declaration;
   std::set<std::string> blacklist;
@@ -101,7 +101,7 @@ struct LiveContainer {
   ContainerName name;
   NodeId node{};
   AskKey key;
-  bool master = false;
+  bool am = false;
   Resources size;
 };
 

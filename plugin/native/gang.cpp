@@ -50,13 +50,13 @@ std::int64_t Gang::asked() const {
   return count;
 }
 
-std::size_t Gang::take_seat() {
+std::size_t Gang::take_slot() {
   const std::size_t position = requests_.at(0).position;
   if (--requests_.front().count == 0) requests_.pop_front();
   return position;
 }
 
-void Gang::give_back_seat(std::size_t position) { requests_.push_front({position, 1}); }
+void Gang::give_back_slot(std::size_t position) { requests_.push_front({position, 1}); }
 
 bool Gang::claim(std::int32_t priority) {
   if (!has_priority(priority)) return false;

@@ -40,8 +40,8 @@ class Gang {
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
   /// The position of the request that a proposed container meets.
-  [[nodiscard]] std::size_t take_seat();
-  void give_back_seat(std::size_t position);
+  [[nodiscard]] std::size_t take_slot();
+  void give_back_slot(std::size_t position);
   /// Whether a running container of that priority is one of its own. If so, it has started.
   bool claim(std::int32_t priority);
   /// One of its containers has ended, and needs no replacement.

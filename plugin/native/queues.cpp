@@ -104,7 +104,7 @@ float Queues::am_share(const std::string& leaf, const std::string& label) const 
   const auto known = by_path_.find(leaf);
   if (live == live_.labels.end() || known == by_path_.end()) return 1;
   const std::size_t at = live_position(known->second);
-  return at < live->master_shares.size() ? live->master_shares[at] : 1;
+  return at < live->am_shares.size() ? live->am_shares[at] : 1;
 }
 
 void Queues::protect_leaves(PreemptionSettings& settings) const {

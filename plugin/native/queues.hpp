@@ -25,7 +25,7 @@ class Queues {
   /// Compares Hadoop's limits with ours, once they have stood from one call to the next.
   void compare_limits(Report& report);
 
-  /// With the queues that Hadoop has made on demand.
+  /// With the queues that Hadoop has auto-created.
   [[nodiscard]] const CapacityPlan& plan() const { return plan_; }
   [[nodiscard]] QueueId queue(const std::string& path) const;
   /// Under the root, with no guarantee and no access.

@@ -10,7 +10,7 @@
 
 namespace capsched::yarn {
 
-struct Seat {
+struct Slot {
   NodeId node{};
   std::size_t ask = 0;  ///< a position in the LiveApp::asks that were last sent
 };
@@ -21,7 +21,7 @@ struct Placement {
   AppId app{};
   Locality locality = Locality::kAnywhere;
   bool borrowed = false;
-  std::vector<Seat> seats;
+  std::vector<Slot> slots;
 };
 
 struct Eviction {
@@ -48,7 +48,7 @@ struct Report {
   std::vector<std::string> warnings;        ///< for the log
   std::vector<std::string> refusals;        ///< why settings, or a gang, cannot be taken
   std::vector<std::string> errors;          ///< why capsched expects Hadoop to refuse a configuration
-  std::vector<std::string> faults;          ///< where an audit found the books unequal
+  std::vector<std::string> faults;          ///< where an audit found the two states unequal
   std::vector<std::string> resource_types;  ///< after a reset: the order of all amounts
   std::vector<Eviction> evictions;          ///< they come before the placements
   std::vector<Placement> placements;

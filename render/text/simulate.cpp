@@ -46,12 +46,8 @@ std::vector<std::size_t> depth_first(const QueueTree& tree) {
 /// In the counted resource of which the queue uses most for its guarantee.
 std::string share_of_guarantee(const Resources& used, const Resources& guarantee,
                                const ResourceCalculator& calculator) {
-  std::optional<double> most;
-  for (std::size_t type = 0; type < calculator.counted(); ++type) {
-    if (guarantee[type] <= 0) continue;
-    most = std::max(most.value_or(0), static_cast<double>(used[type]) / static_cast<double>(guarantee[type]));
-  }
-  return most ? decimal(100 * *most, 0) + "%" : "-";
+  if (calculator.counted_part(guarantee).is_zero()) return "-";
+  return decimal(100 * calculator.dominant_share(used, guarantee), 0) + "%";
 }
 
 void print_usage(Printer& out, const Run& run, LabelId label) {

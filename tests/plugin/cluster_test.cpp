@@ -21,7 +21,7 @@ TEST(PluginCluster, ServesOnlyActivatedApplicationsAndForgetsWithdrawnRequests) 
   manager.say(running_app({request(3, {2, 7})}));
   const std::vector<Placement> placements = manager.decide();
   ASSERT_EQ(placements.size(), 3U);
-  EXPECT_EQ(placements[2].seats.at(0).ask, 0U);
+  EXPECT_EQ(placements[2].slots.at(0).ask, 0U);
   manager.cluster.remove_app(Manager::kApp);
   EXPECT_EQ(manager.cluster.containers(), 0U);
 }
@@ -38,7 +38,7 @@ TEST(PluginCluster, AStrictRequestGoesToItsHostEvenIfTwoNodesShareTheName) {
   const std::vector<Placement> placements = manager.decide();
   EXPECT_EQ(placements.size(), 8U);
   for (const Placement& placement : placements) {
-    EXPECT_GE(placement.seats.at(0).node, NodeId{2});
+    EXPECT_GE(placement.slots.at(0).node, NodeId{2});
     EXPECT_EQ(placement.locality, Locality::kNode);
   }
 }
@@ -82,7 +82,7 @@ TEST(PluginCluster, ANodeHasNoRoomUntilItHasStoppedWhatHasEnded) {
 TEST(PluginCluster, AnAuditFindsEachKindOfDifference) {
   Manager manager;
   manager.say(running_app({request(1)}));
-  const NodeId node = manager.decide().at(0).seats.at(0).node;
+  const NodeId node = manager.decide().at(0).slots.at(0).node;
   std::vector<LiveContainer> running{{{1, 1}, node, {1, 0}, false, {1024, 1}}};
   manager.say(running_app({}), Manager::kApp, true);
   manager.cluster.follow_containers(Manager::kApp, running, true);
@@ -168,16 +168,16 @@ TEST(PluginCluster, ALeafThatOutlivesAutoCreationKeepsItsCapability) {
   EXPECT_EQ(manager.decide().size(), 2);
 }
 
-TEST(PluginCluster, MastersHoldOnlyTheirShareOfACapabilityAndGoByPriority) {
+TEST(PluginCluster, AmsHoldOnlyTheirShareOfACapabilityAndGoByPriority) {
   Manager manager({{"capsched.root.capability", "[memory=8Gi]", ""}});
   LiveTree tree = Manager::tree();
-  tree.labels[0].master_shares = {0, 0.2F, 0.2F};
+  tree.labels[0].am_shares = {0, 0.2F, 0.2F};
   manager.cluster.follow_tree(tree);
   for (std::int32_t at = 1; at <= 5; ++at) {
     LiveApp app = running_app({request(1)});
     app.priority = at;
-    app.awaits_master = true;
-    app.master_size = {1024, 1};
+    app.awaits_am = true;
+    app.am_size = {1024, 1};
     manager.say(app, static_cast<AppId>(at));
   }
   const auto started = [&] {

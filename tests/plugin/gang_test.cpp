@@ -21,10 +21,10 @@ TEST(PluginGang, HoldsIncrementsAndStartsThemTogetherInOneRack) {
   manager.say(running_app({request(4), request(2, {1, 9})}, kSixInARack));
   ASSERT_EQ(manager.decide(false).size(), 1U);
   manager.now = 1'000;
-  const std::vector<Seat> seats = manager.decide().at(0).seats;
-  ASSERT_EQ(seats.size(), 6U);
-  EXPECT_EQ(std::ranges::count(seats, 1U, &Seat::ask), 2);
-  for (const Seat& seat : seats) EXPECT_EQ(index_of(seat.node) / 2, index_of(seats[0].node) / 2);
+  const std::vector<Slot> slots = manager.decide().at(0).slots;
+  ASSERT_EQ(slots.size(), 6U);
+  EXPECT_EQ(std::ranges::count(slots, 1U, &Slot::ask), 2);
+  for (const Slot& slot : slots) EXPECT_EQ(index_of(slot.node) / 2, index_of(slots[0].node) / 2);
 }
 
 TEST(PluginGang, PastItsTimeOutItIsPlacedSingly) {
@@ -51,7 +51,7 @@ TEST(PluginGang, AfterARestartItIsNotHeldAgainAndStaysInItsRack) {
   manager.say(running_app({request(1)}, kSixInARack));
   manager.cluster.adopt(Manager::kApp, {{1, 100}, NodeId{0}, {0, 0}, true, {1024, 1}});
   manager.cluster.adopt(Manager::kApp, {{1, 101}, NodeId{3}, {1, 5}, false, {1024, 1}});
-  EXPECT_GE(manager.decide().at(0).seats.at(0).node, NodeId{2});
+  EXPECT_GE(manager.decide().at(0).slots.at(0).node, NodeId{2});
 }
 
 TEST(PluginGang, OnlyContainersThatFailAreReplacedTogether) {
@@ -73,13 +73,13 @@ TEST(PluginGang, OtherRequestsAreNotHeld) {
   EXPECT_THAT(manager.report.warnings, ElementsAre(HasSubstr("outside its gang")));
 }
 
-TEST(PluginGang, WithASizeItsMasterWaitsForAdmission) {
+TEST(PluginGang, WithASizeItsAmWaitsForAdmission) {
   Manager manager;
   for (const int min : {8, 7}) {
     LiveApp app = running_app({request(1, {0, 0})},
                               {"capsched.gang.min=" + std::to_string(min), "capsched.gang.size=memory:1025"});
-    app.awaits_master = true;
-    app.master_size = {1024, 1};
+    app.awaits_am = true;
+    app.am_size = {1024, 1};
     manager.say(app, id_at<AppId>(static_cast<std::size_t>(min)));
   }
   const std::vector<Placement> placements = manager.decide();

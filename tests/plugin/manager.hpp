@@ -62,7 +62,7 @@ struct Manager {
     std::vector<Placement> placements = std::exchange(report.placements, {});
     for (const Placement& placement : placements) {
       std::vector<ContainerName> names;
-      while (start && names.size() < placement.seats.size()) names.push_back({1, ++started});
+      while (start && names.size() < placement.slots.size()) names.push_back({1, ++started});
       cluster.settle(placement.id, names);
     }
     return placements;

@@ -70,7 +70,7 @@ TEST(LintLimits, WarnsOfTheUserLimitOnlyWhereItWasOverlooked) {
   expect_quiet(Linted(Keys{{"root.a.maximum-capacity", "80"}, {"root.a.user-limit-factor", "1"}}));
 }
 
-TEST(LintLimits, FindsRoomForOnlyOneMasterOrNoContainer) {
+TEST(LintLimits, FindsRoomForOnlyOneAmOrNoContainer) {
   const Cluster small = cluster_of(8);
   expect_one(Linted(Keys{}, &small), "^ONE_APPLICATION_AT_A_TIME.*likewise root.b.*at least 0.25");
   expect_quiet(Linted(Keys{{"maximum-am-resource-percent", "0.5"}}, &small));
@@ -79,6 +79,26 @@ TEST(LintLimits, FindsRoomForOnlyOneMasterOrNoContainer) {
              "^ONE_APPLICATION_AT_A_TIME.*for each user");
   expect_one(Linted(Keys{{"root.a.capacity", "0.5"}, {"root.b.capacity", "99.5"}}, &large),
              "^GUARANTEE_BELOW_CONTAINER.*511 MB");
+}
+
+TEST(LintLimits, RoundsLimitsAsHadoopDoes) {
+  const Cluster cluster = cluster_of(100);
+  const Keys am_room{{"maximum-am-resource-percent", "0.5"}};
+  expect_one(Linted(with(am_room, {{"root.a.capacity", "40.5"},
+                                   {"root.b.capacity", "59.5"},
+                                   {"root.a.maximum-capacity", "80"}}),
+                    &cluster),
+             "^USER_BELOW_MAXIMUM.*one user stops at 41 GiB");
+  // As a float, a tenth of 10 GiB is a little over one container, and still holds only one.
+  const Cluster forty = cluster_of(40);
+  expect_one(Linted(Keys{{"root.a.capacity", "25"}, {"root.b.capacity", "75"}}, &forty),
+             "^ONE_APPLICATION_AT_A_TIME: root.a.*for each user");
+}
+
+TEST(LintLimits, ALeafGrowsNoFurtherThanItsAncestors) {
+  const Cluster cluster = cluster_of(100);
+  EXPECT_THAT(Linted(Keys{{"root.a.maximum-capacity", "120"}}, &cluster).said(),
+              testing::Contains(testing::HasSubstr("root.a may grow to 100 GiB")));
 }
 
 TEST(LintLimits, FindsLeavesThatTakeNoApplications) {

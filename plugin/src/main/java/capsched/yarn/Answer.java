@@ -88,23 +88,23 @@ final class Answer {
     final long app;
     final NodeType locality;
     final boolean borrowed;
-    final List<Seat> seats;
+    final List<Slot> slots;
 
     Placement(ByteBuffer in) {
       id = in.getLong();
       app = in.getLong();
       locality = LOCALITIES[(int) in.getLong()];
       borrowed = in.getLong() != 0;
-      seats = list(in, Seat::new);
+      slots = list(in, Slot::new);
     }
   }
 
   /** One container's node, and its position among the asks that were last sent. */
-  static final class Seat {
+  static final class Slot {
     final int node;
     final int ask;
 
-    Seat(ByteBuffer in) {
+    Slot(ByteBuffer in) {
       node = (int) in.getLong();
       ask = (int) in.getLong();
     }

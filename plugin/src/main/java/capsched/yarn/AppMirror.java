@@ -84,9 +84,9 @@ final class AppMirror {
     return app;
   }
 
-  /** A master has a list of its own, of where earlier attempts failed, which Hadoop does not hand out. */
+  /** An AM has a list of its own, of where earlier attempts failed, which Hadoop does not hand out. */
   private Collection<String> blacklistOf(SentApp app) {
-    if (!app.awaitsMaster()) {
+    if (!app.awaitsAm()) {
       return app.attempt.getBlacklistedNodes();
     }
     Set<String> places = new HashSet<>();

@@ -6,7 +6,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 
-/** Sends all of Hadoop's books again, as facts that should be no news. It goes in steps, to keep the lock free. */
+/** Sends all of Hadoop's state again, as facts that should be no news. It goes in steps, to keep the lock free. */
 final class Audit {
   private static final int FACTS_PER_STEP = 500;
 
@@ -50,7 +50,7 @@ final class Audit {
         .filter(app -> app.getCurrentAppAttempt() != null).count();
   }
 
-  /** Its master is kept out, but may have called since the changes were sent. What that has noted is news. */
+  /** Its AM is kept out, but may have called since the changes were sent. What that has noted is news. */
   private int send(ApplicationId id) {
     FiCaSchedulerApp attempt = mirror.apps.attemptOf(id);
     if (attempt == null) {

@@ -16,7 +16,7 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 
-/** Where Hadoop's books have changed since the engine last looked. Any thread notes; the engine's drains. */
+/** Where Hadoop's state has changed since the engine last looked. Any thread notes; the engine's drains. */
 final class Changes {
   private static final int APP_LOCKS = 1024;
 
@@ -54,7 +54,7 @@ final class Changes {
   }
 
   /**
-   * Held through each call of an application's master, which takes no lock of the scheduler's. The attempt's own
+   * Held through each call of an application's AM, which takes no lock of the scheduler's. The attempt's own
    * lock will not do: a release takes the queue's lock before it, and a commit would take them the other way round.
    */
   Lock lockOf(ApplicationId app) {

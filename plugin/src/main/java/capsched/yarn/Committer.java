@@ -23,7 +23,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlac
 import org.apache.hadoop.yarn.server.utils.BuilderUtils;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
-/** Carries the engine's decisions out in Hadoop's books, and tells it which were taken. Needs the write lock. */
+/** Carries the engine's decisions out in Hadoop's state, and tells it which were taken. Needs the write lock. */
 final class Committer {
   private final NativeScheduler scheduler;
   private final Mirror mirror;
@@ -74,11 +74,11 @@ final class Committer {
 
   private void place(Answer.Placement placement) {
     SentApp app = mirror.apps.get(placement.app);
-    if (placement.seats.size() == 1) {
+    if (placement.slots.size() == 1) {
       commitAll(app, placement);
     } else if (changes.tryLock(app.id)) {
       try {
-        commitAll(app, placement); // With the master kept out, so that it cannot collect a part.
+        commitAll(app, placement); // With the AM kept out, so that it cannot collect a part.
       } finally {
         changes.lockOf(app.id).unlock();
       }
@@ -89,23 +89,23 @@ final class Committer {
     metrics.add(Metrics.Count.DECISIONS, started.size());
   }
 
-  /** A master hears of the end of each container that is rolled back, so all that can be is checked first. */
+  /** An AM hears of the end of each container that is rolled back, so all that can be is checked first. */
   private void commitAll(SentApp app, Answer.Placement placement) {
-    boolean single = placement.seats.size() == 1;
+    boolean single = placement.slots.size() == 1;
     boolean awaitsRoom = false;
-    for (Answer.Seat seat : placement.seats) {
-      awaitsRoom |= changes.stopping.contains(mirror.nodes.node(seat.node).getNodeID());
+    for (Answer.Slot slot : placement.slots) {
+      awaitsRoom |= changes.stopping.contains(mirror.nodes.node(slot.node).getNodeID());
     }
     boolean taken = single && !awaitsRoom || fits(app, placement);
     if (!taken && awaitsRoom) {
       return; // Preempted containers have yet to stop. That is no veto, and the engine tries again.
     }
     taken &= single || !changes.apps.contains(app.id);
-    for (Answer.Seat seat : placement.seats) {
-      taken = taken && isStillWanted(app.attempt, app.asks.get(seat.ask), mirror.nodes.node(seat.node));
+    for (Answer.Slot slot : placement.slots) {
+      taken = taken && isStillWanted(app.attempt, app.asks.get(slot.ask), mirror.nodes.node(slot.node));
     }
-    for (Answer.Seat seat : placement.seats) {
-      taken = taken && commit(app.attempt, app.asks.get(seat.ask), mirror.nodes.node(seat.node), placement);
+    for (Answer.Slot slot : placement.slots) {
+      taken = taken && commit(app.attempt, app.asks.get(slot.ask), mirror.nodes.node(slot.node), placement);
     }
     if (taken) {
       return;
@@ -117,12 +117,12 @@ final class Committer {
     started.clear();
     metrics.add(Metrics.Count.VETOES, 1);
     changes.apps.add(app.id);
-    placement.seats.forEach(seat -> changes.nodes.add(mirror.nodes.node(seat.node).getNodeID()));
+    placement.slots.forEach(slot -> changes.nodes.add(mirror.nodes.node(slot.node).getNodeID()));
   }
 
   private boolean fits(SentApp app, Answer.Placement placement) {
     Map<Integer, Resource> needed = new HashMap<>();
-    placement.seats.forEach(seat -> needed.merge(seat.node, app.asks.get(seat.ask).size, Resources::add));
+    placement.slots.forEach(slot -> needed.merge(slot.node, app.asks.get(slot.ask).size, Resources::add));
     return needed.entrySet().stream().allMatch(onNode -> Resources.fitsIn(scheduler.getResourceCalculator(),
         onNode.getValue(), mirror.nodes.node(onNode.getKey()).getUnallocatedResource()));
   }

@@ -65,10 +65,10 @@ final class ContainerMirror {
 
   private void write(SentApp app, RMContainer container) {
     Container facts = container.getContainer();
-    boolean master = container.isAMContainer()
-        || app.awaitsMaster() && container.getApplicationAttemptId().equals(app.attempt.getApplicationAttemptId());
+    boolean am = container.isAMContainer()
+        || app.awaitsAm() && container.getApplicationAttemptId().equals(app.attempt.getApplicationAttemptId());
     writeName(batch, facts.getId()).number(nodes.numberOf(facts.getNodeId()))
-        .number(facts.getPriority().getPriority()).number(facts.getAllocationRequestId()).flag(master)
+        .number(facts.getPriority().getPriority()).number(facts.getAllocationRequestId()).flag(am)
         .resource(facts.getResource());
   }
 }

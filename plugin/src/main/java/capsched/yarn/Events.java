@@ -16,7 +16,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeResourc
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
 
-/** Knows what each of the scheduler's events changes in Hadoop's books. */
+/** Knows what each of the scheduler's events changes in Hadoop's state. */
 final class Events {
   /** Those in which Hadoop resolves the whole tree. */
   static final Set<SchedulerEventType> OF_NODES = EnumSet.of(SchedulerEventType.NODE_ADDED,

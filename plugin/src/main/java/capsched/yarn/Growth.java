@@ -25,7 +25,7 @@ final class Growth {
 
   private Growth() {}
 
-  /** Takes them out of `updates`; the master's reply lists them as errors. */
+  /** Takes them out of `updates`; the AM's reply lists them as errors. */
   static void refuse(ContainerUpdates updates, FiCaSchedulerApp attempt) {
     refuse(updates.getIncreaseRequests(), attempt);
     refuse(updates.getPromotionRequests(), attempt);

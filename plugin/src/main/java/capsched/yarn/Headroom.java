@@ -14,7 +14,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
-/** Lowers the headroom that Hadoop tells a master to what the capabilities on its path leave. Any thread uses it. */
+/** Lowers the headroom that Hadoop tells an AM to what the capabilities on its path leave. Any thread uses it. */
 final class Headroom {
   private final CapacityScheduler scheduler;
   private volatile Map<String, List<Answer.Cap>> capsByQueue = Collections.emptyMap();
@@ -46,7 +46,7 @@ final class Headroom {
     attempt.setApplicationHeadroomForMetrics(reply.getResourceLimit());
   }
 
-  /** A master may look only at memory, so there is none to be had once the smallest container passes any cap. */
+  /** An AM may look only at memory, so there is none to be had once the smallest container passes any cap. */
   private void lower(Resource room, Answer.Cap cap, CSQueue queue) {
     long left = cap.most - queue.getQueueResourceUsage().getUsed(cap.label).getResourceValue(cap.resource);
     left = Math.max(left, 0);

@@ -36,51 +36,51 @@ final class LeafAccess {
 
   /** Sets the most that the leaf could hold now, from which Hadoop works out its AM limit and headroom. */
   static void setLimit(AbstractLeafQueue leaf, Resource limit, Resource cluster) {
-    reach(() -> {
+    reflect(() -> {
       LIMIT.set(leaf, new ResourceLimits(limit));
       return PUBLISH_LIMIT.invoke(leaf, cluster);
     });
   }
 
   static Resource limit(AbstractLeafQueue leaf) {
-    return ((ResourceLimits) reach(() -> LIMIT.get(leaf))).getLimit();
+    return ((ResourceLimits) reflect(() -> LIMIT.get(leaf))).getLimit();
   }
 
   /** Lets the applications run that the AM limits have room for. */
   static void activate(AbstractLeafQueue leaf) {
-    reach(() -> ACTIVATE.invoke(leaf));
+    reflect(() -> ACTIVATE.invoke(leaf));
   }
 
   /** Works out the limit and metrics of the application's user, and ties its headroom to this leaf. */
   static void visit(AbstractLeafQueue leaf, FiCaSchedulerApp attempt, String label, Resource cluster) {
-    reach(() -> VISIT.invoke(leaf, attempt, cluster, label, SchedulingMode.RESPECT_PARTITION_EXCLUSIVITY, null));
+    reflect(() -> VISIT.invoke(leaf, attempt, cluster, label, SchedulingMode.RESPECT_PARTITION_EXCLUSIVITY, null));
   }
 
   static Resource headroom(AbstractLeafQueue leaf, FiCaSchedulerApp attempt, String label, Resource cluster) {
     UsersManager.User user = leaf.getUser(attempt.getUser());
     return user == null ? Resources.none()
-        : (Resource) reach(() -> HEADROOM.invoke(leaf, user, limit(leaf), cluster, attempt, label));
+        : (Resource) reflect(() -> HEADROOM.invoke(leaf, user, limit(leaf), cluster, attempt, label));
   }
 
   /** The inherited ones too. */
   @SuppressWarnings("unchecked")
   static Map<String, Float> userWeights(AbstractLeafQueue leaf) {
-    return (Map<String, Float>) reach(() -> WEIGHTS.get(leaf.getUserWeights()));
+    return (Map<String, Float>) reflect(() -> WEIGHTS.get(leaf.getUserWeights()));
   }
 
   private static Method method(String name, Class<?>... parameters) {
-    Method method = (Method) reach(() -> AbstractLeafQueue.class.getDeclaredMethod(name, parameters));
+    Method method = (Method) reflect(() -> AbstractLeafQueue.class.getDeclaredMethod(name, parameters));
     method.setAccessible(true);
     return method;
   }
 
   private static Field field(Class<?> owner, String name) {
-    Field field = (Field) reach(() -> owner.getDeclaredField(name));
+    Field field = (Field) reflect(() -> owner.getDeclaredField(name));
     field.setAccessible(true);
     return field;
   }
 
-  private static Object reach(Access access) {
+  private static Object reflect(Access access) {
     try {
       return access.get();
     } catch (ReflectiveOperationException e) {

@@ -21,8 +21,8 @@ final class Metrics implements MetricsSource {
     GANG_TIMEOUTS("GangTimeouts", "Gangs whose requests were let go singly"),
     PREEMPTION_NOTICES("PreemptionNotices", "Containers asked back"),
     PREEMPTION_KILLS("PreemptionKills", "Containers killed"),
-    AUDITS("Audits", "Audits of the engine against Hadoop's books"),
-    AUDIT_FAILURES("AuditFailures", "Audits that found the books unequal"),
+    AUDITS("Audits", "Audits of the engine against Hadoop's state"),
+    AUDIT_FAILURES("AuditFailures", "Audits that found the two states unequal"),
     LIMIT_DIFFERENCES("LimitDifferences", "Minimums and maximums where capsched's figure was not Hadoop's");
 
     private final MetricsInfo info;
@@ -49,7 +49,7 @@ final class Metrics implements MetricsSource {
     for (Count count : Count.values()) {
       record.addCounter(count.info, counts.get(count.ordinal()));
     }
-    record.addGauge(Interns.info("Containers", "Containers in the engine's books"), containers)
+    record.addGauge(Interns.info("Containers", "Containers in the engine's state"), containers)
         .addGauge(Interns.info("NativeBytes", "The process's native heap in use"), nativeBytes)
         .addGauge(Interns.info("LockHoldP99Micros", "99th percentile of the engine's holds of the write lock"),
             lockHolds.percentile(0.99))

@@ -6,7 +6,7 @@ import java.util.List;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 
-/** Keeps the engine's books equal to Hadoop's. Use it under the write lock. */
+/** Keeps the engine's state equal to Hadoop's. Use it under the write lock. */
 final class Mirror {
   final QueueMirror queues;
   final NodeMirror nodes;
@@ -14,7 +14,7 @@ final class Mirror {
   final ContainerMirror containers;
   private final Changes changes;
 
-  /** Starts the engine's books afresh, and notes all of Hadoop's as changed. */
+  /** Starts the engine's state afresh, and notes all of Hadoop's as changed. */
   Mirror(NativeScheduler scheduler, Engine engine, Changes changes) {
     this.changes = changes;
     queues = new QueueMirror(scheduler, engine.batch);
@@ -37,7 +37,7 @@ final class Mirror {
     Changes.drain(changes.nodes).forEach(id -> nodes.send(id, false));
     attempts.forEach(attempt -> apps.send(attempt, false));
     containers.sendChanges(changes);
-    // Masters need no lock. One that asked before those containers ended must be in line for their room.
+    // AMs need no lock. One that asked before those containers ended must be in line for their room.
     sendQueuesForChangedApps().forEach(attempt -> apps.send(attempt, false));
     for (ApplicationId id : Changes.drain(changes.resized)) {
       SentApp app = apps.find(id);

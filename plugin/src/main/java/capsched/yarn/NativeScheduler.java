@@ -37,7 +37,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEv
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
 
 /**
- * A Capacity Scheduler whose decisions come from the capsched engine. Hadoop keeps the books. The overrides here
+ * A Capacity Scheduler whose decisions come from the capsched engine. Hadoop keeps the state. The overrides here
  * only note where those change, and keep Hadoop's own scheduling still while the engine is active.
  */
 public class NativeScheduler extends GuardedScheduler {
@@ -225,7 +225,7 @@ public class NativeScheduler extends GuardedScheduler {
       thread.wake();
     }
     if (container.getContainerRequest() != null) {
-      // Its master never saw it, so our caller is about to ask for it again.
+      // Its AM never saw it, so our caller is about to ask for it again.
       noteApp(container.getApplicationAttemptId().getApplicationId());
     }
   }

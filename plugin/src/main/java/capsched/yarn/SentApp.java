@@ -32,7 +32,7 @@ final class SentApp {
     declaration = new Declaration(submitted);
   }
 
-  /** Whether Hadoop's limits on masters and on parallel applications let it run. */
+  /** Whether Hadoop's limits on AMs and on parallel applications let it run. */
   boolean isActivated() {
     return !attempt.isStopped() && attempt.getCSLeafQueue().getApplications().contains(attempt);
   }
@@ -41,20 +41,20 @@ final class SentApp {
     asks = attempt.isStopped() ? Collections.emptyList() : Ask.allOf(attempt);
     ApplicationSubmissionContext context = submitted == null ? null : submitted.getApplicationSubmissionContext();
     boolean managed = context != null && !context.getUnmanagedAM();
-    String masterLabel = attempt.getAppAMNodePartitionName();
+    String amLabel = attempt.getAppAMNodePartitionName();
     String label = context == null ? null : context.getNodeLabelExpression();
     batch.text(name).number(attempt.getApplicationAttemptId().getAttemptId())
         .text(attempt.getCSLeafQueue().getQueuePath()).text(attempt.getUser())
         .number(attempt.getPriority() == null ? 0 : attempt.getPriority().getPriority())
-        .flag(activated).flag(awaitsMaster())
-        .resource(managed ? attempt.getAMResource(masterLabel) : Resources.none()).text(masterLabel)
+        .flag(activated).flag(awaitsAm())
+        .resource(managed ? attempt.getAMResource(amLabel) : Resources.none()).text(amLabel)
         .text(label != null ? label : attempt.getCSLeafQueue().getDefaultNodeLabelExpression());
     declaration.writeTo(batch);
     batch.texts(blacklist).number(asks.size());
     asks.forEach(ask -> ask.writeTo(batch));
   }
 
-  boolean awaitsMaster() {
+  boolean awaitsAm() {
     return submitted != null && attempt.isWaitingForAMContainer();
   }
 

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 
-/** The engine's work from one rebuild of its books to the next. */
+/** The engine's work from one rebuild of its state to the next. */
 final class Session {
   private static final long LOOK_MILLIS = 100;
   private static final long REVIEW_MILLIS = 1000;

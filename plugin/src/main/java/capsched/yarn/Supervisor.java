@@ -230,7 +230,7 @@ final class Supervisor {
       fallBack(what, cause);
       return;
     }
-    Log.LOG.warn("capsched: " + what + "; the engine is rebuilt from Hadoop's books", cause);
+    Log.LOG.warn("capsched: " + what + "; the engine is rebuilt from Hadoop's state", cause);
     try {
       rebuild();
     } catch (RuntimeException | LinkageError e) {

@@ -50,14 +50,14 @@ class WhyTest {
 
   @Test
   @Tag("older-hadoop")
-  void masterLimit() throws Exception {
+  void amLimit() throws Exception {
     cluster.refresh(settings -> settings.capacity("root.a.maximum-am-resource-percent", 0.1));
     cluster.job("a").start();
     Job job = cluster.job("a").user("bob").submit();
     assertReason(cluster, job, "MASTER_LIMIT", "hold 1 GiB and this one needs 1 GiB; their limit is 1 GiB (10%",
         "root.a.maximum-am-resource-percent");
     cluster.refresh(unchanged -> {});
-    job.awaitMaster();
+    job.awaitAm();
   }
 
   @Test

@@ -40,7 +40,7 @@ class WhyUnderPluginTest {
     job.awaitReason("capability");
     assertReason(cluster, job, "CAPABILITY", "root.a has a capability of", CAPABILITY);
     cluster.refresh(settings -> settings.scheduler(CAPABILITY, "[memory=2Gi]").capacity("root.a.max-parallel-apps", 2));
-    job.awaitMaster();
+    job.awaitAm();
   }
 
   @Test

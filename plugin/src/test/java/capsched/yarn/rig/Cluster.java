@@ -32,7 +32,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 
 /** A real ResourceManager with the plugin, as its admin sees it. Subclasses supply the nodes. */
 public abstract class Cluster {
-  /** The memory of every master and, unless a test says otherwise, of every other container. */
+  /** The memory of every AM and, unless a test says otherwise, of every other container. */
   public static final int GB = 1024;
 
   public final Path folder = Sandbox.newFolder();
@@ -92,7 +92,7 @@ public abstract class Cluster {
 
   public void move(Job job, String queue) throws YarnException {
     // Hadoop counts a moved container as allocated again.
-    allocatedAtMark += scheduler().getApplicationAttempt(job.master().getId().getApplicationAttemptId())
+    allocatedAtMark += scheduler().getApplicationAttempt(job.am().getId().getApplicationAttemptId())
         .getLiveContainers().size();
     rm().getClientRMService().moveApplicationAcrossQueues(
         MoveApplicationAcrossQueuesRequest.newInstance(job.id, queue));
@@ -153,13 +153,13 @@ public abstract class Cluster {
     return metricsRecord().tags().stream().filter(tag -> tag.name().equals("Mode")).findAny().orElseThrow().value();
   }
 
-  /** Returns once the engine has looked at the books again and again, so that what it did not place, it would not. */
+  /** Returns once the engine has looked at the state again and again, so that what it did not place, it would not. */
   public void settle() {
     long audits = count("Audits");
     eventually(() -> assertThat(count("Audits")).as("audits").isGreaterThanOrEqualTo(audits + 3));
   }
 
-  /** Since the last mark, every container in Hadoop's own count was the engine's decision, and the books agree. */
+  /** Since the last mark, every container in Hadoop's own count was the engine's decision, and the two states agree. */
   public void assertEngineDecided() {
     assertThat(mode()).as("the mode, after %s", log()).isEqualTo("active");
     eventually(() -> assertThat(count("Decisions")).as("decisions").isPositive()

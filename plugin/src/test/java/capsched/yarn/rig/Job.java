@@ -38,15 +38,15 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
 
-/** A submitted application. Its master's process idles, and the test speaks for it to the masters' service. */
+/** A submitted application. Its AM's process idles, and the test speaks for it to the AMs' service. */
 public final class Job {
-  /** A call of the masters' protocol. */
+  /** A call of the AMs' protocol. */
   private interface Call<T> {
     T on(ApplicationMasterService service) throws IOException, YarnException;
   }
 
   public final ApplicationId id;
-  /** The containers that the master has been asked to give back. */
+  /** The containers that the AM has been asked to give back. */
   public final Set<ContainerId> noticed = new HashSet<>();
   /** The exit status of each container that has ended. */
   public final Map<ContainerId, Integer> ended = new HashMap<>();
@@ -74,7 +74,7 @@ public final class Job {
     return cluster.rm().getRMContext().getRMApps().get(id);
   }
 
-  public Container master() {
+  public Container am() {
     return app().getCurrentAppAttempt().getMasterContainer();
   }
 
@@ -87,21 +87,21 @@ public final class Job {
     return Set.of(RMAppState.FINISHED, RMAppState.FAILED, RMAppState.KILLED).contains(app().getState());
   }
 
-  public boolean masterAwaitsRegistration() {
+  public boolean amAwaitsRegistration() {
     RMAppAttempt attempt = app().getCurrentAppAttempt();
     return attempt != null && attempt.getAppAttemptState() == RMAppAttemptState.LAUNCHED;
   }
 
-  /** Waits for a master that has not registered with this ResourceManager, and registers it. */
-  public Job awaitMaster() {
-    eventually(() -> assertThat(masterAwaitsRegistration()).as("the master is launched; %s", diagnostics()).isTrue());
+  /** Waits for an AM that has not registered with this ResourceManager, and registers it. */
+  public Job awaitAm() {
+    eventually(() -> assertThat(amAwaitsRegistration()).as("the AM is launched; %s", diagnostics()).isTrue());
     register();
     eventually(() -> assertThat(app().getState()).isEqualTo(RMAppState.RUNNING));
     return this;
   }
 
   public void register() {
-    asMaster(service ->
+    asAm(service ->
         service.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("localhost", 0, "")));
     responseId = 0;
   }
@@ -124,7 +124,7 @@ public final class Job {
   /** One heartbeat. The containers in the reply are launched. */
   public Job send(AllocateRequest request) {
     request.setResponseId(responseId);
-    AllocateResponse response = asMaster(service -> service.allocate(request));
+    AllocateResponse response = asAm(service -> service.allocate(request));
     responseId = response.getResponseId();
     headroom = response.getAvailableResources();
     response.getNMTokens().forEach(token -> tokens.setToken(token.getNodeId().toString(), token.getToken()));
@@ -148,7 +148,7 @@ public final class Job {
     return this;
   }
 
-  /** After a heartbeat, the containers that run, apart from the master's. */
+  /** After a heartbeat, the containers that run, apart from the AM's. */
   public List<Container> containers() {
     ask();
     return List.copyOf(running.values());
@@ -178,14 +178,14 @@ public final class Job {
     eventually(() -> assertThat(diagnostics()).contains("capsched: waiting:").contains(words));
   }
 
-  /** A job whose master runs succeeds, and any other is killed. */
+  /** A job whose AM runs succeeds, and any other is killed. */
   public FinalApplicationStatus finish() {
     cluster.jobs.remove(this);
     RMApp app = app();
     if (app.getState() == RMAppState.RUNNING) {
-      eventually(() -> assertThat(asMaster(service -> service.finishApplicationMaster(FinishApplicationMasterRequest
+      eventually(() -> assertThat(asAm(service -> service.finishApplicationMaster(FinishApplicationMasterRequest
           .newInstance(FinalApplicationStatus.SUCCEEDED, "", ""))).getIsUnregistered()).isTrue());
-      cluster.end(master());
+      cluster.end(am());
     } else {
       kill();
     }
@@ -198,7 +198,7 @@ public final class Job {
     unchecked(() -> cluster.rm().getClientRMService().forceKillApplication(KillApplicationRequest.newInstance(id)));
   }
 
-  private <T> T asMaster(Call<T> call) {
+  private <T> T asAm(Call<T> call) {
     ApplicationAttemptId attempt = app().getCurrentAppAttempt().getAppAttemptId();
     UserGroupInformation user = UserGroupInformation.createRemoteUser(attempt.toString());
     user.addTokenIdentifier(new AMRMTokenIdentifier(attempt,

@@ -37,7 +37,7 @@ public final class Submission {
     return this;
   }
 
-  /** A variable in the master's environment. */
+  /** A variable in the AM's environment. */
   public Submission variable(String name, Object value) {
     environment.put(name, value.toString());
     return this;
@@ -59,8 +59,8 @@ public final class Submission {
     return job;
   }
 
-  /** Submits it, and waits for its master to run. */
+  /** Submits it, and waits for its AM to run. */
   public Job start() throws Exception {
-    return submit().awaitMaster();
+    return submit().awaitAm();
   }
 }

@@ -83,7 +83,7 @@ abstract class ComparisonTest extends PlayedClusterTest {
     nodes.add(cluster.addNode("/r1", gigabytes));
   }
 
-  /** A job that holds so many GB, with its master. */
+  /** A job that holds so many GB, with its AM. */
   Job holding(String queue, int gigabytes) throws Exception {
     Job job = cluster.job(queue).start().ask(gigabytes - 1);
     job.awaitContainers(gigabytes - 1);

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A node that is drained while unhealthy is out of the scheduler's books, and goes on reporting. */
+/** A node that is drained while unhealthy is out of the scheduler's state, and goes on reporting. */
 class DrainedNodeTest extends ComparisonTest {
   private Job job;
   private PlayedNode ill;

@@ -67,17 +67,17 @@ class GangTest extends EngineTest {
   }
 
   @Test
-  void masterWaitsUntilItsGangIsAdmitted() throws Exception {
+  void amWaitsUntilItsGangIsAdmitted() throws Exception {
     start("/r1", "/r2");
     String[] tags = {"capsched.gang.min=2", "capsched.gang.size=memory-mb:2048/vcores:1"};
     Job first = cluster.job("b").tags(tags).start();
     Job second = cluster.job("b").tags(tags).submit();
     second.awaitReason("admi");
     cluster.settle();
-    assertThat(second.master()).isNull();
+    assertThat(second.am()).isNull();
 
     first.finish();
-    second.awaitMaster();
+    second.awaitAm();
   }
 
   @Test

@@ -21,18 +21,18 @@ class LentLabelTest extends ComparisonTest {
 
   @Test
   @Tag("older-hadoop")
-  void masterBorrowsIfTheSiteAllowsIt() throws Exception {
+  void amBorrowsIfTheSiteAllowsIt() throws Exception {
     settings.site(KEY, true);
     assertBoth(List.of("lent", 2), () -> {
-      Job job = submit().awaitMaster().ask(2);
-      return () -> List.of(cluster.scheduler().getNode(job.master().getNodeId()).getPartition(),
+      Job job = submit().awaitAm().ask(2);
+      return () -> List.of(cluster.scheduler().getNode(job.am().getNodeId()).getPartition(),
           job.containers().size());
     });
   }
 
   /** Hadoop reads the key from the site's file alone, and only at start. */
   @Test
-  void keyInTheSchedulersFileOrFromARefreshLetsNoMasterBorrow() throws Exception {
+  void keyInTheSchedulersFileOrFromARefreshLetsNoAmBorrow() throws Exception {
     settings.scheduler(KEY, true);
     assertBoth(List.of(1, 0), () -> {
       submit();

@@ -69,7 +69,7 @@ class LiveClusterTest {
   void mapReduceJobSucceeds() throws Exception {
     assertThat(WordCount.run(cluster, Map.of(), "to be or not to be"))
         .containsExactly("be\t2", "not\t1", "or\t1", "to\t2");
-    assertThat(cluster.count("Decisions")).as("a master, a map and a reduce").isGreaterThanOrEqualTo(3);
+    assertThat(cluster.count("Decisions")).as("an AM, a map and a reduce").isGreaterThanOrEqualTo(3);
   }
 
   @Test
@@ -94,7 +94,7 @@ class LiveClusterTest {
     Job job = cluster.job("b").start().ask(labelled);
 
     assertThat(assertRunning(job.settleAt(4))).extracting(Container::getNodeId).containsOnly(cluster.node(GPU_NODE));
-    assertThat(job.master().getNodeId()).isNotEqualTo(cluster.node(GPU_NODE));
+    assertThat(job.am().getNodeId()).isNotEqualTo(cluster.node(GPU_NODE));
   }
 
   @Test

@@ -13,7 +13,7 @@ class LiveSettingsTest extends ComparisonTest {
   private static final String CREATION = "root.p.auto-queue-creation-v2.";
 
   @BeforeEach
-  void createOnDemand() {
+  void autoCreate() {
     settings.capacity("root.queues", "a,b,p").leaf("a", "2w").leaf("b", "1w").capacity("root.p.capacity", "1w")
         .capacity("root.p.queues", "fixed").leaf("p.fixed", "0w").capacity(CREATION + "enabled", true);
   }

@@ -38,12 +38,12 @@ class PlacementTest extends EngineTest {
   void preferredNodeIsTakenAndItsRequestsAreUsedUp() throws Exception {
     start("/r1", "/r1", "/r2");
     Job job = cluster.job("b").start();
-    NodeId near = job.master().getNodeId(); // The fullest, so the last choice without a preference.
-    String rack = cluster.rackOf(job.master());
+    NodeId near = job.am().getNodeId(); // The fullest, so the last choice without a preference.
+    String rack = cluster.rackOf(job.am());
     job.ask(request(near.getHost(), 2, true), request(rack, 2, true), Job.request(2));
 
     assertThat(job.settleAt(2)).extracting(Container::getNodeId).containsOnly(near);
-    assertThat(cluster.scheduler().getApplicationAttempt(job.master().getId().getApplicationAttemptId())
+    assertThat(cluster.scheduler().getApplicationAttempt(job.am().getId().getApplicationAttemptId())
         .getAppSchedulingInfo().getAllResourceRequests()).allMatch(left -> left.getNumContainers() == 0);
   }
 
@@ -51,7 +51,7 @@ class PlacementTest extends EngineTest {
   void strictLocalityNeverLeavesItsRack() throws Exception {
     start("/r1", "/r2");
     Job job = cluster.job("b").start();
-    String rack = cluster.rackOf(job.master());
+    String rack = cluster.rackOf(job.am());
     job.ask(request(rack, 5, true), request(ResourceRequest.ANY, 5, false));
     assertThat(job.settleAt(3)).extracting(cluster::rackOf).containsOnly(rack);
   }
@@ -67,10 +67,10 @@ class PlacementTest extends EngineTest {
     start("/r1", "/r2", "/r3");
     Job job = cluster.job("b").start();
     List<String> others = new ArrayList<>(List.of("/r1", "/r2", "/r3"));
-    others.remove(cluster.rackOf(job.master()));
+    others.remove(cluster.rackOf(job.am()));
     String host = nodes.get(others.get(0).equals("/r1") ? 0 : 1).id.getHost();
     blacklist(job, List.of(host, others.get(1)), List.of()).ask(11);
-    assertThat(job.settleAt(3)).extracting(Container::getNodeId).containsOnly(job.master().getNodeId());
+    assertThat(job.settleAt(3)).extracting(Container::getNodeId).containsOnly(job.am().getNodeId());
     job.awaitReason("blacklist");
 
     blacklist(job, List.of(), List.of(host)).settleAt(7);
@@ -112,7 +112,7 @@ class PlacementTest extends EngineTest {
     }
     cluster.settle();
 
-    assertThat(scheduler.getRMContainer(released.get(0).getId())).as("the container in Hadoop's books").isNotNull();
+    assertThat(scheduler.getRMContainer(released.get(0).getId())).as("the container in Hadoop's state").isNotNull();
     assertThat(cluster.count("Vetoes")).isZero();
     cluster.end(released.get(0));
     job.settleAt(3);
@@ -129,13 +129,13 @@ class PlacementTest extends EngineTest {
   }
 
   @Test
-  void lostMasterStartsAgainOnAnotherNode() throws Exception {
+  void lostAmStartsAgainOnAnotherNode() throws Exception {
     start("/r1");
     Job job = cluster.job("b").start().ask(2);
     job.awaitContainers(2);
     PlayedNode spare = cluster.addNode("/r2", 4);
     nodes.get(0).leave();
-    assertThat(job.awaitMaster().master().getNodeId()).isEqualTo(spare.id);
+    assertThat(job.awaitAm().am().getNodeId()).isEqualTo(spare.id);
     eventually(() -> assertThat(cluster.count("Containers")).isOne());
   }
 }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Queue b holds all of 8 GB but a's master, and a wants its guarantee of 2 GB. */
+/** Queue b holds all of 8 GB but a's AM, and a wants its guarantee of 2 GB. */
 class PreemptionTest extends PlayedClusterTest {
   private Job owner;
   private Job borrower;

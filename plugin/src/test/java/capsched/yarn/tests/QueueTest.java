@@ -53,7 +53,7 @@ class QueueTest extends EngineTest {
 
   @Test
   @Tag("older-hadoop")
-  void queueMadeOnDemandGetsItsTemplate() throws Exception {
+  void autoCreatedQueueGetsItsTemplate() throws Exception {
     settings.leaf("a", "1w").leaf("b", "1w").capacity("root.auto-queue-creation-v2.enabled", true)
         .capacity("root.auto-queue-creation-v2.leaf-template.maximum-capacity", 50);
     start("/r1", "/r1");
@@ -85,17 +85,17 @@ class QueueTest extends EngineTest {
   }
 
   @Test
-  void masterLimitHoldsAnApplicationBack() throws Exception {
+  void amLimitHoldsAnApplicationBack() throws Exception {
     settings.capacity("maximum-am-resource-percent", 0.1);
     start("/r1");
     Job first = cluster.job("b").start();
     Job second = cluster.job("b").submit();
     eventually(() -> assertThat(second.diagnostics()).containsPattern("(?i)AM resource limit|master"));
     cluster.settle();
-    assertThat(second.master()).isNull();
+    assertThat(second.am()).isNull();
 
     first.finish();
-    second.awaitMaster();
+    second.awaitAm();
   }
 
   @Test

@@ -32,8 +32,8 @@ class RecoveryTest {
 
   /** The gang has started, so more may follow singly; the cap has room for two, if the engine counts the four. */
   private void assertWorkGoesOn() {
-    eventually(() -> assertThat(cluster.count("Containers")).as("in the engine's books").isEqualTo(4));
-    job.awaitMaster().ask(1).awaitContainers(4);
+    eventually(() -> assertThat(cluster.count("Containers")).as("in the engine's state").isEqualTo(4));
+    job.awaitAm().ask(1).awaitContainers(4);
     job.ask(3).settleAt(5);
     assertThat(processes).allMatch(ProcessHandle::isAlive);
     assertThat(cluster.metrics()).containsAllEntriesOf(

@@ -54,7 +54,7 @@ class SoakRun extends PlayedClusterTest {
         System.out.printf("%d of %d: %s%n", nativeBytes.size(), SAMPLES, cluster.metrics());
       }
     }
-    eventually(() -> assertThat(cluster.count("Containers")).as("containers in the engine's books")
+    eventually(() -> assertThat(cluster.count("Containers")).as("containers in the engine's state")
         .isEqualTo(cluster.scheduler().getAllNodes().stream().mapToLong(SchedulerNode::getNumContainers).sum()));
     jobs.forEach(Job::kill);
     eventually(() -> assertThat(cluster.count("Containers")).isZero());
@@ -97,7 +97,7 @@ class SoakRun extends PlayedClusterTest {
     try {
       act(any(jobs));
     } catch (IllegalStateException refused) {
-      if (!(ExceptionUtils.getRootCause(refused) instanceof YarnException)) { // Such as a master that has been lost.
+      if (!(ExceptionUtils.getRootCause(refused) instanceof YarnException)) { // Such as an AM that has been lost.
         throw refused;
       }
     }
@@ -120,7 +120,7 @@ class SoakRun extends PlayedClusterTest {
   }
 
   private void act(Job job) {
-    if (job.masterAwaitsRegistration()) {
+    if (job.amAwaitsRegistration()) {
       job.register();
     } else if (random.nextInt(100) == 0) {
       job.kill();

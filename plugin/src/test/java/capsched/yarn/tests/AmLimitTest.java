@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Of 100 GB, a is guaranteed 10 and b 90. Masters may hold a tenth of what their leaf can reach. */
-class MasterLimitTest extends ComparisonTest {
+/** Of 100 GB, a is guaranteed 10 and b 90. AMs may hold a tenth of their leaf's headroom. */
+class AmLimitTest extends ComparisonTest {
   @BeforeEach
   void share() {
     settings.leaf("a", 10).leaf("b", 90).capacity("maximum-am-resource-percent", 0.1);
@@ -28,7 +28,7 @@ class MasterLimitTest extends ComparisonTest {
     eventually(() -> assertThat(leaf(queue).getNumApplications()).isEqualTo(before + jobs));
   }
 
-  /** Starts a job that wants 20 workers, and then nine more jobs. The outcome is a's masters and those workers. */
+  /** Starts a job that wants 20 workers, and then nine more jobs. The outcome is a's AMs and those workers. */
   private Callable<List<Integer>> crowd() throws Exception {
     Job first = cluster.job("a").start();
     submit("a", 9);
@@ -43,7 +43,7 @@ class MasterLimitTest extends ComparisonTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   @Tag("older-hadoop")
-  void siblingThatIsFullLeavesRoomForOneMaster(boolean legacy) throws Exception {
+  void siblingThatIsFullLeavesRoomForOneAm(boolean legacy) throws Exception {
     settings.capacity("legacy-queue-mode.enabled", legacy);
     assertBoth(List.of(1, 9), () -> {
       startWith(100);
@@ -104,7 +104,7 @@ class MasterLimitTest extends ComparisonTest {
 
   /** Stock has no capabilities, so it plays the same limit as a maximum. */
   @Test
-  void mastersDoNotFillACapability() throws Exception {
+  void amsDoNotFillACapability() throws Exception {
     Scenario<List<Integer>> scenario = () -> {
       startWith(100);
       return crowd();
