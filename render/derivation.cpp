@@ -23,17 +23,7 @@ std::string cite(const Property& property) {
 class PartitionExplainer {
  public:
   PartitionExplainer(const Checked& checked, QueueId id, LabelId label)
-      : checked_(checked),
-        tree_(checked.tree),
-        resolution_(checked.figures()),
-        id_(id),
-        label_(label),
-        queue_(tree_[id]),
-        parent_(tree_[queue_.parent]),
-        name_(resolution_.labels[index_of(label)].name),
-        settings_(queue_.settings_for(name_)),
-        own_(resolution_.at(id, label)),
-        above_(resolution_.at(queue_.parent, label)) {}
+      : checked_(checked), id_(id), label_(label) {}
 
   void explain(std::vector<Explanation>& out) const {
     explain_figures(out);
@@ -166,16 +156,16 @@ class PartitionExplainer {
   }
 
   const Checked& checked_;
-  const QueueTree& tree_;
-  const Resolution& resolution_;
   QueueId id_;
   LabelId label_;
-  const Queue& queue_;
-  const Queue& parent_;
-  const std::string& name_;
-  const LabelSettings* settings_;
-  const Partition& own_;
-  const Partition& above_;
+  const QueueTree& tree_ = checked_.tree;
+  const Resolution& resolution_ = checked_.figures();
+  const Queue& queue_ = tree_[id_];
+  const Queue& parent_ = tree_[queue_.parent];
+  const std::string& name_ = resolution_.labels[index_of(label_)].name;
+  const LabelSettings* settings_ = queue_.settings_for(name_);
+  const Partition& own_ = resolution_.at(id_, label_);
+  const Partition& above_ = resolution_.at(queue_.parent, label_);
 };
 
 Explanation explain_max_allocation(const QueueTree& tree, QueueId id) {
