@@ -6,8 +6,10 @@ The plugin's tests have real ResourceManagers.
 import base64
 import json
 import socket
+import subprocess
 from collections.abc import Sequence
 
+from .running import PROGRAM
 from .stand_in import SCHEDULER, StandInTest
 
 
@@ -30,6 +32,13 @@ class Urls(StandInTest):
         done = self.capsched("show", *words)
         self.assertEqual(done.returncode, 2, done.stderr)
         return done.stderr
+
+    def test_a_url_in_hadoop_conf_dir_is_read_as_a_typed_one(self) -> None:
+        url = self.manager(release="3.4.1").url
+        done = subprocess.run(
+            [PROGRAM, "show", "--format", "json"], env={"HADOOP_CONF_DIR": url}, capture_output=True, check=True
+        )
+        self.assertEqual(json.loads(done.stdout), self.result("show", url))
 
     def test_nobody_listens_or_answers(self) -> None:
         with socket.socket() as idle:
