@@ -17,8 +17,8 @@ namespace capsched::render {
 namespace {
 
 /// By ChangeKind.
-constexpr std::array kHeadings{"GUARANTEE", "MAXIMUM", "MOST FOR ONE USER", "MASTER LIMIT", "APPLICATIONS",
-                               "QUEUE",     "STATE",   "LABEL USE",         "ACCESS",       "PLACEMENT",
+constexpr std::array kHeadings{"GUARANTEE", "MAXIMUM", "MOST FOR ONE USER", "AM LIMIT", "APPLICATIONS",
+                               "QUEUE",     "STATE",   "LABEL USE",         "ACCESS",   "PLACEMENT",
                                "SETTING"};
 
 /// "1 error, 2 warnings, 3 notes (see --notes)", or "no problems".

@@ -181,7 +181,7 @@ class PageData {
   void write_change(const commands::Comparison& result) {
     write_tree("before", result.before, false);
     list("changes", result.changes, [this](const diff::Change& change) {
-      text("kind", to_lower(heading_of(change)));
+      text("kind", change.kind == diff::ChangeKind::kAmLimit ? "AM limit" : to_lower(heading_of(change)));
       text("queue", change.queue);
       text("subject", subject_of(change));
       text("before", change.before);

@@ -10,14 +10,7 @@ namespace {
 class LabelTable {
  public:
   LabelTable(const Checked& checked, const Capabilities& capabilities, QueueId focus, LabelId label)
-      : checked_(checked),
-        capabilities_(capabilities),
-        tree_(checked.tree),
-        types_(tree_.settings.types),
-        resolution_(checked.figures()),
-        focus_(focus),
-        label_(label),
-        nodes_(resolution_.labels[index_of(label)]) {}
+      : checked_(checked), capabilities_(capabilities), focus_(focus), label_(label) {}
 
   void print(Printer& out) {
     const std::string where = nodes_.name.empty() ? "Nodes without a label" : "Label " + nodes_.name;
@@ -25,7 +18,7 @@ class LabelTable {
     add_resource_columns("GUARANTEE");
     add_resource_columns("MAXIMUM");
     if (!checked_.shares) {
-      table_.add_column("MASTERS", Table::Align::kRight);
+      table_.add_column("AM LIMIT", Table::Align::kRight);
       if (label_ == kNoLabel) table_.add_column("APPS", Table::Align::kRight);
     }
     add_rows(kRootQueue, "", "");
@@ -97,12 +90,12 @@ class LabelTable {
 
   const Checked& checked_;
   const Capabilities& capabilities_;
-  const QueueTree& tree_;
-  const ResourceTypes& types_;
-  const Resolution& resolution_;
   QueueId focus_;
   LabelId label_;
-  const LabelTotal& nodes_;
+  const QueueTree& tree_ = checked_.tree;
+  const ResourceTypes& types_ = tree_.settings.types;
+  const Resolution& resolution_ = checked_.figures();
+  const LabelTotal& nodes_ = resolution_.labels[index_of(label_)];
   Table table_ = Table({"QUEUE", "CAPACITY"});
   std::vector<std::string> capability_lines_;
 };

@@ -13,9 +13,8 @@ void print(Printer& out, const commands::WhyResult& result) {
   bool is_explained = !answer.waiting.empty();
   for (const rest::PendingRequest& request : answer.waiting) {
     out.line();
-    out.line(
-        "It waits for {} of {}{}:", request.is_am ? "its master" : count_of(request.containers, "container"),
-        result.types.describe(request.size), on_label(request.label));
+    out.line("It waits for {} of {}{}:", request.is_am ? "its AM" : count_of(request.containers, "container"),
+             result.types.describe(request.size), on_label(request.label));
     out.line("  {} [{}]", request.reason.message, request.reason.code);
     if (!request.reason.key.empty()) out.line("  key: " + request.reason.key);
     is_explained &= request.reason.code != reason::kNotYet;
