@@ -159,6 +159,12 @@ const Resources& CapacityPlan::minimum_allocation() const {
   return state_->started.tree.settings.min_allocation;
 }
 
+Resources CapacityPlan::normalize(const Resources& size) const {
+  if (!accepted()) return {};
+  return state_->started.tree.settings.calculator.normalize(
+      size, Resources::filled(resource_types().size(), AllocatorSettings::kMaxAmount));
+}
+
 bool CapacityPlan::masters_borrow() const { return accepted() && masters_borrow_in(state_->started.tree); }
 
 const std::vector<PlannedQueue>& CapacityPlan::queues() const { return state_->queues; }

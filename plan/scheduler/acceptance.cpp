@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "engine/limits/application_counts.hpp"
 #include "plan/remedies.hpp"
 #include "plan/scheduler/refusals.hpp"
 #include "plan/scheduler/requests.hpp"
@@ -10,32 +11,21 @@
 namespace capsched::scheduling {
 namespace {
 
-Reason too_many(std::string_view who, std::int64_t count, int limit, std::string key) {
-  return {reason::kMaximumApplications,
-          fmt::format("{} already has {}, and may have {}", who, count_of(count, "application"),
-                      with_commas(limit)),
-          std::move(key)};
-}
-
-std::optional<Reason> check_counts(const std::string& user, QueueId leaf, const HostedCluster& host,
-                                   const AppTable& apps, const Activation& activation) {
-  const QueueTree& tree = host.tree();
-  if (const int most = tree.settings.max_applications; std::ssize(apps) >= most)
-    return too_many("the cluster", std::ssize(apps), most, "yarn.scheduler.capacity.maximum-applications");
-  const Queue& queue = tree[leaf];
-  // From Hadoop 3.4, a managed parent's leaves have no limits of their own.
-  if (queue.created_from && tree[queue.parent].kind == QueueKind::kManagedParent &&
-      tree.settings.version != HadoopVersion::k33)
-    return std::nullopt;
-  const ApplicationCounts& most = host.resolution().max_applications[index_of(leaf)];
-  if (const int count = activation.applications_in(leaf); count >= most.per_queue)
-    return too_many(queue.path, count, most.per_queue, remedy::own(tree, queue, Key::kMaxApplications));
-  if (const int count = activation.am_limits_of(leaf).applications_of(user); count >= most.per_user) {
-    const Key key = queue.user_limit_percent > 0 ? Key::kUserLimitFactor : Key::kUserLimitPercent;
-    return too_many(fmt::format("user {} in {}", user, queue.path), count, most.per_user,
-                    remedy::own(tree, queue, key));
+Reason too_many(const FullCount& full, const QueueTree& tree, const Queue& leaf, const std::string& user) {
+  std::string who = "the cluster";
+  std::string key = "yarn.scheduler.capacity.maximum-applications";
+  if (full.scope == FullCount::Scope::kQueue) {
+    who = leaf.path;
+    key = remedy::own(tree, leaf, Key::kMaxApplications);
+  } else if (full.scope == FullCount::Scope::kUser) {
+    who = fmt::format("user {} in {}", user, leaf.path);
+    key =
+        remedy::own(tree, leaf, leaf.user_limit_percent > 0 ? Key::kUserLimitFactor : Key::kUserLimitPercent);
   }
-  return std::nullopt;
+  return {reason::kMaximumApplications,
+          fmt::format("{} already has {}, and may have {}", who, count_of(full.present, "application"),
+                      with_commas(full.limit)),
+          std::move(key)};
 }
 
 /// A gang that Hadoop would refuse is left out here, and refused when it is requested.
@@ -78,8 +68,11 @@ Result<App> accept(const AppSubmission& submission, QueueId leaf, int priority, 
     app.spec.minimum.push_back({am->size, am->label});
     app.asks[kMasterKey] = {std::move(*am)};
   }
-  if (std::optional<Reason> full = check_counts(submission.user, leaf, host, apps, activation))
-    return as_error(std::move(*full));
+  const ApplicationsPresent present{std::ssize(apps), activation.applications_in(leaf),
+                                    activation.am_limits_of(leaf).applications_of(submission.user)};
+  if (const auto full =
+          full_count(host.tree(), queue, host.resolution().max_applications[index_of(leaf)], present))
+    return as_error(too_many(*full, host.tree(), queue, submission.user));
   add_gangs(app, submission, queue, host);
   return app;
 }

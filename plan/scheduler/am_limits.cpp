@@ -71,7 +71,7 @@ void AmLimits::remove(AppId app) {
 std::vector<AppId> AmLimits::activate(const Resources& headroom) {
   if (fronts_.empty()) return {};
   for (auto& [label, budget] : budgets_) {
-    budget.limit = queue_limit(label, headroom);
+    budget.limit = limit_on(label).of_queue(headroom);
     budget.user_limit.reset();
   }
   std::vector<AppId> activated;
@@ -97,15 +97,19 @@ std::vector<AppId> AmLimits::activate(const Resources& headroom) {
 /// that gets so far, and applies it to the other users too, whatever their weights.
 bool AmLimits::admits(const Line& line) {
   Budget& budget = budgets_.at(line.label);
-  const bool is_first = budget.used.is_zero();
-  if (!is_first && excess(budget.used, line.am, budget.limit)) return false;
-  if (!budget.user_limit) budget.user_limit = user_limit(line, budget.limit);
-  return is_first || (!excess(line.user->used[line.label], line.am, *budget.user_limit) && !capped(line));
+  if (am_excess(calculator(), budget.used, line.am, budget.limit)) return false;
+  if (!budget.user_limit) {
+    budget.user_limit = limit_on(line.label)
+                            .of_user(host_.tree()[leaf_].weight_of(line.name),
+                                     active_users_ + pending_users_counted_, budget.limit, host_.total());
+  }
+  return budget.used.is_zero() ||
+         (calculator().fits_in(line.user->used[line.label] + line.am, *budget.user_limit) && !capped(line));
 }
 
 std::optional<Reason> AmLimits::capped(const Line& line) const {
   if (!line.managed) return std::nullopt;
-  return capped_am({host_.tree()[leaf_].path, host_.name_of(line.label), share_on(line.label),
+  return capped_am({host_.tree()[leaf_].path, host_.name_of(line.label), limit_on(line.label).share(),
                     budgets_.at(line.label).in_containers, line.am},
                    host_.capabilities(), host_.tree().settings);
 }
@@ -113,40 +117,13 @@ std::optional<Reason> AmLimits::capped(const Line& line) const {
 bool AmLimits::is_spent() const {
   return std::ranges::all_of(budgets_, [&](const auto& entry) {
     const Budget& budget = entry.second;
-    return !budget.used.is_zero() && excess(budget.used, budget.smallest, budget.limit);
+    return am_excess(calculator(), budget.used, budget.smallest, budget.limit).has_value();
   });
 }
 
-/// The first counted resource in which one more AM would pass the limit.
-std::optional<std::size_t> AmLimits::excess(const Resources& used, const Resources& am,
-                                            const Resources& limit) const {
-  return host_.tree().settings.calculator.excess_type(am, limit - used);
-}
-
-float AmLimits::share_on(LabelId label) const {
-  const LabelSettings* settings = host_.tree()[leaf_].settings_for(host_.name_of(label));
-  return settings == nullptr ? 0 : settings->am_share;
-}
-
-Resources AmLimits::queue_limit(LabelId label, const Resources& headroom) const {
-  const SchedulerSettings& settings = host_.tree().settings;
-  const Resources& min = host_.resolution().at(leaf_, label).min;
-  const bool reaches_further = label == kNoLabel && settings.calculator.fits_in(min, headroom);
-  return settings.calculator.multiply_and_round_up(reaches_further ? headroom : min, share_on(label));
-}
-
-Resources AmLimits::user_limit(const Line& line, const Resources& of_queue) const {
-  const SchedulerSettings& settings = host_.tree().settings;
-  const Queue& leaf = host_.tree()[leaf_];
-  float share = share_on(line.label);
-  if (leaf.user_limit_factor != -1) {
-    const auto users = static_cast<float>(std::max(active_users_ + pending_users_counted_, 1));
-    const float part = std::max(leaf.user_limit_percent / 100, 1 / users);
-    share = share * std::min(part * leaf.weight_of(line.name), 1.0F) * leaf.user_limit_factor;
-  }
-  const Resources& min = host_.resolution().at(leaf_, line.label).min;
-  return settings.calculator.lesser(settings.calculator.multiply_and_round_up(min, share), of_queue,
-                                    host_.total());
+AmLimit AmLimits::limit_on(LabelId label) const {
+  return {host_.tree().settings, host_.tree()[leaf_], host_.name_of(label),
+          host_.resolution().at(leaf_, label).min};
 }
 
 Reason AmLimits::why_pending(AppId app) const {
@@ -154,10 +131,10 @@ Reason AmLimits::why_pending(AppId app) const {
   const Budget& budget = budgets_.at(line.label);
   const Queue& leaf = host_.tree()[leaf_];
   const std::string& label = host_.name_of(line.label);
-  const bool of_queue = excess(budget.used, line.am, budget.limit) || !budget.user_limit;
+  const bool of_queue = !calculator().fits_in(budget.used + line.am, budget.limit) || !budget.user_limit;
   const Resources& used = of_queue ? budget.used : line.user->used[line.label];
   const Resources& limit = of_queue ? budget.limit : *budget.user_limit;
-  const std::optional<std::size_t> over = excess(used, line.am, limit);
+  const std::optional<std::size_t> over = calculator().excess_type(used + line.am, limit);
   if (std::optional<Reason> reason = capped(line); reason && !over) return std::move(*reason);
   const std::size_t type = over.value_or(kMemory);
   const Partition& figures = host_.resolution().at(leaf_, line.label);

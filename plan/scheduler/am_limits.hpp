@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "capsched/reason.hpp"
+#include "engine/limits/am_limit.hpp"
 #include "plan/scheduler/app.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 
@@ -38,7 +39,8 @@ class AmLimits {
   [[nodiscard]] int applications_of(const std::string& user) const;
   /// What the active applications are charged.
   [[nodiscard]] Resources used(LabelId label) const;
-  [[nodiscard]] Resources queue_limit(LabelId label, const Resources& headroom) const;
+  /// It lasts until the tree or the totals change.
+  [[nodiscard]] AmLimit limit_on(LabelId label) const;
   /// For a pending application.
   [[nodiscard]] Reason why_pending(AppId app) const;
 
@@ -79,10 +81,7 @@ class AmLimits {
   bool admits(const Line& line);
   [[nodiscard]] std::optional<Reason> capped(const Line& line) const;
   [[nodiscard]] bool is_spent() const;
-  [[nodiscard]] std::optional<std::size_t> excess(const Resources& used, const Resources& am,
-                                                  const Resources& limit) const;
-  [[nodiscard]] float share_on(LabelId label) const;
-  [[nodiscard]] Resources user_limit(const Line& line, const Resources& of_queue) const;
+  [[nodiscard]] const ResourceCalculator& calculator() const { return host_.tree().settings.calculator; }
 
   const HostedCluster& host_;
   QueueId leaf_;

@@ -3,19 +3,16 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "engine/limits/application_counts.hpp"
 #include "plan/remedies.hpp"
 
 namespace capsched::scheduling {
 
-int ParallelLimits::limit_of(const std::string& user) const {
-  const SchedulerSettings& settings = host_.tree().settings;
-  const auto own = settings.max_parallel_apps_by_user.find(user);
-  return own == settings.max_parallel_apps_by_user.end() ? settings.max_parallel_apps_per_user : own->second;
-}
-
 ParallelLimits::Gate& ParallelLimits::gate_of(const std::string& user) {
   const auto [entry, is_new] = user_gates_.try_emplace(user);
-  if (is_new) entry->second = {.limit = limit_of(user), .of_user = true, .name = entry->first};
+  if (is_new)
+    entry->second = {
+        .limit = max_parallel_apps_of(host_.tree().settings, user), .of_user = true, .name = entry->first};
   return entry->second;
 }
 
@@ -39,7 +36,7 @@ std::vector<AppId> ParallelLimits::reload() {
   std::vector<Gate*> gates;
   for (const Queue& queue : host_.tree().queues) gates.push_back(&gate_of(queue));
   for (auto& [user, gate] : user_gates_) {
-    gate.limit = limit_of(user);
+    gate.limit = max_parallel_apps_of(host_.tree().settings, user);
     gates.push_back(&gate);
   }
   std::erase_if(gates, [](const Gate* gate) { return gate->parked.empty(); });
@@ -88,12 +85,11 @@ std::optional<Reason> ParallelLimits::why_pending(AppId app) const {
   if (gate == nullptr) return std::nullopt;
   const bool of_user = gate->of_user;
   const QueueTree& tree = host_.tree();
-  return Reason{
-      reason::kMaxParallelApps,
-      fmt::format("{}{} already runs {}, and may run {} at once", of_user ? "user " : "", gate->name,
-                  count_of(gate->running, "application"), with_commas(gate->limit)),
-      of_user ? fmt::format("{}.user.{}.{}", kSchedulerPrefix, gate->name, name_of(Key::kMaxParallelApps))
-              : remedy::parallel_apps(tree, tree[tree.by_path.at(std::string(gate->name))])};
+  return Reason{reason::kMaxParallelApps,
+                fmt::format("{}{} already runs {}, and may run {} at once", of_user ? "user " : "",
+                            gate->name, count_of(gate->running, "application"), with_commas(gate->limit)),
+                of_user ? max_parallel_apps_key(gate->name)
+                        : remedy::parallel_apps(tree, tree[tree.by_path.at(std::string(gate->name))])};
 }
 
 }  // namespace capsched::scheduling

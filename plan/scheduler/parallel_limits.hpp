@@ -45,7 +45,6 @@ class ParallelLimits {
     const Gate* parked_at = nullptr;
   };
 
-  [[nodiscard]] int limit_of(const std::string& user) const;
   Gate& gate_of(const std::string& user);
   Gate& gate_of(const Queue& queue);
   std::vector<AppId> run_parked(const std::vector<Gate*>& gates);

@@ -22,6 +22,11 @@ TEST(CapacityPlan, ResolvesAHostsProperties) {
   EXPECT_EQ(guarantees->by_label.at(0).at(2).min, (Resources{6144, 6}));
 }
 
+TEST(CapacityPlan, NormalizesASize) {
+  EXPECT_EQ(plan_with("3w").normalize({1500, 3}), (Resources{2048, 1}));
+  EXPECT_TRUE(plan_with("three").normalize({1500, 3}).is_zero());
+}
+
 TEST(CapacityPlan, ReturnsErrorsAndNeverThrows) {
   const CapacityPlan rejected = plan_with("three");
   EXPECT_FALSE(rejected.accepted());

@@ -40,6 +40,9 @@ class CapacityPlan {
   [[nodiscard]] const std::vector<std::string>& resource_types() const;
   [[nodiscard]] Calculator calculator() const;
   [[nodiscard]] const Resources& minimum_allocation() const;
+  /// Rounds a container's size up to a multiple of that, as Hadoop does. The memory-only calculator leaves
+  /// its memory and 1 vcore. No queue's maximum-allocation is applied.
+  [[nodiscard]] Resources normalize(const Resources& size) const;
   /// For AllocatorSettings. Hadoop reads its key only at start.
   [[nodiscard]] bool masters_borrow() const;
 

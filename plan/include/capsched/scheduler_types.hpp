@@ -68,8 +68,8 @@ struct QueueStatus {
   Resources maximum;
   Resources used;  ///< by its whole subtree
   // Of a leaf.
-  Resources am_used;  ///< by its active applications, whether or not their AMs have containers yet
-  Resources am_limit;
+  Resources am_used;   ///< by its active applications, whether or not their AMs have containers yet
+  Resources am_limit;  ///< as in Hadoop, from the usage when the leaf last had demand or the cluster changed
 };
 
 /// A container that the host should launch.
