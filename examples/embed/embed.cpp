@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 using namespace capsched;
@@ -15,7 +16,8 @@ constexpr Amount kGiB = 1024;
 template <class T>
 T must(Result<T> result) {
   if (result) return std::move(*result);
-  std::cerr << result.error().code << ": " << result.error().message << '\n';
+  const Diagnostic& error = result.error();
+  std::cerr << error.code << ": " << error.message << ' ' << error.where.file << '\n';
   std::exit(EXIT_FAILURE);
 }
 

@@ -1,1 +1,1 @@
-capsched_test(plan capsched_plan)
+capsched_test(plan capsched_commands)

@@ -2,7 +2,7 @@
 <configuration>
   <property>
     <name>yarn.scheduler.capacity.root.queues</name>
-    <value>batch,adhoc</value>
+    <value>batch,default</value>
   </property>
   <property>
     <name>yarn.scheduler.capacity.root.batch.capacity</name>
@@ -13,8 +13,12 @@
     <value>2</value>
   </property>
   <property>
-    <name>yarn.scheduler.capacity.root.adhoc.capacity</name>
+    <name>yarn.scheduler.capacity.root.default.capacity</name>
     <value>50</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.default.user-limit-factor</name>
+    <value>2</value>
   </property>
   <!-- A typing slip, so that the check has something to say. The default of 0.1 stays in force. -->
   <property>
