@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/prefetch.hpp"
-
 namespace capsched::sim {
 
 // The fields come in registers: copying a record whose fields have just been stored stalls the processor.
@@ -76,10 +74,6 @@ void EventQueue::mark_empty(std::size_t slot) {
 void EventQueue::refile(std::size_t slot, bool drop_cancelled) {
   std::uint32_t top = std::exchange(slots_[slot].top, kNone);
   mark_empty(slot);
-  for (std::uint32_t last = top; last != kNone; last = below_[last / kPageSize]) {
-    const TimedEvent* page = &pages_[last - last % kPageSize];
-    prefetch_until(page, page + kPageSize);
-  }
   while (top != kNone) {
     const TimedEvent event = pages_[top];
     top = pop(top);
@@ -92,7 +86,8 @@ bool EventQueue::is_cancelled(const TimedEvent& event) const {
 }
 
 void EventQueue::drop_cancelled_from_front() {
-  while (size_ != 0 && !cancelled_.empty() && is_cancelled(*peek())) refile(first_slot(), true);
+  while (size_ != 0 && !cancelled_.empty() && is_cancelled(pages_[slots_[first_slot()].earliest]))
+    refile(first_slot(), true);
 }
 
 void EventQueue::cancel(const std::vector<ContainerId>& containers) {

@@ -23,6 +23,7 @@ struct TimedEvent {
 
 /// A hierarchical timing wheel. An event lies on the level of the highest base-512 digit in which its
 /// time differs from the wheel's, in the slot of that digit, and moves down as the wheel catches up.
+/// The order of the events of one millisecond is the wheel's own, and a run's outcome depends on it.
 class EventQueue {
  public:
   /// Its time must not be before that of the last one taken.
@@ -32,10 +33,6 @@ class EventQueue {
 
   [[nodiscard]] std::optional<Millis> next_time() const {
     return size_ == 0 ? std::nullopt : std::optional(slots_[first_slot()].earliest_at);
-  }
-  /// One of the earliest events, or null.
-  [[nodiscard]] const TimedEvent* peek() const {
-    return size_ == 0 ? nullptr : &pages_[slots_[first_slot()].earliest];
   }
   /// Removes one of the earliest events, if it is due by `now`.
   [[nodiscard]] std::optional<TimedEvent> take_due(Millis now);
