@@ -57,6 +57,10 @@
     <name>yarn.scheduler.capacity.root.overfull.two.capacity</name>
     <value>60</value>
   </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.overfull.two.maximum-am-resource-percent</name>
+    <value>0.25</value>
+  </property>
 
   <!-- QUEUE_EXCEEDS_MAX_RESOURCE: the guarantee is above the maximum. -->
   <property>

@@ -15,6 +15,7 @@
 #include "engine/placement/codes.hpp"
 #include "engine/placement/targets.hpp"
 #include "engine/placement/templates.hpp"
+#include "engine/queues/capacity_parser.hpp"
 #include "engine/queues/codes.hpp"
 #include "engine/queues/queue_settings.hpp"
 
@@ -200,16 +201,28 @@ class Planner {
                 .depth = parent.depth + 1,
                 .kind = made_.size() + 1 == names_.size() ? QueueKind::kLeaf : QueueKind::kParent,
                 .declaration = parent.created_from ? parent.declaration : switch_of(parent)};
-    child.created_from = keys_from_templates(tree_, parent, child, scheduler_, exhausted_);
+    const CreatedKeys created = keys_from_templates(tree_, parent, child, scheduler_, exhausted_);
+    child.created_from = created.keys;
     child.keys = child.created_from->root().at(kSchedulerPrefix).at(child.path);
     const KeyReader keys = keys_of(child);
     read_queue_settings({child, &parent, keys, tree_.settings, *tree_.defaults});
     read_queue_acls(child, keys, tree_.settings);
     child.creates_queues = !child.is_leaf();
     if (parent.kind == QueueKind::kParent && tree_.settings.legacy_mode) give_weights(parent, child);
+    if (parent.kind == QueueKind::kParent && !tree_.settings.legacy_mode)
+      reset_maximums(child, created.defaulted);
     if (parent.kind == QueueKind::kManagedParent && !tree_.settings.legacy_mode)
       check_maximums(parent, child);
     made_.push_back(std::move(child));
+  }
+
+  /// With its default capacity of 1w Hadoop gives a queue a maximum of 100%, whatever maximum-capacity says.
+  /// Unlike an inherited maximum, that can lose a unit to rounding.
+  void reset_maximums(Queue& child, const std::vector<std::string>& defaulted) const {
+    for (LabelSettings& label : child.labels) {
+      if (std::ranges::count(defaulted, label.label) > 0)
+        label.max.vector = percentage_setting(100, tree_.settings.types).vector;
+    }
   }
 
   /// A declared queue falls back on its parent's maximum. A managed parent's leaf has no such default.

@@ -185,19 +185,21 @@ void check_creation_keys(const QueueTree& tree, const Queue& parent, const KeyRe
     check_template_label(tree, parent, keys, leaf);
 }
 
-std::shared_ptr<const Properties> keys_from_templates(const QueueTree& tree, const Queue& parent,
-                                                      const Queue& child, const KeyReader& scheduler,
-                                                      const std::vector<std::string>& exhausted) {
+CreatedKeys keys_from_templates(const QueueTree& tree, const Queue& parent, const Queue& child,
+                                const KeyReader& scheduler, const std::vector<std::string>& exhausted) {
   Settings settings = parent.kind == QueueKind::kManagedParent
                           ? managed_settings(parent, child, scheduler, exhausted)
                           : flexible_settings(parent, child, scheduler);
   auto made = std::make_shared<Properties>();
+  std::vector<std::string> defaulted;
   for (auto& [name, property] : settings) {
+    if (property.key.empty() && name.ends_with(name_of(Key::kCapacity)))
+      defaulted.emplace_back(label_of(name));
     property.key = child.key(name);
     if (property.file.empty()) property.file = tree.configuration->scheduler_file;
     made->set(std::move(property));
   }
-  return made;
+  return {std::move(made), std::move(defaulted)};
 }
 
 std::string key_behind(const QueueTree& tree, const Queue& parent, const Queue& child,

@@ -27,11 +27,14 @@ inline constexpr std::string_view kLeafTemplate = "leaf-queue-template";
 /// What Hadoop checks of a parent's creation keys at start.
 void check_creation_keys(const QueueTree& tree, const Queue& parent, const KeyReader& scheduler);
 
-/// The keys of `child`, which is about to be made under `parent`, each with the file and line of the
-/// template that gave it. It gets no guarantee on the labels in `exhausted`.
-[[nodiscard]] std::shared_ptr<const Properties> keys_from_templates(
-    const QueueTree& tree, const Queue& parent, const Queue& child, const KeyReader& scheduler,
-    const std::vector<std::string>& exhausted);
+struct CreatedKeys {
+  std::shared_ptr<const Properties> keys;  ///< each with the file and line of the template that gave it
+  std::vector<std::string> defaulted;      ///< the labels on which no key gives it a capacity
+};
+/// For `child`, which is about to be made under `parent`. It gets no guarantee on the labels in `exhausted`.
+[[nodiscard]] CreatedKeys keys_from_templates(const QueueTree& tree, const Queue& parent, const Queue& child,
+                                              const KeyReader& scheduler,
+                                              const std::vector<std::string>& exhausted);
 
 /// The key of the configuration that gives an auto-created queue a setting or, if none does, the one that
 /// would.

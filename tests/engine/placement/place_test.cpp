@@ -62,6 +62,19 @@ TEST(Creation, KeepsIdsAndSharesByWeight) {
   EXPECT_EQ(after.queues.back().user_limit_factor, -1);
 }
 
+TEST(Creation, OutsideLegacyModeAQueueWithoutACapacityHasAMaximumOfAHundredPercent) {
+  const auto most_vcores = [](const Keys& keys) {
+    const QueueTree tree =
+        grown(tree_with(with({{"legacy-queue-mode.enabled", "false"}}, keys)), {"root.f.x"});
+    return resolve(tree, {{"", Resources{4000, 24}}}).at(tree.find("x").value(), kNoLabel).max[kVcores];
+  };
+  const Keys half{{"root.f.auto-queue-creation-v2.template.maximum-capacity", "50"}};
+  EXPECT_EQ(most_vcores(half), 24);
+  EXPECT_EQ(most_vcores(with(half, {{"root.f.auto-queue-creation-v2.template.capacity", "1w"}})), 12);
+  // It goes through the label's total and back: 24 x (19 / 24) falls just short of 19.
+  EXPECT_EQ(most_vcores({{"root.f.maximum-capacity", "[memory=4000,vcores=19]"}}), 18);
+}
+
 TEST(Creation, GivesNothingOrRefusesOnceTheParentIsUsedUp) {
   const Keys half{{"root.m.leaf-queue-template.capacity", "50"}};
   const QueueTree tree = grown(tree_with(half), {"root.m.x", "root.m.y", "root.m.z"});
