@@ -1,45 +1,32 @@
 #include "capsched/allocator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "allocator/apps.hpp"
-#include "allocator/audit.hpp"
-#include "allocator/borrowing.hpp"
-#include "allocator/decisions.hpp"
-#include "allocator/demand_index.hpp"
-#include "allocator/holds.hpp"
-#include "allocator/nodes.hpp"
-#include "allocator/preemption.hpp"
-#include "allocator/queues.hpp"
-#include "allocator/reservations.hpp"
-#include "allocator/rules.hpp"
-#include "allocator/snapshot.hpp"
+#include "allocator/scheduler.hpp"
 #include "allocator/validate.hpp"
-#include "allocator/waiting.hpp"
 
 namespace capsched {
 namespace {
 
 Diagnostic not_open(ProposalId proposal) {
-  return alloc::invalid_call(fmt::format("proposal {} is unknown, settled or withdrawn", index_of(proposal)));
+  return alloc::invalid_call("proposal {} is unknown, settled or withdrawn", index_of(proposal));
 }
 
 }  // namespace
 
 struct Allocator::State {
-  explicit State(const AllocatorSettings& settings) : books(settings) {}
+  explicit State(const AllocatorSettings& settings) : scheduler(settings) {}
 
-  /// The books, for a change after which more may fit.
-  alloc::Books& change() {
+  [[nodiscard]] const alloc::SchedulerState& view() const { return scheduler.state(); }
+  /// The scheduler, for a change after which more may fit.
+  alloc::Scheduler& change() {
     may_have_more = true;
     if (!node_extremes.empty()) node_extremes.clear();
-    return books;
+    return scheduler;
   }
 
-  alloc::Books books;
+  alloc::Scheduler scheduler;
   alloc::Batch batch;
   alloc::NodeExtremesCache node_extremes;
   bool may_have_more = false;
@@ -74,13 +61,13 @@ Result<Allocator> Allocator::restore(const AllocatorSnapshot& snapshot) {
   for (const auto& app : snapshot.apps) {
     if (auto done = made->set_app(app.id, app.spec); !done) return done.error();
   }
-  alloc::Books& books = made->state_->books;
-  if (!books.containers.restore(snapshot.containers, snapshot.containers_issued)) {
+  alloc::Scheduler& scheduler = made->state_->scheduler;
+  if (!scheduler.restore_ids(snapshot)) {
     return alloc::invalid_call("the snapshot has a container id that is repeated or was never issued");
   }
   for (const auto& [id, spec] : snapshot.containers) {
-    if (auto valid = alloc::validate(books, spec); !valid) return valid.error();
-    alloc::adopt(books, books.containers.find(id), spec);
+    if (auto valid = alloc::validate(scheduler.state(), spec); !valid) return valid.error();
+    scheduler.adopt(spec, id);
   }
   for (const auto& app : snapshot.apps) {
     for (const auto& [key, spec] : app.asks) {
@@ -91,182 +78,155 @@ Result<Allocator> Allocator::restore(const AllocatorSnapshot& snapshot) {
 }
 
 Result<void> Allocator::set_queues(std::span<const QueueSpec> queues) {
-  if (auto valid = alloc::validate(state_->books, queues); !valid) return valid;
-  alloc::set_queues(state_->change(), queues);
+  if (auto valid = alloc::validate(state_->view(), queues); !valid) return valid;
+  state_->change().set_queues(queues);
   return {};
 }
 
 Result<void> Allocator::set_limits(LabelId label, std::span<const QueueLimits> limits) {
-  if (auto valid = alloc::validate(state_->books, label, limits); !valid) return valid;
-  alloc::set_limits(state_->change(), label, limits);
+  if (auto valid = alloc::validate(state_->view(), label, limits); !valid) return valid;
+  state_->change().set_limits(label, limits);
   return {};
 }
 
 Result<void> Allocator::set_exclusive(LabelId label, bool exclusive) {
   if (auto valid = alloc::validate(label, exclusive); !valid) return valid;
-  alloc::set_exclusive(state_->change(), label, exclusive);
+  state_->change().set_exclusive(label, exclusive);
   return {};
 }
 
 Result<void> Allocator::set_locality_delay(const LocalityDelay& delay) {
   if (auto valid = alloc::validate(delay); !valid) return valid;
-  alloc::Books& books = state_->change();
-  books.locality_delay = delay;
-  books.stale = true;
+  state_->change().set_locality_delay(delay);
   return {};
 }
 
 Result<std::vector<RunningContainer>> Allocator::set_node(NodeId node, const NodeSpec& spec) {
-  if (auto valid = alloc::validate(state_->books, node, spec); !valid) return valid.error();
-  return alloc::set_node(state_->change(), node, spec);
+  if (auto valid = alloc::validate(state_->view(), node, spec); !valid) return valid.error();
+  return state_->change().set_node(node, spec);
 }
 
 Result<std::vector<RunningContainer>> Allocator::remove_node(NodeId node) {
-  alloc::Node* found = state_->books.find(node);
+  const alloc::Node* found = state_->view().find(node);
   if (found == nullptr) return alloc::unknown(node);
-  return alloc::remove_node(state_->change(), *found);
+  return state_->change().remove_node(*found);
 }
 
 Result<void> Allocator::set_app(AppId app, const AppSpec& spec) {
-  if (auto valid = alloc::validate(state_->books, spec); !valid) return valid;
-  alloc::set_app(state_->change(), app, spec);
+  if (auto valid = alloc::validate(state_->view(), spec); !valid) return valid;
+  state_->change().set_app(app, spec);
   return {};
 }
 
 Result<std::vector<RunningContainer>> Allocator::remove_app(AppId app) {
-  alloc::App* found = state_->books.find(app);
+  const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  return alloc::remove_app(state_->change(), *found);
+  return state_->change().remove_app(*found);
 }
 
 Result<void> Allocator::set_ask(AppId app, AskKey key, const AskSpec& spec) {
-  alloc::App* found = state_->books.find(app);
+  const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  if (auto valid = alloc::validate(state_->books, spec); !valid) return valid;
-  alloc::set_ask(state_->change(), *found, key, spec);
+  if (auto valid = alloc::validate(state_->view(), spec); !valid) return valid;
+  state_->change().set_ask(*found, key, spec);
   return {};
 }
 
 Result<ContainerId> Allocator::adopt(const ContainerSpec& spec) {
-  if (auto valid = alloc::validate(state_->books, spec); !valid) return valid.error();
-  if (!alloc::table_has_room(state_->books, 1)) {
-    return alloc::invalid_call(
-        fmt::format("there are already {} containers", AllocatorSettings::kMaxContainers));
+  if (auto valid = alloc::validate(state_->view(), spec); !valid) return valid.error();
+  if (!state_->view().containers().has_room(1)) {
+    return alloc::invalid_call("there are already {} containers", AllocatorSettings::kMaxContainers);
   }
-  alloc::Books& books = state_->change();
-  const alloc::Slot slot = books.containers.add();
-  alloc::adopt(books, slot, spec);
-  return books.containers[slot].id;
+  return state_->change().adopt(spec);
 }
 
 Result<void> Allocator::release(ContainerId container) {
-  const alloc::Slot slot = state_->books.containers.find(container);
-  if (slot == alloc::kNoSlot || state_->books.containers[slot].proposal != alloc::kNoSlot) {
-    return alloc::invalid_call(fmt::format("container {} is not running", index_of(container)));
+  const alloc::Slot slot = state_->view().containers().find(container);
+  if (slot == alloc::kNoSlot || state_->view().containers()[slot].proposal != alloc::kNoSlot) {
+    return alloc::invalid_call("container {} is not running", index_of(container));
   }
-  alloc::release(state_->change(), slot);
+  state_->change().release(slot);
   return {};
 }
 
 std::span<const Proposal> Allocator::decide(Millis now, std::size_t most) {
   const bool has_news = state_->may_have_more || next_wake_up().value_or(kUnlimited) <= now;
-  alloc::Books& books = state_->books;
-  books.now = now;
+  state_->scheduler.set_now(now);
   if (!has_news) return {};
-  state_->change();
-  state_->may_have_more = alloc::decide(books, most, state_->batch);
+  state_->may_have_more = state_->change().decide(most, state_->batch);
   return state_->batch.proposals;
 }
 
 Result<void> Allocator::confirm(ProposalId proposal) {
-  const alloc::Slot slot = alloc::find_proposal(state_->books, proposal);
+  const alloc::Slot slot = state_->view().containers().find(proposal);
   if (slot == alloc::kNoSlot) return not_open(proposal);
-  state_->may_have_more |= alloc::confirm(state_->books, slot);
+  state_->may_have_more |= state_->scheduler.confirm(slot);
   return {};
 }
 
 Result<void> Allocator::reject(ProposalId proposal) {
-  const alloc::Slot slot = alloc::find_proposal(state_->books, proposal);
+  const alloc::Slot slot = state_->view().containers().find(proposal);
   if (slot == alloc::kNoSlot) return not_open(proposal);
-  alloc::reject(state_->change(), slot);
+  state_->change().reject(slot);
   return {};
 }
 
 std::optional<Millis> Allocator::next_wake_up() const {
-  const alloc::Books& books = state_->books;
-  if (state_->may_have_more) return books.now;
-  std::optional<Millis> next;
-  const auto consider = [&](const auto& by_time) {
-    if (!by_time.empty())
-      next = std::min(alloc::number_of(by_time.front().rank.value), next.value_or(kUnlimited));
-  };
-  consider(books.backing_off);
-  consider(books.delays);
-  consider(books.holds);
-  return next;
+  if (state_->may_have_more) return state_->view().now();
+  return state_->scheduler.next_timer();
 }
 
 Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings& settings) {
-  if (auto valid = alloc::validate(state_->books, settings); !valid) return valid.error();
-  alloc::Books& books = state_->change();
-  books.now = now;
-  alloc::end_reservations(books);
-  const std::vector<alloc::Node*> lifted = alloc::lift_holds(books);
-  PreemptionRound round = alloc::preempt(books, now, settings);
-  alloc::restore_holds(books, lifted);
-  return round;
+  if (auto valid = alloc::validate(state_->view(), settings); !valid) return valid.error();
+  state_->scheduler.set_now(now);
+  return state_->change().preempt(settings);
 }
 
 Resources Allocator::label_total(LabelId label) const {
-  const alloc::Partition* partition = state_->books.find(label);
-  return partition != nullptr ? partition->total.resources()
-                              : Resources::filled(state_->books.shares.types());
+  const alloc::Partition* partition = state_->view().find(label);
+  return partition != nullptr ? partition->total().resources() : Resources::filled(state_->view().types());
 }
 
 Resources Allocator::queue_usage(QueueId queue, LabelId label) const {
-  const alloc::Partition* partition = state_->books.find(label);
+  const alloc::Partition* partition = state_->view().find(label);
   const std::size_t at = index_of(queue);
-  const bool has_lane = partition != nullptr && at < partition->lanes.size() && partition->lanes[at];
-  if (!has_lane) return Resources::filled(state_->books.shares.types());
-  return partition->lanes[at]->used.resources() - alloc::reserved_in(*partition->lanes[at]).sum.resources();
+  const bool known = partition != nullptr && at < partition->queues.size() && partition->queues[at];
+  return known ? state_->scheduler.usage_of(*partition->queues[at])
+               : Resources::filled(state_->view().types());
 }
 
 Resources Allocator::node_usage(NodeId node) const {
-  const alloc::Node* found = state_->books.find(node);
-  return found != nullptr ? found->used.resources() : Resources::filled(state_->books.shares.types());
+  const alloc::Node* found = state_->view().find(node);
+  return found != nullptr ? found->used().resources() : Resources::filled(state_->view().types());
 }
 
 Result<std::vector<RunningContainer>> Allocator::containers(AppId app) const {
-  const alloc::App* found = state_->books.find(app);
+  const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  return alloc::running_containers(state_->books, *found);
+  return state_->view().running_containers(*found);
 }
 
 Result<std::vector<Wait>> Allocator::waiting(AppId app) const {
-  const alloc::App* found = state_->books.find(app);
+  const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  alloc::refresh(state_->books);
-  return alloc::explain(state_->books, *found, state_->node_extremes);
+  state_->scheduler.refresh();
+  return state_->scheduler.explain(*found, state_->node_extremes);
 }
 
 Result<bool> Allocator::admitted(AppId app) const {
-  const alloc::App* found = state_->books.find(app);
+  const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  alloc::refresh(state_->books);
-  return found->admitted || !found->has_gang;
+  state_->scheduler.refresh();
+  return state_->scheduler.admission().is_admitted(*found);
 }
 
 std::uint64_t Allocator::admissions() const {
-  alloc::refresh(state_->books);
-  return state_->books.admissions;
+  state_->scheduler.refresh();
+  return state_->scheduler.admission().admissions();
 }
 
-AllocatorSnapshot Allocator::snapshot() const { return alloc::take_snapshot(state_->books); }
+AllocatorSnapshot Allocator::snapshot() const { return state_->scheduler.snapshot(); }
 
-std::vector<std::string> Allocator::audit() const {
-  alloc::refresh(state_->books);
-  alloc::wake_unblocked(state_->books);
-  return alloc::find_faults(state_->books);
-}
+std::vector<std::string> Allocator::audit() const { return state_->scheduler.audit(); }
 
 }  // namespace capsched

@@ -39,11 +39,11 @@ QueueId add_queue(AllocatorSnapshot& scene, QueueId parent, Amount nodes) {
 
 void add_apps(AllocatorSnapshot& scene, QueueId leaf) {
   const std::array<Resources, 4> sizes{{{2048, 1}, {4096, 1}, {8192, 2}, {16384, 4}}};
-  for (int seat = 0; seat < kAppsPerLeaf; ++seat) {
+  for (int app = 0; app < kAppsPerLeaf; ++app) {
     const std::size_t index = scene.apps.size();
     scene.apps.push_back(
         {.id = id_at<AppId>(index),
-         .spec = {.queue = leaf, .user = "user" + std::to_string(seat % kUsersPerLeaf)},
+         .spec = {.queue = leaf, .user = "user" + std::to_string(app % kUsersPerLeaf)},
          .asks = {{.spec = {.size = sizes[index % sizes.size()], .count = kEndlessDemand}}}});
   }
 }

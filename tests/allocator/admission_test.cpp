@@ -26,7 +26,7 @@ TEST(Capability, CapsASubtreeUnderEitherCalculator) {
   }
 }
 
-TEST(Capability, OfZeroDisablesUntilRaisedAndObstructsNobody) {
+TEST(Capability, OfZeroDisablesUntilRaisedAndBlocksNobody) {
   Host host(8, {{"a", 32}, {"b", 32}}, Calculator::kMemoryOnly, true);
   const AppId app = host.submit("a", "ann", {.size = units(1), .count = 100});
   const AppId other = host.submit("b", "bob", {.size = units(1), .count = 60});
@@ -52,7 +52,7 @@ TEST(Capability, WhenLoweredEvictsNothingAndSparesOtherResources) {
 
 class Admission : public testing::Test {
  protected:
-  // Only its master is asked for yet.
+  // Only its AM is asked for yet.
   AppId submit(std::int64_t count) {
     const AppId app = host.submit("a", "ann", {.size = units(1), .count = 1});
     set_minimum(app, count);
@@ -94,7 +94,7 @@ TEST_F(Admission, IgnoresWhatIsElastic) {
   EXPECT_TRUE(admitted(submit(6)));
 }
 
-TEST_F(Admission, CountsTheMastersOfOtherApplications) {
+TEST_F(Admission, CountsTheAmsOfOtherApplications) {
   host.set_queues({{"a", 4, 4}});
   const AppId plain{100};
   must(host.allocator.set_app(plain, {.queue = host.queue("a"), .user = "bob", .minimum = {{units(2)}}}));

@@ -81,14 +81,14 @@ TEST(Borrowing, KeepsAUsersShareForAnotherActiveUser) {
   EXPECT_EQ(std::tuple(wait.label, wait.used, wait.limit), std::tuple(kLender, 5 * 1024, 4 * 1024));
 }
 
-TEST(Borrowing, IsNotForMastersOrGangs) {
+TEST(Borrowing, IsNotForAmsOrGangs) {
   Host host = lending_host({{"a", 4}});
   host.load({{0, 8}});
-  const AppId master = host.submit("a", "u", {.size = units(1)});
-  must(host.allocator.set_ask(master, kMasterKey, {.size = units(1), .count = 1}));
+  const AppId am = host.submit("a", "u", {.size = units(1)});
+  must(host.allocator.set_ask(am, kMasterKey, {.size = units(1), .count = 1}));
   const AppId gang = host.submit("a", "u", {.size = units(1), .count = 2, .gang = GangSpec{2}});
   host.settle();
-  EXPECT_EQ(host.count(master) + host.count(gang), 0);
+  EXPECT_EQ(host.count(am) + host.count(gang), 0);
 }
 
 TEST(Borrowing, EndsWithoutEvictionWhenTheLabelTurnsExclusive) {

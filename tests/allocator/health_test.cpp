@@ -80,7 +80,7 @@ TEST(Blacklists, KeepAnApplicationOffNodesAndRacksUntilLifted) {
   EXPECT_EQ(host.count(app), 4);
 }
 
-TEST(Blacklists, LeaveANodeThatAllShunToTheFirstWhoDoesNot) {
+TEST(Blacklists, LeaveANodeThatAllBlacklistToTheFirstWhoDoesNot) {
   for (const bool predicts : {false, true}) {
     Host host(4, {{"a", 32}}, Calculator::kDominant, predicts);
     const auto submit = [&](const std::set<std::string>& blacklist) {

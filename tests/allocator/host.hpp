@@ -57,7 +57,7 @@ class Host {
   ContainerId adopt(AppId app, int node, const Resources& size);
   /// Takes up that many units on each of those nodes, for an application of its own in queue "a".
   void load(const Placement& used);
-  /// Confirms all that is proposed, and audits the books.
+  /// Confirms all that is proposed, and audits the state.
   void settle(Millis now = 0);
   void finish(AppId app, int containers);
 

@@ -51,7 +51,7 @@ TEST_F(Preferring, EachContainerPlacedMeanwhileIsAMissedHeartbeat) {
   EXPECT_EQ(host_.count(app), 6);
 }
 
-TEST_F(Preferring, OnceAnyNodeWillDoTheRackRestartsTheWaitOnlyAsOftenAsItReports) {
+TEST_F(Preferring, OnceAnyNodeWillDoTheRackRestartsTheWaitOnlyAsOftenAsItHeartbeats) {
   must(host_.allocator.set_locality_delay({.node = 2, .rack_additional = 0, .heartbeat = 800}));
   const AppId app = host_.submit(
       "a", "u", {.size = units(1), .count = 9, .prefer = Preferences{.racks = {{kFirstRack, {9}}}}});

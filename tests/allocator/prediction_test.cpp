@@ -11,8 +11,8 @@ AskSpec endless(Amount size, LabelId label = kNoLabel) {
 }
 
 // Queue a has this min and max, and b the rest of the guarantee. Returns how b fares.
-std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, bool obstructs) {
-  Host host(8, {{"a"}, {"b"}}, Calculator::kDominant, obstructs);
+std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, bool predicts_hadoop) {
+  Host host(8, {{"a"}, {"b"}}, Calculator::kDominant, predicts_hadoop);
   must(host.allocator.set_limits(
       kNoLabel,
       std::vector<QueueLimits>{{units(64), units(64)}, {units(min), max}, {units(64 - min), units(64)}}));
@@ -22,19 +22,19 @@ std::pair<int, WaitCause> behind_capped_queue(Amount min, const Resources& max, 
   return {host.count(behind), host.wait(behind).cause};
 }
 
-TEST(Obstruction, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
+TEST(HeadOfLineBlocking, KeepTheirLastRoomOnlyWhenPredictingHadoop) {
   const Resources three_gib_to_spare{44032, 40};
   EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, false), std::pair(24, WaitCause::kNodesFull));
   EXPECT_EQ(behind_capped_queue(62, three_gib_to_spare, true), std::pair(21, WaitCause::kRoomKept));
 }
 
-TEST(Obstruction, StallTheLabelOnlyWhenPredictingHadoop) {
+TEST(HeadOfLineBlocking, StallTheLabelOnlyWhenPredictingHadoop) {
   const Resources lopsided{8192, 60};
   EXPECT_EQ(behind_capped_queue(32, lopsided, false), std::pair(56, WaitCause::kNodesFull));
   EXPECT_EQ(behind_capped_queue(32, lopsided, true), std::pair(8, WaitCause::kStalled));
 }
 
-TEST(Obstruction, AnApplicationThatTheLeafHasNoRoomForStopsTheLaterOnes) {
+TEST(HeadOfLineBlocking, AnApplicationThatTheLeafHasNoRoomForStopsTheLaterOnes) {
   for (const bool predicts : {false, true}) {
     Host host(4, {{"a", 4, 11}}, Calculator::kMemoryOnly, predicts);
     const AppId large = host.submit("a", "ann", endless(4));
@@ -46,7 +46,7 @@ TEST(Obstruction, AnApplicationThatTheLeafHasNoRoomForStopsTheLaterOnes) {
   }
 }
 
-TEST(Obstruction, TheLastRoomOfAParentIsKeptForTheChildWhoseTurnItIs) {
+TEST(HeadOfLineBlocking, TheLastRoomOfAParentIsKeptForTheChildWhoseTurnItIs) {
   Host host(4, {{"p", 10, 10}, {"p.big", 9}, {"p.small", 1}, {"other", 22}}, Calculator::kMemoryOnly, true);
   const AppId small = host.submit("p.small", "bob", {.size = units(1), .count = 1});
   host.settle();
@@ -122,7 +122,7 @@ TEST(Reservations, AreNamedWhereOnlyTheyPassALimit) {
   EXPECT_EQ(host.wait(large).cause, WaitCause::kNodesReserved) << "20 units run, and the limit is 22";
 }
 
-TEST(Obstruction, WhatHadoopWouldNotLetWaitIsInNobodysWay) {
+TEST(HeadOfLineBlocking, WhatHadoopWouldNotLetWaitIsInNobodysWay) {
   Host host(4, {{.path = "a", .min = 4, .max = 6, .capability = {{kGpus, 0}}}}, Calculator::kMemoryOnly,
             true);
   host.submit("a", "ann", {.size = units(7), .count = 2, .gang = GangSpec{.min = 2}});
@@ -133,7 +133,7 @@ TEST(Obstruction, WhatHadoopWouldNotLetWaitIsInNobodysWay) {
   EXPECT_EQ(host.count(small), 6);
 }
 
-TEST(Obstruction, AUserOverItsLimitIsInTheWayOnlyOnALabel) {
+TEST(HeadOfLineBlocking, AUserOverItsLimitIsInTheWayOnlyOnALabel) {
   for (const LabelId label : {kNoLabel, LabelId{1}}) {
     Host host(2, {{.path = "a", .min = 4, .max = 11, .user_limit_factor = 1}}, Calculator::kMemoryOnly, true);
     for (const int node : {0, 1}) {
@@ -149,7 +149,7 @@ TEST(Obstruction, AUserOverItsLimitIsInTheWayOnlyOnALabel) {
   }
 }
 
-TEST(Reports, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstShuns) {
+TEST(Heartbeats, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstBlacklists) {
   for (const bool predicts : {false, true}) {
     Host host(4, {{"a", 4, 12}}, Calculator::kMemoryOnly, predicts);
     const AppId first = host.submit("a", "ann", endless(1));
@@ -161,7 +161,7 @@ TEST(Reports, ALaterApplicationGetsTheHeartbeatsOfNodesThatTheFirstShuns) {
   }
 }
 
-TEST(Reports, AnAskForOneNodeWaitsForItWhileOthersGoAhead) {
+TEST(Heartbeats, AnAskForOneNodeWaitsForItWhileOthersGoAhead) {
   for (const bool predicts : {false, true}) {
     Host host(4, {{"a", 4, 10}}, Calculator::kMemoryOnly, predicts);
     const Preferences only_last{
@@ -174,7 +174,7 @@ TEST(Reports, AnAskForOneNodeWaitsForItWhileOthersGoAhead) {
   }
 }
 
-TEST(Reports, FewerContainersThanNodesGoWhereTheyPrefer) {
+TEST(Heartbeats, FewerContainersThanNodesGoWhereTheyPrefer) {
   Host host(8, {{"a", 64}}, Calculator::kMemoryOnly, true);
   const Preferences last{.nodes = {{"n7", 2}}, .racks = {{"/pod/spine1/rack3", {2}}}};
   const AppId app = host.submit("a", "ann", {.size = units(1), .count = 2, .prefer = last});
@@ -183,7 +183,7 @@ TEST(Reports, FewerContainersThanNodesGoWhereTheyPrefer) {
   EXPECT_EQ(host.placement(app), (Placement{{7, 2}}));
 }
 
-TEST(Reports, ANodeThatAllShunChangesNoOrder) {
+TEST(Heartbeats, ANodeThatAllBlacklistChangesNoOrder) {
   Host host(2, {{"a", 4}}, Calculator::kMemoryOnly, true);
   std::vector<AppId> apps;
   while (apps.size() < 100) {

@@ -175,13 +175,12 @@ void expect_none_left_broken(World world, const std::vector<Victim>& kills) {
   for (const Victim& victim : kills) end_in(world, victim.container.id);
   for (const Victim& victim : kills) {
     const ContainerSpec& killed = victim.container.spec;
-    const bool master = killed.ask == kMasterKey;
+    const bool am = killed.ask == kMasterKey;
     const auto left = std::count_if(world.containers.begin(), world.containers.end(), [&](const auto& c) {
-      return c.spec.app == killed.app && (master || c.spec.ask == killed.ask);
+      return c.spec.app == killed.app && (am || c.spec.ask == killed.ask);
     });
     const std::int64_t least = ask_in(world, killed.app, killed.ask).gang.value_or(GangSpec{}).min;
-    EXPECT_TRUE(left == 0 || (!master && left >= least))
-        << "a gang is below its minimum, or has lost its master";
+    EXPECT_TRUE(left == 0 || (!am && left >= least)) << "a gang is below its minimum, or has lost its AM";
   }
 }
 

@@ -16,7 +16,7 @@ constexpr std::array kPreemptedLeaves{"p.a", "p.b", "c", "d", "e"};
 struct PreemptionCounts {
   std::size_t between = 0;
   std::size_t within = 0;
-  std::size_t masters = 0;
+  std::size_t ams = 0;
   std::size_t decisions_while_held = 0;
 };
 
@@ -88,7 +88,7 @@ class PreemptionWorld {
     const std::string leaf = some_leaf();
     const std::string user = "user" + std::to_string(pick(3));
     const AppId app = host_.run(leaf, ask, user, pick(3));
-    if (pick(2) == 0) with_master_.insert(app);
+    if (pick(2) == 0) with_am_.insert(app);
   }
 
   void change_node() {
@@ -124,11 +124,11 @@ class PreemptionWorld {
     judged_decisions();
   }
 
-  /// An application with a master asks for the rest only while that runs.
+  /// An application with an AM asks for the rest only while that runs.
   void ask_for_all() {
     for (const auto& [app, ask] : host_.wanted) {
       host_.ask_again(app);
-      if (!with_master_.contains(app)) continue;
+      if (!with_am_.contains(app)) continue;
       const std::vector<RunningContainer> running = must(host_.allocator.containers(app));
       if (!running.empty() && running[0].spec.ask == kMasterKey) continue;
       must(host_.allocator.set_ask(app, kMasterKey, {.size = units(1), .count = 1}));
@@ -153,7 +153,7 @@ class PreemptionWorld {
     for (const World::App& app : world.apps) leaves[app.id] = app.spec.queue;
     for (const Victim& victim : kills) {
       ++(leaves[victim.for_app] == leaves[victim.container.spec.app] ? counts_.within : counts_.between);
-      counts_.masters += victim.container.spec.ask == kMasterKey ? 1 : 0;
+      counts_.ams += victim.container.spec.ask == kMasterKey ? 1 : 0;
     }
   }
 
@@ -177,7 +177,7 @@ class PreemptionWorld {
   bool lopsided_;  ///< whether containers differ in their ratio of memory to vcores
   PreemptingHost host_;
   PreemptionJudge judge_;
-  std::set<AppId> with_master_;
+  std::set<AppId> with_am_;
   bool holding_ = false;
 };
 
@@ -194,7 +194,7 @@ TEST(PreemptionProperties, HoldThroughNodeChurnAndReloads) {
   const PreemptionCounts counts = play_preemption(0, 120, false);
   EXPECT_GT(counts.between, 1000);
   EXPECT_GT(counts.within, 300);
-  EXPECT_GT(counts.masters, 0);
+  EXPECT_GT(counts.ams, 0);
 }
 
 TEST(PreemptionProperties, TheTwinAgreesWhileRoomIsHeld) {

@@ -195,15 +195,15 @@ TEST(PreemptionVictims, BorrowersOfALabelGoFirst) {
   EXPECT_EQ(notices[0].container.spec.app, borrower);
 }
 
-TEST(PreemptionVictims, MastersGoLast) {
+TEST(PreemptionVictims, AmsGoLast) {
   PreemptingHost host(2, {{"a", 0}, {"b", 16}});
   const AppId hog = host.run("a", {.size = units(8), .count = 1});
   host.settle();
-  const ContainerId master = must(host.allocator.adopt({hog, kMasterKey, NodeId{1}, units(8)}));
+  const ContainerId am = must(host.allocator.adopt({hog, kMasterKey, NodeId{1}, units(8)}));
   host.run("b", {.size = units(8), .count = 2});
   const std::vector<Victim> kills = host.converge();
   ASSERT_THAT(kills, SizeIs(2));
-  EXPECT_EQ(kills[1].container.id, master);
+  EXPECT_EQ(kills[1].container.id, am);
 }
 
 TEST(PreemptionVictims, ASiblingGivesWayUnderAParentsMax) {

@@ -93,7 +93,7 @@ TEST(LeafPreemption, ClearsARackOnlyForAGangThatFitsIt) {
   EXPECT_EQ(host.placement(gang), (Placement{{0, 1}, {1, 1}}));
 }
 
-TEST(LeafPreemption, NeverTakesAMaster) {
+TEST(LeafPreemption, NeverTakesAnAm) {
   FilledLeaf host({"a", 64}, singles(0));
   for (int node = 0; node < 8; ++node)
     must(host.allocator.adopt({host.hog, kMasterKey, id_at<NodeId>(node), units(8)}));

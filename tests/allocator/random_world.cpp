@@ -6,7 +6,7 @@
 #include <string>
 
 #include "tests/allocator/host.hpp"
-#include "tests/allocator/twin_holds.hpp"
+#include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
 
@@ -49,7 +49,9 @@ void RandomWorld::step() {
   } else if (event < 86) {
     adopt();
   } else if (event < 95) {
-    change_node(id_at<NodeId>(below(shape_.nodes)), chance(25));
+    // Drawn one after the other, since compilers evaluate arguments in different orders.
+    const auto node = id_at<NodeId>(below(shape_.nodes));
+    change_node(node, chance(25));
   } else if (event < 98) {
     change_limits(id_at<LabelId>(below(shape_.labels)));
     change_cluster_settings();
@@ -60,14 +62,14 @@ void RandomWorld::step() {
   now_ += below(8);
   if (chance(80)) decide();
   // An audit does put-off work, so some events go without, to meet the next with that work undone.
-  if (chance(90)) compare_books();
+  if (chance(90)) compare_state();
 }
 
 void RandomWorld::rebuild() {
   allocator_ = must(Allocator::restore(allocator_.snapshot()));
   back_offs_.clear();
   memory_ = {};
-  compare_books();
+  compare_state();
 }
 
 Resources RandomWorld::random_size() {
@@ -115,11 +117,11 @@ void RandomWorld::change_queue_settings() {
     if (&queue != &world_.queues.front()) queue.priority = below(3) - 1;
     queue.user_weights = {{"user0", one_of<float>({0, 0.5, 1, 3})}, {"user1", one_of<float>({0.25, 1, 1.5})}};
   }
-  // A table that had not changed would leave the holds alone.
+  // A table that had not changed would leave the reservations alone.
   ++world_.queues.front().priority;
   must(allocator_.set_queues(world_.queues));
-  memory_.reserved.clear();
-  while (!memory_.holds.empty()) memory_.end_hold(memory_.holds.begin()->first);
+  memory_.stock_reserved.clear();
+  while (!memory_.reservations.empty()) memory_.end_reservation(memory_.reservations.begin()->first);
 }
 
 void RandomWorld::change_limits(LabelId label) {
@@ -172,10 +174,10 @@ void RandomWorld::change_node(NodeId id, bool anew) {
   if (!lost.empty()) memory_.container_ended(id, before.label);
   if (removed || std::tie(node.label, node.state, node.capacity) !=
                      std::tie(before.label, before.state, before.capacity)) {
-    memory_.end_hold(id);
-    memory_.end_reservations(before.label);
+    memory_.end_reservation(id);
+    memory_.end_stock_reservations(before.label);
   }
-  if (removed) memory_.end_reservations(node.label);
+  if (removed) memory_.end_stock_reservations(node.label);
 }
 
 void RandomWorld::change_app() {
@@ -187,7 +189,7 @@ void RandomWorld::change_app() {
   if (added || chance(50)) {
     for (const auto& ask : app.asks) {
       if (spec.queue != app.spec.queue || spec.user != app.spec.user)
-        memory_.end_holds(name_of(app.id, ask.key));
+        memory_.end_reservations(name_of(app.id, ask.key));
     }
     spec.admitted = app.spec.admitted;
     app.spec = spec;
@@ -226,8 +228,8 @@ void RandomWorld::change_ask() {
     }
   }
   const AppId app = world_.apps[below(world_.apps.size())].id;
-  const bool master = (shape_.lending || shape_.patience > 0) && chance(10);
-  const AskKey key = master ? kMasterKey : AskKey{below(3) - 1, below(1 + shape_.first_asks / 10)};
+  const bool am = (shape_.lending || shape_.patience > 0) && chance(10);
+  const AskKey key = am ? kMasterKey : AskKey{below(3) - 1, below(1 + shape_.first_asks / 10)};
   if (shape_.lending && chance(50)) spec.label = kNoLabel;
   if (shape_.preferences && !spec.gang && chance(70)) spec.prefer = random_preferences();
   AskSpec& ask = ask_of(app, key);
@@ -236,7 +238,7 @@ void RandomWorld::change_ask() {
     spec.label = ask.label;
   }
   if (ask.size != spec.size || ask.label != spec.label) memory_.follow_count(name_of(app, key), 0);
-  if (spec.gang) memory_.end_holds(name_of(app, key));
+  if (spec.gang) memory_.end_reservations(name_of(app, key));
   if (!spec.prefer) memory_.asks[name_of(app, key)].end_wait();
   memory_.follow_count(name_of(app, key), spec.count);
   ask = spec;
@@ -271,7 +273,7 @@ void RandomWorld::decide() {
   twin_admit(world_);
   memory_.now = now_;
   memory_.resting = resting();
-  memory_.holds_served = false;
+  memory_.reservations_served = false;
   const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
@@ -359,7 +361,7 @@ void RandomWorld::forget_spent_asks() {
   }
 }
 
-void RandomWorld::compare_books() {
+void RandomWorld::compare_state() {
   ASSERT_THAT(allocator_.audit(), testing::IsEmpty());
   twin_admit(world_);
   for (const auto& app : world_.apps) EXPECT_EQ(must(allocator_.admitted(app.id)), twin_admitted(app.spec));

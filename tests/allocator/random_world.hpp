@@ -13,7 +13,7 @@
 namespace capsched::test {
 
 struct WorldShape {
-  /// The twin predicts neither the pace of lending nor when a label is quiet. With those, only the books and
+  /// The twin predicts neither the pace of lending nor when a label is quiet. With those, only the sums and
   /// the reasons are checked.
   [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !(lending || patience > 0); }
 
@@ -82,7 +82,7 @@ class RandomWorld {
   [[nodiscard]] std::set<AskName> resting() const;
   AskSpec& ask_of(AppId app, AskKey key);
   void forget_spent_asks();
-  void compare_books();
+  void compare_state();
 
   std::mt19937 random_;
   WorldShape shape_;

@@ -33,7 +33,7 @@ class Stream {
   Millis now = 0;
 };
 
-TEST(Starvation, ANodeIsHeldOnceThePatienceRunsOut) {
+TEST(Starvation, ANodeIsReservedAfterTheStarvationThreshold) {
   Stream stream(1, {{"a", 6}, {"b", 2}});
   stream.want(6);
   stream.run(6);
@@ -56,14 +56,14 @@ TEST(Starvation, RoomUnderAQueuesMaxIsKeptToo) {
   EXPECT_EQ(stream.host.count(stream.small), 2);
 }
 
-TEST(Starvation, NothingIsHeldForAnAskWhoseTurnItIsNot) {
+TEST(Starvation, NothingIsReservedForAnAskWhoseTurnItIsNot) {
   Stream stream(1, {{"a", 0}, {"b", 8}});
   stream.want(6);
   stream.run(60);
   EXPECT_EQ(stream.host.count(stream.small), 8);
 }
 
-TEST(Starvation, NoNodeIsHeldThatAMasterLeavesTooSmall) {
+TEST(Starvation, NoNodeIsReservedThatAnAmLeavesTooSmall) {
   Stream stream(1, {{"a", 6}, {"b", 2}});
   stream.host.finish(stream.small, 1);
   const AppId other = stream.host.submit("b", "u", {.size = units(1)});
@@ -73,7 +73,7 @@ TEST(Starvation, NoNodeIsHeldThatAMasterLeavesTooSmall) {
   EXPECT_EQ(stream.host.count(stream.small), 7);
 }
 
-TEST(Starvation, AHoldLapsesWhenItsNodeStopsClearing) {
+TEST(Starvation, AReservationLapsesWhenItsNodeStopsClearing) {
   Stream stream(1, {{"a", 6}, {"b", 2}});
   stream.host.finish(stream.small, 1);
   stream.host.adopt(stream.host.submit("b", "u", {.size = units(1)}), 0, units(1));
@@ -85,7 +85,7 @@ TEST(Starvation, AHoldLapsesWhenItsNodeStopsClearing) {
   EXPECT_EQ(stream.host.count(stream.small), 7);
 }
 
-TEST(Starvation, AHoldEndsWithItsAsk) {
+TEST(Starvation, AReservationEndsWithItsAsk) {
   Stream stream(1, {{"a", 6}, {"b", 2}});
   stream.want(6);
   stream.run(9);

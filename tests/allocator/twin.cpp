@@ -5,9 +5,9 @@
 #include <string>
 
 #include "tests/allocator/topology_model.hpp"
-#include "tests/allocator/twin_holds.hpp"
-#include "tests/allocator/twin_obstruction.hpp"
-#include "tests/allocator/twin_reports.hpp"
+#include "tests/allocator/twin_head_of_line.hpp"
+#include "tests/allocator/twin_heartbeats.hpp"
+#include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
 namespace {
@@ -147,15 +147,15 @@ std::optional<Decision> decide_or_reserve(const World& world, Memory& memory) {
     const std::vector<std::pair<Contender, LabelId>> line = line_up(world, memory, borrowing);
     for (const auto& [first, label] : line) {
       const auto [in_the_way, is_new] = obstacles.try_emplace(label, world, memory, label);
-      const std::optional<Report> report =
-          is_new && !borrowing ? next_report(world, memory, those_on(label, line), label) : std::nullopt;
-      const Contender& who = report ? report->who : first;
-      if (report && report->reserves) {
-        memory.reserved.push_back({who.name(), report->nodes.front(), label, who.ask->spec.size});
+      const std::optional<Heartbeat> heartbeat =
+          is_new && !borrowing ? next_heartbeat(world, memory, those_on(label, line), label) : std::nullopt;
+      const Contender& who = heartbeat ? heartbeat->who : first;
+      if (heartbeat && heartbeat->reserves) {
+        memory.stock_reserved.push_back({who.name(), heartbeat->nodes.front(), label, who.ask->spec.size});
         return std::nullopt;
       }
-      if (!report && world.settings.predicts_hadoop && !in_the_way->second.lets_through(who)) continue;
-      std::vector<NodeId> nodes = report      ? report->nodes
+      if (!heartbeat && world.settings.predicts_hadoop && !in_the_way->second.lets_through(who)) continue;
+      std::vector<NodeId> nodes = heartbeat   ? heartbeat->nodes
                                   : borrowing ? try_borrowing(world, memory, who, label)
                                               : try_ask(world, memory, who);
       if (nodes.empty()) {
@@ -177,18 +177,18 @@ std::optional<Decision> decide_or_reserve(const World& world, Memory& memory) {
 }  // namespace
 
 std::optional<Decision> twin_decide(const World& world, Memory& memory) {
-  if (!memory.holds_served) {
+  if (!memory.reservations_served) {
     if (const auto cleared = next_cleared(world, memory))
       return decision_for(world, memory, cleared->first, {cleared->second});
-    memory.holds_served = true;
+    memory.reservations_served = true;
   }
   if (!world.settings.predicts_hadoop) return decide_or_reserve(world, memory);
   for (;;) {
-    const std::size_t reserved = memory.reserved.size();
+    const std::size_t reserved = memory.stock_reserved.size();
     std::optional<Decision> decision = decide_or_reserve(with_reservations(world, memory), memory);
     // Its contenders belong to the copy of the world, and the twin predicts no starvation.
     if (decision) decision->overtaken.reset();
-    if (memory.reserved.size() == reserved) return decision;
+    if (memory.stock_reserved.size() == reserved) return decision;
   }
 }
 

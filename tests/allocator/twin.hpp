@@ -35,19 +35,19 @@ struct Memory {
     std::int64_t misses = 0;
     std::int64_t missed_turn = 0;
     bool overtaken = false;
-    std::vector<NodeId> held;
+    std::vector<NodeId> nodes_reserved;
     std::int64_t width = 1;
     int lapses = 0;
     std::set<NodeId> lapsed;
     Millis rest_until = std::numeric_limits<Millis>::min();
   };
-  struct Hold {
+  struct Reservation {
     AskName ask;
     Millis until = 0;
     bool to_check = false;
   };
 
-  struct Reservation {
+  struct StockReservation {
     AskName ask;
     NodeId node{};
     LabelId label{};
@@ -59,20 +59,20 @@ struct Memory {
   [[nodiscard]] bool is_delayed(const AskName& ask) const {
     return asks.contains(ask) && asks.at(ask).missed_at;
   }
-  void end_hold(NodeId node);
-  void end_reservations(LabelId label);
+  void end_reservation(NodeId node);
+  void end_stock_reservations(LabelId label);
   /// And its reservations. The newest go first.
-  void end_holds(const AskName& ask, std::int64_t most = 0);
+  void end_reservations(const AskName& ask, std::int64_t most = 0);
   void follow_count(const AskName& ask, std::int64_t count);
   void container_ended(NodeId node, LabelId label);
 
   Millis now = 0;
-  std::set<AskName> resting;    ///< backing off
-  bool holds_served = false;    ///< in this decision
-  std::map<AskName, Ask> asks;  ///< while they have a count
-  std::map<NodeId, Hold> holds;
-  std::vector<Reservation> reserved;
-  std::map<LabelId, std::size_t> next_report;
+  std::set<AskName> resting;         ///< backing off
+  bool reservations_served = false;  ///< in this decision
+  std::map<AskName, Ask> asks;       ///< while they have a count
+  std::map<NodeId, Reservation> reservations;
+  std::vector<StockReservation> stock_reserved;
+  std::map<LabelId, std::size_t> next_heartbeat;
   std::map<LabelId, std::int64_t> turns;
   std::set<LabelId> churned;
   std::map<LabelId, Millis> next_review;

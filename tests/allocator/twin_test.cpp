@@ -43,13 +43,13 @@ TEST(Twin, AgreesOnWhatIsInTheWayInHadoop) {
                     6, 200);
 }
 
-TEST(Twin, AgreesOnWhoTakesTheNodeThatReports) {
+TEST(Twin, AgreesOnWhoTakesTheNodeThatHeartbeats) {
   compare_with_twin(
       {.nodes = 12, .queues = 3, .predicts_hadoop = true, .blacklists = true, .preferences = true}, 12, 150,
       {WaitCause::kLocalityDelay, WaitCause::kNodesReserved});
 }
 
-TEST(Twin, KeepsTheSameBooksWhenFollowingHadoopsHeartbeats) {
+TEST(Twin, KeepsTheSameSumsWhenFollowingHadoopsHeartbeats) {
   compare_with_twin({.nodes = 12,
                      .labels = 3,
                      .predicts_hadoop = true,
@@ -101,7 +101,7 @@ TEST(Twin, AgreesOnPreferences) {
                     150, {WaitCause::kLocalityDelay, WaitCause::kPreferredNodesFull});
 }
 
-TEST(Twin, AgreesOnHeldNodes) {
+TEST(Twin, AgreesOnReservedNodes) {
   compare_with_twin({.nodes = 6, .queues = 4, .labels = 1, .gang_percent = 10, .patience = 2}, 6, 200,
                     {WaitCause::kClearingNodes, WaitCause::kNodesHeld});
   compare_with_twin(
@@ -109,7 +109,7 @@ TEST(Twin, AgreesOnHeldNodes) {
       {WaitCause::kClearingNodes});
 }
 
-TEST(Twin, AgreesOnBorrowingPreferencesAndHeldNodesTogether) {
+TEST(Twin, AgreesOnBorrowingPreferencesAndReservedNodesTogether) {
   compare_with_twin(
       {.caps_and_admission = true, .blacklists = true, .lending = true, .preferences = true, .patience = 2},
       6, 200);

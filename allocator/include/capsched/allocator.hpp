@@ -80,11 +80,11 @@ class Allocator {
   Result<void> reject(ProposalId proposal);
   /// When decide() should next be called if the host has no news before then: the time of the last
   /// decide() if there may be more to propose, else the first end of a back-off, a locality delay or a
-  /// hold on a node, else never.
+  /// reservation, else never.
   [[nodiscard]] std::optional<Millis> next_wake_up() const;
 
   /// Runs one round of preemption; call it at a steady interval. It gives notice to the
-  /// victims of placements that are shown to fit, holds their room, and releases them once all of a
+  /// victims of placements that are shown to fit, keeps their room, and releases them once all of a
   /// placement's notices have run out. Call decide() straight after: it proposes those placements first.
   Result<PreemptionRound> preempt(Millis now, const PreemptionSettings& settings);
 

@@ -43,12 +43,12 @@ struct AllocatorSettings {
   Calculator calculator = Calculator::kMemoryOnly;
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
   /// Predicts stock Hadoop, where an ask that cannot start gets in the way of those behind it, and nodes are
-  /// filled or reserved as they report; docs/allocator.md has the rules. That leaves room idle, so a host
+  /// filled or reserved as they heartbeat; docs/allocator.md has the rules. That leaves room idle, so a host
   /// that runs a cluster has little use for this.
   bool predicts_hadoop = false;
-  /// Once smaller containers have overtaken an ask for this long, a node is held for it. 0 holds none.
+  /// The starvation threshold: an ask that is overtaken for this long gets a node reserved. 0 reserves none.
   Millis patience = 5'000;
-  /// Whether a master without a label may borrow the nodes of a non-exclusive one, as other asks do.
+  /// Whether an AM without a label may borrow the nodes of a non-exclusive one, as other asks do.
   bool masters_borrow = false;
 };
 
@@ -111,7 +111,7 @@ struct NodeSpec {
   NodeState state = NodeState::kRunning;
 };
 
-/// Containers without which an application cannot work: its master, or a gang's `min`.
+/// Containers without which an application cannot work: its AM, or a gang's `min`.
 struct MinimumPart {
   Resources size;  ///< of one container, already normalised
   LabelId label = kNoLabel;
@@ -122,7 +122,7 @@ struct MinimumPart {
 struct AppSpec {
   QueueId queue{};  ///< a leaf
   std::string user;
-  /// False while the host holds the application back, as for a master limit. It then gets nothing, but,
+  /// False while the host holds the application back, as for the AM limit. It then gets nothing, but,
   /// as in Hadoop, its asks keep its user active if that user has a runnable application in the leaf.
   bool runnable = true;
   std::int32_t priority = 0;  ///< the higher goes first in a kFifo leaf, and is admitted first in any
@@ -142,7 +142,7 @@ struct AskKey {
   bool operator==(const AskKey&) const = default;
 };
 
-/// The ask of an application's master. It takes no node of another label unless `masters_borrow`, no held
+/// The ask of an ApplicationMaster. It takes no node of another label unless `masters_borrow`, no reserved
 /// node waits for it to end, and preemption takes it last, with all its application's containers.
 inline constexpr AskKey kMasterKey{INT32_MIN, 0};
 
@@ -250,16 +250,16 @@ enum class WaitCause : std::uint8_t {
   /// limit: how long it will, in milliseconds; needed: the Locality of the best of those nodes
   kLocalityDelay,
   kPreferredNodesFull,  ///< only nodes that `relax` rules out have room; limit: usable nodes that would do
-  kClearingNodes,  ///< nodes are held for it; resource, needed; used: how many; limit: the most that one has
-                   ///< free
-  kNodesHeld,      ///< only nodes that are held for larger containers have room; used: how many
+  kClearingNodes,  ///< nodes are reserved for it; resource, needed; used: how many; limit: the most free on
+                   ///< one
+  kNodesHeld,      ///< only nodes reserved for larger containers have room; used: how many
   /// Its own label cannot serve it, and non-exclusive `label` has room, but its user is over the limit there.
   /// The numbers are those of kUserLimit.
   kBorrowingUserLimit,
   /// Room is being cleared for it. needed: its containers that have a claim; used: their victims that still
   /// run; limit: the earliest time for the first of them to start
   kPreempting,
-  /// It would fit, but for room held for a claim in `queue`. resource; needed; used: the free room held
+  /// It would fit, but for room that preemption keeps for `queue`. resource; needed; used: the free room kept
   kRoomHeld,
 };
 
@@ -291,7 +291,7 @@ struct Wait {
 };
 
 /// All that the host has said and confirmed. Unsettled proposals, back-offs, the time that asks have
-/// waited and held nodes are no part of it.
+/// waited and reservations are no part of it.
 struct AllocatorSnapshot {
   struct Label {
     LabelId id{};

@@ -34,7 +34,7 @@ struct Victim {
   Millis kill_at = 0;  ///< at the earliest
 };
 
-/// One container, or the part of a gang that must start together, for which room is held.
+/// One container, or the part of a gang that must start together, for which room is kept.
 struct HeldPlacement {
   AppId app{};
   AskKey ask;

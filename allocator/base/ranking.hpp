@@ -1,0 +1,224 @@
+// An ordered set that finds its first item with any of some size classes. Every index is one of these.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <boost/container/small_vector.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace capsched::alloc {
+
+/// One bit per size class of a label.
+using SizeMask = std::uint64_t;
+inline constexpr SizeMask kAnySize = ~SizeMask{0};
+
+/// The lower comes first. `tie` is unique within a Ranking.
+struct Rank {
+  std::uint64_t value = 0;
+  std::uint64_t tie = 0;
+  bool operator==(const Rank&) const = default;
+  bool operator<(const Rank& other) const {
+    __extension__ using Wide = unsigned __int128;  // compares without a branch
+    return (Wide{value} << 64 | tie) < (Wide{other.value} << 64 | other.tie);
+  }
+};
+
+inline constexpr std::uint64_t kLastRank = ~std::uint64_t{0};
+
+/// These keep the order of their argument, which for a double must not be negative.
+inline std::uint64_t ordinal(double number) { return std::bit_cast<std::uint64_t>(number); }
+inline std::uint64_t ordinal(std::int64_t number) {
+  return static_cast<std::uint64_t>(number) ^ (1ULL << 63);
+}
+
+/// The way back.
+inline std::int64_t number_of(std::uint64_t value) { return static_cast<std::int64_t>(value ^ (1ULL << 63)); }
+
+/// An item's own note of where it stands in one Ranking. With an empty mask it is not there, and costs
+/// nothing.
+struct IndexEntry {
+  Rank rank;
+  SizeMask mask = 0;
+  bool operator==(const IndexEntry& other) const {
+    return mask == other.mask && (mask == 0 || rank == other.rank);
+  }
+};
+
+/// Sorted chunks, each with the union of its masks, so that a search passes over a chunk in one step.
+/// Most rankings are one short chunk, and up to kInline listings lie in the ranking itself, which saves a
+/// cache miss at each level of a search. No chunk is empty unless the ranking is.
+template <class Item, std::size_t kInline = 4>
+class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
+ public:
+  struct Listing {
+    Rank rank;
+    SizeMask mask;
+    const Item* item;
+  };
+
+  /// The union of all masks.
+  [[nodiscard]] SizeMask mask() const { return mask_; }
+  [[nodiscard]] bool empty() const { return mask_ == 0; }
+  [[nodiscard]] const Listing& front() const { return first_.listings.front(); }
+  /// The first item if its rank is at most `value`, else null.
+  [[nodiscard]] const Item* first_up_to(std::uint64_t value) const {
+    return !empty() && front().rank.value <= value ? front().item : nullptr;
+  }
+
+  /// Moves, adds or removes the item, and records that in its `entry`. Returns whether anything changed.
+  [[gnu::always_inline]] bool place(const Item& item, IndexEntry& entry, const IndexEntry& wanted) {
+    if (entry == wanted) return false;
+    move(item, entry, wanted.rank.value, wanted.rank.tie, wanted.mask);
+    return true;
+  }
+
+  /// Shows `stop` the listings that have a class in `wanted`, in order, until it returns true. Returns
+  /// whether it did. `stop` must not change the ranking.
+  template <class Stop>
+  bool find(SizeMask wanted, Stop&& stop) const {
+    for (const Chunk* chunk = &first_; chunk != nullptr; chunk = after(chunk)) {
+      if ((chunk->mask & wanted) == 0) continue;
+      for (const Listing& listing : chunk->listings) {
+        if ((listing.mask & wanted) != 0 && stop(listing)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// The first listing that has a class in `wanted`. There must be one.
+  [[nodiscard]] const Listing& first(SizeMask wanted) const {
+    const Chunk* chunk = &first_;
+    while ((chunk->mask & wanted) == 0) chunk = after(chunk);
+    const Listing* listing = chunk->listings.data();
+    while ((listing->mask & wanted) == 0) ++listing;
+    return *listing;
+  }
+
+  /// The first listing from that rank on that has a class in `wanted`, or null.
+  [[nodiscard]] const Listing* first_from(Rank from, SizeMask wanted) const {
+    for (std::size_t at = chunk_for(from); at <= rest_.size(); ++at) {
+      const Chunk& chunk = at == 0 ? first_ : rest_[at - 1];
+      if ((chunk.mask & wanted) == 0) continue;
+      for (const Listing& listing : chunk.listings) {
+        if ((listing.mask & wanted) != 0 && !(listing.rank < from)) return &listing;
+      }
+    }
+    return nullptr;
+  }
+
+  /// The items that have a class in `wanted` and a rank of at most `value`: a copy, so that the caller may
+  /// change the ranking as it goes.
+  [[nodiscard]] auto collect(SizeMask wanted = kAnySize, std::uint64_t value = kLastRank) const {
+    boost::container::small_vector<const Item*, 16> items;
+    find(wanted, [&](const Listing& listing) {
+      if (listing.rank.value > value) return true;
+      items.push_back(listing.item);
+      return false;
+    });
+    return items;
+  }
+
+ private:
+  static constexpr std::size_t kChunkSize = 32;
+
+  using Listings = boost::container::small_vector<Listing, kInline>;
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector into its like never allocates.
+  struct Chunk {
+    SizeMask mask = 0;
+    Listings listings;
+  };
+
+  template <class Parts>
+  static SizeMask union_of(const Parts& parts) {
+    SizeMask mask = 0;
+    for (const auto& part : parts) mask |= part.mask;
+    return mask;
+  }
+
+  static Listing* position_of(Listings& listings, const Item& item) {
+    Listing* listing = listings.data();
+    while (listing->item != &item) ++listing;
+    return listing;
+  }
+
+  const Chunk* after(const Chunk* chunk) const {
+    const Chunk* next = chunk == &first_ ? rest_.data() : chunk + 1;
+    return next == rest_.data() + rest_.size() ? nullptr : next;
+  }
+
+  Chunk& chunk_at(std::size_t at) { return at == 0 ? first_ : rest_[at - 1]; }
+
+  std::size_t chunk_for(Rank rank) const {
+    if (rest_.empty()) return 0;
+    const auto starts_later = [](const Rank& key, const Chunk& chunk) {
+      return key < chunk.listings.front().rank;
+    };
+    return std::upper_bound(rest_.begin(), rest_.end(), rank, starts_later) - rest_.begin();
+  }
+
+  // The entry comes in registers: copying a record whose fields have just been stored stalls the processor.
+  void move(const Item& item, IndexEntry& entry, std::uint64_t value, std::uint64_t tie, SizeMask mask) {
+    const Rank rank{value, tie};
+    if (entry.mask != 0 && mask != 0 && rest_.empty()) {
+      slide(position_of(first_.listings, item), first_.listings, rank, mask, item);
+      if ((entry.mask & ~mask) != 0) first_.mask = union_of(first_.listings);
+      mask_ = first_.mask |= mask;
+    } else {
+      if (entry.mask != 0) erase(item, entry.rank);
+      if (mask != 0) insert(rank, mask, item);
+    }
+    entry = {{value, tie}, mask};
+  }
+
+  // Moves the hole to where the rank belongs, and fills it.
+  [[gnu::always_inline]] static void slide(Listing* hole, Listings& listings, Rank rank, SizeMask mask,
+                                           const Item& item) {
+    const Listing* first = listings.data();
+    const Listing* last = first + listings.size() - 1;
+    for (; hole != first && rank < hole[-1].rank; --hole) *hole = hole[-1];
+    for (; hole != last && hole[1].rank < rank; ++hole) *hole = hole[1];
+    *hole = {{rank.value, rank.tie}, mask, &item};
+  }
+
+  [[gnu::always_inline]] void insert(Rank rank, SizeMask mask, const Item& item) {
+    const std::size_t at = chunk_for(rank);
+    Chunk& chunk = chunk_at(at);
+    slide(&chunk.listings.emplace_back(), chunk.listings, rank, mask, item);
+    chunk.mask |= mask;
+    mask_ |= mask;
+    if (chunk.listings.size() == kChunkSize) split(at);
+  }
+
+  [[gnu::noinline]] void split(std::size_t at) {
+    Chunk& lower = chunk_at(at);
+    Chunk upper{0, {lower.listings.begin() + kChunkSize / 2, lower.listings.end()}};
+    lower.listings.resize(kChunkSize / 2);
+    lower.mask = union_of(lower.listings);
+    upper.mask = union_of(upper.listings);
+    rest_.insert(rest_.begin() + static_cast<std::ptrdiff_t>(at), std::move(upper));
+  }
+
+  void erase(const Item& item, const Rank& rank) {
+    const std::size_t at = chunk_for(rank);
+    Chunk& chunk = chunk_at(at);
+    const Listing* last = &chunk.listings.back();
+    for (Listing* hole = position_of(chunk.listings, item); hole != last; ++hole) *hole = hole[1];
+    chunk.listings.pop_back();
+    const SizeMask before = chunk.mask;
+    chunk.mask = union_of(chunk.listings);
+    if (chunk.mask == before) return;
+    if (chunk.listings.empty() && !rest_.empty()) {
+      if (at == 0) first_ = std::move(rest_.front());
+      rest_.erase(rest_.begin() + static_cast<std::ptrdiff_t>(at == 0 ? 0 : at - 1));
+    }
+    mask_ = first_.mask | union_of(rest_);
+  }
+
+  SizeMask mask_ = 0;
+  std::vector<Chunk> rest_;
+  Chunk first_;
+};
+
+}  // namespace capsched::alloc

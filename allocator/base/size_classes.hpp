@@ -1,0 +1,199 @@
+// Gives each container size that is wanted on a label one bit of a mask.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "allocator/base/ranking.hpp"
+#include "core/amounts.hpp"
+
+namespace capsched::alloc {
+
+/// The first few types of a size, as the key of a map. Looking one up takes no heap.
+using SizeKey = boost::container::small_vector<Amount, 4>;
+inline SizeKey size_key(const Amounts& size, std::size_t types) {
+  SizeKey key(types, boost::container::default_init);
+  for (std::size_t type = 0; type < types; ++type) key[type] = size[type];
+  return key;
+}
+
+/// Up to 64 sizes have a class each. Further ones share the class of a similar size, and a class fits
+/// where any of its sizes does. So a clear bit proves that an ask does not fit; a set bit is checked.
+class SizeClasses {
+ public:
+  SizeClasses() = default;
+  /// The first `counted` resource types decide what fits. Sizes also differ by the further types up to
+  /// `known`, which only within() looks at.
+  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), steps_(known), largest_(known) {}
+
+  [[nodiscard]] std::size_t known_types() const { return steps_.size(); }
+
+  /// One more ask wants this size. Returns the bit of its class.
+  SizeMask join(const Amounts& size) {
+    const SizeKey key = size_key(size, known_types());
+    auto member = members_.find(key);
+    if (member == members_.end()) {
+      const std::size_t at = class_for(key);
+      member = members_.emplace(key, Member{at}).first;
+      if (!classes_[at].sizes.empty()) shared_ |= SizeMask{1} << at;
+      classes_[at].sizes.push_back(key);
+      if (offer_as_smallest(classes_[at].smallest, key)) build_steps();
+    }
+    ++member->second.asks;
+    return SizeMask{1} << member->second.size_class;
+  }
+
+  /// A class keeps its last size until its bit is needed, since sizes tend to come back.
+  void leave(const Amounts& size) {
+    const SizeKey key = size_key(size, known_types());
+    const auto member = members_.find(key);
+    Class& size_class = classes_[member->second.size_class];
+    if (--member->second.asks > 0 || size_class.sizes.size() == 1) return;
+    members_.erase(member);
+    std::erase(size_class.sizes, key);
+    if (std::erase(size_class.smallest, key) == 0) return;
+    for (const SizeKey& other : size_class.sizes) offer_as_smallest(size_class.smallest, other);
+    build_steps();
+  }
+
+  /// Whether the masks from fitting() have gone out of date since this was last called.
+  bool take_change() { return std::exchange(changed_, false); }
+
+  /// The classes for which a set bit is proof, in all of this many resource types.
+  [[nodiscard]] SizeMask exact(std::size_t types) const { return counted_ == types ? ~shared_ : 0; }
+
+  /// The classes with a size of at most `limit` - `used`.
+  [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const {
+    bool roomy = all_ != 0;
+    for_types(counted_, [&](std::size_t type) { roomy &= limit[type] - used[type] >= largest_[type]; });
+    return roomy ? all_ : fitting(limit, used, counted_);
+  }
+
+  /// The same in all known types. Usage above the cap does not refuse a size that needs none of the type.
+  [[nodiscard]] SizeMask within(Amounts cap, const Amounts& used) const {
+    for (std::size_t type = 0; type < cap.size(); ++type) cap[type] = std::max(cap[type], used[type]);
+    return fitting(cap, used, known_types());
+  }
+
+ private:
+  struct Member {
+    std::size_t size_class = 0;
+    std::size_t asks = 0;
+  };
+  struct Class {
+    std::vector<SizeKey> sizes;
+    std::vector<SizeKey> smallest;  // those within which no other one fits
+  };
+  /// The classes that have a size with at most `amount` of one resource.
+  struct Step {
+    Amount amount;
+    SizeMask mask;
+  };
+
+  [[gnu::noinline]] SizeMask fitting(const Amounts& limit, const Amounts& used, std::size_t types) const {
+    if (all_ == 0) return 0;
+    SizeMask mask = all_;
+    for_types(types, [&](std::size_t type) {
+      const std::vector<Step>& steps = steps_[type];
+      const Amount room = limit[type] - used[type];
+      // A binary search without branches on the room, which no processor can predict.
+      const Step* step = steps.data();
+      for (std::size_t left = steps.size(); left > 1; left -= left / 2)
+        step += static_cast<std::size_t>(step[left / 2].amount <= room) * (left / 2);
+      mask &= step->mask & -static_cast<SizeMask>(step->amount <= room);
+    });
+    if ((mask & uneven_) == 0) return mask;
+    const auto fits = [&](const SizeKey& size) {
+      for (std::size_t type = 0; type < types; ++type) {
+        if (size[type] > limit[type] - used[type]) return false;
+      }
+      return true;
+    };
+    for (SizeMask doubtful = mask & uneven_; doubtful != 0; doubtful &= doubtful - 1) {
+      const int at = std::countr_zero(doubtful);
+      if (std::ranges::none_of(classes_[at].smallest, fits)) mask ^= SizeMask{1} << at;
+    }
+    return mask;
+  }
+
+  // A new class, else one that nobody wants any more, else the nearest.
+  std::size_t class_for(const SizeKey& size) {
+    if (classes_.size() < std::numeric_limits<SizeMask>::digits) {
+      classes_.emplace_back();
+      return classes_.size() - 1;
+    }
+    std::pair nearest(std::numeric_limits<double>::infinity(), std::size_t{0});
+    for (std::size_t at = 0; at < classes_.size(); ++at) {
+      const SizeKey& first = classes_[at].sizes.front();
+      if (classes_[at].sizes.size() == 1 && members_.at(first).asks == 0) {
+        members_.erase(first);
+        classes_[at] = {};
+        return at;
+      }
+      nearest = std::min(nearest, {size_distance(first, size), at});
+    }
+    return nearest.second;
+  }
+
+  void build_steps() {
+    changed_ = true;
+    uneven_ = 0;
+    for (std::size_t type = 0; type < steps_.size(); ++type) {
+      std::vector<Step> each;
+      for (std::size_t at = 0; at < classes_.size(); ++at) {
+        for (const SizeKey& size : classes_[at].smallest) each.push_back({size[type], SizeMask{1} << at});
+        if (classes_[at].smallest.size() > 1) uneven_ |= SizeMask{1} << at;
+      }
+      std::sort(each.begin(), each.end(), [](const Step& a, const Step& b) { return a.amount < b.amount; });
+      std::vector<Step>& steps = steps_[type];
+      steps.clear();
+      all_ = 0;
+      for (const Step& step : each) {
+        all_ |= step.mask;
+        if (!steps.empty() && steps.back().amount == step.amount) steps.pop_back();
+        steps.push_back({step.amount, all_});
+        largest_[type] = step.amount;
+      }
+    }
+  }
+
+  static bool is_within(const SizeKey& inner, const SizeKey& outer) {
+    return std::equal(inner.begin(), inner.end(), outer.begin(), std::less_equal{});
+  }
+
+  static double size_distance(const SizeKey& a, const SizeKey& b) {
+    double sum = 0;
+    for (std::size_t type = 0; type < a.size(); ++type) {
+      const auto [low, high] = std::minmax(a[type], b[type]);
+      if (low != high) sum += static_cast<double>(high - low) / static_cast<double>(high);
+    }
+    return sum;
+  }
+
+  // Returns whether the size is one of the smallest.
+  static bool offer_as_smallest(std::vector<SizeKey>& smallest, const SizeKey& size) {
+    if (std::ranges::any_of(smallest, [&](const auto& other) { return is_within(other, size); }))
+      return false;
+    std::erase_if(smallest, [&](const auto& other) { return is_within(size, other); });
+    smallest.push_back(size);
+    return true;
+  }
+
+  std::size_t counted_ = 1;
+  std::vector<std::vector<Step>> steps_;  // per resource type, ascending
+  Amounts largest_;                       // the last step of each
+  SizeMask all_ = 0;
+  SizeMask shared_ = 0;  // classes that have had several sizes at once
+  SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
+  std::vector<Class> classes_;
+  std::map<SizeKey, Member> members_;
+  bool changed_ = false;
+};
+
+}  // namespace capsched::alloc

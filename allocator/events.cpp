@@ -1,0 +1,74 @@
+// Who listens to each event.
+#include "allocator/scheduler.hpp"
+
+namespace capsched::alloc {
+
+void Events::queue_added(const PartitionQueue& queue) {
+  to_.demand_.rerank(queue);
+  to_.demand_.rerank_path(queue);
+}
+
+void Events::container_counted(const Container& container, Amount sign) {
+  const Node& node = *container.node;
+  const App& app = *container.ask->app;
+  to_.nodes_.update(node);
+  to_.demand_.reconsider(*container.ask);
+  if (app.order != AppOrder::kFifo) to_.demand_.update(app);
+  if (sign > 0) return;
+  to_.starvation_.follow_end(*node.partition);
+  to_.reservations_.follow_end(node);
+  if (to_.stock_) to_.stock_->follow_end(*node.partition);
+}
+
+void Events::usage_changed(const PartitionUser& user, UsageChange change) {
+  const PartitionQueue& leaf = *user.leaf;
+  to_.blocked_users_.follow_usage(user);
+  if (change == UsageChange::kRose) return to_.demand_.rerank_path(leaf);
+  to_.demand_.rerank_path_later(leaf);
+  if (change == UsageChange::kFell) return to_.gangs_.follow_freed_room(*leaf.partition);
+  // A trial compares leaves, but searches no index.
+  to_.demand_.measure(leaf);
+}
+
+void Events::user_limit_changed(const PartitionQueue& leaf) {
+  to_.blocked_users_.follow_limit(leaf);
+  to_.gangs_.follow_user_limit(leaf);
+}
+
+void Events::pending_changed(const Ask& ask, std::int64_t before) {
+  const bool asks = ask.pending() > 0;
+  to_.reservations_.follow_pending(ask);
+  if (ask.app->order == AppOrder::kFairBySize) to_.demand_.update(*ask.app);
+  if (asks != (before > 0)) {
+    if (ask.preferences() != nullptr) {
+      to_.rack_watch_.watch(ask, asks);
+      if (!asks) to_.delays_.end_wait(ask);
+    }
+    to_.demand_.follow_pending(ask);
+  }
+  if (to_.stock_) to_.stock_->follow_pending(ask, before);
+}
+
+void Events::total_changed(const Partition& partition) { to_.demand_.mark_stale(partition); }
+
+void Events::reserve_changed(const Node& node, bool freed) {
+  to_.nodes_.update(node);
+  if (freed) to_.gangs_.follow_freed_room(*node.partition);
+}
+
+void Events::headroom_changed(const PartitionQueue& leaf) {
+  to_.demand_.rerank_path(leaf);
+  to_.gangs_.follow_path(leaf);
+}
+
+void Events::indexed(const Node& node) {
+  to_.gangs_.follow(node);
+  to_.rack_watch_.follow(node);
+}
+
+void Events::indexed(const Ask& ask) { to_.borrowing_.follow(ask); }
+void Events::indexed(const PartitionApp& app) { to_.borrowing_.follow(app); }
+bool Events::indexed(const PartitionUser& user) { return to_.stock_ && to_.stock_->blocking.follow(user); }
+bool Events::indexed(const PartitionQueue& queue) { return to_.stock_ && to_.stock_->blocking.follow(queue); }
+
+}  // namespace capsched::alloc

@@ -1,0 +1,153 @@
+// Finds the ask whose turn it is. The search only reads.
+//
+// A `test` takes an ask, and returns its Turn, or an empty one to pass it over.
+#pragma once
+
+#include <utility>
+
+#include "allocator/index/common_blacklist.hpp"
+#include "allocator/index/node_index.hpp"
+#include "allocator/state/limits.hpp"
+#include "core/prefetch.hpp"
+
+namespace capsched::alloc {
+
+struct Turn {
+  const Ask* ask = nullptr;  ///< null if nothing fits
+  const Node* node = nullptr;
+  /// The ask's preferences have had their say. If not, the node is the best that fits, whatever it prefers.
+  bool settled = false;
+};
+
+/// The order of two asks on one label.
+inline bool comes_before(const Ask* a, const Ask* b) {
+  const PartitionQueue* of_a = &a->leaf();
+  const PartitionQueue* of_b = &b->leaf();
+  if (of_a == of_b) return std::pair(a->app->rank(), a->rank()) < std::pair(b->app->rank(), b->rank());
+  while (of_a->parent != of_b->parent) {
+    const PartitionQueue*& deeper = of_a->parent->id() > of_b->parent->id() ? of_a : of_b;
+    deeper = deeper->parent;
+  }
+  return of_a->rank() < of_b->rank();
+}
+
+/// Whether one container of the ask fits its queues' limits and reservations.
+inline bool queues_allow(const Ask& ask) {
+  // Where its size has a class to itself, the masks that rank its queues have the answer.
+  SizeMask allowed = ask.size_class() & ask.partition().sizes().exact(ask.size.size());
+  for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
+    allowed &= queue->index->within_limit;
+  return (allowed != 0 || !queue_refusal(ask, 1)) && !headroom_refusal(ask, 1);
+}
+
+/// The usual test: that, and a node. The user limit is left to the caller.
+inline Turn turn_of(const SchedulerState& state, const Ask& ask) {
+  const Node* node = queues_allow(ask) ? choose_node(state, ask) : nullptr;
+  return node == nullptr ? Turn{} : Turn{&ask, node};
+}
+
+/// Tests the asks of a leaf's `users` that have a class in `wanted`, and returns the first turn in the leaf's
+/// order. A user stands at the rank of its first application, which may not be the one that passes. So later
+/// users are tried until one stands behind the best application found.
+template <class Users, class Test, class Skip>
+Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test, const Skip& skips) {
+  Turn best;
+  const auto too_late = [&](const Rank& rank) {
+    return best.ask != nullptr && best.ask->home->index->entry.rank < rank;
+  };
+  const auto passes = [&](const auto& ask) {
+    prefetch_until(ask.item, &ask.item->index->parking);
+    const Turn turn = test(*ask.item);
+    if (turn.ask != nullptr) best = turn;
+    return turn.ask != nullptr;
+  };
+  users.find(wanted, [&](const auto& user) {
+    if (too_late(user.rank)) return true;
+    prefetch(*user.item);
+    if (skips(*user.item)) return false;
+    user.item->index->apps.find(wanted, [&](const auto& app) {
+      if (too_late(app.rank)) return true;
+      prefetch(*app.item);
+      prefetch_until(app.item->app, &app.item->app->partitions);
+      return app.item->index->asks.find(wanted, passes);
+    });
+    return false;
+  });
+  return best;
+}
+
+template <class Users, class Test>
+Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
+  return first_in_leaf(users, wanted, test, [](const PartitionUser&) { return false; });
+}
+
+/// Users at their limit cross it back and forth with most containers of their leaf, and passing over a few
+/// costs less than taking them out of the index each time. They get the turn, and so are taken out, if there
+/// are more of them or the leaf has nobody else.
+template <class Test>
+Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted,
+                  const Test& test) {
+  constexpr int kMostPassedOver = 4;
+  prefetch_until(&leaf, &leaf.users);
+  int passed_over = 0;
+  const auto passes_over = [&](const PartitionUser& user) {
+    const bool passed = leaf.blocked->ever && passed_over < kMostPassedOver && over_user_limit(state, user);
+    passed_over += passed ? 1 : 0;
+    return passed;
+  };
+  const Turn turn = first_in_leaf(leaf.index->users, wanted, test, passes_over);
+  return turn.ask != nullptr || passed_over == 0 ? turn : first_in_leaf(leaf.index->users, wanted, test);
+}
+
+/// The first turn in the queue's subtree.
+template <class Test>
+Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, SizeMask wanted,
+                   const Test& test) {
+  if (queue.index->children.empty()) return turn_in_leaf(state, queue, wanted, test);
+  Turn turn;
+  queue.index->children.find(wanted, [&](const auto& child) {
+    turn = turn_in_queue(state, *child.item, wanted & child.mask, test);
+    return turn.ask != nullptr;
+  });
+  return turn;
+}
+
+/// The first turn, by the usual test, on a label where something is fitting_and_wanted().
+inline Turn turn_on_label(const SchedulerState& state, const Partition& partition) {
+  const SizeMask wanted = partition.root()->index->entry.mask & CommonBlacklist::open_classes(partition);
+  if (wanted == 0) return {};
+  const auto test = [&](const Ask& ask) { return turn_of(state, ask); };
+  // The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
+  const PartitionQueue* queue = partition.root();
+  SizeMask allowed = wanted;
+  while ((queue->index->children.mask() & allowed) != 0) {
+    const auto& child = queue->index->children.first(allowed);
+    queue = child.item;
+    allowed &= child.mask;
+  }
+  const Turn turn = turn_in_leaf(state, *queue, allowed, test);
+  return turn.ask != nullptr ? turn : turn_in_queue(state, *partition.root(), wanted, test);
+}
+
+/// The first turn that `search` finds on a label. Labels fill evenly, as under Hadoop's heartbeats: the least
+/// used goes first.
+template <class Search>
+Turn next_turn(const SchedulerState& state, const Search& search) {
+  const auto rank_of = [](const Partition& partition) {
+    return Rank{ordinal(partition.root()->index->used_share), index_of(partition.label)};
+  };
+  // A label rarely fails here: when sizes share a class, for one.
+  for (const Partition* failed = nullptr;;) {
+    const Partition* next = nullptr;
+    for (const auto& partition : state.partitions()) {
+      if (partition->fitting_and_wanted() == 0) continue;
+      if (failed != nullptr && !(rank_of(*failed) < rank_of(*partition))) continue;
+      if (next == nullptr || rank_of(*partition) < rank_of(*next)) next = partition.get();
+    }
+    if (next == nullptr) return {};
+    if (const Turn turn = search(*next); turn.ask != nullptr) return turn;
+    failed = next;
+  }
+}
+
+}  // namespace capsched::alloc

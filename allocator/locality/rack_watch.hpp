@@ -1,0 +1,128 @@
+// Brings back the asks that wait for their preferred nodes, when room is freed in a rack that they watch.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "allocator/index/search.hpp"
+#include "allocator/locality/delay_scheduling.hpp"
+
+namespace capsched::alloc {
+
+class RackWatch {
+ public:
+  RackWatch(const SchedulerState& state, const DelayScheduling& delays, DemandIndex& demand)
+      : state_(state), delays_(delays), demand_(demand) {}
+
+  /// An ask watches while it has preferences and something pending.
+  void watch(const Ask& ask, bool watching) {
+    for (const std::string& rack : racks_to_watch(*ask.preferences())) {
+      std::map<std::uint64_t, const Ask*>& asks = by_rack_[rack];
+      if (watching) {
+        asks[ask.serial] = &ask;
+      } else {
+        asks.erase(ask.serial);
+      }
+      if (asks.empty()) by_rack_.erase(rack);
+    }
+  }
+
+  void follow(const Node& node) {
+    if (node.fitting() != 0 && !delays_.delayed(*node.partition).empty())
+      freed_[*node.partition].push_back(node.id);
+  }
+
+  /// Whether a node has ever been freed while an ask was delayed.
+  [[nodiscard]] bool is_in_use() const { return !freed_.unused(); }
+
+  /// Call it before each search, once all else that could compete is back. It brings back at least the first
+  /// delayed ask that could start on each freed node. Returns whether others have yet to be shown one.
+  bool wake_first(const Partition& partition) {
+    std::vector<NodeId>& freed = freed_[partition];
+    if (freed.empty()) return false;
+    std::ranges::sort(freed);
+    freed.erase(std::unique(freed.begin(), freed.end()), freed.end());
+    show_nodes(partition, freed.size() <= kMostFreed);
+    return !freed.empty();
+  }
+
+  void wake_all(const Partition& partition) { show_nodes(partition, false); }
+
+  void audit(Audit& audit) const {
+    std::size_t unlisted = 0;
+    for (const auto& [rack, asks] : by_rack_) unlisted -= asks.size();
+    audit.asks([&](const Ask& ask) {
+      if (ask.preferences() != nullptr && ask.pending() > 0)
+        unlisted += racks_to_watch(*ask.preferences()).size();
+    });
+    audit.expect(unlisted == 0, "the list of asks by rack");
+  }
+
+ private:
+  // Those that are delayed, and whose class fits on the node.
+  template <class Visit>
+  void for_watchers(const Node& node, const Visit& visit) const {
+    const WaitList& delayed = delays_.delayed(*node.partition);
+    for (const auto watchers : {by_rack_.find(node.rack), by_rack_.find(kAnyRack)}) {
+      if (watchers == by_rack_.end()) continue;
+      for (const auto& [serial, ask] : watchers->second) {
+        if (ask->index->parked_in == &delayed && (node.fitting() & ask->size_class()) != 0) visit(*ask);
+      }
+    }
+  }
+
+  // Most often the first takes the room, and the others would only have to be parked again.
+  bool wake_first(const Node& node) {
+    const auto could_start = [&](const Ask& ask) {
+      return delays_.may_take(ask, node) && ask.app->runnable() && has_room(state_, node, ask.size) &&
+             !is_blacklisted(node, *ask.app) && !queue_refusal(ask, 1) && !headroom_refusal(ask, 1) &&
+             !over_user_limit(state_, ask.user());
+    };
+    const Ask* first = nullptr;
+    for_watchers(node, [&](const Ask& ask) {
+      if ((first == nullptr || comes_before(&ask, first)) && could_start(ask)) first = &ask;
+    });
+    if (first != nullptr) demand_.unpark(*first);
+    return first != nullptr;
+  }
+
+  void show_nodes(const Partition& partition, bool one_by_one) {
+    std::erase_if(freed_[partition], [&](NodeId id) {
+      const Node* node = state_.find(id);
+      if (node == nullptr || node->partition != &partition || node->fitting() == 0) return true;
+      if (one_by_one && wake_first(*node)) return false;
+      for_watchers(*node, [&](const Ask& ask) {
+        if (delays_.may_take(ask, *node)) demand_.unpark(ask);
+      });
+      return true;
+    });
+  }
+
+  static constexpr const char* kAnyRack = "*";
+  // Each costs every search a look at its watchers. For more, bringing all back at once is cheaper.
+  static constexpr std::size_t kMostFreed = 4;
+
+  // An ask that may go anywhere waits for room only if the nodes that have it are in racks that it rules out.
+  static std::vector<std::string> racks_to_watch(const Preferences& prefer) {
+    std::vector<std::string> racks;
+    bool rules_out = false;
+    for (const auto& [rack, wanted] : prefer.racks) {
+      if (rack != kAnyRack) racks.push_back(rack);
+      rules_out |= !wanted.relax;
+    }
+    if ((prefer.relax && rules_out) || prefer.racks.contains(kAnyRack)) racks.emplace_back(kAnyRack);
+    return racks;
+  }
+
+  const SchedulerState& state_;
+  const DelayScheduling& delays_;
+  DemandIndex& demand_;
+  std::map<std::string, std::map<std::uint64_t, const Ask*>> by_rack_;  // and then by serial
+  SideTable<Partition, std::vector<NodeId>> freed_;  // nodes that the delayed asks have yet to be shown
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,142 @@
+// Preemption between queues: leaves over their guarantee give to those that stay within theirs.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "allocator/base/saturating.hpp"
+#include "allocator/preemption/donors.hpp"
+#include "allocator/state/limits.hpp"
+#include "capsched/preemption.hpp"
+
+namespace capsched::alloc {
+
+/// Whether the queue stays within its guarantee, in what the ask uses, with its next proposal.
+inline bool within_guarantee(const SchedulerState& state, const PartitionQueue& queue, const Ask& ask) {
+  for (std::size_t type = 0; type < state.counted(); ++type) {
+    if (ask.size[type] > 0 &&
+        times(ask.size[type], ask.batch()) > guarantee_of(queue, type) - queue.used()[type])
+      return false;
+  }
+  return true;
+}
+
+class QueueDonors final : public Donors {
+ public:
+  QueueDonors(const SchedulerState& state, const PreemptionSettings& settings)
+      : state_(state),
+        dead_zone_(settings.dead_zone),
+        protected_(state.queues().size()),
+        verdicts_(state.queues().size()) {
+    for (const QueueId leaf : settings.protected_leaves) protected_[index_of(leaf)] = true;
+    for (const Queue& queue : state.queues()) {
+      for (const PartitionQueue* leaf : queue.partitions) {
+        if (queue.leaf && has_excess(*leaf)) excess_.push_back(leaf);
+      }
+    }
+  }
+
+  [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
+
+  [[nodiscard]] Ground ground() const override { return Ground::kGuarantee; }
+  [[nodiscard]] Harm worst_harm() const override { return Harm::kApplication; }
+
+  bool entitles(const Ask& ask) override {
+    const PartitionQueue& leaf = ask.leaf();
+    if (!within_guarantee(state_, leaf, ask)) return false;
+    const std::optional<QueueRefusal> refusal = queue_refusal(ask, ask.batch());
+    return !(refusal && refusal->queue == &leaf) && !user_refusal(state_, ask, ask.batch());
+  }
+
+  // A parent that the placement takes over its guarantee has to find the room among its own children.
+  void begin(const Ask& ask) override {
+    ++claims_;
+    scope_ = claimant_ = &ask.leaf();
+    while (scope_->parent != nullptr && within_guarantee(state_, *scope_, ask)) scope_ = scope_->parent;
+  }
+
+  [[nodiscard]] Kind kind() const override { return {claimant_->parent, index_of(scope_->id())}; }
+
+  std::vector<const App*> apps() override {
+    Amounts least(state_.types());
+    for (std::size_t type = 0; type < least.size(); ++type) least[type] = 1;
+    std::vector<const PartitionQueue*> leaves;
+    for (const PartitionQueue* leaf : excess_) {
+      if (leaf->partition == claimant_->partition && gives(*leaf) && keeps_guarantees(*leaf, least))
+        leaves.push_back(leaf);
+    }
+    std::ranges::sort(leaves, [](const auto* a, const auto* b) { return b->rank() < a->rank(); });
+    std::vector<const App*> giving;
+    for (const PartitionQueue* leaf : leaves) {
+      const std::ptrdiff_t first = std::ssize(giving);
+      for (const auto& [id, app] : leaf->queue->apps) giving.push_back(app);
+      std::sort(giving.begin() + first, giving.end(), [](const App* a, const App* b) {
+        return std::pair(a->priority, b->id) < std::pair(b->priority, a->id);
+      });
+    }
+    return giving;
+  }
+
+  bool still_gives(const App& app) override {
+    return gives(*claimant_->partition->queues[index_of(app.user->queue->id)]);
+  }
+  bool gives(const Container& container) override { return gives(*container.user->leaf); }
+  [[nodiscard]] bool can_spare(const Container& container, const Amounts& taken) const override {
+    return keeps_guarantees(*container.user->leaf, taken);
+  }
+  [[nodiscard]] Order order(const Container& container) const override {
+    const App& app = *container.ask->app;
+    return {container.user->leaf->rank().value, lowliness(app), index_of(app.id)};
+  }
+
+ private:
+  struct Verdict {
+    std::uint64_t claim = 0;  ///< it holds while this is `claims_`
+    bool gives = false;
+  };
+
+  // Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
+  bool has_excess(const PartitionQueue& leaf) const {
+    if (protected_[index_of(leaf.id())]) return false;
+    for (std::size_t type = 0; type < state_.counted(); ++type) {
+      const Amount guarantee = guarantee_of(leaf, type);
+      if (static_cast<double>(leaf.used()[type] - guarantee) > static_cast<double>(guarantee) * dead_zone_)
+        return true;
+    }
+    return false;
+  }
+
+  bool gives(const PartitionQueue& leaf) {
+    if (leaf.partition != claimant_->partition) return has_excess(leaf);
+    Verdict& verdict = verdicts_[index_of(leaf.id())];
+    if (verdict.claim != claims_)
+      verdict = {claims_, &leaf != claimant_ && leaf.lies_in(*scope_) && has_excess(leaf)};
+    return verdict.gives;
+  }
+
+  // Each queue that loses by the move must still have its guarantee of some resource that it gives.
+  bool keeps_guarantees(const PartitionQueue& leaf, const Amounts& taken) const {
+    for (const PartitionQueue* queue = &leaf; queue->parent != nullptr && !claimant_->lies_in(*queue);
+         queue = queue->parent) {
+      bool keeps = false;
+      for (std::size_t type = 0; type < state_.counted(); ++type)
+        keeps |= taken[type] > 0 && queue->used()[type] - taken[type] >= guarantee_of(*queue, type);
+      if (!keeps) return false;
+    }
+    return true;
+  }
+
+  const SchedulerState& state_;
+  float dead_zone_;
+  std::vector<bool> protected_;                ///< by queue
+  std::vector<const PartitionQueue*> excess_;  ///< the leaves that had one at the start
+
+  std::uint64_t claims_ = 0;
+  const PartitionQueue* claimant_ = nullptr;
+  const PartitionQueue* scope_ = nullptr;  ///< victims come from inside it
+  /// By queue, on the claimant's label. They are kept, since one claim may take a leaf into the dead zone.
+  std::vector<Verdict> verdicts_;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,272 @@
+// Placements that preemption is clearing room for, and the room that is kept for them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "allocator/base/saturating.hpp"
+#include "allocator/gang/planner.hpp"
+#include "allocator/state/audit.hpp"
+#include "allocator/state/limits.hpp"
+#include "allocator/state/node_fit.hpp"
+#include "allocator/state/reserved_room.hpp"
+
+namespace capsched::alloc {
+
+/// What justifies a claim's evictions.
+enum class Ground : std::uint8_t { kGuarantee, kLeafOrder };
+
+/// The nodes for one proposal. It holds only ids, so it can outlive what it names: see wanting_ask().
+struct Claim {
+  enum class Stage : std::uint8_t {
+    kEvicting,  ///< it has victims that still run
+    kWaiting,   ///< it has none, but may count on those of an earlier claim
+    kCleared,   ///< its room is free, and its limits have been checked
+  };
+
+  AppId app{};
+  AskKey ask;
+  std::vector<NodeId> nodes;  ///< one for each container
+  Ground ground = Ground::kGuarantee;
+  Stage stage = Stage::kEvicting;
+  std::vector<ContainerId> victims;  ///< that still ran after the last round
+  Millis due = 0;                    ///< the earliest that it can be cleared
+  Amounts room;                      ///< claimed on each of `nodes`; of size 0 if none is
+
+  // What the choice of a gang's nodes rests on.
+  std::optional<GangSpec> gang;
+  std::vector<NodeId> anchors;  ///< of its running containers
+  std::uint64_t topology = 0;   ///< its generation
+};
+
+/// When each container that has had notice may be killed.
+using Notices = std::map<ContainerId, Millis>;
+
+class Claims {
+ public:
+  using Propose = std::function<ProposalId(const Ask&, const NodeList&)>;
+
+  Claims(const SchedulerState& state, const GangPlanner& planner, ReservedRoom& room)
+      : state_(state), planner_(planner), room_(room) {}
+
+  [[nodiscard]] Claim make(const Ask& ask, Ground ground, const NodeList& nodes) const {
+    Claim claim{.app = ask.app->id,
+                .ask = ask.key,
+                .ground = ground,
+                .gang = ask.gang,
+                .topology = planner_.generation()};
+    for (const Node* node : nodes) claim.nodes.push_back(node->id);
+    if (follows_topology(ask)) claim.anchors = anchors_of(ask);
+    return claim;
+  }
+
+  /// The claim's ask, if its next proposal could still be these nodes, given room; else null.
+  [[nodiscard]] const Ask* wanting_ask(const Claim& claim) const {
+    const App* app = state_.find(claim.app);
+    if (app == nullptr || !app->runnable()) return nullptr;
+    const auto found = app->asks.find(claim.ask);
+    if (found == app->asks.end()) return nullptr;
+    const Ask& ask = found->second;
+    if (ask.pending() == 0 || ask.is_forming() || ask.batch() != std::ssize(claim.nodes)) return nullptr;
+    const bool usable = std::ranges::all_of(claim.nodes, [&](NodeId id) {
+      return state_.find(id) != nullptr && is_usable(*state_.find(id), ask);
+    });
+    return usable && queue_without_access(ask) == nullptr && has_same_ground(claim, ask) ? &ask : nullptr;
+  }
+
+  /// The claim must have a wanting_ask().
+  [[nodiscard]] NodeList nodes_of(const Claim& claim) const {
+    NodeList nodes;
+    nodes.reserve(claim.nodes.size());
+    for (const NodeId id : claim.nodes) nodes.push_back(state_.find(id));
+    return nodes;
+  }
+
+  /// No room is kept from anybody until keep_room(). A round, and serve(), come in between.
+  void free_room() {
+    for (const NodeId id : std::exchange(claimed_, {})) {
+      if (const Node* node = state_.find(id)) room_.drop_claims(*node);
+    }
+  }
+
+  void keep_room() {
+    for (Claim& claim : open_) keep_room_of(claim);
+  }
+
+  // A round takes the open claims out, and adds those that it proves.
+  [[nodiscard]] const std::vector<Claim>& open() const { return open_; }
+
+  std::vector<Claim> take_open() {
+    std::erase_if(proposed_,
+                  [&](const auto& each) { return state_.containers().find(each.first) == kNoSlot; });
+    std::vector<Claim> taken = std::exchange(open_, {});
+    open_.reserve(taken.size());
+    return taken;
+  }
+
+  void add(Claim claim) {
+    ready_ |= claim.stage != Claim::Stage::kEvicting;
+    open_.push_back(std::move(claim));
+  }
+
+  [[nodiscard]] const Notices& notices() const { return notices_; }
+  void set_notices(Notices notices) { notices_ = std::move(notices); }
+
+  /// Whether the next decision should serve() them.
+  [[nodiscard]] bool ready() const { return ready_; }
+
+  /// Has up to `most` claims proposed whose room is clear.
+  void serve(std::size_t most, const Propose& propose) {
+    ready_ = false;
+    for (Claim& claim : std::exchange(open_, {})) {
+      const Ask* ask = claim.stage == Claim::Stage::kEvicting ? nullptr : wanting_ask(claim);
+      const bool put_off = ask != nullptr && (most == 0 || ask->is_backing_off());
+      ready_ |= put_off;
+      if (ask == nullptr || put_off || !may_start(claim, *ask)) {
+        open_.push_back(std::move(claim));
+        continue;
+      }
+      --most;
+      const ProposalId proposal = propose(*ask, nodes_of(claim));
+      proposed_.emplace(proposal, std::move(claim));
+    }
+  }
+
+  /// Keeps the room again if the proposal, which has been undone, was a claim's.
+  void reopen(ProposalId proposal) {
+    auto found = proposed_.extract(proposal);
+    if (found.empty()) return;
+    keep_room_of(found.mapped());
+    open_.insert(open_.begin(), std::move(found.mapped()));
+    ready_ = true;
+  }
+
+  /// kPreempting, if the ask has a claim.
+  [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) const {
+    std::optional<Wait> wait;
+    for (const Claim& claim : open_) {
+      if (claim.app != ask.app->id || wanting_ask(claim) != &ask) continue;
+      if (!wait) wait = Wait{.cause = WaitCause::kPreempting, .limit = claim.due};
+      wait->needed = std::min(wait->needed + std::ssize(claim.nodes), ask.pending());
+      wait->used += std::ssize(claim.victims);
+    }
+    return wait;
+  }
+
+  /// kRoomHeld, if the ask, which the nodes refuse, would fit were nothing claimed.
+  [[nodiscard]] std::optional<Wait> explain_others(const Ask& ask) const {
+    NodeList nodes;
+    for (const NodeId id : claimed_) {
+      if (const Node* node = state_.find(id)) nodes.push_back(node);
+    }
+    const ReservedRoom::ClaimsHidden hidden(room_, nodes);
+    Wait wait{.cause = WaitCause::kRoomHeld,
+              .resource = state_.calculator().dominant_type(ask.size, ask.partition().total())};
+    wait.needed = times(ask.size[wait.resource], ask.batch());
+    const Node* first = nullptr;
+    for (const auto& [node, room] : hidden.claims()) {
+      if (containers_that_fit(state_, *node, ask) == 0) continue;
+      if (first == nullptr) first = node;
+      wait.used += std::min((*room)[wait.resource], free_on(*node, wait.resource));
+    }
+    if (first == nullptr || !fits_on_the_nodes(ask)) return std::nullopt;
+    wait.queue = claimant_of(*first);
+    return wait;
+  }
+
+  void audit(Audit& audit) const {
+    std::map<NodeId, Amounts> recounted;
+    for (const Claim& claim : open_) {
+      if (claim.room.size() == 0) continue;
+      for (const NodeId id : claim.nodes) {
+        Amounts& sum = recounted.try_emplace(id, state_.types()).first->second;
+        sum.add(claim.room);
+        sum.cap(kMaxAmount);
+      }
+    }
+    std::map<NodeId, int> listed;
+    for (const NodeId id : claimed_) ++listed[id];
+    audit.nodes([&](const Node& node) {
+      // A node that was removed and has come back is listed once too often, and keeps less until the next
+      // round.
+      const Amounts* room = node.reserved->claimed.get();
+      const int spare_listings = listed[node.id] - (room != nullptr ? 1 : 0);
+      const bool agrees = (room != nullptr ? *room : Amounts()) == recounted[node.id];
+      audit.expect(spare_listings > 0 || (spare_listings == 0 && agrees), "the room that is claimed on it");
+    });
+  }
+
+ private:
+  bool has_same_ground(const Claim& claim, const Ask& ask) const {
+    if (!follows_topology(ask)) return true;
+    const auto shape = [](const GangSpec& gang) {
+      return std::tie(gang.mode, gang.tier, gang.subgroup_size, gang.subgroup_tier);
+    };
+    return claim.gang && shape(*claim.gang) == shape(*ask.gang) && claim.topology == planner_.generation() &&
+           claim.anchors == anchors_of(ask);
+  }
+
+  bool may_start(const Claim& claim, const Ask& ask) const {
+    const std::int64_t count = ask.batch();
+    if (!state_.containers().has_room(count) || queue_refusal(ask, count)) return false;
+    // Once containers have been killed for it, a user limit that has moved since must not waste that.
+    if (claim.stage != Claim::Stage::kCleared && user_refusal(state_, ask, count)) return false;
+    std::map<NodeId, std::int64_t> listed;
+    return std::ranges::all_of(claim.nodes, [&](NodeId id) {
+      return ++listed[id] <= containers_that_fit(state_, *state_.find(id), ask);
+    });
+  }
+
+  // Node by node, without the index.
+  bool fits_on_the_nodes(const Ask& ask) const {
+    if (follows_topology(ask)) return planner_.fit(ask).containers >= ask.batch();
+    std::int64_t fits = 0;
+    return std::ranges::any_of(state_.nodes(), [&](const auto& node) {
+      return node && (fits += containers_that_fit(state_, *node, ask)) >= ask.batch();
+    });
+  }
+
+  // The leaf of the oldest claim on the node, or the root if its application has gone since the last round.
+  QueueId claimant_of(const Node& node) const {
+    for (const Claim& claim : open_) {
+      const App* app = state_.find(claim.app);
+      if (app != nullptr && std::ranges::count(claim.nodes, node.id) > 0) return app->user->queue->id;
+    }
+    return kRootQueue;
+  }
+
+  void keep_room_of(Claim& claim) {
+    const Ask* ask = wanting_ask(claim);
+    claim.room = ask == nullptr ? Amounts() : ask->size;
+    if (ask == nullptr) return;
+    for (const Node* node : nodes_of(claim)) {
+      if (!node->reserved->claimed) claimed_.push_back(node->id);
+      room_.claim(*node, ask->size);
+    }
+  }
+
+  std::vector<NodeId> anchors_of(const Ask& ask) const {
+    std::vector<NodeId> anchors;
+    ask.counts->containers.for_each(
+        state_.containers(), [&](Slot slot) { anchors.push_back(state_.containers()[slot].node->id); });
+    return anchors;
+  }
+
+  const SchedulerState& state_;
+  const GangPlanner& planner_;
+  ReservedRoom& room_;
+  std::vector<Claim> open_;               // the oldest first
+  std::map<ProposalId, Claim> proposed_;  // kept in case the host rejects them
+  Notices notices_;
+  std::vector<NodeId> claimed_;  // the nodes with room kept
+  bool ready_ = false;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,225 @@
+// Finds the nodes where evictions make an ask's next proposal fit.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "allocator/index/node_index.hpp"
+#include "allocator/preemption/victim_picker.hpp"
+
+namespace capsched::alloc {
+
+struct Eviction {
+  NodeList nodes;  ///< one for each container
+  std::vector<Slot> victims;
+};
+
+/// One serves a whole round, and does not try again where a like ask has failed.
+class NodeSearch {
+ public:
+  NodeSearch(const SchedulerState& state, const GangPlanner& planner, Trial& trial, VictimPicker& victims)
+      : state_(state), planner_(planner), trial_(trial), victims_(victims) {}
+
+  /// What it finds stays applied in the trial.
+  std::optional<Eviction> find(const Ask& ask, Donors& donors) {
+    victims_.begin(ask, donors);
+    const bool single = ask.batch() == 1 && !follows_topology(ask);
+    const auto [entry, added] = progress_.try_emplace({donors.kind(), shape_of(ask)});
+    Progress& progress = entry->second;
+    if (added) {
+      progress.apps = donors.apps();
+      progress.hopeless = progress.apps.empty();
+      if (single && !progress.hopeless) progress.victims = victims_.noticed_containers();
+    }
+    if (progress.hopeless) return std::nullopt;
+    std::optional<Eviction> found =
+        single ? find_one(ask, donors, progress) : find_gang(ask, donors.worst_harm());
+    progress.hopeless = !found;
+    return found;
+  }
+
+ private:
+  /// What is known for asks of one shape that have the same victims to choose from.
+  struct Progress {
+    bool hopeless = false;
+    std::vector<const App*> apps;  ///< that may give
+
+    // A single container first tries the nodes of these victims, from the last, and then those of the next
+    // app.
+    std::vector<Slot> victims;
+    std::size_t next_app = 0;
+    int misses_left = 100;  ///< about the cost of ranking all nodes; each hit earns another
+
+    /// Then it tries all that are worth it, the best first.
+    std::optional<NodeList> nodes;
+    std::size_t tried = 0;  ///< it counts through them at the least harm, then through them at the next
+  };
+
+  std::optional<Eviction> settle_on(NodeList nodes, Harm harm, std::span<const Slot> likely = {}) {
+    if (nodes.empty()) return std::nullopt;
+    std::optional<std::vector<Slot>> victims = victims_.place(nodes, harm, likely);
+    if (!victims) return std::nullopt;
+    return Eviction{std::move(nodes), std::move(*victims)};
+  }
+
+  // Mostly the best victim's node will do, and then no other donor's containers need be looked at.
+  std::optional<Eviction> follow_best_victims(Donors& donors, Progress& progress) {
+    while (progress.misses_left > 0) {
+      if (progress.victims.empty()) {
+        if (progress.next_app == progress.apps.size()) break;
+        const App& app = *progress.apps[progress.next_app++];
+        if (donors.still_gives(app)) progress.victims = victims_.oldest_first(app);
+        continue;
+      }
+      const Node* node = victims_.node_of_victim(progress.victims.back());
+      if (node != nullptr) {
+        if (auto found = settle_on({node}, Harm::kContainer, std::span(progress.victims).last(1))) {
+          ++progress.misses_left;
+          return found;
+        }
+        --progress.misses_left;
+      }
+      progress.victims.pop_back();
+    }
+    progress.misses_left = 0;
+    return std::nullopt;
+  }
+
+  std::optional<Eviction> find_one(const Ask& ask, Donors& donors, Progress& progress) {
+    // With a free node only a limit can be in the way, and another node would not change that.
+    if (const Node* free = choose_node(state_, ask)) return settle_on({free}, donors.worst_harm());
+    // On a non-exclusive label any donor may have borrowed containers, which go first.
+    if (ask.partition().lends_to == nullptr) {
+      if (auto found = follow_best_victims(donors, progress)) return found;
+    }
+    if (std::ranges::none_of(progress.apps, [&donors](const App* app) { return donors.still_gives(*app); }))
+      return std::nullopt;
+    if (!progress.nodes) progress.nodes = victims_.nodes_with_victims(progress.apps);
+    const NodeList& nodes = *progress.nodes;
+    const std::size_t harms = static_cast<std::size_t>(donors.worst_harm()) + 1;
+    for (std::size_t& tried = progress.tried; tried < harms * nodes.size(); ++tried) {
+      if (auto found = settle_on({nodes[tried % nodes.size()]}, kHarms[tried / nodes.size()])) return found;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Eviction> find_gang(const Ask& ask, Harm worst) {
+    if (auto free = follows_topology(ask) ? planner_.plan(ask) : std::nullopt) return settle_on(*free, worst);
+    const std::vector<Site> sites = sites_for(ask);
+    for (const Harm harm : kHarms) {
+      if (harm > worst) break;
+      for (const Site& site : sites) {
+        if (auto found = settle_on(gang_nodes_among(ask, site.nodes, harm), harm)) return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Counts the free room, then clears node after node, the emptiest first, until the gang fits.
+  NodeList gang_nodes_among(const Ask& ask, const NodeList& nodes, Harm harm) {
+    const auto wanted = static_cast<std::size_t>(ask.batch());
+    NodeList room;
+    std::vector<std::tuple<double, std::uint32_t, const Node*, std::int64_t>> by_load;
+    for (const Node* node : nodes) {
+      const std::int64_t fits = std::min(containers_that_fit(state_, *node, ask), ask.batch());
+      room.insert(room.end(), std::min<std::size_t>(fits, wanted - room.size()), node);
+      by_load.emplace_back(state_.calculator().dominant_share(node->used(), node->capacity),
+                           node->name_rank(), node, fits);
+    }
+    std::sort(by_load.begin(), by_load.end());
+    const auto plan = [&] {
+      if (room.size() < wanted) return NodeList{};
+      return follows_topology(ask) ? planner_.plan(ask).value_or(NodeList{}) : room;
+    };
+    NodeList chosen = plan();
+    const Trial::Mark start = trial_.mark();
+    for (auto& [load, name, node, fits] : by_load) {
+      while (chosen.empty() && fits < ask.batch() && victims_.make_room(*node, ++fits, harm)) {
+        room.push_back(node);
+        chosen = plan();
+      }
+    }
+    trial_.undo(start);
+    return chosen;
+  }
+
+  /// Usable nodes that could take a whole gang.
+  struct Site {
+    int tier = 0;
+    double load = 0;
+    std::string_view path;
+    NodeList nodes;
+  };
+
+  std::int64_t fit_when_empty(const Node& node, const Ask& ask) const {
+    std::int64_t count = ask.batch();
+    for (std::size_t type = 0; type < state_.counted(); ++type) {
+      if (ask.size[type] > 0) count = std::min(count, node.capacity[type] / ask.size[type]);
+    }
+    return count;
+  }
+
+  void add_site(const Ask& ask, const Domain& domain, NodeList nodes, std::vector<Site>& sites) const {
+    Tally sum(state_.types());
+    for (const Node* node : nodes) sum.add(fit_when_empty(*node, ask), node->used(), node->capacity);
+    const double load = state_.calculator().dominant_share(sum.used, sum.total);
+    if (sum.fits >= ask.batch()) sites.push_back({domain.tier, load, domain.path, std::move(nodes)});
+  }
+
+  // The lowest tier first, and there the emptiest, which takes the fewest evictions.
+  std::vector<Site> sites_for(const Ask& ask) const {
+    std::vector<Site> sites;
+    if (!follows_topology(ask)) {
+      NodeList all;
+      for (const auto& node : state_.nodes()) {
+        if (node && is_usable(*node, ask)) all.push_back(node.get());
+      }
+      static const Domain anywhere;
+      add_site(ask, anywhere, std::move(all), sites);
+      return sites;
+    }
+    const Topology& topology = planner_.topology();
+    std::vector<NodeList> inside(topology.size());
+    const std::vector<std::int64_t> own = count_own(planner_.view(ask)).inside;
+    for (std::size_t at = topology.size(); at-- > 0;) {
+      const Domain& domain = topology[at];
+      for (const Node* node : domain.nodes) {
+        if (is_usable(*node, ask)) inside[at].push_back(node);
+      }
+      if (at > 0)
+        inside[domain.parent].insert(inside[domain.parent].end(), inside[at].begin(), inside[at].end());
+      if (domain.tier <= highest_tier(*ask.gang) && own[at] == ask.allocated())
+        add_site(ask, domain, std::move(inside[at]), sites);
+    }
+    std::ranges::sort(sites, {}, [](const Site& site) { return std::tie(site.tier, site.load, site.path); });
+    return sites;
+  }
+
+  // A blacklist, or the running containers of a gang, make an ask like no other.
+  static std::vector<std::int64_t> shape_of(const Ask& ask) {
+    std::vector<std::int64_t> shape{ask.batch()};
+    for (std::size_t type = 0; type < ask.size.size(); ++type) shape.push_back(ask.size[type]);
+    if (!ask.app->blacklist.empty()) shape.push_back(static_cast<std::int64_t>(ask.serial));
+    if (!follows_topology(ask)) return shape;
+    const GangSpec& gang = *ask.gang;
+    shape.insert(shape.end(),
+                 {static_cast<std::int64_t>(gang.mode), gang.tier, gang.subgroup_size, gang.subgroup_tier,
+                  ask.allocated() > 0 ? static_cast<std::int64_t>(ask.serial) : -1});
+    return shape;
+  }
+
+  const SchedulerState& state_;
+  const GangPlanner& planner_;
+  Trial& trial_;
+  VictimPicker& victims_;
+  std::map<std::pair<Donors::Kind, std::vector<std::int64_t>>, Progress> progress_;
+};
+
+}  // namespace capsched::alloc

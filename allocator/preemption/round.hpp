@@ -1,0 +1,236 @@
+// One round of preemption.
+#pragma once
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "allocator/base/saturating.hpp"
+#include "allocator/preemption/between_queues.hpp"
+#include "allocator/preemption/node_search.hpp"
+#include "allocator/preemption/within_leaf.hpp"
+#include "capsched/preemption.hpp"
+
+namespace capsched::alloc {
+
+/// Claims keep their nodes from round to round, but each round proves them again, in order, in one trial. So
+/// the victims of a claim are killed only if it, and all claims before it, fit at that very moment.
+class Round {
+ public:
+  /// No room may be reserved or claimed on a node while it lives.
+  Round(const SchedulerState& state, const GangPlanner& planner, Trials trials, Claims& claims,
+        const PreemptionSettings& settings)
+      : state_(state), planner_(planner), claims_(claims), settings_(settings), trial_(trials.begin()) {}
+
+  /// Renews the claims and makes new ones. It is for the caller to release the `kills`, once the round is
+  /// gone.
+  PreemptionRound run() && {
+    std::vector<Claim> old = claims_.take_open();
+    if (!settings_.observe_only && may_give_notice()) {
+      for (Claim& claim : old) renew(std::move(claim));
+    }
+    if (may_give_notice() && between_.any_excess()) claim_guarantees();
+    if (may_give_notice() && settings_.within_leaves) claim_within_leaves();
+    // Claims may have been put off.
+    if (!result_.notices.empty() && !may_give_notice()) come_back(after(now_, 1));
+    if (settings_.observe_only) {
+      claims_.take_open();
+      notices_.clear();
+      result_.next.reset();
+    }
+    result_.held.reserve(claims_.open().size());
+    for (const Claim& claim : claims_.open()) result_.held.push_back({claim.app, claim.ask, claim.nodes});
+    for (const auto& [id, kill_at] : claims_.notices()) {
+      if (!notices_.contains(id) && state_.containers().find(id) != kNoSlot) result_.reprieved.push_back(id);
+    }
+    for (const Victim& victim : result_.kills) notices_.erase(victim.container.id);
+    claims_.set_notices(std::move(notices_));
+    return std::move(result_);
+  }
+
+ private:
+  bool may_give_notice() const {
+    return state_.calculator().dominant_share(noticed_, state_.cluster_total()) < settings_.share_per_round;
+  }
+
+  bool may_give_notice(Ground ground, const PartitionQueue& leaf) const {
+    const auto noticed = ground == Ground::kLeafOrder ? noticed_in_.find(&leaf) : noticed_in_.end();
+    return may_give_notice() &&
+           (noticed == noticed_in_.end() || within_.may_give_notice(leaf, noticed->second));
+  }
+
+  // A gang's later containers depend on where the earlier ones are, so they are claimed once those run.
+  bool deserves_room(const Ask& ask, Donors& donors) const {
+    const auto found = claimed_.find(&ask);
+    const std::int64_t claimed = found == claimed_.end() ? 0 : found->second;
+    if (claimed >= ask.pending() || ask.is_forming()) return false;
+    // A kill can change what its application asks for, so none both gives and claims in one round.
+    if (trial_.gain_of(*ask.app) < 0) return false;
+    if (claimed > 0 && (follows_topology(ask) || (ask.gang && ask.allocated() < ask.gang->min))) return false;
+    return queue_without_access(ask) == nullptr && state_.containers().has_room(ask.batch()) &&
+           donors.entitles(ask);
+  }
+
+  void renew(Claim claim) {
+    Donors& donors = claim.ground == Ground::kGuarantee ? static_cast<Donors&>(between_) : within_;
+    const Ask* ask = claims_.wanting_ask(claim);
+    if (ask == nullptr || !deserves_room(*ask, donors)) return;
+    victims_.begin(*ask, donors);
+    // A gang's nodes would each go through all of its victims.
+    last_victims_.clear();
+    for (const ContainerId id : claim.victims) {
+      const Slot slot = state_.containers().find(id);
+      if (slot != kNoSlot && claim.nodes.size() == 1) last_victims_.push_back(slot);
+    }
+    if (const auto victims = victims_.place(claims_.nodes_of(claim), donors.worst_harm(), last_victims_))
+      pursue(std::move(claim), *ask, *victims);
+  }
+
+  // Returns whether the ask has got one more claim.
+  bool try_claim(const Ask& ask, Donors& donors) {
+    const Trial::Mark start = trial_.mark();
+    const std::optional<Eviction> found =
+        deserves_room(ask, donors) ? search_.find(ask, donors) : std::nullopt;
+    if (!found) return false;
+    // A leaf may use up what its victims leave over, but has to wait its turn for other free room.
+    if (found->victims.empty() && donors.ground() == Ground::kLeafOrder && within_.has_grown(ask.leaf())) {
+      trial_.undo(start);
+      return false;
+    }
+    pursue(claims_.make(ask, donors.ground(), found->nodes), ask, found->victims);
+    return true;
+  }
+
+  void add_asks(const App& app, const PartitionQueue& leaf, AskList& asks) const {
+    if (!app.runnable() || app.usage->asking == 0) return;
+    for (const auto& [key, ask] : app.asks) {
+      if (ask.pending() > 0 && !ask.is_backing_off() && &ask.leaf() == &leaf) asks.push_back(&ask);
+    }
+  }
+
+  // The asks that lack containers within the leaf's guarantee, the last in the leaf's order first.
+  AskList starved_asks(const PartitionQueue& leaf) const {
+    AskList asks;
+    Amounts guarantee = leaf.used();
+    for (std::size_t type = 0; type < state_.counted(); ++type)
+      guarantee[type] = std::max(guarantee[type], guarantee_of(leaf, type));
+    if (leaf.partition->sizes().fitting(guarantee, leaf.used()) == 0) return asks;
+    for (const auto& [id, app] : leaf.queue->apps) add_asks(*app, leaf, asks);
+    std::erase_if(asks, [&](const Ask* ask) { return !within_guarantee(state_, leaf, *ask); });
+    std::stable_sort(asks.begin(), asks.end(),
+                     [](const Ask* a, const Ask* b) { return a->app->rank() < b->app->rank(); });
+    std::reverse(asks.begin(), asks.end());
+    return asks;
+  }
+
+  // The least served leaf gets the next claim.
+  void claim_guarantees() {
+    std::map<std::pair<Rank, LabelId>, AskList> turns;
+    const auto line_up = [&](AskList asks) {
+      if (asks.empty()) return;
+      const PartitionQueue& leaf = asks.back()->leaf();
+      turns[{leaf.rank(), leaf.partition->label}] = std::move(asks);
+    };
+    for (const Queue& queue : state_.queues()) {
+      if (!queue.leaf) continue;
+      for (const PartitionQueue* leaf : queue.partitions) line_up(starved_asks(*leaf));
+    }
+    while (!turns.empty() && may_give_notice()) {
+      AskList asks = std::move(turns.extract(turns.begin()).mapped());
+      while (!asks.empty() && !try_claim(*asks.back(), between_)) asks.pop_back();
+      line_up(std::move(asks));
+    }
+  }
+
+  void claim_within(const PartitionQueue& leaf) {
+    std::map<LeafDonors::Turn, AskList> turns;
+    const auto line_up = [&](AskList asks) {
+      if (!asks.empty()) turns[within_.turn_of(*asks.back()->app)].swap(asks);
+    };
+    for (const auto& [id, app] : leaf.queue->apps) {
+      AskList asks;
+      add_asks(*app, leaf, asks);
+      std::reverse(asks.begin(), asks.end());
+      line_up(std::move(asks));
+    }
+    while (!turns.empty() && may_give_notice(Ground::kLeafOrder, leaf)) {
+      AskList asks = std::move(turns.extract(turns.begin()).mapped());
+      while (!asks.empty() && !try_claim(*asks.back(), within_)) asks.pop_back();
+      line_up(std::move(asks));
+    }
+    if (!turns.empty()) come_back(after(now_, 1));
+  }
+
+  void claim_within_leaves() {
+    for (const Queue& queue : state_.queues()) {
+      for (const PartitionQueue* leaf : queue.partitions) {
+        if (within_.is_contested(*leaf)) claim_within(*leaf);
+      }
+    }
+  }
+
+  void come_back(Millis at) { result_.next = std::min(at, result_.next.value_or(at)); }
+
+  // Returns the earliest that the container can be killed, which is never in the round of its notice.
+  Millis give_notice(Slot slot, const Claim& claim) {
+    const Container& container = state_.containers()[slot];
+    const auto given = claims_.notices().find(container.id);
+    if (given != claims_.notices().end()) return notices_[container.id] = given->second;
+    const Millis kill_at = after(now_, settings_.wait_before_kill);
+    const PartitionQueue& leaf = *container.user->leaf;
+    if (!may_give_notice(claim.ground, leaf)) {
+      come_back(after(now_, 1));
+      return after(kill_at, 1);
+    }
+    notices_[container.id] = kill_at;
+    noticed_.add(size_of(container));
+    if (claim.ground == Ground::kLeafOrder)
+      noticed_in_.try_emplace(&leaf, state_.types()).first->second.add(size_of(container));
+    result_.notices.push_back({describe(container), claim.app, claim.ask, kill_at});
+    return std::max(kill_at, after(now_, 1));
+  }
+
+  void pursue(Claim claim, const Ask& ask, const std::vector<Slot>& victims) {
+    claimed_[&ask] += ask.batch();
+    Millis due = now_;
+    for (const Slot slot : victims) due = std::max(due, give_notice(slot, claim));
+    // Nothing is killed for an ask that the host is turning down.
+    if (!victims.empty() && ask.is_backing_off()) due = std::max(due, after(now_, 1));
+    if (due > now_) come_back(due);
+    claim.due = cleared_at_ = std::max(cleared_at_, due);
+    claim.stage = victims.empty() ? Claim::Stage::kWaiting : Claim::Stage::kEvicting;
+    claim.victims.clear();
+    for (const Slot slot : victims) claim.victims.push_back(state_.containers()[slot].id);
+    if (cleared_at_ == now_ && !settings_.observe_only) clear(claim, victims);
+    claims_.add(std::move(claim));
+  }
+
+  void clear(Claim& claim, const std::vector<Slot>& victims) {
+    claim.stage = Claim::Stage::kCleared;
+    claim.victims.clear();
+    for (const Slot slot : victims) {
+      const Container& container = state_.containers()[slot];
+      result_.kills.push_back({describe(container), claim.app, claim.ask, notices_[container.id]});
+    }
+  }
+
+  const SchedulerState& state_;
+  const GangPlanner& planner_;
+  Claims& claims_;
+  const PreemptionSettings& settings_;
+  Trial trial_;
+  Millis now_ = state_.now();
+  QueueDonors between_{state_, settings_};
+  LeafDonors within_{state_, settings_};
+  VictimPicker victims_{state_, claims_.notices(), trial_};
+  NodeSearch search_{state_, planner_, trial_, victims_};
+  Amounts noticed_{state_.types()};                      ///< in this round
+  std::map<const PartitionQueue*, Amounts> noticed_in_;  ///< the part of that for claims within each leaf
+  Notices notices_;                                      ///< those that it has given or renewed
+  std::unordered_map<const Ask*, std::int64_t> claimed_;
+  std::vector<Slot> last_victims_;  ///< of the claim being renewed
+  Millis cleared_at_ = now_;        ///< the earliest that all claims so far can be
+  PreemptionRound result_;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,131 @@
+#include "allocator/scheduler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "allocator/state/recount.hpp"
+
+namespace capsched::alloc {
+
+Scheduler::Scheduler(const AllocatorSettings& settings) : state_(settings, events_) {
+  if (settings.predicts_hadoop)
+    stock_.emplace(state_, reservations_, ledger_, room_, demand_, delays_, borrowing_);
+}
+
+Resources Scheduler::usage_of(const PartitionQueue& queue) const {
+  Amounts used = queue.used();
+  if (stock_) used.add(stock_->reservations.reserved_in(queue), -1);
+  return used.resources();
+}
+
+AllocatorSnapshot Scheduler::snapshot() const {
+  AllocatorSnapshot snapshot{.settings = state_.settings(),
+                             .containers_issued = state_.containers().issued(),
+                             .locality_delay = delays_.settings()};
+  for (const Partition* lender : state_.lenders()) snapshot.non_exclusive.insert(lender->label);
+  for (const Queue& queue : state_.queues()) snapshot.queues.push_back(queue.spec);
+  for (const auto& [label, partition] : state_.labels()) {
+    if (!partition->limits.empty()) snapshot.labels.push_back({label, partition->limits});
+  }
+  for (const auto& node : state_.nodes()) {
+    if (!node) continue;
+    snapshot.nodes.push_back(
+        {node->id,
+         {node->name, node->rack, node->partition->label, node->capacity.resources(), node->state}});
+  }
+  for (const auto& [id, app] : state_.apps()) {
+    snapshot.apps.push_back({id, admission_.spec_of(app)});
+    for (const auto& [key, ask] : app.asks) {
+      if (ask.home == nullptr) continue;
+      snapshot.apps.back().asks.push_back({key,
+                                           {ask.size.resources(), ask.partition().label, ask.counts->count,
+                                            ask.gang, Ledger::stated_preferences(ask)}});
+    }
+    for (RunningContainer& container : state_.running_containers(app))
+      snapshot.containers.push_back(std::move(container));
+  }
+  // Booked in this order, each node and ask gets its list back as it was.
+  std::ranges::sort(snapshot.containers, {}, &RunningContainer::id);
+  return snapshot;
+}
+
+std::optional<Millis> Scheduler::next_timer() const {
+  std::optional<Millis> next;
+  const auto consider = [&](const auto& by_time) {
+    if (!by_time.empty()) next = std::min(number_of(by_time.front().rank.value), next.value_or(kUnlimited));
+  };
+  consider(demand_.backing_off());
+  consider(delays_.timers());
+  consider(reservations_.timers());
+  return next;
+}
+
+void Scheduler::refresh() {
+  for (const PartitionQueue* leaf : demand_.take_unranked()) events_.headroom_changed(*leaf);
+  if (demand_.take_stale()) refresh_partitions();
+  while (const App* app = admission_.admit_next()) set_runnable(*app, admission_.may_run(*app));
+}
+
+void Scheduler::refresh_partitions() {
+  nodes_.refresh();
+  const bool cluster_changed = state_.update_cluster_total();
+  if (cluster_changed) blocked_users_.follow_cluster_total();
+  for (const auto& partition : state_.partitions()) {
+    if (demand_.take_stale(*partition)) {
+      refresh_queues(*partition);
+    } else if (cluster_changed) {
+      // Users are held against their limit in shares of the whole cluster, so its total concerns every label.
+      for (const auto& queue : partition->queues) {
+        if (queue) events_.user_limit_changed(*queue);
+      }
+    }
+  }
+  delays_.wake_all();
+  admission_.reopen_all();
+}
+
+void Scheduler::refresh_queues(const Partition& partition) {
+  // Children come after their parents, and are ranked before them.
+  for (std::size_t at = partition.queues.size(); at-- > 0;) {
+    const PartitionQueue* queue = partition.queues[at].get();
+    if (queue == nullptr) continue;
+    for (const PartitionUser* user : queue->users) __builtin_prefetch(&user->used());
+    state_.load_limits(*queue);
+    demand_.rerank(*queue);
+    ledger_.follow_limits(*queue);
+    gangs_.follow_headroom(*queue);
+  }
+  gangs_.follow_refresh(partition);
+}
+
+// Brings back the users and asks that may have become unblocked.
+void Scheduler::wake_unblocked() {
+  blocked_users_.wake();
+  gangs_.wake();
+  delays_.wake();
+  demand_.end_back_offs();
+  if (!rack_watch_.is_in_use()) return;
+  for (const auto& partition : state_.partitions()) {
+    // The first may not get its turn if another ask blocks it.
+    if (rack_watch_.wake_first(*partition) && stock_ && stock_->blocking.may_block(*partition))
+      rack_watch_.wake_all(*partition);
+  }
+}
+
+std::vector<std::string> Scheduler::audit() {
+  refresh();
+  wake_unblocked();
+  Audit audit(state_);
+  const AskList in_advance = stock_ ? stock_->audit(audit) : AskList{};
+  const auto audit_each = [&](const auto&... part) { (part.audit(audit), ...); };
+  audit_each(nodes_, demand_, blocked_users_, delays_, rack_watch_, borrowing_, admission_, gangs_,
+             reservations_, claims_);
+  const auto is_reserved = [](const auto& node) { return node && node->is_reserved(); };
+  audit.expect(std::ranges::count_if(state_.nodes(), is_reserved) ==
+                   std::ssize(reservations_.timers().collect()) + std::ssize(in_advance),
+               "the number of reserved nodes");
+  Recount(state_, audit).run(in_advance);
+  return std::move(audit).faults();
+}
+
+}  // namespace capsched::alloc

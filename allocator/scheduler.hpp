@@ -1,0 +1,148 @@
+// Owns the state, the indexes and the features, and calls them in the right order.
+//
+// Nothing in the folders below can call it, other than through Events. Its arguments have been validated.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "allocator/borrowing/borrowing.hpp"
+#include "allocator/gang/admission.hpp"
+#include "allocator/gang/waiting_gangs.hpp"
+#include "allocator/index/blocked_users.hpp"
+#include "allocator/locality/rack_watch.hpp"
+#include "allocator/preemption/claims.hpp"
+#include "allocator/starvation/reservations.hpp"
+#include "allocator/starvation/review.hpp"
+#include "allocator/stock/stock.hpp"
+#include "capsched/preemption.hpp"
+
+namespace capsched::alloc {
+
+/// The proposals of one call, and the storage that their spans point into.
+struct Batch {
+  std::vector<Proposal> proposals;
+  std::vector<ProposedContainer> containers;
+};
+
+/// The largest amounts, resource by resource, on any one usable node of a label.
+struct NodeExtremes {
+  Amounts free;
+  std::vector<Amounts> sizes;  ///< each distinct capacity; empty if no node is usable
+};
+
+/// Saves an explanation looking at every node for every ask. Clear it when anything changes.
+using NodeExtremesCache = std::map<LabelId, NodeExtremes>;
+
+class Scheduler {
+ public:
+  explicit Scheduler(const AllocatorSettings& settings);
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+
+  [[nodiscard]] const SchedulerState& state() const { return state_; }
+  [[nodiscard]] const Admission& admission() const { return admission_; }
+  [[nodiscard]] Resources usage_of(const PartitionQueue& queue) const;
+  [[nodiscard]] AllocatorSnapshot snapshot() const;
+  /// The first end of a back-off, a locality delay or a reservation.
+  [[nodiscard]] std::optional<Millis> next_timer() const;
+  /// Does the work that changes have put off, and reviews admissions.
+  void refresh();
+  /// One line per fault.
+  std::vector<std::string> audit();
+
+  // updates.cpp: what the host states. Each list that is returned is of the containers that are lost.
+
+  void set_now(Millis now) { state_.set_now(now); }
+  void set_queues(std::span<const QueueSpec> specs);
+  void set_limits(LabelId label, std::span<const QueueLimits> limits);
+  void set_exclusive(LabelId label, bool exclusive);
+  void set_locality_delay(const LocalityDelay& delay);
+  std::vector<RunningContainer> set_node(NodeId id, const NodeSpec& spec);
+  std::vector<RunningContainer> remove_node(const Node& node);
+  void set_app(AppId id, const AppSpec& spec);
+  std::vector<RunningContainer> remove_app(const App& app);
+  void set_ask(const App& app, AskKey key, const AskSpec& spec);
+  /// Returns false if no table could have issued the snapshot's ids.
+  bool restore_ids(const AllocatorSnapshot& from) {
+    return ledger_.restore_ids(from.containers, from.containers_issued);
+  }
+  /// Under a restored id, or else a new one.
+  ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored = std::nullopt);
+  void release(Slot container);
+
+  // decisions.cpp: making proposals, and settling them.
+
+  /// Refills `batch`. Returns false once nothing more fits.
+  bool decide(std::size_t most, Batch& batch);
+  /// Returns whether that lets the rest of a gang compete.
+  bool confirm(Slot proposal);
+  void reject(Slot proposal);
+  PreemptionRound preempt(const PreemptionSettings& settings);
+
+  // waiting.cpp
+
+  /// Call refresh() first.
+  [[nodiscard]] std::vector<Wait> explain(const App& app, NodeExtremesCache& cache) const;
+
+ private:
+  friend class Events;
+
+  void refresh_partitions();
+  void refresh_queues(const Partition& partition);
+  void wake_unblocked();
+
+  void count_node(const Node& node, Amount sign);
+  void forget_topology();
+  std::vector<RunningContainer> vacate(const Node& node, bool of_proposals, bool of_containers);
+  void attach(const App& app, const AppSpec& spec);
+  void detach(const App& app);
+  void set_terms(const App& app, const AppSpec& spec);
+  void set_runnable(const App& app, bool runnable);
+  void set_preferences(const Ask& ask, const std::optional<Preferences>& prefer);
+  void cancel_reservations(const Ask& ask);
+  void drop_if_spent(const Ask& ask);
+
+  template <class NodeFor>
+  void propose(const Ask& ask, Batch& batch, const NodeFor& node_for);
+  template <class NodeFor>
+  void propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch, const NodeFor& node_for);
+  template <class Work>
+  void with_all_room_open(const Work& work);
+  Turn whose_turn();
+  bool serve(Turn turn, Batch& batch);
+  bool fill(std::size_t most, Batch& batch);
+  void withdraw(Slot proposal);
+
+  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask, const NodeExtremes& nodes) const;
+  [[nodiscard]] Wait obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) const;
+  [[nodiscard]] Wait obstacle_of(const Ask& ask, NodeExtremesCache& cache) const;
+
+  // Each part may change what it is given here as non-const, and nothing else; see its constructor.
+  Events events_{*this};
+  SchedulerState state_;
+  Ledger ledger_{state_, events_};
+  ReservedRoom room_{events_};
+
+  NodeIndex nodes_{state_, events_};
+  DemandIndex demand_{state_, nodes_, events_};
+  BlockedUsers blocked_users_{state_, demand_};
+
+  Racks racks_{state_};
+  DelayScheduling delays_{state_, racks_, demand_};
+  RackWatch rack_watch_{state_, delays_, demand_};
+  Borrowing borrowing_{state_, delays_};
+  Admission admission_{state_};
+  GangPlanner planner_{state_, Trials(ledger_)};
+  WaitingGangs gangs_{state_, planner_, demand_};
+  StarvationReview starvation_{state_, delays_};
+  Reservations reservations_{state_, room_};
+  Claims claims_{state_, planner_, room_};
+  std::optional<Stock> stock_;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,55 @@
+// How the state and the indexes tell the layers above them of a change, without knowing who listens.
+//
+// allocator/events.cpp says who does. These are plain functions, so they are inlined into their callers.
+// Each is called after the change.
+#pragma once
+
+#include <cstdint>
+
+#include "allocator/state/records.hpp"
+
+namespace capsched::alloc {
+
+class Scheduler;
+
+enum class UsageChange : std::uint8_t {
+  kRose,
+  kFell,
+  kTentative,  ///< either way, in a trial
+};
+
+class Events {
+ public:
+  explicit Events(Scheduler& scheduler) : to_(scheduler) {}
+
+  // From the state.
+
+  void queue_added(const PartitionQueue& queue);
+  /// The container is being added to its ask and node or, with -1, taken away.
+  void container_counted(const Container& container, Amount sign);
+  /// Of the user and its queues.
+  void usage_changed(const PartitionUser& user, UsageChange change);
+  /// Something that the leaf's user limit depends on.
+  void user_limit_changed(const PartitionQueue& leaf);
+  void pending_changed(const Ask& ask, std::int64_t before);
+  /// Of the label's resources.
+  void total_changed(const Partition& partition);
+  /// What is reserved or claimed on the node; `freed` if that is less for good.
+  void reserve_changed(const Node& node, bool freed);
+  /// What is reserved under the limits of the leaf and its ancestors.
+  void headroom_changed(const PartitionQueue& leaf);
+
+  // From the indexes: a record's entry has been brought up to date.
+
+  void indexed(const Node& node);
+  void indexed(const Ask& ask);
+  void indexed(const PartitionApp& app);
+  /// These two return whether the queue above must be indexed again even if the entry is as it was.
+  bool indexed(const PartitionUser& user);
+  bool indexed(const PartitionQueue& queue);
+
+ private:
+  Scheduler& to_;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,84 @@
+// The one class that writes usage and pending counts.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "allocator/state/scheduler_state.hpp"
+
+namespace capsched::alloc {
+
+/// A container counts on its node, in its ask and application, and, on its node's label, for its user and
+/// each queue up to the root. Every call leaves those sums true.
+class Ledger {
+ public:
+  Ledger(const SchedulerState& state, Events& events) : state_(state), events_(events) {}
+
+  // Containers.
+
+  Slot add_container(const Ask& ask, const Node& node, const Amounts& size);
+  void remove_container(Slot slot);
+  /// Gives an empty table these ids, each for a later enter(). Returns false if no table could have issued
+  /// them.
+  bool restore_ids(const std::vector<RunningContainer>& containers, std::uint64_t issued);
+  void enter(Slot slot, const Ask& ask, const Node& node, const Amounts& size);
+
+  // Proposals. Each is known by the slot of its first container.
+
+  /// Adds a container after `previous`, or with kNoSlot begins a proposal.
+  Slot add_to_proposal(Slot previous, const Ask& ask, const Node& node);
+  /// Takes its `count` containers off what is pending. Returns the preference that they meet.
+  Locality finish_proposal(Slot proposal, std::int64_t count);
+  void confirm(Slot proposal);
+  void withdraw(Slot proposal);
+
+  // What the host states.
+
+  void set_count(const Ask& ask, std::int64_t count) { set_counts(ask, count, ask.counts->proposed); }
+  /// Takes away its count, its proposals and its containers.
+  void clear(const Ask& ask);
+  void set_preferences(const Ask& ask, const std::optional<Preferences>& prefer);
+  /// Call it before the ask's size changes: its containers keep the size that they have.
+  void keep_sizes(const Ask& ask, const Amounts& new_size);
+  void set_runnable(const App& app, bool runnable);
+  /// Adds all that the application holds and asks for to its user and queues, or with -1 takes it away. It
+  /// is not runnable meanwhile.
+  void count_app(const App& app, Amount sign);
+  /// Adds the node to its label's total, or with -1 takes it away.
+  void count_node(const Node& node, Amount sign);
+  /// Adds its containers to the usage on its label, or with -1 takes them away.
+  void count_containers(const Node& node, Amount sign);
+  /// Call it after the leaf's limits or its label's total have changed.
+  void follow_limits(const PartitionQueue& leaf);
+
+  /// Counts a container that does not exist for the ask's user and queues alone, or with -1 takes it back.
+  void charge_in_advance(const Ask& ask, Amount sign);
+
+  /// For a user of weight 1. It is worked out once after each change.
+  static const Amounts& user_limit(const SchedulerState& state, const PartitionQueue& leaf);
+  /// As the host would state them now.
+  static std::optional<Preferences> stated_preferences(const Ask& ask);
+
+ private:
+  friend class Trial;
+
+  /// Moves the sums, and leaves the containers alone.
+  void add_tentatively(const App& app, const PartitionUser& user, const Node& node, const Amounts& size,
+                       Amount sign);
+
+  ContainerTable& table() const { return state_.container_table.edit(); }
+  void count_on_node_and_ask(const Container& container, Amount sign);
+  void charge(Container& container, Amount sign);
+  void add_usage(const PartitionUser& user, const Amounts& size, Amount sign, UsageChange change);
+  void update_ratio(const PartitionUser& user);
+  void forget_user_limit(const PartitionQueue& leaf);
+  void set_counts(const Ask& ask, std::int64_t count, std::int64_t proposed);
+  void settle(const Ask& ask, Slot proposal, bool confirmed);
+  void update_activity(const User& user);
+
+  const SchedulerState& state_;
+  Events& events_;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,119 @@
+// The limits of queues and users that can refuse containers. Deciding and explaining both ask here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "allocator/base/saturating.hpp"
+#include "allocator/state/ledger.hpp"
+#include "allocator/state/scheduler_state.hpp"
+
+namespace capsched::alloc {
+
+/// The lowest queue on the ask's path that may not use its label, or null.
+inline const PartitionQueue* queue_without_access(const Ask& ask) {
+  const PartitionQueue* queue = &ask.leaf();
+  while (queue != nullptr && queue->accessible) queue = queue->parent;
+  return queue;
+}
+
+struct QueueRefusal {
+  const PartitionQueue* queue;
+  std::size_t resource;
+  bool by_capability = false;  ///< or else by its max
+};
+
+// Where both refuse, the lower of the capability and the max is the one to name.
+inline std::optional<QueueRefusal> capability_refusal(const PartitionQueue& queue, const Ask& ask,
+                                                      std::int64_t count) {
+  for (std::size_t type = 0; type < queue.capability.size(); ++type) {
+    if (ask.size[type] == 0 || queue.capability[type] >= queue.max[type]) continue;
+    if (times(ask.size[type], count) > queue.capability[type] - queue.used()[type])
+      return QueueRefusal{&queue, type, true};
+  }
+  return std::nullopt;
+}
+
+/// The lowest queue on the ask's path whose max or capability has no room for `count` of its containers.
+inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
+  for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
+    if (const auto refusal = capability_refusal(*queue, ask, count)) return refusal;
+    for (std::size_t type = 0; type < ask.size.size(); ++type) {
+      if (times(ask.size[type], count) > queue->max[type] - queue->used()[type])
+        return QueueRefusal{queue, type};
+    }
+  }
+  return std::nullopt;
+}
+
+/// What is left under the queue's limit once its reservations are served. A limit that is the whole label
+/// keeps nothing back, since the reserved nodes do.
+inline Amount headroom(const PartitionQueue& queue, std::size_t type) {
+  const bool keeps = queue.reserved->containers > 0 && queue.limit(type) < queue.partition->total()[type];
+  return queue.limit(type) - queue.used()[type] - (keeps ? queue.reserved->headroom[type] : 0);
+}
+
+/// The lowest queue whose room for them is reserved. Call it where queue_refusal() finds none.
+inline std::optional<QueueRefusal> headroom_refusal(const Ask& ask, std::int64_t count) {
+  if (ask.partition().root()->reserved->containers == 0) return std::nullopt;
+  for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
+    for (std::size_t type = 0; queue->reserved->containers > 0 && type < ask.size.size(); ++type) {
+      if (ask.size[type] > 0 && times(ask.size[type], count) > headroom(*queue, type))
+        return QueueRefusal{queue, type, queue->limit(type) < queue->max[type]};
+    }
+  }
+  return std::nullopt;
+}
+
+/// With the user's weight.
+inline Amounts user_limit(const SchedulerState& state, const PartitionUser& user) {
+  return weighted_user_limit(state.calculator(), Ledger::user_limit(state, *user.leaf), user.user->weight);
+}
+
+/// Hadoop tests before it adds a container, so one may cross the limit.
+inline bool over_user_limit(const SchedulerState& state, const PartitionUser& user) {
+  if (user.user->weight != 1) return state.less(user_limit(state, user), user.used());
+  const PartitionQueue& leaf = *user.leaf;
+  // The ratios are shares of the label, and the test is in shares of the cluster.
+  if (user.usage->ratio < leaf.terms.surely_within && leaf.partition->total() == state.cluster_total())
+    return false;
+  return state.less(Ledger::user_limit(state, leaf), user.used());
+}
+
+struct UserRefusal {
+  std::int64_t started = 0;  ///< containers before the one that is refused
+  Amounts used;              ///< by then
+  Amounts limit;
+};
+
+/// Whether the user limit would refuse the ask's next container once that many had started.
+inline std::optional<UserRefusal> user_refusal_after(const SchedulerState& state, const Ask& ask,
+                                                     std::int64_t started) {
+  const ResourceCalculator& calculator = state.calculator();
+  const PartitionUser& user = ask.user();
+  const PartitionQueue& leaf = ask.leaf();
+  const Amounts& total = leaf.partition->total();
+  Amounts used = user.used();
+  used.add(ask.size, started);
+  UserLoad load = leaf.leaf_usage->load;
+  load.active_used.add(ask.size, started);
+  load.ratio_sum += usage_ratio(calculator, used, total) - user.usage->ratio;
+  const Amounts limit = weighted_user_limit(
+      calculator, compute_user_limit(calculator, leaf.terms, load, leaf.queue->active_weight(), total),
+      user.user->weight);
+  if (!state.less(limit, used)) return std::nullopt;
+  return UserRefusal{started, used, limit};
+}
+
+/// Where the user limit would stop `count` containers that start one after another. They must be
+/// within the queues' max.
+inline std::optional<UserRefusal> user_refusal(const SchedulerState& state, const Ask& ask,
+                                               std::int64_t count) {
+  for (std::int64_t started = 0; started < count; ++started) {
+    if (auto refusal = user_refusal_after(state, ask, started)) return refusal;
+  }
+  return std::nullopt;
+}
+
+}  // namespace capsched::alloc

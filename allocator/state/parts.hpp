@@ -1,0 +1,182 @@
+// The parts of the records that change with every container, by the class that owns them.
+//
+// The indexes' entries lie in the records, not in side tables, since a search's time goes to cache misses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "allocator/base/ranking.hpp"
+#include "allocator/base/size_classes.hpp"
+#include "allocator/state/containers.hpp"
+#include "capsched/allocator_types.hpp"
+#include "core/user_limit.hpp"
+
+namespace capsched::alloc {
+
+struct PartitionApp;
+struct PartitionQueue;
+
+/// Owns usage and pending counts. Usage includes unsettled proposals.
+class Ledger;
+
+struct AskCounts {
+  std::int64_t count = 0;      ///< as the host has stated it, less the proposals confirmed since
+  std::int64_t proposed = 0;   ///< containers in unsettled proposals
+  std::int64_t allocated = 0;  ///< containers, running or proposed
+  ContainerList<&Container::in_ask> containers;
+  Slot forming = kNoSlot;  ///< the unsettled proposal for the gang's minimum; the rest waits for it
+};
+
+/// The counts that a proposal has met. A node may change its name or rack before that is settled.
+struct Match {
+  Locality locality = Locality::kAnywhere;
+  std::string node;
+  std::string rack;
+};
+
+struct PreferenceCounts {
+  Preferences left;            ///< the host's counts less the open proposals, so some may be negative
+  std::map<Slot, Match> open;  ///< by unsettled proposal
+};
+
+struct AppUsage {
+  bool runnable = false;     ///< the host does not hold it back, and it is admitted
+  std::uint64_t memory = 0;  ///< held, over all labels
+  std::size_t asking = 0;    ///< asks with something pending
+};
+
+struct UserActivity {
+  bool active = false;  ///< it has a runnable application, and one that asks
+  std::size_t runnable_apps = 0;
+  std::size_t asking_apps = 0;
+};
+
+struct UserUsage {
+  Amounts used;
+  UsageRatio ratio = 0;
+};
+
+struct LeafUsage {
+  UserLoad load;
+  bool user_limit_known = false;
+  Amounts user_limit;
+};
+
+struct NodeUsage {
+  Amounts used;
+  ContainerList<&Container::on_node> containers;
+};
+
+struct PartitionTotal {
+  Amounts resources;
+  std::int64_t nodes = 0;  ///< that keep containers
+};
+
+/// Owns the room that is kept from ordinary asks without being in use.
+class ReservedRoom;
+
+struct NodeReserve {
+  bool whole = false;                      ///< the node takes no ordinary container
+  std::unique_ptr<const Amounts> claimed;  ///< by preemption, whether or not it is free yet; null if none is
+};
+
+struct QueueReserve {
+  void add(const Amounts& size, Amount sign) {
+    if (containers == 0) headroom = Amounts(size.size());
+    headroom.add(size, sign);
+    if ((containers += sign) == 0) headroom = {};
+  }
+  bool operator==(const QueueReserve&) const = default;
+
+  std::int64_t containers = 0;
+  Amounts headroom;  ///< what those are to use; of size 0 if there are none
+};
+
+/// Owns the order of nodes.
+class NodeIndex;
+
+template <class Part>
+struct ByLoad {
+  Part emptiest;
+  Part fullest;
+};
+
+struct NodeEntries {
+  std::uint32_t name_rank = 0;
+  ByLoad<IndexEntry> own;
+  ByLoad<IndexEntry> lent;
+};
+
+struct NodeOrders {
+  /// The usable nodes, each with the classes that fit on it. `fullest` is kept once an ask `packs`.
+  ByLoad<Ranking<Node, 1>> own;
+  bool packs = false;
+  bool stale = false;
+  /// Of a non-exclusive label: the same, with the classes of the asks that have no label.
+  ByLoad<Ranking<Node, 1>> lent;
+};
+
+/// Owns the order of queues, users, applications and asks.
+class DemandIndex;
+
+/// Asks that are out of the demand index, and wait there for something that could unblock them.
+using WaitList = Ranking<Ask>;
+
+struct AskEntries {
+  SizeMask size_class = 0;  ///< meaningful while something is pending
+  IndexEntry entry;
+  const WaitList* parked_in = nullptr;
+  bool backing_off = false;  ///< that is the list of rejected asks
+  int rejections = 0;        ///< in a row
+  IndexEntry parking;
+};
+
+struct AppEntries {
+  IndexEntry entry;
+  Ranking<Ask> asks;
+};
+
+struct UserEntries {
+  IndexEntry entry;  ///< at the rank of its first application
+  Ranking<PartitionApp> apps;
+};
+
+struct QueueEntries {
+  double used_share = 0;  ///< of the label's total
+  Rank rank;
+  SizeMask within_limit = 0;  ///< the classes that its max and its capability have room for
+  SizeMask within_capability = kAnySize;
+  bool unranked = false;  ///< its usage has fallen since its path was ranked
+  IndexEntry entry;
+  Ranking<PartitionQueue, 1> children;
+  Ranking<PartitionUser, 8> users;
+};
+
+struct PartitionDemand {
+  SizeClasses sizes;
+  bool stale = false;  ///< its queues wait for the next refresh
+};
+
+/// Owns the users that were found over their limit.
+class BlockedUsers;
+
+struct LeafBlocked {
+  bool ever = false;
+  bool to_review = false;
+  Ranking<PartitionUser, 1> users;  ///< the least usage first
+};
+
+/// Owns the nodes and racks that every competing application has blacklisted.
+class CommonBlacklist;
+
+struct CommonNames {
+  std::set<std::string> names;
+  bool stale = false;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,226 @@
+// The allocator's records. They are handed round as const, and point only to const.
+//
+// SchedulerState writes the plain fields, which are what the host has said. Each Owned part names the class
+// that writes it. A PartitionQueue, PartitionUser or PartitionApp is what concerns one label.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "allocator/base/owned.hpp"
+#include "allocator/base/side_table.hpp"
+#include "allocator/state/parts.hpp"
+
+namespace capsched::alloc {
+
+struct App;
+struct Partition;
+struct Queue;
+
+using AskList = std::vector<const Ask*>;
+using NodeList = std::vector<const Node*>;
+
+/// A user in one leaf. It exists while it has an application there.
+struct User {
+  float weight = 1;
+  Owned<Ledger, UserActivity> activity;
+  const Queue* queue = nullptr;
+  std::size_t apps = 0;
+  std::vector<std::unique_ptr<const PartitionUser>> partitions;
+  std::string name;
+};
+
+struct Queue {
+  /// The sum of its active users' weights.
+  [[nodiscard]] float active_weight() const;
+
+  QueueId id{};
+  bool leaf = true;
+  std::uint32_t priority_rank = 0;  ///< how many distinct priorities of queues are higher
+  Owned<Ledger, std::size_t> active_users;
+  std::vector<const PartitionQueue*> partitions;
+  std::map<std::string, User> users;
+  std::map<std::string, const User*> weighted_users;  ///< those of `users` whose weight is not 1
+  std::map<AppId, const App*> apps;
+  QueueSpec spec;
+};
+
+/// Made when something first uses or asks for the label in the queue's subtree. Its limits are those of the
+/// last refresh.
+struct PartitionQueue {
+  [[nodiscard]] QueueId id() const { return queue->id; }
+  /// The lower of its max and its capability.
+  [[nodiscard]] Amount limit(std::size_t type) const {
+    return capability.size() == 0 ? max[type] : std::min(max[type], capability[type]);
+  }
+  [[nodiscard]] const Amounts& used() const { return *usage; }
+  /// Its place among its siblings.
+  [[nodiscard]] const Rank& rank() const { return index->rank; }
+  [[nodiscard]] bool lies_in(const PartitionQueue& subtree) const;
+
+  const PartitionQueue* parent = nullptr;
+  const Partition* partition = nullptr;
+  const Queue* queue = nullptr;
+  Row row = 0;
+  Owned<Ledger, Amounts> usage;
+  Amounts max;         ///< kMaxAmount in the types that are not counted
+  Amounts capability;  ///< of size 0 if there is none; kMaxAmount in the types that it does not name
+  bool accessible = false;
+  float absolute_capacity = 0;  ///< above 0 if it has a guarantee, else 0
+  double guarantee_share = 0;   ///< of the label's total
+  Owned<DemandIndex, QueueEntries> index;
+
+  // Leaves only.
+  Owned<Ledger, LeafUsage> leaf_usage;
+  UserLimitTerms terms;
+  Owned<BlockedUsers, LeafBlocked> blocked;
+  std::vector<const PartitionUser*> users;
+
+  Owned<ReservedRoom, QueueReserve> reserved;  ///< for asks below it
+};
+
+/// One label's nodes and queues.
+struct Partition {
+  [[nodiscard]] const PartitionQueue* root() const { return queues.empty() ? nullptr : queues.front().get(); }
+  [[nodiscard]] const Amounts& total() const { return totals->resources; }
+  [[nodiscard]] const SizeClasses& sizes() const { return demand->sizes; }
+  /// The nodes that have room for something, the emptiest first.
+  [[nodiscard]] const Ranking<Node, 1>& open_nodes() const { return nodes->own.emptiest; }
+  /// The classes that fit on some node, and that some queue wants and has room for.
+  [[nodiscard]] SizeMask fitting_and_wanted() const {
+    return open_nodes().empty() || root() == nullptr ? 0 : open_nodes().mask() & root()->index->entry.mask;
+  }
+
+  LabelId label = kNoLabel;
+  Row row = 0;
+  const Partition* lends_to = nullptr;  ///< the one without a label, if this is non-exclusive
+  std::vector<std::unique_ptr<const PartitionQueue>> queues;  ///< by queue; null until needed
+  std::vector<QueueLimits> limits;                            ///< by queue; empty until set
+  Owned<Ledger, PartitionTotal> totals;
+  Owned<DemandIndex, PartitionDemand> demand;
+  Owned<NodeIndex, NodeOrders> nodes;
+  Owned<CommonBlacklist, CommonNames> blacklisted_by_all;
+};
+
+struct PartitionUser {
+  [[nodiscard]] const Amounts& used() const { return usage->used; }
+  [[nodiscard]] bool is_blocked() const { return blocked->mask != 0; }
+
+  const User* user = nullptr;
+  const PartitionQueue* leaf = nullptr;
+  Row row = 0;
+  std::size_t position = 0;  ///< in the leaf's `users`
+  Owned<Ledger, UserUsage> usage;
+  Owned<BlockedUsers, IndexEntry> blocked;
+  Owned<DemandIndex, UserEntries> index;
+};
+
+struct PartitionApp {
+  const App* app = nullptr;
+  const Partition* partition = nullptr;
+  const PartitionUser* user = nullptr;
+  Row row = 0;
+  Owned<DemandIndex, AppEntries> index;
+};
+
+/// It exists while it has a count or a container.
+struct Ask {
+  // These three need a `home`.
+  [[nodiscard]] const Partition& partition() const { return *home->partition; }
+  [[nodiscard]] const PartitionUser& user() const { return *home->user; }
+  [[nodiscard]] const PartitionQueue& leaf() const { return *home->user->leaf; }
+
+  /// Its place in its application's order.
+  [[nodiscard]] Rank rank() const { return {ordinal(std::int64_t{key.priority}), ordinal(key.request)}; }
+  [[nodiscard]] bool is_am() const { return key == kMasterKey; }
+  [[nodiscard]] std::int64_t allocated() const { return counts->allocated; }
+  [[nodiscard]] std::int64_t pending() const {
+    return std::max<std::int64_t>(0, counts->count - counts->proposed);
+  }
+  /// How many containers the next proposal has.
+  [[nodiscard]] std::int64_t batch() const {
+    return gang && gang->min > allocated() ? std::min(gang->min - allocated(), pending()) : 1;
+  }
+  /// Whether the proposal for its gang's minimum is unsettled.
+  [[nodiscard]] bool is_forming() const { return counts->forming != kNoSlot; }
+  /// What is left of its counts per node and rack; null if it has none.
+  [[nodiscard]] const Preferences* preferences() const { return *preferred ? &(*preferred)->left : nullptr; }
+  [[nodiscard]] SizeMask size_class() const { return index->size_class; }
+  [[nodiscard]] bool is_backing_off() const { return index->backing_off; }
+
+  const App* app = nullptr;
+  AskKey key;
+  Row row = 0;
+  Owned<Ledger, AskCounts> counts;
+  Owned<Ledger, std::unique_ptr<const PreferenceCounts>> preferred;
+  const PartitionApp* home = nullptr;  ///< null, and without a size, if only adoption has made the ask
+  Amounts size;
+  bool packs = false;  ///< it wants a custom resource, and so the fullest node
+  std::optional<GangSpec> gang;
+  Owned<DemandIndex, AskEntries> index;
+  std::uint64_t serial = 0;  ///< the older ask has the lower
+};
+
+struct AskOrder {
+  bool operator()(const AskKey& a, const AskKey& b) const {
+    return std::tie(a.priority, a.request) < std::tie(b.priority, b.request);
+  }
+};
+
+struct App {
+  [[nodiscard]] bool runnable() const { return usage->runnable; }
+  [[nodiscard]] std::uint64_t memory() const { return usage->memory; }
+  /// Its place in its leaf's order.
+  [[nodiscard]] Rank rank() const {
+    if (order == AppOrder::kFifo) return {ordinal(-std::int64_t{priority}), index_of(id)};
+    return {order == AppOrder::kFair ? memory() : ordinal(memory_by_size()), index_of(id)};
+  }
+  [[nodiscard]] double memory_by_size() const;
+
+  AppId id{};
+  Row row = 0;
+  const User* user = nullptr;
+  std::int32_t priority = 0;
+  AppOrder order = AppOrder::kFifo;  ///< its leaf's
+  Owned<Ledger, AppUsage> usage;
+  std::set<std::string> blacklist;
+  std::vector<std::unique_ptr<const PartitionApp>> partitions;
+  std::map<AskKey, Ask, AskOrder> asks;
+};
+
+struct Node {
+  [[nodiscard]] const Amounts& used() const { return usage->used; }
+  /// What it adds to its label's total.
+  [[nodiscard]] const Amounts& part_of_total() const { return adds_all_to_total(state) ? capacity : used(); }
+  [[nodiscard]] bool is_reserved() const { return reserved->whole; }
+  [[nodiscard]] std::uint32_t name_rank() const { return index->name_rank; }
+  /// The classes of its own label that fit on it.
+  [[nodiscard]] SizeMask fitting() const { return index->own.emptiest.mask; }
+
+  const Partition* partition = nullptr;
+  NodeId id{};
+  NodeState state = NodeState::kRunning;
+  Row row = 0;
+  Amounts capacity;
+  Owned<Ledger, NodeUsage> usage;
+  Owned<ReservedRoom, NodeReserve> reserved;
+  Owned<NodeIndex, NodeEntries> index;
+  std::string name;
+  std::string rack;
+};
+
+inline const Amounts& size_of(const Container& container) {
+  return container.own_size ? *container.own_size : container.ask->size;
+}
+
+RunningContainer describe(const Container& container);
+
+}  // namespace capsched::alloc

@@ -1,0 +1,304 @@
+#include "allocator/state/scheduler_state.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+namespace capsched::alloc {
+namespace {
+
+Amounts bounded(const Resources& resources, std::size_t types) {
+  Amounts amounts(types);
+  for (std::size_t type = 0; type < types; ++type)
+    amounts[type] = std::clamp(resources[type], -kMaxAmount, kMaxAmount);
+  return amounts;
+}
+
+Amounts capability_of(const QueueLimits& limits, std::size_t types) {
+  if (limits.capability.empty()) return {};
+  Amounts caps(types);
+  for (std::size_t type = 0; type < types; ++type) caps[type] = kMaxAmount;
+  for (const auto& [type, most] : limits.capability) caps[type] = std::min(caps[type], most);
+  return caps;
+}
+
+void rank_priorities(std::vector<Queue>& queues) {
+  std::map<std::int32_t, std::uint32_t, std::greater<>> ranks;
+  for (const Queue& queue : queues) ranks[queue.spec.priority] = 0;
+  std::uint32_t next = 0;
+  for (auto& [priority, rank] : ranks) rank = next++;
+  for (Queue& queue : queues) queue.priority_rank = ranks[queue.spec.priority];
+}
+
+std::map<QueueId, QueueId> renumbering(const std::vector<Queue>& old, std::span<const QueueSpec> specs) {
+  std::map<std::string_view, QueueId> old_ids;
+  for (const Queue& queue : old) old_ids.emplace(queue.spec.path, queue.id);
+  std::map<QueueId, QueueId> new_ids;
+  for (std::size_t at = 0; at < specs.size(); ++at) {
+    const auto found = old_ids.find(specs[at].path);
+    if (found != old_ids.end()) new_ids.emplace(found->second, id_at<QueueId>(at));
+  }
+  return new_ids;
+}
+
+}  // namespace
+
+SchedulerState::SchedulerState(const AllocatorSettings& settings, Events& events)
+    : settings_(settings),
+      calculator_(settings.calculator, settings.minimum_allocation, settings.resource_types),
+      events_(events),
+      cluster_total_(types()),
+      all_capacity_(types()) {}
+
+std::vector<RunningContainer> SchedulerState::running_containers(const App& app) const {
+  std::vector<RunningContainer> running;
+  for (const auto& [key, ask] : app.asks) {
+    ask.counts->containers.for_each(containers(), [&](Slot slot) {
+      if (containers()[slot].proposal == kNoSlot) running.push_back(describe(containers()[slot]));
+    });
+  }
+  return running;
+}
+
+const Partition* SchedulerState::find(LabelId label) const {
+  const auto found = labels_.find(label);
+  return found == labels_.end() ? nullptr : found->second;
+}
+
+const App* SchedulerState::find(AppId app) const {
+  const auto found = apps_.find(app);
+  return found == apps_.end() ? nullptr : &found->second;
+}
+
+const Partition& SchedulerState::partition(LabelId label) const {
+  if (const Partition* known = find(label)) return *known;
+  auto made =
+      std::make_unique<Partition>(Partition{.label = label,
+                                            .row = partitions_.size(),
+                                            .totals = PartitionTotal{Amounts(types())},
+                                            .demand = PartitionDemand{SizeClasses(counted(), counted())}});
+  return *(labels_[label] = partitions_.emplace_back(std::move(made)).get());
+}
+
+const PartitionQueue& SchedulerState::on(const Partition& partition, const Queue& queue) const {
+  edit(partition).queues.resize(queues_.size());
+  std::unique_ptr<const PartitionQueue>& slot = edit(partition).queues[index_of(queue.id)];
+  if (slot) return *slot;
+  auto made = std::make_unique<PartitionQueue>(PartitionQueue{
+      .parent = queue.id == kRootQueue ? nullptr : &on(partition, queues_[index_of(queue.spec.parent)]),
+      .partition = &partition,
+      .queue = &queue,
+      .row = rows_.queues.take(),
+      .usage = Amounts(types()),
+      .leaf_usage = LeafUsage{{0, Amounts(types())}}});
+  read_limits(*made);
+  slot = std::move(made);
+  edit(queue).partitions.push_back(slot.get());
+  events_.queue_added(*slot);
+  return *slot;
+}
+
+const PartitionUser& SchedulerState::on(const Partition& partition, const User& user) const {
+  for (const auto& known : user.partitions) {
+    if (known->leaf->partition == &partition) return *known;
+  }
+  const PartitionQueue& leaf = on(partition, *user.queue);
+  const auto& made = edit(user).partitions.emplace_back(std::make_unique<PartitionUser>(
+      PartitionUser{&user, &leaf, rows_.users.take(), leaf.users.size(), UserUsage{Amounts(types())}}));
+  edit(leaf).users.push_back(made.get());
+  return *made;
+}
+
+bool SchedulerState::update_cluster_total() {
+  Amounts total(types());
+  for (const auto& partition : partitions_) {
+    total.add(partition->total());
+    total.cap(kMaxAmount);
+  }
+  return std::exchange(cluster_total_, total) != total;
+}
+
+bool SchedulerState::only_appends(std::span<const QueueSpec> specs) const {
+  if (queues_.empty() || specs.size() < queues_.size()) return false;
+  const auto under_old_leaf = [&](const QueueSpec& spec) {
+    return index_of(spec.parent) < queues_.size() && queues_[index_of(spec.parent)].leaf;
+  };
+  return std::ranges::equal(queues_, specs.first(queues_.size()), {}, &Queue::spec) &&
+         std::ranges::none_of(specs.subspan(queues_.size()), under_old_leaf);
+}
+
+void SchedulerState::add_queues(std::span<const QueueSpec> specs) {
+  const std::size_t known = queues_.size();
+  queues_.resize(specs.size());
+  for (std::size_t at = known; at < specs.size(); ++at) {
+    queues_[at].id = id_at<QueueId>(at);
+    queues_[at].spec = specs[at];
+    if (at > 0) queues_[index_of(specs[at].parent)].leaf = false;
+  }
+  rank_priorities(queues_);
+}
+
+void SchedulerState::append_queues(std::span<const QueueSpec> specs) {
+  add_queues(specs);
+  for (Queue& queue : queues_) {
+    for (const PartitionQueue* part : queue.partitions) edit(*part).queue = &queue;
+    for (auto& [name, user] : queue.users) user.queue = &queue;
+  }
+  for (const auto& partition : partitions_) {
+    if (!partition->queues.empty()) edit(*partition).queues.resize(specs.size());
+    if (!partition->limits.empty()) edit(*partition).limits.resize(specs.size(), {.accessible = false});
+  }
+}
+
+std::map<QueueId, QueueId> SchedulerState::replace_queues(std::span<const QueueSpec> specs) {
+  std::map<QueueId, QueueId> new_ids = renumbering(queues_, specs);
+  for (const auto& each : partitions_) {
+    Partition& partition = edit(*each);
+    partition.queues.clear();
+    if (partition.limits.empty()) continue;
+    std::vector<QueueLimits> limits(specs.size(), {.accessible = false});
+    for (const auto& [from, to] : new_ids) limits[index_of(to)] = std::move(partition.limits[index_of(from)]);
+    partition.limits = std::move(limits);
+  }
+  rows_.queues = {};
+  queues_.clear();
+  add_queues(specs);
+  return new_ids;
+}
+
+void SchedulerState::set_limits(const Partition& partition, std::span<const QueueLimits> limits) {
+  edit(partition).limits.assign(limits.begin(), limits.end());
+}
+
+void SchedulerState::read_limits(PartitionQueue& queue) const {
+  static const QueueLimits no_access{.accessible = false};
+  const Partition& partition = *queue.partition;
+  const QueueSpec& spec = queue.queue->spec;
+  const QueueLimits& limits = partition.limits.empty() ? no_access : partition.limits[index_of(queue.id())];
+  const Amounts min = bounded(limits.min, types());
+  queue.max = bounded(limits.max, types());
+  for (std::size_t type = counted(); type < types(); ++type) queue.max[type] = kMaxAmount;
+  queue.capability = capability_of(limits, types());
+  queue.accessible = limits.accessible;
+  queue.terms = user_limit_terms(calculator_, {spec.minimum_user_limit_percent, spec.user_limit_factor}, min,
+                                 queue.max, partition.total());
+  queue.guarantee_share = calculator_.dominant_share(queue.terms.guarantee, partition.total());
+  const float given = limits.absolute_capacity.value_or(
+      static_cast<float>(calculator_.dominant_share(min, partition.total())));
+  queue.absolute_capacity = given > 0 ? given : 0;
+}
+
+void SchedulerState::set_exclusive(const Partition& partition, bool exclusive) {
+  edit(partition).lends_to = exclusive ? nullptr : &this->partition(kNoLabel);
+  std::erase(lenders_, &partition);
+  if (!exclusive) lenders_.push_back(&partition);
+}
+
+const Node& SchedulerState::add_node(NodeId id, const Partition& partition) {
+  if (index_of(id) >= nodes_.size()) nodes_.resize(index_of(id) + 1);
+  return *(nodes_[index_of(id)] = std::make_unique<Node>(Node{.partition = &partition,
+                                                              .id = id,
+                                                              .row = index_of(id),
+                                                              .capacity = Amounts(types()),
+                                                              .usage = NodeUsage{Amounts(types())}}));
+}
+
+void SchedulerState::rename(const Node& node, const NodeSpec& spec) {
+  edit(node).name = spec.name;
+  edit(node).rack = spec.rack;
+}
+
+void SchedulerState::set_terms(const Node& node, const NodeSpec& spec) {
+  all_capacity_.add(node.capacity, -1);
+  edit(node).partition = &partition(spec.label);
+  edit(node).state = spec.state;
+  edit(node).capacity = Amounts(spec.capacity, types());
+  all_capacity_.add(node.capacity);
+}
+
+void SchedulerState::remove(const Node& node) {
+  all_capacity_.add(node.capacity, -1);
+  nodes_[index_of(node.id)].reset();
+}
+
+const App& SchedulerState::add_app(AppId id) { return apps_[id] = App{.id = id, .row = rows_.apps.take()}; }
+
+void SchedulerState::attach(const App& app, QueueId leaf, const std::string& user_name) {
+  Queue& queue = queues_[index_of(leaf)];
+  User& user = queue.users[user_name];
+  if (user.apps++ == 0) {
+    user.queue = &queue;
+    user.name = user_name;
+    const auto weight = queue.spec.user_weights.find(user_name);
+    if (weight != queue.spec.user_weights.end()) user.weight = weight->second;
+    if (user.weight != 1) queue.weighted_users.emplace(user_name, &user);
+  }
+  queue.apps.emplace(app.id, &app);
+  edit(app).user = &user;
+  edit(app).order = queue.spec.order;
+  for (const auto& part : app.partitions) edit(*part).user = &on(*part->partition, user);
+}
+
+void SchedulerState::detach(const App& app) {
+  User& user = edit(*std::exchange(edit(app).user, nullptr));
+  edit(*user.queue).apps.erase(app.id);
+  if (--user.apps == 0) remove(user);
+}
+
+void SchedulerState::remove(const User& user) {
+  for (const auto& part : user.partitions) {
+    std::vector<const PartitionUser*>& users = edit(*part->leaf).users;
+    edit(*users.back()).position = part->position;
+    users[part->position] = users.back();
+    users.pop_back();
+    rows_.users.give_back(part->row);
+  }
+  Queue& queue = edit(*user.queue);
+  queue.weighted_users.erase(user.name);
+  queue.users.erase(queue.users.find(user.name));
+}
+
+void SchedulerState::set_terms(const App& app, const AppSpec& spec) {
+  edit(app).priority = spec.priority;
+  edit(app).blacklist = spec.blacklist;
+}
+
+void SchedulerState::remove(const App& app) {
+  for (const auto& part : app.partitions) rows_.partition_apps.give_back(part->row);
+  rows_.apps.give_back(app.row);
+  apps_.erase(AppId{app.id});
+}
+
+const Ask& SchedulerState::ask(const App& app, AskKey key) {
+  const auto [found, added] = edit(app).asks.try_emplace(key);
+  Ask& ask = found->second;
+  if (added) {
+    ask.app = &app;
+    ask.key = key;
+    ask.row = rows_.asks.take();
+    ask.serial = asks_made_++;
+  }
+  return ask;
+}
+
+void SchedulerState::set_terms(const Ask& ask, const Partition& partition, const Amounts& size) {
+  auto& homes = edit(*ask.app).partitions;
+  auto home = std::ranges::find(homes, &partition, &PartitionApp::partition);
+  if (home == homes.end()) {
+    home = homes.insert(
+        home, std::make_unique<PartitionApp>(PartitionApp{ask.app, &partition, &on(partition, *ask.app->user),
+                                                          rows_.partition_apps.take()}));
+  }
+  edit(ask).home = home->get();
+  edit(ask).size = size;
+  edit(ask).packs = false;
+  for (std::size_t type = kVcores + 1; type < size.size(); ++type) edit(ask).packs |= size[type] > 0;
+}
+
+void SchedulerState::remove(const Ask& ask) {
+  rows_.asks.give_back(ask.row);
+  edit(*ask.app).asks.erase(AskKey{ask.key});
+}
+
+}  // namespace capsched::alloc
