@@ -1,7 +1,6 @@
 #include "analysis/check.hpp"
 
 #include "analysis/lint/lint.hpp"
-#include "analysis/lint/placement_checks.hpp"
 #include "core/diagnostic_list.hpp"
 #include "engine/capability.hpp"
 #include "engine/capacity/capacity_warnings.hpp"
@@ -27,7 +26,7 @@ void add_lint(Checked& checked, const lint::IgnoreList& ignored) {
   if (checked.cluster) subject.cluster = &*checked.cluster;
   if (checked.shares) subject.shares = &*checked.shares;
   if (checked.resolution || checked.shares) subject.figures = &checked.figures();
-  if (checked.accepted()) append(checked.diagnostics, lint_placement(checked.tree));
+  if (checked.accepted()) append(checked.diagnostics, lint::placement_findings(checked.tree));
   if (checked.accepted())
     append(checked.diagnostics,
            check_own_keys(checked.tree, checked.resolution ? &*checked.resolution : nullptr));

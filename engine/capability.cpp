@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "capsched/result.hpp"
 #include "config/keys.hpp"
 #include "config/substitution.hpp"
 #include "core/text.hpp"
@@ -53,8 +52,7 @@ bool can_exist(const QueueTree& tree, std::string path) {
   if (tree.by_path.contains(path)) return true;
   for (std::size_t dot = path.rfind('.'); dot != std::string::npos; dot = path.rfind('.')) {
     path.resize(dot);
-    if (const auto above = tree.by_path.find(path); above != tree.by_path.end())
-      return tree[above->second].creates_queues;
+    if (const Queue* above = tree.at_path(path)) return above->creates_queues;
   }
   return false;
 }
@@ -100,8 +98,7 @@ void check_guarantee(const QueueTree& tree, const Queue& queue, const std::strin
   const ResourceTypes& types = tree.settings.types;
   found.push_back({Severity::kWarning, std::string(code::kCapabilityBelowGuarantee),
                    fmt::format("{} is guaranteed {}{}, but its capability is {}", queue.path,
-                               types.describe_exactly(below->first, guarantee[below->first]),
-                               label.empty() ? "" : " on label " + label,
+                               types.describe_exactly(below->first, guarantee[below->first]), on_label(label),
                                types.describe_exactly(below->first, below->second)),
                    "raise the capability, or lower the capacity so that other queues are guaranteed the rest",
                    tree.configuration->properties.find(capability_key(queue.path, label))->where(),

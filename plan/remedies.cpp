@@ -84,13 +84,6 @@ double part_of_parent(const QueueTree& tree, const Queue& queue, std::string_vie
   return min.weight / weights;
 }
 
-std::string cluster_allocation_key(const QueueTree& tree, std::size_t resource) {
-  std::string of_type = fmt::format("{}.{}.maximum-allocation", name_of(Key::kResourceTypes),
-                                    tree.settings.types[resource].name);
-  if (resource > kVcores || tree.configuration->properties.find(of_type) != nullptr) return of_type;
-  return std::string(name_of(resource == kMemory ? Key::kMaxAllocationMb : Key::kMaxAllocationVcores));
-}
-
 }  // namespace
 
 std::string own(const QueueTree& tree, const Queue& queue, Key key, std::string_view label) {
@@ -143,8 +136,7 @@ std::string user_weight(const QueueTree& tree, const Queue& leaf, std::string_vi
 /// The scheduler's default holds for each ancestor too, so a key for this queue alone would not do.
 std::string parallel_apps(const QueueTree& tree, const Queue& queue) {
   const std::string_view name = name_of(Key::kMaxParallelApps);
-  const bool is_default = queue.keys.find(name) == nullptr &&
-                          tree.configuration->properties.root().at(kSchedulerPrefix).find(name) != nullptr;
+  const bool is_default = queue.keys.find(name) == nullptr && tree.scheduler_keys().find(name) != nullptr;
   return is_default ? fmt::format("{}.{}", kSchedulerPrefix, name) : setting_key(tree, queue, name);
 }
 
@@ -157,7 +149,7 @@ std::vector<std::string> label_access(const QueueTree& tree, const Queue& queue,
   for (const Queue* each : path_up(tree, queue)) {
     if (each->can_access(label)) break;
     const bool inherits =
-        each->keys.find(name_of(Key::kAccessibleLabels)) == nullptr && !tree[each->parent].can_access(label);
+        each->typed(Key::kAccessibleLabels) == nullptr && !tree[each->parent].can_access(label);
     if (!inherits) keys.insert(keys.begin(), own(tree, *each, Key::kAccessibleLabels));
   }
   return keys;
@@ -166,7 +158,7 @@ std::vector<std::string> label_access(const QueueTree& tree, const Queue& queue,
 std::vector<std::string> largest_container(const QueueTree& tree, const Queue& leaf, std::size_t resource,
                                            Amount needed) {
   std::vector<std::string> keys;
-  if (needed > tree.settings.max_allocation[resource]) keys.push_back(cluster_allocation_key(tree, resource));
+  if (needed > tree.settings.max_allocation[resource]) keys.push_back(tree.allocation_key(resource));
   if (needed <= leaf.max_allocation[resource]) return keys;
   const MonitorReader reader(tree);
   const Key single = resource == kMemory ? Key::kQueueMaxAllocationMb : Key::kQueueMaxAllocationVcores;

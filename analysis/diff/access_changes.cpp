@@ -2,13 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 #include <unordered_map>
 
 #include "analysis/diff/changes.hpp"
 #include "config/gaps.hpp"
 #include "engine/placement/access.hpp"
-#include "engine/refresh/hierarchy.hpp"
 
 namespace capsched::diff {
 namespace {
@@ -26,7 +24,7 @@ void compare_acls(const QueueTree& before, const QueueTree& after, std::vector<C
   const bool enforced = after.placement.acls_enabled || lacks_site(*after.configuration);
   for (const Queue& now : after.queues) {
     if (now.shadowed) continue;
-    const Queue* was = counterpart(before, now);
+    const Queue* was = before.at_path(now.path);
     for (const Right right : {Right::kSubmit, Right::kAdminister}) {
       if (right == Right::kSubmit && !takes_submissions(now)) continue;
       const bool had_it = was != nullptr && (right == Right::kAdminister || takes_submissions(*was));

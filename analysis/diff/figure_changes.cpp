@@ -16,19 +16,6 @@ namespace {
 constexpr Amount kShareNoise = 500;
 constexpr Amount kMixedNoise = 2;
 
-std::optional<QueueId> queue_in(const Side& side, const std::string& path) {
-  const auto found = side.tree.by_path.find(path);
-  return found != side.tree.by_path.end() ? std::optional(found->second) : std::nullopt;
-}
-
-/// Without a cluster every label that a key names counts; with one, only those that it has.
-std::optional<LabelId> label_in(const Side& side, const std::string& name) {
-  for (std::size_t label = 0; label < side.figures.cluster_labels; ++label) {
-    if (side.figures.labels[label].name == name) return id_at<LabelId>(label);
-  }
-  return std::nullopt;
-}
-
 /// One queue on one label of one side. Where either is missing, every figure is 0.
 struct Cell {
   const Side& side;
@@ -110,12 +97,15 @@ class FigureComparer {
  public:
   FigureComparer(const Side& before, const Side& after)
       : before_(before), after_(after), types_(after.tree.settings.types) {
-    for (const ResourceType& type : missing_types()) types_.add(type);
+    const ResourceTypes& earlier = before.tree.settings.types;
+    for (std::size_t type = 0; type < earlier.size(); ++type) {
+      if (!types_.find(earlier[type].name)) types_.add(earlier[type]);
+    }
     for (const Side* side : {&before, &after}) {
       for (std::size_t label = 0; label < side->figures.cluster_labels; ++label) {
         const std::string& name = side->figures.labels[label].name;
-        if (side == &before || !label_in(before, name))
-          labels_.push_back({name, label_in(before, name), label_in(after, name)});
+        if (side == &before || !before.label(name))
+          labels_.push_back({name, before.label(name), after.label(name)});
       }
     }
     for (const std::string& name : types_.names())
@@ -127,7 +117,7 @@ class FigureComparer {
       if (!queue.shadowed) compare_queue(queue.path);
     }
     for (const Queue& queue : after_.tree.queues) {
-      if (!queue.shadowed && !queue_in(before_, queue.path)) compare_queue(queue.path);
+      if (!queue.shadowed && !before_.queue(queue.path)) compare_queue(queue.path);
     }
     return std::move(changes_);
   }
@@ -139,15 +129,6 @@ class FigureComparer {
     std::optional<LabelId> after;
   };
 
-  [[nodiscard]] std::vector<ResourceType> missing_types() const {
-    const ResourceTypes& earlier = before_.tree.settings.types;
-    std::vector<ResourceType> missing;
-    for (std::size_t type = 0; type < earlier.size(); ++type) {
-      if (!types_.find(earlier[type].name)) missing.push_back(earlier[type]);
-    }
-    return missing;
-  }
-
   static double total_of(const Side& side, const std::string& resource) {
     const std::optional<std::size_t> type = side.tree.settings.types.find(resource);
     return type ? static_cast<double>(cluster_total(side.figures.labels)[*type]) : 0;
@@ -155,8 +136,8 @@ class FigureComparer {
 
   /// Of a queue that goes, only the guarantee is told.
   void compare_queue(const std::string& path) {
-    const std::optional<QueueId> was = queue_in(before_, path);
-    const std::optional<QueueId> now = queue_in(after_, path);
+    const std::optional<QueueId> was = before_.queue(path);
+    const std::optional<QueueId> now = after_.queue(path);
     for (const SharedLabel& label : labels_) {
       const Cell from{before_, was, label.before};
       const Cell to{after_, now, label.after};

@@ -28,21 +28,18 @@ class UnroundedGuarantees {
 
   /// 0 if the queue, the label or the resource is missing.
   double of(const std::string& path, const std::string& label, const std::string& resource) {
-    const LabelTotals& labels = side_.figures.labels;
-    const auto queue = side_.tree.by_path.find(path);
-    const auto position =
-        static_cast<std::size_t>(std::ranges::find(labels, label, &LabelTotal::name) - labels.begin());
+    const std::optional<QueueId> queue = side_.queue(path);
+    const std::optional<LabelId> on = side_.label(label);
     const std::optional<std::size_t> type = side_.tree.settings.types.find(resource);
-    if (queue == side_.tree.by_path.end() || position >= side_.figures.cluster_labels || !type) return 0;
-    const auto [column, is_new] = columns_.try_emplace({position, *type});
-    if (is_new)
-      column->second = unrounded_minimums(side_.tree, side_.figures, id_at<LabelId>(position), *type);
-    return column->second[index_of(queue->second)];
+    if (!queue || !on || !type) return 0;
+    const auto [column, is_new] = columns_.try_emplace({*on, *type});
+    if (is_new) column->second = unrounded_minimums(side_.tree, side_.figures, *on, *type);
+    return column->second[index_of(*queue)];
   }
 
  private:
   const Side& side_;
-  std::map<std::pair<std::size_t, std::size_t>, std::vector<double>> columns_;  ///< by label and type
+  std::map<std::pair<LabelId, std::size_t>, std::vector<double>> columns_;  ///< by label and type
 };
 
 SourceLocation locate_capacity(const QueueTree& tree, const std::string& path, const std::string& label) {

@@ -23,8 +23,6 @@ bool has_code(const Diagnostics& diagnostics, std::string_view code) {
   return std::ranges::find(diagnostics, code, &Diagnostic::code) != diagnostics.end();
 }
 
-bool has_state_key(const Queue& queue) { return queue.keys.find(name_of(Key::kState)) != nullptr; }
-
 class Planner {
  public:
   Planner(const QueueTree& running, const std::shared_ptr<const Configuration>& files,
@@ -93,7 +91,7 @@ class Planner {
       is_retired[index_of(id)] = true;
       if (on_top) retired_.push_back(queue.path);
       if (queue.state == QueueState::kRunning &&
-          (on_top || has_state_key(queue) || parent.state == QueueState::kStopped))
+          (on_top || queue.typed(Key::kState) != nullptr || parent.state == QueueState::kStopped))
         stops_.emplace_back(queue.key(name_of(Key::kState)), "STOPPED");
     }
   }
@@ -104,7 +102,7 @@ class Planner {
     if (!has_code(plan_.diagnostics, code::kParentStaysStopped) || has_errors(fresh_.diagnostics))
       return starts;
     for (const Queue& queue : next.queues) {
-      const Queue* on_paper = counterpart(fresh_.tree, queue);
+      const Queue* on_paper = fresh_.tree.at_path(queue.path);
       if (queue.state == QueueState::kStopped && on_paper != nullptr &&
           on_paper->state == QueueState::kRunning)
         starts.emplace_back(queue.key(name_of(Key::kState)), "RUNNING");

@@ -9,7 +9,6 @@
 #include "analysis/diff/changes.hpp"
 #include "config/java_values.hpp"
 #include "core/text.hpp"
-#include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/reread.hpp"
 
 namespace capsched::diff {
@@ -35,7 +34,7 @@ std::string seconds(std::int64_t lifetime) {
 }
 
 std::string own_text(const QueueTree& tree, const Queue& queue, Key key) {
-  const Property* property = queue.keys.find(name_of(key));
+  const Property* property = queue.typed(key);
   return property != nullptr ? std::string(trim(expanded(*tree.configuration, *property))) : "";
 }
 
@@ -177,12 +176,12 @@ bool is_compared_in_force(Key key) {
 std::vector<Change> setting_changes(const QueueTree& before, const QueueTree& after) {
   std::vector<Change> changes;
   for (const Queue& was : before.queues) {
-    if (!was.shadowed && counterpart(after, was) == nullptr)
+    if (!was.shadowed && after.at_path(was.path) == nullptr)
       changes.push_back({ChangeKind::kQueue, was.path, "", kind_of(&was), kind_of(nullptr)});
   }
   for (const Queue& now : after.queues) {
     if (now.shadowed) continue;
-    const Queue* was = counterpart(before, now);
+    const Queue* was = before.at_path(now.path);
     if (was == nullptr || was->kind != now.kind)
       changes.push_back({ChangeKind::kQueue, now.path, "", kind_of(was), kind_of(&now)});
     compare_settings(before, was, after, now, changes);

@@ -16,6 +16,18 @@ struct Side {
   const Cluster* cluster = nullptr;
   /// The files as typed, if `tree` is what a refresh has made of them.
   const Configuration* files = nullptr;
+
+  [[nodiscard]] std::optional<QueueId> queue(const std::string& path) const {
+    const auto found = tree.by_path.find(path);
+    return found != tree.by_path.end() ? std::optional(found->second) : std::nullopt;
+  }
+  /// Without a cluster every label that a key names counts; with one, only those that it has.
+  [[nodiscard]] std::optional<LabelId> label(const std::string& name) const {
+    for (std::size_t at = 0; at < figures.cluster_labels; ++at) {
+      if (figures.labels[at].name == name) return id_at<LabelId>(at);
+    }
+    return std::nullopt;
+  }
 };
 
 }  // namespace capsched::diff

@@ -10,11 +10,6 @@
 namespace capsched::diff {
 namespace {
 
-const Queue* queue_at(const Side& side, const std::string& path) {
-  const auto found = side.tree.by_path.find(path);
-  return found != side.tree.by_path.end() ? &side.tree[found->second] : nullptr;
-}
-
 bool has_amounts(const CapacitySetting& setting) {
   return setting.is_absolute || std::ranges::any_of(setting.vector, [](const Capacity& entry) {
            return entry.kind == CapacityKind::kAbsolute && entry.value != 0;
@@ -55,10 +50,10 @@ class Telling {
 
   [[nodiscard]] bool covers(const KeyChange& key) const {
     if (key.queue.empty()) return key.spec != nullptr && covers_rules(key);
-    const Queue* now = queue_at(after_, key.queue);
+    const Queue* now = after_.tree.at_path(key.queue);
     if (now == nullptr) return true;
     if (key.spec == nullptr) return false;
-    const Queue* was = queue_at(before_, key.queue);
+    const Queue* was = before_.tree.at_path(key.queue);
     switch (key.spec->id) {
       case Key::kQueues:
         return true;

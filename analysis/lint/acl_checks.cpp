@@ -5,22 +5,17 @@
 #include <map>
 #include <set>
 
-#include "analysis/lint/placement_checks.hpp"
+#include "analysis/lint/checks.hpp"
 #include "config/gaps.hpp"
 #include "core/text.hpp"
 #include "engine/placement/access.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/targets.hpp"
 
-namespace capsched {
+namespace capsched::lint {
 namespace {
 
 bool restricts(const Acl& acl) { return acl.source != nullptr && !acl.everyone; }
-
-std::string without_blanks(std::string text) {
-  std::erase_if(text, [](char c) { return static_cast<unsigned char>(c) <= ' '; });
-  return text;
-}
 
 std::optional<Obstacle> find_acl_slip(const Acl& acl) {
   const std::string& text = acl.source->value;
@@ -41,7 +36,9 @@ std::optional<Obstacle> find_acl_slip(const Acl& acl) {
   if (users.find('\n') != std::string_view::npos && trim(users).empty())
     return Obstacle{"is indented, and the groups begin at the first space",
                     "write it on the line of <value>"};
-  if (std::ranges::any_of(acl.groups, [](const std::string& name) { return without_blanks(name) != name; }))
+  if (std::ranges::any_of(acl.groups, [](const std::string& name) {
+        return std::ranges::any_of(name, [](unsigned char c) { return c <= ' '; });
+      }))
     return Obstacle{"has more than one space between names", "write USER,USER GROUP,GROUP"};
   return std::nullopt;
 }
@@ -150,6 +147,6 @@ class AclLinter {
 
 }  // namespace
 
-Diagnostics lint_acls(const QueueTree& tree) { return AclLinter(tree).run(); }
+Diagnostics check_acls(const QueueTree& tree) { return AclLinter(tree).run(); }
 
-}  // namespace capsched
+}  // namespace capsched::lint

@@ -20,4 +20,9 @@ void check_labels(const Subject& subject, Findings& findings);
 /// Needs the figures.
 void check_limits(const Subject& subject, Findings& findings);
 
+// For a tree that Hadoop accepts.
+[[nodiscard]] Diagnostics check_acls(const QueueTree& tree);
+[[nodiscard]] Diagnostics check_rules(const QueueTree& tree);
+[[nodiscard]] Diagnostics check_templates(const QueueTree& tree);
+
 }  // namespace capsched::lint

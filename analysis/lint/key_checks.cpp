@@ -73,9 +73,7 @@ class KeyAudit {
 
   const Queue* declared(std::string_view path) {
     if (last_queue_ != nullptr && last_queue_->path == path) return last_queue_;
-    const auto found = tree_.by_path.find(path_buffer_.assign(path));
-    if (found == tree_.by_path.end()) return nullptr;
-    return last_queue_ = &tree_[found->second];
+    return last_queue_ = tree_.at_path(path_buffer_.assign(path));
   }
 
   /// After a declared queue if that leaves a known setting, or else before the longest known setting.

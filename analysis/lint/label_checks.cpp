@@ -19,8 +19,7 @@ bool asks_for_some(const CapacitySetting& setting) {
 std::vector<std::string> lists_without(const QueueTree& tree, const Queue& queue, std::string_view label) {
   std::vector<std::string> keys;
   for (const Queue* at = &queue; !at->can_access(label); at = &tree[at->parent]) {
-    if (const Property* list = at->keys.find(name_of(Key::kAccessibleLabels)))
-      keys.insert(keys.begin(), list->key);
+    if (const Property* list = at->typed(Key::kAccessibleLabels)) keys.insert(keys.begin(), list->key);
   }
   return keys;
 }

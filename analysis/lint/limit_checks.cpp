@@ -110,7 +110,7 @@ class LeafAudit {
     const std::optional<LowMaximums> low = keys_below(smallest_container(tree_));
     if (!low) return true;
     if (!is_home() && figures_.min[kMemory] == 0) return false;  // that is how a label is barred
-    const bool runs_elsewhere = figures_.min[kMemory] == 0 && is_guaranteed_anywhere();
+    const bool runs_elsewhere = figures_.min[kMemory] == 0 && subject_.figures->has_guarantee(id_);
     findings_.add({code::kMaximumBelowContainer, low->where.key, leaf_.path, nullptr,
                    runs_elsewhere ? Severity::kNote : Severity::kWarning},
                   [&] {
@@ -120,13 +120,6 @@ class LeafAudit {
                                   low->remedy + (is_home() ? ". To close it, set its state to STOPPED" : ""),
                                   low->where);
                   });
-    return false;
-  }
-
-  [[nodiscard]] bool is_guaranteed_anywhere() const {
-    for (std::size_t label = 0; label < subject_.figures->labels.size(); ++label) {
-      if (subject_.figures->at(id_, id_at<LabelId>(label)).min[kMemory] > 0) return true;
-    }
     return false;
   }
 
@@ -154,18 +147,20 @@ class LeafAudit {
 
   void report_small_guarantee() {
     findings_.add({code::kGuaranteeBelowContainer, label_.label, leaf_.path}, [&] {
+      const ResourceTypes& types = tree_.settings.types;
       const Queue* highest = &leaf_;
       while (!highest->is_root() &&
              subject_.figures->at(highest->parent, label_id_).min[kMemory] < smallest_[kMemory])
         highest = &tree_[highest->parent];
-      return advice(
-          fmt::format("{} is guaranteed {}, less than the smallest container of {}", who(),
-                      exactly(kMemory, figures_.min[kMemory]), exactly(kMemory, smallest_[kMemory])),
-          highest == &leaf_    ? "raise its capacity or its parent's, or merge it with a sibling"
-          : highest->is_root() ? fmt::format("add nodes, or lower {}", name_of(Key::kMinAllocationMb))
-                               : fmt::format("raise {}: that queue has too little itself",
-                                             highest->key(name_of(Key::kCapacity), label_.label)),
-          tree_.locate(leaf_, name_of(Key::kCapacity), label_.label));
+      return advice(fmt::format("{} is guaranteed {}, less than the smallest container of {}", who(),
+                                types.describe_exactly(kMemory, figures_.min[kMemory]),
+                                types.describe_exactly(kMemory, smallest_[kMemory])),
+                    highest == &leaf_ ? "raise its capacity or its parent's, or merge it with a sibling"
+                    : highest->is_root()
+                        ? fmt::format("add nodes, or lower {}", name_of(Key::kMinAllocationMb))
+                        : fmt::format("raise {}: that queue has too little itself",
+                                      highest->key(name_of(Key::kCapacity), label_.label)),
+                    tree_.locate(leaf_, name_of(Key::kCapacity), label_.label));
     });
   }
 
@@ -199,13 +194,8 @@ class LeafAudit {
 
   /// The share of `base` that two of the smallest containers take, in the resource where that is most.
   [[nodiscard]] double share_of_two(const Resources& base) const {
-    const Resources smallest = smallest_container(tree_);
-    double share = 0;
-    for (const std::size_t type : {kMemory, kVcores}) {
-      if (base[type] > 0)
-        share = std::max(share, 2 * static_cast<double>(smallest[type]) / static_cast<double>(base[type]));
-    }
-    return share;
+    return 2 *
+           tree_.settings.calculator.dominant_share(Resources{smallest_[kMemory], smallest_[kVcores]}, base);
   }
 
   /// Both the queue's limit and a user's must hold two. AMs should leave half the queue to their tasks, so
@@ -281,12 +271,10 @@ class LeafAudit {
 
   /// The leaf's own key, or else the scheduler's default for it.
   [[nodiscard]] const Property* typed(Key key) const {
-    if (const Property* own = leaf_.keys.find(name_of(key))) return own;
-    return key == Key::kMaxApplications ? nullptr : scheduler_keys().find(name_of(key));
+    if (const Property* own = leaf_.typed(key)) return own;
+    return key == Key::kMaxApplications ? nullptr : tree_.scheduler_keys().find(name_of(key));
   }
-  [[nodiscard]] KeyNode scheduler_keys() const {
-    return tree_.configuration->properties.root().at(kSchedulerPrefix);
-  }
+
   [[nodiscard]] SourceLocation source_of(Key key) const {
     const Property* property =
         label_.label.empty()
@@ -300,9 +288,6 @@ class LeafAudit {
     return {std::move(message), std::move(fix), std::move(where), label_.label};
   }
   [[nodiscard]] std::string who() const { return leaf_.path + on_label(label_.label); }
-  [[nodiscard]] std::string exactly(std::size_t type, Amount amount) const {
-    return tree_.settings.types.describe_exactly(type, amount);
-  }
 
   const Subject& subject_;
   const QueueTree& tree_;

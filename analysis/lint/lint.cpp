@@ -52,4 +52,11 @@ void add_findings(const Subject& subject, const IgnoreList& ignored, Diagnostics
   append(diagnostics, std::move(found));
 }
 
+Diagnostics placement_findings(const QueueTree& tree) {
+  Diagnostics found = check_acls(tree);
+  append(found, check_rules(tree));
+  append(found, check_templates(tree));
+  return found;
+}
+
 }  // namespace capsched::lint

@@ -10,4 +10,7 @@ namespace capsched::lint {
 /// explains becomes a note.
 void add_findings(const Subject& subject, const IgnoreList& ignored, Diagnostics& diagnostics);
 
+/// What is legal but probably wrong in the ACLs, rules and templates of a tree that Hadoop accepts.
+[[nodiscard]] Diagnostics placement_findings(const QueueTree& tree);
+
 }  // namespace capsched::lint

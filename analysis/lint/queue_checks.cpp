@@ -61,11 +61,8 @@ void check_allocation(const QueueTree& tree, const Queue& queue, std::size_t typ
   const Amount most = queue.max_allocation[type];
   const Amount least = tree.settings.min_allocation[type];
   if (most >= least) return;
-  const Property* whole = queue.keys.find(name_of(Key::kQueueMaxAllocation));
-  const Property* typed = whole != nullptr
-                              ? whole
-                              : queue.keys.find(name_of(type == kMemory ? Key::kQueueMaxAllocationMb
-                                                                        : Key::kQueueMaxAllocationVcores));
+  const Property* whole = queue.typed(Key::kQueueMaxAllocation);
+  const Property* typed = queue.typed_allocation(type);
   if (typed == nullptr) return;
   const ResourceTypes& types = tree.settings.types;
   const std::string_view bytes = whole != nullptr && type == kMemory ? memory_without_unit(whole->value) : "";

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "analysis/lint/placement_checks.hpp"
+#include "analysis/lint/checks.hpp"
 #include "config/gaps.hpp"
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
@@ -11,7 +11,7 @@
 #include "engine/placement/submission.hpp"
 #include "engine/placement/targets.hpp"
 
-namespace capsched {
+namespace capsched::lint {
 namespace {
 
 Diagnostic warning(std::string_view code, SourceLocation where, std::string message, std::string fix) {
@@ -87,10 +87,8 @@ void find_missing_default(const QueueTree& tree, Diagnostics& found) {
 }
 
 void find_unread_rules(const QueueTree& tree, Diagnostics& found) {
-  const KeyNode all = tree.configuration->properties.root();
   const auto typed = [&](Key key) -> const Property* {
-    const Property* property =
-        (spec_of(key).scope == KeyScope::kSite ? all : all.at(kSchedulerPrefix)).find(name_of(key));
+    const Property* property = tree.typed(key);
     return property != nullptr && !trim(property->value).empty() ? property : nullptr;
   };
   const auto unread = [&](Key key, std::string_view why, std::string fix) {
@@ -123,7 +121,7 @@ void find_unread_rules(const QueueTree& tree, Diagnostics& found) {
 
 }  // namespace
 
-Diagnostics lint_rules(const QueueTree& tree) {
+Diagnostics check_rules(const QueueTree& tree) {
   Diagnostics found;
   find_shadowed(tree, found);
   find_literal_stars(tree, found);
@@ -132,4 +130,4 @@ Diagnostics lint_rules(const QueueTree& tree) {
   return found;
 }
 
-}  // namespace capsched
+}  // namespace capsched::lint

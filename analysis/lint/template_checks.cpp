@@ -3,13 +3,13 @@
 
 #include <cmath>
 
-#include "analysis/lint/placement_checks.hpp"
+#include "analysis/lint/checks.hpp"
 #include "core/text.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/creation.hpp"
 #include "engine/placement/templates.hpp"
 
-namespace capsched {
+namespace capsched::lint {
 namespace {
 
 /// Every template runs out at last. With room for this many leaves, that is only a note.
@@ -38,7 +38,7 @@ void check_room(const QueueTree& tree, const Queue& parent, const Queue& leaf, D
 
 }  // namespace
 
-Diagnostics lint_templates(const QueueTree& tree) {
+Diagnostics check_templates(const QueueTree& tree) {
   Diagnostics found;
   for (const Queue& parent : tree.queues) {
     if (!parent.creates_queues || parent.shadowed) continue;
@@ -55,4 +55,4 @@ Diagnostics lint_templates(const QueueTree& tree) {
   return found;
 }
 
-}  // namespace capsched
+}  // namespace capsched::lint

@@ -6,9 +6,7 @@
 #include <cmath>
 
 #include "config/keys.hpp"
-#include "core/hadoop_math.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_errors.hpp"
 #include "engine/queues/codes.hpp"
 
 namespace capsched {
@@ -16,6 +14,19 @@ namespace {
 
 /// How far from 0 or 1 the children's fractions may sum.
 constexpr float kTolerance = 0.0005F;
+
+/// A queue's capacity on one label, or none.
+struct Use {
+  const Queue* queue = nullptr;
+  const LabelSettings* settings = nullptr;
+
+  explicit operator bool() const { return queue != nullptr; }
+  [[nodiscard]] std::string describe() const {
+    const CapacitySetting& min = settings->min;
+    return fmt::format("{} has {}{}", queue->path, min.source != nullptr ? quote(min.text) : "no capacity",
+                       on_label(settings->label));
+  }
+};
 
 /// The kinds of capacity among some queues, on their parent's labels, each with one queue that has it.
 struct KindsInUse {
@@ -43,20 +54,14 @@ struct KindsInUse {
   }
 };
 
-KindsInUse kinds_of_children(const QueueTree& tree, const Queue& parent) {
-  KindsInUse kinds;
-  for (const QueueId child : parent.children) kinds.add(tree[child], parent, tree.settings.version);
-  return kinds;
-}
-
 bool was_refused(const Queue& queue) {
   return std::ranges::any_of(queue.labels, [](const LabelSettings& label) { return label.min.refused; });
 }
 
-class Checker : CapacityErrors {
+class Checker {
  public:
   Checker(const QueueTree& tree, const LabelTotals& cluster)
-      : CapacityErrors(tree), cluster_(cluster), total_(cluster_total(cluster)) {}
+      : tree_(tree), cluster_(cluster), total_(cluster_total(cluster)) {}
 
   Diagnostics run() {
     for (const Queue& queue : tree_.queues) {
@@ -152,7 +157,8 @@ class Checker : CapacityErrors {
     if (on_33()) return check_children_on_33(parent);
     KindsInUse own;
     own.add(parent, parent, tree_.settings.version);
-    const KindsInUse children = kinds_of_children(tree_, parent);
+    KindsInUse children;
+    for (const QueueId child : parent.children) children.add(tree_[child], parent, tree_.settings.version);
     if (children.mixed())
       return name_mixture(children,
                           "in legacy mode siblings all have percentages, all weights, or all amounts");
@@ -241,22 +247,14 @@ class Checker : CapacityErrors {
   /// 3.3 refuses a share of the cluster that is above the maximum share; later releases take it.
   void check_fractions_on_33(const Queue& queue) {
     for (const LabelSettings& label : queue.labels) {
-      const float min = share_of_label(queue, label.label, &LabelSettings::min);
-      const float max = share_of_label(queue, label.label, &LabelSettings::max);
+      const float min = share_of_label(tree_, queue, label.label, &LabelSettings::min);
+      const float max = share_of_label(tree_, queue, label.label, &LabelSettings::max);
       if (!(min > max) || label.min.refused || label.max.fraction >= 1) continue;
       error(code::kMinAboveMax, queue, Key::kMaximumCapacity, label.label,
             fmt::format("the capacity of {}{} comes to {}% of the cluster, above its maximum of {}%",
                         queue.path, on_label(label.label), decimal(min * 100.0, 4), decimal(max * 100.0, 4)),
             "raise the maximum, or lower the capacity");
     }
-  }
-
-  [[nodiscard]] float share_of_label(const Queue& queue, std::string_view label,
-                                     CapacitySetting LabelSettings::*side) const {
-    const LabelSettings* settings = queue.settings_for(label);
-    if (settings == nullptr || !((settings->*side).fraction > 0)) return 0;
-    return (settings->*side).fraction *
-           (queue.is_root() ? 1 : share_of_label(tree_[queue.parent], label, side));
   }
 
   void name_mixture(const KindsInUse& kinds, std::string_view rule) {
@@ -268,14 +266,84 @@ class Checker : CapacityErrors {
           fmt::format("write one plain weight, such as 2w{}", or_leave_legacy_mode()));
   }
 
+  Diagnostic& error(std::string_view code, const Queue& queue, Key key, const std::string& label,
+                    std::string message, std::string fix) {
+    errors_.push_back({Severity::kError, std::string(code), std::move(message), std::move(fix),
+                       tree_.locate(queue, name_of(key), label), queue.path, label, true});
+    return errors_.back();
+  }
+
+  void wrong_sum(const Queue& parent, const LabelSettings& label) {
+    double sum = 0;
+    std::vector<std::string> terms;
+    const Queue* unset = nullptr;
+    const Queue* last = &tree_[parent.children.back()];
+    for (const QueueId id : parent.children) {
+      const Queue& child = tree_[id];
+      const LabelSettings* settings = child.settings_for(label.label);
+      const bool is_set = settings != nullptr && settings->min.source != nullptr;
+      terms.push_back(fmt::format("{} {}", child.name.empty() ? "(no name)" : child.name,
+                                  is_set ? decimal(settings->min.typed, 4) : "unset"));
+      sum += is_set ? settings->min.typed : 0;
+      if (is_set) last = &child;
+      if (!is_set && unset == nullptr && child.can_access(label.label)) unset = &child;
+    }
+    const std::string gap = decimal(std::abs(100 - sum), 4);
+    const bool fill_unset = unset != nullptr && sum < 100;
+    Diagnostic& made = error(
+        code::kCapacitySum, fill_unset ? *unset : *last, Key::kCapacity, label.label,
+        fmt::format("the capacities of the children of {}{} total {}, not 100: {}", parent.path,
+                    on_label(label.label), decimal(sum, 4), list_of(terms, 12)),
+        fill_unset
+            ? fmt::format("set {} to {}, or share that out among the children",
+                          unset->key(name_of(Key::kCapacity), label.label), gap)
+            : fmt::format("{} the children's capacities by {} in all", sum < 100 ? "raise" : "lower", gap));
+    made.queue = parent.path;
+    if (sum != 0 || label.min.source == nullptr || label.label.empty()) return;
+    made.where = label.min.source->where();
+    made.fix +=
+        fmt::format("; or, if nothing is to run on that label, remove the keys that name {}", label.label);
+  }
+
+  void mixed_kinds(const Use& blamed, const Use& other, std::string_view rule) {
+    error(code::kMixedCapacityKinds, *blamed.queue, Key::kCapacity, blamed.settings->label,
+          fmt::format("{}, but {}: {}", blamed.describe(), other.describe(), rule),
+          fmt::format("use one kind for both{}", or_leave_legacy_mode()));
+  }
+
+  /// In the resources that the calculator counts.
+  [[nodiscard]] std::string amounts(const Resources& resources) const {
+    std::vector<std::string> parts;
+    for (std::size_t type = 0; type < tree_.settings.calculator.counted(); ++type)
+      parts.push_back(tree_.settings.types.describe_exactly(type, resources[type]));
+    return list_of(parts);
+  }
+
+  /// The end of a fix, where the release has another mode.
+  [[nodiscard]] std::string_view or_leave_legacy_mode() const {
+    return tree_.settings.version == HadoopVersion::k33
+               ? ""
+               : ", or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false";
+  }
+
+  const QueueTree& tree_;
   const LabelTotals& cluster_;
   Resources total_;
+  Diagnostics errors_;
 };
 
 }  // namespace
 
 Diagnostics check_capacities(const QueueTree& tree, const LabelTotals& cluster) {
   return Checker(tree, cluster).run();
+}
+
+float share_of_label(const QueueTree& tree, const Queue& queue, std::string_view label,
+                     CapacitySetting LabelSettings::*side) {
+  const LabelSettings* settings = queue.settings_for(label);
+  if (settings == nullptr || !((settings->*side).fraction > 0)) return 0;
+  return (settings->*side).fraction *
+         (queue.is_root() ? 1 : share_of_label(tree, tree[queue.parent], label, side));
 }
 
 bool capacities_were_read(const QueueTree& tree) {

@@ -296,8 +296,7 @@ void note_class_path(const QueueTree& tree, const Resolution& resolution, Diagno
       closed.push_back(queue.path);
   }
   if (closed.empty()) return;
-  const Property& mode =
-      *tree.configuration->properties.root().at(kSchedulerPrefix).find(name_of(Key::kLegacyQueueMode));
+  const Property& mode = *tree.typed(Key::kLegacyQueueMode);
   if (tree.settings.file_on_class_path) {
     diagnostics.push_back({Severity::kWarning, std::string(code::kModeOffClassPath),
                            fmt::format("{} will take no applications until a restart: Hadoop works out their "
@@ -321,18 +320,18 @@ Diagnostics word_findings(const QueueTree& tree, const Resolution& resolution, c
   std::vector<Finding> findings = resolution.findings;
   std::ranges::stable_sort(findings, {}, group_of);
   Diagnostics diagnostics;
-  FindingWeigher weigher(tree, resolution);
+  ExactGaps gaps;
+  const auto excuse = [&](const Finding& finding) { return excuse_for(finding, tree, resolution, gaps); };
   std::vector<Finding> serious;
   for (auto first = findings.begin(); first != findings.end();) {
     const auto last = std::ranges::upper_bound(first, findings.end(), group_of(*first), {}, group_of);
     serious.clear();
     std::copy_if(first, last, std::back_inserter(serious),
-                 [&](const Finding& finding) { return weigher.excuse_for(finding).empty(); });
+                 [&](const Finding& finding) { return excuse(finding).empty(); });
     if (!serious.empty()) {
       diagnostics.push_back(Wording(tree, resolution, shares, serious).diagnostic(""));
     } else if (shares == nullptr) {
-      diagnostics.push_back(
-          Wording(tree, resolution, shares, {first, last}).diagnostic(weigher.excuse_for(*first)));
+      diagnostics.push_back(Wording(tree, resolution, shares, {first, last}).diagnostic(excuse(*first)));
     }
     first = last;
   }

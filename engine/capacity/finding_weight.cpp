@@ -16,8 +16,7 @@ constexpr std::string_view kFromParent = "follows from its parent's figures";
 
 class Judge {
  public:
-  Judge(const QueueTree& tree, const Resolution& resolution, const Finding& finding,
-        FindingWeigher::Gaps& exact_gaps)
+  Judge(const QueueTree& tree, const Resolution& resolution, const Finding& finding, ExactGaps& exact_gaps)
       : exact_gaps_(exact_gaps),
         tree_(tree),
         resolution_(resolution),
@@ -64,7 +63,8 @@ class Judge {
     if (queue_.state == QueueState::kStopped) return "it is stopped";
     if (!queue_.can_access(resolution_.labels[index_of(finding_.label)].name))
       return "it may not use this label";
-    return !has_memory && is_guaranteed_elsewhere() ? "it is guaranteed room on another label" : "";
+    return !has_memory && resolution_.has_guarantee(finding_.queue) ? "it is guaranteed room on another label"
+                                                                    : "";
   }
 
   [[nodiscard]] std::string_view excuse_leftover() const {
@@ -101,15 +101,6 @@ class Judge {
     return asked[CapacityKind::kWeight] > 0 ? std::min(gap, 0.0) : gap;
   }
 
-  [[nodiscard]] bool is_guaranteed_elsewhere() const {
-    for (std::size_t label = 0; label < resolution_.labels.size(); ++label) {
-      if (id_at<LabelId>(label) != finding_.label &&
-          resolution_.at(finding_.queue, id_at<LabelId>(label)).min[kMemory] > 0)
-        return true;
-    }
-    return false;
-  }
-
   [[nodiscard]] const Derivation& why(QueueId queue) const {
     return resolution_.why(queue, finding_.label, finding_.resource);
   }
@@ -120,7 +111,7 @@ class Judge {
     return resolution_.at(queue, finding_.label).max[finding_.resource];
   }
 
-  FindingWeigher::Gaps& exact_gaps_;
+  ExactGaps& exact_gaps_;
   const QueueTree& tree_;
   const Resolution& resolution_;
   const Finding& finding_;
@@ -134,8 +125,9 @@ bool has_own_remedy(std::string_view excuse) {
   return excuse != kRounding && excuse != kNoNodes && !excuse.starts_with("follows from");
 }
 
-std::string_view FindingWeigher::excuse_for(const Finding& finding) {
-  return Judge(tree_, resolution_, finding, exact_gaps_).excuse();
+std::string_view excuse_for(const Finding& finding, const QueueTree& tree, const Resolution& resolution,
+                            ExactGaps& known) {
+  return Judge(tree, resolution, finding, known).excuse();
 }
 
 }  // namespace capsched

@@ -10,22 +10,13 @@
 
 namespace capsched {
 
-class FindingWeigher {
- public:
-  /// By parent, label and resource.
-  using Gaps = std::map<std::tuple<QueueId, LabelId, std::size_t>, double>;
+/// What children would leave of their parent if nothing were rounded, by parent, label and resource.
+using ExactGaps = std::map<std::tuple<QueueId, LabelId, std::size_t>, double>;
 
-  FindingWeigher(const QueueTree& tree, const Resolution& resolution)
-      : tree_(tree), resolution_(resolution) {}
-
-  /// Why a finding is only a note; empty if it deserves a warning.
-  [[nodiscard]] std::string_view excuse_for(const Finding& finding);
-
- private:
-  const QueueTree& tree_;
-  const Resolution& resolution_;
-  Gaps exact_gaps_;
-};
+/// Why a finding is only a note; empty if it deserves a warning. `known` saves work among those of one
+/// resolution.
+[[nodiscard]] std::string_view excuse_for(const Finding& finding, const QueueTree& tree,
+                                          const Resolution& resolution, ExactGaps& known);
 
 /// Whether a finding with this excuse goes away by a change of its own queue's keys.
 [[nodiscard]] bool has_own_remedy(std::string_view excuse);

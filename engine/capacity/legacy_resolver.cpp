@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "core/hadoop_math.hpp"
 #include "engine/capacity/resolvers.hpp"

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include <algorithm>
+#include <span>
 #include "capsched/ids.hpp"
 #include "capsched/resources.hpp"
 #include "engine/limits/application_counts.hpp"
@@ -84,6 +85,12 @@ struct Resolution {
   }
   [[nodiscard]] Derivation& why(QueueId queue, LabelId label, std::size_t resource) {
     return derivations[cell(queue, label) * resource_types + resource];
+  }
+
+  /// Whether the queue is guaranteed some memory on any label.
+  [[nodiscard]] bool has_guarantee(QueueId queue) const {
+    const auto row = std::span(partitions).subspan(cell(queue, kNoLabel), labels.size());
+    return std::ranges::any_of(row, [](const Partition& one) { return one.min[kMemory] > 0; });
   }
 
  private:

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <utility>
 
 #include "core/diagnostic_list.hpp"
 #include "core/limits.hpp"
@@ -89,8 +87,7 @@ class Planner {
       : tree_(tree),
         path_(path),
         substitution_(tree.configuration->properties, tree.configuration->environment),
-        scheduler_(tree.configuration->properties.root().at(kSchedulerPrefix), tree.settings.version,
-                   substitution_, faults_) {}
+        scheduler_(tree.scheduler_keys(), tree.settings.version, substitution_, faults_) {}
 
   Result<std::vector<Queue>> plan() {
     if (const std::optional<QueueId> start = find_start(); start && has_room(tree_[*start])) {

@@ -244,10 +244,7 @@ std::optional<Diagnostic> refusal_when_idle(const QueueTree& tree, const Resolut
   if (full->scope == FullCount::Scope::kCluster) {
     Diagnostic made =
         closed(Key::kMaxApplications, "the cluster's maximum-applications is not above 0", "raise it");
-    made.where = tree.configuration->properties.root()
-                     .at(kSchedulerPrefix)
-                     .find(name_of(Key::kSystemMaxApplications))
-                     ->where();
+    made.where = tree.typed(Key::kSystemMaxApplications)->where();
     return made;
   }
   if (full->scope == FullCount::Scope::kQueue) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "engine/placement/submission.hpp"
 #include "engine/placement/targets.hpp"

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "engine/capacity/capacity_checks.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/queues/capacity_parser.hpp"
 
@@ -113,13 +114,6 @@ Settings managed_settings(const Queue& parent, const Queue& child, const KeyRead
   return settings;
 }
 
-/// The product of the percentages from the root down.
-float absolute_fraction(const QueueTree& tree, const Queue& queue, const std::string& label, bool of_max) {
-  const LabelSettings* settings = queue.settings_for(label);
-  const float own = settings == nullptr ? 0 : (of_max ? settings->max : settings->min).fraction;
-  return queue.is_root() ? own : own * absolute_fraction(tree, tree[queue.parent], label, of_max);
-}
-
 void check_template_label(const QueueTree& tree, const Queue& parent, const KeyReader& keys,
                           const LabelSettings& leaf) {
   const std::string& label = leaf.label;
@@ -138,8 +132,9 @@ void check_template_label(const QueueTree& tree, const Queue& parent, const KeyR
                 fmt::format("is an amount, but the capacity of {} is not", parent.path),
                 "write a percentage of the parent, or make the parent's capacity absolute");
   } else if (old && capacity &&
-             leaf.min.fraction * absolute_fraction(tree, parent, label, false) >
-                 std::max(0.0F, leaf.max.fraction * absolute_fraction(tree, parent, label, true))) {
+             leaf.min.fraction * share_of_label(tree, parent, label, &LabelSettings::min) >
+                 std::max(0.0F,
+                          leaf.max.fraction * share_of_label(tree, parent, label, &LabelSettings::max))) {
     keys.reject(code::kBadTemplate, capacity,
                 fmt::format("gives each leaf a guarantee above its maximum{}", on_label(label)),
                 "lower it, or raise the template's maximum-capacity");
@@ -204,11 +199,9 @@ CreatedKeys keys_from_templates(const QueueTree& tree, const Queue& parent, cons
 
 std::string key_behind(const QueueTree& tree, const Queue& parent, const Queue& child,
                        std::string_view setting, std::string_view label) {
-  const Properties& properties = tree.configuration->properties;
-  Substitution substitution(properties, tree.configuration->environment);
+  Substitution substitution(tree.configuration->properties, tree.configuration->environment);
   Diagnostics ignored;
-  const KeyReader scheduler(properties.root().at(kSchedulerPrefix), tree.settings.version, substitution,
-                            ignored);
+  const KeyReader scheduler(tree.scheduler_keys(), tree.settings.version, substitution, ignored);
   const bool managed = parent.kind == QueueKind::kManagedParent;
   const Settings settings =
       managed ? managed_settings(parent, child, scheduler, {}) : flexible_settings(parent, child, scheduler);

@@ -179,7 +179,7 @@ void read_leaf_settings(const QueueReading& reading) {
   const KeyReader& keys = reading.keys;
   queue.default_app_priority = keys.integer(Key::kDefaultAppPriority);
   // Hadoop reads this one raw: no trimming and no variables.
-  const Property* size_based = queue.keys.find(name_of(Key::kSizeBasedWeight));
+  const Property* size_based = queue.typed(Key::kSizeBasedWeight);
   queue.size_based_weight = size_based != nullptr && to_lower(size_based->value) == "true";
   check_user_weights(reading);
 }

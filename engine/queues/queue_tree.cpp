@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "config/keys.hpp"
-
 namespace capsched {
 
 std::string_view name_of(Ordering ordering) {
@@ -47,6 +45,29 @@ std::string Queue::key(std::string_view setting, std::string_view label) const {
   return fmt::format("{}.{}.{}{}", kSchedulerPrefix, path, label_infix(label), setting);
 }
 
+const Property* Queue::typed_allocation(std::size_t type) const {
+  if (const Property* whole = typed(Key::kQueueMaxAllocation); whole != nullptr || type > kVcores)
+    return whole;
+  return typed(type == kMemory ? Key::kQueueMaxAllocationMb : Key::kQueueMaxAllocationVcores);
+}
+
+const Property* QueueTree::typed(Key key) const {
+  const bool of_site = spec_of(key).scope == KeyScope::kSite;
+  return (of_site ? configuration->properties.root() : scheduler_keys()).find(name_of(key));
+}
+
+std::string QueueTree::allocation_key(std::size_t type) const {
+  std::string of_type =
+      fmt::format("{}.{}.maximum-allocation", name_of(Key::kResourceTypes), settings.types[type].name);
+  if (type > kVcores || configuration->properties.find(of_type) != nullptr) return of_type;
+  return std::string(name_of(type == kMemory ? Key::kMaxAllocationMb : Key::kMaxAllocationVcores));
+}
+
+const Queue* QueueTree::at_path(const std::string& path) const {
+  const auto found = by_path.find(path);
+  return found != by_path.end() ? &(*this)[found->second] : nullptr;
+}
+
 std::optional<QueueId> QueueTree::find(const std::string& name) const {
   if (const auto full = by_path.find(name); full != by_path.end()) return full->second;
   const auto named = by_name.find(name);
@@ -61,7 +82,7 @@ bool QueueTree::is_ambiguous(const std::string& name) const {
 
 SourceLocation QueueTree::locate(const Queue& queue, std::string_view setting, std::string_view label) const {
   if (const Property* typed = queue.keys.find(label_infix(label).append(setting))) return typed->where();
-  const Property* near = queue.is_root() ? queue.keys.find(name_of(Key::kQueues)) : queue.declaration;
+  const Property* near = queue.is_root() ? queue.typed(Key::kQueues) : queue.declaration;
   if (near == nullptr) return {configuration->scheduler_file, 0, queue.key(setting, label)};
   return {std::string(near->file), near->line, queue.key(setting, label)};
 }

@@ -15,6 +15,7 @@
 #include "capsched/resources.hpp"
 #include "config/configuration.hpp"
 #include "config/hadoop_version.hpp"
+#include "config/keys.hpp"
 #include "core/resource_calculator.hpp"
 #include "core/resource_types.hpp"
 #include "engine/queues/acl.hpp"
@@ -128,6 +129,10 @@ struct Queue {
   [[nodiscard]] const LabelSettings* settings_for(std::string_view label) const;
   [[nodiscard]] float weight_of(std::string_view user) const;
   [[nodiscard]] bool can_access(std::string_view label) const;
+  /// The queue's own key, or null.
+  [[nodiscard]] const Property* typed(Key setting) const { return keys.find(name_of(setting)); }
+  /// The same for the key that sets its largest container in one resource.
+  [[nodiscard]] const Property* typed_allocation(std::size_t type) const;
   /// The full key of one of this queue's settings, for a label if one is given.
   [[nodiscard]] std::string key(std::string_view setting, std::string_view label = "") const;
 };
@@ -165,9 +170,18 @@ struct QueueTree {
   std::unordered_map<std::string, std::vector<QueueId>> by_name;
 
   [[nodiscard]] const Queue& operator[](QueueId id) const { return queues[index_of(id)]; }
+  /// Null if there is none.
+  [[nodiscard]] const Queue* at_path(const std::string& path) const;
   /// By full path, or by a short name that only one queue has.
   [[nodiscard]] std::optional<QueueId> find(const std::string& name) const;
   [[nodiscard]] bool is_ambiguous(const std::string& name) const;
+  [[nodiscard]] KeyNode scheduler_keys() const {
+    return configuration->properties.root().at(kSchedulerPrefix);
+  }
+  /// A key of the site or of the whole scheduler, or null.
+  [[nodiscard]] const Property* typed(Key key) const;
+  /// The key that sets the cluster's largest container in one resource, or would.
+  [[nodiscard]] std::string allocation_key(std::size_t type) const;
   /// Where a queue's setting is typed, or else where the queue is declared.
   [[nodiscard]] SourceLocation locate(const Queue& queue, std::string_view setting,
                                       std::string_view label = "") const;

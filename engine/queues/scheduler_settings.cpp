@@ -11,7 +11,6 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "engine/queues/codes.hpp"
-#include "engine/queues/installation.hpp"
 #include "engine/queues/scheduler_checks.hpp"
 
 namespace capsched {

@@ -24,7 +24,7 @@ class HierarchyChecker {
   Diagnostics run() {
     check_retired();
     for (const Queue& was : running_.queues) {
-      const Queue* now = counterpart(next_, was);
+      const Queue* now = next_.at_path(was.path);
       if (was.shadowed || now == nullptr || is_reservation(running_, was)) continue;
       check_kind(was, *now);
       if (was.is_leaf() && now->is_leaf()) note_lowered_allocation(was, *now);
@@ -75,15 +75,15 @@ class HierarchyChecker {
   }
 
   [[nodiscard]] std::string_view fate_of(const Queue& was) const {
-    return counterpart(next_, was) == nullptr ? "removed" : "turned into a parent";
+    return next_.at_path(was.path) == nullptr ? "removed" : "turned into a parent";
   }
 
   /// The key that makes the queue a parent, or the nearest list of queues that has lost it.
   [[nodiscard]] SourceLocation locate_retirement(const Queue& was) const {
-    if (const Queue* now = counterpart(next_, was)) return locate_kind(*now);
+    if (const Queue* now = next_.at_path(was.path)) return locate_kind(*now);
     const Queue* above = &running_[was.parent];
-    while (counterpart(next_, *above) == nullptr) above = &running_[above->parent];
-    return next_.locate(*counterpart(next_, *above), name_of(Key::kQueues));
+    while (next_.at_path(above->path) == nullptr) above = &running_[above->parent];
+    return next_.locate(*next_.at_path(above->path), name_of(Key::kQueues));
   }
 
   [[nodiscard]] SourceLocation locate_kind(const Queue& now) const {
@@ -152,19 +152,9 @@ class HierarchyChecker {
   /// The key from which a queue has its largest container; null for Hadoop's default.
   static const Property* allocation_source(const QueueTree& tree, const Queue& leaf, std::size_t type) {
     for (const Queue* queue = &leaf;; queue = &tree[queue->parent]) {
-      const Property* set = queue->keys.find(name_of(Key::kQueueMaxAllocation));
-      if (set == nullptr && type <= kVcores) {
-        set = queue->keys.find(
-            name_of(type == kMemory ? Key::kQueueMaxAllocationMb : Key::kQueueMaxAllocationVcores));
-      }
-      if (set != nullptr) return set;
-      if (queue->is_root()) break;
+      if (const Property* set = queue->typed_allocation(type)) return set;
+      if (queue->is_root()) return tree.configuration->properties.find(tree.allocation_key(type));
     }
-    const Properties& properties = tree.configuration->properties;
-    const Property* of_type = properties.find(fmt::format(
-        "{}.{}.maximum-allocation", name_of(Key::kResourceTypes), tree.settings.types[type].name));
-    if (of_type != nullptr || type > kVcores) return of_type;
-    return properties.find(name_of(type == kMemory ? Key::kMaxAllocationMb : Key::kMaxAllocationVcores));
   }
 
   void report_lowered(const Lowered& lowered) {
@@ -189,24 +179,19 @@ class HierarchyChecker {
 
 }  // namespace
 
-const Queue* counterpart(const QueueTree& tree, const Queue& queue) {
-  const auto found = tree.by_path.find(queue.path);
-  return found != tree.by_path.end() ? &tree[found->second] : nullptr;
-}
-
 std::vector<QueueId> retired_queues(const QueueTree& running, const QueueTree& next) {
   std::vector<QueueId> retired;
   for (std::size_t index = 0; index < running.queues.size(); ++index) {
     const Queue& was = running.queues[index];
     if (was.shadowed || is_reservation(running, was) || was.created_from) continue;
-    const Queue* now = counterpart(next, was);
+    const Queue* now = next.at_path(was.path);
     if (now == nullptr || (was.is_leaf() && !now->is_leaf())) retired.push_back(id_at<QueueId>(index));
   }
   return retired;
 }
 
 const Queue* survivor(const QueueTree& running, const Queue& now) {
-  const Queue* was = counterpart(running, now);
+  const Queue* was = running.at_path(now.path);
   return was != nullptr && !now.shadowed && was->is_leaf() == now.is_leaf() ? was : nullptr;
 }
 
@@ -215,7 +200,7 @@ Diagnostics check_hierarchy(const QueueTree& running, const QueueTree& next) {
 }
 
 bool is_stopped_by(const QueueTree& next, const Queue& was) {
-  const Queue* now = counterpart(next, was);
+  const Queue* now = next.at_path(was.path);
   if (now != nullptr && next.settings.version > HadoopVersion::k33) return now->state == QueueState::kStopped;
   // This reading of the key knows neither inheritance nor lower case.
   const Property* state = next.configuration->properties.find(was.key(name_of(Key::kState)));

@@ -7,9 +7,6 @@
 
 namespace capsched {
 
-/// The queue of the same path in another tree, or null.
-[[nodiscard]] const Queue* counterpart(const QueueTree& tree, const Queue& queue);
-
 /// The running queue that lives on as `now`. A leaf that becomes a parent, or the reverse, is made anew.
 [[nodiscard]] const Queue* survivor(const QueueTree& running, const Queue& now);
 

@@ -16,7 +16,6 @@
 #include "engine/refresh/hierarchy.hpp"
 #include "engine/refresh/reread.hpp"
 #include "engine/refresh/stale.hpp"
-#include "engine/start_up/start_up.hpp"
 
 namespace capsched {
 namespace {
@@ -30,7 +29,7 @@ Diagnostics carry_states(const QueueTree& running, QueueTree& next) {
     Queue& now = next.queues[index];
     const Queue* was = survivor(running, now);
     if (was == nullptr) continue;
-    const bool is_typed = now.keys.find(name_of(Key::kState)) != nullptr;
+    const bool is_typed = now.typed(Key::kState) != nullptr;
     const QueueState on_paper = now.state;
     const bool was_running = was->state == QueueState::kRunning;
     being_stopped[index] =

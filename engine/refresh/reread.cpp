@@ -11,7 +11,7 @@
 #include "config/used_keys.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
-#include "engine/queues/installation.hpp"
+#include "engine/queues/scheduler_checks.hpp"
 #include "engine/queues/scheduler_settings.hpp"
 #include "engine/refresh/codes.hpp"
 

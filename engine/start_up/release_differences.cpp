@@ -8,7 +8,6 @@
 #include "core/diagnostic_list.hpp"
 #include "engine/queues/capacity_parser.hpp"
 #include "engine/queues/codes.hpp"
-#include "engine/start_up/start_up.hpp"
 
 namespace capsched {
 namespace {

@@ -15,7 +15,6 @@
 #include "engine/placement/templates.hpp"
 #include "engine/queues/codes.hpp"
 #include "engine/queues/queue_settings.hpp"
-#include "engine/queues/queue_tree.hpp"
 #include "engine/queues/scheduler_settings.hpp"
 #include "engine/start_up/start_up.hpp"
 
@@ -73,8 +72,7 @@ class TreeBuilder {
 
     for (const std::string_view name : names) add(child_of(id, name, list.source));
     if (tree_[id].kind == QueueKind::kPlan) {
-      Queue reservation =
-          child_of(id, tree_[id].name + "-default", tree_[id].keys.find(name_of(Key::kReservable)));
+      Queue reservation = child_of(id, tree_[id].name + "-default", tree_[id].typed(Key::kReservable));
       reservation.kind = QueueKind::kReservation;
       add(std::move(reservation));
     }

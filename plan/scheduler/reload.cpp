@@ -35,7 +35,7 @@ Result<QueueTree> reloaded(const QueueTree& running, const Configuration& files,
 
   QueueTree next = with_created_leaves(std::move(refreshed.tree), running);
   for (const QueueId leaf : std::set(busy.begin(), busy.end())) {
-    const Queue* now = counterpart(next, running[leaf]);
+    const Queue* now = next.at_path(running[leaf].path);
     if (now != nullptr && now->is_leaf()) continue;
     return Diagnostic{.code = std::string(code::kReloadRefused),
                       .message = running[leaf].path + " still has applications, and would be no leaf",

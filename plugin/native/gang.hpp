@@ -3,7 +3,6 @@
 
 #include <deque>
 #include <optional>
-#include <string>
 
 #include "plugin/native/gang_terms.hpp"
 

@@ -65,16 +65,6 @@ std::optional<std::size_t> position_among(const std::vector<std::string>& names,
   return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
 }
 
-/// As Hadoop does with a request: up to a multiple of the minimum allocation, in what the calculator counts.
-Resources normalised(Resources size, const CapacityPlan& plan) {
-  for (std::size_t type = 0; type < plan.resource_types().size(); ++type) {
-    const Amount step = plan.minimum_allocation()[type];
-    const bool counts = type == kMemory || plan.calculator() == Calculator::kDominant;
-    if (counts && step > 0) size.set(type, (std::max(size[type], step) + step - 1) / step * step);
-  }
-  return size;
-}
-
 /// NAME:AMOUNT/NAME:AMOUNT, since tags are separated by commas. A name may have slashes; an amount has none.
 Resources read_size(const Term& term, const CapacityPlan& plan) {
   Resources size;
@@ -90,7 +80,7 @@ Resources read_size(const Term& term, const CapacityPlan& plan) {
     size.set(*type, *amount);
   }
   if (size.is_zero()) refuse(term, "is not a size such as memory-mb:4096/vcores:2");
-  return normalised(size, plan);
+  return plan.normalize(size);
 }
 
 int read_tier(const Term& term, const CapacityPlan& plan) {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "analysis/edit/xml_edit.hpp"
-#include "analysis/lint/placement_checks.hpp"
+#include "analysis/lint/lint.hpp"
 #include "config/formats/forms.hpp"
 #include "config/key_reader.hpp"
 #include "config/xml/folder.hpp"
@@ -76,7 +76,7 @@ bool feed_placement(std::string_view bytes) {
     std::vector<Step> steps;
     static_cast<void>(place(started.tree, submission, Trace(steps)));
   }
-  return !has_errors(lint_placement(started.tree));
+  return !has_errors(lint::placement_findings(started.tree));
 }
 
 bool feed_substitution(std::string_view bytes) {

@@ -1,4 +1,4 @@
-#include "analysis/lint/placement_checks.hpp"
+#include "analysis/lint/lint.hpp"
 
 #include <gmock/gmock.h>
 
@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 
 std::vector<std::string> warnings_with(const Keys& more, const Keys& site = kAclsOn) {
-  return summaries(lint_placement(tree_with(more, site)), Severity::kWarning);
+  return summaries(lint::placement_findings(tree_with(more, site)), Severity::kWarning);
 }
 
 TEST(PlacementLint, LeavesAHealthyFileAlone) { EXPECT_THAT(warnings_with({}), ElementsAre()); }
