@@ -13,4 +13,4 @@ if(NOT CMAKE_BUILD_TYPE MATCHES "Sanitize|Fuzz")
   target_link_libraries(capsched PRIVATE ${CAPSCHED_MIMALLOC})
 endif()
 # The option parser runs once, and fully optimising it is the slowest step of the build.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+target_compile_options(capsched PRIVATE $<$<CONFIG:Release>:-O1>)

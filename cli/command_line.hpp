@@ -1,6 +1,7 @@
-// Lets each command declare its options. CLI11 stays behind this header, because it is slow to compile.
+// The parser of the command line, with the options that all commands share.
 #pragma once
 
+#include <CLI/App.hpp>
 #include <functional>
 #include <memory>
 #include <string>
@@ -8,32 +9,7 @@
 
 #include "cli/process.hpp"
 
-namespace CLI {
-class App;
-}
-
 namespace capsched::cli {
-
-/// The variables that options are bound to must live until the command has run.
-class Command {
- public:
-  explicit Command(CLI::App& app) : app_(&app) {}
-
-  /// The heading in --help of the options that follow.
-  Command& group(const char* heading);
-  /// A name without dashes is a positional argument.
-  Command& option(const char* name, const char* type, std::string& value, const char* help);
-  Command& required(const char* name, const char* type, std::string& value, const char* help);
-  Command& repeated(const char* name, const char* type, std::vector<std::string>& values, const char* help);
-  /// The positional arguments that are left.
-  Command& rest(const char* name, std::vector<std::string>& values, const char* help);
-  Command& flag(const char* name, bool& value, const char* help);
-  Command& choice(const char* name, const std::vector<std::string>& choices, const char* help,
-                  const std::function<void(const std::string&)>& take);
-
- private:
-  CLI::App* app_;
-};
 
 struct About {
   const char* name;
@@ -44,32 +20,38 @@ struct About {
 
 class CommandLine {
  public:
-  /// Runs a command, shows its result and returns the exit status.
-  using Run = std::function<int()>;
+  explicit CommandLine(Process& program);
 
-  explicit CommandLine(Process& process);
-  ~CommandLine();
-
-  /// With the common options and the argument CONF.
-  Command add(const About& about, commands::Options& options, const Run& run);
-  /// With the common options only.
-  Command add_without_configuration(const About& about, commands::Options& options, const Run& run);
-  /// With no options.
-  Command add_bare(const About& about, const Run& run);
+  /// Returns the command, and the request for its own options to fill in. If it is the one chosen,
+  /// `run(request, process)` shows its result and returns the exit status.
+  template <class Request, class Run>
+  std::pair<CLI::App&, Request&> add(const About& about, Run run) {
+    const auto request = std::make_shared<Request>();
+    CLI::App& command = add_command(about, [this, run, request] { return run(*request, process); });
+    if constexpr (requires(Request one) { one.options; })
+      add_common_options(command, about, request->options);
+    return {command, *request};
+  }
 
   /// Runs the chosen command, reports an InputError, and returns the exit status.
   [[nodiscard]] int run(int argc, char** argv);
 
+  Process& process;
+
  private:
+  CLI::App& add_command(const About& about, const std::function<int()>& run);
+  void add_common_options(CLI::App& command, const About& about, commands::Options& options);
   [[nodiscard]] int fail(const Diagnostic& error) const;
 
-  Process& process_;
-  std::unique_ptr<CLI::App> app_;
-  Run chosen_;
+  CLI::App app_{"capsched: Hadoop's verdict and numbers for a Capacity Scheduler configuration.", "capsched"};
+  std::function<int()> chosen_;
   HadoopVersion hadoop_ = commands::kDefaultHadoop;
 };
 
-/// An empty `conf` becomes $HADOOP_CONF_DIR.
-void default_to_hadoop_conf_dir(commands::Options& options);
+/// A name without dashes is a positional argument. A vector takes one value each time that it is given.
+template <class Value>
+CLI::Option* option(CLI::App& command, const char* name, const char* type, Value& value, const char* help) {
+  return command.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
+}
 
 }  // namespace capsched::cli

@@ -1,16 +1,34 @@
 #include "cli/commands.hpp"
 
-#include "analysis/edit/mutation.hpp"
 #include "cli/output.hpp"
-#include "cli/timeline_file.hpp"
 #include "commands/export.hpp"
 #include "render/ci/ci.hpp"
 #include "render/html/page.hpp"
+#include "render/timeline/timeline.hpp"
 
 namespace capsched::cli {
 namespace {
 
 using namespace commands;
+
+/// For a command whose result is only shown, as text or as JSON.
+auto reporting(auto run) {
+  return
+      [run](const auto& request, Process& process) { return process.report(run(request, process.session)); };
+}
+
+void default_to_hadoop_conf_dir(CLI::App& command, std::string& conf) {
+  command.callback([&conf] {
+    if (conf.empty()) conf = environment_variable("HADOOP_CONF_DIR");
+  });
+}
+
+void take_conf(CLI::App& command, Options& options) {
+  option(command, "CONF", "", options.conf,
+         "A configuration folder, one file in any form, - or a ResourceManager's URL; $HADOOP_CONF_DIR "
+         "unless given");
+  default_to_hadoop_conf_dir(command, options.conf);
+}
 
 int do_check(const CheckRequest& request, Process& process) {
   const CheckResult result = run_check(request, process.session);
@@ -19,125 +37,129 @@ int do_check(const CheckRequest& request, Process& process) {
   return exit_status(result.verdict);
 }
 
-void define_check(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<CheckRequest>();
-  line.add({"check",
-            "Will the ResourceManager start with this, and what is wrong or suspicious in it?",
-            {"/etc/hadoop/conf", "emr.json --nodes 40x256Gi/64", "conf --strict --format github"},
-            {"text", "json", "sarif", "github"}},
-           request->options, [=, &process] { return do_check(*request, process); });
+void define_check(CommandLine& line) {
+  const About about{"check",
+                    "Will the ResourceManager start with this, and what is wrong or suspicious in it?",
+                    {"/etc/hadoop/conf", "emr.json --nodes 40x256Gi/64", "conf --strict --format github"},
+                    {"text", "json", "sarif", "github"}};
+  auto [command, request] = line.add<CheckRequest>(about, do_check);
+  take_conf(command, request.options);
 }
 
-void define_show(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<ShowRequest>();
-  line.add({"show",
-            "What does each queue get, per label?",
-            {"conf --nodes 40x256Gi/64", "http://rm:8088 --queue root.etl", "conf --acls"}},
-           request->options, [=, &process] { return process.report(run_show(*request, process.session)); })
-      .option("--queue", "PATH", request->queue, "Add the derivation of each of this queue's numbers")
-      .flag("--acls", request->acls, "List who may submit to and administer each queue, and why");
+void define_show(CommandLine& line) {
+  const About about{"show",
+                    "What does each queue get, per label?",
+                    {"conf --nodes 40x256Gi/64", "http://rm:8088 --queue root.etl", "conf --acls"}};
+  auto [command, request] = line.add<ShowRequest>(about, reporting(run_show));
+  take_conf(command, request.options);
+  option(command, "--queue", "PATH", request.queue, "Add the derivation of each of this queue's numbers");
+  command.add_flag("--acls", request.acls, "List who may submit to and administer each queue, and why");
 }
 
-int do_diff(DiffRequest request, Process& process) {
-  default_to_hadoop_conf_dir(request.options);
+int do_diff(DiffRequest& request, Process& process) {
   request.new_side.is_mutation = process.format == "mutation";
   const DiffResult result = run_diff(request, process.session);
   if (!request.new_side.is_mutation) return process.report(result);
-  // Standard output has the body or nothing, so that a change that has failed its checks is never sent.
-  process.write_text(stderr, [&result](render::Printer& out) { render::print_rollout(out, result); });
-  if (const Comparison& change = result.comparison; result.verdict.passed && change.after)
-    process.write(edit::mutation(change.before.tree, change.after->tree, *change.new_files));
+  process.print(stderr, result.verdict, result.comparison);
+  process.write(result.mutation);
   return exit_status(result.verdict);
 }
 
-void define_diff(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<DiffRequest>();
-  line.add_without_configuration(
-          {"diff",
-           "Will a refresh take this change, in which steps, and who gains or loses what?",
-           {"/etc/hadoop/conf ./conf", "http://rm:8088 ./conf --max-loss 10%",
-            "http://rm:8088 --without /rack3", "http://rm:8088 ./conf --format mutation"},
-           {"text", "json", "mutation"}},
-          request->options, [=, &process] { return do_diff(*request, process); })
-      .required("OLD", "", request->options.conf,
-                "The configuration that is running: a folder, one file, - or a URL")
-      .option("NEW", "", request->new_side.conf,
-              "The one to refresh to; leave it out to compare clusters alone")
-      .option("--new-cluster", "FILE", request->new_side.cluster,
-              "The cluster afterwards; --without applies to it alone")
-      .option("--max-loss", "PERCENT", request->max_loss,
-              "Exit with 1 if any guarantee shrinks by more, such as 10%")
-      .flag("--all", process.style.all_changes,
-            "List every change in text output, not only the largest of each kind");
+void define_diff(CommandLine& line) {
+  const About about{"diff",
+                    "Will a refresh take this change, in which steps, and who gains or loses what?",
+                    {"/etc/hadoop/conf ./conf", "http://rm:8088 ./conf --max-loss 10%",
+                     "http://rm:8088 --without /rack3", "http://rm:8088 ./conf --format mutation"},
+                    {"text", "json", "mutation"}};
+  auto [command, request] = line.add<DiffRequest>(about, do_diff);
+  option(command, "OLD", "", request.options.conf,
+         "The configuration that is running: a folder, one file, - or a URL")
+      ->required();
+  default_to_hadoop_conf_dir(command, request.options.conf);
+  option(command, "NEW", "", request.new_side.conf,
+         "The one to refresh to; leave it out to compare clusters alone");
+  option(command, "--new-cluster", "FILE", request.new_side.cluster,
+         "The cluster afterwards; --without applies to it alone");
+  option(command, "--max-loss", "PERCENT", request.max_loss,
+         "Exit with 1 if any guarantee shrinks by more, such as 10%");
+  command.add_flag("--all", line.process.style.all_changes,
+                   "List every change in text output, not only the largest of each kind");
 }
 
-void define_place(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<PlaceRequest>();
-  line.add({"place",
-            "Where does this submission land, by which rule, and is it let in?",
-            {"conf --user alice --groups ml,staff", "conf --user etl --queue root.prod.etl"}},
-           request->options, [=, &process] { return process.report(run_place(*request, process.session)); })
-      .required("--user", "USER", request->user, "Who submits")
-      .option("--groups", "A,B", request->groups, "The user's groups, the primary one first")
-      .option("--queue", "QUEUE", request->queue, "The queue asked for; default if left out")
-      .option("--name", "NAME", request->name, "The application's name")
-      .option("--priority", "N", request->priority, "The priority asked for");
+void define_place(CommandLine& line) {
+  const About about{"place",
+                    "Where does this submission land, by which rule, and is it let in?",
+                    {"conf --user alice --groups ml,staff", "conf --user etl --queue root.prod.etl"}};
+  auto [command, request] = line.add<PlaceRequest>(about, reporting(run_place));
+  take_conf(command, request.options);
+  option(command, "--user", "USER", request.user, "Who submits")->required();
+  option(command, "--groups", "A,B", request.groups, "The user's groups, the primary one first");
+  option(command, "--queue", "QUEUE", request.queue, "The queue asked for; default if left out");
+  option(command, "--name", "NAME", request.name, "The application's name");
+  option(command, "--priority", "N", request.priority, "The priority asked for");
 }
 
-int do_simulate(SimulateRequest request, const std::string& timeline_path, Process& process) {
-  std::optional<TimelineFile> timeline;
-  if (!timeline_path.empty()) request.timeline = &timeline.emplace(timeline_path, request.options, process);
+int do_simulate(SimulateRequest& request, Process& process) {
+  std::optional<Output> output;
+  if (const std::string& path = process.output_path; !path.empty()) {
+    output.emplace(path, Output::Kind::kOther, request.options, process.session);
+    request.start_timeline =
+        render::timeline(path.ends_with(".jsonl"), [&](std::string_view line) { output->write(line); });
+    request.end_timeline = [&] {
+      output->commit();
+      if (output->is_standard_output()) process.out = stderr;
+    };
+  }
   return process.report(run_simulate(request, process.session));
 }
 
-void define_simulate(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<SimulateRequest>();
-  const auto timeline = std::make_shared<std::string>();
-  line.add({"simulate",
-            "Who runs where and when, and why does the rest wait?",
-            {"conf --nodes 40x256Gi/64 --saturate",
-             "conf --cluster cluster.json --workload workload.json --until 2h",
-             "http://rm:8088 --workload http://rm:8088 --compare ./conf"}},
-           request->options, [=, &process] { return do_simulate(*request, *timeline, process); })
-      .flag("--saturate", request->saturate, "With no workload: what each leaf and one user can reach")
-      .option("--workload", "FILE", request->workload,
-              "The applications and events, a saved /ws/v1/cluster/apps, or a URL")
-      .option("--until", "TIME", request->until, "Stop at this virtual time, such as 100s or 2h")
-      .option("--compare", "CONF", request->compare,
-              "Run the workload under this configuration too, and compare")
-      .option("--timeline", "FILE", *timeline,
-              "Write each queue's usage over time: CSV, or JSON lines to *.jsonl; - for standard output");
+void define_simulate(CommandLine& line) {
+  const About about{"simulate",
+                    "Who runs where and when, and why does the rest wait?",
+                    {"conf --nodes 40x256Gi/64 --saturate",
+                     "conf --cluster cluster.json --workload workload.json --until 2h",
+                     "http://rm:8088 --workload http://rm:8088 --compare ./conf"}};
+  auto [command, request] = line.add<SimulateRequest>(about, do_simulate);
+  take_conf(command, request.options);
+  command.add_flag("--saturate", request.saturate, "With no workload: what each leaf and one user can reach");
+  option(command, "--workload", "FILE", request.workload,
+         "The applications and events, a saved /ws/v1/cluster/apps, or a URL");
+  option(command, "--until", "TIME", request.until, "Stop at this virtual time, such as 100s or 2h");
+  option(command, "--compare", "CONF", request.compare,
+         "Run the workload under this configuration too, and compare");
+  option(command, "--timeline", "FILE", line.process.output_path,
+         "Write each queue's usage over time: CSV, or JSON lines to *.jsonl; - for standard output");
 }
 
-void define_why(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<WhyRequest>();
-  line.add_without_configuration({"why",
-                                  "Why does this application on a real cluster wait?",
-                                  {"application_1700000000000_0042 http://rm:8088"}},
-                                 request->options,
-                                 [=, &process] { return process.report(run_why(*request, process.session)); })
-      .required("APPLICATION_ID", "", request->application_id, "As yarn application -list gives it")
-      .required("URL", "", request->options.conf, "The ResourceManager's web address");
+void define_why(CommandLine& line) {
+  const About about{"why",
+                    "Why does this application on a real cluster wait?",
+                    {"application_1700000000000_0042 http://rm:8088"}};
+  auto [command, request] = line.add<WhyRequest>(about, reporting(run_why));
+  option(command, "APPLICATION_ID", "", request.application_id, "As yarn application -list gives it")
+      ->required();
+  option(command, "URL", "", request.options.conf, "The ResourceManager's web address")->required();
 }
 
-void define_set(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<SetRequest>();
-  line.add_without_configuration(
-          {"set",
-           "Change keys in capacity-scheduler.xml, if Hadoop would accept the result.",
-           {"conf root.etl.user-limit-factor=2",
-            "conf root.queues=default,prod,ml root.ml.capacity=20 --rebalance --dry-run",
-            "conf --unset root.etl.maximum-capacity"}},
-          request->options, [=, &process] { return process.report(run_set(*request, process.session)); })
-      .required("CONF", "", request->options.conf, "capacity-scheduler.xml, or its folder")
-      .rest("SETTING", request->assignments, "KEY=VALUE; the key may leave out yarn.scheduler.capacity.")
-      .repeated("--unset", "KEY", request->unset, "Remove a key")
-      .flag("--rebalance", request->rebalance,
-            "Scale the siblings' percentages, so that each label still totals 100")
-      .flag("--dry-run", request->dry_run, "Show the change as a diff, and write nothing");
+void define_set(CommandLine& line) {
+  const About about{"set",
+                    "Change keys in capacity-scheduler.xml, if Hadoop would accept the result.",
+                    {"conf root.etl.user-limit-factor=2",
+                     "conf root.queues=default,prod,ml root.ml.capacity=20 --rebalance --dry-run",
+                     "conf --unset root.etl.maximum-capacity"}};
+  auto [command, request] = line.add<SetRequest>(about, reporting(run_set));
+  option(command, "CONF", "", request.options.conf, "capacity-scheduler.xml, or its folder")->required();
+  option(command, "SETTING", "", request.assignments,
+         "KEY=VALUE; the key may leave out yarn.scheduler.capacity.")
+      ->allow_extra_args();
+  option(command, "--unset", "KEY", request.unset, "Remove a key");
+  command.add_flag("--rebalance", request.rebalance,
+                   "Scale the siblings' percentages, so that each label still totals 100");
+  command.add_flag("--dry-run", request.dry_run, "Show the change as a diff, and write nothing");
 }
 
-int do_export(const ExportRequest& request, const std::string& path, Process& process) {
+int do_export(const ExportRequest& request, Process& process) {
+  const std::string& path = process.output_path;
   Output output(path.empty() ? "-" : path, Output::Kind::kSchedulerFile, request.options, process.session);
   const ExportResult result = run_export(request, process.session);
   if (result.xml) {
@@ -148,18 +170,20 @@ int do_export(const ExportRequest& request, const std::string& path, Process& pr
   return exit_status(result.verdict);
 }
 
-void define_export(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<ExportRequest>();
-  const auto output = std::make_shared<std::string>();
-  line.add({"export",
-            "Write settings in any form as a capacity-scheduler.xml.",
-            {"ambari.txt > capacity-scheduler.xml", "http://rm:8088 --base /etc/hadoop/conf -o running.xml"},
-            {"text"}},
-           request->options, [=, &process] { return do_export(*request, *output, process); })
-      .option("-o,--output", "FILE", *output, "The file to write; standard output unless given");
+void define_export(CommandLine& line) {
+  const About about{
+      "export",
+      "Write settings in any form as a capacity-scheduler.xml.",
+      {"ambari.txt > capacity-scheduler.xml", "http://rm:8088 --base /etc/hadoop/conf -o running.xml"},
+      {"text"}};
+  auto [command, request] = line.add<ExportRequest>(about, do_export);
+  take_conf(command, request.options);
+  option(command, "-o,--output", "FILE", line.process.output_path,
+         "The file to write; standard output unless given");
 }
 
-int do_report(const ReportRequest& request, const std::string& path, Process& process) {
+int do_report(const ReportRequest& request, Process& process) {
+  const std::string& path = process.output_path;
   if (path.ends_with(".xml") || path.ends_with(".json"))
     refuse_request("the report is a web page, and would replace this file", "name it FILE.html", {path});
   Output output(path, Output::Kind::kOther, request.options, process.session);
@@ -169,37 +193,40 @@ int do_report(const ReportRequest& request, const std::string& path, Process& pr
   return output.is_standard_output() ? exit_status(result.verdict) : process.report(result, path);
 }
 
-void define_report(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<ReportRequest>();
-  const auto output = std::make_shared<std::string>();
-  line.add({"report",
-            "Write the queues, their problems, a change or a simulation as one web page.",
-            {"conf --nodes 40x256Gi/64 -o report.html", "./conf --before http://rm:8088 -o change.html",
-             "conf --cluster cluster.json --workload workload.json -o run.html"}},
-           request->options, [=, &process] { return do_report(*request, *output, process); })
-      .required("-o,--output", "FILE", *output, "The HTML file to write, or -")
-      .option("--before", "OLD", request->before, "Show the change from this configuration, as diff does")
-      .option("--workload", "FILE", request->workload, "Show the usage over a simulation of this workload")
-      .option("--until", "TIME", request->until, "Stop the simulation at this virtual time");
+void define_report(CommandLine& line) {
+  const About about{
+      "report",
+      "Write the queues, their problems, a change or a simulation as one web page.",
+      {"conf --nodes 40x256Gi/64 -o report.html", "./conf --before http://rm:8088 -o change.html",
+       "conf --cluster cluster.json --workload workload.json -o run.html"}};
+  auto [command, request] = line.add<ReportRequest>(about, do_report);
+  take_conf(command, request.options);
+  option(command, "-o,--output", "FILE", line.process.output_path, "The HTML file to write, or -")
+      ->required();
+  option(command, "--before", "OLD", request.before, "Show the change from this configuration, as diff does");
+  option(command, "--workload", "FILE", request.workload,
+         "Show the usage over a simulation of this workload");
+  option(command, "--until", "TIME", request.until, "Stop the simulation at this virtual time");
 }
 
-void define_explain(CommandLine& line, Process& process) {
-  const auto request = std::make_shared<ExplainRequest>();
-  line.add_bare({"explain", "What does this diagnostic's code mean?", {"QUEUE_ZERO_RESOURCE"}},
-                [=, &process] {
-                  process.print(stdout, run_explain(*request));
-                  return kExitAccepted;
-                })
-      .option("CODE", "", request->code, "Such as QUEUE_ZERO_RESOURCE; without one, the codes are listed");
+int do_explain(const ExplainRequest& request, Process& process) {
+  process.print(stdout, run_explain(request));
+  return kExitAccepted;
+}
+
+void define_explain(CommandLine& line) {
+  const About about{"explain", "What does this diagnostic's code mean?", {"QUEUE_ZERO_RESOURCE"}};
+  auto [command, request] = line.add<ExplainRequest>(about, do_explain);
+  option(command, "CODE", "", request.code, "Such as QUEUE_ZERO_RESOURCE; without one, the codes are listed");
 }
 
 }  // namespace
 
-void define_commands(CommandLine& line, Process& process) {
+void define_commands(CommandLine& line) {
   // In the order of --help.
   for (const auto define : {define_check, define_show, define_diff, define_place, define_simulate, define_why,
                             define_set, define_export, define_report, define_explain})
-    define(line, process);
+    define(line);
 }
 
 }  // namespace capsched::cli

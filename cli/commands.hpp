@@ -5,6 +5,6 @@
 
 namespace capsched::cli {
 
-void define_commands(CommandLine& line, Process& process);
+void define_commands(CommandLine& line);
 
 }  // namespace capsched::cli

@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   std::optional<Process> process;
   try {
     CommandLine line(process.emplace(std::span(argv, argv + argc)));
-    define_commands(line, *process);
+    define_commands(line);
     const int status = line.run(argc, argv);
     if (std::fflush(process->out) == 0 && std::ferror(process->out) == 0) return status;
     std::fprintf(stderr, "capsched: error: cannot write the result: %s\n", std::strerror(errno));

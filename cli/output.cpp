@@ -12,7 +12,6 @@
 #include "config/keys.hpp"
 #include "config/used_keys.hpp"
 #include "config/xml/folder.hpp"
-#include "core/input_error.hpp"
 
 namespace capsched::cli {
 namespace {
@@ -28,8 +27,8 @@ std::optional<FileId> regular_file_at(const std::string& path, int standard) {
 }
 
 [[noreturn]] void refuse_to_replace(const std::string& path, std::string_view what) {
-  throw InputError(code::kBadInput, {path == "-" ? "(standard output)" : path},
-                   fmt::format("this is {}, so nothing was written to it", what), "name another file");
+  commands::refuse_request(fmt::format("this is {}, so nothing was written to it", what), "name another file",
+                           {path == "-" ? "(standard output)" : path});
 }
 
 /// An earlier output can be of any size, so only its start is read.
@@ -80,8 +79,6 @@ Output::Output(std::string path, Kind kind, const commands::Options& options,
 }
 
 bool Output::is_standard_output() const { return descriptor_named(path_) == STDOUT_FILENO; }
-
-void Output::write(std::string_view bytes) { opened().write(bytes); }
 
 void Output::commit() {
   refuse_input();  // the command may have read more since the first write

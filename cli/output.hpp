@@ -22,7 +22,7 @@ class Output {
 
   [[nodiscard]] bool is_standard_output() const;
 
-  void write(std::string_view bytes);
+  void write(std::string_view bytes) { opened().write(bytes); }
   /// Until this, a file stays as it was.
   void commit();
 

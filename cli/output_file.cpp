@@ -1,5 +1,6 @@
 #include "cli/output_file.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
@@ -24,20 +25,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kNotTaken = "the disk or device did not take it";
 
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (number_ >= 0) close(number_);
-  }
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_;
-};
-
 [[noreturn]] void refuse_output(const std::string& path, std::string_view cause, std::string fix = {}) {
   throw InputError(code::kCannotOpen, {path}, fmt::format("this file was not written: {}", cause),
                    std::move(fix));
@@ -45,6 +32,13 @@ class Descriptor {
 
 void require(bool succeeded, const std::string& path, std::string_view cause, std::string fix = {}) {
   if (!succeeded) refuse_output(path, fmt::format("{}: {}", cause, std::strerror(errno)), std::move(fix));
+}
+
+/// Takes over the descriptor that a call has just returned, unless that failed.
+OpenFile open_file(int descriptor, const std::string& path) {
+  OpenFile file(descriptor >= 0 ? fdopen(descriptor, "w") : nullptr, &std::fclose);
+  require(file != nullptr, path, "it cannot be opened");
+  return file;
 }
 
 bool is_descriptor(const fs::path& path) {
@@ -64,14 +58,6 @@ fs::path target_of(const std::string& path) {
   return target;
 }
 
-/// Makes a file in the target's folder, and returns its descriptor and its name.
-std::pair<int, std::string> new_file_beside(const fs::path& target, const std::string& path) {
-  std::string name = target.parent_path() / ".capsched-XXXXXX";
-  const int number = mkostemp(name.data(), O_CLOEXEC);
-  require(number >= 0, path, "no file can be made in its folder");
-  return {number, std::move(name)};
-}
-
 class Replacement {
  public:
   explicit Replacement(const std::string& path)
@@ -88,23 +74,26 @@ class Replacement {
     if (!draft_.empty()) unlink(draft_.c_str());
   }
 
-  [[nodiscard]] int nameless_file() const {
-    const auto [number, name] = new_file_beside(target_, path_);
-    unlink(name.c_str());
-    return number;
+  /// Makes a file in the target's folder. It loses its name when this is destroyed, unless run() renames it.
+  [[nodiscard]] OpenFile new_draft() {
+    std::string name = target_.parent_path() / ".capsched-XXXXXX";
+    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+    require(descriptor >= 0, "no file can be made in its folder");
+    draft_ = std::move(name);
+    return open_file(descriptor, path_);
   }
 
   void run(std::FILE* content, std::optional<std::string_view> expected) {
     // Two of our runs take turns, so the later one sees what the earlier has written.
-    const Descriptor folder(open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    require(folder.number() >= 0, "its folder cannot be opened");
-    flock(folder.number(), LOCK_EX);
-    write_draft(content);
+    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(target_.parent_path().c_str()), &closedir);
+    require(folder != nullptr, "its folder cannot be opened");
+    flock(dirfd(folder.get()), LOCK_EX);
+    write_draft(content, fileno(new_draft().get()));
     if (expected && local_files()->read(path_) != *expected)
       refuse_output(path_, "something else has changed it meanwhile", "run the command again");
     require(rename(draft_.c_str(), target_.c_str()) == 0, "it cannot be replaced");
     draft_.clear();
-    fsync(folder.number());
+    fsync(dirfd(folder.get()));
   }
 
  private:
@@ -112,30 +101,26 @@ class Replacement {
     cli::require(succeeded, path_, cause, std::move(fix));
   }
 
-  void write_draft(std::FILE* content) {
-    auto [number, name] = new_file_beside(target_, path_);
-    const Descriptor file(number);
-    draft_ = std::move(name);
+  void write_draft(std::FILE* content, int file) const {
     const off_t size = ftello(content);
     for (off_t copied = 0; copied < size;)
-      require(sendfile(file.number(), fileno(content), &copied, static_cast<std::size_t>(size - copied)) > 0,
+      require(sendfile(file, fileno(content), &copied, static_cast<std::size_t>(size - copied)) > 0,
               kNotTaken);
     if (exists_) {
-      require(fchown(file.number(), old_.st_uid, old_.st_gid) == 0, "its owner and group cannot be kept",
+      require(fchown(file, old_.st_uid, old_.st_gid) == 0, "its owner and group cannot be kept",
               "run this as its owner, or as root");
       copy_attributes(file);
     }
     const mode_t mask = umask(0);
     umask(mask);
-    require(fchmod(file.number(), exists_ ? old_.st_mode & 07777U : 0666U & ~mask) == 0,
-            "its mode cannot be kept");
-    require(fsync(file.number()) == 0, kNotTaken);
+    require(fchmod(file, exists_ ? old_.st_mode & 07777U : 0666U & ~mask) == 0, "its mode cannot be kept");
+    require(fsync(file) == 0, kNotTaken);
   }
 
   /// These hold access control lists and SELinux labels.
-  void copy_attributes(const Descriptor& file) const {
+  void copy_attributes(int file) const {
     constexpr std::size_t kLargest = std::size_t{64} * 1024;  // Linux's limit, on the names and on each value
-    fremovexattr(file.number(), "system.posix_acl_access");   // the folder's default one
+    fremovexattr(file, "system.posix_acl_access");            // the folder's default one
     std::string names(kLargest, '\0');
     names.resize(
         static_cast<std::size_t>(std::max<ssize_t>(listxattr(path_.c_str(), names.data(), names.size()), 0)));
@@ -144,7 +129,7 @@ class Replacement {
       const ssize_t size =
           name.empty() ? -1 : getxattr(path_.c_str(), name.data(), value.data(), value.size());
       if (size < 0) continue;
-      require(fsetxattr(file.number(), name.data(), value.data(), static_cast<std::size_t>(size), 0) == 0,
+      require(fsetxattr(file, name.data(), value.data(), static_cast<std::size_t>(size), 0) == 0,
               fmt::format("its attribute {} cannot be kept", name));
     }
   }
@@ -162,11 +147,10 @@ bool is_stream(const std::string& path) {
 }
 
 /// A copy of a descriptor keeps its position, and its appending.
-int open_stream(const std::string& path) {
+OpenFile open_stream(const std::string& path) {
   const std::optional<int> named = descriptor_named(path);
-  const int number = named ? fcntl(*named, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  require(number >= 0, path, "it cannot be opened");
-  return number;
+  return open_file(named ? fcntl(*named, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_WRONLY | O_CLOEXEC),
+                   path);
 }
 
 }  // namespace
@@ -174,8 +158,7 @@ int open_stream(const std::string& path) {
 OutputFile::OutputFile(std::string path)
     : path_(std::move(path)),
       is_stream_(is_stream(path_)),
-      sink_(fdopen(is_stream_ ? open_stream(path_) : Replacement(path_).nameless_file(), "w"), &std::fclose) {
-  require(sink_ != nullptr, path_, "it cannot be opened");
+      sink_(is_stream_ ? open_stream(path_) : Replacement(path_).new_draft()) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file sizes is then an error like a full disk
 }
 

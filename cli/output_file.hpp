@@ -9,6 +9,8 @@
 
 namespace capsched::cli {
 
+using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
 /// "-", a device, a pipe and a name of an open descriptor, such as /dev/stdout, are streams: what is written
 /// follows what they already have. Anything else changes only at commit(). Every call throws InputError, and
 /// the old file is then untouched.
@@ -25,7 +27,7 @@ class OutputFile {
   std::string path_;
   bool is_stream_;
   /// The stream, or else a file without a name, so that a run that is killed leaves nothing behind.
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> sink_;
+  OpenFile sink_;
 };
 
 /// The descriptor of this process that `path` names: 1 for "-" and for /dev/stdout.

@@ -1,6 +1,5 @@
 #include "cli/process.hpp"
 
-#include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
@@ -26,9 +25,8 @@ class ProgressLine {
     if (!is_terminal_ || Clock::now() < due_) return;
     due_ = Clock::now() + std::chrono::milliseconds(200);
     clear();
-    const std::string line = fmt::format("simulating: at {}, {} placed", describe_duration(now),
-                                         count_of(allocations, "container"));
-    std::fputs(line.c_str(), stderr);
+    const std::string placed = count_of(allocations, "container");
+    std::fprintf(stderr, "simulating: at %s, %s placed", describe_duration(now).c_str(), placed.c_str());
     is_shown_ = true;
   }
 
@@ -45,9 +43,7 @@ class ProgressLine {
 };
 
 commands::Progress start_progress_line() {
-  return [line = std::make_shared<ProgressLine>()](Millis now, std::int64_t allocations) {
-    line->show(now, allocations);
-  };
+  return std::bind_front(&ProgressLine::show, std::make_shared<ProgressLine>());
 }
 
 void replace_file(const std::string& path, std::string_view before, std::string_view after) {
@@ -63,17 +59,16 @@ std::string environment_variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-Process::Process(std::span<char* const> words) : session(local_io()) {
+Process::Process(std::span<char* const> words)
+    : session({.files = local_files(),
+               .replace_file = replace_file,
+               .connect = rest::connect_with_curl,
+               .log = [this](std::string_view text) { log(text); },
+               .start_progress = start_progress_line}),
+      logger_("capsched", std::make_shared<spdlog::sinks::stderr_sink_mt>()) {
+  logger_.set_pattern("%n: +%ius %v");
   for (const char* word : words) style.typed_urls.note(word, *session.io().files);
   style.typed_urls.note(environment_variable("HADOOP_CONF_DIR"), *session.io().files);
-}
-
-commands::Io Process::local_io() {
-  return {.files = local_files(),
-          .replace_file = replace_file,
-          .connect = rest::connect_with_curl,
-          .log = [this](std::string_view text) { log(text); },
-          .start_progress = start_progress_line};
 }
 
 render::Printer Process::printer_for(std::FILE* to) const {
@@ -84,12 +79,8 @@ render::Printer Process::printer_for(std::FILE* to) const {
 }
 
 void Process::log(std::string_view text) {
-  if (!verbose) return;
-  if (!logger_) {
-    logger_ = std::make_shared<spdlog::logger>("capsched", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-    logger_->set_pattern("%n: +%ius %v");
-  }
-  logger_->log(spdlog::level::info, spdlog::string_view_t(printable(style.typed_urls.masked(text))));
+  if (verbose)
+    logger_.log(spdlog::level::info, spdlog::string_view_t(printable(style.typed_urls.masked(text))));
 }
 
 }  // namespace capsched::cli

@@ -1,17 +1,14 @@
 // The program's own streams, files, network and environment, and its exit statuses.
 #pragma once
 
+#include <spdlog/logger.h>
+
 #include <cstdio>
-#include <memory>
 #include <span>
 #include <string>
 
 #include "render/json/json.hpp"
 #include "render/text/text.hpp"
-
-namespace spdlog {
-class logger;
-}
 
 namespace capsched::cli {
 
@@ -37,23 +34,18 @@ class Process {
   std::string format = "text";
   render::Style style;
   bool verbose = false;
+  std::string output_path;  ///< of -o or --timeline
 
   std::FILE* out = stdout;  ///< where the result goes
   commands::Session session;
 
   void write(std::string_view text) const { std::fwrite(text.data(), 1, text.size(), out); }
 
-  /// `print_with` gets a render::Printer.
-  template <class PrintWith>
-  void write_text(std::FILE* to, const PrintWith& print_with) const {
-    render::Printer printer = printer_for(to);
-    print_with(printer);
-    std::fwrite(printer.text().data(), 1, printer.text().size(), to);
-  }
-
   template <class... Parts>
   void print(std::FILE* to, const Parts&... parts) const {
-    write_text(to, [&](render::Printer& printer) { render::print(printer, parts...); });
+    render::Printer printer = printer_for(to);
+    render::print(printer, parts...);
+    std::fwrite(printer.text().data(), 1, printer.text().size(), to);
   }
 
   /// As text or as JSON. Returns the exit status.
@@ -64,11 +56,10 @@ class Process {
   }
 
  private:
-  [[nodiscard]] commands::Io local_io();
   [[nodiscard]] render::Printer printer_for(std::FILE* to) const;
   void log(std::string_view text);
 
-  std::shared_ptr<spdlog::logger> logger_;
+  spdlog::logger logger_;
 };
 
 }  // namespace capsched::cli

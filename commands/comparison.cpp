@@ -14,6 +14,7 @@
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "rest/codes.hpp"
+#include "rest/live_tree.hpp"
 #include "rest/running_tree.hpp"
 #include "rest/running_work.hpp"
 #include "rest/unpublished.hpp"
@@ -95,13 +96,6 @@ void add_provenance(Comparison& result) {
   }
 }
 
-std::string all_by_name(const std::vector<std::string>& keys) {
-  std::vector<std::string> names;
-  names.reserve(keys.size());
-  for (const std::string& key : keys) names.emplace_back(short_key(key));
-  return list_of(names, names.size());
-}
-
 /// The figures can prove that one of these two has changed.
 bool shows_in_figures(const std::vector<diff::Change>& changes, std::string_view setting) {
   return (setting == name_of(Key::kResourceCalculator) || setting == name_of(Key::kLegacyQueueMode)) &&
@@ -113,32 +107,29 @@ void name_gaps(Comparison& result, const QueueTree& running, const Inputs& input
   const Options& options = inputs.options;
   const Configuration& files = *running.configuration;
   const std::string& url = rest::is_url(options.conf) ? options.conf : options.base;
-  if (!rest::is_url(url) || !(lacks_scheduler_keys(files) || lacks_site(files))) return;
+  const Diagnostic* gap =
+      find_gap(files, lacks_scheduler_keys(files) ? code::kLiveKeysUnknown : code::kLiveSiteUnknown);
+  if (!rest::is_url(url) || gap == nullptr) return;
   rest::Manager& manager = inputs.manager_at(url);
-  rest::Unpublished keys = rest::unpublished_keys(running, rest::live_queues(manager.scheduler()), other);
+  rest::Unpublished keys = rest::unpublished_keys(running, manager.queues(), other);
   const std::set<std::string> named(result.not_compared.begin(), result.not_compared.end());
-  const auto warn = [&](std::vector<std::string>& group, const std::string& whose, std::string fix) {
+  const auto warn = [&](std::vector<std::string>& group, const std::string& whose) {
     std::erase_if(group, [&](const std::string& key) {
       return named.contains(key) || shows_in_figures(result.changes, short_key(key));
     });
     if (group.empty()) return;
     result.diagnostics.push_back(
-        {Severity::kWarning,
-         std::string(code::kNotCompared),
-         fmt::format("not compared, as the ResourceManager does not publish them: {}: {}", whose,
-                     all_by_name(group)),
-         std::move(fix),
-         {manager.url()}});
+        manager.remark(Severity::kWarning, code::kNotCompared,
+                       fmt::format("not compared, as the ResourceManager does not publish them: {}: {}",
+                                   whose, rest::list_of_keys(group, group.size())),
+                       gap->fix));
     result.not_compared.insert(result.not_compared.end(), group.begin(), group.end());
   };
-  const std::string fix =
-      find_gap(files, lacks_scheduler_keys(files) ? code::kLiveKeysUnknown : code::kLiveSiteUnknown)->fix;
-  warn(keys.typed, fmt::format("{} sets", other_name), fix);
-  warn(keys.others, fmt::format("{} leaves unset, and the running files may set", other_name), fix);
+  warn(keys.typed, fmt::format("{} sets", other_name));
+  warn(keys.others, fmt::format("{} leaves unset, and the running files may set", other_name));
 }
 
 /// Names the keys that a side read from a ResourceManager lacks, and drops the changes that rest on them.
-
 void add_not_compared(Comparison& result, const QueueTree& after, const Inputs& old_side,
                       const Inputs& new_side) {
   const QueueTree& before = result.before.tree;
@@ -186,8 +177,8 @@ Comparison compare(const Inputs& inputs, const NewSide& side) {
                        : diff::Rollout{.outcome = before.tree};
   result.diagnostics = std::move(result.rollout.diagnostics);
   if (result.rollout.outcome) {
-    const auto queues = is_live ? rest::live_queues(inputs.manager_at(inputs.options.conf).scheduler())
-                                : std::vector<rest::LiveQueue>();
+    const auto queues =
+        is_live ? inputs.manager_at(inputs.options.conf).queues() : std::vector<rest::LiveQueue>();
     // Hadoop looks at its class path only when it starts.
     new_side.options.class_path &= result.rollout.restarts;
     const Checked& after = result.after.emplace(new_side.check(

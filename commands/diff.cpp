@@ -5,6 +5,7 @@
 
 #include "analysis/diff/gates.hpp"
 #include "analysis/edit/carried_keys.hpp"
+#include "analysis/edit/mutation.hpp"
 #include "commands/inputs.hpp"
 #include "core/diagnostic_list.hpp"
 #include "engine/refresh/codes.hpp"
@@ -52,7 +53,9 @@ DiffResult run_diff(const DiffRequest& request, Session& session) {
   settle(diagnostics, options);
   Verdict verdict = verdict_on(std::move(diagnostics), options);
   verdict.passed &= std::ranges::count(verdict.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) == 0;
-  return {std::move(verdict), std::move(comparison)};
+  const bool sends = request.new_side.is_mutation && verdict.passed && after;
+  std::string mutation = sends ? edit::mutation(before.tree, after->tree, *comparison.new_files) : "";
+  return {std::move(verdict), std::move(comparison), std::move(mutation)};
 }
 
 }  // namespace capsched::commands

@@ -16,6 +16,8 @@ struct DiffRequest {
 struct DiffResult {
   Verdict verdict;
   Comparison comparison;  ///< without its diagnostics
+  /// The body to send, if one is asked for. Empty for a change that fails its checks, so that none is sent.
+  std::string mutation;
 
   /// What runs once the refresh has been tried.
   [[nodiscard]] const Checked& standing() const {

@@ -4,10 +4,9 @@
 #include "analysis/edit/xml_writer.hpp"
 #include "commands/inputs.hpp"
 #include "config/gaps.hpp"
-#include "config/key_reader.hpp"
 #include "core/diagnostic_list.hpp"
-#include "core/text.hpp"
 #include "rest/codes.hpp"
+#include "rest/live_tree.hpp"
 
 namespace capsched::commands {
 namespace {
@@ -17,14 +16,14 @@ void require_every_value(const Configuration& files) {
   require_scheduler_keys(files, "write a complete file");
   std::vector<std::string> keys;
   for (const Diagnostic& found : files.diagnostics) {
-    if (found.code == code::kLiveInferred) keys.emplace_back(short_key(found.where.key));
+    if (found.code == code::kLiveInferred) keys.push_back(found.where.key);
   }
   if (keys.empty()) return;
   throw InputError(
       code::kLiveKeysUnknown, {files.scheduler_file},
       "cannot write a complete file: --base does not give the running queues, and the ResourceManager "
       "does not publish the keys that would, such as " +
-          list_of(keys),
+          rest::list_of_keys(keys),
       "give --base the files that the ResourceManager last read");
 }
 

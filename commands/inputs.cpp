@@ -61,12 +61,11 @@ Document read_json_file(const std::string& path, std::string_view wanted,
     const std::string text = formats::decode_text(bytes);
     const std::string_view root = formats::first_element(text);
     if (std::ranges::count(fields, root) > 0)
-      throw InputError(code::kBadInput, {display_name(path), 1},
-                       fmt::format("this is XML, and {} is JSON", wanted),
-                       "save the reply with curl -H 'Accept: application/json'");
+      refuse_request(fmt::format("this is XML, and {} is JSON", wanted),
+                     "save the reply with curl -H 'Accept: application/json'", {display_name(path), 1});
     if (const std::optional<formats::Identity> other = formats::identify(text))
-      throw InputError(code::kBadInput, {display_name(path)},
-                       fmt::format("this is {}, and {} is needed here", other->what, wanted), other->advice);
+      refuse_request(fmt::format("this is {}, and {} is needed here", other->what, wanted), other->advice,
+                     {display_name(path)});
   };
   Document document;
   try {
@@ -75,10 +74,8 @@ Document read_json_file(const std::string& path, std::string_view wanted,
     refuse_if_known();
     throw;
   }
-  const auto is_wanted = [fields](const JsonValue& field) {
-    return std::ranges::count(fields, field.key()) > 0;
-  };
-  if (std::ranges::none_of(document->root().members(), is_wanted)) refuse_if_known();
+  const std::vector<JsonValue> found = document->root().members();
+  if (std::ranges::find_first_of(found, fields, {}, &JsonValue::key) == found.end()) refuse_if_known();
   return document;
 }
 

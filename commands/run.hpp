@@ -22,7 +22,7 @@ struct Run {
 // These throw InputError.
 /// Reads --until; "" is no end.
 [[nodiscard]] std::optional<Millis> read_until(const std::string& typed);
-[[nodiscard]] const Cluster& require_cluster(const Checked& checked);
+const Cluster& require_cluster(const Checked& checked);
 [[nodiscard]] sim::Workload workload_for(const Checked& checked, const JsonDocument& document);
 /// The session supplies the log and the progress of `how`.
 [[nodiscard]] Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inputs& inputs);

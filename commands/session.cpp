@@ -8,31 +8,24 @@
 namespace capsched::commands {
 
 /// Keeps what it reads, since standard input and pipes cannot be read twice.
-class Session::Recorder : public FileSource {
- public:
-  explicit Recorder(std::shared_ptr<const FileSource> files) : files_(std::move(files)) {}
+struct Session::Recorder : FileSource {
+  explicit Recorder(std::shared_ptr<const FileSource> from) : files(std::move(from)) {}
 
-  [[nodiscard]] FileKind kind(const std::string& path) const override { return files_->kind(path); }
+  [[nodiscard]] FileKind kind(const std::string& path) const override { return files->kind(path); }
   [[nodiscard]] std::string read(const std::string& path) const override {
-    std::string bytes = files_->read(path);
+    std::string bytes = files->read(path);
     keep(path, bytes);
     return bytes;
   }
 
   void keep(const std::string& path, std::string bytes) const {
-    const std::lock_guard lock(mutex_);
-    sources_[path] = std::make_shared<const std::string>(std::move(bytes));
+    const std::lock_guard lock(mutex);
+    sources[path] = std::make_shared<const std::string>(std::move(bytes));
   }
 
-  [[nodiscard]] Sources sources() const {
-    const std::lock_guard lock(mutex_);
-    return sources_;
-  }
-
- private:
-  std::shared_ptr<const FileSource> files_;
-  mutable std::mutex mutex_;  ///< a result's configuration holds this FileSource, and may go to any thread
-  mutable Sources sources_;
+  std::shared_ptr<const FileSource> files;
+  mutable std::mutex mutex;  ///< a result's configuration holds this FileSource, and may go to any thread
+  mutable Sources sources;
 };
 
 Session::Session(Io io) : io_(std::move(io)), recorder_(std::make_shared<Recorder>(io_.files)) {
@@ -51,7 +44,10 @@ rest::Manager& Session::manager_at(const std::string& url, const Options& option
       .first->second;
 }
 
-Sources Session::sources() const { return recorder_->sources(); }
+Sources Session::sources() const {
+  const std::lock_guard lock(recorder_->mutex);
+  return recorder_->sources;
+}
 
 void Session::replace_source(const std::string& path, std::string bytes) {
   recorder_->keep(path, std::move(bytes));

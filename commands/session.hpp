@@ -49,7 +49,7 @@ class Session {
   void replace_source(const std::string& path, std::string bytes);
 
  private:
-  class Recorder;
+  struct Recorder;
 
   Io io_;
   std::shared_ptr<Recorder> recorder_;

@@ -18,39 +18,32 @@ namespace capsched::commands {
 namespace {
 
 /// The file to edit, and the configuration that any bytes in its place would make.
-class Target {
- public:
-  Target(const std::string& conf, Environment environment)
-      : conf_(conf),
-        environment_(std::move(environment)),
-        is_folder_(environment_.files->is_folder(conf)),
-        file_(is_folder_ ? scheduler_file_in(conf) : conf) {
-    if (rest::is_url(conf))
-      refuse_request("set edits a file, and capsched never writes to a ResourceManager",
-                     "run capsched export URL -o FILE, edit that, then capsched diff URL FILE");
-    if (conf == "-")
-      refuse_request("set edits a file, not standard input", "name capacity-scheduler.xml or its folder");
-    bytes_ = environment_.files->read(file_);
-    if (!environment_.files->is_regular(file_) ||
-        formats::first_element(formats::decode_text(bytes_)).empty())
-      refuse_request("set edits an XML file, and this is not one",
-                     "convert it first: capsched export FILE -o capacity-scheduler.xml", {file_});
-  }
+struct Target {
+  std::string folder;  ///< "" if the file is named alone
+  std::string file;
+  std::string bytes;
+  Environment environment;
 
-  [[nodiscard]] const std::string& file() const { return file_; }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-  [[nodiscard]] SharedConfiguration with(std::string_view bytes) const {
-    return is_folder_ ? parse_in_folder(bytes, conf_, environment_)
-                      : parse_configuration(bytes, file_, environment_);
+  [[nodiscard]] SharedConfiguration with(std::string_view content) const {
+    return folder.empty() ? parse_configuration(content, file, environment)
+                          : parse_in_folder(content, folder, environment);
   }
-
- private:
-  const std::string& conf_;
-  Environment environment_;
-  bool is_folder_;
-  std::string file_;
-  std::string bytes_;
 };
+
+Target read_target(const std::string& conf, const Environment& environment) {
+  if (rest::is_url(conf))
+    refuse_request("set edits a file, and capsched never writes to a ResourceManager",
+                   "run capsched export URL -o FILE, edit that, then capsched diff URL FILE");
+  if (conf == "-")
+    refuse_request("set edits a file, not standard input", "name capacity-scheduler.xml or its folder");
+  const bool is_folder = environment.files->is_folder(conf);
+  const std::string file = is_folder ? scheduler_file_in(conf) : conf;
+  std::string bytes = environment.files->read(file);
+  if (!environment.files->is_regular(file) || formats::first_element(formats::decode_text(bytes)).empty())
+    refuse_request("set edits an XML file, and this is not one",
+                   "convert it first: capsched export FILE -o capacity-scheduler.xml", {file});
+  return {is_folder ? conf : "", file, std::move(bytes), environment};
+}
 
 std::string full_key(std::string_view typed, const Configuration& files) {
   std::string key(trim(typed));
@@ -94,7 +87,7 @@ void warn_of_refresh(const Checked& before, Checked& after) {
 }
 
 Verdict judge_edit(const Target& target, const Checked& before, const FileEdit& made, const Inputs& inputs) {
-  inputs.session.replace_source(target.file(), made.edited.bytes);
+  inputs.session.replace_source(target.file, made.edited.bytes);
   const SharedConfiguration new_files = target.with(made.edited.bytes);
   edit::check_effect(*made.before, *new_files, made.edits);
   Checked after = inputs.check(inputs.start(new_files));
@@ -110,25 +103,25 @@ SetResult run_set(const SetRequest& request, Session& session) {
   const Inputs inputs{request.options, session};
   if (request.assignments.empty() && request.unset.empty())
     refuse_request("there is nothing to set", "add KEY=VALUE or --unset KEY");
-  const Target target(request.options.conf, inputs.read_environment());
-  const SharedConfiguration old_files = target.with(target.bytes());
+  const Target target = read_target(request.options.conf, inputs.read_environment());
+  const SharedConfiguration old_files = target.with(target.bytes);
   const Checked before = inputs.check(inputs.start(old_files));
   if (has_errors(old_files->diagnostics)) return {verdict_on(before.diagnostics, inputs.options)};
 
-  FileEdit made{target.file(), old_files, read_edits(request, *old_files)};
+  FileEdit made{target.file, old_files, read_edits(request, *old_files)};
   made.dry_run = request.dry_run;
-  made.edited = edit::edit_xml(target.bytes(), target.file(), made.edits);
+  made.edited = edit::edit_xml(target.bytes, target.file, made.edits);
   if (request.rebalance) {
     const QueueTree tree = inputs.start(target.with(made.edited.bytes)).tree;
     std::ranges::move(edit::rebalance(tree, made.edits), std::back_inserter(made.edits));
-    made.edited = edit::edit_xml(target.bytes(), target.file(), made.edits);
+    made.edited = edit::edit_xml(target.bytes, target.file, made.edits);
   }
   Verdict verdict = judge_edit(target, before, made, inputs);
   made.needs_rebalance = !request.rebalance &&
                          std::ranges::count(verdict.diagnostics, code::kCapacitySum, &Diagnostic::code) > 0;
   made.written =
-      verdict.passed && !request.dry_run && made.edited.bytes != target.bytes() && session.io().replace_file;
-  if (made.written) session.io().replace_file(target.file(), target.bytes(), made.edited.bytes);
+      verdict.passed && !request.dry_run && made.edited.bytes != target.bytes && session.io().replace_file;
+  if (made.written) session.io().replace_file(target.file, target.bytes, made.edited.bytes);
   return {std::move(verdict), std::move(made)};
 }
 

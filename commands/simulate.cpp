@@ -1,7 +1,5 @@
 #include "commands/simulate.hpp"
 
-#include <tuple>
-
 #include "commands/inputs.hpp"
 #include "simulator/saturation.hpp"
 
@@ -12,36 +10,33 @@ void check_request(const SimulateRequest& request) {
   if (!request.saturate && request.workload.empty())
     refuse_request("--workload is required", "give --workload FILE, or --saturate");
   if (request.saturate &&
-      (!(request.workload + request.until + request.compare).empty() || request.timeline != nullptr))
+      (!(request.workload + request.until + request.compare).empty() || request.start_timeline))
     refuse_request("--saturate takes no --workload, --until, --compare or --timeline");
 }
 
-std::vector<SaturatedLeaf> saturate_label(std::size_t label, const QueueTree& tree, const Cluster& cluster) {
-  const std::string& name = cluster.labels[label].name;
+void saturate_label(LabelId label, const Checked& checked, std::vector<SaturatedLeaf>& saturated) {
+  const QueueTree& tree = checked.tree;
+  const std::string& name = checked.cluster->labels[index_of(label)].name;
   std::vector<QueueId> leaves;
   for (std::size_t at = 0; at < tree.queues.size(); ++at) {
     const Queue& queue = tree.queues[at];
     if (queue.is_leaf() && !queue.shadowed && queue.can_access(name)) leaves.push_back(id_at<QueueId>(at));
   }
-  sim::Saturation saturation(tree, cluster, id_at<LabelId>(label));
+  sim::Saturation saturation(tree, *checked.cluster, label);
   const std::vector<Resources> all_busy = saturation.fill(leaves, SaturatedLeaf::kManyUsers);
   const std::vector<Resources> one_in_each = saturation.fill(leaves, 1);
-  std::vector<SaturatedLeaf> saturated;
-  saturated.reserve(leaves.size());
   for (std::size_t at = 0; at < leaves.size(); ++at) {
     const auto alone = [&](int users) { return saturation.fill({&leaves[at], 1}, users).front(); };
     saturated.push_back(
-        {leaves[at], alone(SaturatedLeaf::kManyUsers), alone(1), all_busy[at], one_in_each[at]});
+        {leaves[at], label, alone(SaturatedLeaf::kManyUsers), alone(1), all_busy[at], one_in_each[at]});
   }
-  return saturated;
 }
 
 Saturation saturate(const Checked& checked) {
   Saturation saturation{checked};
-  saturation.by_label.resize(checked.figures().cluster_labels);
-  for (std::size_t label = 0; label < saturation.by_label.size(); ++label) {
+  for (std::size_t label = 0; label < checked.figures().cluster_labels; ++label) {
     if (!checked.figures().labels[label].total.is_zero())
-      saturation.by_label[label] = saturate_label(label, checked.tree, require_cluster(checked));
+      saturate_label(id_at<LabelId>(label), checked, saturation.leaves);
   }
   return saturation;
 }
@@ -55,7 +50,7 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   check_request(request);
   Checked checked = inputs.load();
   if (!checked.accepted()) return {verdict_on(checked.diagnostics, options)};
-  std::ignore = require_cluster(checked);
+  require_cluster(checked);
   if (request.saturate) return {verdict_on(checked.diagnostics, options), saturate(checked)};
 
   std::optional<Checked> other;
@@ -69,12 +64,9 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
 
   SimulateResult result;
   sim::RunOptions observed{.until = until};
-  if (UsageObserver* timeline = request.timeline) {
-    timeline->begin(checked.tree.settings.types);
-    observed.on_usage = [timeline](const sim::UsageChange& change) { timeline->add(change); };
-  }
+  if (request.start_timeline) observed.on_usage = request.start_timeline(checked.tree.settings.types);
   result.run = play(std::move(checked), std::move(workload), observed, inputs);
-  if (request.timeline != nullptr) request.timeline->end();
+  if (request.end_timeline) request.end_timeline();
   result.verdict = verdict_on(result.run->checked.diagnostics, options);
   if (!other) return result;
 

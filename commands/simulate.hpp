@@ -7,15 +7,8 @@
 
 namespace capsched::commands {
 
-/// Follows the usage of a run as it goes. Any call may throw InputError.
-class UsageObserver {
- public:
-  virtual ~UsageObserver() = default;
-
-  virtual void begin(const ResourceTypes& types) = 0;
-  virtual void add(const sim::UsageChange& change) = 0;
-  virtual void end() = 0;
-};
+/// Called as a run starts. What it returns is called with each change of usage.
+using StartTimeline = std::function<std::function<void(const sim::UsageChange&)>(const ResourceTypes&)>;
 
 struct SimulateRequest {
   Options options;
@@ -23,7 +16,9 @@ struct SimulateRequest {
   std::string until;    ///< such as "100s"; "" for no end
   std::string compare;  ///< another configuration, to run the workload under too
   bool saturate = false;
-  UsageObserver* timeline = nullptr;  ///< of the run under `options.conf`
+  // Both or neither, for the run under `options.conf`. They may throw InputError.
+  StartTimeline start_timeline;
+  std::function<void()> end_timeline;
 };
 
 /// What a leaf holds on a label when demand has no end.
@@ -31,6 +26,7 @@ struct SaturatedLeaf {
   static constexpr int kManyUsers = 100;
 
   QueueId leaf{};
+  LabelId label{};
   Resources alone;       ///< with many users, while the other leaves are idle
   Resources user_alone;  ///< the same with one user
   Resources busy;        ///< with many users in every leaf
@@ -39,7 +35,7 @@ struct SaturatedLeaf {
 
 struct Saturation {
   Checked checked;
-  std::vector<std::vector<SaturatedLeaf>> by_label;
+  std::vector<SaturatedLeaf> leaves;  ///< label by label
 };
 
 /// It has a saturation or a run, unless one of the configurations is rejected: the verdict is then on that.

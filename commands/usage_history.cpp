@@ -20,7 +20,7 @@ void UsageRecorder::add(const sim::UsageChange& change) {
   extend(curve, change.at);
   if (!fits_in(change.used, curve.used)) last_news_ = change.at;
   curve.used = change.used;
-  raise_peaks(curve, change.at);
+  hold(curve, change.at);
 }
 
 void UsageRecorder::set_limits(Millis at, const QueueTree& tree, const Resolution& resolution) {
@@ -50,38 +50,28 @@ void UsageRecorder::thin(std::vector<Step>& steps) const {
 void UsageRecorder::make_room_for(Millis time) {
   for (; time / interval_ >= kMostIntervals; interval_ *= 2) {
     for (auto& [name, curve] : curves_) {
-      std::vector<double> areas(curve.areas.size());
-      std::vector<Amount> peaks(curve.peaks.size());
-      for (std::size_t at = 0; at < areas.size(); ++at) {
-        const std::size_t joined = at / types_ / 2 * types_ + at % types_;
-        areas[joined] += curve.areas[at];
-        peaks[joined] = std::max(peaks[joined], curve.peaks[at]);
+      for (std::vector<Cell>& cells : curve.cells) {
+        for (std::size_t at = 0; at < cells.size(); ++at) {
+          const Cell cell = std::exchange(cells[at], {});
+          cells[at / 2] = {cells[at / 2].area + cell.area, std::max(cells[at / 2].peak, cell.peak)};
+        }
       }
-      curve.areas = std::move(areas);
-      curve.peaks = std::move(peaks);
     }
   }
 }
 
-void UsageRecorder::raise_peaks(Curve& curve, Millis at) const {
+void UsageRecorder::hold(Curve& curve, Millis until) const {
   for (std::size_t type = 0; type < types_; ++type) {
-    Amount& peak = curve.peaks[static_cast<std::size_t>(at / interval_) * types_ + type];
-    peak = std::max(peak, curve.used[type]);
+    Cell& cell = curve.cells[type][curve.since / interval_];
+    cell.area += static_cast<double>(curve.used[type]) * static_cast<double>(until - curve.since);
+    cell.peak = std::max(cell.peak, curve.used[type]);
   }
+  curve.since = until;
 }
 
 void UsageRecorder::extend(Curve& curve, Millis until) const {
-  curve.areas.resize(static_cast<std::size_t>(kMostIntervals) * types_);
-  curve.peaks.resize(curve.areas.size());
-  while (curve.since < until) {
-    const Millis index = curve.since / interval_;
-    const Millis next = std::min((index + 1) * interval_, until);
-    for (std::size_t type = 0; type < types_; ++type)
-      curve.areas[static_cast<std::size_t>(index) * types_ + type] +=
-          static_cast<double>(curve.used[type]) * static_cast<double>(next - curve.since);
-    raise_peaks(curve, curve.since);
-    curve.since = next;
-  }
+  if (curve.cells.empty()) curve.cells.assign(types_, std::vector<Cell>(kMostIntervals));
+  while (curve.since < until) hold(curve, std::min((curve.since / interval_ + 1) * interval_, until));
 }
 
 UsageHistory UsageRecorder::finish(Millis end) {
@@ -96,9 +86,9 @@ UsageHistory UsageRecorder::finish(Millis end) {
     for (Millis start = 0; start < until; start += interval_) {
       const auto length = static_cast<double>(std::min(interval_, until - start));
       for (std::size_t type = 0; type < types_; ++type) {
-        const std::size_t cell = static_cast<std::size_t>(start / interval_) * types_ + type;
-        drawn.averages[type].push_back(hadoop::to_long(hadoop::round_half_up(curve.areas[cell] / length)));
-        drawn.peaks[type].push_back(curve.peaks[cell]);
+        const Cell& cell = curve.cells[type][start / interval_];
+        drawn.averages[type].push_back(hadoop::to_long(hadoop::round_half_up(cell.area / length)));
+        drawn.peaks[type].push_back(cell.peak);
       }
     }
     history.curves.push_back(std::move(drawn));

@@ -43,17 +43,21 @@ class UsageRecorder {
  private:
   using Name = std::pair<std::string, std::string>;  ///< a queue and a label
   using Step = UsageHistory::Limits;
+  struct Cell {
+    double area = 0;
+    Amount peak = 0;
+  };
   struct Curve {
     Millis since = 0;
     Resources used;
-    std::vector<double> areas;  ///< by interval, then by resource type
-    std::vector<Amount> peaks;  ///< the same
+    std::vector<std::vector<Cell>> cells;  ///< by resource type, then by interval
   };
 
   /// Doubles the interval until `time` falls in the last one at most.
   void make_room_for(Millis time);
   void extend(Curve& curve, Millis until) const;
-  void raise_peaks(Curve& curve, Millis at) const;
+  /// Counts the present usage from `since` to `until`, which is within its interval or at the end of it.
+  void hold(Curve& curve, Millis until) const;
   /// Keeps the first step, and the last of each interval.
   void thin(std::vector<Step>& steps) const;
 

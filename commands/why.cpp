@@ -29,12 +29,9 @@ WhyResult run_why(const WhyRequest& request, Session& session) {
   rest::Manager& manager = inputs.manager_at(request.options.conf);
   const JsonValue app = manager.get("/ws/v1/cluster/apps/" + request.application_id).root().required("app");
   const QueueTree tree = inputs.start(inputs.read_configuration()).tree;
-  const ResourceTypes& types = tree.settings.types;
-  const Cluster cluster = inputs.read_cluster(types);
-  return {{inputs.options.version()},
-          request.application_id,
-          rest::why(app, rest::live_queues(manager.scheduler()), tree, cluster),
-          types};
+  const Cluster cluster = inputs.read_cluster(tree.settings.types);
+  rest::Verdict answer = rest::why(app, manager.queues(), tree, cluster);
+  return {{inputs.options.version()}, request.application_id, std::move(answer), tree.settings.types};
 }
 
 }  // namespace capsched::commands

@@ -38,11 +38,8 @@ class PartitionExplainer {
  private:
   void explain_figures(std::vector<Explanation>& out) const {
     if (settings_ == nullptr) {
-      out.push_back({name_,
-                     "guarantee and maximum",
-                     "nothing",
-                     {fmt::format("{} is not set", queue_.key(name_of(Key::kCapacity), name_))}});
-      return;
+      const std::string key = queue_.key(name_of(Key::kCapacity), name_);
+      return out.push_back({name_, "guarantee and maximum", "nothing", {key + " is not set"}});
     }
     const ResourceTypes& types = tree_.settings.types;
     for (const auto& [side, setting] :
@@ -147,12 +144,10 @@ class PartitionExplainer {
                                   : "a share that depends on the cluster";
   }
   [[nodiscard]] std::string min_of(QueueId queue, std::size_t type, double figure) const {
-    return in_words(checked_.shares ? checked_.shares->min_basis(queue, label_, type) : Basis::kAmount, type,
-                    figure);
+    return in_words(basis_of(checked_, queue, label_, type, false), type, figure);
   }
   [[nodiscard]] std::string max_of(QueueId queue, std::size_t type, double figure) const {
-    return in_words(checked_.shares ? checked_.shares->max_basis(queue, label_, type) : Basis::kAmount, type,
-                    figure);
+    return in_words(basis_of(checked_, queue, label_, type, true), type, figure);
   }
 
   const Checked& checked_;

@@ -99,13 +99,17 @@ std::string typed_capacity(const Queue& queue, std::string_view label) {
   return text.find_first_not_of("0123456789.") == std::string::npos ? text + "%" : text;
 }
 
+Basis basis_of(const Checked& checked, QueueId queue, LabelId label, std::size_t type, bool of_max) {
+  if (!checked.shares) return Basis::kAmount;
+  return of_max ? checked.shares->max_basis(queue, label, type)
+                : checked.shares->min_basis(queue, label, type);
+}
+
 std::string figure_text(const Checked& checked, QueueId queue, LabelId label, std::size_t type, bool of_max) {
   const ResourceTypes& types = checked.tree.settings.types;
   const Partition& partition = checked.figures().at(queue, label);
   const Amount value = (of_max ? partition.max : partition.min)[type];
-  const Basis basis = !checked.shares ? Basis::kAmount
-                      : of_max        ? checked.shares->max_basis(queue, label, type)
-                                      : checked.shares->min_basis(queue, label, type);
+  const Basis basis = basis_of(checked, queue, label, type, of_max);
   if (basis == Basis::kShare) return decimal(Shares::percent(static_cast<double>(value))) + "%";
   if (basis == Basis::kMixed) return "?";
   return type == kMemory ? types.describe(type, value) : with_commas(value) + types[type].unit;

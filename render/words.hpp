@@ -10,6 +10,10 @@
 
 namespace capsched::render {
 
+inline constexpr std::string_view kAboutShares =
+    "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add --cluster "
+    "FILE or --nodes 40x256Gi/64.";
+
 [[nodiscard]] std::string_view name_of(Severity severity);
 /// Notes are left out unless the style asks for them; those that qualify the figures always show.
 [[nodiscard]] bool is_shown(const Diagnostic& diagnostic, const Style& style);
@@ -24,6 +28,9 @@ namespace capsched::render {
 [[nodiscard]] std::string proviso(const Diagnostics& diagnostics);
 
 [[nodiscard]] std::string typed_capacity(const Queue& queue, std::string_view label);
+/// Of the queue's guarantee, or of its maximum.
+[[nodiscard]] Basis basis_of(const Checked& checked, QueueId queue, LabelId label, std::size_t type,
+                             bool of_max);
 /// An amount or, without a cluster, a percentage or "?".
 [[nodiscard]] std::string figure_text(const Checked& checked, QueueId queue, LabelId label, std::size_t type,
                                       bool of_max);

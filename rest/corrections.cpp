@@ -40,12 +40,10 @@ std::string capacity_text(const std::vector<Capacity>& vector, const ResourceTyp
   const bool is_uniform =
       std::ranges::all_of(vector, [&](const Capacity& other) { return text_of(other) == first; });
   if (is_uniform && vector.front().kind != CapacityKind::kAbsolute) return replace_all(first, "%", "");
-  std::vector<std::string> entries;
-  for (std::size_t type = 0; type < vector.size(); ++type) {
-    if (type <= kVcores || text_of(vector[type]) != "0")
-      entries.push_back(fmt::format("{}={}", types.short_name(type), text_of(vector[type])));
-  }
-  return fmt::format("[{}]", fmt::join(entries, ","));
+  return vector_text(types, [&](std::size_t type) {
+    const std::string text = type < vector.size() ? text_of(vector[type]) : "";
+    return type > kVcores && text == "0" ? "" : text;
+  });
 }
 
 /// Hadoop 3.4 and later report it as it was typed.
@@ -89,20 +87,17 @@ class Corrector {
   void set(std::string_view setting, std::string_view value) {
     made_.push_back({std::string(setting), std::string(value)});
   }
+  void set(Key key, std::string_view value) { set(name_of(key), value); }
   void unset(std::string_view setting) { made_.push_back({std::string(setting), std::nullopt}); }
 
-  void expect_word(Key key, std::string_view field, std::string_view ours) {
-    if (const auto theirs = live_.text(field); theirs && *theirs != ours) set(name_of(key), *theirs);
-  }
   void expect_integer(Key key, std::string_view field, std::int64_t ours) {
-    expect_word(key, field, std::to_string(ours));
+    if (const auto theirs = live_.text(field); theirs && *theirs != std::to_string(ours)) set(key, *theirs);
   }
   void expect_real(Key key, std::string_view field, float ours) {
-    if (const auto theirs = live_.text(field); theirs && !is_near(float_of(*theirs), ours))
-      set(name_of(key), *theirs);
+    if (const auto theirs = live_.text(field); theirs && !is_near(float_of(*theirs), ours)) set(key, *theirs);
   }
   void expect_flag(Key key, bool theirs, bool ours) {
-    if (theirs != ours) theirs ? set(name_of(key), "true") : unset(name_of(key));
+    if (theirs != ours) theirs ? set(key, "true") : unset(name_of(key));
   }
 
   void correct_kind() {
@@ -116,7 +111,7 @@ class Corrector {
   }
 
   void correct_partition(const JsonValue& partition) {
-    const std::string_view label = label_of(partition);
+    const std::string_view label = text_in(partition, "partitionName");
     const LabelSettings unnamed{.max = {.fraction = 1}};
     const LabelSettings& ours = queue_.settings_for(label) != nullptr ? *queue_.settings_for(label) : unnamed;
     const bool root_is_whole =
@@ -172,7 +167,7 @@ class Corrector {
   void correct_access() {
     if (const auto state = live_.text("state");
         state && (*state == "RUNNING") != (queue_.state == QueueState::kRunning))
-      set(name_of(Key::kState), *state == "RUNNING" ? "RUNNING" : "STOPPED");
+      set(Key::kState, *state == "RUNNING" ? "RUNNING" : "STOPPED");
     for (const JsonValue& acl : listed_in(live_.json, "queueAcls", "queueAcl")) {
       const std::string_view type = acl.required("accessType").text();
       const std::string_view text = acl.required("accessControlList").text();
@@ -186,21 +181,20 @@ class Corrector {
       for (const JsonValue& label : listed->as_list()) labels.emplace_back(label.text());
     }
     if (labels != queue_.accessible_labels)
-      set(name_of(Key::kAccessibleLabels), labels.empty() ? " " : fmt::format("{}", fmt::join(labels, ",")));
+      set(Key::kAccessibleLabels, labels.empty() ? " " : fmt::to_string(fmt::join(labels, ",")));
     // Hadoop 3.3 reports a default label only for a leaf.
     if (!live_.is_leaf && tree_.settings.version == HadoopVersion::k33) return;
     // A queue without one is reported as null, "" or "<DEFAULT_PARTITION>".
     const std::string_view reported = live_.text("defaultNodeLabelExpression").value_or("");
     const std::string_view label = reported.starts_with('<') ? "" : reported;
-    if (label != queue_.default_label.value_or(""))
-      set(name_of(Key::kDefaultLabel), label.empty() ? " " : label);
+    if (label != queue_.default_label.value_or("")) set(Key::kDefaultLabel, label.empty() ? " " : label);
   }
 
   void expect_acl(Key key, std::string_view text, const Acl& ours) {
     const Acl theirs = parse_acl(text);
     if (std::tie(theirs.everyone, theirs.users, theirs.groups) !=
         std::tie(ours.everyone, ours.users, ours.groups))
-      set(name_of(key), text.empty() ? " " : text);
+      set(key, text.empty() ? " " : text);
   }
 
   [[nodiscard]] bool says(const Property* ours, std::string_view text) const {
@@ -251,16 +245,16 @@ class Corrector {
       const Property* ours = queue_.keys.find(name_of(Key::kOrderingPolicy));
       if (word.starts_with("fifo-")) {
         if (ours == nullptr || theirs != queue_.ordering || says(ours, name_of(theirs)))
-          set(name_of(Key::kOrderingPolicy), word);
+          set(Key::kOrderingPolicy, word);
       } else if (theirs != queue_.ordering ||
                  (word == "fifo" && ours != nullptr && ours->value.starts_with("fifo-"))) {
-        set(name_of(Key::kOrderingPolicy), name_of(theirs));
+        set(Key::kOrderingPolicy, name_of(theirs));
       }
     }
     const Resources largest = resources_in(live_.json, "maximumAllocation", types_);
     if (!largest.is_zero() && largest != queue_.max_allocation) {
       const std::string text = replace_all(absolute_text(largest, types_), "[memory=", "[memory-mb=");
-      set(name_of(Key::kQueueMaxAllocation), text.substr(1, text.size() - 2));
+      set(Key::kQueueMaxAllocation, text.substr(1, text.size() - 2));
     }
     if (!live_.is_leaf) return;
     expect_real(Key::kUserLimitPercent, "userLimit", queue_.user_limit_percent);
@@ -325,11 +319,17 @@ std::string for_label(std::string_view setting, std::string_view label) {
                        : fmt::format("{}.{}.{}", name_of(Key::kAccessibleLabels), label, setting);
 }
 
-std::string absolute_text(const Resources& amounts, const ResourceTypes& types) {
+std::string vector_text(const ResourceTypes& types, const std::function<std::string(std::size_t)>& text_of) {
   std::vector<std::string> entries;
-  for (std::size_t type = 0; type < types.size(); ++type)
-    entries.push_back(fmt::format("{}={}", types.short_name(type), amounts[type]));
+  for (std::size_t type = 0; type < types.size(); ++type) {
+    if (const std::string text = text_of(type); !text.empty())
+      entries.push_back(fmt::format("{}={}", types.short_name(type), text));
+  }
   return fmt::format("[{}]", fmt::join(entries, ","));
+}
+
+std::string absolute_text(const Resources& amounts, const ResourceTypes& types) {
+  return vector_text(types, [&](std::size_t type) { return std::to_string(amounts[type]); });
 }
 
 }  // namespace capsched::rest

@@ -1,6 +1,7 @@
 // The keys to set so that a queue has the settings that a ResourceManager reports for it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,7 +26,9 @@ struct Correction {
 /// The setting's name for a label, such as accessible-node-labels.gpu.capacity.
 [[nodiscard]] std::string for_label(std::string_view setting, std::string_view label);
 
-/// "[memory=1024,vcores=1]".
+/// "[memory=1024,vcores=1]". A type whose text is "" is left out.
+[[nodiscard]] std::string vector_text(const ResourceTypes& types,
+                                      const std::function<std::string(std::size_t)>& text_of);
 [[nodiscard]] std::string absolute_text(const Resources& amounts, const ResourceTypes& types);
 
 }  // namespace capsched::rest

@@ -1,7 +1,5 @@
 #include "rest/figures.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "core/text.hpp"
@@ -30,9 +28,8 @@ std::string shortest_percent(Amount part, Amount whole) {
 LabelTotals live_totals(const std::vector<LiveQueue>& queues, const ResourceTypes& types) {
   LabelTotals totals{{"", resources_in(queues.front().partition(""), "effectiveMaxResource", types)}};
   for (const JsonValue& partition : queues.front().partitions()) {
-    if (!label_of(partition).empty())
-      totals.push_back(
-          {std::string(label_of(partition)), resources_in(partition, "effectiveMaxResource", types)});
+    const std::string label(text_in(partition, "partitionName"));
+    if (!label.empty()) totals.push_back({label, resources_in(partition, "effectiveMaxResource", types)});
   }
   return totals;
 }
@@ -72,12 +69,11 @@ std::vector<std::string> likely_maximums(const Difference& difference, const Liv
   const Resources whole = resources_in(parent.partition(difference.label), "effectiveMaxResource", types);
   std::vector<std::string> texts;
   if (typed[kMemory] > 0) texts.push_back(absolute_text(typed, types));
-  std::vector<std::string> entries;
-  for (std::size_t type = 0; type < types.size(); ++type)
-    entries.push_back(fmt::format("{}={}%", types.short_name(type),
-                                  shortest_percent(difference.theirs[type], whole[type])));
-  texts.push_back(shortest_percent(difference.theirs[kMemory], whole[kMemory]));
-  texts.push_back(fmt::format("[{}]", fmt::join(entries, ",")));
+  const auto percent = [&](std::size_t type) {
+    return shortest_percent(difference.theirs[type], whole[type]);
+  };
+  texts.push_back(percent(kMemory));
+  texts.push_back(vector_text(types, [&](std::size_t type) { return percent(type) + "%"; }));
   texts.push_back(absolute_text(difference.theirs, types));
   return texts;
 }

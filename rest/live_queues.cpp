@@ -14,7 +14,7 @@ namespace {
 
 std::optional<JsonValue> on_label_named(const std::vector<JsonValue>& partitions, std::string_view label) {
   for (const JsonValue& partition : partitions) {
-    if (label_of(partition) == label) return partition;
+    if (text_in(partition, "partitionName") == label) return partition;
   }
   return std::nullopt;
 }
@@ -24,7 +24,7 @@ void add_queue(const JsonValue& json, std::size_t parent, std::vector<LiveQueue>
   const std::string name(read_name(json.required("queueName"), limits::kKeyBytes));
   LiveQueue queue{json, queues.empty() ? name : queues[parent].path + "." + name, parent};
   queue.is_leaf = json.find("numActiveApplications").has_value();
-  queue.is_dynamic = queue.text("creationMethod").value_or("").starts_with("dynamic") ||
+  queue.is_dynamic = text_in(json, "creationMethod").starts_with("dynamic") ||
                      queue.text("isAutoCreatedLeafQueue") == "true";
   if (!queues.empty() && !queue.is_dynamic) {
     queues[parent].declared_children.push_back(name);
@@ -62,9 +62,9 @@ std::vector<LiveQueue> live_queues(const JsonValue& root) {
   return queues;
 }
 
-std::string_view label_of(const JsonValue& partition) {
-  const std::optional<JsonValue> name = partition.optional("partitionName");
-  return name ? name->text() : "";
+std::string_view text_in(const JsonValue& object, std::string_view field) {
+  const std::optional<JsonValue> value = object.optional(field);
+  return value ? value->text() : "";
 }
 
 std::string weight_setting(const JsonValue& user) {

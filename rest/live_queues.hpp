@@ -31,7 +31,8 @@ struct LiveQueue {
 /// Parents first. Throws InputError.
 [[nodiscard]] std::vector<LiveQueue> live_queues(const JsonValue& root);
 
-[[nodiscard]] std::string_view label_of(const JsonValue& partition);
+/// "" if the field is missing.
+[[nodiscard]] std::string_view text_in(const JsonValue& object, std::string_view field);
 
 /// The setting, after a queue's path, of the weight of one of a leaf's users.
 [[nodiscard]] std::string weight_setting(const JsonValue& user);

@@ -28,12 +28,11 @@ PropertyFile site_of(const JsonDocument* conf, const PropertyFile& guess) {
       add_entry(site, place, {entry.key, entry.value});
   }
   for (const JsonValue& property : conf->root().required("properties").items()) {
-    const std::optional<JsonValue> value = property.optional("value");
-    const std::optional<JsonValue> source = property.optional("resource");
-    if (!value || value->text().empty() || (source && source->text().ends_with("-default.xml"))) continue;
+    const std::string_view value = text_in(property, "value");
+    if (value.empty() || text_in(property, "resource").ends_with("-default.xml")) continue;
     const std::string key(property.required("key").text());
     std::erase_if(site.entries, [&key](const PropertyEntry& entry) { return entry.key == key; });
-    add_entry(site, place, {key, std::string(value->text())});
+    add_entry(site, place, {key, std::string(value)});
   }
   return site;
 }
@@ -74,17 +73,14 @@ Diagnostic freshness_note(Manager& manager, const Sources& from, const std::vect
   if (!from.is_stored && supplies_scheduler_keys(from.base)) {
     message += "; those that it does not report, such as placement rules, are taken from " +
                from.base->scheduler_file;
-    std::vector<std::string> names;
-    names.reserve(corrected.size());
-    for (const std::string& key : corrected) names.emplace_back(short_key(key));
-    if (!names.empty()) message += ", which may be out of date: it differs in " + list_of(names);
+    if (!corrected.empty()) message += ", which may be out of date: it differs in " + list_of_keys(corrected);
   }
   if (from.has_conf) {
     message += ". The site's settings are those of its last start, from /conf";
   } else if (supplies_site(from.base)) {
     message += ". It refuses /conf, so the site's settings are taken from --base";
   }
-  return {Severity::kNote, std::string(code::kLiveSettings), std::move(message), "", {manager.url()}};
+  return manager.remark(Severity::kNote, code::kLiveSettings, std::move(message));
 }
 
 Diagnostics gap_warnings(const Manager& manager, const Sources& from) {
@@ -92,34 +88,27 @@ Diagnostics gap_warnings(const Manager& manager, const Sources& from) {
   Diagnostics gaps;
   if (!from.is_stored && !supplies_scheduler_keys(from.base)) {
     gaps.push_back(
-        {Severity::kWarning,
-         std::string(code::kLiveKeysUnknown),
-         "the ResourceManager does not publish its placement rules (queue-mappings), most user "
-         "weights or most scheduler-wide keys, so they are unknown: unchecked, and simulated by their "
-         "defaults",
-         fix + "; if it has a mutable store, use an admin's account",
-         {manager.url()}});
+        manager.remark(Severity::kWarning, code::kLiveKeysUnknown,
+                       "the ResourceManager does not publish its placement rules (queue-mappings), most user "
+                       "weights or most scheduler-wide keys, so they are unknown: unchecked, and simulated "
+                       "by their defaults",
+                       fix + "; if it has a mutable store, use an admin's account"));
   }
   if (!from.has_conf && !supplies_site(from.base)) {
-    gaps.push_back(
-        {Severity::kWarning,
-         std::string(code::kLiveSiteUnknown),
-         "the ResourceManager refuses /conf, so yarn.acl.enable, the minimum allocation and the site's "
-         "other keys are unknown: figures that need one assume its default",
-         fix + ", or use an account that may read /conf",
-         {manager.url()}});
+    gaps.push_back(manager.remark(
+        Severity::kWarning, code::kLiveSiteUnknown,
+        "the ResourceManager refuses /conf, so yarn.acl.enable, the minimum allocation and the site's "
+        "other keys are unknown: figures that need one assume its default",
+        fix + ", or use an account that may read /conf"));
   }
   return gaps;
 }
 
 Diagnostic inference_note(const Manager& manager, const std::string& key) {
-  return {Severity::kNote,
-          std::string(code::kLiveInferred),
-          fmt::format(
-              "{} is inferred: the ResourceManager reports only an effect, which other keys could have too",
-              short_key(key)),
-          "",
-          {manager.url(), 0, key}};
+  Diagnostic note = manager.remark(Severity::kNote, code::kLiveInferred, std::string(short_key(key)));
+  note.message += " is inferred: the ResourceManager reports only an effect, which other keys could have too";
+  note.where.key = key;
+  return note;
 }
 
 Diagnostic difference_warning(const std::vector<Difference>& found, const QueueTree& tree) {
@@ -150,7 +139,7 @@ Diagnostic difference_warning(const std::vector<Difference>& found, const QueueT
 std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersion version,
                                                    const Fallbacks& fallbacks,
                                                    const Environment& environment) {
-  const std::vector<LiveQueue> queues = live_queues(manager.scheduler());
+  const std::vector<LiveQueue> queues = manager.queues();
   const JsonDocument* conf = manager.find("/conf");
   std::optional<PropertyFile> stored = stored_keys(manager);
   const Sources from{stored.has_value(), conf != nullptr, fallbacks.base};
@@ -177,11 +166,16 @@ StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> set
                       HadoopVersion version) {
   StartUp started = start_up(std::move(settings), version);
   if (has_errors(started.diagnostics)) return started;
-  const std::vector<LiveQueue> queues = live_queues(manager.scheduler());
+  const std::vector<LiveQueue> queues = manager.queues();
   started.tree = as_running(started.tree, queues);
   const std::vector<Difference> found = differences(started.tree, queues);
   if (!found.empty()) started.diagnostics.push_back(difference_warning(found, started.tree));
   return started;
+}
+
+std::string list_of_keys(std::vector<std::string> keys, std::size_t most) {
+  for (std::string& key : keys) key = std::string(short_key(key));
+  return list_of(keys, most);
 }
 
 }  // namespace capsched::rest

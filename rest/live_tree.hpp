@@ -25,4 +25,7 @@ struct Fallbacks {
 [[nodiscard]] StartUp live_start_up(Manager& manager, std::shared_ptr<const Configuration> settings,
                                     HadoopVersion version);
 
+/// As list_of(), without the scheduler's prefix.
+[[nodiscard]] std::string list_of_keys(std::vector<std::string> keys, std::size_t most = 6);
+
 }  // namespace capsched::rest

@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "core/input_error.hpp"
 #include "core/text.hpp"
+#include "plan/errors.hpp"
 
 namespace capsched::rest {
 namespace {
@@ -29,13 +29,14 @@ std::string words_of(const Reply& reply) {
 
 Diagnostic refusal_of(const Reply& reply, const std::string& place) {
   const std::string words = words_of(reply);
-  Diagnostic refusal{Severity::kError,
-                     std::string(code::kCannotOpen),
-                     fmt::format("the server answers HTTP {}{}", reply.status,
-                                 words.empty() ? "" : ": " + quote(with_masked_urls(words))),
-                     "check that this is the address of a ResourceManager's web UI",
-                     {place}};
-  if (reply.status == 401 && reply.wants_kerberos) {
+  Diagnostic refusal{.code = std::string(code::kCannotOpen), .where = {place}};
+  refusal.message = fmt::format("the server answers HTTP {}{}", reply.status,
+                                words.empty() ? "" : ": " + quote(with_masked_urls(words)));
+  refusal.fix = "check that this is the address of a ResourceManager's web UI";
+  if (reply.status == 200) {
+    refusal.message = "the reply is a web page or XML, not JSON";
+    refusal.fix = "give the ResourceManager's own address, not that of a login page in front of it";
+  } else if (reply.status == 401 && reply.wants_kerberos) {
     refusal.message = "the ResourceManager wants Kerberos, and there is no ticket that it takes";
     refusal.fix = "run kinit, and name the host as its HTTP/ principal does; curl --version must list SPNEGO";
   } else if (reply.status == 401 || reply.status == 403) {
@@ -55,8 +56,7 @@ Diagnostic refusal_of(const Reply& reply, const std::string& place) {
 
 Manager::Manager(std::string_view url, const HttpOptions& options, const Connect& connect)
     : address_(url), client_(connect(options, address_.credentials)) {
-  const JsonValue root = scheduler();
-  const std::string_view type = root.required("type").string();
+  const std::string_view type = scheduler().required("type").string();
   if (type == "capacityScheduler") return;
   throw InputError(code::kBadInput, {address_.root},
                    fmt::format("this ResourceManager runs the {}, not the Capacity Scheduler", type),
@@ -75,30 +75,19 @@ const Manager::Answer& Manager::ask(const std::string& path) {
   if (path == kSchedulerPath && reply.status == 200 && reply.url.find(path) != std::string::npos)
     address_.root = Address(reply.url).root;
   const std::string place = address_.root + path.substr(0, path.find('?'));
-  Answer answer;
-  if (reply.status != 200) {
-    answer.refusal = refusal_of(reply, place);
-  } else if (trim(reply.body).starts_with('<')) {
-    answer.refusal = {Severity::kError,
-                      std::string(code::kCannotOpen),
-                      "the reply is a web page or XML, not JSON",
-                      "give the ResourceManager's own address, not that of a login page in front of it",
-                      {place}};
-  } else {
-    answer.document = std::make_unique<JsonDocument>(reply.body, place, JsonDocument::Numbers::kHadoops);
-  }
-  return answers_[path] = std::move(answer);
+  if (reply.status != 200 || trim(reply.body).starts_with('<'))
+    return answers_.emplace(path, refusal_of(reply, place)).first->second;
+  auto document = std::make_unique<JsonDocument>(reply.body, place, JsonDocument::Numbers::kHadoops);
+  return answers_.emplace(path, std::move(document)).first->second;
 }
 
 const JsonDocument& Manager::get(const std::string& path) {
   const Answer& answer = ask(path);
-  if (answer.refusal)
-    throw InputError(answer.refusal->code, answer.refusal->where, answer.refusal->message,
-                     answer.refusal->fix);
-  return *answer.document;
+  if (!answer) throw_input_error(answer.error());
+  return **answer;
 }
 
-const JsonDocument* Manager::find(const std::string& path) { return ask(path).document.get(); }
+const JsonDocument* Manager::find(const std::string& path) { return ask(path) ? &get(path) : nullptr; }
 
 JsonValue Manager::scheduler() {
   return get(kSchedulerPath).root().required("scheduler").required("schedulerInfo");
@@ -110,11 +99,8 @@ const JsonDocument& Manager::applications() {
 }
 
 std::string_view Manager::release() {
-  return get("/ws/v1/cluster/info")
-      .root()
-      .required("clusterInfo")
-      .required("resourceManagerVersion")
-      .string();
+  const JsonValue info = get("/ws/v1/cluster/info").root().required("clusterInfo");
+  return info.required("resourceManagerVersion").string();
 }
 
 HadoopVersion Manager::version() {

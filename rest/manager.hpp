@@ -3,14 +3,14 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "capsched/result.hpp"
 #include "config/hadoop_version.hpp"
-#include "core/json_reader.hpp"
 #include "rest/address.hpp"
 #include "rest/http.hpp"
+#include "rest/live_queues.hpp"
 
 namespace capsched::rest {
 
@@ -28,19 +28,23 @@ class Manager {
   /// Null if the ResourceManager refuses, or has nothing there.
   [[nodiscard]] const JsonDocument* find(const std::string& path);
 
-  /// The root queue of /ws/v1/cluster/scheduler.
+  /// The root queue of /ws/v1/cluster/scheduler, and all the queues.
   [[nodiscard]] JsonValue scheduler();
+  [[nodiscard]] std::vector<LiveQueue> queues() { return live_queues(scheduler()); }
   [[nodiscard]] const JsonDocument& applications();
   /// Such as "3.4.1".
   [[nodiscard]] std::string_view release();
   /// The nearest that we know.
   [[nodiscard]] HadoopVersion version();
 
+  /// A diagnostic about this ResourceManager as a whole.
+  [[nodiscard]] Diagnostic remark(Severity severity, std::string_view code, std::string message,
+                                  std::string fix = {}) const {
+    return {severity, std::string(code), std::move(message), std::move(fix), {url()}};
+  }
+
  private:
-  struct Answer {
-    std::unique_ptr<JsonDocument> document;
-    std::optional<Diagnostic> refusal;
-  };
+  using Answer = Result<std::unique_ptr<JsonDocument>>;
 
   const Answer& ask(const std::string& path);
 

@@ -96,9 +96,9 @@ class Rebuilder {
  private:
   [[nodiscard]] Layers layers() const {
     Layers made = layers_;
-    PropertyFile& layer = made.scheduler.emplace_back();
-    for (const auto& [key, value] : keys_) add_entry(layer, made.scheduler_file, {key, value});
-    made.scheduler.erase(made.scheduler.begin(), made.scheduler.end() - 1);
+    made.scheduler.assign(1, {});
+    for (const auto& [key, value] : keys_)
+      add_entry(made.scheduler.front(), made.scheduler_file, {key, value});
     return made;
   }
 
@@ -129,7 +129,7 @@ class Rebuilder {
       if (std::ranges::is_permutation(names, queue.declared_children)) continue;
       put(key, queue.declared_children.empty()
                    ? std::nullopt
-                   : std::optional(fmt::format("{}", fmt::join(queue.declared_children, ","))));
+                   : std::optional(fmt::to_string(fmt::join(queue.declared_children, ","))));
     }
     for (const Queue& queue : guess.queues) {
       if (!declared.contains(queue.path))
@@ -227,7 +227,7 @@ class Rebuilder {
       if (parent.declared_leaves == 0 || parent.declared_leaves == names.size()) continue;
       std::rotate(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(parent.declared_leaves),
                   names.end());
-      if (infer(scheduler_key(parent.path + ".queues"), fmt::format("{}", fmt::join(names, ","))))
+      if (infer(scheduler_key(parent.path + ".queues"), fmt::to_string(fmt::join(names, ","))))
         changed.insert(at);
     }
     return !changed.empty();
@@ -306,7 +306,7 @@ void correct_site(Layers& site, const std::vector<LiveQueue>& queues, HadoopVers
   const std::vector<std::string> declared = known.names();
   if (!std::ranges::is_permutation(names, std::span(declared).subspan(kVcores + 1)))
     set(std::string(name_of(Key::kResourceTypes)),
-        names.empty() ? " " : fmt::format("{}", fmt::join(names, ",")));
+        names.empty() ? " " : fmt::to_string(fmt::join(names, ",")));
   if (!largest) return;
 
   const SchedulerSettings ours = settings();

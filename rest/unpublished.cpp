@@ -175,9 +175,8 @@ class GapFinder {
                                     Key::kMaxAllocationMb, Key::kMaxAllocationVcores};
   std::set<std::string_view> fields_;  ///< that some queue of the report has
   std::map<std::string, const LiveQueue*> declared_;
-  std::set<std::pair<Key, std::string>>
-      masked_;                      ///< the switches that a leaf at or below a path does not tell
-  std::set<std::string> creating_;  ///< queues that auto-create others, and their ancestors
+  std::set<std::pair<Key, std::string>> masked_;  ///< switches that a leaf at or below a path does not tell
+  std::set<std::string> creating_;                ///< queues that auto-create others, and their ancestors
 };
 
 }  // namespace

@@ -47,13 +47,7 @@ class Obstacles {
  public:
   Obstacles(const Verdict& app, const PendingRequest& request, const std::vector<LiveQueue>& queues,
             const LiveQueue& leaf, const QueueTree& tree, const Cluster& cluster)
-      : app_(app),
-        request_(request),
-        queues_(queues),
-        leaf_(leaf),
-        tree_(tree),
-        types_(tree.settings.types),
-        cluster_(cluster) {}
+      : app_(app), request_(request), queues_(queues), leaf_(leaf), tree_(tree), cluster_(cluster) {}
 
   [[nodiscard]] Reason first(const UnmetRequest& unmet) const {
     for (const auto limit :
@@ -256,8 +250,7 @@ class Obstacles {
     for (const JsonValue& user : users()) {
       const Amounts used = amounts(usage(user, "used"));
       load.ratio_sum += usage_ratio(calculator, used, total);
-      const auto active = user.optional("isActive");
-      if (user.required("username").text() != app_.user && (!active || active->text() != "true")) continue;
+      if (user.required("username").text() != app_.user && text_in(user, "isActive") != "true") continue;
       load.active_used.add(used);
       active_weight += weight_of(user);
     }
@@ -279,14 +272,9 @@ class Obstacles {
   const std::vector<LiveQueue>& queues_;
   const LiveQueue& leaf_;
   const QueueTree& tree_;
-  const ResourceTypes& types_;
+  const ResourceTypes& types_ = tree_.settings.types;
   const Cluster& cluster_;
 };
-
-std::string text_in(const JsonValue& object, std::string_view field) {
-  const std::optional<JsonValue> value = object.optional(field);
-  return std::string(value ? trim(value->text()) : "");
-}
 
 /// The plugin's account of a request, which knows of gangs, capabilities and preemption.
 const PluginReason* plugin_reason_for(const std::vector<PluginReason>& reasons, const UnmetRequest& request,
@@ -309,8 +297,7 @@ std::string unseen_demand(const JsonValue& app, const QueueTree& tree) {
                        on_label(pending.front().label));
   if (setting_in(tree, name_of(Key::kConstraintsHandler)) == "placement-processor")
     return "It has no request with the scheduler. Any SchedulingRequest is with the placement processor, "
-           "which "
-           "publishes none.";
+           "which publishes none.";
   return "";
 }
 
@@ -318,8 +305,8 @@ std::string unseen_demand(const JsonValue& app, const QueueTree& tree) {
 
 Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const QueueTree& tree,
             const Cluster& cluster) {
-  Verdict verdict{text_in(app, "user"), text_in(app, "queue"), text_in(app, "state"),
-                  text_in(app, "diagnostics")};
+  const auto text = [&app](std::string_view field) { return std::string(trim(text_in(app, field))); };
+  Verdict verdict{text("user"), text("queue"), text("state"), text("diagnostics")};
   if (const std::optional<QueueId> id = tree.find(verdict.queue)) verdict.queue = tree[*id].path;
   if (verdict.state != "ACCEPTED" && verdict.state != "RUNNING") return verdict;
   if (is_hidden(app)) {

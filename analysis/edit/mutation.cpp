@@ -96,7 +96,7 @@ class Mutation {
     std::erase(names, child);
     if (names.empty()) store_.erase(parent.key(name_of(Key::kOrderingPolicy)));
     if (adds) names.emplace_back(child);
-    store_[key] = fmt::format("{}", fmt::join(names, ","));
+    store_[key] = fmt::to_string(fmt::join(names, ","));
     if (names.empty()) store_.erase(key);
     if (listed.find('$') != std::string::npos) store_[key].clear();  // so that the last step sets it
   }

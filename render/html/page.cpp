@@ -50,25 +50,21 @@ class PageData {
     json_.end_array();
   }
 
-  template <class Items, class WriteFields>
-  void list(std::string_view name, const Items& items, const WriteFields& write_fields) {
+  void list(std::string_view name, const auto& items, const auto& write_fields) {
     write_objects(json_, name, items, write_fields);
   }
 
   void write_diagnostic(const Diagnostic& diagnostic) {
-    json_.field("severity", name_of(diagnostic.severity))
-        .field("code", diagnostic.code)
-        .field("shown", is_shown(diagnostic, style_));
+    json_.field("severity", name_of(diagnostic.severity)).field("code", diagnostic.code);
+    json_.field("shown", is_shown(diagnostic, style_));
     text("message", diagnostic.message);
     text("fix", diagnostic.fix);
     text("queue", diagnostic.queue);
     text("place", diagnostic.where.file +
                       (diagnostic.where.line > 0 ? fmt::format(":{}", diagnostic.where.line) : ""));
     list("excerpt", excerpts_.of(diagnostic.where), [this](const SourceLine& line) {
-      json_.field("number", line.number)
-          .field("before", line.before)
-          .field("marked", line.marked)
-          .field("after", line.after);
+      json_.field("number", line.number).field("before", line.before);
+      json_.field("marked", line.marked).field("after", line.after);
     });
   }
 
@@ -103,8 +99,7 @@ class PageData {
       json_.key("figures").begin_array();
       for (std::size_t type = 0; type < figures.resource_types; ++type) {
         json_.begin_object().field("amount", figures.at(id, label).min[type]);
-        json_.field("isAmount",
-                    !checked.shares || checked.shares->min_basis(id, label, type) == Basis::kAmount);
+        json_.field("isAmount", basis_of(checked, id, label, type, false) == Basis::kAmount);
         text("min", figure_text(checked, id, label, type, false));
         text("max", figure_text(checked, id, label, type, true));
         json_.end_object();

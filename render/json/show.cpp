@@ -24,20 +24,15 @@ void write_right(JsonWriter& json, const QueueTree& tree, QueueId id, Right righ
 
 void write_acls(JsonWriter& json, const QueueTree& tree, const std::vector<commands::AclListing>& acls) {
   if (!lacks_site(*tree.configuration)) json.field("aclsEnabled", tree.placement.acls_enabled);
-  json.key("acls").begin_array();
-  for (const auto& [id, priorities] : acls) {
-    json.begin_object().field("path", tree[id].path);
-    write_right(json.key("submit"), tree, id, Right::kSubmit);
-    write_right(json.key("administer"), tree, id, Right::kAdminister);
-    json.key("priorities").begin_array();
-    for (const PriorityAcl& acl : priorities) {
-      write_names(json.begin_object().field("max", acl.max_priority), acl.who);
+  write_objects(json, "acls", acls, [&](const commands::AclListing& listing) {
+    json.field("path", tree[listing.queue].path);
+    write_right(json.key("submit"), tree, listing.queue, Right::kSubmit);
+    write_right(json.key("administer"), tree, listing.queue, Right::kAdminister);
+    write_objects(json, "priorities", listing.priorities, [&](const PriorityAcl& acl) {
+      write_names(json.field("max", acl.max_priority), acl.who);
       if (acl.default_priority) json.field("default", *acl.default_priority);
-      json.end_object();
-    }
-    json.end_array().end_object();
-  }
-  json.end_array();
+    });
+  });
 }
 
 void write_derivation(JsonWriter& json, const std::vector<Explanation>& explanations) {

@@ -45,11 +45,10 @@ void write_usage(JsonWriter& json, const Queue& queue, const sim::QueueOutcome& 
 }
 
 void write_comparison(JsonWriter& json, const Run& run, const Run& other, const Style& style) {
-  json.key("comparison").begin_array();
-  for (const Run* each : {&run, &other}) {
+  write_objects(json, "comparison", std::array{&run, &other}, [&](const Run* each) {
     const auto& [checked, workload, outcome] = *each;
     const sim::QueueOutcome& root = outcome.queues.front();
-    json.begin_object().field("file", checked.tree.configuration->scheduler_file);
+    json.field("file", checked.tree.configuration->scheduler_file);
     json.field("end_ms", outcome.end).field("finished", each->apps_in(AppState::kFinished));
     json.field("rejected", each->apps_in(AppState::kRejected)).field("waiting", root.waiting);
     json.field("median_ms", root.waits.quantile(0.5)).field("p95_ms", root.waits.quantile(0.95));
@@ -59,27 +58,20 @@ void write_comparison(JsonWriter& json, const Run& run, const Run& other, const 
       json.field(types[type].name, each->utilisation(type));
     write_array(json.end_object().key("starved"), each->starved_queues());
     write_diagnostics(json, checked.diagnostics, style);
-    json.end_object();
-  }
-  json.end_array();
+  });
 }
 
 void write_saturation(JsonWriter& json, const commands::Saturation& saturation) {
-  const auto& [checked, by_label] = saturation;
+  const Checked& checked = saturation.checked;
   const ResourceTypes& types = checked.tree.settings.types;
-  json.key("saturation").begin_array();
-  for (std::size_t label = 0; label < by_label.size(); ++label) {
-    for (const commands::SaturatedLeaf& held : by_label[label]) {
-      json.begin_object().field("path", checked.tree[held.leaf].path);
-      json.field("label", checked.figures().labels[label].name);
-      write_resources(json.key("alone"), types, held.alone);
-      write_resources(json.key("userAlone"), types, held.user_alone);
-      write_resources(json.key("busy"), types, held.busy);
-      write_resources(json.key("userBusy"), types, held.user_busy);
-      json.end_object();
-    }
-  }
-  json.end_array();
+  write_objects(json, "saturation", saturation.leaves, [&](const commands::SaturatedLeaf& held) {
+    json.field("path", checked.tree[held.leaf].path);
+    json.field("label", checked.figures().labels[index_of(held.label)].name);
+    write_resources(json.key("alone"), types, held.alone);
+    write_resources(json.key("userAlone"), types, held.user_alone);
+    write_resources(json.key("busy"), types, held.busy);
+    write_resources(json.key("userBusy"), types, held.user_busy);
+  });
 }
 
 }  // namespace

@@ -16,17 +16,14 @@ void print_kind(Printer& out, std::span<const Change> changes) {
   const std::size_t shown = out.style.all_changes ? changes.size() : std::min(changes.size(), kRowsOfAKind);
   for (const Change& change : changes.first(shown))
     table.add_row({subject_of(change), change.before, change.after, relative_change(change)});
-  out.table(table);
+  out.lines(table.lines());
   if (shown < changes.size()) out.line("and {} more (see --all)", changes.size() - shown);
   out.line();
 }
 
 void print_changes(Printer& out, const commands::Comparison& result, bool takes_steps) {
   if (result.changes.empty()) return;
-  if (takes_steps) {
-    out.line("After the steps below:");
-    out.line();
-  }
+  if (takes_steps) out.paragraph("After the steps below:");
   for (auto first = result.changes.begin(); first != result.changes.end();) {
     const auto last = std::ranges::upper_bound(result.changes, first->kind, {}, &Change::kind);
     print_kind(out, {first, last});
@@ -34,11 +31,7 @@ void print_changes(Printer& out, const commands::Comparison& result, bool takes_
   }
   const bool indirect = std::ranges::any_of(result.changes, &Change::indirect);
   if (indirect) out.line("* Its own keys did not change.");
-  if (result.before.shares) {
-    out.line(
-        "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add "
-        "--cluster FILE or --nodes 40x256Gi/64.");
-  }
+  if (result.before.shares) out.line(kAboutShares);
   if (indirect || result.before.shares) out.line();
 }
 
@@ -54,15 +47,15 @@ void print_steps(Printer& out, const std::vector<diff::Step>& steps) {
 
 }  // namespace
 
-void print_rollout(Printer& out, const commands::DiffResult& result) {
-  print(out, result.verdict.diagnostics);
-  print_steps(out, result.comparison.rollout.steps);
-  out.line(verdict_line(result.verdict, result.comparison, out.style));
+void print(Printer& out, const commands::Verdict& verdict, const commands::Comparison& comparison) {
+  print(out, verdict.diagnostics);
+  print_steps(out, comparison.rollout.steps);
+  out.line(verdict_line(verdict, comparison, out.style));
 }
 
 void print(Printer& out, const commands::DiffResult& result) {
   print_changes(out, result.comparison, has_errors(result.verdict.diagnostics));
-  print_rollout(out, result);
+  print(out, result.verdict, result.comparison);
 }
 
 }  // namespace capsched::render

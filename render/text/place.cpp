@@ -1,5 +1,4 @@
 #include "config/gaps.hpp"
-#include "render/text/queue_table.hpp"
 #include "render/text/text.hpp"
 #include "render/words.hpp"
 

@@ -55,8 +55,13 @@ std::vector<std::string> Table::lines() const {
 
 void Printer::line(std::string_view text) { text_ += printable(text) + '\n'; }
 
+void Printer::lines(const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) line(text);
+}
+
 void Printer::table(const Table& table) {
-  for (const std::string& row : table.lines()) line(row);
+  lines(table.lines());
+  line();
 }
 
 }  // namespace capsched::render

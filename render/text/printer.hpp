@@ -43,7 +43,11 @@ class Printer {
             const Others&... others) {
     line(fmt::format(format, first, others...));
   }
+  void lines(const std::vector<std::string>& texts);
+  // A blank line follows each of these.
+  void paragraph(std::string_view text) { lines({std::string(text), ""}); }
   void table(const Table& table);
+
   /// For text with tabs or colours, whose other parts are printable already.
   void unescaped(std::string_view text) { text_ += text; }
 

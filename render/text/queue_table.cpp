@@ -1,7 +1,7 @@
-#include "render/text/queue_table.hpp"
-
+// The queue tree as one table for each label.
 #include "core/text.hpp"
 #include "engine/capability.hpp"
+#include "render/text/text.hpp"
 #include "render/words.hpp"
 
 namespace capsched::render {
@@ -22,14 +22,14 @@ class LabelTable {
       if (label_ == kNoLabel) table_.add_column("APPS", Table::Align::kRight);
     }
     add_rows(kRootQueue, "", "");
-    out.table(table_);
+    out.lines(table_.lines());
     if (is_non_exclusive(checked_, label_)) {
       out.line(
           "Label {} is non-exclusive: requests without a label, from any queue, may borrow all of it. "
           "Borrowing ignores MAXIMUM, access and user-limit-factor.",
           nodes_.name);
     }
-    for (const std::string& line : capability_lines_) out.line(line);
+    out.lines(capability_lines_);
     out.line();
   }
 
@@ -105,8 +105,7 @@ void print_tier_names(Printer& out, const std::vector<std::string>& names) {
   std::vector<std::string> tiers;
   tiers.reserve(names.size());
   for (const std::string& name : names) tiers.push_back(fmt::format("{} is {}", tiers.size() + 1, name));
-  out.line("Topology tiers: {}.", list_of(tiers, tiers.size()));
-  out.line();
+  out.paragraph(fmt::format("Topology tiers: {}.", list_of(tiers, tiers.size())));
 }
 
 }  // namespace
@@ -117,9 +116,7 @@ void print_queue_tables(Printer& out, const Checked& checked, QueueId focus) {
     LabelTable(checked, capabilities, focus, id_at<LabelId>(label)).print(out);
   print_tier_names(out, checked.tree.settings.tier_names);
   if (!checked.shares) return;
-  out.line(
-      "Percentages are shares of the label's nodes, and ? depends on their size. For amounts, add --cluster "
-      "FILE or --nodes 40x256Gi/64.");
+  out.line(kAboutShares);
   if (checked.figures().cluster_labels > 1)
     out.line("On a label that is non-exclusive, requests without a label borrow past MAXIMUM.");
   out.line();

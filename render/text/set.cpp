@@ -31,7 +31,6 @@ void print_edits(Printer& out, const std::vector<edit::Edit>& edits, const Confi
                    std::string(edit.value ? shown_value(edit.key, *edit.value) : "unset")});
   }
   out.table(table);
-  out.line();
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include "config/gaps.hpp"
 #include "engine/placement/access.hpp"
 #include "render/derivation.hpp"
-#include "render/text/queue_table.hpp"
 #include "render/text/text.hpp"
 
 namespace capsched::render {
@@ -36,11 +35,9 @@ void add_right(Table& table, const QueueTree& tree, QueueId id, Right right) {
 
 void print_acls(Printer& out, const QueueTree& tree, const std::vector<commands::AclListing>& acls) {
   if (lacks_site(*tree.configuration)) {
-    out.line("yarn.acl.enable is unknown, as is the cluster's highest priority. With it on:");
-    out.line();
+    out.paragraph("yarn.acl.enable is unknown, as is the cluster's highest priority. With it on:");
   } else if (!tree.placement.acls_enabled) {
-    out.line("yarn.acl.enable is off, so everyone may do everything. With it on in yarn-site.xml:");
-    out.line();
+    out.paragraph("yarn.acl.enable is off, so everyone may do everything. With it on in yarn-site.xml:");
   }
   Table table({"QUEUE", "MAY", "WHO", "FROM"});
   for (const auto& [id, priorities] : acls) {
@@ -52,7 +49,6 @@ void print_acls(Printer& out, const QueueTree& tree, const std::vector<commands:
     }
   }
   out.table(table);
-  out.line();
 }
 
 void print_explanations(Printer& out, const Queue& queue, const std::vector<Explanation>& explanations) {

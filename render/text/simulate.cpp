@@ -20,12 +20,6 @@ using sim::AppState;
 constexpr std::size_t kMostAppsListed = 50;
 constexpr std::size_t kMostNodesListed = 4;
 
-void print_section(Printer& out, const std::string& title, const Table& table) {
-  out.line(title);
-  out.table(table);
-  out.line();
-}
-
 std::string indented_name(const Queue& queue) {
   return std::string(2 * static_cast<std::size_t>(queue.depth), ' ') + queue.name;
 }
@@ -67,7 +61,8 @@ void print_usage(Printer& out, const Run& run, LabelId label) {
     }
     table.add_row(std::move(cells));
   }
-  print_section(out, fmt::format("Usage{}, and as a share of the final guarantee", on_label(name)), table);
+  out.line(fmt::format("Usage{}, and as a share of the final guarantee", on_label(name)));
+  out.table(table);
 }
 
 void print_waits(Printer& out, const Run& run) {
@@ -80,15 +75,15 @@ void print_waits(Printer& out, const Run& run) {
                    time(queue.waits.quantile(0.5)), time(queue.waits.quantile(0.95)),
                    time(queue.waits.longest()), with_commas(queue.waiting)});
   }
-  print_section(out, "Containers, and how long they waited", table);
+  out.line("Containers, and how long they waited");
+  out.table(table);
 }
 
 std::string describe_nodes(const sim::AppOutcome& app, const Cluster& cluster) {
   std::vector<std::string> nodes;
-  for (const auto& [node, count] : app.nodes) {
+  for (const auto& [node, count] : app.nodes)
     nodes.push_back(fmt::format("{} on {}", count, cluster.nodes[index_of(node)].name));
-  }
-  if (nodes.size() <= kMostNodesListed) return fmt::format("{}", fmt::join(nodes, ", "));
+  if (nodes.size() <= kMostNodesListed) return fmt::to_string(fmt::join(nodes, ", "));
   return fmt::format("{} on {}", with_commas(app.containers), count_of(std::ssize(nodes), "node"));
 }
 
@@ -104,7 +99,8 @@ void print_apps(Printer& out, const Run& run) {
                    std::string(state_of(app)), time(given.submit), time(app.started), time(app.finished),
                    describe_nodes(app, *run.checked.cluster)});
   }
-  print_section(out, "Applications", table);
+  out.line("Applications");
+  out.table(table);
 }
 
 void print_reasons(Printer& out, const Run& run) {
@@ -139,7 +135,7 @@ void print_summary(Printer& out, const sim::Outcome& outcome) {
 void print_run(Printer& out, const Run& run) {
   for (std::size_t label = 0; label < run.checked.cluster->labels.size(); ++label)
     print_usage(out, run, id_at<LabelId>(label));
-  for (const std::string& overdraft : run.outcome.overdrafts) out.line(overdraft);
+  out.lines(run.outcome.overdrafts);
   if (!run.outcome.overdrafts.empty()) out.line();
   print_waits(out, run);
   print_apps(out, run);
@@ -149,20 +145,20 @@ void print_run(Printer& out, const Run& run) {
 }
 
 void print_saturation(Printer& out, const commands::Saturation& saturation) {
-  const auto& [checked, by_label] = saturation;
+  const auto& [checked, leaves] = saturation;
   const ResourceTypes& types = checked.tree.settings.types;
-  for (std::size_t label = 0; label < by_label.size(); ++label) {
-    if (by_label[label].empty()) continue;
+  for (auto held = leaves.begin(); held != leaves.end();) {
+    const LabelId label = held->label;
     Table table({"QUEUE"}, {"ALONE", "ONE USER ALONE", "ALL BUSY", "ONE USER IN EACH"});
-    for (const commands::SaturatedLeaf& held : by_label[label]) {
-      table.add_row({checked.tree[held.leaf].path, types.describe(held.alone),
-                     types.describe(held.user_alone), types.describe(held.busy),
-                     types.describe(held.user_busy)});
+    for (; held != leaves.end() && held->label == label; ++held) {
+      table.add_row({checked.tree[held->leaf].path, types.describe(held->alone),
+                     types.describe(held->user_alone), types.describe(held->busy),
+                     types.describe(held->user_busy)});
     }
     out.line("What each leaf can reach{}, with {} users or with one",
-             on_label(checked.figures().labels[label].name), commands::SaturatedLeaf::kManyUsers);
-    out.table(table);
-    if (is_non_exclusive(checked, id_at<LabelId>(label)))
+             on_label(checked.figures().labels[index_of(label)].name), commands::SaturatedLeaf::kManyUsers);
+    out.lines(table.lines());
+    if (is_non_exclusive(checked, label))
       out.line("Requests without a label may get more: borrowing a non-exclusive label ignores its maximum.");
     out.line();
   }
@@ -194,7 +190,6 @@ void print_totals(Printer& out, const Pair& runs) {
     return starved.empty() ? "none" : list_of(starved, 3);
   });
   out.table(table);
-  out.line();
 }
 
 void print_waits_by_queue(Printer& out, const Pair& runs) {
@@ -210,7 +205,6 @@ void print_waits_by_queue(Printer& out, const Pair& runs) {
   Table table({"WAITS: MEDIAN / 95%", "THIS", "OTHER"});
   for (const auto& [path, cells] : rows) table.add_row({path, cells[0], cells[1]});
   out.table(table);
-  out.line();
 }
 
 /// One workload under two configurations.
@@ -220,7 +214,7 @@ void print_side_by_side(Printer& out, const Run& run, const Run& other) {
   print_waits_by_queue(out, runs);
   for (const Run* each : runs) {
     out.line("{} is {}.", each == &run ? "THIS" : "OTHER", each->checked.tree.configuration->scheduler_file);
-    for (const std::string& overdraft : each->outcome.overdrafts) out.line(overdraft);
+    out.lines(each->outcome.overdrafts);
     print(out, each->checked.diagnostics);
   }
 }

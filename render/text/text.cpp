@@ -29,8 +29,7 @@ void print(Printer& out, const commands::WhyResult& result) {
 
 void print(Printer& out, const commands::ExplainResult& result) {
   if (result.page) {
-    out.line(result.page->code);
-    out.line();
+    out.paragraph(result.page->code);
     for (const std::string_view line : split(result.page->text, '\n')) out.line(line);
     return;
   }

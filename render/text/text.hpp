@@ -21,11 +21,15 @@ void print(Printer& out, const Diagnostics& diagnostics);
 /// The diagnostics and the last line. It is all that any command prints for a rejected configuration.
 void print(Printer& out, const commands::Verdict& verdict);
 
+/// A table for each label, of `focus` with its ancestors and descendants: amounts if there is a cluster,
+/// shares if not.
+void print_queue_tables(Printer& out, const Checked& checked, QueueId focus);
+
 inline void print(Printer& out, const commands::CheckResult& result) { print(out, result.verdict); }
 void print(Printer& out, const commands::ShowResult& result);
 void print(Printer& out, const commands::DiffResult& result);
 /// The same without the changes.
-void print_rollout(Printer& out, const commands::DiffResult& result);
+void print(Printer& out, const commands::Verdict& verdict, const commands::Comparison& comparison);
 void print(Printer& out, const commands::PlaceResult& result);
 void print(Printer& out, const commands::SimulateResult& result);
 void print(Printer& out, const commands::WhyResult& result);

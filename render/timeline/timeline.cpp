@@ -12,8 +12,6 @@ std::string text_cell(std::string_view text) {
   return (like_formula ? "\"'" : "\"") + replace_all(printable(text), "\"", "\"\"") + "\"";
 }
 
-}  // namespace
-
 std::string csv_heading(const ResourceTypes& types) {
   std::string line = "time_ms,queue,label";
   for (const std::string& name : types.names()) line += ',' + text_cell(name);
@@ -34,6 +32,15 @@ std::string json_line(const sim::UsageChange& change, const ResourceTypes& types
   write_resources(json.key("used"), types, change.used);
   json.end_object();
   return line;
+}
+
+}  // namespace
+
+commands::StartTimeline timeline(bool as_json, const std::function<void(std::string_view)>& write) {
+  return [=](const ResourceTypes& types) {
+    write(as_json ? "" : csv_heading(types));
+    return [=](const sim::UsageChange& change) { write((as_json ? json_line : csv_line)(change, types)); };
+  };
 }
 
 }  // namespace capsched::render

@@ -1,14 +1,12 @@
 // The lines of a file of each queue's usage over a run.
 #pragma once
 
-#include <string>
-
-#include "simulator/simulation.hpp"
+#include "commands/simulate.hpp"
 
 namespace capsched::render {
 
-[[nodiscard]] std::string csv_heading(const ResourceTypes& types);
-[[nodiscard]] std::string csv_line(const sim::UsageChange& change, const ResourceTypes& types);
-[[nodiscard]] std::string json_line(const sim::UsageChange& change, const ResourceTypes& types);
+/// Gives `write` CSV with a heading, or else JSON lines.
+[[nodiscard]] commands::StartTimeline timeline(bool as_json,
+                                               const std::function<void(std::string_view)>& write);
 
 }  // namespace capsched::render
