@@ -48,6 +48,9 @@ class CommandLine {
   HadoopVersion hadoop_ = commands::kDefaultHadoop;
 };
 
+/// Adds every command. It is in commands.cpp.
+void define_commands(CommandLine& line);
+
 /// A name without dashes is a positional argument. A vector takes one value each time that it is given.
 template <class Value>
 CLI::Option* option(CLI::App& command, const char* name, const char* type, Value& value, const char* help) {

@@ -1,5 +1,5 @@
-#include "cli/commands.hpp"
-
+// Each command's options, and where its result goes.
+#include "cli/command_line.hpp"
 #include "cli/output.hpp"
 #include "commands/export.hpp"
 #include "render/ci/ci.hpp"

@@ -2,7 +2,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "cli/commands.hpp"
+#include "cli/command_line.hpp"
 
 int main(int argc, char** argv) {
   using namespace capsched::cli;

@@ -7,8 +7,7 @@ namespace capsched::commands {
 CheckResult run_check(const CheckRequest& request, Session& session) {
   const Inputs inputs = inputs_of(request.options, session);
   Checked checked = inputs.load();
-  return {verdict_on(std::move(checked.diagnostics), inputs.options),
-          checked.tree.configuration->scheduler_file};
+  return {inputs.verdict_on(std::move(checked.diagnostics)), checked.tree.configuration->scheduler_file};
 }
 
 }  // namespace capsched::commands

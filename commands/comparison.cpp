@@ -12,7 +12,6 @@
 #include "config/key_reader.hpp"
 #include "config/layers.hpp"
 #include "core/diagnostic_list.hpp"
-#include "core/text.hpp"
 #include "rest/codes.hpp"
 #include "rest/live_tree.hpp"
 #include "rest/running_tree.hpp"

@@ -50,8 +50,8 @@ DiffResult run_diff(const DiffRequest& request, Session& session) {
                                                {after->tree, after->figures()}));
   }
   if (request.new_side.is_mutation) allow_for_mutation(comparison, options, diagnostics);
-  settle(diagnostics, options);
-  Verdict verdict = verdict_on(std::move(diagnostics), options);
+  inputs.settle(diagnostics);
+  Verdict verdict = inputs.verdict_on(std::move(diagnostics));
   verdict.passed &= std::ranges::count(verdict.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) == 0;
   const bool sends = request.new_side.is_mutation && verdict.passed && after;
   std::string mutation = sends ? edit::mutation(before.tree, after->tree, *comparison.new_files) : "";

@@ -36,9 +36,9 @@ ExportResult run_export(const ExportRequest& request, Session& session) {
   require_every_value(files);
   std::erase_if(checked.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kLiveSiteUnknown; });
-  if (has_errors(files.diagnostics)) return {verdict_on(std::move(checked.diagnostics), inputs.options)};
+  if (has_errors(files.diagnostics)) return {inputs.verdict_on(std::move(checked.diagnostics))};
   append(checked.diagnostics, edit::left_out_of_export(files));
-  return {verdict_on(std::move(checked.diagnostics), inputs.options), edit::scheduler_xml(files)};
+  return {inputs.verdict_on(std::move(checked.diagnostics)), edit::scheduler_xml(files)};
 }
 
 }  // namespace capsched::commands

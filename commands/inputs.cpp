@@ -137,6 +137,17 @@ Checked Inputs::check(StartUp started, bool release_assumed) const {
   return checked;
 }
 
+void Inputs::settle(Diagnostics& diagnostics) const {
+  lint::IgnoreList(options.ignore).remove_from(diagnostics);
+  sort_for_reading(diagnostics);
+}
+
+Verdict Inputs::verdict_on(Diagnostics diagnostics) const {
+  const bool warned = std::ranges::count(diagnostics, Severity::kWarning, &Diagnostic::severity) > 0;
+  const bool passed = !has_errors(diagnostics) && !(options.strict && warned);
+  return {options.version(), std::move(diagnostics), passed};
+}
+
 Environment Inputs::read_environment() const {
   Environment environment{.files = session.io().files};
   for (const std::string& assignment : options.environment) {

@@ -1,8 +1,9 @@
-// Opens what a request names: a folder, a file in any form, or a ResourceManager's URL.
+// Opens what a request names, be it a folder, a file or a URL, and judges it as the request asks.
 #pragma once
 
 #include "analysis/check.hpp"
 #include "commands/session.hpp"
+#include "commands/verdict.hpp"
 
 namespace capsched::commands {
 
@@ -28,6 +29,10 @@ struct Inputs {
   /// A fresh start or, for a URL, the tree that runs now.
   [[nodiscard]] StartUp start(SharedConfiguration files) const;
   [[nodiscard]] Checked check(StartUp started, bool release_assumed = false) const;
+
+  /// Applies --ignore and sorts, as check() does. For a command that adds diagnostics of its own.
+  void settle(Diagnostics& diagnostics) const;
+  [[nodiscard]] Verdict verdict_on(Diagnostics diagnostics) const;
 
   void require_conf() const;
   [[nodiscard]] Environment read_environment() const;

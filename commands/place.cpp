@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <limits>
 
 #include "commands/inputs.hpp"
@@ -30,16 +29,16 @@ Submission read_submission(const PlaceRequest& typed) {
 
 /// The AM asks for the queue's default label. Hadoop checks that before it creates a queue.
 std::optional<Diagnostic> refusal_for_label(const Checked& checked, const Queue& leaf) {
-  if (!checked.cluster || leaf.created_from || leaf.default_label.value_or("").empty()) return std::nullopt;
-  const LabelTotals labels = label_totals(*checked.cluster);
-  if (std::ranges::find(labels, leaf.default_label, &LabelTotal::name) != labels.end()) return std::nullopt;
-  return Diagnostic{Severity::kError,
-                    std::string(code::kQueueClosed),
-                    fmt::format("the default label of {} is {}, which the cluster does not have", leaf.path,
-                                quote(leaf.default_label.value_or(""))),
-                    "add the label to the cluster, or change the default",
-                    checked.tree.locate(leaf, name_of(Key::kDefaultLabel)),
-                    leaf.path};
+  const std::string label = leaf.default_label.value_or("");
+  if (!checked.cluster || leaf.created_from || label.empty() || checked.cluster->find_label(label))
+    return std::nullopt;
+  return Diagnostic{
+      Severity::kError,
+      std::string(code::kQueueClosed),
+      fmt::format("the default label of {} is {}, which the cluster does not have", leaf.path, quote(label)),
+      "add the label to the cluster, or change the default",
+      checked.tree.locate(leaf, name_of(Key::kDefaultLabel)),
+      leaf.path};
 }
 
 /// The submission under a site that enforces the ACLs, and lets priorities go up to `highest`.
@@ -103,7 +102,7 @@ PlaceResult run_place(const PlaceRequest& request, Session& session) {
   PlaceResult result{.checked = inputs.load(), .strict = request.options.strict};
   require_scheduler_keys(*result.checked.tree.configuration, "place a submission");
   if (result.checked.accepted()) result.answer = submit(result.checked, submission, inputs);
-  result.verdict = verdict_on(result.checked.diagnostics, inputs.options);
+  result.verdict = inputs.verdict_on(result.checked.diagnostics);
   return result;
 }
 

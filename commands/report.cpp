@@ -41,8 +41,8 @@ ReportResult run_report(const ReportRequest& request, Session& session) {
 
   Diagnostics diagnostics = change ? change->diagnostics : Diagnostics();
   if (!change || change->after) append(diagnostics, result.checked.diagnostics);
-  settle(diagnostics, inputs.options);
-  result.verdict = verdict_on(std::move(diagnostics), inputs.options);
+  inputs.settle(diagnostics);
+  result.verdict = inputs.verdict_on(std::move(diagnostics));
   return result;
 }
 

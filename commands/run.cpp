@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "commands/verdict.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "simulator/workload_file.hpp"
@@ -75,7 +74,7 @@ Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inp
   std::erase_if(checked.diagnostics,
                 [](const Diagnostic& found) { return found.code == code::kNodesLeftOut; });
   append(checked.diagnostics, outcome.diagnostics);
-  settle(checked.diagnostics, inputs.options);
+  inputs.settle(checked.diagnostics);
   return {std::move(checked), std::move(workload), std::move(outcome)};
 }
 

@@ -93,8 +93,8 @@ Verdict judge_edit(const Target& target, const Checked& before, const FileEdit& 
   Checked after = inputs.check(inputs.start(new_files));
   diff::demote_known_warnings(after.diagnostics, before.diagnostics);
   warn_of_refresh(before, after);
-  settle(after.diagnostics, inputs.options);
-  return verdict_on(std::move(after.diagnostics), inputs.options);
+  inputs.settle(after.diagnostics);
+  return inputs.verdict_on(std::move(after.diagnostics));
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ SetResult run_set(const SetRequest& request, Session& session) {
   const Target target = read_target(request.options.conf, inputs.read_environment());
   const SharedConfiguration old_files = target.with(target.bytes);
   const Checked before = inputs.check(inputs.start(old_files));
-  if (has_errors(old_files->diagnostics)) return {verdict_on(before.diagnostics, inputs.options)};
+  if (has_errors(old_files->diagnostics)) return {inputs.verdict_on(before.diagnostics)};
 
   FileEdit made{target.file, old_files, read_edits(request, *old_files)};
   made.dry_run = request.dry_run;

@@ -35,7 +35,7 @@ void list_acls(const QueueTree& tree, QueueId top, const MonitorReader& reader,
 ShowResult run_show(const ShowRequest& request, Session& session) {
   const Inputs inputs = inputs_of(request.options, session);
   ShowResult result{.checked = inputs.load()};
-  result.verdict = verdict_on(result.checked.diagnostics, inputs.options);
+  result.verdict = inputs.verdict_on(result.checked.diagnostics);
   if (!result.checked.accepted()) return result;
   const QueueTree& tree = result.checked.tree;
   if (!request.queue.empty()) result.queue = find_queue(tree, request.queue);

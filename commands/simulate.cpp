@@ -45,18 +45,17 @@ Saturation saturate(const Checked& checked) {
 
 SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   const Inputs inputs = inputs_of(request.options, session);
-  const Options& options = inputs.options;
   const std::optional<Millis> until = read_until(request.until);
   check_request(request);
   Checked checked = inputs.load();
-  if (!checked.accepted()) return {verdict_on(checked.diagnostics, options)};
+  if (!checked.accepted()) return {inputs.verdict_on(checked.diagnostics)};
   require_cluster(checked);
-  if (request.saturate) return {verdict_on(checked.diagnostics, options), saturate(checked)};
+  if (request.saturate) return {inputs.verdict_on(checked.diagnostics), saturate(checked)};
 
   std::optional<Checked> other;
   if (!request.compare.empty()) {
     other = inputs.for_conf(request.compare).load();
-    if (!other->accepted()) return {verdict_on(other->diagnostics, options)};
+    if (!other->accepted()) return {inputs.verdict_on(other->diagnostics)};
   }
   auto document = inputs.read_workload_document(request.workload);
   sim::Workload workload = workload_for(checked, *document);
@@ -67,11 +66,11 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   if (request.start_timeline) observed.on_usage = request.start_timeline(checked.tree.settings.types);
   result.run = play(std::move(checked), std::move(workload), observed, inputs);
   if (request.end_timeline) request.end_timeline();
-  result.verdict = verdict_on(result.run->checked.diagnostics, options);
+  result.verdict = inputs.verdict_on(result.run->checked.diagnostics);
   if (!other) return result;
 
   result.other = play(*other, workload_for(*other, *document), {.until = until}, inputs);
-  result.verdict.passed &= verdict_on(result.other->checked.diagnostics, options).passed;
+  result.verdict.passed &= inputs.verdict_on(result.other->checked.diagnostics).passed;
   return result;
 }
 

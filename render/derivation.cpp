@@ -42,10 +42,8 @@ class PartitionExplainer {
       return out.push_back({name_, "guarantee and maximum", "nothing", {key + " is not set"}});
     }
     const ResourceTypes& types = tree_.settings.types;
-    for (const auto& [side, setting] :
-         {std::pair("capacity", &settings_->min), std::pair("maximum", &settings_->max)}) {
-      if (setting->source != nullptr) out.push_back({name_, side, cite(*setting->source)});
-    }
+    if (const Property* typed = settings_->min.source) out.push_back({name_, "capacity", cite(*typed)});
+    if (const Property* typed = settings_->max.source) out.push_back({name_, "maximum", cite(*typed)});
     for (std::size_t type = 0; type < types.size(); ++type) {
       out.push_back({name_, fmt::format("guaranteed {}", types.short_name(type)),
                      min_of(id_, type, static_cast<double>(own_.min[type])), minimum_steps(type)});
@@ -194,14 +192,13 @@ void explain_applications(const QueueTree& tree, QueueId id, const ApplicationCo
     return most > 0 ? with_commas(most) : fmt::format("{}, so every submission is refused", most);
   };
   out.push_back({std::nullopt, "applications", count(counts.per_queue), {applications_step(tree, leaf)}});
-  out.push_back({std::nullopt,
-                 "applications per user",
-                 count(counts.per_user),
-                 {!limits_users(tree.settings, leaf)
-                      ? "the queue's, because user-limit-factor is -1"
-                      : fmt::format("the queue's, times {} {}%, times {} {}; at most the queue's",
-                                    name_of(Key::kUserLimitPercent), decimal(leaf.user_limit_percent),
-                                    name_of(Key::kUserLimitFactor), decimal(leaf.user_limit_factor))}});
+  const std::string step =
+      !limits_users(tree.settings, leaf)
+          ? "the queue's, because user-limit-factor is -1"
+          : fmt::format("the queue's, times {} {}%, times {} {}; at most the queue's",
+                        name_of(Key::kUserLimitPercent), decimal(leaf.user_limit_percent),
+                        name_of(Key::kUserLimitFactor), decimal(leaf.user_limit_factor));
+  out.push_back({std::nullopt, "applications per user", count(counts.per_user), {step}});
 }
 
 }  // namespace

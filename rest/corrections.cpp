@@ -288,8 +288,8 @@ class Corrector {
       if (!live_.json.find(field) || (live_.is_leaf && !has_head)) continue;
       std::set<std::string> reported;
       for (const JsonValue& property : listed_in(live_.json, field, "property")) {
-        const std::string setting = fmt::format("{}{}{}", has_head ? "" : head, has_head ? "" : ".",
-                                                property.required("name").text());
+        const std::string_view name = property.required("name").text();
+        const std::string setting = has_head ? std::string(name) : fmt::format("{}.{}", head, name);
         reported.insert(queue_.key(setting));
         const std::string_view theirs = property.required("value").text();
         if (!says(template_source(setting), theirs)) set(setting, theirs);

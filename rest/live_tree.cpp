@@ -9,7 +9,6 @@
 #include "config/key_reader.hpp"
 #include "config/layers.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "rest/codes.hpp"
 #include "rest/figures.hpp"
 #include "rest/rebuild.hpp"

@@ -55,9 +55,7 @@ Reason reason_from(std::string_view sentence) {
   Reason made{reason::kNotYet, std::string(sentence.substr(0, see))};
   if (see != std::string_view::npos) made.key = sentence.substr(see + kSee.size());
   for (const auto& [phrase, code] : kPhrases) {
-    if (made.message.find(phrase) == std::string::npos) continue;
-    made.code = code;
-    break;
+    if (made.message.find(phrase) != std::string::npos) return {code, made.message, made.key};
   }
   return made;
 }

@@ -123,13 +123,10 @@ class Rebuilder {
       if (queue.is_dynamic) continue;
       declared.insert(queue.path);
       const std::string key = scheduler_key(queue.path + ".queues");
-      const auto typed = keys_.find(key);
-      const std::vector<std::string_view> names =
-          split_list(typed != keys_.end() ? std::string_view(typed->second) : "");
-      if (std::ranges::is_permutation(names, queue.declared_children)) continue;
-      put(key, queue.declared_children.empty()
-                   ? std::nullopt
-                   : std::optional(fmt::to_string(fmt::join(queue.declared_children, ","))));
+      const std::vector<std::string>& names = queue.declared_children;
+      const std::string typed = keys_.contains(key) ? keys_.at(key) : "";
+      if (std::ranges::is_permutation(split_list(typed), names)) continue;
+      put(key, names.empty() ? std::nullopt : std::optional(fmt::to_string(fmt::join(names, ","))));
     }
     for (const Queue& queue : guess.queues) {
       if (!declared.contains(queue.path))

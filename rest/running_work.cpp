@@ -5,7 +5,6 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/hierarchy.hpp"
 #include "rest/codes.hpp"

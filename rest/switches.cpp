@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/gaps.hpp"
-#include "core/text.hpp"
+#include "config/java_values.hpp"
 #include "engine/refresh/reread.hpp"
 
 namespace capsched::rest {
@@ -22,8 +22,7 @@ bool Switch::is_readable(const std::vector<LiveQueue>& queues, const Configurati
 }
 
 std::optional<bool> flag_in(const Configuration& files, const Property* property) {
-  const std::string word = property != nullptr ? to_lower(trim(expanded(files, *property))) : "";
-  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+  return property != nullptr ? java::parse_boolean(expanded(files, *property)) : std::nullopt;
 }
 
 }  // namespace capsched::rest

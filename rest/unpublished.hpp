@@ -11,9 +11,8 @@ namespace capsched::rest {
 
 /// Full keys.
 struct Unpublished {
-  std::vector<std::string> typed;  ///< those that the other configuration sets
-  std::vector<std::string>
-      others;  ///< those that only the running one may; QUEUE stands for any queue's path
+  std::vector<std::string> typed;   ///< those that the other configuration sets
+  std::vector<std::string> others;  ///< those that only the running one may; QUEUE stands for any path
 };
 
 /// `running` was read from the ResourceManager that reports `queues`. Site keys count if `other` has a site.

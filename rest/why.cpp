@@ -50,9 +50,10 @@ class Obstacles {
       : app_(app), request_(request), queues_(queues), leaf_(leaf), tree_(tree), cluster_(cluster) {}
 
   [[nodiscard]] Reason first(const UnmetRequest& unmet) const {
-    for (const auto limit :
-         {&Obstacles::activation, &Obstacles::label_access, &Obstacles::usable_nodes, &Obstacles::capability,
-          &Obstacles::queue_maximum, &Obstacles::user_limit, &Obstacles::room}) {
+    for (const auto limit : {&Obstacles::activation, &Obstacles::label_access,
+                             &Obstacles::nearest_node<WaitCause::kLargerThanNode>, &Obstacles::capability,
+                             &Obstacles::queue_maximum, &Obstacles::user_limit,
+                             &Obstacles::nearest_node<WaitCause::kNodesFull>}) {
       if (std::optional<Reason> reason = (this->*limit)()) return *reason;
     }
     if (!unmet.constraint.empty())
@@ -185,23 +186,20 @@ class Obstacles {
   }
 
   /// How near the best node comes, in the resource that it lacks. Nothing if one has enough.
-  [[nodiscard]] std::optional<Reason> nearest_node(WaitCause cause) const {
+  template <WaitCause kCause>
+  [[nodiscard]] std::optional<Reason> nearest_node() const {
     std::optional<std::pair<std::size_t, Amount>> nearest;
     for (const Node& node : cluster_.nodes) {
       if (!takes_containers(node.state) || cluster_.labels[index_of(node.label)].name != request_.label)
         continue;
-      const Resources room = cause == WaitCause::kNodesFull ? node.resources - node.in_use : node.resources;
+      const Resources room = kCause == WaitCause::kNodesFull ? node.resources - node.in_use : node.resources;
       const std::optional<std::size_t> type = excess({}, room);
       if (!type) return std::nullopt;
       nearest = std::max(nearest, std::optional(std::pair(*type, room[*type])));
     }
-    return nearest ? in_words(cause, leaf_, nearest->first, 0, nearest->second)
+    return nearest ? in_words(kCause, leaf_, nearest->first, 0, nearest->second)
                    : in_words(WaitCause::kNoUsableNode, leaf_);
   }
-  [[nodiscard]] std::optional<Reason> usable_nodes() const {
-    return nearest_node(WaitCause::kLargerThanNode);
-  }
-  [[nodiscard]] std::optional<Reason> room() const { return nearest_node(WaitCause::kNodesFull); }
 
   /// Only the plugin enforces one.
   [[nodiscard]] std::optional<Reason> capability() const {
@@ -333,9 +331,8 @@ Verdict why(const JsonValue& app, const std::vector<LiveQueue>& queues, const Qu
     PendingRequest request{unmet.containers, unmet.size, unmet.label.value_or(default_label),
                            verdict.state == "ACCEPTED"};
     const PluginReason* known = plugin_reason_for(told, unmet, request.is_am);
-    request.reason = known != nullptr
-                         ? known->reason
-                         : Obstacles(verdict, request, queues, *leaf, tree, cluster).first(unmet);
+    const Obstacles obstacles(verdict, request, queues, *leaf, tree, cluster);
+    request.reason = known != nullptr ? known->reason : obstacles.first(unmet);
     verdict.waiting.push_back(std::move(request));
   }
   return verdict;

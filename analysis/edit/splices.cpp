@@ -90,15 +90,10 @@ std::vector<std::string> hunks(std::string_view text, const std::vector<Splice>&
   std::ptrdiff_t grown = 0;
   std::ptrdiff_t at = 0;
   for (auto change = changes.begin(); change != changes.end();) {
-    const auto end =
-        std::min(std::adjacent_find(change, changes.end(),
-                                    [&](const Replaced& one, const Replaced& next) {
-                                      return next.first > one.last + 2 * kContextLines ||
-                                             std::any_of(old.begin() + one.last, old.begin() + next.first,
-                                                         hides_something);
-                                    }),
-                 changes.end() - 1) +
-        1;
+    auto end = change + 1;
+    while (end != changes.end() && end->first <= (end - 1)->last + 2 * kContextLines &&
+           std::none_of(old.begin() + (end - 1)->last, old.begin() + end->first, hides_something))
+      ++end;
     const std::ptrdiff_t context = context_around(old, change->first, (end - 1)->last);
     const std::ptrdiff_t first = at = std::max(change->first - context, at);
     const std::ptrdiff_t grown_before = grown;

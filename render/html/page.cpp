@@ -185,10 +185,9 @@ class PageData {
     });
     list("steps", result.rollout.steps, [this](const diff::Step& step) {
       text("text", step.text);
-      json_.key("settings").begin_array();
-      for (const auto& [key, value] : step.settings)
-        json_.value(printable(fmt::format("{} = {}", key, value)));
-      json_.end_array();
+      std::vector<std::string> settings;
+      for (const auto& [key, value] : step.settings) settings.push_back(fmt::format("{} = {}", key, value));
+      texts("settings", settings);
     });
   }
 

@@ -23,29 +23,27 @@ void write_change(JsonWriter& json, const diff::Change& change) {
   if (!change.subject.empty()) json.field("subject", change.subject);
   json.field("before", change.before).field("after", change.after);
   if (!change.remark.empty()) json.field("remark", change.remark);
-  if (!change.movements.empty()) {
-    json.key("resources").begin_object();
-    for (const diff::Movement& movement : change.movements) {
-      json.key(movement.resource).begin_object();
-      write_figure(json, "before", movement.before);
-      write_figure(json, "after", movement.after);
-      if (const std::optional<double> relative = movement.relative())
-        json.field("changePercent", rounded(*relative * 100));
-      json.end_object();
-    }
+  if (change.movements.empty()) return;
+  json.key("resources").begin_object();
+  for (const diff::Movement& movement : change.movements) {
+    json.key(movement.resource).begin_object();
+    write_figure(json, "before", movement.before);
+    write_figure(json, "after", movement.after);
+    if (const std::optional<double> relative = movement.relative())
+      json.field("changePercent", rounded(*relative * 100));
     json.end_object();
   }
+  json.end_object();
 }
 
 void write_step(JsonWriter& json, const diff::Step& step) {
   json.field("action", kActionNames.at(static_cast<std::size_t>(step.action)));
   json.field("text", step.text);
   if (!step.queues.empty()) write_array(json.key("queues"), step.queues);
-  if (!step.settings.empty()) {
-    json.key("set").begin_object();
-    for (const auto& [key, value] : step.settings) json.field(key, value);
-    json.end_object();
-  }
+  if (step.settings.empty()) return;
+  json.key("set").begin_object();
+  for (const auto& [key, value] : step.settings) json.field(key, value);
+  json.end_object();
 }
 
 }  // namespace

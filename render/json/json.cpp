@@ -24,10 +24,8 @@ void write_fields(JsonWriter& json, const commands::PlaceResult& result, const S
 
 void write_fields(JsonWriter& json, const commands::WhyResult& result, const Style& /*style*/) {
   const rest::Verdict& answer = result.answer;
-  json.field("application", result.application_id)
-      .field("user", answer.user)
-      .field("queue", answer.queue)
-      .field("state", answer.state);
+  json.field("application", result.application_id).field("user", answer.user);
+  json.field("queue", answer.queue).field("state", answer.state);
   if (!answer.unseen.empty()) json.field("unseen", answer.unseen);
   json.field("hadoopDiagnostics", answer.hadoop_says);
   write_objects(json, "waiting", answer.waiting, [&](const rest::PendingRequest& request) {

@@ -2,7 +2,6 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "engine/capacity/capacity_checks.hpp"
 #include "engine/queues/codes.hpp"
 #include "render/text/text.hpp"
 #include "render/words.hpp"

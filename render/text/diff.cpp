@@ -12,7 +12,7 @@ using diff::Change;
 constexpr std::size_t kRowsOfAKind = 15;
 
 void print_kind(Printer& out, std::span<const Change> changes) {
-  Table table({heading_of(changes.front()), "BEFORE", "AFTER"}, {""});
+  Table table({std::string(heading_of(changes.front())), "BEFORE", "AFTER"}, {""});
   const std::size_t shown = out.style.all_changes ? changes.size() : std::min(changes.size(), kRowsOfAKind);
   for (const Change& change : changes.first(shown))
     table.add_row({subject_of(change), change.before, change.after, relative_change(change)});

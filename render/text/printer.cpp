@@ -15,19 +15,14 @@ std::size_t width_of(std::string_view text) {
   return width;
 }
 
-Table::Table(std::initializer_list<std::string_view> left, std::initializer_list<std::string_view> right)
-    : rows_(1) {
-  for (const std::string_view heading : left) add_column(heading, Align::kLeft);
-  for (const std::string_view heading : right) add_column(heading, Align::kRight);
+Table::Table(Cells left, const Cells& right, const Cells& left_again)
+    : first_right_(left.size()), end_of_right_(left.size() + right.size()) {
+  for (const Cells* more : {&right, &left_again}) left.insert(left.end(), more->begin(), more->end());
+  add_row(std::move(left));
 }
 
-void Table::add_column(std::string_view heading, Align align) {
-  rows_.front().push_back(printable(heading));
-  aligns_.push_back(align);
-}
-
-void Table::add_row(std::vector<std::string> cells) {
-  cells.resize(aligns_.size());
+void Table::add_row(Cells cells) {
+  if (!rows_.empty()) cells.resize(rows_.front().size());
   for (std::string& cell : cells) cell = printable(cell);
   rows_.push_back(std::move(cells));
 }
@@ -35,17 +30,18 @@ void Table::add_row(std::vector<std::string> cells) {
 std::vector<std::string> Table::lines() const {
   // One very long cell overflows its own row rather than widening all.
   constexpr std::size_t kWidest = 80;
-  std::vector<std::size_t> widths(aligns_.size());
-  for (const std::vector<std::string>& row : rows_) {
+  std::vector<std::size_t> widths(rows_.front().size());
+  for (const Cells& row : rows_) {
     for (std::size_t column = 0; column < row.size(); ++column)
       widths[column] = std::max(widths[column], std::min(kWidest, width_of(row[column])));
   }
   std::vector<std::string> lines;
-  for (const std::vector<std::string>& row : rows_) {
+  for (const Cells& row : rows_) {
     std::string& line = lines.emplace_back();
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string padding(widths[column] - std::min(widths[column], width_of(row[column])), ' ');
-      line += aligns_[column] == Align::kLeft ? row[column] + padding : padding + row[column];
+      line +=
+          column >= first_right_ && column < end_of_right_ ? padding + row[column] : row[column] + padding;
       line += "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,19 +17,19 @@ namespace capsched::render {
 
 class Table {
  public:
-  enum class Align : std::uint8_t { kLeft, kRight };
+  using Cells = std::vector<std::string>;
 
-  /// The headings of the columns that are aligned left, and of those after them that are aligned right.
-  explicit Table(std::initializer_list<std::string_view> left,
-                 std::initializer_list<std::string_view> right = {});
+  /// The headings of the columns that are aligned left, of those after them that are aligned right, and of
+  /// any that are then aligned left again.
+  explicit Table(Cells left, const Cells& right = {}, const Cells& left_again = {});
 
-  void add_column(std::string_view heading, Align align);
-  void add_row(std::vector<std::string> cells);
+  void add_row(Cells cells);
   [[nodiscard]] std::vector<std::string> lines() const;
 
  private:
-  std::vector<Align> aligns_;
-  std::vector<std::vector<std::string>> rows_;  ///< the headings first
+  std::size_t first_right_;
+  std::size_t end_of_right_;
+  std::vector<Cells> rows_;  ///< the headings first
 };
 
 class Printer {

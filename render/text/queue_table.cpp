@@ -15,12 +15,6 @@ class LabelTable {
   void print(Printer& out) {
     const std::string where = nodes_.name.empty() ? "Nodes without a label" : "Label " + nodes_.name;
     out.line(checked_.shares ? where : fmt::format("{}: {}", where, types_.describe(nodes_.total)));
-    add_resource_columns("GUARANTEE");
-    add_resource_columns("MAXIMUM");
-    if (!checked_.shares) {
-      table_.add_column("AM LIMIT", Table::Align::kRight);
-      if (label_ == kNoLabel) table_.add_column("APPS", Table::Align::kRight);
-    }
     add_rows(kRootQueue, "", "");
     out.lines(table_.lines());
     if (is_non_exclusive(checked_, label_)) {
@@ -37,10 +31,16 @@ class LabelTable {
   /// A custom resource that the label lacks would be a column of zeros.
   [[nodiscard]] bool shows(std::size_t type) const { return type <= kVcores || nodes_.total[type] != 0; }
 
-  void add_resource_columns(std::string_view heading) {
-    for (std::size_t type = 0; type < types_.size(); ++type) {
-      if (shows(type)) table_.add_column(type == kMemory ? heading : types_[type].name, Table::Align::kRight);
+  [[nodiscard]] Table::Cells figure_headings() const {
+    Table::Cells headings;
+    for (const char* side : {"GUARANTEE", "MAXIMUM"}) {
+      for (std::size_t type = 0; type < types_.size(); ++type) {
+        if (shows(type)) headings.push_back(type == kMemory ? side : types_[type].name);
+      }
     }
+    if (!checked_.shares) headings.emplace_back("AM LIMIT");
+    if (!checked_.shares && label_ == kNoLabel) headings.emplace_back("APPS");
+    return headings;
   }
 
   [[nodiscard]] bool descends(QueueId queue, QueueId ancestor) const {
@@ -96,16 +96,13 @@ class LabelTable {
   const ResourceTypes& types_ = tree_.settings.types;
   const Resolution& resolution_ = checked_.figures();
   const LabelTotal& nodes_ = resolution_.labels[index_of(label_)];
-  Table table_ = Table({"QUEUE", "CAPACITY"});
+  Table table_ = Table({"QUEUE", "CAPACITY"}, figure_headings());
   std::vector<std::string> capability_lines_;
 };
 
-void print_tier_names(Printer& out, const std::vector<std::string>& names) {
-  if (names.empty()) return;
-  std::vector<std::string> tiers;
-  tiers.reserve(names.size());
-  for (const std::string& name : names) tiers.push_back(fmt::format("{} is {}", tiers.size() + 1, name));
-  out.paragraph(fmt::format("Topology tiers: {}.", list_of(tiers, tiers.size())));
+void print_tier_names(Printer& out, std::vector<std::string> tiers) {
+  for (std::size_t at = 0; at < tiers.size(); ++at) tiers[at] = fmt::format("{} is {}", at + 1, tiers[at]);
+  if (!tiers.empty()) out.paragraph(fmt::format("Topology tiers: {}.", list_of(tiers, tiers.size())));
 }
 
 }  // namespace

@@ -13,10 +13,9 @@ void print_patch(Printer& out, const std::string& file, const std::vector<std::s
   out.line("--- " + file);
   out.line("+++ " + file);
   for (const std::string& line : hunks) {
+    const std::string_view bare = std::string_view(line).substr(0, line.find_last_not_of('\r') + 1);
     std::vector<std::string> pieces;
-    for (const std::string_view piece :
-         split(std::string_view(line).substr(0, line.find_last_not_of('\r') + 1), '\t'))
-      pieces.push_back(printable(piece));
+    for (const std::string_view piece : split(bare, '\t')) pieces.push_back(printable(piece));
     out.unescaped(fmt::format("{}\n", fmt::join(pieces, "\t")));
   }
   out.line();

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <utility>
@@ -89,8 +88,8 @@ std::string describe_nodes(const sim::AppOutcome& app, const Cluster& cluster) {
 
 void print_apps(Printer& out, const Run& run) {
   if (run.outcome.apps.empty() || run.outcome.apps.size() > kMostAppsListed) return;
-  Table table({"NAME", "USER", "QUEUE", "STATE"}, {"SUBMITTED", "STARTED", "FINISHED"});
-  table.add_column("CONTAINERS AT THE END", Table::Align::kLeft);
+  Table table({"NAME", "USER", "QUEUE", "STATE"}, {"SUBMITTED", "STARTED", "FINISHED"},
+              {"CONTAINERS AT THE END"});
   const auto time = [](std::optional<Millis> at) { return at ? describe_duration(*at) : "-"; };
   for (std::size_t at = 0; at < run.outcome.apps.size(); ++at) {
     const sim::Application& given = run.workload.apps[at];
