@@ -255,7 +255,7 @@ std::string CapacityPlan::explain(const Wait& wait, const AskSpec& ask, std::str
 Result<Guarantees> CapacityPlan::resolve(const std::vector<LabelResources>& cluster) const {
   if (!accepted()) return first_error(diagnostics());
   const QueueTree& tree = state_->started.tree;
-  try {
+  return or_error<Guarantees>([&] {
     const Resolution resolution =
         capsched::resolve(tree, checked_totals(cluster, tree.settings.types.size()));
     Guarantees guarantees{std::vector<std::vector<Guarantee>>(cluster.size()),
@@ -269,9 +269,7 @@ Result<Guarantees> CapacityPlan::resolve(const std::vector<LabelResources>& clus
       }
     }
     return guarantees;
-  } catch (const InputError& error) {
-    return error.diagnostic();
-  }
+  });
 }
 
 }  // namespace capsched

@@ -22,6 +22,8 @@ class MonitorReader {
   [[nodiscard]] std::int64_t interval(Key key) const;
   /// The scheduler's file over the site's.
   [[nodiscard]] const KeyReader& all() const { return keys_; }
+  /// The values that could not be read so far.
+  [[nodiscard]] const Diagnostics& faults() const { return faults_; }
   /// The site's files alone, which is all that the rest of the ResourceManager sees.
   [[nodiscard]] KeyReader site() const { return keys_.for_queue(site_, ""); }
   [[nodiscard]] KeyReader scheduler() const { return keys_.at(kSchedulerPrefix); }

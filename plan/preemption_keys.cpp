@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "config/key_reader.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
-#include "engine/start_up/start_up.hpp"
 #include "plan/durations.hpp"
 #include "plan/monitor_reader.hpp"
 
@@ -17,10 +15,7 @@ namespace {
 /// Hadoop's monitor reads its keys after the scheduler has started, so start_up() has not judged them.
 class MonitorKeys {
  public:
-  explicit MonitorKeys(const QueueTree& tree)
-      : tree_(tree),
-        substitution_(tree.configuration->properties, tree.configuration->environment),
-        keys_(tree.configuration->properties.root(), tree.settings.version, substitution_, faults_) {}
+  explicit MonitorKeys(const QueueTree& tree) : tree_(tree), reader_(tree) {}
 
   [[nodiscard]] bool observes() const { return keys_.boolean(Key::kPreemptionObserveOnly); }
 
@@ -40,7 +35,7 @@ class MonitorKeys {
     std::vector<bool> disabled;
     std::vector<QueueId> leaves;
     for (const Queue& queue : tree_.queues) {
-      const std::string own = to_lower(trim(keys_.for_queue(queue.keys, queue.path).value(key).text));
+      const std::string own = to_lower(trim(reader_.of(queue).value(key).text));
       const bool inherited = !queue.is_root() && disabled[index_of(queue.parent)];
       disabled.push_back(own == "true" || (own != "false" && inherited));
       if (disabled.back() && queue.children.empty()) leaves.push_back(id_at<QueueId>(disabled.size() - 1));
@@ -62,8 +57,10 @@ class MonitorKeys {
 
   template <class Number>
   [[nodiscard]] Number at_least(Key key, Number number, Number least) const {
-    if (has_errors(faults_))
-      throw InputError(code::kBadInput, faults_.back().where, faults_.back().message, faults_.back().fix);
+    if (has_errors(reader_.faults())) {
+      const Diagnostic& fault = reader_.faults().back();
+      throw InputError(code::kBadInput, fault.where, fault.message, fault.fix);
+    }
     if (number >= least) return number;
     throw InputError(code::kBadInput, keys_.value(key).source->where(),
                      fmt::format("{} is {}, and must be at least {}", name_of(key), number, least),
@@ -71,9 +68,8 @@ class MonitorKeys {
   }
 
   const QueueTree& tree_;
-  Substitution substitution_;
-  Diagnostics faults_;
-  KeyReader keys_;
+  MonitorReader reader_;
+  const KeyReader& keys_ = reader_.all();
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 // A queue tree's settings, in the allocator's terms.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"

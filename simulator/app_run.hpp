@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "capsched/scheduler.hpp"
 #include "simulator/outcome.hpp"
 #include "simulator/workload.hpp"
 
@@ -52,5 +54,9 @@ struct AppRun {
   /// What is settled so far. `waiting` has the refusals: of the submission, or of requests.
   AppOutcome outcome;
 };
+
+/// How it stands when the run ends.
+[[nodiscard]] AppOutcome outcome_of(const AppRun& app, std::span<const AskRun> asks,
+                                    const Scheduler& scheduler);
 
 }  // namespace capsched::sim

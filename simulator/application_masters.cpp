@@ -7,9 +7,9 @@
 #include "plan/durations.hpp"
 #include "plan/reasons.hpp"
 #include "plan/remedies.hpp"
-#include "plan/scheduler/refusals.hpp"
+#include "plan/scheduler/app.hpp"
 #include "plan/scheduler/state.hpp"
-#include "plan/scheduler/waiting.hpp"
+#include "plan/scheduler/submission_checks.hpp"
 #include "simulator/checked.hpp"
 
 namespace capsched::sim {

@@ -5,46 +5,19 @@
 
 namespace capsched::sim {
 
-// The fields come in registers: copying a record whose fields have just been stored stalls the processor.
-void EventQueue::file(Millis time, ContainerId container, std::uint32_t ask, LabelId label) {
-  const auto at = static_cast<std::uint64_t>(time);
+void EventQueue::add(const TimedEvent& event) {
+  const auto at = static_cast<std::uint64_t>(event.at);
   const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
   const std::size_t position = level * kSlotsPerLevel + (at >> (level * kDigitBits)) % kSlotsPerLevel;
   Slot& slot = slots_[position];
-  const bool was_empty = slot.top == kNone;
-  static_assert((kNone + 1) % kPageSize == 0);
-  slot.top = (slot.top + 1) % kPageSize == 0 ? open_page(slot.top) : slot.top + 1;
-  // On the lowest level a slot has one time, and its top goes first.
-  if (was_empty || time <= slot.earliest_at) {
-    slot.earliest = slot.top;
-    slot.earliest_at = time;
+  if (slot.events.empty() || event.at <= slot.earliest_at) {
+    slot.earliest = slot.events.size();
+    slot.earliest_at = event.at;
+    occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
+    occupied_words_ |= std::uint64_t{1} << (position / kWordBits);
   }
-  TimedEvent& filed = pages_[slot.top];
-  filed.at = time;
-  filed.container = container;
-  filed.ask = ask;
-  filed.label = label;
-  occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
-  occupied_words_ |= std::uint64_t{1} << (position / kWordBits);
+  slot.events.push_back(event);
   ++size_;
-}
-
-inline std::uint32_t EventQueue::open_page(std::uint32_t below) {
-  if (free_page_ == kNone) [[unlikely]] {
-    free_page_ = static_cast<std::uint32_t>(below_.size());
-    below_.push_back(kNone);
-    pages_.resize(pages_.size() + kPageSize);
-  }
-  const std::uint32_t page = free_page_;
-  free_page_ = std::exchange(below_[page], below);
-  return page * kPageSize;
-}
-
-inline std::uint32_t EventQueue::pop(std::uint32_t top) {
-  --size_;
-  if (top % kPageSize != 0) return top - 1;
-  const std::uint32_t page = top / kPageSize;
-  return std::exchange(below_[page], std::exchange(free_page_, page));
 }
 
 std::optional<TimedEvent> EventQueue::take_due(Millis now) {
@@ -57,10 +30,13 @@ std::optional<TimedEvent> EventQueue::take_due(Millis now) {
     drop_cancelled_from_front();
     first = first_slot();
   }
+  // On the lowest level a slot has one time, so its top is its earliest.
   Slot& slot = slots_[first];
-  const TimedEvent due = pages_[slot.top];
-  slot.earliest = slot.top = pop(slot.top);
-  if (slot.top == kNone) mark_empty(first);
+  const TimedEvent due = slot.events.back();
+  slot.events.pop_back();
+  --slot.earliest;
+  --size_;
+  if (slot.events.empty()) mark_empty(first);
   if (!cancelled_.empty()) drop_cancelled_from_front();
   return due;
 }
@@ -72,12 +48,11 @@ void EventQueue::mark_empty(std::size_t slot) {
 }
 
 void EventQueue::refile(std::size_t slot, bool drop_cancelled) {
-  std::uint32_t top = std::exchange(slots_[slot].top, kNone);
+  const std::vector<TimedEvent> events = std::exchange(slots_[slot].events, {});
   mark_empty(slot);
-  while (top != kNone) {
-    const TimedEvent event = pages_[top];
-    top = pop(top);
-    if (!drop_cancelled || !is_cancelled(event)) add(event);
+  size_ -= events.size();
+  for (auto event = events.rbegin(); event != events.rend(); ++event) {
+    if (!drop_cancelled || !is_cancelled(*event)) add(*event);
   }
 }
 
@@ -86,8 +61,11 @@ bool EventQueue::is_cancelled(const TimedEvent& event) const {
 }
 
 void EventQueue::drop_cancelled_from_front() {
-  while (size_ != 0 && !cancelled_.empty() && is_cancelled(pages_[slots_[first_slot()].earliest]))
+  while (size_ != 0 && !cancelled_.empty()) {
+    const Slot& first = slots_[first_slot()];
+    if (!is_cancelled(first.events[first.earliest])) return;
     refile(first_slot(), true);
+  }
 }
 
 void EventQueue::cancel(const std::vector<ContainerId>& containers) {
@@ -96,7 +74,7 @@ void EventQueue::cancel(const std::vector<ContainerId>& containers) {
   std::inplace_merge(cancelled_.begin(), added, cancelled_.end());
   if (cancelled_.size() * 32 <= size_) return drop_cancelled_from_front();
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (slots_[slot].top != kNone) refile(slot, true);
+    if (!slots_[slot].events.empty()) refile(slot, true);
   }
   cancelled_.clear();
 }

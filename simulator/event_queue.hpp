@@ -27,7 +27,7 @@ struct TimedEvent {
 class EventQueue {
  public:
   /// Its time must not be before that of the last one taken.
-  void add(const TimedEvent& due) { file(due.at, due.container, due.ask, due.label); }
+  void add(const TimedEvent& event);
   /// Drops the events of these containers and request tokens.
   void cancel(const std::vector<ContainerId>& containers);
 
@@ -43,20 +43,13 @@ class EventQueue {
   static constexpr std::size_t kLevels = 7;
   static constexpr std::size_t kWordBits = 64;
 
-  static constexpr std::uint32_t kPageSize = 8;
-  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
-
-  /// A stack of pages. The numbers are positions in `pages_`.
+  /// A stack.
   struct Slot {
-    std::uint32_t top = kNone;
-    std::uint32_t earliest = 0;
+    std::vector<TimedEvent> events;
+    std::size_t earliest = 0;  ///< the last of those with the earliest time
     Millis earliest_at = 0;
   };
 
-  void file(Millis time, ContainerId container, std::uint32_t ask, LabelId label);
-  std::uint32_t open_page(std::uint32_t below);
-  /// Takes that event off its stack, and returns the one below it.
-  std::uint32_t pop(std::uint32_t top);
   /// The queue must not be empty.
   [[nodiscard]] std::size_t first_slot() const {
     const std::size_t word = std::countr_zero(occupied_words_);
@@ -73,10 +66,6 @@ class EventQueue {
   std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
   std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot
   std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
-  /// All slots share these, and the last one freed is used first, since it is still in the processor's cache.
-  std::vector<TimedEvent> pages_;
-  std::vector<std::uint32_t> below_;  ///< by page: the top of the page below it, or the next free page
-  std::uint32_t free_page_ = kNone;
   /// Sorted. Their events go as they come to the front, or all at once when they are many.
   std::vector<ContainerId> cancelled_;
 };

@@ -1,6 +1,7 @@
-#include "simulator/key_treatments.hpp"
-
+// The key table, sorted by what the simulator makes of each key.
 #include <array>
+
+#include "simulator/unmodelled.hpp"
 
 namespace capsched::sim {
 namespace treatments {

@@ -2,7 +2,7 @@
 
 #include "plan/durations.hpp"
 #include "plan/preemption_keys.hpp"
-#include "plan/scheduler/auto_created_queues.hpp"
+#include "plan/scheduler/monitors.hpp"
 
 namespace capsched::sim {
 

@@ -1,6 +1,10 @@
 #include "simulator/recorder.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
+
+#include "core/text.hpp"
 
 namespace capsched::sim {
 
@@ -13,8 +17,23 @@ Recorder::Recorder(const scheduling::HostedCluster& host, std::function<void(con
 }
 
 void Recorder::end_round() {
-  overdrafts_.review(host_, usage_);
+  for (const auto& [leaf, label] : loans_) {
+    for (QueueId queue = leaf; queue != kRootQueue; queue = host_.tree()[queue].parent)
+      look_for_overdraft(queue, label);
+  }
+  loans_.clear();
   filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
+}
+
+void Recorder::look_for_overdraft(QueueId queue, LabelId label) {
+  const Resources used = usage_.current(queue, label);
+  const Resources& max = host_.resolution().at(queue, label).max;
+  for (std::size_t type = 0; type < host_.tree().settings.calculator.counted(); ++type) {
+    if (used[type] <= max[type]) continue;
+    Overdraft& worst =
+        overdrafts_.try_emplace({label, host_.tree()[queue].path}, Overdraft{type}).first->second;
+    if (worst.resource == type && used[type] > worst.used) worst = {type, used[type], max[type]};
+  }
 }
 
 void Recorder::report_usage(Millis now) {
@@ -47,7 +66,13 @@ void Recorder::follow_queues(const QueueTree& before, const scheduling::Renumber
 }
 
 void Recorder::write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting) const {
-  outcome.overdrafts = overdrafts_.describe(host_);
+  const ResourceTypes& types = host_.tree().settings.types;
+  for (const auto& [place, worst] : overdrafts_) {
+    outcome.overdrafts.push_back(fmt::format(
+        "{} held {}{}, where its maximum is {}: borrowing a non-exclusive label ignores its maximum.",
+        place.second, types.describe(worst.resource, worst.used), on_label(host_.name_of(place.first)),
+        types.describe(worst.resource, worst.max)));
+  }
   outcome.filled_the_allocator = filled_the_allocator_;
   outcome.queues.resize(waits_.size());
   // Children come after their parents, so each is complete when it is added to its parent.

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
 #include <vector>
 
 #include "capsched/scheduler_types.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 #include "simulator/outcome.hpp"
-#include "simulator/overdrafts.hpp"
 #include "simulator/statistics.hpp"
 
 namespace capsched::sim {
@@ -19,7 +20,7 @@ class Recorder {
 
   void note_allocation(QueueId leaf, const Allocation& allocation, Millis wait) {
     waits_[index_of(leaf)].add(wait);
-    if (allocation.borrowed) overdrafts_.note_loan(leaf, host_.label_of(allocation.node));
+    if (allocation.borrowed) loans_.emplace(leaf, host_.label_of(allocation.node));
   }
   /// Of a container, be it allocated or adopted.
   void note_start(QueueId leaf, LabelId label, const Resources& size, Millis now) {
@@ -48,13 +49,23 @@ class Recorder {
   void write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting) const;
 
  private:
+  /// Usage past a queue's maximum on a non-exclusive label, which Hadoop ignores for a borrowed container.
+  struct Overdraft {
+    std::size_t resource = kMemory;
+    Amount used = 0;
+    Amount max = 0;
+  };
+
+  void look_for_overdraft(QueueId queue, LabelId label);
+
   const scheduling::HostedCluster& host_;
   std::function<void(const UsageChange&)> on_usage_;
   bool usage_rose_ = false;  ///< since `on_usage_` was last told
   UsageMeter usage_;
-  std::vector<WaitHistogram> waits_;  ///< by leaf
-  Overdrafts overdrafts_;
-  std::size_t running_ = 0;  ///< containers
+  std::vector<WaitHistogram> waits_;             ///< by leaf
+  std::set<std::pair<QueueId, LabelId>> loans_;  ///< the leaves that have borrowed in this round
+  std::map<std::pair<LabelId, std::string>, Overdraft> overdrafts_;  ///< the worst, by label and path
+  std::size_t running_ = 0;                                          ///< containers
   bool filled_the_allocator_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -12,10 +13,107 @@
 #include "labels/application_replies.hpp"
 #include "labels/json_fields.hpp"
 #include "plan/durations.hpp"
-#include "simulator/replay_records.hpp"
 
 namespace capsched::sim {
 namespace {
+
+/// How far a clock may have been set, between two times of one record.
+constexpr Millis kClockSlack = 60'000;
+/// The same between a ResourceManager's start and a submission.
+constexpr Millis kClockError = 86'400'000;
+/// No ResourceManager stays up for longer, so no application starts later or lasts longer.
+constexpr Millis kLongestUptime = 3'650 * Millis{86'400'000};
+/// Averages that are past the whole of the largest clusters.
+constexpr double kMostVcores = 1e6;
+constexpr double kMostMemoryMb = 4e9;
+
+std::int64_t record_figure(const JsonValue& value) { return value.integer(-kUnlimited); }
+
+std::optional<Millis> start_in_id(std::string_view id) {
+  const std::vector<std::string_view> parts = split(id, '_');
+  Millis time = 0;
+  if (parts.size() != 3 || parts[0] != "application") return std::nullopt;
+  std::from_chars(parts[1].data(), parts[1].data() + parts[1].size(), time);
+  // An id that was made up for a test or a demonstration has a small number there.
+  return time > kLongestUptime ? std::optional(time) : std::nullopt;
+}
+
+/// The times and usage of one application, as Hadoop wrote them: a time that has not come is 0, and a figure
+/// that it lacks is -1.
+struct Record {
+  /// Throws InputError if a field is missing, or is no whole number.
+  explicit Record(const JsonValue& app);
+
+  /// Why no application can have had these figures, in words that follow "it is set aside: ".
+  [[nodiscard]] std::optional<std::string> fault() const;
+  /// Of a record without a fault. The time before its AM's launch was spent waiting.
+  [[nodiscard]] Millis running_time() const;
+
+  std::optional<Millis> manager_started;  ///< from its id
+  Millis started;
+  std::optional<Millis> launched;  ///< old replies do not have it
+  Millis finished;
+  Millis elapsed;
+  std::int64_t memory_seconds;
+  std::int64_t vcore_seconds;
+
+ private:
+  [[nodiscard]] std::optional<std::string> fault_in_times() const;
+  [[nodiscard]] std::optional<std::string> fault_in_usage() const;
+};
+
+Record::Record(const JsonValue& app)
+    : manager_started(start_in_id(app.required("id").text())),
+      started(record_figure(app.required("startedTime"))),
+      finished(app.optional("finishedTime") ? record_figure(app.required("finishedTime")) : 0),
+      elapsed(record_figure(app.required("elapsedTime"))),
+      memory_seconds(record_figure(app.required("memorySeconds"))),
+      vcore_seconds(record_figure(app.required("vcoreSeconds"))) {
+  if (const auto time = app.optional("launchTime")) launched = record_figure(*time);
+}
+
+std::optional<std::string> Record::fault() const {
+  const std::optional<std::string> in_times = fault_in_times();
+  return in_times ? in_times : fault_in_usage();
+}
+
+std::optional<std::string> Record::fault_in_times() const {
+  if (started <= 0) return fmt::format("startedTime is {}", started);
+  if (manager_started &&
+      (*manager_started - started > kClockError || started - *manager_started > kLongestUptime))
+    return fmt::format("startedTime is {}, and its id says that the ResourceManager started at {}", started,
+                       *manager_started);
+  if (elapsed < 0 || elapsed > kLongestUptime) return fmt::format("elapsedTime is {}", elapsed);
+  const Millis launch = launched.value_or(0);
+  const Millis wait = launch > 0 ? launch - started : 0;
+  if (wait < -kClockSlack || wait > elapsed + kClockSlack)
+    return fmt::format("launchTime is {}, outside the {} from its startedTime of {}", launch,
+                       describe_duration(elapsed), started);
+  if (finished > 0 && (finished < started || std::abs(finished - started - elapsed) > kClockSlack))
+    return fmt::format("finishedTime is {}, which is not its elapsedTime of {} after its startedTime of {}",
+                       finished, elapsed, started);
+  return std::nullopt;
+}
+
+std::optional<std::string> Record::fault_in_usage() const {
+  const std::string figures =
+      fmt::format("memorySeconds is {} and vcoreSeconds is {}", memory_seconds, vcore_seconds);
+  if (memory_seconds < 0 || vcore_seconds < 0 || vcore_seconds > memory_seconds) return figures;
+  const double seconds = static_cast<double>(running_time()) / 1000;
+  if (static_cast<double>(vcore_seconds) <= kMostVcores * seconds &&
+      static_cast<double>(memory_seconds) <= kMostMemoryMb * seconds)
+    return std::nullopt;
+  return fmt::format("{}, more than any cluster gives in {}", figures, describe_duration(running_time()));
+}
+
+Millis Record::running_time() const {
+  if (!launched) return elapsed;
+  if (*launched <= 0) return memory_seconds > 0 ? elapsed : 0;
+  const Millis after_launch = elapsed - std::clamp<Millis>(*launched - started, 0, elapsed);
+  // An AM's usage counts from its allocation, so one that ends as it is launched has still held its
+  // container.
+  return memory_seconds > 0 ? std::max(after_launch, std::min<Millis>(elapsed, 1000)) : after_launch;
+}
 
 constexpr std::int64_t kMostReplayedContainers = std::numeric_limits<std::int32_t>::max();
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "plan/scheduler/requests.hpp"
+#include "plan/scheduler/submission_checks.hpp"
 #include "simulator/checked.hpp"
 #include "simulator/simulation.hpp"
 

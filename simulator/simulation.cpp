@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -12,11 +13,9 @@
 #include "core/text.hpp"
 #include "plan/durations.hpp"
 #include "plan/scheduler/state.hpp"
-#include "simulator/app_outcome.hpp"
 #include "simulator/application_masters.hpp"
 #include "simulator/checked.hpp"
 #include "simulator/monitor_timers.hpp"
-#include "simulator/node_managers.hpp"
 #include "simulator/recorder.hpp"
 #include "simulator/run_findings.hpp"
 #include "simulator/unmodelled.hpp"
@@ -48,8 +47,9 @@ class Simulation {
         scheduler_(scheduler_for(tree, cluster)),
         host_(scheduler_.state().host),
         recorder_(host_, options.on_usage),
-        nodes_(scheduler_, cluster),
-        apps_(scheduler_, recorder_, nodes_.cluster(), workload) {}
+        cluster_(cluster),
+        finder_(cluster_),
+        apps_(scheduler_, recorder_, cluster_, workload) {}
 
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
@@ -134,7 +134,14 @@ class Simulation {
   }
 
   void change_nodes(const Event& event) {
-    const std::vector<RunningContainer> lost = nodes_.apply(event);
+    std::vector<RunningContainer> lost;
+    for (const std::size_t position : finder_.find(event.nodes)) {
+      Node& node = cluster_.nodes[position];
+      if (node.taken_away || node.state == event.state) continue;
+      node.state = event.state;
+      std::ranges::move(checked(scheduler_.set_node(id_at<NodeId>(position), scheduling::spec_of(node))),
+                        std::back_inserter(lost));
+    }
     apps_.lose(lost, event.at);
     outcome_.lost += std::ssize(lost);
     if (!options_.on_cluster_change) return;
@@ -235,7 +242,12 @@ class Simulation {
     if (&host_.tree() != &given_tree_) outcome_.changed_tree = host_.shared_tree();
     outcome_.average_total = average_total();
     find_unmodelled(host_.tree(), unmodelled_, outcome_.diagnostics);
-    append(outcome_.diagnostics, nodes_.left_out());
+    std::vector<Resources> in_use(cluster_.nodes.size());
+    for (std::size_t node = 0; node < in_use.size(); ++node) {
+      if (cluster_.nodes[node].state == NodeState::kDecommissioning)
+        in_use[node] = host_.allocator().node_usage(id_at<NodeId>(node));
+    }
+    append(outcome_.diagnostics, describe_left_out(cluster_, host_.tree().settings.types, in_use));
   }
 
   const RunOptions& options_;
@@ -245,7 +257,8 @@ class Simulation {
   Scheduler scheduler_;
   const scheduling::HostedCluster& host_;  ///< the scheduler's, to read the queues and their figures from
   Recorder recorder_;
-  NodeManagers nodes_;
+  Cluster cluster_;  ///< with the nodes' current states
+  NodeFinder finder_;
   ApplicationMasters apps_;
   MonitorTimers timers_;
   Outcome outcome_;

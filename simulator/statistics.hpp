@@ -9,7 +9,7 @@
 
 #include "capsched/allocator_types.hpp"
 #include "engine/queues/queue_tree.hpp"
-#include "plan/scheduler/renumbering.hpp"
+#include "plan/scheduler/hosted_cluster.hpp"
 
 namespace capsched::sim {
 

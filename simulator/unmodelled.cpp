@@ -6,7 +6,6 @@
 
 #include "core/text.hpp"
 #include "plan/monitor_reader.hpp"
-#include "simulator/key_treatments.hpp"
 
 namespace capsched::sim {
 namespace {

@@ -1,7 +1,9 @@
-// Warnings on the settings that a run leaves out.
+// What the simulator makes of each key of the table, and the warnings on those that it leaves out.
 #pragma once
 
+#include <cstdint>
 #include <set>
+#include <span>
 #include <string_view>
 
 #include "config/keys.hpp"
@@ -12,6 +14,26 @@ inline constexpr std::string_view kNotSimulated = "NOT_SIMULATED";
 }  // namespace capsched::code
 
 namespace capsched::sim {
+
+/// A key that changes what Hadoop does, and not the run.
+struct Unmodelled {
+  enum class Values : std::uint8_t {
+    kNotDefault,
+    kAny,
+    kOwnClass,  ///< Hadoop's own names and classes are modelled
+  };
+  Key key;
+  std::string_view what;
+  Values values = Values::kNotDefault;
+  bool needs_preemption = false;
+};
+
+// Each key of the table is in exactly one of these.
+[[nodiscard]] std::span<const Key> modelled_keys();
+[[nodiscard]] std::span<const Unmodelled> unmodelled_keys();
+/// They change nothing that a cluster file and a workload can say, or only tune what an unmodelled key turns
+/// on.
+[[nodiscard]] std::span<const Key> keys_without_bearing();
 
 [[nodiscard]] Diagnostic not_simulated(std::string_view what, SourceLocation where);
 

@@ -10,7 +10,6 @@
 #include "plan/scheduler/headroom.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 #include "plan/scheduler/parallel_limits.hpp"
-#include "plan/scheduler/renumbering.hpp"
 
 namespace capsched::scheduling {
 

@@ -5,12 +5,16 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <unordered_map>
 
 #include "capsched/scheduler_types.hpp"
 
 namespace capsched::scheduling {
+
+/// How reasons name an ask.
+[[nodiscard]] inline std::string describe(AskKey key) {
+  return key == kMasterKey ? "the master" : "request " + std::to_string(key.request);
+}
 
 struct Ask {
   AskSpec spec;                             ///< normalized; its count is what is still wanted
@@ -19,7 +23,7 @@ struct Ask {
 
 struct AskOrder {
   bool operator()(AskKey a, AskKey b) const {
-    return std::tie(a.priority, a.request) < std::tie(b.priority, b.request);
+    return a.priority != b.priority ? a.priority < b.priority : a.request < b.request;
   }
 };
 

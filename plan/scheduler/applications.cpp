@@ -8,9 +8,7 @@
 #include "engine/placement/creation.hpp"
 #include "engine/placement/place.hpp"
 #include "plan/errors.hpp"
-#include "plan/scheduler/acceptance.hpp"
-#include "plan/scheduler/refusals.hpp"
-#include "plan/scheduler/requests.hpp"
+#include "plan/scheduler/submission_checks.hpp"
 
 namespace capsched::scheduling {
 namespace {
@@ -26,7 +24,7 @@ constexpr std::size_t kProposalsAtOnce = 256;
 }  // namespace
 
 Applications::Applications(HostedCluster& host)
-    : host_(host), admission_(host.allocator()), headroom_(host), activation_(host, apps_, headroom_) {}
+    : host_(host), headroom_(host), activation_(host, apps_, headroom_) {}
 
 const App& Applications::at(AppId id) const {
   const auto found = apps_.find(id);
@@ -46,7 +44,7 @@ Ask& Applications::ask_at(AppId id, AskKey key) {
 }
 
 Result<AppId> Applications::submit(const AppSubmission& submission) {
-  enqueue_admitted();
+  review_unadmitted();
   Placement placement = place(host_.tree(), {submission.user, submission.groups, submission.queue,
                                              submission.name, submission.priority, submission.placed});
   if (!placement.refusal && !placement.to_create.empty())
@@ -56,7 +54,10 @@ Result<AppId> Applications::submit(const AppSubmission& submission) {
     host_.add_queues(std::move(placement.to_create));
     follow_queues({});
   }
-  Result<App> accepted = accept(submission, placement.leaf, placement.priority, host_, apps_, activation_);
+  const ApplicationsPresent present{
+      std::ssize(apps_), activation_.applications_in(placement.leaf),
+      activation_.am_limits_of(placement.leaf).applications_of(submission.user)};
+  Result<App> accepted = accept(submission, placement.leaf, placement.priority, host_, present);
   if (!accepted) return accepted.error();
 
   const auto id = id_at<AppId>(accepted_);
@@ -64,21 +65,30 @@ Result<AppId> Applications::submit(const AppSubmission& submission) {
   ++accepted_;
   const App& app = apps_[id] = std::move(*accepted);
   activation_.accept(id);
-  if (admission_.admits(id, app.spec)) enqueue(id);
+  seek_admission(id);
   run_activated();
   if (app.is_managed()) set_count(id, kMasterKey, 1);
   return id;
 }
 
-void Applications::enqueue(AppId id) {
-  app_at(id).stage = AppStage::kPending;
+/// Gang admission comes before Hadoop's own limits, so that a refused gang takes up no place in them. An
+/// application without a gang always passes, but asking lets the allocator review those that came before it.
+void Applications::seek_admission(AppId id) {
+  App& app = app_at(id);
+  const bool meets_gangs = !unadmitted_.empty() || std::ranges::any_of(app.spec.minimum, &MinimumPart::gang);
+  if (meets_gangs && !*host_.allocator().admitted(id)) {
+    unadmitted_.insert(id);
+    return;
+  }
+  app.stage = AppStage::kPending;
   activation_.enqueue(id);
 }
 
-void Applications::enqueue_admitted() {
-  const std::vector<AppId> admitted = admission_.take_admitted();
-  if (admitted.empty()) return;
-  for (const AppId id : admitted) enqueue(id);
+void Applications::review_unadmitted() {
+  if (!std::exchange(admission_eased_, false) || unadmitted_.empty()) return;
+  const std::uint64_t admissions = host_.allocator().admissions();
+  if (std::exchange(admissions_seen_, admissions) == admissions) return;
+  for (const AppId id : std::exchange(unadmitted_, {})) seek_admission(id);
   run_activated();
 }
 
@@ -145,7 +155,7 @@ void Applications::update_minimum(AppId id, const Ask& ask) {
   if (part.size == ask.spec.size && part.label == ask.spec.label && part.count == min) return;
   part = {ask.spec.size, ask.spec.label, min, true};
   or_throw(host_.allocator().set_app(id, spec));
-  admission_.note_change();
+  admission_eased_ = true;
 }
 
 ContainerId Applications::adopt(AppId id, AskKey key, NodeId node) {
@@ -162,15 +172,15 @@ std::vector<RunningContainer> Applications::finish(AppId id) {
   std::vector<RunningContainer> released = or_throw(host_.allocator().remove_app(id));
   if (app.pending_asks > 0) activation_.set_asking(app, false);
   activation_.remove(id);
-  admission_.remove(id);
-  admission_.note_change();
+  unadmitted_.erase(id);
+  admission_eased_ = true;
   apps_.erase(id);
   run_activated();
   return released;
 }
 
 std::span<const Allocation> Applications::allocate(Millis now, std::size_t enough) {
-  enqueue_admitted();
+  review_unadmitted();
   allocations_.clear();
   do {
     const std::span<const Proposal> proposals = host_.allocator().decide(now, kProposalsAtOnce);
@@ -225,7 +235,7 @@ void Applications::follow_queues(const Renumbering& moved) {
 }
 
 void Applications::follow_totals() {
-  admission_.note_change();
+  admission_eased_ = true;
   activation_.follow_totals();
   run_activated();
 }

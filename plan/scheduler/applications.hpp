@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "capsched/scheduler_types.hpp"
 #include "plan/scheduler/activation.hpp"
 #include "plan/scheduler/app.hpp"
-#include "plan/scheduler/gang_admission.hpp"
 #include "plan/scheduler/headroom.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 
@@ -46,8 +46,8 @@ class Applications {
  private:
   [[nodiscard]] App& app_at(AppId id);
   [[nodiscard]] Ask& ask_at(AppId id, AskKey key);
-  void enqueue(AppId id);
-  void enqueue_admitted();
+  void seek_admission(AppId id);
+  void review_unadmitted();
   void run_activated();
   void note_count(App& app, std::int64_t before, std::int64_t after);
   void update_minimum(AppId id, const Ask& ask);
@@ -57,7 +57,9 @@ class Applications {
   HostedCluster& host_;
   AppTable apps_;
   std::size_t accepted_ = 0;  ///< ever
-  GangAdmission admission_;
+  std::set<AppId> unadmitted_;
+  bool admission_eased_ = false;  ///< whether a minimum or a limit has changed since their last review
+  std::uint64_t admissions_seen_ = 0;
   Headroom headroom_;
   Activation activation_;
   std::vector<Allocation> allocations_;  ///< of the last allocate()

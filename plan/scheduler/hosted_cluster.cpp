@@ -46,6 +46,15 @@ std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const R
 
 }  // namespace
 
+Renumbering renumbering(const QueueTree& before, const QueueTree& after) {
+  Renumbering moved;
+  for (const Queue& queue : before.queues) {
+    const auto found = queue.shadowed ? after.by_path.end() : after.by_path.find(queue.path);
+    moved.push_back(found == after.by_path.end() ? std::nullopt : std::optional(found->second));
+  }
+  return moved;
+}
+
 HostedCluster::HostedCluster(std::shared_ptr<const QueueTree> tree, const Cluster& cluster,
                              const SchedulerOptions& options)
     : tree_(std::move(tree)),

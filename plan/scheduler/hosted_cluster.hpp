@@ -17,6 +17,12 @@
 
 namespace capsched::scheduling {
 
+/// By old id, the new one, or nothing for a queue that is gone. Empty if queues were only appended.
+using Renumbering = std::vector<std::optional<QueueId>>;
+
+/// A queue is known by its path.
+[[nodiscard]] Renumbering renumbering(const QueueTree& before, const QueueTree& after);
+
 [[nodiscard]] inline NodeSpec spec_of(const Node& node) {
   return {node.name, node.rack, node.label, node.resources, node.state};
 }

@@ -15,10 +15,10 @@
 #include "plan/errors.hpp"
 #include "plan/host_input.hpp"
 #include "plan/preemption_keys.hpp"
-#include "plan/scheduler/auto_created_queues.hpp"
+#include "plan/reasons.hpp"
+#include "plan/scheduler/monitors.hpp"
 #include "plan/scheduler/reload.hpp"
 #include "plan/scheduler/state.hpp"
-#include "plan/scheduler/waiting.hpp"
 
 namespace capsched {
 namespace {
@@ -54,6 +54,26 @@ void replace_tree(State& state, QueueTree next) {
   const scheduling::Renumbering moved = scheduling::renumbering(state.host.tree(), next);
   state.host.replace_tree(std::move(next));
   state.apps.follow_queues(moved);
+}
+
+std::vector<Reason> why_waiting(const State& state, AppId id) {
+  const scheduling::HostedCluster& host = state.host;
+  const scheduling::App& app = state.apps.at(id);
+  if (app.stage == AppStage::kPending) return {state.apps.activation().why_pending(id)};
+  std::vector<Reason> reasons;
+  for (const Wait& wait : or_throw(host.allocator().waiting(id))) {
+    Reason& reason = reasons.emplace_back(explain(wait, app.asks.at(wait.ask).spec, app.spec.user,
+                                                  host.tree(), host.name_of(wait.label),
+                                                  host.resolution().at(wait.queue, wait.label).min));
+    if (app.stage == AppStage::kUnadmitted) {
+      reason.message = "it is not admitted: " + reason.message;
+      break;
+    }
+    const std::string lack =
+        wait.ask == kMasterKey ? "waits" : "lacks " + count_of(wait.containers, "container");
+    reason.message = fmt::format("{} {}: {}", scheduling::describe(wait.ask), lack, reason.message);
+  }
+  return reasons;
 }
 
 }  // namespace
@@ -204,8 +224,7 @@ Result<AppStatus> Scheduler::status(AppId app) const {
 }
 
 Result<std::vector<Reason>> Scheduler::waiting(AppId app) const {
-  return or_error<std::vector<Reason>>(
-      [&] { return scheduling::why_waiting(app, with_current_nodes(*state_).apps, state_->host); });
+  return or_error<std::vector<Reason>>([&] { return why_waiting(with_current_nodes(*state_), app); });
 }
 
 Result<std::vector<RunningContainer>> Scheduler::containers(AppId app) const {

@@ -6,7 +6,7 @@
 
 #include "plan/scheduler/applications.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
-#include "plan/scheduler/preemption_monitor.hpp"
+#include "plan/scheduler/monitors.hpp"
 
 namespace capsched::scheduling {
 

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "simulator/key_treatments.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {

@@ -1,13 +1,27 @@
-// Hadoop's two monitors of auto-created queues: one deletes idle queues, one moves guarantees between leaves.
+// Hadoop's three monitors: preemption, the deletion of idle queues, and the guarantees of managed leaves.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
-#include "capsched/scheduler_types.hpp"
-#include "engine/queues/queue_tree.hpp"
+#include "capsched/plan_types.hpp"
+#include "plan/scheduler/hosted_cluster.hpp"
 
 namespace capsched::scheduling {
+
+class PreemptionMonitor {
+ public:
+  /// With preemption off, a round only lets go of what earlier ones have begun. Throws InputError if a key's
+  /// value is unusable.
+  [[nodiscard]] PreemptionRound run_round(HostedCluster& host, Millis now);
+
+ private:
+  std::optional<PlannedPreemption> planned_;
+  /// The tree whose queues `planned_` lists, and how many it had: auto-creation grows it in place.
+  std::shared_ptr<const QueueTree> tree_;
+  std::size_t queues_ = 0;
+};
 
 // These two give nothing unless the monitors are on, with that one among their policies. They throw
 // InputError if the interval is unusable.
