@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "allocator/scheduler.hpp"
+#include "allocator/coordinator.hpp"
 #include "allocator/validate.hpp"
 
 namespace capsched {
@@ -16,17 +16,17 @@ Diagnostic not_open(ProposalId proposal) {
 }  // namespace
 
 struct Allocator::State {
-  explicit State(const AllocatorSettings& settings) : scheduler(settings) {}
+  explicit State(const AllocatorSettings& settings) : coordinator(settings) {}
 
-  [[nodiscard]] const alloc::SchedulerState& view() const { return scheduler.state(); }
-  /// The scheduler, for a change after which more may fit.
-  alloc::Scheduler& change() {
+  [[nodiscard]] const alloc::SchedulerState& view() const { return coordinator.state(); }
+  /// The coordinator, for a change after which more may fit.
+  alloc::Coordinator& change() {
     may_have_more = true;
     if (!node_extremes.empty()) node_extremes.clear();
-    return scheduler;
+    return coordinator;
   }
 
-  alloc::Scheduler scheduler;
+  alloc::Coordinator coordinator;
   alloc::Batch batch;
   alloc::NodeExtremesCache node_extremes;
   bool may_have_more = false;
@@ -61,13 +61,13 @@ Result<Allocator> Allocator::restore(const AllocatorSnapshot& snapshot) {
   for (const auto& app : snapshot.apps) {
     if (auto done = made->set_app(app.id, app.spec); !done) return done.error();
   }
-  alloc::Scheduler& scheduler = made->state_->scheduler;
-  if (!scheduler.restore_ids(snapshot)) {
+  alloc::Coordinator& coordinator = made->state_->coordinator;
+  if (!coordinator.restore_ids(snapshot)) {
     return alloc::invalid_call("the snapshot has a container id that is repeated or was never issued");
   }
   for (const auto& [id, spec] : snapshot.containers) {
-    if (auto valid = alloc::validate(scheduler.state(), spec); !valid) return valid.error();
-    scheduler.adopt(spec, id);
+    if (auto valid = alloc::validate(coordinator.state(), spec); !valid) return valid.error();
+    coordinator.adopt(spec, id);
   }
   for (const auto& app : snapshot.apps) {
     for (const auto& [key, spec] : app.asks) {
@@ -151,7 +151,7 @@ Result<void> Allocator::release(ContainerId container) {
 
 std::span<const Proposal> Allocator::decide(Millis now, std::size_t most) {
   const bool has_news = state_->may_have_more || next_wake_up().value_or(kUnlimited) <= now;
-  state_->scheduler.set_now(now);
+  state_->coordinator.set_now(now);
   if (!has_news) return {};
   state_->may_have_more = state_->change().decide(most, state_->batch);
   return state_->batch.proposals;
@@ -160,7 +160,7 @@ std::span<const Proposal> Allocator::decide(Millis now, std::size_t most) {
 Result<void> Allocator::confirm(ProposalId proposal) {
   const alloc::Slot slot = state_->view().containers().find(proposal);
   if (slot == alloc::kNoSlot) return not_open(proposal);
-  state_->may_have_more |= state_->scheduler.confirm(slot);
+  state_->may_have_more |= state_->coordinator.confirm(slot);
   return {};
 }
 
@@ -173,12 +173,12 @@ Result<void> Allocator::reject(ProposalId proposal) {
 
 std::optional<Millis> Allocator::next_wake_up() const {
   if (state_->may_have_more) return state_->view().now();
-  return state_->scheduler.next_timer();
+  return state_->coordinator.next_timer();
 }
 
 Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings& settings) {
   if (auto valid = alloc::validate(state_->view(), settings); !valid) return valid.error();
-  state_->scheduler.set_now(now);
+  state_->coordinator.set_now(now);
   return state_->change().preempt(settings);
 }
 
@@ -191,7 +191,7 @@ Resources Allocator::queue_usage(QueueId queue, LabelId label) const {
   const alloc::Partition* partition = state_->view().find(label);
   const std::size_t at = index_of(queue);
   const bool known = partition != nullptr && at < partition->queues.size() && partition->queues[at];
-  return known ? state_->scheduler.usage_of(*partition->queues[at])
+  return known ? state_->coordinator.usage_of(*partition->queues[at])
                : Resources::filled(state_->view().types());
 }
 
@@ -209,24 +209,24 @@ Result<std::vector<RunningContainer>> Allocator::containers(AppId app) const {
 Result<std::vector<Wait>> Allocator::waiting(AppId app) const {
   const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  state_->scheduler.refresh();
-  return state_->scheduler.explain(*found, state_->node_extremes);
+  state_->coordinator.refresh();
+  return state_->coordinator.explain(*found, state_->node_extremes);
 }
 
 Result<bool> Allocator::admitted(AppId app) const {
   const alloc::App* found = state_->view().find(app);
   if (found == nullptr) return alloc::unknown(app);
-  state_->scheduler.refresh();
-  return state_->scheduler.admission().is_admitted(*found);
+  state_->coordinator.refresh();
+  return state_->coordinator.admission().is_admitted(*found);
 }
 
 std::uint64_t Allocator::admissions() const {
-  state_->scheduler.refresh();
-  return state_->scheduler.admission().admissions();
+  state_->coordinator.refresh();
+  return state_->coordinator.admission().admissions();
 }
 
-AllocatorSnapshot Allocator::snapshot() const { return state_->scheduler.snapshot(); }
+AllocatorSnapshot Allocator::snapshot() const { return state_->coordinator.snapshot(); }
 
-std::vector<std::string> Allocator::audit() const { return state_->scheduler.audit(); }
+std::vector<std::string> Allocator::audit() const { return state_->coordinator.audit(); }
 
 }  // namespace capsched

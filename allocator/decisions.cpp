@@ -1,12 +1,12 @@
 // Making proposals, and settling them.
+#include "allocator/coordinator.hpp"
 #include "allocator/preemption/round.hpp"
-#include "allocator/scheduler.hpp"
 
 namespace capsched::alloc {
 
 // Books the ask's next proposal, each container on the node that `node_for` gives for its position.
 template <class NodeFor>
-void Scheduler::propose(const Ask& ask, Batch& batch, const NodeFor& node_for) {
+void Coordinator::propose(const Ask& ask, Batch& batch, const NodeFor& node_for) {
   const std::int64_t count = ask.batch();
   Slot last = kNoSlot;
   for (std::int64_t at = 0; at < count; ++at) {
@@ -31,8 +31,8 @@ void Scheduler::propose(const Ask& ask, Batch& batch, const NodeFor& node_for) {
 
 // For an ask that has won its turn on that label, and so may have overtaken others.
 template <class NodeFor>
-void Scheduler::propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch,
-                                const NodeFor& node_for) {
+void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch,
+                                  const NodeFor& node_for) {
   const AskList overtaken =
       starvation_.is_due(partition) ? starvation_.overtaken_by(ask, partition) : AskList{};
   reservations_.follow_turn(ask);
@@ -44,7 +44,7 @@ void Scheduler::propose_in_turn(const Ask& ask, const Partition& partition, Batc
 
 // Preemption sees the nodes as if nothing were reserved or claimed. What it then claims comes first.
 template <class Work>
-void Scheduler::with_all_room_open(const Work& work) {
+void Coordinator::with_all_room_open(const Work& work) {
   if (stock_) stock_->cancel_reservations();
   const NodeList suspended = reservations_.suspend();
   refresh();
@@ -55,7 +55,7 @@ void Scheduler::with_all_room_open(const Work& work) {
   reservations_.resume(suspended);
 }
 
-Turn Scheduler::whose_turn() {
+Turn Coordinator::whose_turn() {
   if (stock_) return stock_->whose_turn();
   const Turn turn =
       next_turn(state_, [&](const Partition& partition) { return turn_on_label(state_, partition); });
@@ -63,7 +63,7 @@ Turn Scheduler::whose_turn() {
 }
 
 // Proposes the ask's next containers, or takes it out of the index. Returns whether the batch may go on.
-bool Scheduler::serve(Turn turn, Batch& batch) {
+bool Coordinator::serve(Turn turn, Batch& batch) {
   const Ask& ask = *turn.ask;
   const Partition& partition = *turn.node->partition;
   if (&partition == &ask.partition() && over_user_limit(state_, ask.user())) {
@@ -88,7 +88,7 @@ bool Scheduler::serve(Turn turn, Batch& batch) {
 }
 
 // Room that has been cleared goes to those that it is for, before anybody has a turn.
-bool Scheduler::fill(std::size_t most, Batch& batch) {
+bool Coordinator::fill(std::size_t most, Batch& batch) {
   if (claims_.ready()) {
     with_all_room_open([&] {
       claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
@@ -120,7 +120,7 @@ bool Scheduler::fill(std::size_t most, Batch& batch) {
   return true;
 }
 
-bool Scheduler::decide(std::size_t most, Batch& batch) {
+bool Coordinator::decide(std::size_t most, Batch& batch) {
   batch.proposals.clear();
   batch.containers.clear();
   refresh();
@@ -135,7 +135,7 @@ bool Scheduler::decide(std::size_t most, Batch& batch) {
   return more;
 }
 
-bool Scheduler::confirm(Slot proposal) {
+bool Coordinator::confirm(Slot proposal) {
   const Ask& ask = *state_.containers()[proposal].ask;
   const bool formed_gang = ask.counts->forming == proposal;
   demand_.forgive_rejections(ask);
@@ -144,13 +144,13 @@ bool Scheduler::confirm(Slot proposal) {
   return formed_gang && ask.pending() > 0;
 }
 
-void Scheduler::reject(Slot proposal) {
+void Coordinator::reject(Slot proposal) {
   demand_.back_off(*state_.containers()[proposal].ask);
   withdraw(proposal);
 }
 
 // Undoes a proposal without holding it against its ask.
-void Scheduler::withdraw(Slot proposal) {
+void Coordinator::withdraw(Slot proposal) {
   const ProposalId id{index_of(state_.containers()[proposal].id)};
   const Ask& ask = *state_.containers()[proposal].ask;
   ledger_.withdraw(proposal);
@@ -159,7 +159,7 @@ void Scheduler::withdraw(Slot proposal) {
   claims_.reopen(id);
 }
 
-PreemptionRound Scheduler::preempt(const PreemptionSettings& settings) {
+PreemptionRound Coordinator::preempt(const PreemptionSettings& settings) {
   PreemptionRound round;
   with_all_room_open([&] {
     round = Round(state_, planner_, Trials(ledger_), claims_, settings).run();

@@ -1,5 +1,5 @@
 // Who listens to each event.
-#include "allocator/scheduler.hpp"
+#include "allocator/coordinator.hpp"
 
 namespace capsched::alloc {
 

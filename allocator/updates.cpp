@@ -1,11 +1,11 @@
 // Queues, nodes, applications and asks coming, changing and going.
 #include <utility>
 
-#include "allocator/scheduler.hpp"
+#include "allocator/coordinator.hpp"
 
 namespace capsched::alloc {
 
-void Scheduler::set_queues(std::span<const QueueSpec> specs) {
+void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   // Auto-created queues come one by one, so this leaves what runs where it is.
   if (state_.only_appends(specs)) {
     state_.append_queues(specs);
@@ -28,7 +28,7 @@ void Scheduler::set_queues(std::span<const QueueSpec> specs) {
   }
 }
 
-void Scheduler::set_limits(LabelId label, std::span<const QueueLimits> limits) {
+void Coordinator::set_limits(LabelId label, std::span<const QueueLimits> limits) {
   const Partition& partition = state_.partition(label);
   state_.set_limits(partition, limits);
   // A cap on a type that the calculator ignores can keep asks out of the search only if size classes know it.
@@ -40,7 +40,7 @@ void Scheduler::set_limits(LabelId label, std::span<const QueueLimits> limits) {
   demand_.mark_stale(partition);
 }
 
-void Scheduler::set_exclusive(LabelId label, bool exclusive) {
+void Coordinator::set_exclusive(LabelId label, bool exclusive) {
   const Partition& partition = state_.partition(label);
   if (exclusive == (partition.lends_to == nullptr)) return;
   for (const auto& node : state_.nodes()) {
@@ -52,25 +52,25 @@ void Scheduler::set_exclusive(LabelId label, bool exclusive) {
   if (!exclusive) borrowing_.start(*partition.lends_to);
 }
 
-void Scheduler::set_locality_delay(const LocalityDelay& delay) {
+void Coordinator::set_locality_delay(const LocalityDelay& delay) {
   delays_.set(delay);
   demand_.mark_stale();
 }
 
-void Scheduler::count_node(const Node& node, Amount sign) {
+void Coordinator::count_node(const Node& node, Amount sign) {
   ledger_.count_node(node, sign);
   racks_.forget();
   if (stock_) stock_->head_of_line.forget_node_sizes();
 }
 
-void Scheduler::forget_topology() {
+void Coordinator::forget_topology() {
   racks_.forget();
   demand_.mark_stale();
   if (planner_.forget_topology()) gangs_.follow_topology();
 }
 
 // Cancels its reservation, and takes off it what it can no longer have.
-std::vector<RunningContainer> Scheduler::vacate(const Node& node, bool of_proposals, bool of_containers) {
+std::vector<RunningContainer> Coordinator::vacate(const Node& node, bool of_proposals, bool of_containers) {
   reservations_.cancel(node);
   if (stock_) stock_->reservations.cancel(*node.partition);
   std::vector<RunningContainer> lost;
@@ -88,7 +88,7 @@ std::vector<RunningContainer> Scheduler::vacate(const Node& node, bool of_propos
   return lost;
 }
 
-std::vector<RunningContainer> Scheduler::set_node(NodeId id, const NodeSpec& spec) {
+std::vector<RunningContainer> Coordinator::set_node(NodeId id, const NodeSpec& spec) {
   const Partition& partition = state_.partition(spec.label);
   const bool is_new = state_.find(id) == nullptr;
   const Node& node = is_new ? state_.add_node(id, partition) : *state_.find(id);
@@ -119,7 +119,7 @@ std::vector<RunningContainer> Scheduler::set_node(NodeId id, const NodeSpec& spe
   return lost;
 }
 
-std::vector<RunningContainer> Scheduler::remove_node(const Node& node) {
+std::vector<RunningContainer> Coordinator::remove_node(const Node& node) {
   std::vector<RunningContainer> lost = vacate(node, true, true);
   count_node(node, -1);
   nodes_.remove(node);
@@ -128,14 +128,14 @@ std::vector<RunningContainer> Scheduler::remove_node(const Node& node) {
   return lost;
 }
 
-void Scheduler::set_runnable(const App& app, bool runnable) {
+void Coordinator::set_runnable(const App& app, bool runnable) {
   if (runnable == app.runnable()) return;
   ledger_.set_runnable(app, runnable);
   demand_.update(app);
 }
 
 // The application must have left admission.
-void Scheduler::set_terms(const App& app, const AppSpec& spec) {
+void Coordinator::set_terms(const App& app, const AppSpec& spec) {
   const bool new_priority = app.priority != spec.priority;
   const bool new_blacklist = app.blacklist != spec.blacklist;
   if (new_priority || new_blacklist) state_.set_terms(app, spec);
@@ -151,14 +151,14 @@ void Scheduler::set_terms(const App& app, const AppSpec& spec) {
   set_runnable(app, admission_.may_run(app));
 }
 
-void Scheduler::attach(const App& app, const AppSpec& spec) {
+void Coordinator::attach(const App& app, const AppSpec& spec) {
   state_.attach(app, spec.queue, spec.user);
   ledger_.count_app(app, 1);
   set_terms(app, spec);
 }
 
 // Takes all that the application holds and wants out of its queue, until attach() puts it into one.
-void Scheduler::detach(const App& app) {
+void Coordinator::detach(const App& app) {
   admission_.leave(app);
   set_runnable(app, false);
   for (const auto& [key, ask] : app.asks) {
@@ -172,7 +172,7 @@ void Scheduler::detach(const App& app) {
   state_.detach(app);
 }
 
-void Scheduler::set_app(AppId id, const AppSpec& spec) {
+void Coordinator::set_app(AppId id, const AppSpec& spec) {
   const App* app = state_.find(id);
   if (app == nullptr) {
     attach(state_.add_app(id), spec);
@@ -185,7 +185,7 @@ void Scheduler::set_app(AppId id, const AppSpec& spec) {
   }
 }
 
-std::vector<RunningContainer> Scheduler::remove_app(const App& app) {
+std::vector<RunningContainer> Coordinator::remove_app(const App& app) {
   std::vector<RunningContainer> released = state_.running_containers(app);
   while (!app.asks.empty()) {
     const Ask& ask = app.asks.begin()->second;
@@ -198,13 +198,13 @@ std::vector<RunningContainer> Scheduler::remove_app(const App& app) {
   return released;
 }
 
-void Scheduler::cancel_reservations(const Ask& ask) {
+void Coordinator::cancel_reservations(const Ask& ask) {
   reservations_.cancel(ask);
   if (stock_) stock_->reservations.cancel(ask);
 }
 
 // A wait that has begun goes on under the new counts.
-void Scheduler::set_preferences(const Ask& ask, const std::optional<Preferences>& prefer) {
+void Coordinator::set_preferences(const Ask& ask, const std::optional<Preferences>& prefer) {
   if (ask.preferences() != nullptr) {
     rack_watch_.watch(ask, false);
     if (!prefer) delays_.end_wait(ask);
@@ -213,7 +213,7 @@ void Scheduler::set_preferences(const Ask& ask, const std::optional<Preferences>
   if (prefer && ask.pending() > 0) rack_watch_.watch(ask, true);
 }
 
-void Scheduler::set_ask(const App& app, AskKey key, const AskSpec& spec) {
+void Coordinator::set_ask(const App& app, AskKey key, const AskSpec& spec) {
   const Ask& ask = state_.ask(app, key);
   demand_.reconsider(ask);
   const Partition& partition = state_.partition(spec.label);
@@ -232,13 +232,13 @@ void Scheduler::set_ask(const App& app, AskKey key, const AskSpec& spec) {
   drop_if_spent(ask);
 }
 
-void Scheduler::drop_if_spent(const Ask& ask) {
+void Coordinator::drop_if_spent(const Ask& ask) {
   if (ask.counts->count > 0 || ask.allocated() > 0) return;
   demand_.unpark(ask);
   state_.remove(ask);
 }
 
-ContainerId Scheduler::adopt(const ContainerSpec& spec, std::optional<ContainerId> restored) {
+ContainerId Coordinator::adopt(const ContainerSpec& spec, std::optional<ContainerId> restored) {
   const Ask& ask = state_.ask(*state_.find(spec.app), spec.ask);
   const Node& node = *state_.find(spec.node);
   const Amounts size(spec.size, state_.types());
@@ -247,7 +247,7 @@ ContainerId Scheduler::adopt(const ContainerSpec& spec, std::optional<ContainerI
   return *restored;
 }
 
-void Scheduler::release(Slot container) {
+void Coordinator::release(Slot container) {
   const Ask& ask = *state_.containers()[container].ask;
   ledger_.remove_container(container);
   drop_if_spent(ask);

@@ -1,8 +1,7 @@
 // Says why asks wait. It works the answer out when asked, so that deciding pays nothing for it.
 #include <algorithm>
 
-#include "allocator/scheduler.hpp"
-#include "allocator/state/waits.hpp"
+#include "allocator/coordinator.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -51,7 +50,7 @@ std::optional<Wait> stopped_by_user_limit(const SchedulerState& state, const Ask
 
 }  // namespace
 
-std::optional<Wait> Scheduler::stopped_by_nodes(const Ask& ask, const NodeExtremes& nodes) const {
+std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, const NodeExtremes& nodes) const {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
@@ -63,7 +62,7 @@ std::optional<Wait> Scheduler::stopped_by_nodes(const Ask& ask, const NodeExtrem
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
 // whole label says less than the nodes do. A locality delay ends by itself, so it comes last.
-Wait Scheduler::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) const {
+Wait Coordinator::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) const {
   if (!ask.app->runnable()) return {.cause = WaitCause::kNotRunnable};
   if (ask.is_backing_off())
     return {.cause = WaitCause::kBackingOff, .limit = number_of(ask.index->parking.rank.value)};
@@ -102,7 +101,7 @@ Wait Scheduler::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) const
 }
 
 // Where a lender has room, what keeps the ask from it says more than its own label does.
-Wait Scheduler::obstacle_of(const Ask& ask, NodeExtremesCache& cache) const {
+Wait Coordinator::obstacle_of(const Ask& ask, NodeExtremesCache& cache) const {
   Wait wait = obstacle_at_home(ask, cache);
   if (stock_) wait = stock_->reservations.set_apart(ask, wait);
   wait.label = ask.partition().label;
@@ -117,7 +116,7 @@ Wait Scheduler::obstacle_of(const Ask& ask, NodeExtremesCache& cache) const {
   return wait;
 }
 
-std::vector<Wait> Scheduler::explain(const App& app, NodeExtremesCache& cache) const {
+std::vector<Wait> Coordinator::explain(const App& app, NodeExtremesCache& cache) const {
   std::vector<Wait> waits;
   const std::optional<Wait> refusal = admission_.explain(app);
   for (const auto& [key, ask] : app.asks) {

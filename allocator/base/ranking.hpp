@@ -160,15 +160,19 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
 
   // The entry comes in registers: copying a record whose fields have just been stored stalls the processor.
   void move(const Item& item, IndexEntry& entry, std::uint64_t value, std::uint64_t tie, SizeMask mask) {
-    const Rank rank{value, tie};
-    if (entry.mask != 0 && mask != 0 && rest_.empty()) {
-      slide(position_of(first_.listings, item), first_.listings, rank, mask, item);
-      if ((entry.mask & ~mask) != 0) first_.mask = union_of(first_.listings);
-      mask_ = first_.mask |= mask;
-    } else {
-      if (entry.mask != 0) erase(item, entry.rank);
-      if (mask != 0) insert(rank, mask, item);
-    }
+    if (entry.mask == 0 || mask == 0 || !rest_.empty()) return relist(item, entry, value, tie, mask);
+    const SizeMask lost = entry.mask & ~mask;
+    entry = {{value, tie}, mask};
+    slide(position_of(first_.listings, item), first_.listings, {value, tie}, mask, item);
+    if (lost != 0) first_.mask = union_of(first_.listings);
+    mask_ = first_.mask |= mask;
+  }
+
+  // Apart, so that a move within one chunk saves no registers.
+  [[gnu::noinline]] void relist(const Item& item, IndexEntry& entry, std::uint64_t value, std::uint64_t tie,
+                                SizeMask mask) {
+    if (entry.mask != 0) erase(item, entry.rank);
+    if (mask != 0) insert({value, tie}, mask, item);
     entry = {{value, tie}, mask};
   }
 
@@ -200,7 +204,7 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     rest_.insert(rest_.begin() + static_cast<std::ptrdiff_t>(at), std::move(upper));
   }
 
-  void erase(const Item& item, const Rank& rank) {
+  [[gnu::always_inline]] void erase(const Item& item, const Rank& rank) {
     const std::size_t at = chunk_for(rank);
     Chunk& chunk = chunk_at(at);
     const Listing* last = &chunk.listings.back();

@@ -60,7 +60,7 @@ class Borrowing {
   }
 
   /// For when no ask can be served on its own label. The least used lender goes first.
-  Turn next_turn() {
+  [[gnu::noinline]] Turn next_turn() {
     std::vector<std::pair<Rank, const Partition*>> lenders;
     for (const Partition* lender : state_.lenders()) {
       if (!may_lend(*lender)) continue;

@@ -5,8 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -16,7 +14,6 @@
 
 #include "allocator/base/saturating.hpp"
 #include "allocator/state/audit.hpp"
-#include "allocator/state/scheduler_state.hpp"
 
 namespace capsched::alloc {
 

@@ -2,17 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <tuple>
 #include <vector>
 
-#include "allocator/gang/domains.hpp"
 #include "allocator/gang/subgroups.hpp"
-#include "allocator/state/node_fit.hpp"
-#include "allocator/state/trial.hpp"
 
 namespace capsched::alloc {
 

@@ -1,13 +1,11 @@
 // Parks a gang that cannot start where the end of its obstacle will find it, so that it holds up nobody.
 #pragma once
 
-#include <cstdint>
 #include <list>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/gang/domain_watches.hpp"
 #include "allocator/state/limits.hpp"
 
@@ -19,7 +17,7 @@ class WaitingGangs {
       : state_(state), planner_(planner), demand_(demand), watches_(state, planner, demand) {}
 
   /// For a gang whose turn it is: the plan for its next proposal, or nothing once it is parked.
-  std::optional<NodeList> plan_or_park(const Ask& ask) {
+  [[gnu::noinline]] std::optional<NodeList> plan_or_park(const Ask& ask) {
     Label& label = labels_[ask.partition()];
     const std::int64_t count = ask.batch();
     if (watches_.park_if_watched(ask)) return std::nullopt;

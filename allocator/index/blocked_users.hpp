@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "allocator/index/demand_index.hpp"
-#include "allocator/state/ledger.hpp"
 #include "allocator/state/limits.hpp"
 
 namespace capsched::alloc {

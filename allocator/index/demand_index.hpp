@@ -6,14 +6,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "allocator/base/saturating.hpp"
 #include "allocator/index/common_blacklist.hpp"
 #include "allocator/index/node_index.hpp"
-#include "allocator/state/audit.hpp"
 
 namespace capsched::alloc {
 
@@ -45,7 +43,7 @@ class DemandIndex {
   }
 
   /// Call it when the ask begins or ceases to have something pending: only then is it in a size class.
-  void follow_pending(const Ask& ask) {
+  [[gnu::noinline]] void follow_pending(const Ask& ask) {
     const Partition& partition = ask.partition();
     SizeClasses& sizes = partition.demand.edit().sizes;
     if (ask.pending() > 0) {

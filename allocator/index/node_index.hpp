@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <vector>
 
 #include "allocator/state/audit.hpp"
 #include "allocator/state/node_fit.hpp"

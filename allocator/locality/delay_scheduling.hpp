@@ -5,11 +5,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 #include <optional>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/index/demand_index.hpp"
 #include "allocator/locality/racks.hpp"
 

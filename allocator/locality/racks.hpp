@@ -2,16 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "allocator/index/node_index.hpp"
-#include "allocator/state/scheduler_state.hpp"
 
 namespace capsched::alloc {
 

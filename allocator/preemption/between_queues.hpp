@@ -2,12 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/preemption/donors.hpp"
-#include "allocator/state/limits.hpp"
 #include "capsched/preemption.hpp"
 
 namespace capsched::alloc {

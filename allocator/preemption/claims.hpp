@@ -2,8 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -11,11 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/gang/planner.hpp"
 #include "allocator/state/audit.hpp"
 #include "allocator/state/limits.hpp"
-#include "allocator/state/node_fit.hpp"
 #include "allocator/state/reserved_room.hpp"
 
 namespace capsched::alloc {

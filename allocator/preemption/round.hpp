@@ -5,7 +5,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/preemption/between_queues.hpp"
 #include "allocator/preemption/node_search.hpp"
 #include "allocator/preemption/within_leaf.hpp"

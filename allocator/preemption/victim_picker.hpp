@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <boost/container/small_vector.hpp>
-#include <cstddef>
-#include <cstdint>
 #include <deque>
 #include <map>
 #include <optional>
@@ -14,11 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/preemption/donors.hpp"
-#include "allocator/state/limits.hpp"
-#include "allocator/state/node_fit.hpp"
-#include "allocator/state/trial.hpp"
 
 namespace capsched::alloc {
 

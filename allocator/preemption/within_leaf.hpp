@@ -2,12 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <tuple>
 #include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/preemption/donors.hpp"
 #include "capsched/preemption.hpp"
 

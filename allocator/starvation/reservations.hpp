@@ -7,7 +7,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 #include <limits>
 #include <map>
@@ -17,9 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/index/search.hpp"
-#include "allocator/state/audit.hpp"
 #include "allocator/state/reserved_room.hpp"
 #include "allocator/state/waits.hpp"
 

@@ -6,12 +6,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdint>
 #include <limits>
 #include <utility>
-#include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/index/search.hpp"
 #include "allocator/locality/delay_scheduling.hpp"
 

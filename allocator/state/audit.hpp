@@ -1,7 +1,6 @@
 // Collects the faults that the parts of the allocator find when each recounts its own data.
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <string>
 #include <string_view>

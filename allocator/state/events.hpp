@@ -4,13 +4,11 @@
 // Each is called after the change.
 #pragma once
 
-#include <cstdint>
-
 #include "allocator/state/records.hpp"
 
 namespace capsched::alloc {
 
-class Scheduler;
+class Coordinator;
 
 enum class UsageChange : std::uint8_t {
   kRose,
@@ -20,7 +18,7 @@ enum class UsageChange : std::uint8_t {
 
 class Events {
  public:
-  explicit Events(Scheduler& scheduler) : to_(scheduler) {}
+  explicit Events(Coordinator& coordinator) : to_(coordinator) {}
 
   // From the state.
 
@@ -49,7 +47,7 @@ class Events {
   bool indexed(const PartitionQueue& queue);
 
  private:
-  Scheduler& to_;
+  Coordinator& to_;
 };
 
 }  // namespace capsched::alloc

@@ -1,7 +1,6 @@
 // The one class that writes usage and pending counts.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 

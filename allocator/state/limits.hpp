@@ -1,13 +1,10 @@
 // The limits of queues and users that can refuse containers. Deciding and explaining both ask here.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 
 #include "allocator/base/saturating.hpp"
 #include "allocator/state/ledger.hpp"
-#include "allocator/state/scheduler_state.hpp"
 
 namespace capsched::alloc {
 

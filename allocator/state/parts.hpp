@@ -3,14 +3,11 @@
 // The indexes' entries lie in the records, not in side tables, since a search's time goes to cache misses.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
 
-#include "allocator/base/ranking.hpp"
 #include "allocator/base/size_classes.hpp"
 #include "allocator/state/containers.hpp"
 #include "capsched/allocator_types.hpp"

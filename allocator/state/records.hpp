@@ -5,10 +5,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
+#include <cmath>
 #include <map>
 #include <memory>
+#include <numbers>
 #include <optional>
 #include <set>
 #include <string>
@@ -40,7 +40,12 @@ struct User {
 
 struct Queue {
   /// The sum of its active users' weights.
-  [[nodiscard]] float active_weight() const;
+  [[nodiscard]] float active_weight() const {
+    auto sum = static_cast<double>(*active_users);
+    for (const auto& [name, user] : weighted_users)
+      sum += user->activity->active ? double{user->weight} - 1 : 0;
+    return static_cast<float>(sum);
+  }
 
   QueueId id{};
   bool leaf = true;
@@ -64,7 +69,11 @@ struct PartitionQueue {
   [[nodiscard]] const Amounts& used() const { return *usage; }
   /// Its place among its siblings.
   [[nodiscard]] const Rank& rank() const { return index->rank; }
-  [[nodiscard]] bool lies_in(const PartitionQueue& subtree) const;
+  [[nodiscard]] bool lies_in(const PartitionQueue& subtree) const {
+    const PartitionQueue* above = this;
+    while (above != nullptr && above != &subtree) above = above->parent;
+    return above != nullptr;
+  }
 
   const PartitionQueue* parent = nullptr;
   const Partition* partition = nullptr;
@@ -183,7 +192,15 @@ struct App {
     if (order == AppOrder::kFifo) return {ordinal(-std::int64_t{priority}), index_of(id)};
     return {order == AppOrder::kFair ? memory() : ordinal(memory_by_size()), index_of(id)};
   }
-  [[nodiscard]] double memory_by_size() const;
+  [[nodiscard]] double memory_by_size() const {
+    if (memory() == 0) return 0;
+    auto demand = static_cast<double>(memory());
+    for (const auto& [key, ask] : asks) {
+      if (ask.pending() > 0)
+        demand += static_cast<double>(ask.size[kMemory]) * static_cast<double>(ask.pending());
+    }
+    return static_cast<double>(memory()) / (std::log1p(demand) / std::numbers::ln2);
+  }
 
   AppId id{};
   Row row = 0;
@@ -221,6 +238,9 @@ inline const Amounts& size_of(const Container& container) {
   return container.own_size ? *container.own_size : container.ask->size;
 }
 
-RunningContainer describe(const Container& container);
+inline RunningContainer describe(const Container& container) {
+  return {container.id,
+          {container.ask->app->id, container.ask->key, container.node->id, size_of(container).resources()}};
+}
 
 }  // namespace capsched::alloc

@@ -73,11 +73,11 @@ const App* SchedulerState::find(AppId app) const {
 
 const Partition& SchedulerState::partition(LabelId label) const {
   if (const Partition* known = find(label)) return *known;
-  auto made =
-      std::make_unique<Partition>(Partition{.label = label,
-                                            .row = partitions_.size(),
-                                            .totals = PartitionTotal{Amounts(types())},
-                                            .demand = PartitionDemand{SizeClasses(counted(), counted())}});
+  auto made = std::make_unique<Partition>();
+  made->label = label;
+  made->row = partitions_.size();
+  made->totals = PartitionTotal{Amounts(types())};
+  made->demand = PartitionDemand{SizeClasses(counted(), counted())};
   return *(labels_[label] = partitions_.emplace_back(std::move(made)).get());
 }
 
@@ -85,13 +85,13 @@ const PartitionQueue& SchedulerState::on(const Partition& partition, const Queue
   edit(partition).queues.resize(queues_.size());
   std::unique_ptr<const PartitionQueue>& slot = edit(partition).queues[index_of(queue.id)];
   if (slot) return *slot;
-  auto made = std::make_unique<PartitionQueue>(PartitionQueue{
-      .parent = queue.id == kRootQueue ? nullptr : &on(partition, queues_[index_of(queue.spec.parent)]),
-      .partition = &partition,
-      .queue = &queue,
-      .row = rows_.queues.take(),
-      .usage = Amounts(types()),
-      .leaf_usage = LeafUsage{{0, Amounts(types())}}});
+  auto made = std::make_unique<PartitionQueue>();
+  if (queue.id != kRootQueue) made->parent = &on(partition, queues_[index_of(queue.spec.parent)]);
+  made->partition = &partition;
+  made->queue = &queue;
+  made->row = rows_.queues.take();
+  made->usage = Amounts(types());
+  made->leaf_usage = LeafUsage{{0, Amounts(types())}};
   read_limits(*made);
   slot = std::move(made);
   edit(queue).partitions.push_back(slot.get());
@@ -104,10 +104,14 @@ const PartitionUser& SchedulerState::on(const Partition& partition, const User& 
     if (known->leaf->partition == &partition) return *known;
   }
   const PartitionQueue& leaf = on(partition, *user.queue);
-  const auto& made = edit(user).partitions.emplace_back(std::make_unique<PartitionUser>(
-      PartitionUser{&user, &leaf, rows_.users.take(), leaf.users.size(), UserUsage{Amounts(types())}}));
-  edit(leaf).users.push_back(made.get());
-  return *made;
+  PartitionUser& made = edit(*edit(user).partitions.emplace_back(std::make_unique<PartitionUser>()));
+  made.user = &user;
+  made.leaf = &leaf;
+  made.row = rows_.users.take();
+  made.position = leaf.users.size();
+  made.usage = UserUsage{Amounts(types())};
+  edit(leaf).users.push_back(&made);
+  return made;
 }
 
 bool SchedulerState::update_cluster_total() {
@@ -181,8 +185,9 @@ void SchedulerState::read_limits(PartitionQueue& queue) const {
   for (std::size_t type = counted(); type < types(); ++type) queue.max[type] = kMaxAmount;
   queue.capability = capability_of(limits, types());
   queue.accessible = limits.accessible;
-  queue.terms = user_limit_terms(calculator_, {spec.minimum_user_limit_percent, spec.user_limit_factor}, min,
-                                 queue.max, partition.total());
+  const UserLimitSettings for_users{spec.minimum_user_limit_percent, spec.user_limit_factor,
+                                    spec.may_lift_user_limit_factor};
+  queue.terms = user_limit_terms(calculator_, for_users, min, queue.max, partition.total());
   queue.guarantee_share = calculator_.dominant_share(queue.terms.guarantee, partition.total());
   const float given = limits.absolute_capacity.value_or(
       static_cast<float>(calculator_.dominant_share(min, partition.total())));
@@ -286,9 +291,12 @@ void SchedulerState::set_terms(const Ask& ask, const Partition& partition, const
   auto& homes = edit(*ask.app).partitions;
   auto home = std::ranges::find(homes, &partition, &PartitionApp::partition);
   if (home == homes.end()) {
-    home = homes.insert(
-        home, std::make_unique<PartitionApp>(PartitionApp{ask.app, &partition, &on(partition, *ask.app->user),
-                                                          rows_.partition_apps.take()}));
+    auto made = std::make_unique<PartitionApp>();
+    made->app = ask.app;
+    made->partition = &partition;
+    made->user = &on(partition, *ask.app->user);
+    made->row = rows_.partition_apps.take();
+    home = homes.insert(home, std::move(made));
   }
   edit(ask).home = home->get();
   edit(ask).size = size;

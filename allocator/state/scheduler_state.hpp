@@ -1,8 +1,6 @@
 // Owns the records, and writes what the host has said into them.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -10,11 +8,10 @@
 #include <vector>
 
 #include "allocator/state/events.hpp"
-#include "allocator/state/records.hpp"
 
 namespace capsched::alloc {
 
-/// Everybody reads it. Only the Scheduler holds it as non-const, and tells the other parts what it changes.
+/// Everybody reads it. Only the Coordinator holds it as non-const, and tells the other parts what it changes.
 class SchedulerState {
  public:
   SchedulerState(const AllocatorSettings& settings, Events& events);

@@ -1,8 +1,6 @@
 // Tries placements and evictions out, and takes them back.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <unordered_map>
 #include <vector>
 
@@ -21,7 +19,7 @@ class Trial {
   explicit Trial(Ledger& ledger) : ledger_(ledger) {}
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
-  ~Trial() { undo(0); }
+  ~Trial() { undo(0); }  // NOLINT(bugprone-exception-escape): only if memory runs out.
 
   void place(const Ask& ask, const Node& node) { take({ask.app, &ask.user(), &node, &ask.size, 1, kNoSlot}); }
   void evict(Slot slot) { move(slot, -1); }

@@ -1,10 +1,8 @@
 // Puts a refusal into the numbers of a Wait. Each feature explains its own causes with these.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/state/limits.hpp"
 
 namespace capsched::alloc {

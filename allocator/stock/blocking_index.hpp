@@ -38,8 +38,11 @@ class BlockingIndex {
 
   bool follow(const PartitionQueue& queue) {
     const QueueEntries& index = *queue.index;
-    const bool refuses = index.entry.mask != (index.children.mask() | index.users.mask());
-    return (refuses || queues_.find(queue) != nullptr) && update(queue);
+    const QueuePart& part = of(queue);
+    const SizeMask refused = (index.children.mask() | index.users.mask()) & ~index.within_limit;
+    const SizeMask listed =
+        part.capped.mask() | part.limited() | part.among_capped.mask | part.among_limited.mask;
+    return (refused | listed) != 0 && update(queue);
   }
 
   void forget_queues() { queues_.clear(); }
@@ -49,7 +52,7 @@ class BlockingIndex {
   [[nodiscard]] const QueuePart& of(const PartitionQueue& queue) const { return queues_.of(queue); }
   /// Whether any ask on the label can be in another's way.
   [[nodiscard]] bool may_block(const Partition& partition) const {
-    return partition.root() != nullptr && is_capped(*partition.root());
+    return partition.root() != nullptr && is_capped(*partition.root(), of(*partition.root()));
   }
 
   void audit(Audit& audit) const {
@@ -60,14 +63,15 @@ class BlockingIndex {
         audit.check_entry(part.limited_users, *user, users_.of(*user), wanted_over_limit(*user));
       if (queue.parent == nullptr) return;
       audit.check_entry(of(*queue.parent).limited_children, queue, part.among_limited, part.limited());
-      audit.check_entry(of(*queue.parent).capped, queue, part.among_capped, is_capped(queue) ? kAnySize : 0);
+      audit.check_entry(of(*queue.parent).capped, queue, part.among_capped,
+                        is_capped(queue, part) ? kAnySize : 0);
     });
   }
 
  private:
   [[gnu::noinline]] bool update(const PartitionQueue& queue) {
-    const bool capped = is_capped(queue);
     QueuePart& part = queues_[queue];
+    const bool capped = is_capped(queue, part);
     QueuePart& parent = queues_[*queue.parent];
     const bool changed = parent.capped.place(queue, part.among_capped, {queue.rank(), capped ? kAnySize : 0});
     return parent.limited_children.place(queue, part.among_limited, {queue.rank(), part.limited()}) ||
@@ -75,9 +79,8 @@ class BlockingIndex {
   }
 
   /// Whether its own max, or one below it, refuses something that is wanted and that could block.
-  bool is_capped(const PartitionQueue& queue) const {
+  bool is_capped(const PartitionQueue& queue, const QueuePart& part) const {
     const QueueEntries& index = *queue.index;
-    const QueuePart& part = of(queue);
     const SizeMask wanted = index.children.mask() | index.users.mask() | part.limited();
     const SizeMask refused = wanted & index.within_capability & ~index.within_limit;
     return queue.accessible &&

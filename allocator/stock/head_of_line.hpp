@@ -7,7 +7,6 @@
 
 #include "allocator/index/search.hpp"
 #include "allocator/locality/delay_scheduling.hpp"
-#include "allocator/state/waits.hpp"
 #include "allocator/stock/blocking_index.hpp"
 #include "allocator/stock/stock_reservations.hpp"
 

@@ -6,15 +6,11 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <map>
 #include <optional>
 #include <utility>
-#include <vector>
 
-#include "allocator/base/saturating.hpp"
 #include "allocator/starvation/reservations.hpp"
 #include "allocator/stock/head_of_line.hpp"
 
@@ -168,7 +164,7 @@ class Heartbeats {
 
     // Heartbeats that nobody takes pass in no time only on the way to one that somebody does. So a first look
     // leaves no trace, and asks that must all wait for their nodes do so by the clock.
-    std::optional<Turn> run() {
+    [[gnu::noinline]] std::optional<Turn> run() {
       const SizeMask wanted = partition_.fitting_and_wanted();
       const Node& start = owner_.next_to_heartbeat(partition_, label_.next_node, wanted);
       Heartbeat heartbeat = first_taken(start, wanted, false);

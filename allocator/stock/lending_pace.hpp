@@ -6,8 +6,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <vector>
 
 #include "allocator/borrowing/borrowing.hpp"
 #include "allocator/stock/head_of_line.hpp"
@@ -20,7 +18,7 @@ class LendingPace {
       : state_(state), search_(search), borrowing_(borrowing) {}
 
   /// The turn at the next heartbeat that starts anything. Those before it pass in no time.
-  Turn next_turn() {
+  [[gnu::noinline]] Turn next_turn() {
     const auto& labels = state_.labels();
     auto label = labels.find(label_);
     // The label whose round has begun is asked twice, since it may have run out of heartbeats.

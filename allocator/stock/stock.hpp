@@ -1,12 +1,8 @@
 // The imitation of stock Hadoop that AllocatorSettings::predicts_hadoop turns on.
 //
-// All its data is in this folder, and this is the only header that others include. The Scheduler has a Stock
-// only in that mode, so each hook outside reads `if (stock_)`.
+// All its data is in this folder, and this is the only header that others include. The Coordinator has a
+// Stock only in that mode, so each hook outside reads `if (stock_)`.
 #pragma once
-
-#include <cstdint>
-#include <optional>
-#include <vector>
 
 #include "allocator/stock/heartbeats.hpp"
 #include "allocator/stock/lending_pace.hpp"

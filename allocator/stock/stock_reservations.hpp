@@ -5,13 +5,11 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "allocator/state/audit.hpp"
-#include "allocator/state/ledger.hpp"
 #include "allocator/state/node_fit.hpp"
 #include "allocator/state/reserved_room.hpp"
 #include "allocator/state/waits.hpp"

@@ -1,7 +1,7 @@
 // Nobody but its owner can write a part of a record, and a trial leaves no trace.
 #include <gmock/gmock.h>
 
-#include "allocator/scheduler.hpp"
+#include "allocator/coordinator.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -22,21 +22,21 @@ static_assert(ReadOnly<decltype(*std::declval<const Container&>().node)> &&
               ReadOnly<decltype(std::declval<SchedulerState&>().containers()[0])>);
 
 TEST(Trial, MovesUsageOnlyWhileItLives) {
-  Scheduler scheduler({});
-  const SchedulerState& state = scheduler.state();
-  scheduler.set_queues(std::vector<QueueSpec>{{"root"}});
-  scheduler.set_node(NodeId{0}, {.name = "n", .capacity = {8192, 8}});
-  scheduler.set_app(AppId{1}, {.user = "u"});
+  Coordinator coordinator({});
+  const SchedulerState& state = coordinator.state();
+  coordinator.set_queues(std::vector<QueueSpec>{{"root"}});
+  coordinator.set_node(NodeId{0}, {.name = "n", .capacity = {8192, 8}});
+  coordinator.set_app(AppId{1}, {.user = "u"});
   const App& app = *state.find(AppId{1});
-  scheduler.set_ask(app, {}, {.size = {1024, 1}, .count = 1});
-  const Slot running = state.containers().find(scheduler.adopt({AppId{1}, {}, NodeId{0}, {4096, 1}}));
+  coordinator.set_ask(app, {}, {.size = {1024, 1}, .count = 1});
+  const Slot running = state.containers().find(coordinator.adopt({AppId{1}, {}, NodeId{0}, {4096, 1}}));
   const Ask& ask = app.asks.begin()->second;
   const Node& node = *state.find(NodeId{0});
   const auto usage = [&] {
     return std::array{node.used()[kMemory], ask.user().used()[kMemory], ask.leaf().used()[kMemory]};
   };
 
-  Events events(scheduler);
+  Events events(coordinator);
   Ledger ledger(state, events);
   {
     Trial outer = Trials(ledger).begin();
@@ -51,7 +51,7 @@ TEST(Trial, MovesUsageOnlyWhileItLives) {
     EXPECT_TRUE(outer.is_evicted(running));
   }
   EXPECT_THAT(usage(), testing::Each(4096));
-  EXPECT_THAT(scheduler.audit(), testing::IsEmpty());
+  EXPECT_THAT(coordinator.audit(), testing::IsEmpty());
 }
 
 }  // namespace

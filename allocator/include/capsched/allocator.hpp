@@ -14,6 +14,9 @@
 
 namespace capsched {
 
+/// The low level. It knows no submission: no placement rules, ACLs, application counts, AM limits or rounding
+/// of sizes, so under it alone AMs can fill a cluster. Scheduler (capsched/scheduler.hpp) adds all of those.
+///
 /// The host states facts (queues, limits, nodes, applications, asks), calls decide(), and confirms or
 /// rejects each proposal. Every `set_` call is absolute: repeating it changes nothing.
 ///

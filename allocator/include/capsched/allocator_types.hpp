@@ -83,6 +83,9 @@ struct QueueSpec {
   /// Of any queue. Among siblings on the same side of their guarantee, the higher goes first.
   std::int32_t priority = 0;
 
+  /// Of a leaf. False for Hadoop 3.3, where the factor applies even if it is -1 or the leaf has no guarantee.
+  bool may_lift_user_limit_factor = true;
+
   bool operator==(const QueueSpec&) const = default;
 };
 

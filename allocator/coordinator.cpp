@@ -1,4 +1,4 @@
-#include "allocator/scheduler.hpp"
+#include "allocator/coordinator.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,18 +7,18 @@
 
 namespace capsched::alloc {
 
-Scheduler::Scheduler(const AllocatorSettings& settings) : state_(settings, events_) {
+Coordinator::Coordinator(const AllocatorSettings& settings) : state_(settings, events_) {
   if (settings.predicts_hadoop)
     stock_.emplace(state_, reservations_, ledger_, room_, demand_, delays_, borrowing_);
 }
 
-Resources Scheduler::usage_of(const PartitionQueue& queue) const {
+Resources Coordinator::usage_of(const PartitionQueue& queue) const {
   Amounts used = queue.used();
   if (stock_) used.add(stock_->reservations.reserved_in(queue), -1);
   return used.resources();
 }
 
-AllocatorSnapshot Scheduler::snapshot() const {
+AllocatorSnapshot Coordinator::snapshot() const {
   AllocatorSnapshot snapshot{.settings = state_.settings(),
                              .containers_issued = state_.containers().issued(),
                              .locality_delay = delays_.settings()};
@@ -49,7 +49,7 @@ AllocatorSnapshot Scheduler::snapshot() const {
   return snapshot;
 }
 
-std::optional<Millis> Scheduler::next_timer() const {
+std::optional<Millis> Coordinator::next_timer() const {
   std::optional<Millis> next;
   const auto consider = [&](const auto& by_time) {
     if (!by_time.empty()) next = std::min(number_of(by_time.front().rank.value), next.value_or(kUnlimited));
@@ -60,13 +60,13 @@ std::optional<Millis> Scheduler::next_timer() const {
   return next;
 }
 
-void Scheduler::refresh() {
+void Coordinator::refresh() {
   for (const PartitionQueue* leaf : demand_.take_unranked()) events_.headroom_changed(*leaf);
   if (demand_.take_stale()) refresh_partitions();
   while (const App* app = admission_.admit_next()) set_runnable(*app, admission_.may_run(*app));
 }
 
-void Scheduler::refresh_partitions() {
+void Coordinator::refresh_partitions() {
   nodes_.refresh();
   const bool cluster_changed = state_.update_cluster_total();
   if (cluster_changed) blocked_users_.follow_cluster_total();
@@ -84,7 +84,7 @@ void Scheduler::refresh_partitions() {
   admission_.reopen_all();
 }
 
-void Scheduler::refresh_queues(const Partition& partition) {
+void Coordinator::refresh_queues(const Partition& partition) {
   // Children come after their parents, and are ranked before them.
   for (std::size_t at = partition.queues.size(); at-- > 0;) {
     const PartitionQueue* queue = partition.queues[at].get();
@@ -99,7 +99,7 @@ void Scheduler::refresh_queues(const Partition& partition) {
 }
 
 // Brings back the users and asks that may have become unblocked.
-void Scheduler::wake_unblocked() {
+void Coordinator::wake_unblocked() {
   blocked_users_.wake();
   gangs_.wake();
   delays_.wake();
@@ -112,7 +112,7 @@ void Scheduler::wake_unblocked() {
   }
 }
 
-std::vector<std::string> Scheduler::audit() {
+std::vector<std::string> Coordinator::audit() {
   refresh();
   wake_unblocked();
   Audit audit(state_);

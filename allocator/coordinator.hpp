@@ -3,7 +3,6 @@
 // Nothing in the folders below can call it, other than through Events. Its arguments have been validated.
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <optional>
 #include <span>
@@ -38,11 +37,11 @@ struct NodeExtremes {
 /// Saves an explanation looking at every node for every ask. Clear it when anything changes.
 using NodeExtremesCache = std::map<LabelId, NodeExtremes>;
 
-class Scheduler {
+class Coordinator {
  public:
-  explicit Scheduler(const AllocatorSettings& settings);
-  Scheduler(const Scheduler&) = delete;
-  Scheduler& operator=(const Scheduler&) = delete;
+  explicit Coordinator(const AllocatorSettings& settings);
+  Coordinator(const Coordinator&) = delete;
+  Coordinator& operator=(const Coordinator&) = delete;
 
   [[nodiscard]] const SchedulerState& state() const { return state_; }
   [[nodiscard]] const Admission& admission() const { return admission_; }
