@@ -25,11 +25,11 @@ CommandLine::CommandLine(Process& program) : process(program) {
       "unreadable input.");
 }
 
-CLI::App& CommandLine::add_command(const About& about, const std::function<int()>& run) {
+CLI::App& CommandLine::add_command(const About& about, const std::function<int()>& action) {
   std::string examples = "Examples:";
   for (const char* example : about.examples)
     examples += fmt::format("\n  capsched {} {}", about.name, example);
-  const auto choose = [this, run](std::size_t /*arguments*/) { chosen_ = run; };
+  const auto choose = [this, action](std::size_t /*arguments*/) { chosen_ = action; };
   return *app_.add_subcommand(about.name, about.question)->footer(examples)->preparse_callback(choose);
 }
 

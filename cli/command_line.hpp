@@ -23,11 +23,11 @@ class CommandLine {
   explicit CommandLine(Process& program);
 
   /// Returns the command, and the request for its own options to fill in. If it is the one chosen,
-  /// `run(request, process)` shows its result and returns the exit status.
-  template <class Request, class Run>
-  std::pair<CLI::App&, Request&> add(const About& about, Run run) {
+  /// `action(request, process)` shows its result and returns the exit status.
+  template <class Request, class Action>
+  std::pair<CLI::App&, Request&> add(const About& about, Action action) {
     const auto request = std::make_shared<Request>();
-    CLI::App& command = add_command(about, [this, run, request] { return run(*request, process); });
+    CLI::App& command = add_command(about, [this, action, request] { return action(*request, process); });
     if constexpr (requires(Request one) { one.options; })
       add_common_options(command, about, request->options);
     return {command, *request};
@@ -39,7 +39,7 @@ class CommandLine {
   Process& process;
 
  private:
-  CLI::App& add_command(const About& about, const std::function<int()>& run);
+  CLI::App& add_command(const About& about, const std::function<int()>& action);
   void add_common_options(CLI::App& command, const About& about, commands::Options& options);
   [[nodiscard]] int fail(const Diagnostic& error) const;
 

@@ -107,7 +107,7 @@ int do_simulate(SimulateRequest& request, Process& process) {
         render::timeline(path.ends_with(".jsonl"), [&](std::string_view line) { output->write(line); });
     request.end_timeline = [&] {
       output->commit();
-      if (output->is_standard_output()) process.out = stderr;
+      if (output->is_standard_output()) process.out = stderr;  // the timeline has taken it
     };
   }
   return process.report(run_simulate(request, process.session));
