@@ -45,9 +45,8 @@ std::optional<Diagnostic> refusal_for_label(const Checked& checked, const Queue&
 Placement place_with_acls(const Checked& checked, const Submission& submission, int highest,
                           const Inputs& inputs) {
   Layers layers = layers_of(*checked.tree.configuration);
-  PropertyFile& site = layers.site.emplace_back();
-  add_entry(site, layers.scheduler_file, {std::string(name_of(Key::kAclsEnabled)), "true"});
-  add_entry(site, layers.scheduler_file,
+  add_entry(layers.site, layers.scheduler_file, {std::string(name_of(Key::kAclsEnabled)), "true"});
+  add_entry(layers.site, layers.scheduler_file,
             {std::string(name_of(Key::kMaxAppPriority)), std::to_string(highest)});
   return place(inputs.start(merge(std::move(layers))).tree, submission);
 }

@@ -2,8 +2,6 @@
 // repeat what came from there.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "config/substitution.hpp"
 #include "config/used_keys.hpp"
 #include "core/text.hpp"

@@ -42,18 +42,6 @@ bool underflows(std::string_view number, bool hexadecimal) {
   return number.find_first_not_of('0') == number.find('.');
 }
 
-/// Most numbers are a few plain digits, which even a float holds exactly.
-std::optional<int> parse_few_digits(std::string_view text) {
-  constexpr std::size_t kMostDigits = 7;
-  if (text.empty() || text.size() > kMostDigits) return std::nullopt;
-  int number = 0;
-  for (const char c : text) {
-    if (c < '0' || c > '9') return std::nullopt;
-    number = number * 10 + (c - '0');
-  }
-  return number;
-}
-
 template <class Real>
 std::optional<Real> parse_unsigned_real(std::string_view text) {
   if (text == "NaN") return std::numeric_limits<Real>::quiet_NaN();
@@ -78,7 +66,8 @@ std::optional<Real> parse_unsigned_real(std::string_view text) {
 
 template <class Real>
 std::optional<Real> parse_real(std::string_view text) {
-  if (const std::optional<int> whole = parse_few_digits(text)) return static_cast<Real>(*whole);
+  // Most numbers are a few plain digits.
+  if (const auto whole = parse_all<std::uint16_t>(text)) return static_cast<Real>(*whole);
   text = trim(text);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
@@ -90,14 +79,8 @@ std::optional<Real> parse_real(std::string_view text) {
 
 std::optional<std::int64_t> parse_long(std::string_view text, int radix) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const bool ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-  const std::string converted = ascii ? "" : with_ascii_digits(text);
-  const std::string_view digits = ascii ? text : converted;
-  const char* end = digits.data() + digits.size();
-  std::int64_t number = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, number, radix);
-  if (stop != end || error != std::errc()) return std::nullopt;
-  return number;
+  return is_ascii(text) ? parse_all<std::int64_t>(text, radix)
+                        : parse_all<std::int64_t>(with_ascii_digits(text), radix);
 }
 
 std::optional<int> parse_int(std::string_view text) { return narrow(parse_long(text)); }

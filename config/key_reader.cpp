@@ -12,15 +12,13 @@
 namespace capsched {
 namespace {
 
-constexpr std::uint64_t bit_of_first_part(std::string_view name) {
-  return KeyNode::bit_of(name.substr(0, name.find('.')));
-}
-
-constexpr std::array kFirstPartBits{
-#define CAPSCHED_KEY(id, scope, name, ...) bit_of_first_part(name),
-#include "config/keys.def"
-#undef CAPSCHED_KEY
-};
+constexpr auto kFirstPartBits = [] {
+  std::array<std::uint64_t, kKeySpecs.size()> bits{};
+  std::ranges::transform(kKeySpecs, bits.begin(), [](const KeySpec& spec) {
+    return KeyNode::bit_of(spec.name.substr(0, spec.name.find('.')));
+  });
+  return bits;
+}();
 
 template <class Number>
 Number number_or(const KeyReader& reader, const Value& value,
@@ -53,17 +51,12 @@ std::string_view simple_name(std::string_view class_name) {
 std::optional<std::string_view> class_meant(std::string_view name, std::span<const std::string_view> known) {
   std::vector<std::string_view> simple_names;
   std::ranges::transform(known, std::back_inserter(simple_names), simple_name);
-  const std::string plain = to_plain_ascii(name);
-  const std::optional<std::string_view> meant = likely_meant(simple_name(trim(plain)), simple_names);
-  if (!meant) return std::nullopt;
-  return known[static_cast<std::size_t>(std::ranges::find(simple_names, *meant) - simple_names.begin())];
+  const std::optional<std::string_view> meant =
+      likely_meant(simple_name(trim(to_plain_ascii(name))), simple_names);
+  return meant ? std::optional(*std::ranges::find(known, *meant, simple_name)) : std::nullopt;
 }
 
 }  // namespace
-
-KeyReader KeyReader::at(std::string_view dotted_path) const {
-  return for_queue(node_.at(dotted_path), queue_);
-}
 
 KeyReader KeyReader::for_queue(KeyNode node, std::string_view path) const {
   KeyReader reader = *this;
@@ -148,9 +141,8 @@ std::optional<std::size_t> KeyReader::choose_class(const Value& value, std::stri
 Diagnostic& KeyReader::report(Severity severity, std::string_view code, SourceLocation where,
                               std::string message, std::string fix) const {
   substitution_->mask_borrowed(where.key, message, fix);
-  diagnostics_->push_back({severity, std::string(code), std::move(message), std::move(fix), std::move(where),
-                           std::string(queue_)});
-  return diagnostics_->back();
+  return diagnostics_->emplace_back(Diagnostic{severity, std::string(code), std::move(message),
+                                               std::move(fix), std::move(where), std::string(queue_)});
 }
 
 Diagnostic& KeyReader::reject(std::string_view code, const Value& value, std::string_view complaint,

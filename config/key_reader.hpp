@@ -29,7 +29,7 @@ class KeyReader {
   KeyReader(KeyNode node, HadoopVersion version, Substitution& substitution, Diagnostics& diagnostics)
       : node_(node), version_(version), substitution_(&substitution), diagnostics_(&diagnostics) {}
 
-  [[nodiscard]] KeyReader at(std::string_view dotted_path) const;
+  [[nodiscard]] KeyReader at(std::string_view path) const { return for_queue(node_.at(path), queue_); }
   /// A reader of `node` whose diagnostics name the queue. `path` must outlive it.
   [[nodiscard]] KeyReader for_queue(KeyNode node, std::string_view path) const;
   [[nodiscard]] KeyNode node() const { return node_; }
@@ -37,9 +37,7 @@ class KeyReader {
 
   /// Unset if this Hadoop version does not know the key.
   [[nodiscard]] Value value(Key key) const { return value(find(key)); }
-  [[nodiscard]] Value value(const Property* property) const {
-    return property == nullptr ? Value() : expand(property);
-  }
+  [[nodiscard]] Value value(const Property* property) const { return property ? expand(property) : Value(); }
 
   // Without a fallback, an unset or unreadable key gives the table's default.
   [[nodiscard]] bool boolean(Key key) const;

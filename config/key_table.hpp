@@ -39,12 +39,6 @@ class KeyTable {
 
   [[nodiscard]] const KeySpec* find_name(std::string_view name) const;
 
-  [[nodiscard]] bool of_queue() const { return of_queue_; }
-  [[nodiscard]] const auto& plain() const { return plain_; }
-  [[nodiscard]] const auto& with_name() const { return with_name_; }
-  [[nodiscard]] const auto& templates() const { return templates_; }
-
- private:
   bool of_queue_;
   std::unordered_map<std::string_view, const KeySpec*> plain_;
   std::vector<const KeySpec*> with_name_;

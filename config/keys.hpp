@@ -1,6 +1,7 @@
 // The keys that we know, as rows of the one table in keys.def.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -47,8 +48,16 @@ struct KeySpec {
   std::string_view summary;
 };
 
-[[nodiscard]] std::span<const KeySpec> all_keys();
-[[nodiscard]] const KeySpec& spec_of(Key key);
+inline constexpr std::array kKeySpecs{
+#define CAPSCHED_KEY(id, scope, name, type, fallback, since, read, summary) \
+  KeySpec{Key::id,  KeyScope::scope,      name,          KeyType::type,     \
+          fallback, HadoopVersion::since, KeyRead::read, summary},
+#include "config/keys.def"
+#undef CAPSCHED_KEY
+};
+
+[[nodiscard]] inline std::span<const KeySpec> all_keys() { return kKeySpecs; }
+[[nodiscard]] inline const KeySpec& spec_of(Key key) { return kKeySpecs[static_cast<std::size_t>(key)]; }
 [[nodiscard]] inline std::string_view name_of(Key key) { return spec_of(key).name; }
 
 }  // namespace capsched

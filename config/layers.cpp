@@ -11,7 +11,6 @@
 #include "config/key_reader.hpp"
 #include "config/references.hpp"
 #include "config/used_keys.hpp"
-#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace capsched {
@@ -36,9 +35,9 @@ class Merger {
     made_->scheduler_file = std::move(layers.scheduler_file);
     made_->diagnostics = std::move(layers.diagnostics);
     for (const Diagnostic& found : made_->diagnostics) warned_keys_.insert(found.where.key);
-    for (PropertyFile& layer : layers.site) add(layer, made_->site);
+    add(layers.site, made_->site);
     copy_site_properties();
-    for (PropertyFile& layer : layers.scheduler) add(layer, made_->properties);
+    add(layers.scheduler, made_->properties);
     drop_others_warnings();
     read_rule_file();
     return made_;
@@ -115,11 +114,9 @@ class Merger {
   void warn(std::string_view code, const PropertyEntry& entry, const std::string& file, std::string message,
             std::string fix) {
     if (!warned_keys_.insert(entry.key).second) return;
-    made_->diagnostics.push_back({Severity::kWarning,
-                                  std::string(code),
-                                  std::move(message),
-                                  std::move(fix),
-                                  {file, entry.line, entry.key}});
+    const SourceLocation where{file, entry.line, entry.key};
+    made_->diagnostics.push_back(
+        {Severity::kWarning, std::string(code), std::move(message), std::move(fix), where});
   }
 
   /// The ResourceManager reads core-site.xml and yarn-site.xml a second time before it makes the
@@ -139,9 +136,7 @@ class Merger {
 };
 
 void add_property(PropertyFile& layer, const Property& property) {
-  add_entry(
-      layer, property.file,
-      {.key = property.key, .value = property.value, .line = property.line, .is_final = property.is_final});
+  add_entry(layer, property.file, {property.key, property.value, 0, property.line, property.is_final});
 }
 
 }  // namespace
@@ -149,14 +144,10 @@ void add_property(PropertyFile& layer, const Property& property) {
 std::shared_ptr<const Configuration> merge(Layers layers) { return Merger().run(layers); }
 
 Layers layers_of(const Configuration& configuration) {
-  Layers layers{{PropertyFile()},
-                {PropertyFile()},
-                configuration.scheduler_file,
-                configuration.environment,
-                configuration.diagnostics};
-  for (const Property& property : configuration.site.history()) add_property(layers.site.front(), property);
+  Layers layers{{}, {}, configuration.scheduler_file, configuration.environment, configuration.diagnostics};
+  for (const Property& property : configuration.site.history()) add_property(layers.site, property);
   for (const Property& property : configuration.properties.history()) {
-    if (!is_from_site(configuration, property)) add_property(layers.scheduler.front(), property);
+    if (!is_from_site(configuration, property)) add_property(layers.scheduler, property);
   }
   return layers;
 }
@@ -165,6 +156,10 @@ void add_entry(PropertyFile& layer, std::string_view file, PropertyEntry entry) 
   entry.file = static_cast<std::size_t>(std::ranges::find(layer.files, file) - layer.files.begin());
   if (entry.file == layer.files.size()) layer.files.emplace_back(file);
   layer.entries.push_back(std::move(entry));
+}
+
+void append_entries(PropertyFile& layer, const PropertyFile& top) {
+  for (const PropertyEntry& entry : top.entries) add_entry(layer, top.files[entry.file], entry);
 }
 
 }  // namespace capsched

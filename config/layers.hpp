@@ -24,8 +24,8 @@ struct PropertyFile {
 };
 
 struct Layers {
-  std::vector<PropertyFile> site;       ///< such as yarn-site.xml, the lowest first
-  std::vector<PropertyFile> scheduler;  ///< these lie over all of those
+  PropertyFile site;       ///< such as yarn-site.xml, the lowest first
+  PropertyFile scheduler;  ///< these lie over all of those
   std::string scheduler_file;
   Environment environment;
   Diagnostics diagnostics;  ///< of the reading
@@ -34,10 +34,11 @@ struct Layers {
 /// The last value wins, unless an earlier one was final. Throws InputError past a limit.
 [[nodiscard]] std::shared_ptr<const Configuration> merge(Layers layers);
 
-/// One layer of each kind, which merge to the same properties again.
+/// Layers that merge to the same properties again.
 [[nodiscard]] Layers layers_of(const Configuration& configuration);
 
 /// Appends a property that stands in `file`.
 void add_entry(PropertyFile& layer, std::string_view file, PropertyEntry entry);
+void append_entries(PropertyFile& layer, const PropertyFile& top);
 
 }  // namespace capsched

@@ -101,11 +101,9 @@ struct Properties::State {
 };
 
 Properties::Properties() : state_(std::make_unique<State>()) {}
-Properties::Properties(Properties&&) noexcept = default;
-Properties& Properties::operator=(Properties&&) noexcept = default;
 Properties::~Properties() = default;
 
-const Property& Properties::set(Property property) {
+void Properties::set(Property property) {
   if (property.key.size() > limits::kKeyBytes) {
     throw InputError(code::kLimitExceeded, {std::string(property.file), property.line},
                      fmt::format("a key here is longer than the limit of {} bytes", limits::kKeyBytes));
@@ -132,7 +130,6 @@ const Property& Properties::set(Property property) {
     if (more) state_->trail.emplace_back(stored.key.size() - path.size() - 1, tree);
   }
   stored.replaced = std::exchange(tree->data().property, &stored);
-  return stored;
 }
 
 KeyNode Properties::root() const { return KeyNode(&state_->tree); }

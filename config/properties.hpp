@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -60,12 +59,10 @@ class KeyNode {
 class Properties {
  public:
   Properties();
-  Properties(Properties&&) noexcept;
-  Properties& operator=(Properties&&) noexcept;
   ~Properties();
 
   /// Overrides an earlier property of the same key. Throws InputError past the limits on keys.
-  const Property& set(Property property);
+  void set(Property property);
 
   [[nodiscard]] KeyNode root() const;
   [[nodiscard]] const Property* find(std::string_view key) const { return root().find(key); }

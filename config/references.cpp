@@ -1,6 +1,5 @@
 #include "config/references.hpp"
 
-#include <charconv>
 #include <filesystem>
 
 #include "core/text.hpp"
@@ -11,11 +10,10 @@ namespace {
 std::string without_percent_escapes(std::string_view url) {
   std::string plain;
   for (; !url.empty(); url.remove_prefix(1)) {
-    unsigned char byte = 0;
-    const bool escape = url.size() > 2 && url.front() == '%' &&
-                        std::from_chars(url.data() + 1, url.data() + 3, byte, 16).ptr == url.data() + 3;
-    plain += escape ? static_cast<char>(byte) : url.front();
-    if (escape) url.remove_prefix(2);
+    const auto byte =
+        url.size() > 2 && url.front() == '%' ? parse_all<unsigned char>(url.substr(1, 2), 16) : std::nullopt;
+    plain += byte ? static_cast<char>(*byte) : url.front();
+    if (byte) url.remove_prefix(2);
   }
   return plain;
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "config/java_values.hpp"
@@ -11,31 +10,6 @@
 namespace capsched {
 namespace {
 
-struct Lookalike {
-  std::string_view name;
-  std::string ascii;
-};
-
-std::optional<Lookalike> lookalike(char32_t c) {
-  if (c == 0xA0 || c == 0x202F) return Lookalike{"a no-break space", " "};
-  if ((c >= 0x2000 && c <= 0x200A) || c == 0x3000) return Lookalike{"a typographic space", " "};
-  if ((c >= 0x200B && c <= 0x200F) || c == 0x2060 || c == 0xFEFF)
-    return Lookalike{"an invisible character", ""};
-  if (c == 0x2018 || c == 0x2019) return Lookalike{"a curly quote", "'"};
-  if (c >= 0x201C && c <= 0x201E) return Lookalike{"a curly quote", "\""};
-  if ((c >= 0x2010 && c <= 0x2015) || c == 0x2212) return Lookalike{"a typographic dash", "-"};
-  if (c >= 0xFF01 && c <= 0xFF5E)
-    return Lookalike{"a full-width character", std::string(1, static_cast<char>(c - 0xFF01 + '!'))};
-  return std::nullopt;
-}
-
-std::optional<std::string_view> first_lookalike(std::string_view text) {
-  while (!text.empty()) {
-    if (const auto name = lookalike_name(take_character(text).value_or(0))) return name;
-  }
-  return std::nullopt;
-}
-
 bool reads_as(std::string_view text, NumberForm form) {
   return form == NumberForm::kWhole ? java::parse_long(text).has_value()
                                     : java::parse_float(text).has_value();
@@ -43,8 +17,10 @@ bool reads_as(std::string_view text, NumberForm form) {
 
 /// The first slip in the text, with only that one corrected.
 Slip first_slip(std::string_view text, NumberForm form) {
-  if (const auto name = first_lookalike(text))
-    return {fmt::format("it holds {}", *name), to_plain_ascii(text)};
+  for (std::string_view rest = text; !rest.empty();) {
+    if (const auto found = lookalike(take_character(rest).value_or(0)))
+      return {fmt::format("it holds {}", found->name), to_plain_ascii(text)};
+  }
   if (text.empty()) return {"it is blank"};
   if (trim(text) != text)
     return {"Hadoop does not trim the spaces around this value", std::string(trim(text))};
@@ -68,9 +44,17 @@ Slip first_slip(std::string_view text, NumberForm form) {
 
 }  // namespace
 
-std::optional<std::string_view> lookalike_name(char32_t character) {
-  const std::optional<Lookalike> found = lookalike(character);
-  return found ? std::optional(found->name) : std::nullopt;
+std::optional<Lookalike> lookalike(char32_t c) {
+  if (c == 0xA0 || c == 0x202F) return Lookalike{"a no-break space", " "};
+  if ((c >= 0x2000 && c <= 0x200A) || c == 0x3000) return Lookalike{"a typographic space", " "};
+  if ((c >= 0x200B && c <= 0x200F) || c == 0x2060 || c == 0xFEFF)
+    return Lookalike{"an invisible character", ""};
+  if (c == 0x2018 || c == 0x2019) return Lookalike{"a curly quote", "'"};
+  if (c >= 0x201C && c <= 0x201E) return Lookalike{"a curly quote", "\""};
+  if ((c >= 0x2010 && c <= 0x2015) || c == 0x2212) return Lookalike{"a typographic dash", "-"};
+  if (c >= 0xFF01 && c <= 0xFF5E)
+    return Lookalike{"a full-width character", std::string(1, static_cast<char>(c - 0xFF01 + '!'))};
+  return std::nullopt;
 }
 
 std::string to_plain_ascii(std::string_view text) {

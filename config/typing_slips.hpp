@@ -7,8 +7,12 @@
 
 namespace capsched {
 
-/// For a character that only looks like ASCII, its name: "a no-break space".
-[[nodiscard]] std::optional<std::string_view> lookalike_name(char32_t character);
+/// A character that only looks like ASCII.
+struct Lookalike {
+  std::string_view name;  ///< "a no-break space"
+  std::string ascii;
+};
+[[nodiscard]] std::optional<Lookalike> lookalike(char32_t c);
 
 /// Replaces each look-alike by the ASCII that it stands for.
 [[nodiscard]] std::string to_plain_ascii(std::string_view text);

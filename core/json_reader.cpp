@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
-#include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 
@@ -26,14 +24,6 @@ std::string abridge(std::string_view text) {
   return quoted.substr(1, quoted.size() - 2);
 }
 
-template <class Number>
-std::optional<Number> parse_all(std::string_view text) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 }  // namespace
 
 std::string JsonValue::path() const {
@@ -48,17 +38,11 @@ std::string JsonValue::path() const {
 
 SourceLocation JsonValue::where() const { return {document_->file_, line(), path()}; }
 
-void JsonValue::raise(std::string_view code, std::string_view cause, std::string fix) const {
+void JsonValue::fail(std::string_view cause, std::string fix, std::string_view code) const {
   const SourceLocation place = where();
-  const std::string message = fmt::format("{} {}", index_ == 0 ? "the file" : place.key, cause);
-  throw InputError(code, place, message, std::move(fix));
+  throw InputError(code, place, fmt::format("{} {}", index_ == 0 ? "the file" : place.key, cause),
+                   std::move(fix));
 }
-
-void JsonValue::fail(std::string_view cause, std::string fix) const {
-  raise(code::kBadInput, cause, std::move(fix));
-}
-
-void JsonValue::fail_limit(std::string_view cause) const { raise(code::kLimitExceeded, cause, {}); }
 
 void JsonValue::expect(JsonType wanted) const {
   if (type() != wanted) fail(fmt::format("must be {}, not {}", name_of(wanted), name_of(type())));

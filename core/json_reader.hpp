@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "capsched/diagnostic.hpp"
+#include "core/input_error.hpp"
 
 namespace capsched {
 
@@ -66,9 +66,10 @@ class JsonValue {
   /// File, line and path, such as "apps[2].requests[0].count". Slow: meant for errors.
   [[nodiscard]] SourceLocation where() const;
   /// Throws InputError with the message "PATH CAUSE", so `cause` reads like "is negative".
-  [[noreturn]] void fail(std::string_view cause, std::string fix = {}) const;
+  [[noreturn]] void fail(std::string_view cause, std::string fix = {},
+                         std::string_view code = code::kBadInput) const;
   /// The same, for a value that passes one of our limits.
-  [[noreturn]] void fail_limit(std::string_view cause) const;
+  [[noreturn]] void fail_limit(std::string_view cause) const { fail(cause, {}, code::kLimitExceeded); }
 
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string_view string() const;
@@ -100,7 +101,6 @@ class JsonValue {
 
   [[nodiscard]] const JsonDocument::Entry& entry() const { return document_->entries_[index_]; }
   [[nodiscard]] std::string path() const;
-  [[noreturn]] void raise(std::string_view code, std::string_view cause, std::string fix) const;
   void expect(JsonType wanted) const;
 
   const JsonDocument* document_;

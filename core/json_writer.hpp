@@ -3,27 +3,24 @@
 
 #include <concepts>
 #include <cstdint>
-#include <cstdio>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace capsched {
 
-/// The document, and a line break, have reached the destination once its outermost value is closed.
+/// A line break follows the outermost value.
 class JsonWriter {
  public:
   /// Appends to `out`.
   explicit JsonWriter(std::string& out);
-  /// A failed write shows in std::ferror(out).
-  explicit JsonWriter(std::FILE* out);
   ~JsonWriter();
 
   JsonWriter& begin_object();
   JsonWriter& end_object();
   JsonWriter& begin_array();
   JsonWriter& end_array();
-  JsonWriter& key(std::string_view name);
+  JsonWriter& key(std::string_view name) { return value(name); }
 
   /// Bytes that are not UTF-8 become U+FFFD.
   JsonWriter& value(std::string_view text);
@@ -44,6 +41,7 @@ class JsonWriter {
 
  private:
   JsonWriter& integer(std::int64_t number);
+  JsonWriter& checked(bool written);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/utf.hpp>
 #include <numeric>
 
 namespace capsched {
 namespace {
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+using Utf8 = boost::locale::utf::utf_traits<char>;
 
 /// C1 controls, the no-break space, zero-width and direction marks, line separators, the byte-order mark.
 bool is_invisible(char32_t c) {
@@ -71,29 +72,28 @@ std::string to_lower(std::string_view text) {
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
+  return boost::replace_all_copy(std::string(text), from, to);
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+}
+
+std::string as_utf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    valid += take_character(text) ? before.substr(0, before.size() - text.size()) : "\uFFFD";
   }
-  return result.append(text);
+  return valid;
 }
 
 std::optional<char32_t> take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  text.remove_prefix(1);
-  if (length == 0) return lead;
-  if (length < 2 || length > 4 || text.size() < length - 1) return std::nullopt;
-  char32_t c = lead & (0x7FU >> length);
-  for (const char byte : text.substr(0, length - 1)) {
-    if (!is_continuation(byte)) return std::nullopt;
-    c = (c << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  if (c < least || c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF)) return std::nullopt;
-  text.remove_prefix(length - 1);
-  return c;
+  const char* end = text.begin();
+  const char32_t c = Utf8::decode(end, text.end());
+  const bool is_valid = boost::locale::utf::is_valid_codepoint(c);
+  text.remove_prefix(is_valid ? end - text.begin() : 1);
+  return is_valid ? std::optional(c) : std::nullopt;
 }
 
 std::string printable(std::string_view text) {
@@ -152,7 +152,7 @@ std::string with_masked_urls(std::string_view text) {
 std::string quote(std::string_view text) {
   std::size_t shown = 120;
   if (text.size() <= shown) return fmt::format("\"{}\"", text);
-  while (shown > 0 && is_continuation(text[shown])) --shown;
+  while (shown > 0 && Utf8::is_trail(text[shown])) --shown;
   return fmt::format("\"{}...\"", text.substr(0, shown));
 }
 

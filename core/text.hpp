@@ -1,6 +1,7 @@
 // Small string helpers, and the escaping that keeps users' text from acting on a terminal.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -24,6 +25,19 @@ inline constexpr std::string_view kMask = "***";
 
 [[nodiscard]] std::string to_lower(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// The number that the whole text is, as std::from_chars reads it.
+template <class Number, class... Radix>
+[[nodiscard]] std::optional<Number> parse_all(std::string_view text, Radix... radix) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, radix...);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+[[nodiscard]] bool is_ascii(std::string_view text);
+
+/// Each byte that is not UTF-8 becomes U+FFFD.
+[[nodiscard]] std::string as_utf8(std::string_view text);
 
 /// Removes the first character of a text that is not empty. For a byte that is not UTF-8, removes
 /// that byte and returns nothing.

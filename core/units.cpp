@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <ratio>
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
@@ -22,25 +23,21 @@ struct Unit {
   std::int64_t per;
 };
 
-constexpr std::int64_t kThousand = 1'000;
-constexpr std::int64_t kMillion = 1'000'000;
-constexpr std::array<Unit, 15> kUnits{{
-    {"p", 1, kMillion* kMillion},
-    {"n", 1, kThousand* kMillion},
-    {"u", 1, kMillion},
-    {"m", 1, kThousand},
-    {"", 1, 1},
-    {"k", kThousand, 1},
-    {"M", kMillion, 1},
-    {"G", kThousand* kMillion, 1},
-    {"T", kMillion* kMillion, 1},
-    {"P", kThousand* kMillion* kMillion, 1},
-    {"Ki", 1LL << 10, 1},
-    {"Mi", 1LL << 20, 1},
-    {"Gi", 1LL << 30, 1},
-    {"Ti", 1LL << 40, 1},
-    {"Pi", 1LL << 50, 1},
-}};
+constexpr std::array<Unit, 15> kUnits{{{"p", 1, std::pico::den},
+                                       {"n", 1, std::nano::den},
+                                       {"u", 1, std::micro::den},
+                                       {"m", 1, std::milli::den},
+                                       {"", 1, 1},
+                                       {"k", std::kilo::num, 1},
+                                       {"M", std::mega::num, 1},
+                                       {"G", std::giga::num, 1},
+                                       {"T", std::tera::num, 1},
+                                       {"P", std::peta::num, 1},
+                                       {"Ki", 1LL << 10, 1},
+                                       {"Mi", 1LL << 20, 1},
+                                       {"Gi", 1LL << 30, 1},
+                                       {"Ti", 1LL << 40, 1},
+                                       {"Pi", 1LL << 50, 1}}};
 
 const Unit* find_unit(std::string_view suffix) {
   const auto* found = std::ranges::find(kUnits, suffix, &Unit::suffix);
@@ -84,16 +81,11 @@ Result<Amount> parse_amount(std::string_view text, std::string_view unit) {
   if (number.size() > kMostDigits) return bad_amount(text, "has too many digits");
 
   Wide numerator = 0;
-  Wide denominator = Wide(source->per) * target->times;
-  bool in_fraction = false;
   for (const char digit : number) {
-    if (digit == '.') {
-      in_fraction = true;
-      continue;
-    }
-    numerator = numerator * 10 + (digit - '0');
-    if (in_fraction) denominator *= 10;
+    if (digit != '.') numerator = numerator * 10 + (digit - '0');
   }
+  Wide denominator = Wide(source->per) * target->times;
+  for (std::size_t at = number.find('.'); at < number.size() - 1; ++at) denominator *= 10;
   numerator = numerator * source->times * target->per;
   if (numerator / denominator > kUnlimited) return bad_amount(text, "overflows: the most is 2^63 - 1");
   if (numerator % denominator != 0) {

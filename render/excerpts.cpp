@@ -7,7 +7,6 @@
 #include "config/formats/redaction.hpp"
 #include "config/formats/text_file.hpp"
 #include "config/xml/redaction.hpp"
-#include "config/xml/xml_encoding.hpp"
 #include "core/text.hpp"
 
 namespace capsched::render {
@@ -18,8 +17,7 @@ constexpr int kFarthestValue = 3;
 constexpr std::size_t kNone = std::string_view::npos;
 
 std::vector<std::string> redacted_lines(const std::string& bytes, const std::string& file) {
-  const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
-  const std::string text = formats::decode_text(decoded && *decoded ? **decoded : bytes);
+  const std::string text = formats::decode_any(bytes, file);
   if (text.find('\0') != kNone) return {};
   const std::string redacted = formats::redact(text);
   const std::vector<std::string_view> lines = formats::lines_of(redacted);

@@ -144,16 +144,16 @@ std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersi
   const Sources from{stored.has_value(), conf != nullptr, fallbacks.base};
   const auto layers_from = [&fallbacks](bool is_supplied) {
     const Configuration* files = is_supplied || fallbacks.guess == nullptr ? fallbacks.base : fallbacks.guess;
-    return files != nullptr ? layers_of(*files) : Layers{.site = {PropertyFile()}};
+    return files != nullptr ? layers_of(*files) : Layers();
   };
   Layers layers = layers_from(supplies_scheduler_keys(from.base));
-  layers.site = {site_of(conf, layers_from(supplies_site(from.base)).site.front())};
+  layers.site = site_of(conf, layers_from(supplies_site(from.base)).site);
   layers.scheduler_file =
       manager.url() + (stored ? "/ws/v1/cluster/scheduler-conf" : "/ws/v1/cluster/scheduler");
   layers.environment = environment;
   layers.diagnostics = gap_warnings(manager, from);
   correct_site(layers, queues, version);
-  if (stored) layers.scheduler = {std::move(*stored)};
+  if (stored) layers.scheduler = std::move(*stored);
   Rebuilt rebuilt = from.is_stored ? Rebuilt{std::move(layers)} : rebuild(layers, queues, version);
   rebuilt.layers.diagnostics.push_back(freshness_note(manager, from, rebuilt.corrected));
   for (const std::string& key : rebuilt.inferred)

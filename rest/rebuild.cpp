@@ -48,10 +48,8 @@ class Rebuilder {
  public:
   Rebuilder(Layers layers, const std::vector<LiveQueue>& queues, HadoopVersion version)
       : layers_(std::move(layers)), queues_(queues), version_(version) {
-    for (const PropertyFile& layer : layers_.scheduler) {
-      for (const PropertyEntry& entry : layer.entries) {
-        if (entry.value) keys_[entry.key] = *entry.value;
-      }
+    for (const PropertyEntry& entry : layers_.scheduler.entries) {
+      if (entry.value) keys_[entry.key] = *entry.value;
     }
     given_ = keys_;
   }
@@ -96,9 +94,8 @@ class Rebuilder {
  private:
   [[nodiscard]] Layers layers() const {
     Layers made = layers_;
-    made.scheduler.assign(1, {});
-    for (const auto& [key, value] : keys_)
-      add_entry(made.scheduler.front(), made.scheduler_file, {key, value});
+    made.scheduler = {};
+    for (const auto& [key, value] : keys_) add_entry(made.scheduler, made.scheduler_file, {key, value});
     return made;
   }
 
@@ -272,7 +269,7 @@ class Rebuilder {
 }  // namespace
 
 void correct_site(Layers& site, const std::vector<LiveQueue>& queues, HadoopVersion version) {
-  PropertyFile& layer = site.site.front();
+  PropertyFile& layer = site.site;
   const auto set = [&](const std::string& key, std::string value) {
     std::erase_if(layer.entries, [&key](const PropertyEntry& entry) { return entry.key == key; });
     add_entry(layer, site.scheduler_file, {key, std::move(value)});

@@ -56,13 +56,13 @@ bool take_near_head(std::string_view& text, std::string_view head) {
 std::optional<std::string> KeyNames::respell(std::string_view text, bool loosely) const {
   std::string start;
   for (const auto take : {take_head, take_near_head}) {
-    for (const KeySpec* spec : templates()) {
+    for (const KeySpec* spec : templates_) {
       if (start.empty() && take(text, head_of_template(*spec)))
         start = fmt::format("{}.", head_of_template(*spec));
     }
   }
   const std::string_view labels = name_of(Key::kAccessibleLabels);
-  if (of_queue() && std::ranges::count(text, '.') >= 2 && take_near_head(text, labels)) {
+  if (of_queue_ && std::ranges::count(text, '.') >= 2 && take_near_head(text, labels)) {
     start += fmt::format("{}.{}.", labels, text.substr(0, text.find('.')));
     text.remove_prefix(text.find('.') + 1);
   }
@@ -72,7 +72,7 @@ std::optional<std::string> KeyNames::respell(std::string_view text, bool loosely
 
 std::optional<std::string> KeyNames::respell_name(std::string_view name, bool loosely) const {
   if (by_rough_form_.empty()) {
-    for (const auto& [known, spec] : plain()) by_rough_form_.emplace(rough_form(known), known);
+    for (const auto& [known, spec] : plain_) by_rough_form_.emplace(rough_form(known), known);
     for (const auto& [other, key] : kOtherNames) {
       if (find_name(name_of(key)) == &spec_of(key)) by_rough_form_.emplace(rough_form(other), name_of(key));
     }
@@ -80,7 +80,7 @@ std::optional<std::string> KeyNames::respell_name(std::string_view name, bool lo
   const std::string rough = rough_form(name);
   if (const auto same = by_rough_form_.find(rough); same != by_rough_form_.end())
     return std::string(same->second);
-  for (const KeySpec* spec : with_name()) {
+  for (const KeySpec* spec : with_name_) {
     const auto [head, tail] = around_name(*spec);
     std::string_view rest = name;
     if (!take_near_head(rest, head)) continue;

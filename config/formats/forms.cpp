@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "config/formats/other_files.hpp"
-#include "config/formats/settings.hpp"
+#include "config/formats/sections.hpp"
 #include "config/formats/text_file.hpp"
 #include "config/xml/folder.hpp"
-#include "config/xml/xml_encoding.hpp"
-#include "core/files.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 
@@ -26,43 +25,43 @@ Files with_note(const Configuration& files, Diagnostic note) {
   return merge(std::move(layers));
 }
 
-/// Wraps the properties in a root element, and moves none of them to another line.
-Settings read_fragment(std::string_view bytes, const std::string& file, const FileSource& files) {
-  Settings settings{.form = "a run of <property> elements", .is_overlay = true};
-  const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
-  std::string text = decode_text(decoded && *decoded ? **decoded : bytes);
-  if (const std::string_view start = trim(text); start.starts_with("<?xml")) {
+/// Wraps a run of properties in a root element, and moves none of them to another line.
+std::string with_root_element(std::string text) {
+  if (trim(text).starts_with("<?xml")) {
     const auto end = text.begin() + static_cast<std::ptrdiff_t>(text.find('>')) + 1;
     std::replace_if(
         text.begin(), end, [](char c) { return c != '\n' && c != '\r'; }, ' ');
   }
-  settings.scheduler =
-      read_property_file("<configuration>" + text + "</configuration>", file, files, settings.diagnostics);
-  return settings;
+  return "<configuration>" + text + "</configuration>";
 }
 
-Settings read_xml(std::string_view bytes, const std::string& file, const FileSource& files) {
-  Settings settings{.form = "XML"};
-  settings.scheduler = read_property_file(bytes, file, files, settings.diagnostics);
-  return settings;
+/// The keys of Hadoop's stock file, but for the scheduler-wide ones, which only repeat the defaults.
+PropertyFile stock_queues() {
+  PropertyFile stock;
+  for (const auto& [key, value] : {std::pair<std::string, std::string>{"queues", "default"},
+                                   {"default.capacity", "100"},
+                                   {"default.maximum-capacity", "100"},
+                                   {"default.user-limit-factor", "1"},
+                                   {"default.state", "RUNNING"},
+                                   {"default.acl_submit_applications", "*"},
+                                   {"default.acl_administer_queue", "*"}})
+    add_entry(stock, kStockQueues, {fmt::format("{}root.{}", kKeyPrefix, key), value});
+  return stock;
 }
 
-std::optional<Settings> read_other_form(std::string_view text, const std::string& file,
-                                        const FileSource& files) {
-  if (starts_as_json(text)) return read_json_form(JsonDocument(text, file).root(), files);
-  return trim(text).starts_with('<') ? std::nullopt : read_key_values(text, file);
-}
-
+/// Lays partial settings over the file that they change.
 Files assemble(Settings settings, const std::string& file, const Configuration* base,
                const Environment& environment) {
   const bool is_whole = !settings.is_overlay && std::ranges::count(settings.scheduler.entries, kRootQueuesKey,
                                                                    &PropertyEntry::key) > 0;
   std::string how = fmt::format("read as {}", settings.form);
   std::string fix;
+  Layers layers = base != nullptr && !is_whole ? layers_of(*base) : Layers();
   if (base != nullptr) {
     how += is_whole ? "; it lists its own queues, so --base is not used"
                     : ", and laid over " + base->scheduler_file;
   } else if (settings.implies_stock) {
+    layers.scheduler = stock_queues();
     how += ", and laid over Hadoop's stock queues: one queue, default, at 100%";
     fix = "EMR's own default file may differ; give a copy of it with --base";
   } else if (settings.scheduler.entries.empty() && !settings.site.entries.empty()) {
@@ -70,7 +69,10 @@ Files assemble(Settings settings, const std::string& file, const Configuration* 
                      "this file has the site's settings, and no capacity-scheduler section",
                      "give the queues with --base CONF");
   }
-  Layers layers = lay_over(std::move(settings), is_whole ? nullptr : base, file);
+  put_on_top(layers.site, settings.site);
+  put_on_top(layers.scheduler, settings.scheduler);
+  append(layers.diagnostics, std::move(settings.diagnostics));
+  layers.scheduler_file = file;
   layers.environment = environment;
   layers.diagnostics.push_back(form_note({file}, std::move(how), std::move(fix)));
   return merge(std::move(layers));
@@ -104,19 +106,25 @@ Files read_configuration(std::string_view bytes, const std::string& file, const 
       return with_note(*as_xml, form_note({file}, "this is " + other->what, other->advice));
     throw InputError(code::kBadInput, {file}, "this is " + other->what, other->advice);
   }
-  if (std::optional<Settings> settings = read_other_form(text, file, files))
-    return assemble(std::move(*settings), file, base, environment);
   if (starts_as_json(text)) {
+    if (std::optional<Settings> settings = read_json_form(JsonDocument(text, file).root(), files))
+      return assemble(std::move(*settings), file, base, environment);
     throw InputError(code::kBadInput, {file}, "this JSON holds no Capacity Scheduler settings",
                      "give EMR classifications with capacity-scheduler among them, a Cloudera Manager "
-                     "export, or a reply of "
-                     "/ws/v1/cluster/scheduler-conf");
+                     "export, or a reply of /ws/v1/cluster/scheduler-conf");
   }
+  if (std::optional<Settings> settings =
+          trim(text).starts_with('<') ? std::nullopt : read_key_values(text, file))
+    return assemble(std::move(*settings), file, base, environment);
   const bool is_fragment = first_element(text) == "property";
-  if (base != nullptr)
-    return assemble(is_fragment ? read_fragment(bytes, file, files) : read_xml(bytes, file, files), file,
-                    base, environment);
-  if (is_fragment) return with_base_hint(*as_xml, "a run of <property> elements");
+  constexpr std::string_view kFragment = "a run of <property> elements";
+  if (base != nullptr) {
+    Settings settings{.form = is_fragment ? kFragment : "XML", .is_overlay = is_fragment};
+    const std::string xml = is_fragment ? with_root_element(decode_any(bytes, file)) : std::string(bytes);
+    settings.scheduler = read_property_file(xml, file, files, settings.diagnostics);
+    return assemble(std::move(settings), file, base, environment);
+  }
+  if (is_fragment) return with_base_hint(*as_xml, kFragment);
   return has_keys ? with_base_hint(*as_xml, "XML that lists no queues under root") : as_xml;
 }
 

@@ -7,6 +7,20 @@
 namespace capsched::formats {
 namespace {
 
+/// The matching values that lie least deep.
+std::vector<JsonValue> shallowest(const JsonValue& root, const auto& matches) {
+  std::vector<JsonValue> found;
+  for (std::vector level{root}; !level.empty() && found.empty();) {
+    std::vector<JsonValue> below;
+    for (const JsonValue& value : level) {
+      if (matches(value)) found.push_back(value);
+      std::ranges::copy(value.members(), std::back_inserter(below));
+    }
+    level = std::move(below);
+  }
+  return found;
+}
+
 std::vector<JsonValue> cloudera_settings(const JsonValue& root, std::string_view name) {
   return shallowest(root, [name](const JsonValue& value) {
     return text_of_field(value, "name") == name && !text_of_field(value, "value").empty();

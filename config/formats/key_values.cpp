@@ -18,17 +18,10 @@ bool sets_scheduler_key(std::string_view line) {
          key.find(':') == std::string_view::npos;
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    if (!take_character(text)) return false;
-  }
-  return true;
-}
-
 /// Spaces are part of a value: " ops" is a group in an ACL, and " " is nobody. So the only one that is
 /// dropped is that of "key = value", where the key has one too.
 PropertyEntry read_line(std::string_view line, const SourceLocation& where) {
-  if (!is_utf8(line))
+  if (as_utf8(line) != line)
     throw InputError(code::kBadInput, where, "this line is not UTF-8", "save the file as UTF-8");
   const std::size_t equals = line.find('=');
   const std::string_view key = trim(line.substr(0, equals));

@@ -5,7 +5,6 @@
 
 #include "config/formats/settings.hpp"
 #include "config/formats/text_file.hpp"
-#include "core/input_error.hpp"
 #include "core/json_reader.hpp"
 #include "core/text.hpp"
 
@@ -58,6 +57,8 @@ constexpr std::array kYaml{
     Sign{"", "YAML", "take the XML or the key=value lines out of it, or give the ResourceManager's URL"},
 };
 
+constexpr std::string_view kGiveFolder = "give the folder that holds it and capacity-scheduler.xml";
+
 /// By a text that is anywhere in a Hadoop configuration that has no scheduler key.
 constexpr std::array kSiteFiles{
     Sign{"mapred.capacity-scheduler.",
@@ -65,14 +66,10 @@ constexpr std::array kSiteFiles{
          "list the queues in yarn.scheduler.capacity.root.queues, and give each a "
          "yarn.scheduler.capacity.root.NAME.capacity",
          true},
-    Sign{"yarn.resourcemanager.", "a yarn-site.xml, with no queues",
-         "give the folder that holds it and capacity-scheduler.xml"},
-    Sign{"yarn.resource-types", "a resource-types.xml, with no queues",
-         "give the folder that holds it and capacity-scheduler.xml"},
-    Sign{"yarn.nodemanager.", "a yarn-site.xml, with no queues",
-         "give the folder that holds it and capacity-scheduler.xml"},
-    Sign{"fs.defaultFS", "a core-site.xml, with no queues",
-         "give the folder that holds it and capacity-scheduler.xml"},
+    Sign{"yarn.resourcemanager.", "a yarn-site.xml, with no queues", kGiveFolder},
+    Sign{"yarn.resource-types", "a resource-types.xml, with no queues", kGiveFolder},
+    Sign{"yarn.nodemanager.", "a yarn-site.xml, with no queues", kGiveFolder},
+    Sign{"fs.defaultFS", "a core-site.xml, with no queues", kGiveFolder},
 };
 
 /// By how plain text starts.
@@ -88,8 +85,7 @@ constexpr std::array kByStart{
          "save it without curl's -i, or give the URL"},
 };
 
-template <class Signs, class Matches>
-std::optional<Identity> first_of(const Signs& signs, const Matches& matches) {
+std::optional<Identity> first_of(std::span<const Sign> signs, const auto& matches) {
   const auto found = std::ranges::find_if(signs, matches, &Sign::mark);
   if (found == signs.end()) return std::nullopt;
   return Identity{std::string(found->what), std::string(found->advice), found->has_verdict};
@@ -134,7 +130,7 @@ bool is_yaml(std::string_view text) {
 std::optional<Identity> identify(std::string_view text) {
   const auto is_inside = [text](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
   const std::string_view start = trim(text);
-  if (start.starts_with('{') || start.starts_with('[')) return identify_json(text);
+  if (starts_as_json(text)) return identify_json(text);
   if (const std::string_view root = first_element(text); !root.empty()) {
     if (root != "configuration") return by_name(root);
     return is_inside(kKeyPrefix) ? std::nullopt : first_of(kSiteFiles, is_inside);

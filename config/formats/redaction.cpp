@@ -24,7 +24,7 @@ std::string redact_lines(std::string_view text) {
       redaction.show(is_used_key(key) ? line : line.substr(0, equals + 1));
     }
   }
-  return std::move(redaction).finish();
+  return redaction.finish();
 }
 
 /// XML inside a JSON string, whose escapes are read as white space.
@@ -35,9 +35,9 @@ std::string redact_escaped_xml(std::string_view escaped) {
 }
 
 /// Goes on past any fault. After text that is not JSON, the rest of the line stays hidden.
-class JsonRedactor {
+class JsonRedactor : Redaction {
  public:
-  explicit JsonRedactor(std::string_view text) : text_(text), rest_(text), redaction_(text) {}
+  using Redaction::Redaction;
 
   std::string run() && {
     for (rest_ = trim(rest_); !rest_.empty(); rest_ = trim(rest_)) {
@@ -50,7 +50,7 @@ class JsonRedactor {
       }
     }
     while (open_.size() > 1) close();
-    return holds_no_settings_ && !has_keys_ ? std::string(text_) : std::move(redaction_).finish();
+    return holds_no_settings_ && !has_keys_ ? std::string(text_) : finish();
   }
 
  private:
@@ -61,15 +61,9 @@ class JsonRedactor {
     bool is_in_doubt = false;
   };
 
-  std::string_view take(std::size_t count) {
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
   void take_mark() {
     last_ = rest_.front();
-    redaction_.show(take(1));
+    show(take(1));
     if (last_ != ':') field_ = "";
     if (last_ == '{' || last_ == '[') open_.emplace_back();
     if ((last_ == '}' || last_ == ']') && open_.size() > 1) close();
@@ -79,10 +73,9 @@ class JsonRedactor {
     const Container closed = open_.back();
     open_.pop_back();
     if (closed.is_in_doubt) return;
-    if (closed.name == kClouderaXml) redaction_.show_as(closed.value, redact_escaped_xml(closed.value));
+    if (closed.name == kClouderaXml) show_as(closed.value, redact_escaped_xml(closed.value));
     const auto is_this = [&](std::string_view key) { return cloudera_name(key) == closed.name; };
-    if (is_used_key(closed.name) || std::ranges::any_of(kClouderaSiteKeys, is_this))
-      redaction_.show(closed.value);
+    if (is_used_key(closed.name) || std::ranges::any_of(kClouderaSiteKeys, is_this)) show(closed.value);
   }
 
   bool take_scalar() {
@@ -91,9 +84,9 @@ class JsonRedactor {
     for (; is_string && end < rest_.size() && rest_[end] != '"' && rest_[end] != '\n'; ++end)
       end += static_cast<std::size_t>(rest_[end] == '\\');
     if (is_string ? end >= rest_.size() || rest_[end] != '"' : last_ != ':') return false;
-    if (is_string) redaction_.show(take(1));
+    if (is_string) show(take(1));
     const std::string_view text = take(is_string ? end - 1 : end);
-    if (is_string) redaction_.show(take(1));
+    if (is_string) show(take(1));
     if (last_ == ':') {
       add_value(text);
     } else if (trim(rest_).starts_with(':')) {
@@ -113,7 +106,7 @@ class JsonRedactor {
     constexpr std::array<std::string_view, 5> kOtherInputs{"nodes", "apps", "rules", "nodeLabelInfo",
                                                            "nodeLabelsInfo"};
     field_ = name;
-    if (is_word(name) || looks_like_key(name) || is_used_key(name)) redaction_.show(name);
+    if (is_word(name) || looks_like_key(name) || is_used_key(name)) show(name);
     holds_no_settings_ =
         holds_no_settings_ || (open_.size() == 2 && std::ranges::count(kOtherInputs, name) > 0);
     has_keys_ = has_keys_ || (looks_like_key(name) && name.find('/') == std::string_view::npos);
@@ -128,12 +121,9 @@ class JsonRedactor {
       part = text;
     }
     const bool is_name = field == "name" && (text == kClouderaXml || is_used_key(text));
-    if (is_name || field == "classification" || is_used_key(trim(field_))) redaction_.show(text);
+    if (is_name || field == "classification" || is_used_key(trim(field_))) show(text);
   }
 
-  std::string_view text_;
-  std::string_view rest_;
-  Redaction redaction_;
   std::vector<Container> open_{1};
   std::string_view field_;
   char last_ = ',';  ///< the last mark, or a quote for a scalar

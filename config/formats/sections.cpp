@@ -32,10 +32,6 @@ void remove_named(PropertyFile& layer, const PropertyFile& top, const Goes& goes
                 [&](const PropertyEntry& entry) { return named.contains(entry.key) && goes(entry); });
 }
 
-void append_entries(PropertyFile& layer, const PropertyFile& top) {
-  for (const PropertyEntry& entry : top.entries) add_entry(layer, top.files[entry.file], entry);
-}
-
 }  // namespace
 
 std::optional<JsonValue> field_in_any_case(const JsonValue& object, std::string_view lower_name) {
@@ -49,20 +45,6 @@ std::optional<JsonValue> field_in_any_case(const JsonValue& object, std::string_
 std::string_view text_of_field(const JsonValue& object, std::string_view lower_name) {
   const std::optional<JsonValue> field = field_in_any_case(object, lower_name);
   return field ? trim(field->text()) : "";
-}
-
-std::vector<JsonValue> shallowest(const JsonValue& root,
-                                  const std::function<bool(const JsonValue&)>& matches) {
-  std::vector<JsonValue> found;
-  for (std::vector level{root}; !level.empty() && found.empty();) {
-    std::vector<JsonValue> below;
-    for (const JsonValue& value : level) {
-      if (matches(value)) found.push_back(value);
-      std::ranges::copy(value.members(), std::back_inserter(below));
-    }
-    level = std::move(below);
-  }
-  return found;
 }
 
 void add_value(PropertyFile& layer, const std::string& file, std::string_view key, int line,
@@ -93,6 +75,11 @@ bool agree(const Sections& one, const Sections& other) {
 
 bool has_scheduling_keys(const Sections& sections) { return !scheduling_keys(sections).empty(); }
 
+void put_on_top(PropertyFile& layer, const PropertyFile& top) {
+  remove_named(layer, top, [](const PropertyEntry& entry) { return !entry.is_final; });
+  append_entries(layer, top);
+}
+
 void override_with(Sections& sections, const Sections& top) {
   for (const auto& [name, layer] : top) {
     remove_named(sections[name], layer, [](const PropertyEntry& /*entry*/) { return true; });
@@ -104,10 +91,8 @@ void override_with(Sections& sections, const Sections& top) {
 // another section's overrides is dropped.
 void take_sections(Settings& settings, const Sections& sections) {
   for (const std::string_view name : kSiteSections) {
-    const auto section = sections.find(name);
-    if (section == sections.end()) continue;
-    remove_named(settings.site, section->second, [](const PropertyEntry& entry) { return !entry.is_final; });
-    append_entries(settings.site, section->second);
+    if (const auto section = sections.find(name); section != sections.end())
+      put_on_top(settings.site, section->second);
   }
   if (const auto section = sections.find(kSchedulerSection); section != sections.end())
     settings.scheduler = section->second;

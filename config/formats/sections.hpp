@@ -2,11 +2,9 @@
 // files.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "config/formats/settings.hpp"
 
@@ -17,10 +15,6 @@ namespace capsched::formats {
                                                          std::string_view lower_name);
 /// "" if there is none.
 [[nodiscard]] std::string_view text_of_field(const JsonValue& object, std::string_view lower_name);
-
-/// The matching values that lie least deep.
-[[nodiscard]] std::vector<JsonValue> shallowest(const JsonValue& root,
-                                                const std::function<bool(const JsonValue&)>& matches);
 
 void add_value(PropertyFile& layer, const std::string& file, std::string_view key, int line,
                const JsonValue& value);
@@ -37,6 +31,9 @@ using Sections = std::map<std::string_view, PropertyFile>;
 /// Whether two places say the same of scheduling.
 [[nodiscard]] bool agree(const Sections& one, const Sections& other);
 [[nodiscard]] bool has_scheduling_keys(const Sections& sections);
+
+/// An overlay replaces a key that is not final rather than repeating it, and an empty value unsets it.
+void put_on_top(PropertyFile& layer, const PropertyFile& top);
 
 /// Key by key.
 void override_with(Sections& sections, const Sections& top);

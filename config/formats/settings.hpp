@@ -38,7 +38,4 @@ struct Settings {
 /// EMR's, Ambari's or Cloudera's JSON, the reply of /scheduler-conf, or an object of keys.
 [[nodiscard]] std::optional<Settings> read_json_form(const JsonValue& root, const FileSource& files);
 
-/// The base's properties, less those that `settings` name, under `settings`. Without a base they stand alone.
-[[nodiscard]] Layers lay_over(Settings settings, const Configuration* base, const std::string& file);
-
 }  // namespace capsched::formats

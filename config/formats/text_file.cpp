@@ -16,6 +16,11 @@ std::string decode_text(std::string_view bytes) {
   return text;
 }
 
+std::string decode_any(std::string_view bytes, const std::string& file) {
+  const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
+  return decode_text(decoded && *decoded ? **decoded : bytes);
+}
+
 std::vector<std::string_view> lines_of(std::string_view text) {
   const char end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   std::vector<std::string_view> lines = split(text, end);

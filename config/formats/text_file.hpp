@@ -9,6 +9,8 @@ namespace capsched::formats {
 
 /// UTF-16 and UTF-32 become UTF-8, and a byte-order mark is dropped. Other bytes stay as they are.
 [[nodiscard]] std::string decode_text(std::string_view bytes);
+/// The same, unless an XML declaration names another encoding.
+[[nodiscard]] std::string decode_any(std::string_view bytes, const std::string& file);
 
 /// Without their ends, which may be Unix's, Windows' or old Macs'.
 [[nodiscard]] std::vector<std::string_view> lines_of(std::string_view text);

@@ -87,7 +87,8 @@ class DropFinder {
       if (!key_in(property).empty())
         add(property, property, "another <property> starts inside it",
             "close it with </property> before the next");
-      return visit_nested(property);
+      for (; child != nullptr; child = child->NextSiblingElement("property")) check_property(*child);
+      return;
     }
     if (names > 1) {
       add(property, property, "its <property> holds another <name>, and only the last counts",
@@ -98,12 +99,6 @@ class DropFinder {
     } else if (names == 0 || values == 0 || property.FirstChildElement("name")->NoChildren()) {
       check_incomplete(property, values > 0 || property.Attribute("value") != nullptr);
     }
-  }
-
-  void visit_nested(const XMLElement& property) {
-    for (const XMLElement* inner = property.FirstChildElement("property"); inner != nullptr;
-         inner = inner->NextSiblingElement("property"))
-      check_property(*inner);
   }
 
   void check_incomplete(const XMLElement& property, bool has_value) {

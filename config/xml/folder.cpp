@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "config/xml/property_file.hpp"
-#include "core/files.hpp"
 
 namespace capsched {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 std::shared_ptr<const Configuration> with_scheduler_file(Layers layers, std::string_view xml,
                                                          const std::string& file) {
   layers.scheduler_file = file;
-  layers.scheduler.push_back(read_property_file(xml, file, *layers.environment.files, layers.diagnostics));
+  layers.scheduler = read_property_file(xml, file, *layers.environment.files, layers.diagnostics);
   return merge(std::move(layers));
 }
 
@@ -40,7 +39,7 @@ std::shared_ptr<const Configuration> parse_in_folder(std::string_view xml, const
   for (const char* name : {"core-site.xml", "yarn-site.xml", "resource-types.xml"}) {
     const std::string file = (std::filesystem::path(folder) / name).lexically_normal();
     if (files.exists(file))
-      layers.site.push_back(read_property_file(files.read(file), file, files, layers.diagnostics));
+      append_entries(layers.site, read_property_file(files.read(file), file, files, layers.diagnostics));
   }
   return with_scheduler_file(std::move(layers), xml, scheduler_file_in(folder));
 }

@@ -10,7 +10,6 @@
 #include "config/xml/dropped_properties.hpp"
 #include "config/xml/xml_document.hpp"
 #include "core/diagnostic_list.hpp"
-#include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -20,33 +19,24 @@ namespace {
 
 using tinyxml2::XMLElement;
 
-/// What a file shares with those that it includes.
-struct Reading {
-  const FileSource& files;
-  PropertyFile result;
+struct Reading : XmlReading {
   Diagnostics& diagnostics;
-  XmlBudget budget;
-  std::vector<std::string> including;
+  PropertyFile result;
 };
 
 /// Hadoop pays no attention to nesting: a <property> is whatever name and value were last seen when it
 /// closes, under any root element.
 class FileWalker {
  public:
-  FileWalker(Reading& reading, const std::string& file)
-      : reading_(reading), file_(file), file_index_(reading.result.files.size()) {
+  FileWalker(Reading& reading, const std::string& file) : reading_(reading), file_(file) {
+    entry_.file = reading.result.files.size();
     reading.result.files.push_back(file);
   }
 
   void read(std::string_view bytes) {
     XmlDocument document;
-    const XmlOrigin origin = reading_.including.empty() ? XmlOrigin::kFolder : XmlOrigin::kInclude;
-    if (const Result<void> parsed =
-            parse_xml(bytes, file_, origin, reading_.files, reading_.budget, document);
-        !parsed) {
-      reading_.diagnostics.push_back(parsed.error());
-      return;
-    }
+    const Result<void> parsed = parse_xml(bytes, file_, reading_, document);
+    if (!parsed) return reading_.diagnostics.push_back(parsed.error());
     append(reading_.diagnostics, find_dropped_properties(document, file_));
     reading_.including.push_back(file_);
     visit(*document.model.RootElement());
@@ -127,7 +117,6 @@ class FileWalker {
     has_name_ = true;
     entry_is_new_ = true;
     entry_.key = name;
-    entry_.file = file_index_;
     entry_.line = line;
   }
 
@@ -160,23 +149,20 @@ class FileWalker {
   void report_missing(std::string_view href, const SourceLocation& where) {
     const Severity severity = fallback_seen_ ? Severity::kWarning : Severity::kError;
     const std::string_view code = fallback_seen_ ? code::kIncludeSkipped : code::kIncludeFailed;
+    const std::string shown = quote(shown_reference(href));
     if (is_remote(href)) {
-      report(
-          severity, code, where,
-          fmt::format(
-              "capsched never opens a network address, so this is the verdict for when {} cannot be reached",
-              quote(shown_reference(href))),
-          "save a copy in the configuration folder and include that");
+      report(severity, code, where,
+             "capsched never opens a network address, so this is the verdict for when " + shown +
+                 " cannot be reached",
+             "save a copy in the configuration folder and include that");
     } else if (reading_.files.is_regular(local_path(href, file_).value_or("")) ||
                leaves_folder(href, reading_.result.files.front())) {
       report(severity, code, where,
-             fmt::format("Hadoop does not find {}: a relative href starts at the configuration folder, and "
-                         "cannot leave it",
-                         quote(shown_reference(href))),
+             "Hadoop does not find " + shown +
+                 ": a relative href starts at the configuration folder, and cannot leave it",
              "give the file's absolute path, or its path within that folder");
     } else if (!fallback_seen_) {
-      report(severity, code, where,
-             fmt::format("the included file {} does not exist", quote(shown_reference(href))),
+      report(severity, code, where, "the included file " + shown + " does not exist",
              "correct the href, or add <xi:fallback/> inside the include to make it optional");
     }
   }
@@ -186,14 +172,13 @@ class FileWalker {
       return report(Severity::kError, code::kIncludeFailed, where,
                     fmt::format("{} includes itself", quote(path)), "remove this include");
     }
-    if (++reading_.budget.includes > limits::kIncludes ||
-        std::ssize(reading_.including) >= limits::kXmlDepth) {
+    if (++reading_.includes > limits::kIncludes || std::ssize(reading_.including) >= limits::kXmlDepth) {
       throw InputError(code::kLimitExceeded, where,
                        fmt::format("includes pass the limit of {} files, or of {} levels", limits::kIncludes,
                                    limits::kXmlDepth));
     }
     const std::string bytes = reading_.files.read(path);
-    reading_.budget.bytes += bytes.size();
+    reading_.bytes += bytes.size();
     FileWalker(reading_, path).read(bytes);
   }
 
@@ -204,7 +189,6 @@ class FileWalker {
 
   Reading& reading_;
   const std::string& file_;
-  std::size_t file_index_;
   std::string text_;
   PropertyEntry entry_;
   bool has_name_ = false;
@@ -218,7 +202,7 @@ class FileWalker {
 
 PropertyFile read_property_file(std::string_view bytes, const std::string& file, const FileSource& files,
                                 Diagnostics& diagnostics) {
-  Reading reading{.files = files, .diagnostics = diagnostics};
+  Reading reading{{files}, diagnostics};
   FileWalker(reading, file).read(bytes);
   return std::move(reading.result);
 }

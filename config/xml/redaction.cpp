@@ -6,12 +6,16 @@
 
 namespace capsched {
 
-Redaction::Redaction(std::string_view text) : text_(text), redacted_(text) {
+Redaction::Redaction(std::string_view text) : text_(text), rest_(text), redacted_(text) {
   std::ranges::replace_if(
       redacted_, [](char c) { return c != ' ' && c != '\t' && c != '\r' && c != '\n'; }, kHiddenByte);
 }
 
-void Redaction::show(std::string_view part) { show_as(part, part); }
+std::string_view Redaction::take(std::size_t count) {
+  const std::string_view taken = rest_.substr(0, count);
+  rest_.remove_prefix(taken.size());
+  return taken;
+}
 
 void Redaction::show_as(std::string_view part, std::string_view redacted) {
   if (!part.empty()) std::ranges::copy(redacted, redacted_.begin() + (part.data() - text_.data()));

@@ -10,20 +10,26 @@ namespace capsched {
 
 inline constexpr char kHiddenByte = '\0';
 
-/// Starts with all but the white space hidden.
+/// The base of a reader that goes through a text once. It starts with all but the white space hidden.
 class Redaction {
  public:
   explicit Redaction(std::string_view text);
 
   /// Each takes a view of the text.
-  void show(std::string_view part);
+  void show(std::string_view part) { show_as(part, part); }
   /// `redacted` is as long as the part.
   void show_as(std::string_view part, std::string_view redacted);
 
-  [[nodiscard]] std::string finish() && { return std::move(redacted_); }
+  [[nodiscard]] std::string finish() { return std::move(redacted_); }
+
+ protected:
+  /// Removes up to `count` bytes from the front of rest_.
+  std::string_view take(std::size_t count);
+
+  std::string_view text_;
+  std::string_view rest_;
 
  private:
-  std::string_view text_;
   std::string redacted_;
 };
 

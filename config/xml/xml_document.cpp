@@ -7,16 +7,15 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <map>
 #include <memory>
 #include <utility>
 
 #include "config/codes.hpp"
 #include "config/references.hpp"
 #include "config/typing_slips.hpp"
-#include "config/xml/entity_table.hpp"
 #include "config/xml/xml_encoding.hpp"
 #include "config/xml/xml_errors.hpp"
-#include "core/files.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -59,16 +58,8 @@ class LineCounter {
 
 class Builder {
  public:
-  Builder(std::string_view utf8, const std::string& file, XmlOrigin origin, const FileSource& files,
-          XmlBudget& budget, XmlDocument& document)
-      : utf8_(utf8),
-        lines_(utf8),
-        file_(file),
-        files_(files),
-        budget_(budget),
-        document_(document),
-        current_(&document.model),
-        parser_(XML_ParserCreateNS("UTF-8", kNamespaceSeparator), &XML_ParserFree) {
+  Builder(std::string_view utf8, const std::string& file, XmlReading& reading, XmlDocument& document)
+      : utf8_(utf8), file_(file), reading_(reading), document_(document) {
     if (!parser_) throw std::bad_alloc();
     XML_Parser parser = parser_.get();
     XML_SetUserData(parser, this);
@@ -80,7 +71,9 @@ class Builder {
     XML_SetSkippedEntityHandler(parser, &guarded<&Builder::skip_entity>);
     XML_SetStartDoctypeDeclHandler(parser, &guarded<&Builder::start_dtd>);
     XML_SetEntityDeclHandler(parser, &guarded<&Builder::declare_entity>);
-    if (origin == XmlOrigin::kInclude) XML_SetBase(parser, file.c_str());
+    // Hadoop reads the folder's own files as streams, so only in an included one has a relative entity a
+    // base.
+    if (!reading.including.empty()) XML_SetBase(parser, file.c_str());
   }
 
   Result<void> run() {
@@ -146,36 +139,46 @@ class Builder {
 
   void start_dtd(const char* /*name*/, const char* /*system_id*/, const char* /*public_id*/,
                  int /*has_subset*/) {
-    entities_.emplace();
+    entities_ = {{"amp", ""}, {"apos", ""}, {"gt", ""}, {"lt", ""}, {"quot", ""}};
     XML_SetDefaultHandlerExpand(parser_.get(), &guarded<&Builder::take_raw_text>);
   }
 
   void declare_entity(const char* name, int is_parameter, const char* text, int length, const char* /*base*/,
                       const char* /*system_id*/, const char* /*public_id*/, const char* /*notation*/) {
-    if (is_parameter == 0 && entities_) entities_->declare(name, {text, static_cast<std::size_t>(length)});
+    if (is_parameter == 0) entities_.emplace(name, std::string_view(text, length));
   }
 
   void take_raw_text(const char* text, int length) {
     if (raw_tag_) raw_tag_->append(text, static_cast<std::size_t>(length));
   }
 
-  void check_entities_of_tag(EntityTable& entities) {
-    const std::string& tag = raw_tag_.emplace();
+  /// Where an external DTD might have declared it, expat drops an unknown entity from an attribute without a
+  /// word. So this looks through the tag as typed, and through the entities that it refers to.
+  void check_entities_of_tag() {
+    std::string& texts = raw_tag_.emplace();
     XML_DefaultCurrent(innermost_);
-    if (entities.lacks_one_in(tag)) skip_entity(nullptr, 0);
+    for (std::size_t at = texts.find('&'); at != std::string::npos; at = texts.find('&', at + 1)) {
+      if (texts[at + 1] == '#') continue;
+      const auto entity = entities_.find(texts.substr(at + 1, texts.find(';', at) - at - 1));
+      if (entity == entities_.end()) {
+        skip_entity(nullptr, 0);
+        break;
+      }
+      texts += std::exchange(entity->second, {});
+    }
     raw_tag_.reset();
   }
 
   void read_entity(XML_Parser parser, const char* context, const char* base, const char* system_id) {
-    if (++budget_.includes > limits::kIncludes)
+    if (++reading_.includes > limits::kIncludes)
       refuse(fmt::format("more than the limit of {} files are included", limits::kIncludes));
     const std::optional<std::string> path = local_path(system_id, base != nullptr ? base : "");
     if (is_remote(system_id)) return fail_entity(system_id, "capsched never opens a network address");
     if (!path)
       return fail_entity(
           system_id, "Hadoop looks for it in the ResourceManager's working directory, not beside this file");
-    if (!files_.is_regular(*path)) return fail_entity(system_id, "there is no such file");
-    const std::string bytes = files_.read(*path);
+    if (!reading_.files.is_regular(*path)) return fail_entity(system_id, "there is no such file");
+    const std::string bytes = reading_.files.read(*path);
     spend(bytes.size());
     const Parser inner(XML_ExternalEntityParserCreate(parser, context, nullptr), &XML_ParserFree);
     if (!inner) throw std::bad_alloc();
@@ -199,9 +202,9 @@ class Builder {
   }
 
   void start(const char* name, const char** attributes) {
-    if (++budget_.elements > limits::kXmlElements)
+    if (++reading_.elements > limits::kXmlElements)
       refuse(fmt::format("there are more than the limit of {} elements", with_commas(limits::kXmlElements)));
-    if (entities_) check_entities_of_tag(*entities_);
+    if (!entities_.empty()) check_entities_of_tag();
     if (std::ssize(open_) >= limits::kXmlDepth)
       refuse(fmt::format("elements nest deeper than the limit of {}", limits::kXmlDepth));
     flush_text();
@@ -243,8 +246,8 @@ class Builder {
   }
 
   void spend(std::size_t bytes) {
-    budget_.bytes += bytes;
-    if (budget_.bytes <= limits::kFileBytes) return;
+    reading_.bytes += bytes;
+    if (reading_.bytes <= limits::kFileBytes) return;
     refuse(fmt::format("with its entities and includes, the file passes the limit of {} MiB",
                        limits::kFileBytes / limits::kMiB));
   }
@@ -261,16 +264,16 @@ class Builder {
   [[nodiscard]] int line() { return lines_.line_at(offset()); }
 
   std::string_view utf8_;
-  LineCounter lines_;
+  LineCounter lines_{utf8_};
   const std::string& file_;
-  const FileSource& files_;
-  XmlBudget& budget_;
+  XmlReading& reading_;
   XmlDocument& document_;
-  tinyxml2::XMLNode* current_;
-  Parser parser_;
+  tinyxml2::XMLNode* current_ = &document_.model;
+  Parser parser_{XML_ParserCreateNS("UTF-8", kNamespaceSeparator), &XML_ParserFree};
   XML_Parser innermost_ = parser_.get();  ///< an external entity has a parser of its own
-  std::optional<EntityTable> entities_;   ///< if there is a DTD
-  std::optional<std::string> raw_tag_;    ///< while it is being fetched
+  /// The general entities, if there is a DTD. An entity's text is emptied once it has been checked.
+  std::map<std::string, std::string> entities_;
+  std::optional<std::string> raw_tag_;  ///< while it is being fetched
   std::string text_;
   int text_depth_ = 0;
   std::size_t text_bytes_ = 0;
@@ -281,11 +284,11 @@ class Builder {
 
 }  // namespace
 
-Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin,
-                       const FileSource& files, XmlBudget& budget, XmlDocument& document) {
+Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlReading& reading,
+                       XmlDocument& document) {
   Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
   if (!decoded) return decoded.error();
-  return Builder(*decoded ? **decoded : bytes, file, origin, files, budget, document).run();
+  return Builder(*decoded ? **decoded : bytes, file, reading, document).run();
 }
 
 }  // namespace capsched

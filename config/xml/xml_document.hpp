@@ -5,18 +5,21 @@
 #include <tinyxml2.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "capsched/result.hpp"
 #include "core/files.hpp"
 
 namespace capsched {
 
-/// What one file and all that it includes have used up of the limits.
-struct XmlBudget {
+/// What one file shares with all that it includes.
+struct XmlReading {
+  const FileSource& files;
+  std::vector<std::string> including;  ///< the files around the one being read
+  // What they have used up of the limits.
   std::size_t bytes = 0;
   std::size_t elements = 0;
   int includes = 0;
@@ -33,11 +36,8 @@ struct XmlDocument {
   }
 };
 
-/// Hadoop reads the folder's own files as streams, so only in an included one has a relative entity a base.
-enum class XmlOrigin : std::uint8_t { kFolder, kInclude };
-
 /// Fills an empty document, unless the file is not well-formed. Throws InputError past a limit.
-Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlOrigin origin,
-                       const FileSource& files, XmlBudget& budget, XmlDocument& document);
+Result<void> parse_xml(std::string_view bytes, const std::string& file, XmlReading& reading,
+                       XmlDocument& document);
 
 }  // namespace capsched

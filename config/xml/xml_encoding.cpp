@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "config/codes.hpp"
 #include "config/xml/charsets.hpp"
@@ -34,18 +33,14 @@ std::optional<std::string_view> declared(std::string_view text, std::string_view
 
 /// The failure lies at the end of `before`.
 Diagnostic unreadable(const std::string& file, std::string_view before, std::string message,
-                      std::string_view fix) {
-  return {Severity::kError,
-          std::string(code::kXmlMalformed),
-          std::move(message),
-          std::string(fix),
-          {file, static_cast<int>(std::ranges::count(before, '\n')) + 1}};
+                      std::string_view fix = kSaveAsUtf8) {
+  const SourceLocation where{file, static_cast<int>(std::ranges::count(before, '\n')) + 1};
+  return {Severity::kError, std::string(code::kXmlMalformed), std::move(message), std::string(fix), where};
 }
 
 Diagnostic contradiction(const std::string& file, std::string_view name, std::string_view actual) {
   return unreadable(file, "",
-                    fmt::format("the declaration says {}, but the file was saved {}", quote(name), actual),
-                    kSaveAsUtf8);
+                    fmt::format("the declaration says {}, but the file was saved {}", quote(name), actual));
 }
 
 Decoded decode_wide(std::string_view bytes, std::string_view encoding, const std::string& file) {
@@ -63,24 +58,20 @@ Decoded decode_wide(std::string_view bytes, std::string_view encoding, const std
 Decoded decode_narrow(std::string_view bytes, const std::string& file) {
   if (bytes.starts_with("<\0"sv) || bytes.starts_with("\0<"sv)) {
     return unreadable(file, "",
-                      "the file was saved as UTF-16 with neither a byte-order mark nor a declaration",
-                      kSaveAsUtf8);
+                      "the file was saved as UTF-16 with neither a byte-order mark nor a declaration");
   }
   const std::optional<std::string_view> name = declared(bytes, "encoding");
   if (!name || to_lower(*name) == "utf-8") return {std::nullopt};
   const std::optional<std::string_view> charset = find_charset(*name);
-  if (!charset)
-    return unreadable(file, "", fmt::format("Hadoop knows no encoding named {}", quote(*name)), kSaveAsUtf8);
+  if (!charset) return unreadable(file, "", fmt::format("Hadoop knows no encoding named {}", quote(*name)));
   if (charset->starts_with("UTF-16") || charset->starts_with("UTF-32") || charset == kJavaUnicode)
     return contradiction(file, *name, "in UTF-8 or another 8-bit encoding");
   if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
   if (charset == "UTF-8") return {std::string(bytes)};
-  const auto* high =
-      std::ranges::find_if(bytes, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
+  const auto* high = std::ranges::find_if(bytes, [](char c) { return !is_ascii({&c, 1}); });
   if (charset == "US-ASCII" && high != bytes.end()) {
     return unreadable(file, {bytes.begin(), high},
-                      fmt::format("the declaration says {}, but this line is not plain ASCII", quote(*name)),
-                      kSaveAsUtf8);
+                      fmt::format("the declaration says {}, but this line is not plain ASCII", quote(*name)));
   }
   return {to_utf8(bytes, *charset)};
 }
@@ -99,27 +90,13 @@ Decoded from_version_1_1(std::string_view text, const std::string& file) {
   return {plain};
 }
 
-/// Java's names may be ones that XML forbids, such as 8859_1.
-void blank_encoding_name(std::string& text) {
-  if (const auto name = declared(text, "encoding"))
-    text.replace(static_cast<std::size_t>(name->data() - text.data()), name->size(), "UTF-8");
-}
-
 }  // namespace
 
 std::string_view wide_encoding(std::string_view bytes) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kStarts{
-      {{"\xFF\xFE\0\0"sv, "UTF-32LE"},
-       {"<\0\0\0"sv, "UTF-32LE"},
-       {"\0\0\xFE\xFF"sv, "UTF-32BE"},
-       {"\0\0\0<"sv, "UTF-32BE"},
-       {"\xFF\xFE"sv, "UTF-16LE"},
-       {"<\0?\0"sv, "UTF-16LE"},
-       {"\xFE\xFF"sv, "UTF-16BE"},
-       {"\0<\0?"sv, "UTF-16BE"}}};
-  for (const auto& [start, encoding] : kStarts) {
-    if (bytes.starts_with(start)) return encoding;
-  }
+  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("<\0\0\0"sv)) return "UTF-32LE";
+  if (bytes.starts_with("\0\0\xFE\xFF"sv) || bytes.starts_with("\0\0\0<"sv)) return "UTF-32BE";
+  if (bytes.starts_with("\xFF\xFE"sv) || bytes.starts_with("<\0?\0"sv)) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF"sv) || bytes.starts_with("\0<\0?"sv)) return "UTF-16BE";
   return "";
 }
 
@@ -128,7 +105,9 @@ Decoded decode_xml(std::string_view bytes, const std::string& file) {
   Decoded decoded = wide.empty() ? decode_narrow(bytes, file) : decode_wide(bytes, wide, file);
   if (!decoded) return decoded;
   std::optional<std::string>& converted = *decoded;
-  if (converted) blank_encoding_name(*converted);
+  // Java's names may be ones that XML forbids, such as 8859_1.
+  if (const auto name = converted ? declared(*converted, "encoding") : std::nullopt)
+    converted->replace(static_cast<std::size_t>(name->data() - converted->data()), name->size(), "UTF-8");
   const std::string_view text = converted ? *converted : bytes;
   const std::string_view version = declared(text, "version").value_or("1.0");
   if (version == "1.0") return decoded;

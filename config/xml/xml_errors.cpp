@@ -30,7 +30,6 @@ struct Spot {
     before.remove_prefix(before.find_last_of("\r\n") + 1);
     after = after.substr(0, after.find_first_of("\r\n"));
   }
-  explicit Spot(const XmlFailure& failure) : Spot(failure.bytes, failure.offset) {}
 
   [[nodiscard]] std::string_view whole() const { return {before.data(), before.size() + after.size()}; }
   [[nodiscard]] std::string line() const { return std::string(trim(whole())); }
@@ -38,12 +37,13 @@ struct Spot {
 
 struct RedactedFailure : XmlFailure {
   std::string redacted = redact_xml(bytes);
+  Spot spot{bytes, offset};
+  Spot masked{redacted, offset};
 
   /// Without the other properties of the line.
   [[nodiscard]] Spot shown() const {
-    const Spot line(redacted, offset);
-    const std::string_view own = property_around(line.whole(), line.before.size());
-    return {own, static_cast<std::size_t>(line.after.data() - own.data())};
+    const std::string_view own = property_around(masked.whole(), masked.before.size());
+    return {own, static_cast<std::size_t>(masked.after.data() - own.data())};
   }
 
   /// An element that is not among the file's tags is part of some value.
@@ -55,24 +55,8 @@ struct RedactedFailure : XmlFailure {
 
 std::string quote_masked(std::string_view redacted) { return quote(with_masks(trim(redacted))); }
 
-Cause bare_bracket_cause() {
-  return {R"(a bare "<" starts a tag in XML)", R"(write "&lt;", or complete the tag)"};
-}
-
-Cause bracket_in_value_cause(const OpenElement& element) {
-  return {fmt::format(R"(a bare "<" on line {} starts a tag in XML)", element.line),
-          bare_bracket_cause().fix};
-}
-
-std::optional<Cause> whole_file_cause(const RedactedFailure& failure) {
-  if (failure.bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF") == std::string_view::npos) {
-    return Cause{"the file is empty", "restore it; the least that Hadoop reads is <configuration/>"};
-  }
-  if (failure.where.line <= 2 && failure.offset < 16 &&
-      failure.bytes.substr(0, 4096).find('\0') != std::string_view::npos) {
-    return Cause{"this is a binary file, not XML", "give the path of the plain-text file"};
-  }
-  return std::nullopt;
+Cause bare_bracket_cause(std::string_view place = "") {
+  return {fmt::format(R"(a bare "<"{} starts a tag in XML)", place), R"(write "&lt;", or complete the tag)"};
 }
 
 /// The line with each "&" that starts no entity written as one.
@@ -101,10 +85,10 @@ Cause declaration_cause() {
 
 /// For a failure before the root element that no single character explains.
 std::optional<Cause> prolog_cause(const RedactedFailure& failure) {
-  const std::string line = Spot(failure).line();
+  const std::string line = failure.spot.line();
   if (!failure.open.empty() || line.empty()) return std::nullopt;
-  if (to_lower(Spot(failure).before).starts_with("<?xml") &&
-      Spot(failure).before.find('>') == std::string_view::npos)
+  if (to_lower(failure.spot.before).starts_with("<?xml") &&
+      failure.spot.before.find('>') == std::string_view::npos)
     return declaration_cause();
   if (line.front() == '<') return std::nullopt;
   if (failure.bytes.find("<configuration") == std::string_view::npos || line.front() == '{') {
@@ -116,7 +100,7 @@ std::optional<Cause> prolog_cause(const RedactedFailure& failure) {
 }
 
 std::optional<Cause> character_cause(const RedactedFailure& failure) {
-  const Spot spot(failure);
+  const Spot& spot = failure.spot;
   std::string_view rest = spot.after;
   const std::optional<char32_t> character = rest.empty() ? U'\n' : take_character(rest);
   if (!character) {
@@ -126,8 +110,8 @@ std::optional<Cause> character_cause(const RedactedFailure& failure) {
             static_cast<unsigned char>(spot.after.front())),
         R"(save it as UTF-8, or name its encoding on the first line: <?xml version="1.0" encoding="ISO-8859-1"?>)"};
   }
-  if (const std::optional<std::string_view> name = lookalike_name(*character)) {
-    return Cause{fmt::format("the markup holds {}", *name),
+  if (const std::optional<Lookalike> found = lookalike(*character)) {
+    return Cause{fmt::format("the markup holds {}", found->name),
                  write_line(to_plain_ascii(failure.shown().line()), "retype it in plain ASCII")};
   }
   if (spot.before.ends_with("--"))
@@ -146,13 +130,13 @@ std::optional<Cause> character_cause(const RedactedFailure& failure) {
   }
   if (std::optional<Cause> cause = prolog_cause(failure)) return cause;
   if (markup != std::string_view::npos && spot.before[markup] == '<' && character == U'<') {
-    const Spot shown(failure.redacted, failure.offset);
-    if (shown.before[markup] == kHiddenByte) return bare_bracket_cause();
+    if (failure.masked.before[markup] == kHiddenByte) return bare_bracket_cause();
     const Spot own = failure.shown();
-    return Cause{fmt::format(R"(the tag {} lacks its ">")", quote_masked(shown.before.substr(markup))),
-                 own.before.empty()
-                     ? R"(add the ">")"
-                     : write_line(fmt::format("{}>{}", trim(own.before), trim(own.after)), R"(add the ">")")};
+    return Cause{
+        fmt::format(R"(the tag {} lacks its ">")", quote_masked(failure.masked.before.substr(markup))),
+        own.before.empty()
+            ? R"(add the ">")"
+            : write_line(fmt::format("{}>{}", trim(own.before), trim(own.after)), R"(add the ">")")};
   }
   if (trim(spot.before).ends_with('=') && !failure.bytes.substr(failure.offset).starts_with('"'))
     return Cause{"an attribute's value lacks its quotes", R"(write it as name="value")"};
@@ -166,7 +150,7 @@ Cause truncation_cause(const RedactedFailure& failure) {
     return {"the file ends before its root element",
             "put the properties in <configuration>...</configuration>"};
   const OpenElement& last = failure.open.back();
-  if (failure.is_in_value(last)) return bracket_in_value_cause(last);
+  if (failure.is_in_value(last)) return bare_bracket_cause(fmt::format(" on line {}", last.line));
   return {fmt::format("the file ends while <{}> from line {} is still open: it may be truncated", last.name,
                       last.line),
           fmt::format("add the missing </{}>, or restore the rest of the file", last.name)};
@@ -174,7 +158,7 @@ Cause truncation_cause(const RedactedFailure& failure) {
 
 Cause after_root_cause(const RedactedFailure& failure) {
   if (failure.bytes.find("configuration>") == std::string_view::npos &&
-      Spot(failure).after.starts_with("<property")) {
+      failure.spot.after.starts_with("<property")) {
     return {"the properties have no <configuration> around them, so the file ends with the first",
             "write <configuration> before the first <property>, and </configuration> after the last"};
   }
@@ -184,7 +168,7 @@ Cause after_root_cause(const RedactedFailure& failure) {
 }
 
 Cause entity_cause(const RedactedFailure& failure) {
-  const std::string_view after = Spot(failure).after;
+  const std::string_view after = failure.spot.after;
   const std::size_t start = std::min(after.find('&'), after.size());
   const std::string_view entity = after.substr(start, after.find(';', start) + 1 - start);
   if (entity != "&nbsp;" &&
@@ -198,7 +182,11 @@ Cause entity_cause(const RedactedFailure& failure) {
 }
 
 std::optional<Cause> find_cause(const RedactedFailure& failure) {
-  if (std::optional<Cause> cause = whole_file_cause(failure)) return cause;
+  if (failure.bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF") == std::string_view::npos)
+    return Cause{"the file is empty", "restore it; the least that Hadoop reads is <configuration/>"};
+  if (failure.where.line <= 2 && failure.offset < 16 &&
+      failure.bytes.substr(0, 4096).find('\0') != std::string_view::npos)
+    return Cause{"this is a binary file, not XML", "give the path of the plain-text file"};
   switch (failure.error) {
     case XML_ERROR_NO_ELEMENTS:
     case XML_ERROR_UNCLOSED_TOKEN:
@@ -213,7 +201,7 @@ std::optional<Cause> find_cause(const RedactedFailure& failure) {
     case XML_ERROR_TAG_MISMATCH: {
       if (failure.open.empty()) return std::nullopt;
       const OpenElement& last = failure.open.back();
-      if (failure.is_in_value(last)) return bracket_in_value_cause(last);
+      if (failure.is_in_value(last)) return bare_bracket_cause(fmt::format(" on line {}", last.line));
       return Cause{fmt::format("this closing tag does not match <{}> from line {}", last.name, last.line),
                    fmt::format("close that element with </{}>", last.name)};
     }
@@ -231,7 +219,7 @@ std::optional<Cause> find_cause(const RedactedFailure& failure) {
 
 /// Where the line is masked or holds several properties, it does not show which one is at fault.
 std::string property_at_fault(const RedactedFailure& failure) {
-  const std::string_view line = Spot(failure.redacted, failure.offset).whole();
+  const std::string_view line = failure.masked.whole();
   if (!hides_something(line) && line.find("<property") == line.rfind("<property")) return "";
   const std::string_view property = property_around(failure.redacted, failure.offset);
   const std::size_t tag = property.find("<name>");

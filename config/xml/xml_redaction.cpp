@@ -24,17 +24,17 @@ std::string_view leading_name(std::string_view text) {
   return {text.begin(), end};
 }
 
-class XmlRedactor {
+class XmlRedactor : Redaction {
  public:
-  explicit XmlRedactor(std::string_view text) : rest_(text), redaction_(text) {}
+  using Redaction::Redaction;
 
   std::string run() && {
-    if (rest_.starts_with(kUtf8Mark)) redaction_.show(take(kUtf8Mark.size()));
+    if (rest_.starts_with(kUtf8Mark)) show(take(kUtf8Mark.size()));
     while (!rest_.empty()) {
       if (!rest_.starts_with('<') || !(take_section() || take_tag())) add_text(take(rest_.find('<', 1)));
     }
     end_property();
-    return std::move(redaction_).finish();
+    return finish();
   }
 
  private:
@@ -47,19 +47,13 @@ class XmlRedactor {
     std::vector<std::string_view> texts;  ///< shown if the key is a used one
   };
 
-  std::string_view take(std::size_t count) {
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
   std::string_view take_through(std::string_view end) {
     return take(std::min(rest_.find(end), rest_.size()) + end.size());
   }
 
   void end_property() {
     if (held_.names == 1 && held_.values <= 1 && held_.is_used && !held_.is_in_doubt) {
-      for (const std::string_view text : held_.texts) redaction_.show(text);
+      for (const std::string_view text : held_.texts) show(text);
     }
     held_ = {};
   }
@@ -69,14 +63,14 @@ class XmlRedactor {
     const std::string_view word = trim(text);
     if (word.empty() || word == "]>") return;  // the end of a DOCTYPE
     in_text_ = true;
-    if (field_ == "final" && (word == "true" || word == "false")) redaction_.show(word);
+    if (field_ == "final" && (word == "true" || word == "false")) show(word);
     if (field_ != "name") return;
     // A name in two pieces is not known to be a used one.
     held_.is_in_doubt = held_.is_in_doubt || named_;
     named_ = true;
     held_.is_used = is_used_key(word);
     if (looks_like_key(word) || (held_.is_used && word.find_first_of("=\r\n") == std::string_view::npos))
-      redaction_.show(word);
+      show(word);
   }
 
   /// Comments, CDATA, declarations and instructions. Any of them may have swallowed the start of a property.
@@ -84,8 +78,8 @@ class XmlRedactor {
     std::string_view section;
     if (rest_.starts_with("<!--")) {
       section = take_through("-->");
-      if (!in_text_) redaction_.show(section.substr(0, 4));
-      if (!in_text_ && section.ends_with("-->")) redaction_.show(section.substr(section.size() - 3));
+      if (!in_text_) show(section.substr(0, 4));
+      if (!in_text_ && section.ends_with("-->")) show(section.substr(section.size() - 3));
     } else if (rest_.starts_with("<![CDATA[")) {
       section = take_through("]]>");
       add_text(section);
@@ -95,7 +89,7 @@ class XmlRedactor {
     } else if (rest_.starts_with("<?") && field_.empty() &&
                to_lower(leading_name(rest_.substr(2))) == "xml") {
       const std::size_t end = rest_.find_first_of("<>\r\n", 1);
-      redaction_.show(take(end != std::string_view::npos && rest_[end] == '>' ? end + 1 : end));
+      show(take(end != std::string_view::npos && rest_[end] == '>' ? end + 1 : end));
     } else if (rest_.starts_with("<?")) {
       section = take_through("?>");
     } else {
@@ -106,7 +100,7 @@ class XmlRedactor {
   }
 
   void take_declaration() {
-    redaction_.show(take(rest_.starts_with("<!ENTITY") ? 8 : 9));
+    show(take(rest_.starts_with("<!ENTITY") ? 8 : 9));
     while (!rest_.empty()) {
       take(rest_.find_first_of("\"'[>"));
       const std::string_view mark = take(1);
@@ -137,7 +131,7 @@ class XmlRedactor {
     if (tag.empty() && !is_other) return false;
     if (tag.empty() && !closes) other_tag_ = name;
 
-    redaction_.show(take(start + name.size()));
+    show(take(start + name.size()));
     if (tag == "property" || tag == "configuration") end_property();
     if (closes && tag == "name" && field_ != "name") held_.is_in_doubt = true;
     const std::string_view end = take_attributes();
@@ -161,7 +155,7 @@ class XmlRedactor {
       take(rest_.find_first_not_of(kXmlSpaces));
       if (rest_.starts_with('>') || rest_.starts_with("/>")) {
         const std::string_view end = take_through(">");
-        redaction_.show(end);
+        show(end);
         return end;
       }
       if (!take_attribute()) break;
@@ -178,10 +172,10 @@ class XmlRedactor {
     if (!(is_plain || is_field) || open == std::string_view::npos ||
         trim(rest_.substr(name.size(), open - name.size())) != "=")
       return false;
-    redaction_.show(take(open));
+    show(take(open));
     if (!rest_.starts_with('"') && !rest_.starts_with('\'')) return false;
     const std::string_view mark = take(1);
-    redaction_.show(mark);
+    show(mark);
     const std::string_view text = take(rest_.find_first_of(mark == "'" ? "'<" : "\"<"));
     if (is_field) {
       open_field(name);
@@ -192,13 +186,11 @@ class XmlRedactor {
       held_.is_in_doubt = true;
       return false;
     }
-    if (is_plain && masked_url(text) == text) redaction_.show(text);
-    redaction_.show(take(1));
+    if (is_plain && masked_url(text) == text) show(text);
+    show(take(1));
     return true;
   }
 
-  std::string_view rest_;
-  Redaction redaction_;
   Held held_;
   std::string_view field_;      ///< the open element or attribute, if its text may be shown
   std::string_view other_tag_;  ///< the last one opened that is not Hadoop's

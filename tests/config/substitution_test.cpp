@@ -53,7 +53,8 @@ TEST(Substitution, OnlyANameWithADotIsASystemProperty) {
 Diagnostics reading_twice_as_number(const std::string& value, const Variables& variables = {}) {
   const Environment environment{variables};
   Properties properties;
-  const Property& property = properties.set({"k", value});
+  properties.set({"k", value});
+  const Property& property = *properties.find("k");
   Substitution substitution(properties, environment);
   Diagnostics diagnostics;
   const KeyReader reader(properties.root(), HadoopVersion::k35, substitution, diagnostics);
