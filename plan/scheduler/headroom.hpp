@@ -15,7 +15,7 @@ class Headroom {
   explicit Headroom(const HostedCluster& host) : host_(host) {}
 
   [[nodiscard]] const Resources& of(QueueId queue) const { return headroom_[index_of(queue)]; }
-  /// Of every queue. Call it when the tree or the totals have changed.
+  /// Of every queue. Call it when the tree or the totals have changed. Nothing may be set aside.
   void update_all();
   /// Of a queue and its ancestors.
   void update_down_to(QueueId queue);
