@@ -1,8 +1,7 @@
-// A used key may refer to any other as a ${variable}, a password too. A complaint about the result does not
-// repeat what came from there.
+#include "config/borrowed_values.hpp"
+
 #include <fmt/core.h>
 
-#include "config/substitution.hpp"
 #include "config/used_keys.hpp"
 #include "core/text.hpp"
 
@@ -27,10 +26,11 @@ void mask_quotations(std::string& message, std::size_t from, std::string_view va
 
 }  // namespace
 
-void Substitution::mask_borrowed(std::string_view key, std::string& message, std::string& fix) const {
-  const Property* property = properties_.find(key);
+void mask_borrowed(const Substitution& variables, std::string_view key, std::string& message,
+                   std::string& fix) {
+  const Property* property = variables.properties().find(key);
   if (property == nullptr || property->value.find("${") == std::string::npos) return;
-  Substitution again(properties_, environment_);
+  Substitution again(variables.properties(), variables.environment());
   const std::string text = again.expand(*property).value_or(property->value);
   const std::string typed = quote(property->value);
   for (const Property* source : again.sources()) {

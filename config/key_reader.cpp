@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "config/borrowed_values.hpp"
 #include "config/codes.hpp"
 #include "config/java_values.hpp"
 #include "core/text.hpp"
@@ -140,7 +141,7 @@ std::optional<std::size_t> KeyReader::choose_class(const Value& value, std::stri
 
 Diagnostic& KeyReader::report(Severity severity, std::string_view code, SourceLocation where,
                               std::string message, std::string fix) const {
-  substitution_->mask_borrowed(where.key, message, fix);
+  mask_borrowed(*substitution_, where.key, message, fix);
   return diagnostics_->emplace_back(Diagnostic{severity, std::string(code), std::move(message),
                                                std::move(fix), std::move(where), std::string(queue_)});
 }

@@ -37,8 +37,8 @@ class Substitution {
   /// The properties whose values the last expand() put in.
   [[nodiscard]] const std::vector<const Property*>& sources() const { return sources_; }
 
-  /// Takes out of a finding about `key` what its value has from keys that are not used.
-  void mask_borrowed(std::string_view key, std::string& message, std::string& fix) const;
+  [[nodiscard]] const Properties& properties() const { return properties_; }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
 
   /// Those made since the last call. Each variable is given once.
   [[nodiscard]] std::vector<Assumption> take_assumptions() { return std::exchange(assumptions_, {}); }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "config/borrowed_values.hpp"
 #include "config/keys.hpp"
 #include "config/substitution.hpp"
 #include "core/text.hpp"
@@ -123,8 +124,8 @@ void Capabilities::read(const QueueTree& tree, const Property& property) {
   const auto warn = [&](Diagnostic fault, std::string_view effect) {
     fault.message = fmt::format("{} caps {}: {}", key, effect, fault.message);
     fault.where = property.where();
-    Substitution(tree.configuration->properties, tree.configuration->environment)
-        .mask_borrowed(key, fault.message, fault.fix);
+    mask_borrowed(Substitution(tree.configuration->properties, tree.configuration->environment), key,
+                  fault.message, fault.fix);
     faults_.push_back(std::move(fault));
   };
   if (!is_exact) return warn(bad_capability(quote(word) + " is no setting", "write capability"), "nothing");

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analysis/lint/checks.hpp"
+#include "config/borrowed_values.hpp"
 #include "config/java_values.hpp"
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
@@ -20,7 +21,7 @@ struct TypedValue {
   const Substitution& variables;
 
   [[nodiscard]] Advice advice(std::string message, std::string fix) const {
-    variables.mask_borrowed(property.key, message, fix);
+    mask_borrowed(variables, property.key, message, fix);
     return {std::move(message), std::move(fix)};
   }
   [[nodiscard]] std::string said() const {
