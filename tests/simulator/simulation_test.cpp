@@ -13,6 +13,19 @@ std::string eighths(const std::string& fields) {
   return R"({"master": null, "requests": [{"resources": {"memory-mb": 8192}, )" + fields + "}]}";
 }
 
+TEST(Simulation, On33TheFactorLimitsAUserEvenInALeafWithoutAGuarantee) {
+  Scenario scenario{{{"root.queues", "a,b"},
+                     {"root.a.capacity", "0"},
+                     {"root.b.capacity", "100"},
+                     {"root.a.user-limit-factor", "2"},
+                     {"root.a.maximum-applications", "10"}}};
+  const std::string app =
+      R"({"queue": "a", "master": null, "requests": [{"resources": {"memory-mb": 1024}, "count": 12}]})";
+  EXPECT_EQ(scenario.play(app).apps[0].containers, 12);
+  scenario.version = HadoopVersion::k33;
+  EXPECT_EQ(scenario.play(app).apps[0].containers, 3);
+}
+
 TEST(Simulation, RunsContainersInWavesAndMeasuresThem) {
   const Outcome outcome = Scenario().play(eighths(R"("count": 20, "duration_ms": 10)"));
   EXPECT_EQ(outcome.end, 30);
