@@ -44,20 +44,27 @@ std::size_t ResourceCalculator::exceeding_type(const Amounts& used, const Amount
 
 template <ResourceVector Vector>
 bool ResourceCalculator::less_in_shares(const Vector& a, const Vector& b, const Vector& total) const {
-  bool empty = true;
-  for (std::size_t type = 0; type < counted_ && empty; ++type) empty = total[type] == 0;
   // Most pairs are ordered resource by resource, which takes no division.
   bool some_less = false;
   bool some_more = false;
   for_types(counted_, [&](std::size_t type) {
-    if (total[type] == 0 && !empty) return;
+    if (total[type] == 0) return;
     some_less |= a[type] < b[type];
     some_more |= a[type] > b[type];
   });
-  if (!some_less || !some_more) return some_less;
+  if (some_less != some_more) return some_less;
+  if (!some_less) return total[kMemory] == 0 && less_on_empty_cluster(a, b, total);
   const double of_a = dominant_share(a, total);
   const double of_b = dominant_share(b, total);
   return of_a != of_b ? of_a < of_b : less_in_sorted_shares(a, b, total);
+}
+
+template <ResourceVector Vector>
+bool ResourceCalculator::less_on_empty_cluster(const Vector& a, const Vector& b, const Vector& total) const {
+  for (std::size_t type = 0; type < counted_; ++type) {
+    if (total[type] != 0 || a[type] > b[type]) return false;
+  }
+  return a != b;
 }
 
 template <ResourceVector Vector>
@@ -95,10 +102,10 @@ float ResourceCalculator::fraction(const Resources& part, const Resources& whole
   return std::isinf(ratio) ? 0 : ratio;
 }
 
+/// `made` lends its storage, which is cheaper than a new vector.
 template <class AmountOfType>
-Resources ResourceCalculator::as_reported(AmountOfType amount_of) const {
-  Resources made = Resources::filled(types());
-  for (std::size_t type = 0; type < counted_; ++type) made.set(type, amount_of(type));
+Resources ResourceCalculator::as_reported(Resources made, AmountOfType amount_of) const {
+  for (std::size_t type = 0; type < types(); ++type) made.set(type, type < counted_ ? amount_of(type) : 0);
   if (!counts(kVcores) && made[kMemory] > 0) made.set(kVcores, 1);
   return made;
 }
@@ -111,15 +118,17 @@ Amounts ResourceCalculator::round_down(const Amounts& amounts) const {
 }
 
 Resources ResourceCalculator::round_down(const Resources& resources) const {
-  return as_reported([&](std::size_t type) { return hadoop::round_down(resources[type], step_[type]); });
+  return as_reported(resources,
+                     [&](std::size_t type) { return hadoop::round_down(resources[type], step_[type]); });
 }
 
 Resources ResourceCalculator::multiply_and_round_up(const Resources& resources, float by) const {
-  return as_reported([&](std::size_t type) { return multiply_and_round_up(resources[type], by, type); });
+  return as_reported(resources,
+                     [&](std::size_t type) { return multiply_and_round_up(resources[type], by, type); });
 }
 
 Resources ResourceCalculator::normalize(const Resources& size, const Resources& most) const {
-  return as_reported([&](std::size_t type) {
+  return as_reported(size, [&](std::size_t type) {
     const Amount step = step_[type];
     const Amount amount = std::min(std::max(size[type], step), most[type]);
     const Amount missing = step > 0 ? (step - amount % step) % step : 0;

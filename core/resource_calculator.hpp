@@ -47,7 +47,7 @@ class ResourceCalculator {
   // Shares of a total.
 
   template <ResourceVector Vector>
-  [[nodiscard]] double dominant_share(const Vector& amounts, const Vector& total) const {
+  [[nodiscard, gnu::flatten]] double dominant_share(const Vector& amounts, const Vector& total) const {
     double largest = 0;
     for_types(counted_,
               [&](std::size_t type) { largest = std::max(largest, share_of(amounts[type], total[type])); });
@@ -104,11 +104,16 @@ class ResourceCalculator {
     return total == 0 ? 0 : static_cast<double>(amount) / static_cast<double>(total);
   }
   template <ResourceVector Vector>
-  [[nodiscard]] bool less_in_shares(const Vector& a, const Vector& b, const Vector& total) const;
+  [[nodiscard, gnu::flatten]] bool less_in_shares(const Vector& a, const Vector& b,
+                                                  const Vector& total) const;
   template <ResourceVector Vector>
-  [[nodiscard]] bool less_in_sorted_shares(const Vector& a, const Vector& b, const Vector& total) const;
+  [[nodiscard, gnu::noinline]] bool less_in_sorted_shares(const Vector& a, const Vector& b,
+                                                          const Vector& total) const;
+  template <ResourceVector Vector>
+  [[nodiscard, gnu::noinline]] bool less_on_empty_cluster(const Vector& a, const Vector& b,
+                                                          const Vector& total) const;
   template <class AmountOfType>
-  [[nodiscard]] Resources as_reported(AmountOfType amount_of) const;
+  [[nodiscard]] Resources as_reported(Resources made, AmountOfType amount_of) const;
 
   Calculator kind_ = Calculator::kMemoryOnly;
   std::size_t counted_ = 1;

@@ -30,10 +30,11 @@ Amounts current_capacity(const ResourceCalculator& calculator, const UserLimitTe
   return consumed;
 }
 
-Amounts rounded_up(const ResourceCalculator& calculator, Amounts limit) {
-  for (std::size_t type = 0; type < calculator.counted(); ++type)
-    limit[type] = calculator.round_up(limit[type], type);
-  return limit;
+[[gnu::always_inline]] inline Amounts rounded_up(const ResourceCalculator& calculator, const Amounts& limit) {
+  Amounts rounded(calculator.types());
+  for_types(calculator.counted(),
+            [&](std::size_t type) { rounded[type] = calculator.round_up(limit[type], type); });
+  return rounded;
 }
 
 Amounts multiplied(const ResourceCalculator& calculator, const Amounts& amounts, float by) {
