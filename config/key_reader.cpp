@@ -168,10 +168,4 @@ void KeyReader::reject_number(const Value& value, NumberForm form) const {
                                 : fmt::format("write {}", slip.corrected));
 }
 
-std::string_view short_key(std::string_view key) {
-  const bool has_prefix = key.size() > kSchedulerPrefix.size() && key.starts_with(kSchedulerPrefix) &&
-                          key[kSchedulerPrefix.size()] == '.';
-  return has_prefix ? key.substr(kSchedulerPrefix.size() + 1) : key;
-}
-
 }  // namespace capsched

@@ -73,7 +73,4 @@ class KeyReader {
   std::string_view queue_;
 };
 
-/// A key without yarn.scheduler.capacity in front, for messages.
-[[nodiscard]] std::string_view short_key(std::string_view key);
-
 }  // namespace capsched

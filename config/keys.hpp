@@ -12,6 +12,13 @@ namespace capsched {
 
 inline constexpr std::string_view kSchedulerPrefix = "yarn.scheduler.capacity";
 
+/// A key without that in front, for messages.
+constexpr std::string_view short_key(std::string_view key) {
+  const bool has_prefix = key.size() > kSchedulerPrefix.size() && key.starts_with(kSchedulerPrefix) &&
+                          key[kSchedulerPrefix.size()] == '.';
+  return has_prefix ? key.substr(kSchedulerPrefix.size() + 1) : key;
+}
+
 /// What a key's name is appended to.
 enum class KeyScope : std::uint8_t {
   kSite,        ///< nothing: the name is the whole key

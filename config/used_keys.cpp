@@ -5,8 +5,8 @@
 #include <cctype>
 #include <vector>
 
-#include "config/key_reader.hpp"
 #include "config/key_table.hpp"
+#include "config/substitution.hpp"
 #include "core/text.hpp"
 
 namespace capsched {
