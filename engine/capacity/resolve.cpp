@@ -48,17 +48,19 @@ Resolution empty_table(const QueueTree& tree, const LabelTotals& cluster) {
   return made;
 }
 
+void clear(QueueId id, LabelId label, Resolution& resolution) {
+  const Resources zero = Resources::filled(resolution.resource_types);
+  resolution.at(id, label) = {zero, zero};
+  for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
+}
+
 /// Where Hadoop's figures for an auto-created queue differ from those of a declared one.
 void amend_created(const QueueTree& tree, QueueId id, LabelId label, Resolution& resolution) {
   const LabelSettings* settings = tree[id].settings_for(resolution.labels[index_of(label)].name);
   if (settings == nullptr) return;
   // In legacy mode it has a weight on each label of its parent. Where no key gives it that label, the
   // weight takes from its siblings, and it gets nothing itself.
-  if (settings->min.source == nullptr) {
-    const Resources zero = Resources::filled(resolution.resource_types);
-    resolution.at(id, label) = {zero, zero};
-    for (std::size_t type = 0; type < zero.size(); ++type) resolution.why(id, label, type) = {};
-  }
+  if (settings->min.source == nullptr) clear(id, label, resolution);
   // Under an absolute parent, Hadoop takes the template's share from its amounts alone. That stands only
   // where the shares are still worked out as in legacy mode.
   const Queue& parent = tree[tree[id].parent];
@@ -97,6 +99,14 @@ void resolve_label(const QueueTree& tree, LabelId label, const Resources& cluste
   }
   for (std::size_t index = tree.queues.size(); tree.queues[--index].created_from;)
     amend_created(tree, id_at<QueueId>(index), label, resolution);
+}
+
+/// Legacy mode compares absolute amounts by their shares of the whole cluster, which ties the labels
+/// together.
+bool labels_interact(const QueueTree& tree) {
+  return tree.settings.legacy_mode && std::ranges::any_of(tree.queues, [](const Queue& queue) {
+           return std::ranges::any_of(queue.labels, &CapacitySetting::is_absolute, &LabelSettings::min);
+         });
 }
 
 /// The AM limits and application counts of every leaf, on an idle cluster.
@@ -145,6 +155,25 @@ Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {
     resolve_label(tree, id_at<LabelId>(label), total, resolution);
   resolve_leaf_limits(tree, total, resolution);
   return resolution;
+}
+
+void resolve_again(const QueueTree& tree, const LabelTotals& cluster, Resolution& resolution) {
+  if (labels_interact(tree)) {
+    resolution = resolve(tree, cluster);
+    return;
+  }
+  const Resources zero = Resources::filled(resolution.resource_types);
+  const Resources total = cluster_total(cluster) + zero;
+  for (std::size_t index = 0; index < cluster.size(); ++index) {
+    if (resolution.labels[index].total == cluster[index].total) continue;
+    const auto label = id_at<LabelId>(index);
+    resolution.labels[index].total = cluster[index].total + zero;
+    std::erase_if(resolution.findings, [&](const Finding& finding) { return finding.label == label; });
+    for (std::size_t queue = 0; queue < tree.queues.size(); ++queue)
+      clear(id_at<QueueId>(queue), label, resolution);
+    resolve_label(tree, label, total, resolution);
+  }
+  resolve_leaf_limits(tree, total, resolution);
 }
 
 }  // namespace capsched

@@ -13,10 +13,6 @@
 namespace capsched::scheduling {
 namespace {
 
-/// Bounds on the resolutions that are kept for totals that may come back.
-constexpr std::size_t kRecentResolutions = 8;
-constexpr std::size_t kRecentDerivations = 500'000;
-
 Allocator make_allocator(const QueueTree& tree, const SchedulerOptions& options) {
   const SchedulerSettings& settings = tree.settings;
   return or_throw(Allocator::create({.resource_types = settings.types.size(),
@@ -147,30 +143,16 @@ std::vector<LabelId> HostedCluster::follow_totals() {
     changed.push_back(id_at<LabelId>(label));
   }
   if (changed.empty()) return changed;
-  resolve_or_recall();
+  resolve_again(tree(), totals_, resolution_);
   tell_limits(changed);
   return changed;
 }
 
 void HostedCluster::adopt(Resolution resolution) {
-  recent_.clear();
-  recent_.push_front(std::move(resolution));
+  resolution_ = std::move(resolution);
   std::vector<LabelId> all;
   while (all.size() < totals_.size()) all.push_back(id_at<LabelId>(all.size()));
   tell_limits(all);
-}
-
-/// As like nodes fail and recover, the totals keep returning to the same few values.
-void HostedCluster::resolve_or_recall() {
-  const auto known = std::ranges::find_if(recent_, [&](const Resolution& old) {
-    return std::ranges::equal(totals_, std::span(old.labels).first(totals_.size()), {}, &LabelTotal::total,
-                              &LabelTotal::total);
-  });
-  if (known != recent_.end()) return recent_.splice(recent_.begin(), recent_, known);
-  recent_.push_front(resolve(tree(), totals_));
-  const bool too_many = recent_.size() > kRecentResolutions ||
-                        recent_.size() * resolution().derivations.size() > kRecentDerivations;
-  if (too_many && recent_.size() > 1) recent_.pop_back();
 }
 
 void HostedCluster::tell_limits(const std::vector<LabelId>& labels) {

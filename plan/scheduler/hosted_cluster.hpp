@@ -1,7 +1,6 @@
 // Keeps the allocator's queues and limits in step with the queue tree and the nodes.
 #pragma once
 
-#include <list>
 #include <memory>
 #include <optional>
 #include <set>
@@ -70,7 +69,7 @@ class HostedCluster {
   [[nodiscard]] const LabelTotals& totals() const { return totals_; }
   /// Over all labels.
   [[nodiscard]] const Resources& total() const { return total_; }
-  [[nodiscard]] const Resolution& resolution() const { return recent_.front(); }
+  [[nodiscard]] const Resolution& resolution() const { return resolution_; }
   /// How often resolution() has been brought up to date.
   [[nodiscard]] std::int64_t resolutions() const { return resolutions_; }
   /// Resolves the guarantees again if a label's total has changed, and returns those labels.
@@ -79,7 +78,6 @@ class HostedCluster {
  private:
   /// Starts afresh from a resolution of other queues or labels.
   void adopt(Resolution resolution);
-  void resolve_or_recall();
   void tell_limits(const std::vector<LabelId>& labels);
 
   std::shared_ptr<const QueueTree> tree_;
@@ -92,7 +90,7 @@ class HostedCluster {
   bool nodes_changed_ = false;  ///< since follow_totals()
   LabelTotals totals_;
   Resources total_;
-  std::list<Resolution> recent_;  ///< the current one first
+  Resolution resolution_;
   std::int64_t resolutions_ = 0;
 };
 
