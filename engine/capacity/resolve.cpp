@@ -109,8 +109,10 @@ bool labels_interact(const QueueTree& tree) {
          });
 }
 
-/// The AM limits and application counts of every leaf, on an idle cluster.
-void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolution& resolution) {
+/// The AM limits and application counts of every leaf, on an idle cluster. The AM limits of a named label
+/// depend on its own guarantees alone, so they stay unless it has `changed`.
+void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, const std::vector<bool>& changed,
+                         Resolution& resolution) {
   const Resources idle = Resources::filled(resolution.resource_types);
   std::vector<Resources> headrooms(tree.queues.size(), cluster);
   std::vector<float> shares(resolution.labels.size());
@@ -123,7 +125,7 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
       const std::string& name = resolution.labels[label].name;
       Partition& partition = resolution.at(id, id_at<LabelId>(label));
       shares[label] = partition.absolute_capacity;
-      if (queue.settings_for(name) == nullptr) continue;
+      if ((!name.empty() && !changed[label]) || queue.settings_for(name) == nullptr) continue;
       const AmLimit limit(tree.settings, queue, name, partition.min);
       partition.am_base = limit.base(headrooms[index]);
       partition.am_limit = limit.of_queue(headrooms[index]);
@@ -153,7 +155,7 @@ Resolution resolve(const QueueTree& tree, const LabelTotals& cluster) {
   const Resources total = cluster_total(resolution.labels);
   for (std::size_t label = 0; label < resolution.labels.size(); ++label)
     resolve_label(tree, id_at<LabelId>(label), total, resolution);
-  resolve_leaf_limits(tree, total, resolution);
+  resolve_leaf_limits(tree, total, std::vector<bool>(resolution.labels.size(), true), resolution);
   return resolution;
 }
 
@@ -164,8 +166,10 @@ void resolve_again(const QueueTree& tree, const LabelTotals& cluster, Resolution
   }
   const Resources zero = Resources::filled(resolution.resource_types);
   const Resources total = cluster_total(cluster) + zero;
+  std::vector<bool> changed(resolution.labels.size());
   for (std::size_t index = 0; index < cluster.size(); ++index) {
-    if (resolution.labels[index].total == cluster[index].total) continue;
+    changed[index] = resolution.labels[index].total != cluster[index].total;
+    if (!changed[index]) continue;
     const auto label = id_at<LabelId>(index);
     resolution.labels[index].total = cluster[index].total + zero;
     std::erase_if(resolution.findings, [&](const Finding& finding) { return finding.label == label; });
@@ -173,7 +177,7 @@ void resolve_again(const QueueTree& tree, const LabelTotals& cluster, Resolution
       clear(id_at<QueueId>(queue), label, resolution);
     resolve_label(tree, label, total, resolution);
   }
-  resolve_leaf_limits(tree, total, resolution);
+  resolve_leaf_limits(tree, total, changed, resolution);
 }
 
 }  // namespace capsched

@@ -45,8 +45,8 @@ int queue_count(const QueueTree& tree, const Queue& leaf, const LabelTotals& lab
   if (has_flat_count(settings, leaf) || (!settings.legacy_mode && !has_nodes)) return base;
   int most = leaf.max_applications;
   for (std::size_t label = 0; label < labels.size(); ++label) {
-    if (leaf.settings_for(labels[label].name) != nullptr)
-      most = std::max(most, share_of_count(base, shares[label]));
+    const int count = share_of_count(base, shares[label]);
+    if (count > most && leaf.settings_for(labels[label].name) != nullptr) most = count;
   }
   return most;
 }
