@@ -1,6 +1,6 @@
 #include "config/formats/text_file.hpp"
 
-#include "config/xml/charsets.hpp"
+#include "config/charsets.hpp"
 #include "config/xml/xml_encoding.hpp"
 #include "core/text.hpp"
 

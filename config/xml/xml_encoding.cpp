@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "config/charsets.hpp"
 #include "config/codes.hpp"
-#include "config/xml/charsets.hpp"
 #include "core/text.hpp"
 
 namespace capsched {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "config/xml/charsets.hpp"
+#include "config/charsets.hpp"
 #include "core/input_error.hpp"
 #include "core/json_reader.hpp"
 #include "core/text.hpp"

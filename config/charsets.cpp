@@ -1,4 +1,4 @@
-#include "config/xml/charsets.hpp"
+#include "config/charsets.hpp"
 
 #include <iconv.h>
 
@@ -28,7 +28,7 @@ constexpr std::array<std::string_view, 11> kLooseNames{"UTF-8 utf8",
                                                        "Unicode unicode"};
 
 constexpr std::string_view kJavaNames =
-#include "config/xml/charsets.def"
+#include "config/charsets.def"
     ;
 
 /// Each row is iconv's name, then others.
