@@ -44,6 +44,50 @@ const Property* first_left_out(const QueueTree& tree, const MonitorReader& reade
 
 }  // namespace
 
+std::span<const Unmodelled> unmodelled_keys() {
+  using enum Key;
+  using enum Unmodelled::Values;
+  static constexpr auto kRows = std::to_array<Unmodelled>({
+      {kPreemptionPace, "the pace of preemption", kAny, true},
+      {kPreemptionForReserved, "preemption for reserved containers", kNotDefault, true},
+      {kPreemptionCountsReserved, "the further share for a queue with reserved containers", kNotDefault,
+       true},
+      {kPreemptionConservative, "conservative preemption between queues", kNotDefault, true},
+      {kInnerPreemptionConservative, "the choice of conservative preemption within a queue", kNotDefault,
+       true},
+      {kPreemptionBalances, "preemption that balances queues above their guarantees", kNotDefault, true},
+      {kPriorityPreemption, "preemption for queue priorities", kNotDefault, true},
+      {kLazyPreemption, "lazy preemption", kNotDefault, true},
+      {kOffSwitchPerHeartbeat, "the pace of heartbeats"},
+      {kAssignmentsPerHeartbeat, "the pace of heartbeats"},
+      {kMultipleAssignments, "the pace of heartbeats"},
+      {kHeartbeatScaling, "the pace of heartbeats"},
+      {kAsynchronous, "how often the scheduler looks at a node"},
+      {kAsynchronousThreads, "how often the scheduler looks at a node"},
+      {kAsynchronousBacklog, "how often the scheduler looks at a node"},
+      {kAsynchronousInterval, "how often the scheduler looks at a node"},
+      {kLookPastReservations, "keeping an application to its reserved nodes"},
+      {kMultiNodeEnabled, "multi-node placement"},
+      {kAppPlacementAllocator, "the class that picks nodes"},
+      {kEnforcedLabels, "enforced partitions"},
+      {kExclusivePartitions, "enforced partitions"},
+      {kReservable, "the reservation system"},
+      {kWorkflowPriorities, "priorities by workflow tag"},
+      {kTagPlacement, "placement by tag"},
+      {kPreprocessor, "placement by the submitting host"},
+      {kStaticGroups, "groups other than the workload's"},
+      {kAuthorizer, "the class that judges access"},
+      {kPluginMode, "the plugin's mode, and applies capabilities and gangs"},
+      {kPluginDrill, "the plugin's rehearsed failure"},
+      {kResourceCalculator, "a class that is not Hadoop's", kOwnClass},
+      {kMonitorPolicies, "a class that is not Hadoop's", kOwnClass},
+      {kPlacementRules, "a class that is not Hadoop's", kOwnClass},
+      {kOrderingPolicy, "a class that is not Hadoop's", kOwnClass},
+      {kManagementPolicy, "a class that is not Hadoop's", kOwnClass},
+  });
+  return kRows;
+}
+
 Diagnostic not_simulated(std::string_view what, SourceLocation where) {
   return {Severity::kWarning,
           std::string(code::kNotSimulated),

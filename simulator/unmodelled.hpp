@@ -1,4 +1,4 @@
-// What the simulator makes of each key of the table, and the warnings on those that it leaves out.
+// The keys that the simulator leaves out, and the warnings on them.
 #pragma once
 
 #include <cstdint>
@@ -28,12 +28,7 @@ struct Unmodelled {
   bool needs_preemption = false;
 };
 
-// Each key of the table is in exactly one of these.
-[[nodiscard]] std::span<const Key> modelled_keys();
 [[nodiscard]] std::span<const Unmodelled> unmodelled_keys();
-/// They change nothing that a cluster file and a workload can say, or only tune what an unmodelled key turns
-/// on.
-[[nodiscard]] std::span<const Key> keys_without_bearing();
 
 [[nodiscard]] Diagnostic not_simulated(std::string_view what, SourceLocation where);
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/simulator/key_treatments.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {
@@ -34,11 +35,11 @@ std::vector<std::string> keys_warned_of(const Outcome& outcome) {
 
 TEST(UnmodelledKeys, EachKeyIsModelledOrWarnedOfOrWithoutBearing) {
   for (const KeySpec& spec : all_keys()) {
-    EXPECT_EQ(std::ranges::count(modelled_keys(), spec.id) +
-                  std::ranges::count(keys_without_bearing(), spec.id) +
+    EXPECT_EQ(std::ranges::count(treatments::kModelled, spec.id) +
+                  std::ranges::count(treatments::kWithoutBearing, spec.id) +
                   std::ranges::count(unmodelled_keys(), spec.id, &Unmodelled::key),
               1)
-        << spec.name << " needs one place in simulator/key_treatments.cpp";
+        << spec.name << " needs one place in key_treatments.hpp or simulator/unmodelled.cpp";
   }
 }
 

@@ -1,17 +1,16 @@
-// The key table, sorted by what the simulator makes of each key.
+// The keys that the simulator gives no warning for. With unmodelled_keys(), they are the whole key table.
+#pragma once
+
 #include <array>
 
-#include "simulator/unmodelled.hpp"
+#include "config/keys.hpp"
 
-namespace capsched::sim {
-namespace treatments {
-namespace {
+namespace capsched::sim::treatments {
 
 using enum Key;
-using enum Unmodelled::Values;
 
 // clang-format off
-constexpr std::array kModelled{
+inline constexpr std::array kModelled{
     kMinAllocationMb, kMaxAllocationMb, kMinAllocationVcores, kMaxAllocationVcores, kResourceTypes,
     kMaxAppPriority, kAmsBorrow, kAmLabel, kAclsEnabled, kSchedulerClass, kConfigurationProvider,
     kConfigurationStore, kAppNameMappings, kHeartbeatInterval, kMonitorsEnabled, kPreemptionObserveOnly,
@@ -31,7 +30,9 @@ constexpr std::array kModelled{
     kMaxApplications, kDefaultAppPriority, kSizeBasedWeight, kPriorityAcl,
 };
 
-constexpr std::array kWithoutBearing{
+/// They change nothing that a cluster file and a workload can say, or only tune what an unmodelled key turns
+/// on.
+inline constexpr std::array kWithoutBearing{
     // The cluster file gives the nodes, their racks and their labels, and events give their states.
     kNodeMemory, kNodeVcores, kIncludedNodes, kExcludedNodes, kNodeExpiry, kSkipNodeMultiplier,
     kPortInNodeName, kRackMapping, kRackScript, kRackTable, kLabelsEnabled, kLabelsSource, kLabelsStore,
@@ -61,50 +62,4 @@ constexpr std::array kWithoutBearing{
 };
 // clang-format on
 
-constexpr std::array kUnmodelled = std::to_array<Unmodelled>({
-    {kPreemptionPace, "the pace of preemption", kAny, true},
-    {kPreemptionForReserved, "preemption for reserved containers", kNotDefault, true},
-    {kPreemptionCountsReserved, "the further share for a queue with reserved containers", kNotDefault, true},
-    {kPreemptionConservative, "conservative preemption between queues", kNotDefault, true},
-    {kInnerPreemptionConservative, "the choice of conservative preemption within a queue", kNotDefault, true},
-    {kPreemptionBalances, "preemption that balances queues above their guarantees", kNotDefault, true},
-    {kPriorityPreemption, "preemption for queue priorities", kNotDefault, true},
-    {kLazyPreemption, "lazy preemption", kNotDefault, true},
-    {kOffSwitchPerHeartbeat, "the pace of heartbeats"},
-    {kAssignmentsPerHeartbeat, "the pace of heartbeats"},
-    {kMultipleAssignments, "the pace of heartbeats"},
-    {kHeartbeatScaling, "the pace of heartbeats"},
-    {kAsynchronous, "how often the scheduler looks at a node"},
-    {kAsynchronousThreads, "how often the scheduler looks at a node"},
-    {kAsynchronousBacklog, "how often the scheduler looks at a node"},
-    {kAsynchronousInterval, "how often the scheduler looks at a node"},
-    {kLookPastReservations, "keeping an application to its reserved nodes"},
-    {kMultiNodeEnabled, "multi-node placement"},
-    {kAppPlacementAllocator, "the class that picks nodes"},
-    {kEnforcedLabels, "enforced partitions"},
-    {kExclusivePartitions, "enforced partitions"},
-    {kReservable, "the reservation system"},
-    {kWorkflowPriorities, "priorities by workflow tag"},
-    {kTagPlacement, "placement by tag"},
-    {kPreprocessor, "placement by the submitting host"},
-    {kStaticGroups, "groups other than the workload's"},
-    {kAuthorizer, "the class that judges access"},
-    {kPluginMode, "the plugin's mode, and applies capabilities and gangs"},
-    {kPluginDrill, "the plugin's rehearsed failure"},
-    {kResourceCalculator, "a class that is not Hadoop's", kOwnClass},
-    {kMonitorPolicies, "a class that is not Hadoop's", kOwnClass},
-    {kPlacementRules, "a class that is not Hadoop's", kOwnClass},
-    {kOrderingPolicy, "a class that is not Hadoop's", kOwnClass},
-    {kManagementPolicy, "a class that is not Hadoop's", kOwnClass},
-});
-
-}  // namespace
-}  // namespace treatments
-
-std::span<const Key> modelled_keys() { return treatments::kModelled; }
-
-std::span<const Unmodelled> unmodelled_keys() { return treatments::kUnmodelled; }
-
-std::span<const Key> keys_without_bearing() { return treatments::kWithoutBearing; }
-
-}  // namespace capsched::sim
+}  // namespace capsched::sim::treatments
