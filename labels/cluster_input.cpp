@@ -75,9 +75,8 @@ class NodesOption {
 
 class ClusterBuilder {
  public:
-  explicit ClusterBuilder(const ResourceTypes& types) : types_(types) {
-    cluster_.resource_types = types.size();
-  }
+  explicit ClusterBuilder(const ResourceTypes& types)
+      : types_(types), cluster_{.resource_types = types.size()} {}
 
   void read(const JsonValue& root) {
     if (is_nodes_reply(root)) return adopt(read_nodes_reply(root, types_));

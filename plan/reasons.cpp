@@ -93,11 +93,25 @@ class Explainer {
                     amount(wait_.limit)),
                 share_key(user)};
       case WaitCause::kPreempting:
-        return preempting();
+        return {
+            reason::kPreempting,
+            fmt::format(
+                "preemption is clearing room for {} by taking {}; the first can start at {} at the earliest",
+                count_of(wait_.needed, "container"), with_commas(wait_.used), describe_duration(wait_.limit)),
+            std::string(name_of(Key::kPreemptionWait))};
       case WaitCause::kRoomHeld:
-        return room_held();
+        return {
+            reason::kRoomHeld,
+            fmt::format(
+                "it needs {} and would fit, but {} of the free room{} is held until preemption has cleared "
+                "the rest for an application in {}",
+                amount(wait_.needed), amount(wait_.used), on_label(label_), queue_.path),
+            std::string(name_of(Key::kPreemptionWait))};
       case WaitCause::kCapability:
-        return capability();
+        return {reason::kCapability,
+                fmt::format("{}{} has a capability of {}: it holds {}, and it needs {} more", queue_.path,
+                            on_label(label_), amount(wait_.limit), amount(wait_.used), amount(wait_.needed)),
+                capability_key(queue_.path, label_)};
       case WaitCause::kAdmissionMaximum:
         return not_admitted("maximum", maximum_key());
       case WaitCause::kAdmissionCapability:
@@ -202,30 +216,6 @@ class Explainer {
     }
     return {key.empty() ? reason::kNodesFull : reason::kQueueMaximum,
             text + ", and Hadoop keeps the last room for that request", key};
-  }
-
-  [[nodiscard]] Reason preempting() const {
-    return {reason::kPreempting,
-            fmt::format(
-                "preemption is clearing room for {} by taking {}; the first can start at {} at the earliest",
-                count_of(wait_.needed, "container"), with_commas(wait_.used), describe_duration(wait_.limit)),
-            std::string(name_of(Key::kPreemptionWait))};
-  }
-
-  [[nodiscard]] Reason room_held() const {
-    return {reason::kRoomHeld,
-            fmt::format(
-                "it needs {} and would fit, but {} of the free room{} is held until preemption has cleared "
-                "the rest for an application in {}",
-                amount(wait_.needed), amount(wait_.used), on_label(label_), queue_.path),
-            std::string(name_of(Key::kPreemptionWait))};
-  }
-
-  [[nodiscard]] Reason capability() const {
-    return {reason::kCapability,
-            fmt::format("{}{} has a capability of {}: it holds {}, and it needs {} more", queue_.path,
-                        on_label(label_), amount(wait_.limit), amount(wait_.used), amount(wait_.needed)),
-            capability_key(queue_.path, label_)};
   }
 
   [[nodiscard]] Reason not_admitted(std::string_view limit, std::string key) const {

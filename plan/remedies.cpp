@@ -28,13 +28,6 @@ const Queue* lowest(const QueueTree& tree, const Queue& queue, const Test& test)
   return found == path.end() ? nullptr : *found;
 }
 
-template <class Test>
-const Queue* highest(const QueueTree& tree, const Queue& queue, const Test& test) {
-  const Queue* found = nullptr;
-  for (const Queue* each : path_up(tree, queue)) found = test(*each) ? each : found;
-  return found;
-}
-
 std::string setting_key(const QueueTree& tree, const Queue& queue, std::string_view setting,
                         std::string_view label = "") {
   return queue.created_from ? key_behind(tree, tree[queue.parent], queue, setting, label)
@@ -91,8 +84,9 @@ std::string own(const QueueTree& tree, const Queue& queue, Key key, std::string_
 }
 
 std::string maximum(const QueueTree& tree, const Queue& queue, std::string_view label, std::size_t resource) {
-  if (const Queue* bare =
-          highest(tree, queue, [&](const Queue& each) { return !has_keys_for(tree, each, label); })) {
+  const Queue* bare = nullptr;  // the highest
+  for (const Queue* each : path_up(tree, queue)) bare = has_keys_for(tree, *each, label) ? bare : each;
+  if (bare != nullptr) {
     // In legacy mode any key gives it the label, and this one leaves its siblings' sum alone.
     const bool any_key_will_do = tree.settings.legacy_mode && !bare->is_root();
     return own(tree, *bare, any_key_will_do ? Key::kMaximumCapacity : Key::kCapacity, label);

@@ -7,12 +7,12 @@
 #include <cmath>
 #include <set>
 
-#include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "labels/application_replies.hpp"
 #include "labels/json_fields.hpp"
 #include "plan/durations.hpp"
+#include "plan/errors.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -56,10 +56,6 @@ struct Record {
   Millis elapsed;
   std::int64_t memory_seconds;
   std::int64_t vcore_seconds;
-
- private:
-  [[nodiscard]] std::optional<std::string> fault_in_times() const;
-  [[nodiscard]] std::optional<std::string> fault_in_usage() const;
 };
 
 Record::Record(const JsonValue& app)
@@ -73,11 +69,6 @@ Record::Record(const JsonValue& app)
 }
 
 std::optional<std::string> Record::fault() const {
-  const std::optional<std::string> in_times = fault_in_times();
-  return in_times ? in_times : fault_in_usage();
-}
-
-std::optional<std::string> Record::fault_in_times() const {
   if (started <= 0) return fmt::format("startedTime is {}", started);
   if (manager_started &&
       (*manager_started - started > kClockError || started - *manager_started > kLongestUptime))
@@ -92,10 +83,7 @@ std::optional<std::string> Record::fault_in_times() const {
   if (finished > 0 && (finished < started || std::abs(finished - started - elapsed) > kClockSlack))
     return fmt::format("finishedTime is {}, which is not its elapsedTime of {} after its startedTime of {}",
                        finished, elapsed, started);
-  return std::nullopt;
-}
 
-std::optional<std::string> Record::fault_in_usage() const {
   const std::string figures =
       fmt::format("memorySeconds is {} and vcoreSeconds is {}", memory_seconds, vcore_seconds);
   if (memory_seconds < 0 || vcore_seconds < 0 || vcore_seconds > memory_seconds) return figures;
@@ -142,72 +130,56 @@ Request average_request(const Record& record, const Resources& am, const Schedul
   return request;
 }
 
+/// What a running application holds beyond its AM. A reply without the allocation leaves the average, `past`,
+/// as the best figure.
+std::optional<Request> held_request(const JsonValue& json, const std::optional<Resources>& am,
+                                    const Request& past, const SchedulerSettings& settings) {
+  const auto figure = [&](std::string_view name) {
+    return json.optional(name) ? record_figure(json.required(name)) : -1;
+  };
+  const auto beyond_am = [&](std::string_view name, std::size_t type) {
+    return static_cast<double>(figure(name)) - static_cast<double>(am ? (*am)[type] : 0);
+  };
+  if (figure("allocatedMB") < 0) return past.size[kMemory] > 0 ? std::optional(past) : std::nullopt;
+  if (beyond_am("allocatedMB", kMemory) <= 0 || (am && figure("runningContainers") == 1)) return std::nullopt;
+  return in_containers(beyond_am("allocatedMB", kMemory), beyond_am("allocatedVCores", kVcores), settings);
+}
+
 /// Gives an application that has not ended its past, and from then on what it holds and asks for. Nothing
 /// says how long those will take, so they never end.
-class Unfinished {
- public:
-  Unfinished(const JsonValue& json, const Record& record, const SchedulerSettings& settings, Application& app)
-      : json_(json), record_(record), settings_(settings), app_(app) {}
-
-  void add_demand() {
-    app_.never_ends = true;
-    const std::vector<LabelUsage> ams = usage_by_label(json_, "amUsed", settings_.types);
-    const std::vector<UnmetRequest> unmet = unmet_requests(json_, settings_.types);
-    if (app_.am && !ams.empty()) app_.am = ams.front().amounts;
-    if (json_.required("state").text() != "RUNNING") {
-      if (app_.am && !unmet.empty()) app_.am = unmet.front().size;
-      return;
-    }
-    const Resources am = app_.am.value_or(Resources{0, 0});
-    const Request past = average_request(record_, am, settings_);
-    if (past.size[kMemory] > 0) {
-      app_.requests.push_back(past);
-      now_ = record_.running_time();
-    }
-    add_held(am, past);
-    for (const UnmetRequest& request : unmet)
-      add({.count = request.containers,
-           .size = request.size,
-           .label = request.label,
-           .priority = request.priority});
-    if (!unmet.empty()) return;
-    // A reply can be asked for without the requests, and still has their sum.
-    for (const LabelUsage& pending : usage_by_label(json_, "pending", settings_.types)) {
-      Request request = in_containers(static_cast<double>(pending.amounts[kMemory]),
-                                      static_cast<double>(pending.amounts[kVcores]), settings_);
-      request.label = pending.label;
-      add(std::move(request));
-    }
+void add_demand(const JsonValue& json, const Record& record, const SchedulerSettings& settings,
+                Application& app) {
+  app.never_ends = true;
+  const std::vector<LabelUsage> ams = usage_by_label(json, "amUsed", settings.types);
+  const std::vector<UnmetRequest> unmet = unmet_requests(json, settings.types);
+  if (app.am && !ams.empty()) app.am = ams.front().amounts;
+  if (json.required("state").text() != "RUNNING") {
+    if (app.am && !unmet.empty()) app.am = unmet.front().size;
+    return;
   }
-
- private:
-  void add(Request request) {
-    request.after = now_;
+  const Request past = average_request(record, app.am.value_or(Resources{0, 0}), settings);
+  const bool has_past = past.size[kMemory] > 0;
+  if (has_past) app.requests.push_back(past);
+  const auto add = [&](Request request) {
+    request.after = has_past ? record.running_time() : 0;  // when the reply was made, from the AM's start
     request.duration.reset();
-    app_.requests.push_back(std::move(request));
+    app.requests.push_back(std::move(request));
+  };
+  if (const std::optional<Request> held = held_request(json, app.am, past, settings)) add(*held);
+  for (const UnmetRequest& request : unmet)
+    add({.count = request.containers,
+         .size = request.size,
+         .label = request.label,
+         .priority = request.priority});
+  if (!unmet.empty()) return;
+  // A reply can be asked for without the requests, and still has their sum.
+  for (const LabelUsage& pending : usage_by_label(json, "pending", settings.types)) {
+    Request request = in_containers(static_cast<double>(pending.amounts[kMemory]),
+                                    static_cast<double>(pending.amounts[kVcores]), settings);
+    request.label = pending.label;
+    add(std::move(request));
   }
-
-  /// A reply without the allocation leaves the average as the best figure.
-  void add_held(const Resources& am, const Request& past) {
-    const auto figure = [this](std::string_view name) {
-      return json_.optional(name) ? json_.required(name).integer(-kUnlimited) : -1;
-    };
-    const auto beyond_am = [&](std::string_view name, std::size_t type) {
-      return static_cast<double>(figure(name)) - static_cast<double>(am[type]);
-    };
-    if (figure("allocatedMB") < 0) {
-      if (past.size[kMemory] > 0) add(past);
-    } else if (beyond_am("allocatedMB", kMemory) > 0 && !(app_.am && figure("runningContainers") == 1)) {
-      add(in_containers(beyond_am("allocatedMB", kMemory), beyond_am("allocatedVCores", kVcores), settings_));
-    }
-  }
-
-  const JsonValue& json_;
-  const Record& record_;
-  const SchedulerSettings& settings_;
-  Application& app_;
-  Millis now_ = 0;  ///< when the reply was made, from the AM's start
-};
+}
 
 /// All that does not depend on its times.
 Application named_app(const JsonValue& json, const SchedulerSettings& settings) {
@@ -281,7 +253,7 @@ Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
     }
     app.submit = record.started;
     if (is_unfinished(json)) {
-      Unfinished(json, record, settings, app).add_demand();
+      add_demand(json, record, settings, app);
     } else {
       app.requests = {average_request(record, app.am.value_or(Resources{0, 0}), settings)};
     }
@@ -294,9 +266,8 @@ Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
     workload.apps.push_back(std::move(app));
   }
   if (!hidden.empty()) {
-    const Diagnostic& warning = workload.set_aside.emplace_back(hidden_warning(hidden, workload.file));
-    if (hidden.size() == listed.size())
-      throw InputError(warning.code, warning.where, warning.message, warning.fix);
+    workload.set_aside.push_back(hidden_warning(hidden, workload.file));
+    if (hidden.size() == listed.size()) throw_input_error(workload.set_aside.back());
   }
   for (Application& app : workload.apps) app.submit = std::min(app.submit - first, kEndOfTime);
   return workload;

@@ -281,9 +281,7 @@ Outcome simulate(const QueueTree& tree, const Cluster& cluster, const Workload& 
                      "say with --until when to stop");
   }
   Outcome outcome = Simulation(tree, cluster, workload, options).run();
-  for (Diagnostic& finding : run_findings(tree, workload, outcome)) {
-    outcome.diagnostics.push_back(std::move(finding));
-  }
+  append(outcome.diagnostics, run_findings(tree, workload, outcome));
   return outcome;
 }
 
