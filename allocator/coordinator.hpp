@@ -67,9 +67,7 @@ class Coordinator {
   std::vector<RunningContainer> remove_app(const App& app);
   void set_ask(const App& app, AskKey key, const AskSpec& spec);
   /// Returns false if no table could have issued the snapshot's ids.
-  bool restore_ids(const AllocatorSnapshot& from) {
-    return ledger_.restore_ids(from.containers, from.containers_issued);
-  }
+  bool restore_ids(const AllocatorSnapshot& from) { return ledger_.restore_ids(from); }
   /// Under a restored id, or else a new one.
   ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored = std::nullopt);
   void release(Slot container);
@@ -106,12 +104,9 @@ class Coordinator {
   void cancel_reservations(const Ask& ask);
   void drop_if_spent(const Ask& ask);
 
-  template <class NodeFor>
-  void propose(const Ask& ask, Batch& batch, const NodeFor& node_for);
-  template <class NodeFor>
-  void propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch, const NodeFor& node_for);
-  template <class Work>
-  void with_all_room_open(const Work& work);
+  void propose(const Ask& ask, Batch& batch, const auto& node_for);
+  void propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch, const auto& node_for);
+  void with_all_room_open(const auto& work);
   Turn whose_turn();
   bool serve(Turn turn, Batch& batch);
   bool fill(std::size_t most, Batch& batch);

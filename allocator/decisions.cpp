@@ -5,8 +5,7 @@
 namespace capsched::alloc {
 
 // Books the ask's next proposal, each container on the node that `node_for` gives for its position.
-template <class NodeFor>
-void Coordinator::propose(const Ask& ask, Batch& batch, const NodeFor& node_for) {
+void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
   const std::int64_t count = ask.batch();
   Slot last = kNoSlot;
   for (std::int64_t at = 0; at < count; ++at) {
@@ -30,9 +29,8 @@ void Coordinator::propose(const Ask& ask, Batch& batch, const NodeFor& node_for)
 }
 
 // For an ask that has won its turn on that label, and so may have overtaken others.
-template <class NodeFor>
 void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch,
-                                  const NodeFor& node_for) {
+                                  const auto& node_for) {
   const AskList overtaken =
       starvation_.is_due(partition) ? starvation_.overtaken_by(ask, partition) : AskList{};
   reservations_.follow_turn(ask);
@@ -43,8 +41,7 @@ void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Ba
 }
 
 // Preemption sees the nodes as if nothing were reserved or claimed. What it then claims comes first.
-template <class Work>
-void Coordinator::with_all_room_open(const Work& work) {
+void Coordinator::with_all_room_open(const auto& work) {
   if (stock_) stock_->cancel_reservations();
   const NodeList suspended = reservations_.suspend();
   refresh();

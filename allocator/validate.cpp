@@ -75,22 +75,6 @@ Result<void> validate_weights(const QueueSpec& queue) {
   return {};
 }
 
-Result<void> validate_capability(const QueueLimits& limits, std::size_t types, std::string_view queue) {
-  for (const auto& [type, most] : limits.capability) {
-    if (type >= types)
-      return invalid_call("queue {} caps resource {}, but there are only {} types", queue, type, types);
-    if (most < 0)
-      return invalid_call("queue {} caps resource {} at {}; a cap cannot be negative", queue, type, most);
-  }
-  return {};
-}
-
-Result<void> validate_part(const MinimumPart& part, std::size_t types) {
-  if (part.count < 0) return invalid_call("a minimum has a count of {}; it cannot be negative", part.count);
-  if (auto valid = validate_label(part.label); !valid) return valid;
-  return validate_amounts(part.size, types, "a container of a minimum");
-}
-
 Result<void> validate_leaves(const SchedulerState& state, const std::vector<QueueId>& leaves,
                              std::string_view role) {
   for (const QueueId leaf : leaves) {
@@ -158,8 +142,14 @@ Result<void> validate(const SchedulerState& state, LabelId label, std::span<cons
                         state.queues().size());
   }
   for (std::size_t at = 0; at < limits.size(); ++at) {
-    if (auto valid = validate_capability(limits[at], state.types(), state.queues()[at].spec.path); !valid)
-      return valid;
+    const std::string& queue = state.queues()[at].spec.path;
+    for (const auto& [type, most] : limits[at].capability) {
+      if (type >= state.types())
+        return invalid_call("queue {} caps resource {}, but there are only {} types", queue, type,
+                            state.types());
+      if (most < 0)
+        return invalid_call("queue {} caps resource {} at {}; a cap cannot be negative", queue, type, most);
+    }
   }
   return validate_label(label);
 }
@@ -189,7 +179,10 @@ Result<void> validate(const SchedulerState& state, const AppSpec& app) {
   const Queue& queue = state.queues()[index_of(app.queue)];
   if (!queue.leaf) return invalid_call("queue {} is not a leaf", queue.spec.path);
   for (const MinimumPart& part : app.minimum) {
-    if (auto valid = validate_part(part, state.types()); !valid) return valid;
+    if (part.count < 0) return invalid_call("a minimum has a count of {}; it cannot be negative", part.count);
+    if (auto valid = validate_label(part.label); !valid) return valid;
+    if (auto valid = validate_amounts(part.size, state.types(), "a container of a minimum"); !valid)
+      return valid;
   }
   return {};
 }

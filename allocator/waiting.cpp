@@ -36,18 +36,6 @@ std::optional<Wait> no_node_would_do(const SchedulerState& state, const Ask& ask
   return closest;
 }
 
-std::optional<Wait> stopped_by_user_limit(const SchedulerState& state, const Ask& ask, std::int64_t count) {
-  const std::optional<UserRefusal> refusal = user_refusal(state, ask, count);
-  if (!refusal) return std::nullopt;
-  const std::size_t type =
-      state.calculator().exceeding_type(refusal->used, refusal->limit, state.cluster_total());
-  return Wait{.cause = WaitCause::kUserLimit,
-              .resource = type,
-              .needed = times(ask.size[type], ask.batch()),
-              .used = ask.user().used()[type],
-              .limit = refusal->limit[type]};
-}
-
 }  // namespace
 
 std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, const NodeExtremes& nodes) const {
@@ -77,7 +65,8 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) con
       (full->by_capability || full->queue->max[full->resource] < ask.partition().total()[full->resource]))
     return stopped_by_queue(ask, *full);
   const bool countable = state_.containers().has_room(ask.batch());
-  if (auto wait = stopped_by_user_limit(state_, ask, countable && !full ? ask.batch() : 1)) return *wait;
+  if (const auto refusal = user_refusal(state_, ask, countable && !full ? ask.batch() : 1))
+    return stopped_by_user_limit(state_, ask, ask.user(), *refusal);
   const std::optional<Wait> by_nodes = stopped_by_nodes(ask, nodes);
   if (by_nodes && by_nodes->cause != WaitCause::kLocalityDelay)
     return claims_.explain_others(ask).value_or(*by_nodes);

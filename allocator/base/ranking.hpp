@@ -76,8 +76,7 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
 
   /// Shows `stop` the listings that have a class in `wanted`, in order, until it returns true. Returns
   /// whether it did. `stop` must not change the ranking.
-  template <class Stop>
-  bool find(SizeMask wanted, Stop&& stop) const {
+  bool find(SizeMask wanted, auto&& stop) const {
     for (const Chunk* chunk = &first_; chunk != nullptr; chunk = after(chunk)) {
       if ((chunk->mask & wanted) == 0) continue;
       for (const Listing& listing : chunk->listings) {
@@ -130,8 +129,7 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     Listings listings;
   };
 
-  template <class Parts>
-  static SizeMask union_of(const Parts& parts) {
+  static SizeMask union_of(const auto& parts) {
     SizeMask mask = 0;
     for (const auto& part : parts) mask |= part.mask;
     return mask;

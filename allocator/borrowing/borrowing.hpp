@@ -90,13 +90,7 @@ class Borrowing {
     const Amounts limit =
         weighted_user_limit(state_.calculator(), borrowing_user_limit(*user.leaf), user.user->weight);
     if (!state_.less(limit, user.used())) return delays_.explain(ask, lender).value_or(Wait{});
-    const std::size_t type = state_.calculator().exceeding_type(user.used(), limit, state_.cluster_total());
-    return Wait{.label = lender.label,
-                .cause = WaitCause::kBorrowingUserLimit,
-                .resource = type,
-                .needed = ask.size[type],
-                .used = user.used()[type],
-                .limit = limit[type]};
+    return stopped_by_user_limit(state_, ask, user, {.used = user.used(), .limit = limit});
   }
 
   void audit(Audit& audit) const {

@@ -78,10 +78,8 @@ class Admission {
       }
       const bool for_room =
           wait->cause == WaitCause::kAdmissionMaximum || wait->cause == WaitCause::kAdmissionCapability;
-      const Refusal refusal{
-          {wait->label, wait->queue, wait->resource}, for_room ? wait->needed : kUnlimited, app.id};
-      apps_[app].refusal = refusal;
-      refused_.insert(refusal);
+      const Refusal::Place place{wait->label, wait->queue, wait->resource};
+      apps_[app].refusal = *refused_.insert({place, for_room ? wait->needed : kUnlimited, app.id}).first;
     }
     return nullptr;
   }

@@ -79,21 +79,13 @@ class DomainWatches {
   /// Parks the gang if its shape is watched and no domain has room for its next proposal. Returns whether it
   /// did.
   bool park_if_watched(const Ask& ask) {
-    return !labels_.of(ask.partition()).watches.empty() &&
-           std::ranges::any_of(shapes_of(ask), [&](const GangShape& shape) {
-             Watch* watch = find(ask.partition(), shape);
-             return watch != nullptr && park_if_short(*watch, ask);
-           });
+    return !labels_.of(ask.partition()).watches.empty() && park(ask, false);
   }
 
   /// The same with exact counts. It starts a watch if need be, which looks at every node.
   bool park_and_watch(const Ask& ask) {
     update(ask.partition());
-    return std::ranges::any_of(shapes_of(ask), [&](const GangShape& shape) {
-      Watch* watch = find(ask.partition(), shape);
-      if (watch == nullptr) watch = start(ask.partition(), shape);
-      return watch != nullptr && park_if_short(*watch, ask);
-    });
+    return park(ask, true);
   }
 
   void audit(Audit& audit, const Partition& partition) const {
@@ -169,15 +161,18 @@ class DomainWatches {
     }
   }
 
-  Watch* find(const Partition& partition, const GangShape& shape) {
-    std::list<Watch>& watches = labels_[partition].watches;
-    const auto found = std::ranges::find(watches, shape, &Watch::shape);
-    return found == watches.end() ? nullptr : &*found;
+  bool park(const Ask& ask, bool may_start_watch) {
+    std::list<Watch>& watches = labels_[ask.partition()].watches;
+    return std::ranges::any_of(shapes_of(ask), [&](const GangShape& shape) {
+      const auto found = std::ranges::find(watches, shape, &Watch::shape);
+      if (found != watches.end()) return park_if_short(*found, ask);
+      return may_start_watch && watches.size() < kMaxWatches &&
+             park_if_short(start(ask.partition(), shape), ask);
+    });
   }
 
-  Watch* start(const Partition& partition, const GangShape& shape) {
+  Watch& start(const Partition& partition, const GangShape& shape) {
     Label& label = labels_[partition];
-    if (label.watches.size() == kMaxWatches) return nullptr;
     label.listed.resize(state_.nodes().size());
     Watch& watch = label.watches.emplace_back();
     watch.shape = shape;
@@ -186,7 +181,7 @@ class DomainWatches {
     for (const auto& node : state_.nodes()) {
       if (node) recount(*node, partition, watch);
     }
-    return &watch;
+    return watch;
   }
 
   bool park_if_short(Watch& watch, const Ask& ask) {

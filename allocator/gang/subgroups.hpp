@@ -22,7 +22,10 @@ class Subgroups {
   Subgroups(const GangView& view, const std::vector<Tally>& tallies)
       : view_(view), tallies_(tallies), room_(topology_.size()) {
     complete_open_parts();
-    sum_room();
+    for (std::size_t domain = topology_.size() - 1; domain > 0; --domain) {
+      Room& above = room_[topology_[domain].parent];
+      above = {above.parts + room_[domain].parts, std::max(above.spare, room_[domain].spare)};
+    }
   }
 
   /// How many of them fit, part by part, in a domain that holds all the gang's containers.
@@ -77,13 +80,6 @@ class Subgroups {
       completed_ += wanted;
     }
     fresh_ = std::min(count_ - completed_, times(size_, std::max<std::int64_t>(0, unstarted)));
-  }
-
-  void sum_room() {
-    for (std::size_t domain = topology_.size() - 1; domain > 0; --domain) {
-      Room& above = room_[topology_[domain].parent];
-      above = {above.parts + room_[domain].parts, std::max(above.spare, room_[domain].spare)};
-    }
   }
 
   void place(Trial& trial, std::size_t domain, std::int64_t count) {

@@ -38,18 +38,14 @@ class BlockedUsers {
 
   /// Ranks them again if the cluster's total has drifted far enough.
   void follow_cluster_total() {
-    bool drifted = false;
-    for (std::size_t type = 0; type < state_.counted(); ++type) {
+    const bool drifted = state_.any_counted([&](std::size_t type) {
       const Amount drift = std::abs(state_.cluster_total()[type] - rough_total_[type]);
-      drifted |= static_cast<double>(drift) > static_cast<double>(rough_total_[type]) * kMostDrift;
-    }
+      return static_cast<double>(drift) > static_cast<double>(rough_total_[type]) * kMostDrift;
+    });
     if (!drifted) return;
     rough_total_ = state_.cluster_total();
-    for (const auto& partition : state_.partitions()) {
-      for (const auto& leaf : partition->queues) {
-        if (!leaf) continue;
-        for (const PartitionUser* user : leaf->blocked->users.collect()) rank(*user);
-      }
+    for (const PartitionQueue* leaf : state_.leaves()) {
+      for (const PartitionUser* user : leaf->blocked->users.collect()) rank(*user);
     }
   }
 

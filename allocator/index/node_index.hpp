@@ -127,9 +127,8 @@ inline const IndexEntry& entry_for(const Node& node, const Ask& ask) {
 
 /// Of the nodes of the ask's own label or of a lender that fit it and that `accept` likes: the emptiest or,
 /// if it packs, the fullest. Null if there is none.
-template <class Accept>
 const Node* choose_node(const SchedulerState& state, const Ask& ask, const Partition& partition,
-                        Accept&& accept) {
+                        auto&& accept) {
   const auto& orders = &partition == &ask.partition() ? partition.nodes->own : partition.nodes->lent;
   const Node* chosen = nullptr;
   (ask.packs ? orders.fullest : orders.emptiest).find(ask.size_class(), [&](const auto& listed) {

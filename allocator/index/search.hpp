@@ -49,8 +49,7 @@ inline Turn turn_of(const SchedulerState& state, const Ask& ask) {
 /// Tests the asks of a leaf's `users` that have a class in `wanted`, and returns the first turn in the leaf's
 /// order. A user stands at the rank of its first application, which may not be the one that passes. So later
 /// users are tried until one stands behind the best application found.
-template <class Users, class Test, class Skip>
-Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test, const Skip& skips) {
+Turn first_in_leaf(const auto& users, SizeMask wanted, const auto& test, const auto& skips) {
   Turn best;
   const auto too_late = [&](const Rank& rank) {
     return best.ask != nullptr && best.ask->home->index->entry.rank < rank;
@@ -76,17 +75,15 @@ Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test, const 
   return best;
 }
 
-template <class Users, class Test>
-Turn first_in_leaf(const Users& users, SizeMask wanted, const Test& test) {
+Turn first_in_leaf(const auto& users, SizeMask wanted, const auto& test) {
   return first_in_leaf(users, wanted, test, [](const PartitionUser&) { return false; });
 }
 
 /// Users at their limit cross it back and forth with most containers of their leaf, and passing over a few
 /// costs less than taking them out of the index each time. They get the turn, and so are taken out, if there
 /// are more of them or the leaf has nobody else.
-template <class Test>
 Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted,
-                  const Test& test) {
+                  const auto& test) {
   constexpr int kMostPassedOver = 4;
   prefetch_until(&leaf, &leaf.users);
   int passed_over = 0;
@@ -100,9 +97,8 @@ Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeM
 }
 
 /// The first turn in the queue's subtree.
-template <class Test>
 Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, SizeMask wanted,
-                   const Test& test) {
+                   const auto& test) {
   if (queue.index->children.empty()) return turn_in_leaf(state, queue, wanted, test);
   Turn turn;
   queue.index->children.find(wanted, [&](const auto& child) {
@@ -131,8 +127,7 @@ inline Turn turn_on_label(const SchedulerState& state, const Partition& partitio
 
 /// The first turn that `search` finds on a label. Labels fill evenly, as under Hadoop's heartbeats: the least
 /// used goes first.
-template <class Search>
-Turn next_turn(const SchedulerState& state, const Search& search) {
+Turn next_turn(const SchedulerState& state, const auto& search) {
   const auto rank_of = [](const Partition& partition) {
     return Rank{ordinal(partition.root()->index->used_share), index_of(partition.label)};
   };

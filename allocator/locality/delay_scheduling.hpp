@@ -155,8 +155,7 @@ class DelayScheduling {
   std::int64_t misses_before(const Ask& ask, Locality locality) const {
     if (locality == Locality::kNode) return 0;
     const std::int64_t nodes = racks_.node_count();
-    std::int64_t misses =
-        ask.preferences()->relax ? misses_before_anywhere(settings_, ask, nodes) : kUnlimited;
+    std::int64_t misses = misses_before_anywhere(ask, nodes);
     // Once any node will do, so will one in a preferred rack.
     if (locality == Locality::kRack) misses = std::min<std::int64_t>(misses, settings_.node);
     return std::clamp<std::int64_t>(misses, 0, nodes);
@@ -196,16 +195,15 @@ class DelayScheduling {
                   at ? IndexEntry{{ordinal(*at), ask.serial}, kAnySize} : IndexEntry{});
   }
 
-  static std::int64_t places_named(const Preferences& prefer) {
-    return std::ranges::count_if(prefer.nodes, [](const auto& node) { return node.second > 0; }) +
-           std::ranges::count_if(prefer.racks, [](const auto& rack) { return rack.second.count > 0; });
-  }
-
   // The heartbeats, of any node, that Hadoop lets the ask miss before any node will do.
-  static std::int64_t misses_before_anywhere(const LocalityDelay& delay, const Ask& ask, std::int64_t nodes) {
-    const std::int64_t places = places_named(*ask.preferences());
+  std::int64_t misses_before_anywhere(const Ask& ask, std::int64_t nodes) const {
+    const Preferences& prefer = *ask.preferences();
+    if (!prefer.relax) return kUnlimited;
+    const std::int64_t places =
+        std::ranges::count_if(prefer.nodes, [](const auto& node) { return node.second > 0; }) +
+        std::ranges::count_if(prefer.racks, [](const auto& rack) { return rack.second.count > 0; });
     if (places == 0) return 0;
-    if (delay.rack_additional >= 0) return std::int64_t{delay.node} + delay.rack_additional;
+    if (settings_.rack_additional >= 0) return std::int64_t{settings_.node} + settings_.rack_additional;
     return times(ask.pending(), std::min(places, nodes)) / nodes;
   }
 

@@ -62,8 +62,7 @@ class RackWatch {
 
  private:
   // Those that are delayed, and whose class fits on the node.
-  template <class Visit>
-  void for_watchers(const Node& node, const Visit& visit) const {
+  void for_watchers(const Node& node, const auto& visit) const {
     const WaitList& delayed = delays_.delayed(*node.partition);
     for (const auto watchers : {by_rack_.find(node.rack), by_rack_.find(kAnyRack)}) {
       if (watchers == by_rack_.end()) continue;

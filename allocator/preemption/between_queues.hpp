@@ -11,12 +11,10 @@ namespace capsched::alloc {
 
 /// Whether the queue stays within its guarantee, in what the ask uses, with its next proposal.
 inline bool within_guarantee(const SchedulerState& state, const PartitionQueue& queue, const Ask& ask) {
-  for (std::size_t type = 0; type < state.counted(); ++type) {
-    if (ask.size[type] > 0 &&
-        times(ask.size[type], ask.batch()) > guarantee_of(queue, type) - queue.used()[type])
-      return false;
-  }
-  return true;
+  return state.all_counted([&](std::size_t type) {
+    const Amount needed = times(ask.size[type], ask.batch());
+    return ask.size[type] == 0 || needed <= guarantee_of(queue, type) - queue.used()[type];
+  });
 }
 
 class QueueDonors final : public Donors {
@@ -25,13 +23,10 @@ class QueueDonors final : public Donors {
       : state_(state),
         dead_zone_(settings.dead_zone),
         protected_(state.queues().size()),
+        excess_(state.leaves()),
         verdicts_(state.queues().size()) {
     for (const QueueId leaf : settings.protected_leaves) protected_[index_of(leaf)] = true;
-    for (const Queue& queue : state.queues()) {
-      for (const PartitionQueue* leaf : queue.partitions) {
-        if (queue.leaf && has_excess(*leaf)) excess_.push_back(leaf);
-      }
-    }
+    std::erase_if(excess_, [&](const PartitionQueue* leaf) { return !has_excess(*leaf); });
   }
 
   [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
@@ -95,13 +90,10 @@ class QueueDonors final : public Donors {
 
   // Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
   bool has_excess(const PartitionQueue& leaf) const {
-    if (protected_[index_of(leaf.id())]) return false;
-    for (std::size_t type = 0; type < state_.counted(); ++type) {
+    return !protected_[index_of(leaf.id())] && state_.any_counted([&](std::size_t type) {
       const Amount guarantee = guarantee_of(leaf, type);
-      if (static_cast<double>(leaf.used()[type] - guarantee) > static_cast<double>(guarantee) * dead_zone_)
-        return true;
-    }
-    return false;
+      return static_cast<double>(leaf.used()[type] - guarantee) > static_cast<double>(guarantee) * dead_zone_;
+    });
   }
 
   bool gives(const PartitionQueue& leaf) {

@@ -156,17 +156,15 @@ class NodeSearch {
     NodeList nodes;
   };
 
-  std::int64_t fit_when_empty(const Node& node, const Ask& ask) const {
-    std::int64_t count = ask.batch();
-    for (std::size_t type = 0; type < state_.counted(); ++type) {
-      if (ask.size[type] > 0) count = std::min(count, node.capacity[type] / ask.size[type]);
-    }
-    return count;
-  }
-
   void add_site(const Ask& ask, const Domain& domain, NodeList nodes, std::vector<Site>& sites) const {
     Tally sum(state_.types());
-    for (const Node* node : nodes) sum.add(fit_when_empty(*node, ask), node->used(), node->capacity);
+    for (const Node* node : nodes) {
+      std::int64_t when_empty = ask.batch();
+      for (std::size_t type = 0; type < state_.counted(); ++type) {
+        if (ask.size[type] > 0) when_empty = std::min(when_empty, node->capacity[type] / ask.size[type]);
+      }
+      sum.add(when_empty, node->used(), node->capacity);
+    }
     const double load = state_.calculator().dominant_share(sum.used, sum.total);
     if (sum.fits >= ask.batch()) sites.push_back({domain.tier, load, domain.path, std::move(nodes)});
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <unordered_map>
 #include <utility>
 
@@ -29,7 +30,9 @@ class Round {
       for (Claim& claim : old) renew(std::move(claim));
     }
     if (may_give_notice() && between_.any_excess()) claim_guarantees();
-    if (may_give_notice() && settings_.within_leaves) claim_within_leaves();
+    if (may_give_notice() && settings_.within_leaves) {
+      for (const PartitionQueue* leaf : state_.leaves()) claim_within(*leaf);
+    }
     // Claims may have been put off.
     if (!result_.notices.empty() && !may_give_notice()) come_back(after(now_, 1));
     if (settings_.observe_only) {
@@ -116,8 +119,7 @@ class Round {
     if (leaf.partition->sizes().fitting(guarantee, leaf.used()) == 0) return asks;
     for (const auto& [id, app] : leaf.queue->apps) add_asks(*app, leaf, asks);
     std::erase_if(asks, [&](const Ask* ask) { return !within_guarantee(state_, leaf, *ask); });
-    std::stable_sort(asks.begin(), asks.end(),
-                     [](const Ask* a, const Ask* b) { return a->app->rank() < b->app->rank(); });
+    std::ranges::stable_sort(asks, std::less{}, [](const Ask* ask) { return ask->app->rank(); });
     std::reverse(asks.begin(), asks.end());
     return asks;
   }
@@ -130,10 +132,7 @@ class Round {
       const PartitionQueue& leaf = asks.back()->leaf();
       turns[{leaf.rank(), leaf.partition->label}] = std::move(asks);
     };
-    for (const Queue& queue : state_.queues()) {
-      if (!queue.leaf) continue;
-      for (const PartitionQueue* leaf : queue.partitions) line_up(starved_asks(*leaf));
-    }
+    for (const PartitionQueue* leaf : state_.leaves()) line_up(starved_asks(*leaf));
     while (!turns.empty() && may_give_notice()) {
       AskList asks = std::move(turns.extract(turns.begin()).mapped());
       while (!asks.empty() && !try_claim(*asks.back(), between_)) asks.pop_back();
@@ -142,6 +141,7 @@ class Round {
   }
 
   void claim_within(const PartitionQueue& leaf) {
+    if (!within_.is_contested(leaf)) return;
     std::map<LeafDonors::Turn, AskList> turns;
     const auto line_up = [&](AskList asks) {
       if (!asks.empty()) turns[within_.turn_of(*asks.back()->app)].swap(asks);
@@ -158,14 +158,6 @@ class Round {
       line_up(std::move(asks));
     }
     if (!turns.empty()) come_back(after(now_, 1));
-  }
-
-  void claim_within_leaves() {
-    for (const Queue& queue : state_.queues()) {
-      for (const PartitionQueue* leaf : queue.partitions) {
-        if (within_.is_contested(*leaf)) claim_within(*leaf);
-      }
-    }
   }
 
   void come_back(Millis at) { result_.next = std::min(at, result_.next.value_or(at)); }
@@ -198,19 +190,17 @@ class Round {
     if (due > now_) come_back(due);
     claim.due = cleared_at_ = std::max(cleared_at_, due);
     claim.stage = victims.empty() ? Claim::Stage::kWaiting : Claim::Stage::kEvicting;
-    claim.victims.clear();
-    for (const Slot slot : victims) claim.victims.push_back(state_.containers()[slot].id);
-    if (cleared_at_ == now_ && !settings_.observe_only) clear(claim, victims);
-    claims_.add(std::move(claim));
-  }
-
-  void clear(Claim& claim, const std::vector<Slot>& victims) {
-    claim.stage = Claim::Stage::kCleared;
+    if (cleared_at_ == now_ && !settings_.observe_only) claim.stage = Claim::Stage::kCleared;
     claim.victims.clear();
     for (const Slot slot : victims) {
-      const Container& container = state_.containers()[slot];
-      result_.kills.push_back({describe(container), claim.app, claim.ask, notices_[container.id]});
+      const Container& victim = state_.containers()[slot];
+      if (claim.stage == Claim::Stage::kCleared) {
+        result_.kills.push_back({describe(victim), claim.app, claim.ask, notices_[victim.id]});
+      } else {
+        claim.victims.push_back(victim.id);
+      }
     }
+    claims_.add(std::move(claim));
   }
 
   const SchedulerState& state_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <boost/container/small_vector.hpp>
 #include <deque>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <span>
@@ -22,7 +23,7 @@ class VictimPicker {
   VictimPicker(const SchedulerState& state, const Notices& notices, Trial& trial)
       : state_(state), notices_(notices), trial_(trial) {
     for (const auto& [id, kill_at] : notices) {
-      const Slot slot = state.containers().find(id);
+      const Slot slot = table_.find(id);
       if (slot == kNoSlot) continue;
       if (slot >= noticed_.size()) noticed_.resize(std::size_t{slot} * 2 + 1);
       noticed_[slot] = true;
@@ -41,8 +42,7 @@ class VictimPicker {
     const auto known = ranked_.find(donors.kind());
     if (known == ranked_.end()) return;
     std::deque<Slot>& slots = known->second;
-    while (!slots.empty() &&
-           (trial_.is_evicted(slots.front()) || !donors.gives(state_.containers()[slots.front()])))
+    while (!slots.empty() && (trial_.is_evicted(slots.front()) || !donors.gives(table_[slots.front()])))
       slots.pop_front();
   }
 
@@ -60,7 +60,7 @@ class VictimPicker {
       if (!donors_->still_gives(*app)) continue;
       std::optional<Donors::Order> order;
       for (const Slot slot : containers_of(*app)) {
-        const Container& container = state_.containers()[slot];
+        const Container& container = table_[slot];
         if (trial_.is_evicted(slot) || container.node->partition != &ask_->partition()) continue;
         std::uint32_t& at = position[index_of(container.node->id)];
         if (at == 0) {
@@ -96,13 +96,13 @@ class VictimPicker {
   /// The best victim is the last.
   std::vector<Slot> oldest_first(const App& app) {
     std::vector<Slot> slots = containers_of(app);
-    std::ranges::sort(slots, {}, [this](Slot slot) { return state_.containers()[slot].id; });
+    std::ranges::sort(slots, {}, [this](Slot slot) { return table_[slot].id; });
     return slots;
   }
 
   /// Null unless the container could go for the ask, and alone.
   [[nodiscard]] const Node* node_of_victim(Slot slot) const {
-    const Container& container = state_.containers()[slot];
+    const Container& container = table_[slot];
     const bool is_victim = !trial_.is_evicted(slot) && container.node->partition == &ask_->partition() &&
                            harm_of(*container.ask) == Harm::kContainer && donors_->gives(container) &&
                            donors_->can_spare(container, size_of(container));
@@ -115,21 +115,16 @@ class VictimPicker {
     if (fits()) return true;
     if (!is_usable(node, *ask_)) return false;
     const auto helps = [&](const Container& container) {
-      for (std::size_t type = 0; type < state_.counted(); ++type) {
+      return state_.any_counted([&](std::size_t type) {
         const bool lacking = times(ask_->size[type], count) > node.capacity[type] - node.used()[type];
-        if (lacking && size_of(container)[type] > 0) return true;
-      }
-      return false;
+        return lacking && size_of(container)[type] > 0;
+      });
     };
-    const Trial::Mark start = trial_.mark();
     const auto is_victim_here = [&](const Container& container) {
       return container.node == &node && donors_->gives(container) && helps(container);
     };
-    if (evict_until(likely, Harm::kContainer, is_victim_here, fits)) return true;
-    trial_.undo(start);
-    if (evict_until(candidates_on(node, count), harm, helps, fits)) return true;
-    trial_.undo(start);
-    return false;
+    return evict_until(likely, Harm::kContainer, is_victim_here, fits) ||
+           evict_until(candidates_on(node, count), harm, helps, fits);
   }
 
   /// Places them on `nodes`, and returns the victims that this takes. If it cannot, it changes nothing.
@@ -162,12 +157,12 @@ class VictimPicker {
 
   // Of an AM or a gang at its minimum; the container itself included.
   std::vector<Slot> going_with(Slot slot) const {
-    const Ask& ask = *state_.containers()[slot].ask;
+    const Ask& ask = *table_[slot].ask;
     const Harm harm = harm_of(ask);
     std::vector<Slot> all;
     for (const auto& [key, other] : ask.app->asks) {
       if (harm == Harm::kGang && &other != &ask) continue;
-      for (const Slot member : other.counts->containers.slots(state_.containers())) {
+      for (const Slot member : other.counts->containers.slots(table_)) {
         if (!trial_.is_evicted(member)) all.push_back(member);
       }
     }
@@ -175,7 +170,7 @@ class VictimPicker {
   }
 
   VictimRank rank_of(Slot slot, const Donors::Order& order) const {
-    const Container& container = state_.containers()[slot];
+    const Container& container = table_[slot];
     const std::uint64_t notice =
         slot < noticed_.size() && noticed_[slot] ? ~ordinal(notices_.at(container.id)) : 0;
     return {notice, is_borrowed(container) ? 1U : 0U, order[0], order[1], order[2], index_of(container.id)};
@@ -185,7 +180,7 @@ class VictimPicker {
     if (slots.size() < 2) return;
     boost::container::small_vector<VictimRank, kSome> ranked;
     ranked.reserve(slots.size());
-    for (const Slot slot : slots) ranked.push_back(rank_of(slot, donors_->order(state_.containers()[slot])));
+    for (const Slot slot : slots) ranked.push_back(rank_of(slot, donors_->order(table_[slot])));
     std::sort(ranked.begin(), ranked.end(), std::greater());
     for (std::size_t at = 0; at < slots.size(); ++at)
       slots[at] = ContainerTable::slot_of(ContainerId{ranked[at].back()});
@@ -197,19 +192,9 @@ class VictimPicker {
     std::vector<Slot>& slots = entry->second;
     if (!added) return slots;
     for (const auto& [key, ask] : app.asks) {
-      ask.counts->containers.for_each(state_.containers(), [this, &slots](Slot slot) {
-        if (can_be_taken(state_.containers()[slot])) slots.push_back(slot);
+      ask.counts->containers.for_each(table_, [this, &slots](Slot slot) {
+        if (can_be_taken(table_[slot])) slots.push_back(slot);
       });
-    }
-    return slots;
-  }
-
-  std::vector<Slot> candidates(std::span<const App* const> apps) {
-    std::vector<Slot> slots;
-    for (const App* app : apps) {
-      for (const Slot slot : containers_of(*app)) {
-        if (state_.containers()[slot].node->partition == &ask_->partition()) slots.push_back(slot);
-      }
     }
     return slots;
   }
@@ -218,28 +203,26 @@ class VictimPicker {
   SomeSlots candidates_on(const Node& node, std::int64_t count) const {
     SomeSlots slots;
     Amounts freed(state_.types());
-    node.usage->containers.for_each(state_.containers(), [&](Slot slot) {
-      const Container& container = state_.containers()[slot];
+    node.usage->containers.for_each(table_, [&](Slot slot) {
+      const Container& container = table_[slot];
       if (trial_.is_evicted(slot) || !donors_->gives(container) || !can_be_taken(container)) return;
       slots.push_back(slot);
       freed.add(size_of(container));
     });
-    if (!could_fit(node, freed, count)) return {};
+    if (!could_fit(node, freed, count)) slots.clear();
     sort_victims({slots.data(), slots.size()});
     return slots;
   }
 
   bool could_fit(const Node& node, const Amounts& freed, std::int64_t count) const {
-    for (std::size_t type = 0; type < state_.counted(); ++type) {
-      if (times(ask_->size[type], count) > node.capacity[type] - node.used()[type] + freed[type])
-        return false;
-    }
-    return true;
+    return state_.all_counted([&](std::size_t type) {
+      return times(ask_->size[type], count) <= node.capacity[type] - node.used()[type] + freed[type];
+    });
   }
 
   // The container is one that the donors give.
   bool evict(Slot slot, Harm harm) {
-    const Container& first = state_.containers()[slot];
+    const Container& first = table_[slot];
     if (trial_.is_evicted(slot) || harm_of(*first.ask) > harm) return false;
     if (!donors_->can_spare(first, size_of(first))) return false;
     if (first.ask->app == ask_->app || trial_.gain_of(*first.ask->app) > 0) return false;
@@ -250,13 +233,13 @@ class VictimPicker {
     const std::vector<Slot> going = going_with(slot);
     std::map<const PartitionUser*, Amounts> taken;
     for (const Slot member : going) {
-      const Container& container = state_.containers()[member];
+      const Container& container = table_[member];
       if (!can_be_taken(container) || (container.user != first.user && !donors_->gives(container)))
         return false;
       taken.try_emplace(container.user, state_.types()).first->second.add(size_of(container));
     }
     for (const Slot member : going) {
-      const Container& container = state_.containers()[member];
+      const Container& container = table_[member];
       if (!donors_->can_spare(container, taken.at(container.user))) return false;
     }
     for (const Slot member : going) trial_.evict(member);
@@ -264,26 +247,26 @@ class VictimPicker {
   }
 
   // A container that holds nothing of what is lacking would only use up what its owner can spare.
-  template <class Slots, class Helps, class Done>
-  bool evict_until(const Slots& slots, Harm harm, Helps helps, Done done) {
+  // If it fails, it changes nothing.
+  bool evict_until(const auto& slots, Harm harm, const auto& helps, const auto& done) {
+    const Trial::Mark start = trial_.mark();
     for (const Harm resort : kHarms) {
       if (resort > harm) break;
       for (const Slot slot : slots) {
-        if (helps(state_.containers()[slot]) && evict(slot, resort) && done()) return true;
+        if (helps(table_[slot]) && evict(slot, resort) && done()) return true;
       }
     }
+    trial_.undo(start);
     return false;
   }
 
   // Only evictions within the leaf move the user limit. A user who is over it may still trade containers.
   bool user_has_room() const {
     if (donors_->ground() != Ground::kLeafOrder) return true;
-    const Amounts& used = ask_->user().used();
-    for (std::size_t type = 0; type < state_.counted(); ++type) {
-      if (times(ask_->size[type], count_) > user_had_[type] - used[type])
-        return !user_refusal(state_, *ask_, count_);
-    }
-    return true;
+    const bool trades = state_.all_counted([&](std::size_t type) {
+      return times(ask_->size[type], count_) <= user_had_[type] - ask_->user().used()[type];
+    });
+    return trades || !user_refusal(state_, *ask_, count_);
   }
 
   // Under a queue at its max or a user at the limit, any container of theirs makes room, whatever its node.
@@ -301,7 +284,10 @@ class VictimPicker {
     };
     const auto [known, added] = ranked_.try_emplace(donors_->kind());
     if (added) {
-      std::vector<Slot> slots = candidates(donors_->apps());
+      std::vector<Slot> slots;
+      for (const App* app : donors_->apps())
+        std::ranges::copy(containers_of(*app), std::back_inserter(slots));
+      std::erase_if(slots, [&](Slot slot) { return table_[slot].node->partition != &ask_->partition(); });
       sort_victims(slots);
       known->second.assign(slots.begin(), slots.end());
     }
@@ -328,7 +314,7 @@ class VictimPicker {
     std::vector<Slot> needed;
     for (Trial::Mark at = trial_.mark(); at-- > since;) {
       const Slot slot = trial_.container_at(at);
-      const Container& container = state_.containers()[slot];
+      const Container& container = table_[slot];
       if (node_can_keep(container) && can_run_alone(*container.ask)) {
         trial_.spare(slot);
         if (!queue_refusal(*ask_, count_) && user_has_room()) continue;
@@ -352,6 +338,7 @@ class VictimPicker {
   }
 
   const SchedulerState& state_;
+  const ContainerTable& table_ = state_.containers();
   const Notices& notices_;
   Trial& trial_;
   std::vector<bool> noticed_;                       ///< by slot

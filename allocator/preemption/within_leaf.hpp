@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -31,11 +32,11 @@ class LeafDonors final : public Donors {
     const std::map<AppId, const App*>& apps = leaf.queue->apps;
     if (apps.size() < 2 || !is_on(leaf)) return false;
     const Survey& known = survey(leaf);
-    return !known.levels.empty() || std::any_of(apps.begin(), apps.end(), [&](const auto& entry) {
-      return entry.second->priority != apps.begin()->second->priority;
-    }) || std::any_of(leaf.users.begin(), leaf.users.end(), [&](const PartitionUser* user) {
-      return is_over(known, *user);
-    });
+    const auto differs = [&](const auto& app) {
+      return app.second->priority != apps.begin()->second->priority;
+    };
+    return !known.levels.empty() || std::ranges::any_of(apps, differs) ||
+           std::ranges::any_of(leaf.users, [&](const auto* user) { return is_over(known, *user); });
   }
 
   /// Whether a round that has given these notices in the leaf may give another.
@@ -87,8 +88,7 @@ class LeafDonors final : public Donors {
         if (user->leaf == leaf && gives(*app, *user)) giving.push_back(app);
       }
     }
-    std::sort(giving.begin(), giving.end(),
-              [&](const App* a, const App* b) { return order_of(*a) > order_of(*b); });
+    std::ranges::sort(giving, std::greater{}, [&](const App* app) { return order_of(*app); });
     return giving;
   }
 
@@ -128,8 +128,7 @@ class LeafDonors final : public Donors {
     const auto [entry, added] = surveys_.try_emplace(&leaf);
     Survey& survey = entry->second;
     if (!added) return survey;
-    const std::size_t queue = index_of(leaf.id());
-    survey.on = !exempt_[queue] && may_give_notice(leaf, Amounts(state_.types())) &&
+    survey.on = !exempt_[index_of(leaf.id())] && may_give_notice(leaf, Amounts(state_.types())) &&
                 static_cast<float>(leaf.index->used_share / leaf.guarantee_share) >= settings_->minimum_usage;
     if (!survey.on) return survey;
     survey.used = leaf.used();

@@ -41,7 +41,6 @@ struct alignas(64) Container {
 class ContainerTable {
  public:
   static Slot slot_of(ContainerId id) { return index_of(id) & ((1U << kSlotBits) - 1); }
-  static std::uint64_t serial_of(ContainerId id) { return index_of(id) >> kSlotBits; }
 
   Container& operator[](Slot slot) { return slots_[slot]; }
   const Container& operator[](Slot slot) const { return slots_[slot]; }
@@ -80,12 +79,13 @@ class ContainerTable {
     free_.push_back(slot);
   }
 
-  /// Gives an empty table these ids. Returns false if no table could have issued them.
-  bool restore(const std::vector<RunningContainer>& containers, std::uint64_t issued) {
-    for (const RunningContainer& container : containers) {
+  /// Gives an empty table the snapshot's ids. Returns false if no table could have issued them.
+  bool restore(const AllocatorSnapshot& from) {
+    issued_ = from.containers_issued;
+    for (const RunningContainer& container : from.containers) {
       const Slot slot = slot_of(container.id);
-      const std::uint64_t serial = serial_of(container.id);
-      if (slot >= AllocatorSettings::kMaxContainers || serial == 0 || serial > issued) return false;
+      const std::uint64_t serial = index_of(container.id) >> kSlotBits;
+      if (slot >= AllocatorSettings::kMaxContainers || serial == 0 || serial > issued_) return false;
       if (slot >= slots_.size()) slots_.resize(slot + 1);
       if (slots_[slot].id != ContainerId{}) return false;
       slots_[slot].id = container.id;
@@ -93,7 +93,6 @@ class ContainerTable {
     for (Slot slot = 0; slot < slots_.size(); ++slot) {
       if (slots_[slot].id == ContainerId{}) free_.push_back(slot);
     }
-    issued_ = issued;
     return true;
   }
 
@@ -125,8 +124,7 @@ class ContainerList {
   }
 
   /// `visit` must not change the list.
-  template <class Visit>
-  void for_each(const ContainerTable& table, Visit visit) const {
+  void for_each(const ContainerTable& table, auto visit) const {
     for (Slot slot = first_; slot != kNoSlot; slot = (table[slot].*kLinks).next) visit(slot);
   }
 

@@ -26,10 +26,6 @@ Slot Ledger::add_container(const Ask& ask, const Node& node, const Amounts& size
   return slot;
 }
 
-bool Ledger::restore_ids(const std::vector<RunningContainer>& containers, std::uint64_t issued) {
-  return table().restore(containers, issued);
-}
-
 void Ledger::enter(Slot slot, const Ask& ask, const Node& node, const Amounts& size) {
   Container& container = table()[slot];
   container.ask = &ask;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "allocator/state/scheduler_state.hpp"
 
@@ -18,9 +17,8 @@ class Ledger {
 
   Slot add_container(const Ask& ask, const Node& node, const Amounts& size);
   void remove_container(Slot slot);
-  /// Gives an empty table these ids, each for a later enter(). Returns false if no table could have issued
-  /// them.
-  bool restore_ids(const std::vector<RunningContainer>& containers, std::uint64_t issued);
+  /// Gives an empty table its ids, each for a later enter(). Returns false if none could have issued them.
+  bool restore_ids(const AllocatorSnapshot& from) { return table().restore(from); }
   void enter(Slot slot, const Ask& ask, const Node& node, const Amounts& size);
 
   // Proposals. Each is known by the slot of its first container.

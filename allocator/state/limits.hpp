@@ -21,21 +21,15 @@ struct QueueRefusal {
   bool by_capability = false;  ///< or else by its max
 };
 
-// Where both refuse, the lower of the capability and the max is the one to name.
-inline std::optional<QueueRefusal> capability_refusal(const PartitionQueue& queue, const Ask& ask,
-                                                      std::int64_t count) {
-  for (std::size_t type = 0; type < queue.capability.size(); ++type) {
-    if (ask.size[type] == 0 || queue.capability[type] >= queue.max[type]) continue;
-    if (times(ask.size[type], count) > queue.capability[type] - queue.used()[type])
-      return QueueRefusal{&queue, type, true};
-  }
-  return std::nullopt;
-}
-
 /// The lowest queue on the ask's path whose max or capability has no room for `count` of its containers.
 inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
   for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
-    if (const auto refusal = capability_refusal(*queue, ask, count)) return refusal;
+    // Where both refuse, the lower of the capability and the max is the one to name.
+    for (std::size_t type = 0; type < queue->capability.size(); ++type) {
+      if (ask.size[type] == 0 || queue->capability[type] >= queue->max[type]) continue;
+      if (times(ask.size[type], count) > queue->capability[type] - queue->used()[type])
+        return QueueRefusal{queue, type, true};
+    }
     for (std::size_t type = 0; type < ask.size.size(); ++type) {
       if (times(ask.size[type], count) > queue->max[type] - queue->used()[type])
         return QueueRefusal{queue, type};

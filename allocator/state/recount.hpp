@@ -21,7 +21,7 @@ class Recount {
       audit_.expect(partition.total() == sum_for(&partition), "its total");
       audit_.expect(partition.totals->nodes == nodes_[&partition], "its count of nodes");
     });
-    audit_.expect(containers_ == state_.containers().size(), "the size of the container table");
+    audit_.expect(containers_ == table_.size(), "the size of the container table");
     for (const Queue& queue : state_.queues()) check_users(queue);
   }
 
@@ -43,8 +43,8 @@ class Recount {
   void check_ask(const Ask& ask, std::uint64_t& memory) {
     std::int64_t allocated = 0;
     std::int64_t proposed = 0;
-    ask.counts->containers.for_each(state_.containers(), [&](Slot slot) {
-      const Container& container = state_.containers()[slot];
+    ask.counts->containers.for_each(table_, [&](Slot slot) {
+      const Container& container = table_[slot];
       audit_.expect(container.ask == &ask && container.user->user == ask.app->user &&
                         container.user->leaf->partition == container.node->partition,
                     "a container's owner");
@@ -79,8 +79,7 @@ class Recount {
 
   void check_node(const Node& node) {
     Amounts listed(state_.types());
-    node.usage->containers.for_each(state_.containers(),
-                                    [&](Slot slot) { listed.add(size_of(state_.containers()[slot])); });
+    node.usage->containers.for_each(table_, [&](Slot slot) { listed.add(size_of(table_[slot])); });
     audit_.expect(node.used() == sum_for(&node) && node.used() == listed, "its usage");
     audit_.expect(keeps_containers(node.state) || node.usage->containers.empty(), "its list of containers");
     sum_for(node.partition).add(node.part_of_total());
@@ -115,6 +114,7 @@ class Recount {
   }
 
   const SchedulerState& state_;
+  const ContainerTable& table_ = state_.containers();
   Audit& audit_;
   std::size_t containers_ = 0;
   std::map<const void*, Amounts> sums_;  // by node, user, queue or partition

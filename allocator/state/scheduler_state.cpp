@@ -31,17 +31,6 @@ void rank_priorities(std::vector<Queue>& queues) {
   for (Queue& queue : queues) queue.priority_rank = ranks[queue.spec.priority];
 }
 
-std::map<QueueId, QueueId> renumbering(const std::vector<Queue>& old, std::span<const QueueSpec> specs) {
-  std::map<std::string_view, QueueId> old_ids;
-  for (const Queue& queue : old) old_ids.emplace(queue.spec.path, queue.id);
-  std::map<QueueId, QueueId> new_ids;
-  for (std::size_t at = 0; at < specs.size(); ++at) {
-    const auto found = old_ids.find(specs[at].path);
-    if (found != old_ids.end()) new_ids.emplace(found->second, id_at<QueueId>(at));
-  }
-  return new_ids;
-}
-
 }  // namespace
 
 SchedulerState::SchedulerState(const AllocatorSettings& settings, Events& events)
@@ -50,6 +39,14 @@ SchedulerState::SchedulerState(const AllocatorSettings& settings, Events& events
       events_(events),
       cluster_total_(types()),
       all_capacity_(types()) {}
+
+std::vector<const PartitionQueue*> SchedulerState::leaves() const {
+  std::vector<const PartitionQueue*> all;
+  for (const Queue& queue : queues_) {
+    if (queue.leaf) all.insert(all.end(), queue.partitions.begin(), queue.partitions.end());
+  }
+  return all;
+}
 
 std::vector<RunningContainer> SchedulerState::running_containers(const App& app) const {
   std::vector<RunningContainer> running;
@@ -156,7 +153,12 @@ void SchedulerState::append_queues(std::span<const QueueSpec> specs) {
 }
 
 std::map<QueueId, QueueId> SchedulerState::replace_queues(std::span<const QueueSpec> specs) {
-  std::map<QueueId, QueueId> new_ids = renumbering(queues_, specs);
+  std::map<std::string_view, QueueId> by_path;
+  for (std::size_t at = 0; at < specs.size(); ++at) by_path[specs[at].path] = id_at<QueueId>(at);
+  std::map<QueueId, QueueId> new_ids;
+  for (const Queue& old : queues_) {
+    if (by_path.contains(old.spec.path)) new_ids[old.id] = by_path[old.spec.path];
+  }
   for (const auto& each : partitions_) {
     Partition& partition = edit(*each);
     partition.queues.clear();

@@ -21,6 +21,15 @@ class SchedulerState {
   [[nodiscard]] std::size_t types() const { return calculator_.types(); }
   /// The calculator counts this many types, from the first.
   [[nodiscard]] std::size_t counted() const { return calculator_.counted(); }
+  /// Whether the test holds for all of those. It does not stop early: a branch costs more than a test.
+  [[gnu::always_inline]] bool all_counted(const auto& holds) const {
+    bool all = true;
+    for_types(counted(), [&](std::size_t type) { all &= holds(type); });
+    return all;
+  }
+  bool any_counted(const auto& holds) const {
+    return !all_counted([&](std::size_t type) { return !holds(type); });
+  }
   /// Of the last decision.
   [[nodiscard]] Millis now() const { return now_; }
   /// Over all labels, as of the last refresh.
@@ -33,6 +42,8 @@ class SchedulerState {
   [[nodiscard]] const Amounts& all_capacity() const { return all_capacity_; }
 
   [[nodiscard]] const std::vector<Queue>& queues() const { return queues_; }
+  /// Each leaf on each label where it has a record.
+  [[nodiscard]] std::vector<const PartitionQueue*> leaves() const;
   /// The oldest first.
   [[nodiscard]] const std::vector<std::unique_ptr<const Partition>>& partitions() const {
     return partitions_;

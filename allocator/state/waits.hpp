@@ -55,7 +55,20 @@ inline Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
           .limit = by_capability ? queue->capability[type] : queue->max[type]};
 }
 
-/// Whether the `used` of such a Wait is the usage of its `queue`.
+/// `user` is the ask's, on its own label or on a lender.
+inline Wait stopped_by_user_limit(const SchedulerState& state, const Ask& ask, const PartitionUser& user,
+                                  const UserRefusal& refusal) {
+  const std::size_t type =
+      state.calculator().exceeding_type(refusal.used, refusal.limit, state.cluster_total());
+  return {.label = user.leaf->partition->label,
+          .cause = &user == &ask.user() ? WaitCause::kUserLimit : WaitCause::kBorrowingUserLimit,
+          .resource = type,
+          .needed = times(ask.size[type], ask.batch()),
+          .used = user.used()[type],
+          .limit = refusal.limit[type]};
+}
+
+/// Whether the `used` of a Wait with that cause is the usage of its `queue`.
 inline bool names_queue_usage(WaitCause cause) {
   return cause == WaitCause::kQueueMaximum || cause == WaitCause::kCapability ||
          cause == WaitCause::kRoomKept || cause == WaitCause::kStalled;

@@ -151,15 +151,10 @@ class HeadOfLine {
    private:
     bool done() const { return result_.turn.ask != nullptr || result_.cause == WaitCause::kStalled; }
     bool has_any(const Amounts& limit, const Amounts& used) const {
-      bool any = false;
-      for_types(state_.counted(), [&](std::size_t type) { any |= limit[type] > used[type]; });
-      return any;
+      return state_.any_counted([&](std::size_t type) { return limit[type] > used[type]; });
     }
     bool fits(const Ask& ask, const Amounts& limit, const Amounts& used) const {
-      bool all = true;
-      for_types(state_.counted(),
-                [&](std::size_t type) { all &= ask.size[type] <= limit[type] - used[type]; });
-      return all;
+      return state_.all_counted([&](std::size_t type) { return ask.size[type] <= limit[type] - used[type]; });
     }
     SizeMask refused_by(const Amounts& limit, const PartitionQueue& queue) const {
       return rules_.index_.classes(partition_) & ~partition_.sizes().fitting(limit, queue.used());
