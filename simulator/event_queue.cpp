@@ -48,11 +48,11 @@ void EventQueue::mark_empty(std::size_t slot) {
 }
 
 void EventQueue::refile(std::size_t slot, bool drop_cancelled) {
-  const std::vector<TimedEvent> events = std::exchange(slots_[slot].events, {});
+  std::vector<TimedEvent> events = std::exchange(slots_[slot].events, {});
   mark_empty(slot);
   size_ -= events.size();
-  for (auto event = events.rbegin(); event != events.rend(); ++event) {
-    if (!drop_cancelled || !is_cancelled(*event)) add(*event);
+  for (; !events.empty(); events.pop_back()) {
+    if (!drop_cancelled || !is_cancelled(events.back())) add(events.back());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <capsched/load.hpp>
 #include <capsched/scheduler.hpp>
 #include <cstdlib>
+#include <exception>
 #include <iostream>
 #include <string>
 #include <utility>
@@ -31,7 +32,7 @@ std::vector<AppId> launch_containers(Scheduler& scheduler, Millis now) {
   return started;
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   ClusterSpec cluster;
   for (int node = 0; node < 10; ++node)
     cluster.nodes.push_back({.name = "node" + std::to_string(node), .capacity = {256 * kGiB, 64}});
@@ -59,4 +60,7 @@ int main(int argc, char** argv) {
   std::cout << "One application finishes, and " << launch_containers(scheduler, 2000).size()
             << " AM starts\n";
   return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return EXIT_FAILURE;
 }
