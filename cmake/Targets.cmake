@@ -6,6 +6,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
   set(CMAKE_CXX_FLAGS_SANITIZE
       "-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
+  # Relocating the tables of UBSan would be over a third of each start, and the tests start the program thousands of times.
+  set(CMAKE_EXE_LINKER_FLAGS_SANITIZE "-no-pie")
   find_program(CAPSCHED_CCACHE ccache)
   if(CAPSCHED_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CAPSCHED_CCACHE})
