@@ -69,6 +69,10 @@ class HostedCluster {
   [[nodiscard]] const LabelTotals& totals() const { return totals_; }
   /// Over all labels.
   [[nodiscard]] const Resources& total() const { return total_; }
+  /// Its min, max and absolute capacities. The reference lasts until the queues or the totals change.
+  [[nodiscard]] const Partition& figures(QueueId queue, LabelId label) const {
+    return resolution_.at(queue, label);
+  }
   [[nodiscard]] const Resolution& resolution() const { return resolution_; }
   /// How often resolution() has been brought up to date.
   [[nodiscard]] std::int64_t resolutions() const { return resolutions_; }
