@@ -11,6 +11,7 @@ struct Run {
   Checked checked;  ///< has a cluster, the run's diagnostics and its last tree
   sim::Workload workload;
   sim::Outcome outcome;
+  std::string why_scheduler;  ///< a clause, such as "the workload has a gang"
 
   /// The average over the run, as a share of what the cluster had on average.
   [[nodiscard]] double utilisation(std::size_t type) const;

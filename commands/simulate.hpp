@@ -1,9 +1,11 @@
 // capsched simulate: who runs where and when, and why the rest waits.
 #pragma once
 
+#include "commands/log_summary.hpp"
 #include "commands/run.hpp"
 #include "commands/session.hpp"
 #include "commands/verdict.hpp"
+#include "simulator/inference/replay_check.hpp"
 
 namespace capsched::commands {
 
@@ -43,7 +45,13 @@ struct SimulateResult {
   Verdict verdict;
   std::optional<Saturation> saturation;
   std::optional<Run> run;
-  std::optional<Run> other;  ///< under the configuration to compare with
+  std::optional<Run> other;  ///< under the configuration to compare with, or the other scheduler
+  bool compares_schedulers = false;  ///< `run` is stock and `other` capsched, on one configuration
+  std::optional<Saturation> other_saturation;  ///< then capsched's, and `saturation` is stock's
+  std::optional<std::size_t> app;  ///< whose story to tell: its position in the workload of either run
+  std::optional<LogSummary> log;   ///< if the workload is a log's
+  /// Then also this: of a run under the first configuration and its default scheduler, at the log's own load.
+  std::optional<sim::ReplayCheck> check;
 };
 
 [[nodiscard]] SimulateResult run_simulate(const SimulateRequest& request, Session& session);

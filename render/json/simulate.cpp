@@ -46,7 +46,7 @@ void write_usage(JsonWriter& json, const Queue& queue, const sim::QueueOutcome& 
 
 void write_comparison(JsonWriter& json, const Run& run, const Run& other, const Style& style) {
   write_objects(json, "comparison", std::array{&run, &other}, [&](const Run* each) {
-    const auto& [checked, workload, outcome] = *each;
+    const auto& [checked, workload, outcome, why_scheduler] = *each;
     const sim::QueueOutcome& root = outcome.queues.front();
     json.field("file", checked.tree.configuration->scheduler_file);
     json.field("end_ms", outcome.end).field("finished", each->apps_in(AppState::kFinished));
@@ -79,7 +79,7 @@ void write_saturation(JsonWriter& json, const commands::Saturation& saturation) 
 void write_fields(JsonWriter& json, const commands::SimulateResult& result, const Style& style) {
   if (result.saturation) write_saturation(json, *result.saturation);
   if (!result.run) return;
-  const auto& [checked, workload, outcome] = *result.run;
+  const auto& [checked, workload, outcome, why_scheduler] = *result.run;
   write_queues(json, checked.tree, outcome.resolution);
   json.key("totals").begin_object().field("allocations", outcome.allocations);
   json.field("preemptions", outcome.preemptions).field("lost", outcome.lost);
