@@ -9,6 +9,7 @@
 
 #include "engine/capacity/resolution.hpp"
 #include "engine/queues/queue_tree.hpp"
+#include "plan/durations.hpp"
 #include "plan/reasons.hpp"
 #include "simulator/statistics.hpp"
 
@@ -29,15 +30,81 @@ struct ContainersOnNode {
   std::int64_t count = 0;
 };
 
+/// One thing that applications waited for, in words that hold for all of them.
+struct WaitingCause {
+  std::string_view code;  ///< of capsched/reason.hpp
+  std::string key;        ///< the configuration key to change; empty if none would help
+  std::string value;      ///< that the key had; empty if it is unset and has no plain default
+  std::string what;       ///< such as "root.etl's user limit"
+  std::string remark;     ///< why preemption did not help, where that is a question
+};
+
+/// A position in Outcome::causes.
+enum class CauseId : std::uint32_t {};
+
+struct Waited {
+  CauseId cause{};
+  Millis time = 0;
+};
+
+/// A stretch of time in which an application lacked containers for one cause.
+struct WaitSpell {
+  Millis from = 0;
+  Millis to = 0;
+  CauseId cause{};
+};
+
+struct RequestOutcome {
+  std::optional<Millis> made;      ///< when the application began to want its containers
+  std::optional<Millis> started;   ///< when its first container did
+  std::optional<Millis> finished;  ///< when all its work was done
+};
+
+/// The containers that were taken from an application at one instant.
+struct Loss {
+  Millis at = 0;
+  bool preempted = false;  ///< or else lost with their nodes
+  bool has_am = false;
+  std::int64_t containers = 0;
+  double work = 0;  ///< the container-milliseconds that must be run again
+};
+
+/// What containers had done when they were killed, and must do again.
+struct LostWork {
+  double container_ms = 0;
+  double memory_mb_ms = 0;
+  double vcore_ms = 0;
+};
+
 struct AppOutcome {
   AppState state = AppState::kUnsubmitted;
   bool admitted = false;
   std::string queue;              ///< the full path, if it was accepted
   std::optional<Millis> started;  ///< when its first container did
   std::optional<Millis> finished;
-  std::int64_t containers = 0;          ///< that run at the end, the AM included
-  std::vector<ContainersOnNode> nodes;  ///< the same, in the cluster's order
-  std::vector<Reason> waiting;          ///< empty only if it lacks nothing
+  std::int64_t containers = 0;           ///< that run at the end, the AM included
+  std::vector<ContainersOnNode> nodes;   ///< the same, in the cluster's order
+  std::vector<Reason> waiting;           ///< empty only if it lacks nothing
+  Millis submitted = 0;                  ///< or when it would be, if the run ended first
+  std::optional<Millis> am_started;      ///< nothing for an unmanaged application
+  std::vector<RequestOutcome> requests;  ///< one for each of the workload's
+
+  // WaitLedger writes these.
+  std::optional<Millis> activated;  ///< when admission, max-parallel-apps and the AM limits let it pass
+  std::vector<WaitSpell> spells;    ///< in the order of time
+  std::vector<Waited> waited;       ///< their sums, the longest first
+  std::vector<Loss> losses;         ///< in the order of time
+
+  /// From its submission to its first container that is not its AM.
+  [[nodiscard]] std::optional<Millis> wait() const {
+    std::optional<Millis> first;
+    for (const RequestOutcome& request : requests) first = earlier(first, request.started);
+    return first ? std::optional(*first - submitted) : std::nullopt;
+  }
+  /// From its submission to its finish. One that was killed has none.
+  [[nodiscard]] std::optional<Millis> turnaround() const {
+    return state == AppState::kFinished && finished ? std::optional(*finished - submitted) : std::nullopt;
+  }
 };
 
 /// Of a queue's whole subtree.
@@ -45,6 +112,12 @@ struct QueueOutcome {
   std::vector<Usage> usage;  ///< by LabelId, for the cluster's labels
   WaitHistogram waits;       ///< from asking to starting, of each container that was allocated
   std::int64_t waiting = 0;  ///< containers that are asked for and do not run at the end
+
+  // Of its applications. WaitLedger writes these.
+  std::int64_t apps = 0;  ///< accepted
+  Spread wait;
+  Spread turnaround;
+  std::vector<Waited> waited;  ///< the longest first
 };
 
 struct Outcome {
@@ -62,6 +135,15 @@ struct Outcome {
   Diagnostics diagnostics;              ///< the nodes that are left out at the end, and what is not simulated
   Resources average_total;              ///< of the whole cluster, over the time of the run
   std::vector<std::string> overdrafts;  ///< a sentence on each queue that has borrowed past its maximum
+
+  // WaitLedger writes these.
+  std::vector<WaitingCause> causes;
+  /// False if the run was too large to look for the causes at every instant. The sums of waiting are always
+  /// exact.
+  bool causes_are_exact = true;
+  LostWork preempted_work;
+
+  [[nodiscard]] const WaitingCause& operator[](CauseId cause) const { return causes[index_of(cause)]; }
 };
 
 /// What a queue's subtree holds on a label from now on.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -53,6 +54,22 @@ Millis WaitHistogram::quantile(double share) const {
     if (static_cast<double>(seen) >= wanted) return std::clamp(middle_of(bucket), shortest_, longest_);
   }
   return 0;
+}
+
+Spread spread_of(std::vector<Millis> durations) {
+  if (durations.empty()) return {};
+  const std::size_t count = durations.size();
+  const auto sorted_at = [&](std::size_t rank) {
+    const auto place = durations.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::ranges::nth_element(durations, place);
+    return *place;
+  };
+  const double sum = std::accumulate(durations.begin(), durations.end(), 0.0, [](double so_far, Millis one) {
+    return so_far + static_cast<double>(one);
+  });
+  const Millis lower_middle = sorted_at((count - 1) / 2);
+  return {std::ssize(durations), std::llround(sum / static_cast<double>(count)),
+          std::midpoint(lower_middle, sorted_at(count / 2)), sorted_at((count * 95 + 99) / 100 - 1)};
 }
 
 UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)

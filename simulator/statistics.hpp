@@ -31,6 +31,16 @@ class WaitHistogram {
   Millis longest_ = 0;
 };
 
+/// Of some durations, such as the turnarounds of a queue's applications. All 0 if there are none.
+struct Spread {
+  std::int64_t count = 0;
+  Millis mean = 0;    ///< rounded
+  Millis median = 0;  ///< of an even number, the mean of the middle two
+  Millis p95 = 0;     ///< the shortest that 95% of them do not exceed
+};
+
+[[nodiscard]] Spread spread_of(std::vector<Millis> durations);
+
 /// One queue's subtree on one label.
 struct Usage {
   Resources current;

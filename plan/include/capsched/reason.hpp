@@ -37,6 +37,8 @@ inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
 inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
 inline constexpr std::string_view kPreempting = "PREEMPTING";
 inline constexpr std::string_view kRoomHeld = "ROOM_HELD";
+/// Nothing is in the way: the heartbeats of the nodes and of the AM set the pace.
+inline constexpr std::string_view kHeartbeats = "HEARTBEATS";
 // Of an application that is killed.
 inline constexpr std::string_view kLifetime = "LIFETIME";
 // Of whatever the run ended too early for.

@@ -1,0 +1,41 @@
+// Accounts for all the time in which applications lack containers, by cause.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "capsched/scheduler.hpp"
+#include "simulator/outcome.hpp"
+#include "simulator/workload.hpp"
+
+namespace capsched::sim {
+
+class WaitLedger {
+ public:
+  /// `scheduler` must outlive this. With `exact`, causes are looked for at every instant, whatever that
+  /// costs.
+  WaitLedger(Scheduler& scheduler, const Workload& workload, bool exact = false);
+  WaitLedger(const WaitLedger&) = delete;
+  WaitLedger& operator=(const WaitLedger&) = delete;
+  ~WaitLedger();
+
+  /// The scheduler has accepted the application at that position of the workload.
+  void accept(AppId app, std::size_t position, Millis now);
+  /// Whether it wants a container, its AM's included, that does not run yet. Saying the same again is cheap.
+  /// An application that ends lacks nothing.
+  void set_lacking(AppId app, bool lacking, Millis now);
+  /// A container was preempted, or lost with its node. `work` is how long it had run for nothing.
+  void note_loss(const ContainerSpec& container, bool preempted, Millis work, Millis now);
+  /// Nothing more happens from `now` until `next`, or ever.
+  void end_instant(Millis now, std::optional<Millis> next);
+
+  /// Call it last: `outcome` must have its end, its applications and its queues.
+  void write_to(Outcome& outcome);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace capsched::sim
