@@ -89,6 +89,33 @@ Result<void> Allocator::set_limits(LabelId label, std::span<const QueueLimits> l
   return {};
 }
 
+Result<void> Allocator::add_queues(std::span<const QueueSpec> added) {
+  std::vector<QueueSpec> all;
+  for (const alloc::Queue& queue : state_->view().queues()) all.push_back(queue.spec);
+  all.insert(all.end(), added.begin(), added.end());
+  return set_queues(all);
+}
+
+Result<void> Allocator::update_limits(LabelId label, std::span<const LimitsUpdate> updates) {
+  std::vector<QueueLimits> all(state_->view().queues().size(), {.accessible = false});
+  for (const auto& [id, limits] : snapshot().labels) {
+    if (id == label) std::ranges::copy(limits, all.begin());
+  }
+  for (const auto& [queue, limits] : updates) {
+    if (index_of(queue) >= all.size()) return alloc::invalid_call("there is no queue {}", index_of(queue));
+    all[index_of(queue)] = limits;
+  }
+  return set_limits(label, all);
+}
+
+Result<void> Allocator::set_stock_scheduling(const StockScheduling& /*scheduling*/) { return {}; }
+
+std::vector<RunningContainer> Allocator::take_preempted() { return {}; }
+
+Resources Allocator::queue_reserved(QueueId /*queue*/, LabelId /*label*/) const {
+  return Resources::filled(state_->view().types());
+}
+
 Result<void> Allocator::set_exclusive(LabelId label, bool exclusive) {
   if (auto valid = alloc::validate(label, exclusive); !valid) return valid;
   state_->change().set_exclusive(label, exclusive);

@@ -32,15 +32,15 @@ std::vector<QueueSpec> specs_of(const QueueTree& tree) {
   for (const Queue& queue : tree.queues) {
     const bool by_priority = tree[queue.parent].ordering == Ordering::kPriorityUtilization;
     // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.
-    specs.push_back(
-        {.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
-         .parent = queue.parent,
-         .order = order_in(queue),
-         .minimum_user_limit_percent = queue.user_limit_percent,
-         .user_limit_factor = queue.user_limit_factor,
-         .user_weights = user_weights_in(queue),
-         .priority = by_priority ? queue.priority : 0,
-         .may_lift_user_limit_factor = user_limit_settings(tree.settings, queue).may_lift_factor});
+    specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
+                     .parent = queue.parent,
+                     .order = order_in(queue),
+                     .minimum_user_limit_percent = queue.user_limit_percent,
+                     .user_limit_factor = queue.user_limit_factor,
+                     .user_weights = user_weights_in(queue),
+                     .priority = by_priority ? queue.priority : 0,
+                     .may_lift_user_limit_factor = user_limit_settings(tree.settings, queue).may_lift_factor,
+                     .maximum_allocation = queue.max_allocation});
   }
   return specs;
 }

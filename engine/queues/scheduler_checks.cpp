@@ -28,8 +28,7 @@ bool is_read(const KeyReader& scheduler, Key key) {
     return false;
   const bool of_threads = key == Key::kAsynchronousThreads || key == Key::kAsynchronousBacklog ||
                           (key == Key::kAsynchronousInterval && scheduler.version() != HadoopVersion::k33);
-  return !of_threads || java::parse_boolean(scheduler.value(Key::kAsynchronous).text)
-                            .value_or(scheduler.version() == HadoopVersion::k35);
+  return !of_threads || schedules_asynchronously(scheduler);
 }
 
 void check_numbers(const KeyReader& all, const KeyReader& scheduler) {
@@ -92,6 +91,11 @@ bool check_scheduler_class(const KeyReader& site) {
 }
 
 }  // namespace
+
+bool schedules_asynchronously(const KeyReader& scheduler) {
+  return java::parse_boolean(scheduler.value(Key::kAsynchronous).text)
+      .value_or(scheduler.version() >= HadoopVersion::k35);
+}
 
 void check_scheduler_keys(const KeyReader& all) {
   const KeyReader scheduler = all.at(kSchedulerPrefix);

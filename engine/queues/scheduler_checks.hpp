@@ -7,6 +7,9 @@
 
 namespace capsched {
 
+/// schedule-asynchronously.enable, whose default depends on the release.
+[[nodiscard]] bool schedules_asynchronously(const KeyReader& scheduler);
+
 /// `all` stands at the top of the keys.
 void check_scheduler_keys(const KeyReader& all);
 

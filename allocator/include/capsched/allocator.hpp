@@ -39,15 +39,24 @@ class Allocator {
   /// set_limits(). Fails if a leaf with applications would vanish or become a parent. Unless it only
   /// appends queues, its cost grows with all that runs, so do not call it when only a node changes.
   Result<void> set_queues(std::span<const QueueSpec> queues);
+  /// Appends queues to the table, at a cost that does not grow with it. They have no access to any label
+  /// until they get limits. Fails if a leaf with applications would become a parent.
+  Result<void> add_queues(std::span<const QueueSpec> added);
   /// Gives every queue's limits on one label, in the table's order. Call it again, once per batch of
   /// node events, for each label whose label_total() has changed. Lowering a limit evicts nothing.
   Result<void> set_limits(LabelId label, std::span<const QueueLimits> limits);
+  /// The same for some queues, in any order; the others keep their limits. decide() and waiting() read only
+  /// the limits of leaves with asks or applications that are held back, and of their ancestors. preempt()
+  /// reads all.
+  Result<void> update_limits(LabelId label, std::span<const LimitsUpdate> updates);
   /// A label is exclusive until told otherwise. The nodes of one that is not also serve asks without a label,
   /// once nobody can be served on their own; such containers count on the node's label. Changing it evicts
   /// nothing. Fails if kNoLabel is to be non-exclusive.
   Result<void> set_exclusive(LabelId label, bool exclusive);
   /// It starts with Hadoop's defaults. Waits that have begun go on under the new delay.
   Result<void> set_locality_delay(const LocalityDelay& delay);
+  /// It starts with the defaults of StockScheduling.
+  Result<void> set_stock_scheduling(const StockScheduling& scheduling);
 
   /// Adds or changes a node, and returns the containers that it loses by its new state. They are
   /// released, and not asked for again. Unsettled proposals for the node are withdrawn if it stops taking
@@ -90,12 +99,17 @@ class Allocator {
   /// victims of placements that are shown to fit, keeps their room, and releases them once all of a
   /// placement's notices have run out. Call decide() straight after: it proposes those placements first.
   Result<PreemptionRound> preempt(Millis now, const PreemptionSettings& settings);
+  /// The containers that decide() has killed since the last call. They are released, and not asked for again.
+  /// Only stock Hadoop's lazy preemption does that.
+  [[nodiscard]] std::vector<RunningContainer> take_preempted();
 
   /// What the label's nodes add up to: all of a running or silent node, and what still runs on a
   /// decommissioning one. So a release can change it too.
   [[nodiscard]] Resources label_total(LabelId label) const;
   /// What a queue's subtree holds on a label, unsettled proposals included. Unknown ids hold nothing.
   [[nodiscard]] Resources queue_usage(QueueId queue, LabelId label) const;
+  /// What stock Hadoop has reserved there, and counts against the queue's limits on top of its usage.
+  [[nodiscard]] Resources queue_reserved(QueueId queue, LabelId label) const;
   /// What a node's containers hold, unsettled proposals included. An unknown node holds nothing.
   [[nodiscard]] Resources node_usage(NodeId node) const;
   /// An application's running containers, in the order of their asks and then the oldest first.

@@ -42,9 +42,10 @@ struct AllocatorSettings {
   std::size_t resource_types = 2;  ///< memory, vcores and the custom types
   Calculator calculator = Calculator::kMemoryOnly;
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
-  /// Predicts stock Hadoop, where an ask that cannot start gets in the way of those behind it, and nodes are
-  /// filled or reserved as they heartbeat; docs/allocator.md has the rules. That leaves room idle, so a host
-  /// that runs a cluster has little use for this.
+  /// Selects the model of Hadoop's own Capacity Scheduler, which docs/stock.md describes. It fills or
+  /// reserves nodes as they heartbeat, so call decide() at each next_wake_up(). Like Hadoop, it knows no
+  /// gangs, capabilities or `patience`. It leaves room idle, so a host that runs a cluster has little use for
+  /// it.
   bool predicts_hadoop = false;
   /// The starvation threshold: an ask that is overtaken for this long gets a node reserved. 0 reserves none.
   Millis patience = 5'000;
@@ -61,6 +62,21 @@ struct LocalityDelay {
   std::int32_t rack_additional = -1;
   bool rack_resets = true;   ///< rack-locality-full-reset: a kRack container restarts the wait, as kNode does
   Millis heartbeat = 1'000;  ///< from one of a node's heartbeats to its next; 0 to an hour
+};
+
+enum class StockRelease : std::uint8_t { k33, k34, k35 };
+
+/// How stock Hadoop offers nodes. Only AllocatorSettings::predicts_hadoop reads it.
+struct StockScheduling {
+  StockRelease release = StockRelease::k35;
+  bool multiple_assignments = true;  ///< per-node-heartbeat.multiple-assignments-enabled
+  std::int32_t assignments_per_heartbeat =
+      100;                                    ///< per-node-heartbeat.maximum-container-assignments; -1: any
+  std::int32_t off_switch_per_heartbeat = 1;  ///< per-node-heartbeat.maximum-offswitch-assignments
+  /// With asynchronous scheduling, every node is offered once in this time, for one container, and heartbeats
+  /// offer none. 1 ms to an hour.
+  std::optional<Millis> asynchronous_interval;
+  bool continue_looking = true;  ///< reservations-continue-look-all-nodes
 };
 
 enum class AppOrder : std::uint8_t {
@@ -85,6 +101,8 @@ struct QueueSpec {
 
   /// Of a leaf. False for Hadoop 3.3, where the factor applies even if it is -1 or the leaf has no guarantee.
   bool may_lift_user_limit_factor = true;
+  /// Of a leaf. Under predicts_hadoop, the nearer an ask is to it, the more slowly it reserves spare nodes.
+  Resources maximum_allocation{8192, 4};
 
   bool operator==(const QueueSpec&) const = default;
 };
@@ -106,12 +124,20 @@ struct QueueLimits {
   std::vector<ResourceCap> capability;
 };
 
+struct LimitsUpdate {
+  QueueId queue{};
+  QueueLimits limits;
+};
+
 struct NodeSpec {
   std::string name;                    ///< breaks ties
   std::string rack = "/default-rack";  ///< its topology domains, outermost first
   LabelId label = kNoLabel;
   Resources capacity;
   NodeState state = NodeState::kRunning;
+  /// Under predicts_hadoop it heartbeats at this time, which is not negative, and at every multiple of
+  /// LocalityDelay::heartbeat before and after. Left out, nodes are spread evenly by their ids.
+  std::optional<Millis> heartbeat_offset;
 };
 
 /// Containers without which an application cannot work: its AM, or a gang's `min`.
@@ -241,7 +267,7 @@ enum class WaitCause : std::uint8_t {
   kStalled,         ///< the same, but Hadoop proposes that ask at every heartbeat, and nobody else is tried
   kNodesReserved,   ///< Hadoop has reserved its room for an ask in the leaf `ahead`
   kContainerLimit,  ///< needed, used and limit: containers, against kMaxContainers
-  kNextDecision,    ///< nothing: the ask can be served
+  kNextDecision,    ///< nothing: the ask can be served; under predicts_hadoop, as nodes heartbeat
   kCapability,      ///< resource; needed; used by `queue`; limit: its capability
   /// Not admitted. resource; needed: its minimum; used: the minimums admitted in `queue`; limit: its max
   kAdmissionMaximum,
@@ -323,6 +349,7 @@ struct AllocatorSnapshot {
   std::uint64_t containers_issued = 0;  ///< keeps the rebuilt allocator from reusing an id
   std::set<LabelId> non_exclusive;
   LocalityDelay locality_delay;
+  StockScheduling stock_scheduling;
 };
 
 }  // namespace capsched
