@@ -13,12 +13,15 @@ namespace capsched {
 namespace {
 
 /// Hadoop's monitor reads its keys after the scheduler has started, so start_up() has not judged them.
+void require_readable(const MonitorReader& reader) {
+  if (!has_errors(reader.faults())) return;
+  const Diagnostic& fault = reader.faults().back();
+  throw InputError(code::kBadInput, fault.where, fault.message, fault.fix);
+}
+
 template <class Number>
 Number at_least(const MonitorReader& reader, Key key, Number number, Number least) {
-  if (has_errors(reader.faults())) {
-    const Diagnostic& fault = reader.faults().back();
-    throw InputError(code::kBadInput, fault.where, fault.message, fault.fix);
-  }
+  require_readable(reader);
   if (number >= least) return number;
   throw InputError(code::kBadInput, reader.all().value(key).source->where(),
                    fmt::format("{} is {}, and must be at least {}", name_of(key), number, least),
@@ -48,6 +51,27 @@ std::vector<QueueId> leaves_with(const QueueTree& tree, const MonitorReader& rea
   return leaves;
 }
 
+/// Hadoop takes any number for these keys, and a negative one acts as 0 does.
+StockPreemption read_stock_keys(const MonitorReader& reader, const PlannedPreemption& planned) {
+  const KeyReader& keys = reader.all();
+  const KeyReader scheduler = reader.scheduler();
+  StockPreemption stock{.interval = planned.interval,
+                        .natural_termination = std::max(0.0F, keys.real(Key::kPreemptionPace)),
+                        .conservative = keys.boolean(Key::kPreemptionConservative),
+                        .conservative_within_leaves = keys.boolean(Key::kInnerPreemptionConservative),
+                        .clears_reserved_nodes = keys.boolean(Key::kPreemptionForReserved),
+                        .counts_reserved_twice = keys.boolean(Key::kPreemptionCountsReserved),
+                        .lazy = scheduler.boolean(Key::kLazyPreemption)};
+  const Millis balance_wait = std::min(keys.long_integer(Key::kPreemptionBalanceWait), kEndOfTime);
+  if (keys.boolean(Key::kPreemptionBalances))
+    stock.balance_wait = balance_wait > 0 ? balance_wait : planned.settings.wait_before_kill;
+  if (scheduler.boolean(Key::kPriorityPreemption))
+    stock.by_priority = {std::clamp<Millis>(scheduler.long_integer(Key::kPriorityPreemptionDelay), 0, kEndOfTime),
+                         scheduler.boolean(Key::kPriorityPreemptionMoves)};
+  require_readable(reader);
+  return stock;
+}
+
 }  // namespace
 
 std::optional<PlannedPreemption> read_preemption(const QueueTree& tree) {
@@ -67,7 +91,23 @@ std::optional<PlannedPreemption> read_preemption(const QueueTree& tree) {
     planned.settings.within_leaves =
         LeafPreemption{share(Key::kInnerPreemptionThreshold), share(Key::kInnerPreemptionLimit),
                        puts_priority_first(keys.value(Key::kInnerPreemptionOrder))};
+  planned.settings.stock = read_stock_keys(reader, planned);
   return planned;
+}
+
+const Queue* queue_that_fails_preemption(const QueueTree& tree) {
+  const auto is_empty_managed_parent = [](const Queue& queue) {
+    return queue.kind == QueueKind::kManagedParent && queue.children.empty();
+  };
+  if (tree.settings.version != HadoopVersion::k34 || std::ranges::none_of(tree.queues, is_empty_managed_parent))
+    return nullptr;
+  // Hadoop takes it for a leaf, and passes over the protected ones before it looks closer.
+  const std::vector<QueueId> passed_over = leaves_with(tree, MonitorReader(tree), Key::kDisablePreemption);
+  for (std::size_t at = 0; at < tree.queues.size(); ++at) {
+    if (is_empty_managed_parent(tree.queues[at]) && !std::ranges::binary_search(passed_over, id_at<QueueId>(at)))
+      return &tree.queues[at];
+  }
+  return nullptr;
 }
 
 void list_protected_leaves(const QueueTree& tree, PreemptionSettings& settings) {
@@ -75,6 +115,7 @@ void list_protected_leaves(const QueueTree& tree, PreemptionSettings& settings) 
   settings.protected_leaves = leaves_with(tree, reader, Key::kDisablePreemption);
   if (settings.within_leaves)
     settings.within_leaves->exempt_leaves = leaves_with(tree, reader, Key::kDisableInnerPreemption);
+  settings.stock.rounds_fail = queue_that_fails_preemption(tree) != nullptr;
 }
 
 }  // namespace capsched

@@ -17,6 +17,29 @@ struct LeafPreemption {
   std::vector<QueueId> exempt_leaves;  ///< besides the protected ones
 };
 
+/// A leaf below its guarantee clears its reserved nodes of the containers of queues of lower priority.
+struct PriorityPreemption {
+  Millis delay = 60'000;            ///< from the reservation
+  bool moves_reservations = false;  ///< to a node that can be cleared, if theirs cannot
+};
+
+/// What only the model of stock Hadoop reads; docs/stock-preemption.md has its rules.
+struct StockPreemption {
+  Millis interval = 3'000;           ///< between two rounds, at least 1; a notice lapses at a round
+  float natural_termination = 0.2F;  ///< the share of a leaf's excess that one round selects
+  /// Take nothing more from a leaf once any one resource is no longer in excess.
+  bool conservative = false;
+  bool conservative_within_leaves = true;
+  bool clears_reserved_nodes = false;  ///< select_based_on_reserved_containers
+  bool counts_reserved_twice = false;  ///< additional_res_balance_based_on_reserved_containers
+  /// If given, queues above their guarantees are balanced too, with this wait from notice to kill.
+  std::optional<Millis> balance_wait;
+  std::optional<PriorityPreemption> by_priority;  ///< off unless given
+  bool lazy = false;  ///< a victim runs on until decide() needs its room; see Allocator::take_preempted()
+  /// Hadoop 3.4's rounds end in an exception while a parent with auto-create-child-queue has no child.
+  bool rounds_fail = false;
+};
+
 struct PreemptionSettings {
   Millis wait_before_kill = 15'000;  ///< from a container's notice
   /// A round gives no further notice once its notices add up to this share of the cluster.
@@ -25,11 +48,12 @@ struct PreemptionSettings {
   bool observe_only = false;  ///< report the notices that a first round would give, and do nothing
   std::vector<QueueId> protected_leaves;        ///< their containers are never taken
   std::optional<LeafPreemption> within_leaves;  ///< off unless given
+  StockPreemption stock;
 };
 
 struct Victim {
   RunningContainer container;
-  AppId for_app{};  ///< whose placement needs the room
+  AppId for_app{};  ///< whose placement needs the room; stock Hadoop does not know, and leaves it 0
   AskKey for_ask;
   Millis kill_at = 0;  ///< at the earliest
 };
