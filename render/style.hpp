@@ -10,6 +10,7 @@ struct Style {
   bool all_changes = false;  ///< a diff lists every change, not only the largest of each kind
   bool colour = false;
   TypedUrls typed_urls;
+  bool lists_all = false;  ///< a simulation lists every application, queue and cause
 };
 
 }  // namespace capsched::render

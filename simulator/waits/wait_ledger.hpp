@@ -4,18 +4,18 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "capsched/scheduler.hpp"
-#include "simulator/outcome.hpp"
-#include "simulator/workload.hpp"
+#include "simulator/simulation.hpp"
 
 namespace capsched::sim {
 
 class WaitLedger {
  public:
-  /// `scheduler` must outlive this. With `exact`, causes are looked for at every instant, whatever that
-  /// costs.
-  WaitLedger(Scheduler& scheduler, const Workload& workload, bool exact = false);
+  /// `scheduler` must outlive this.
+  WaitLedger(Scheduler& scheduler, const Cluster& cluster, const Workload& workload,
+             const RunOptions& options);
   WaitLedger(const WaitLedger&) = delete;
   WaitLedger& operator=(const WaitLedger&) = delete;
   ~WaitLedger();
@@ -23,13 +23,18 @@ class WaitLedger {
   /// The scheduler has accepted the application at that position of the workload.
   void accept(AppId app, std::size_t position, Millis now);
   /// Whether it wants a container, its AM's included, that does not run yet. Saying the same again is cheap.
-  /// An application that ends lacks nothing.
   void set_lacking(AppId app, bool lacking, Millis now);
+  /// A container of that much memory has started or, if it is negative, ended in any way.
+  void note_held(AppId app, Amount memory);
+  /// It has finished or been killed, and all its containers have ended.
+  void finish(AppId app, Millis now);
   /// A container was preempted, or lost with its node. `work` is how long it had run for nothing.
   void note_loss(const ContainerSpec& container, bool preempted, Millis work, Millis now);
   /// Nothing more happens from `now` until `next`, or ever.
   void end_instant(Millis now, std::optional<Millis> next);
 
+  /// What Scheduler::waiting() says, and why preemption does not help.
+  [[nodiscard]] std::vector<Reason> why_waiting(AppId app);
   /// Call it last: `outcome` must have its end, its applications and its queues.
   void write_to(Outcome& outcome);
 
