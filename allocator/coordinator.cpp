@@ -7,16 +7,7 @@
 
 namespace capsched::alloc {
 
-Coordinator::Coordinator(const AllocatorSettings& settings) : state_(settings, events_) {
-  if (settings.predicts_hadoop)
-    stock_.emplace(state_, reservations_, ledger_, room_, demand_, delays_, borrowing_);
-}
-
-Resources Coordinator::usage_of(const PartitionQueue& queue) const {
-  Amounts used = queue.used();
-  if (stock_) used.add(stock_->reservations.reserved_in(queue), -1);
-  return used.resources();
-}
+Coordinator::Coordinator(const AllocatorSettings& settings) : state_(settings, events_) {}
 
 AllocatorSnapshot Coordinator::snapshot() const {
   AllocatorSnapshot snapshot{.settings = state_.settings(),
@@ -105,26 +96,21 @@ void Coordinator::wake_unblocked() {
   delays_.wake();
   demand_.end_back_offs();
   if (!rack_watch_.is_in_use()) return;
-  for (const auto& partition : state_.partitions()) {
-    // The first may not get its turn if another ask blocks it.
-    if (rack_watch_.wake_first(*partition) && stock_ && stock_->blocking.may_block(*partition))
-      rack_watch_.wake_all(*partition);
-  }
+  for (const auto& partition : state_.partitions()) rack_watch_.wake(*partition);
 }
 
 std::vector<std::string> Coordinator::audit() {
   refresh();
   wake_unblocked();
   Audit audit(state_);
-  const AskList in_advance = stock_ ? stock_->audit(audit) : AskList{};
   const auto audit_each = [&](const auto&... part) { (part.audit(audit), ...); };
   audit_each(nodes_, demand_, blocked_users_, delays_, rack_watch_, borrowing_, admission_, gangs_,
              reservations_, claims_);
   const auto is_reserved = [](const auto& node) { return node && node->is_reserved(); };
   audit.expect(std::ranges::count_if(state_.nodes(), is_reserved) ==
-                   std::ssize(reservations_.timers().collect()) + std::ssize(in_advance),
+                   std::ssize(reservations_.timers().collect()),
                "the number of reserved nodes");
-  Recount(state_, audit).run(in_advance);
+  Recount(state_, audit).run();
   return std::move(audit).faults();
 }
 

@@ -17,7 +17,6 @@
 #include "allocator/preemption/claims.hpp"
 #include "allocator/starvation/reservations.hpp"
 #include "allocator/starvation/review.hpp"
-#include "allocator/stock/stock.hpp"
 #include "capsched/preemption.hpp"
 
 namespace capsched::alloc {
@@ -45,7 +44,7 @@ class Coordinator {
 
   [[nodiscard]] const SchedulerState& state() const { return state_; }
   [[nodiscard]] const Admission& admission() const { return admission_; }
-  [[nodiscard]] Resources usage_of(const PartitionQueue& queue) const;
+  [[nodiscard]] Resources usage_of(const PartitionQueue& queue) const { return queue.used().resources(); }
   [[nodiscard]] AllocatorSnapshot snapshot() const;
   /// The first end of a back-off, a locality delay or a reservation.
   [[nodiscard]] std::optional<Millis> next_timer() const;
@@ -101,7 +100,6 @@ class Coordinator {
   void set_terms(const App& app, const AppSpec& spec);
   void set_runnable(const App& app, bool runnable);
   void set_preferences(const Ask& ask, const std::optional<Preferences>& prefer);
-  void cancel_reservations(const Ask& ask);
   void drop_if_spent(const Ask& ask);
 
   void propose(const Ask& ask, Batch& batch, const auto& node_for);
@@ -136,7 +134,6 @@ class Coordinator {
   StarvationReview starvation_{state_, delays_};
   Reservations reservations_{state_, room_};
   Claims claims_{state_, planner_, room_};
-  std::optional<Stock> stock_;
 };
 
 }  // namespace capsched::alloc

@@ -15,9 +15,7 @@ void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
   }
   const Slot slot = state_.containers()[last].proposal;
   const Container& first = state_.containers()[slot];
-  if (ask.preferences() != nullptr)
-    stock_ ? stock_->heartbeats.follow_container(ask, *first.node)
-           : delays_.follow_container(ask, *first.node);
+  if (ask.preferences() != nullptr) delays_.follow_container(ask, *first.node);
   Proposal& proposal = batch.proposals.emplace_back();
   proposal.id = ProposalId{index_of(first.id)};
   proposal.app = ask.app->id;
@@ -36,13 +34,11 @@ void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Ba
   reservations_.follow_turn(ask);
   propose(ask, batch, node_for);
   delays_.count_turn(ask.partition());
-  if (stock_ && !state_.lenders().empty()) stock_->lending.follow_turn(ask, partition);
   if (!overtaken.empty()) reservations_.reserve_for_first(overtaken);
 }
 
 // Preemption sees the nodes as if nothing were reserved or claimed. What it then claims comes first.
 void Coordinator::with_all_room_open(const auto& work) {
-  if (stock_) stock_->cancel_reservations();
   const NodeList suspended = reservations_.suspend();
   refresh();
   claims_.free_room();
@@ -53,9 +49,7 @@ void Coordinator::with_all_room_open(const auto& work) {
 }
 
 Turn Coordinator::whose_turn() {
-  if (stock_) return stock_->whose_turn();
-  const Turn turn =
-      next_turn(state_, [&](const Partition& partition) { return turn_on_label(state_, partition); });
+  const Turn turn = next_turn(state_);
   return turn.ask != nullptr || state_.lenders().empty() ? turn : borrowing_.next_turn();
 }
 
@@ -105,14 +99,12 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
   while (batch.proposals.size() < most) {
     wake_unblocked();
     if (!state_.containers().has_room(1)) return false;
-    std::optional<Turn> turn = whose_turn();
-    if (turn->ask == nullptr) {
+    const Turn turn = whose_turn();
+    if (turn.ask == nullptr) {
       CommonBlacklist::rebuild(state_);
       return false;
     }
-    if (stock_ && turn->node->partition == &turn->ask->partition())
-      turn = stock_->heartbeats.next_turn(*turn);
-    if (turn && !serve(*turn, batch)) break;
+    if (!serve(turn, batch)) break;
   }
   return true;
 }
@@ -121,7 +113,6 @@ bool Coordinator::decide(std::size_t most, Batch& batch) {
   batch.proposals.clear();
   batch.containers.clear();
   refresh();
-  if (stock_) stock_->heartbeats.begin_decision();
   const bool more = fill(most, batch);
   // The containers may have moved as their vector grew.
   const ProposedContainer* next = batch.containers.data();

@@ -17,7 +17,6 @@ void Events::container_counted(const Container& container, Amount sign) {
   if (sign > 0) return;
   to_.starvation_.follow_end(*node.partition);
   to_.reservations_.follow_end(node);
-  if (to_.stock_) to_.stock_->follow_end(*node.partition);
 }
 
 void Events::usage_changed(const PartitionUser& user, UsageChange change) {
@@ -46,7 +45,6 @@ void Events::pending_changed(const Ask& ask, std::int64_t before) {
     }
     to_.demand_.follow_pending(ask);
   }
-  if (to_.stock_) to_.stock_->follow_pending(ask, before);
 }
 
 void Events::total_changed(const Partition& partition) { to_.demand_.mark_stale(partition); }
@@ -68,7 +66,5 @@ void Events::indexed(const Node& node) {
 
 void Events::indexed(const Ask& ask) { to_.borrowing_.follow(ask); }
 void Events::indexed(const PartitionApp& app) { to_.borrowing_.follow(app); }
-bool Events::indexed(const PartitionUser& user) { return to_.stock_ && to_.stock_->blocking.follow(user); }
-bool Events::indexed(const PartitionQueue& queue) { return to_.stock_ && to_.stock_->blocking.follow(queue); }
 
 }  // namespace capsched::alloc

@@ -20,7 +20,6 @@ void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   demand_.forget_queues();
   blocked_users_.forget_queues();
   gangs_.forget_queues();
-  if (stock_) stock_->blocking.forget_queues();
   const std::map<QueueId, QueueId> new_ids = state_.replace_queues(specs);
   for (auto& [app, spec] : detached) {
     spec.queue = new_ids.at(spec.queue);
@@ -60,7 +59,6 @@ void Coordinator::set_locality_delay(const LocalityDelay& delay) {
 void Coordinator::count_node(const Node& node, Amount sign) {
   ledger_.count_node(node, sign);
   racks_.forget();
-  if (stock_) stock_->head_of_line.forget_node_sizes();
 }
 
 void Coordinator::forget_topology() {
@@ -72,7 +70,6 @@ void Coordinator::forget_topology() {
 // Cancels its reservation, and takes off it what it can no longer have.
 std::vector<RunningContainer> Coordinator::vacate(const Node& node, bool of_proposals, bool of_containers) {
   reservations_.cancel(node);
-  if (stock_) stock_->reservations.cancel(*node.partition);
   std::vector<RunningContainer> lost;
   if (!of_proposals) return lost;
   const ContainerTable& table = state_.containers();
@@ -142,10 +139,7 @@ void Coordinator::set_terms(const App& app, const AppSpec& spec) {
   if (new_priority) demand_.update(app);
   if (new_blacklist) {
     for (const auto& part : app.partitions) CommonBlacklist::follow(*part);
-    for (const auto& [key, ask] : app.asks) {
-      if (stock_) stock_->heartbeats.tally(ask);
-      demand_.reconsider(ask);
-    }
+    for (const auto& [key, ask] : app.asks) demand_.reconsider(ask);
   }
   admission_.enter(app, spec);
   set_runnable(app, admission_.may_run(app));
@@ -163,7 +157,7 @@ void Coordinator::detach(const App& app) {
   set_runnable(app, false);
   for (const auto& [key, ask] : app.asks) {
     demand_.reconsider(ask);
-    cancel_reservations(ask);
+    reservations_.cancel(ask);
   }
   ledger_.count_app(app, -1);
   if (app.user->apps == 1) {
@@ -198,11 +192,6 @@ std::vector<RunningContainer> Coordinator::remove_app(const App& app) {
   return released;
 }
 
-void Coordinator::cancel_reservations(const Ask& ask) {
-  reservations_.cancel(ask);
-  if (stock_) stock_->reservations.cancel(ask);
-}
-
 // A wait that has begun goes on under the new counts.
 void Coordinator::set_preferences(const Ask& ask, const std::optional<Preferences>& prefer) {
   if (ask.preferences() != nullptr) {
@@ -223,11 +212,10 @@ void Coordinator::set_ask(const App& app, AskKey key, const AskSpec& spec) {
     ledger_.keep_sizes(ask, size);
     state_.set_terms(ask, partition, size);
   }
-  if (spec.gang) cancel_reservations(ask);
+  if (spec.gang) reservations_.cancel(ask);
   state_.set_gang(ask, spec.gang);
   set_preferences(ask, spec.prefer);
   ledger_.set_count(ask, spec.count);
-  if (stock_) stock_->follow_terms(ask);
   demand_.update(ask);
   drop_if_spent(ask);
 }

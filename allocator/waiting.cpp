@@ -42,7 +42,6 @@ std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, const NodeExtr
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
-  if (auto wait = stock_ ? stock_->reservations.explain(ask) : std::nullopt) return wait;
   if (!ask.app->blacklist.empty() && planner_.nodes_left_out(ask).blacklisted > 0)
     return Wait{.cause = WaitCause::kBlacklisted};
   return shortage(state_, ask, WaitCause::kNodesFull, nodes.free);
@@ -82,25 +81,18 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) con
             .used = static_cast<Amount>(state_.containers().size()),
             .limit = AllocatorSettings::kMaxContainers};
   }
-  if (stock_) {
-    Wait blocked = stock_->head_of_line.explain(ask.partition(), &ask.leaf());
-    if (blocked.cause != WaitCause::kNextDecision) return blocked;
-  }
   return by_nodes ? claims_.explain_others(ask).value_or(*by_nodes) : Wait{};
 }
 
 // Where a lender has room, what keeps the ask from it says more than its own label does.
 Wait Coordinator::obstacle_of(const Ask& ask, NodeExtremesCache& cache) const {
   Wait wait = obstacle_at_home(ask, cache);
-  if (stock_) wait = stock_->reservations.set_apart(ask, wait);
   wait.label = ask.partition().label;
   if (!ask.app->runnable() || !borrowing_.wants_to_borrow(ask) || !state_.containers().has_room(1))
     return wait;
   for (const Partition* lender : state_.lenders()) {
-    if (wait.cause == WaitCause::kNextDecision || !borrowing_.has_node_for(ask, *lender)) continue;
-    wait = stock_ ? stock_->head_of_line.explain(*lender) : Wait{};
-    wait.label = lender->label;
-    if (wait.cause != WaitCause::kStalled) wait = borrowing_.explain(ask, *lender);
+    if (wait.cause != WaitCause::kNextDecision && borrowing_.has_node_for(ask, *lender))
+      wait = borrowing_.explain(ask, *lender);
   }
   return wait;
 }
@@ -114,8 +106,8 @@ std::vector<Wait> Coordinator::explain(const App& app, NodeExtremesCache& cache)
     wait.ask = key;
     wait.containers = ask.pending();
     if (refusal) continue;
-    const bool names_queue = names_queue_usage(wait.cause) || wait.cause == WaitCause::kNoLabelAccess ||
-                             wait.cause == WaitCause::kRoomHeld;
+    const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
+                             wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomHeld;
     if (!names_queue) wait.queue = app.user->queue->id;
   }
   return waits;

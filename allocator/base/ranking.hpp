@@ -95,14 +95,11 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     return *listing;
   }
 
-  /// The first listing from that rank on that has a class in `wanted`, or null.
-  [[nodiscard]] const Listing* first_from(Rank from, SizeMask wanted) const {
-    for (std::size_t at = chunk_for(from); at <= rest_.size(); ++at) {
-      const Chunk& chunk = at == 0 ? first_ : rest_[at - 1];
-      if ((chunk.mask & wanted) == 0) continue;
-      for (const Listing& listing : chunk.listings) {
-        if ((listing.mask & wanted) != 0 && !(listing.rank < from)) return &listing;
-      }
+  /// The listing of exactly that rank, or null.
+  [[nodiscard]] const Listing* at(Rank rank) const {
+    const std::size_t chunk = chunk_for(rank);
+    for (const Listing& listing : (chunk == 0 ? first_ : rest_[chunk - 1]).listings) {
+      if (listing.rank == rank) return &listing;
     }
     return nullptr;
   }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,9 +17,6 @@ namespace capsched::alloc {
 
 class Borrowing {
  public:
-  /// Is shown each ask that a lender's search reaches. An empty one lets all through.
-  using Filter = std::function<bool(const Ask&)>;
-
   Borrowing(const SchedulerState& state, DelayScheduling& delays) : state_(state), delays_(delays) {}
 
   /// Call it when a label becomes non-exclusive. Until then no index is kept.
@@ -48,17 +44,6 @@ class Borrowing {
            (parked_in == nullptr || parked_in == &delays_.delayed(*unlabelled_));
   }
 
-  /// Whether one of its nodes has room for a size that would borrow.
-  [[nodiscard]] bool may_lend(const Partition& lender) const {
-    const PartitionQueue* home = lender.lends_to->root();
-    return home != nullptr && (queues_.of(*home).wanted() & lendable(lender)) != 0;
-  }
-
-  /// The first borrower at a lender that may_lend().
-  Turn turn_at(const Partition& lender, const Filter& filter) {
-    return turn_in_queue(*lender.lends_to->root(), lender, filter);
-  }
-
   /// For when no ask can be served on its own label. The least used lender goes first.
   [[gnu::noinline]] Turn next_turn() {
     std::vector<std::pair<Rank, const Partition*>> lenders;
@@ -69,7 +54,7 @@ class Borrowing {
     }
     std::sort(lenders.begin(), lenders.end());
     for (const auto& [rank, lender] : lenders) {
-      if (const Turn turn = turn_at(*lender, {}); turn.ask != nullptr) return turn;
+      if (const Turn turn = turn_in_queue(*lender->lends_to->root(), *lender); turn.ask != nullptr) return turn;
     }
     return {};
   }
@@ -145,8 +130,8 @@ class Borrowing {
   }
 
   // `home` is the queue without a label. Queues that may use the lender go before the others.
-  Turn turn_in_queue(const PartitionQueue& home, const Partition& lender, const Filter& filter) {
-    if (home.queue->leaf) return turn_in_leaf(home, lender, filter);
+  Turn turn_in_queue(const PartitionQueue& home, const Partition& lender) {
+    if (home.queue->leaf) return turn_in_leaf(home, lender);
     std::vector<std::pair<std::pair<bool, Rank>, const PartitionQueue*>> children;
     queues_.of(home).children.find(lendable(lender), [&](const auto& child) {
       const PartitionQueue& lent = state_.on(lender, *child.item->queue);
@@ -155,15 +140,15 @@ class Borrowing {
     });
     while (!children.empty()) {
       const auto first = std::min_element(children.begin(), children.end());
-      if (const Turn turn = turn_in_queue(*first->second, lender, filter); turn.ask != nullptr) return turn;
+      if (const Turn turn = turn_in_queue(*first->second, lender); turn.ask != nullptr) return turn;
       children.erase(first);
     }
     return {};
   }
 
-  Turn turn_in_leaf(const PartitionQueue& home, const Partition& lender, const Filter& filter) {
+  Turn turn_in_leaf(const PartitionQueue& home, const Partition& lender) {
     const auto node_for = [&](const Ask& ask) -> const Node* {
-      if ((filter && !filter(ask)) || borrowing_refusal(ask, lender)) return nullptr;
+      if (borrowing_refusal(ask, lender)) return nullptr;
       const Node* node = choose_node(state_, ask, lender);
       return node != nullptr && ask.preferences() != nullptr ? delays_.take_turn_at(ask, lender) : node;
     };
@@ -180,6 +165,12 @@ class Borrowing {
       });
     });
     return turn;
+  }
+
+  // Whether one of its nodes has room for a size that would borrow.
+  bool may_lend(const Partition& lender) const {
+    const PartitionQueue* home = lender.lends_to->root();
+    return home != nullptr && (queues_.of(*home).wanted() & lendable(lender)) != 0;
   }
 
   // The classes without a label that fit on one of its nodes.

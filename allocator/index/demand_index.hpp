@@ -38,7 +38,6 @@ class DemandIndex {
     bool changed = queue->index.edit().users.place(
         user, user.index.edit().entry,
         wanted == 0 ? IndexEntry{} : IndexEntry{user.index->apps.front().rank, wanted});
-    changed |= events_.indexed(user);
     for (; changed && queue != nullptr; queue = queue->parent) changed = update(*queue);
   }
 
@@ -114,16 +113,12 @@ class DemandIndex {
     index.rank.value = std::uint64_t{!guaranteed} << 63 | std::uint64_t{served >= 1} << 62 |
                        std::uint64_t{queue.queue->priority_rank} << 32 | std::bit_cast<std::uint32_t>(served);
     index.within_limit = queue.accessible ? partition.sizes().fitting(queue.max, queue.used()) : 0;
-    if (queue.capability.size() != 0) {
-      index.within_capability = partition.sizes().within(queue.capability, queue.used());
-      index.within_limit &= index.within_capability;
-    }
+    if (queue.capability.size() != 0) index.within_limit &= partition.sizes().within(queue.capability, queue.used());
   }
 
   /// Ranks it alone, after a change of its limits. Children go before their parents.
   void rerank(const PartitionQueue& queue) {
     QueueEntries& index = queue.index.edit();
-    index.within_capability = kAnySize;
     // Of two equally served siblings the larger goes first, and then the one that is listed first.
     index.rank.tie =
         std::uint64_t{~std::bit_cast<std::uint32_t>(queue.absolute_capacity)} << 32 | index_of(queue.id());
@@ -236,7 +231,7 @@ class DemandIndex {
       return false;
     }
     queue.parent->index.edit().children.place(queue, entry, wanted);
-    return events_.indexed(queue) || entry.mask != before;
+    return entry.mask != before;
   }
 
   static constexpr Millis kFirstBackOff = 10;

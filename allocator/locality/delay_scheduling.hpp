@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 
 #include "allocator/index/demand_index.hpp"
@@ -23,20 +22,9 @@ class DelayScheduling {
   void set(const LocalityDelay& settings) { settings_ = settings; }
   [[nodiscard]] const Racks& racks() const { return racks_; }
 
-  /// Whether the wait of any ask has begun. From then on it holds up nobody.
-  [[nodiscard]] bool is_waiting(const Ask& ask) const {
-    return ask.preferences() != nullptr && waits_.of(ask).since;
-  }
   /// The label's asks that are parked here.
   [[nodiscard]] const WaitList& delayed(const Partition& partition) const {
     return labels_.of(partition).delayed;
-  }
-
-  [[nodiscard]] bool has_missed(const Ask& ask, std::int64_t heartbeats) const {
-    const Waited& waited = waits_.of(ask);
-    const std::int64_t passed =
-        waited.since ? labels_.of(ask.partition()).turns - waited.since_turn : waited.misses;
-    return passed >= heartbeats || time_waited(ask) >= time_for(ask, heartbeats);
   }
 
   /// Whether the ask may take the node by now, as far as its preferences go.
@@ -50,12 +38,12 @@ class DelayScheduling {
     const Node* node = racks_.best_match(ask, partition);
     if (node != nullptr && may_take(ask, *node)) return node;
     Waited& waited = waits_[ask];
-    if (!waited.since) waited.since_turn = labels_[ask.partition()].turns - waited.misses;
+    if (!waited.since) waited.since_turn = labels_[ask.partition()].turns;
     const Millis since = waited.since.value_or(state_.now());
     waited.since = since;
     const std::optional<Locality> step = next_step(ask);
     set_timer(ask,
-              step ? std::optional(after(since, time_for(ask, misses_before(ask, *step)))) : std::nullopt);
+              step ? std::optional(after(since, time_for(misses_before(ask, *step)))) : std::nullopt);
     return nullptr;
   }
 
@@ -120,30 +108,22 @@ class DelayScheduling {
     return Wait{.cause = WaitCause::kLocalityDelay,
                 .needed = static_cast<Amount>(locality),
                 .used = time_waited(ask),
-                .limit = time_for(ask, misses_before(ask, locality))};
+                .limit = time_for(misses_before(ask, locality))};
   }
 
   void audit(Audit& audit) const {
     audit.check_ranking(timers_, "the list of delays");
     audit.asks([&](const Ask& ask) {
       const IndexEntry& timer = waits_.of(ask).timer;
-      audit.check_entry(timers_, ask, timer, is_waiting(ask) ? timer.mask : 0);
+      audit.check_entry(timers_, ask, timer, ask.preferences() != nullptr && waits_.of(ask).since ? timer.mask : 0);
     });
     audit.partitions([&](const Partition& each) { audit.check_ranking(delayed(each), "its delayed asks"); });
   }
-
-  // Only stock/ calls these two.
-
-  /// Counts a heartbeat that the ask has passed up before its wait begins.
-  void count_miss(const Ask& ask) { ++waits_[ask].misses; }
-  /// `count` gives the nodes whose heartbeats never reach an application.
-  void leave_out_nodes(std::function<std::int64_t(const App&)> count) { unheard_ = std::move(count); }
 
  private:
   struct Waited {
     std::optional<Millis> since;  // when it first missed
     std::int64_t since_turn = 0;  // its label's `turns` at that time
-    std::int64_t misses = 0;      // before that
     std::int64_t run = 0;         // containers in its racks since any node would have done
     IndexEntry timer;
   };
@@ -161,9 +141,8 @@ class DelayScheduling {
     return std::clamp<std::int64_t>(misses, 0, nodes);
   }
 
-  Millis time_for(const Ask& ask, std::int64_t misses) const {
-    const std::int64_t nodes =
-        std::max<std::int64_t>(1, racks_.node_count() - (unheard_ ? unheard_(*ask.app) : 0));
+  Millis time_for(std::int64_t misses) const {
+    const std::int64_t nodes = racks_.node_count();
     return after(times(misses, settings_.heartbeat), nodes - 1) / nodes;
   }
 
@@ -173,7 +152,10 @@ class DelayScheduling {
   }
 
   bool has_waited_for(const Ask& ask, Locality locality) const {
-    return has_missed(ask, misses_before(ask, locality));
+    const std::int64_t misses = misses_before(ask, locality);
+    const Waited& waited = waits_.of(ask);
+    const std::int64_t turns = waited.since ? labels_.of(ask.partition()).turns - waited.since_turn : 0;
+    return turns >= misses || time_waited(ask) >= time_for(misses);
   }
 
   // The nearest kind of node that the ask must still wait for.
@@ -214,7 +196,6 @@ class DelayScheduling {
   SideTable<Ask, Waited> waits_;
   SideTable<Partition, Label> labels_;  // made when a wait first begins there
   Ranking<Ask> timers_;
-  std::function<std::int64_t(const App&)> unheard_;
 };
 
 }  // namespace capsched::alloc

@@ -38,17 +38,14 @@ class RackWatch {
   [[nodiscard]] bool is_in_use() const { return !freed_.unused(); }
 
   /// Call it before each search, once all else that could compete is back. It brings back at least the first
-  /// delayed ask that could start on each freed node. Returns whether others have yet to be shown one.
-  bool wake_first(const Partition& partition) {
+  /// delayed ask that could start on each freed node.
+  void wake(const Partition& partition) {
     std::vector<NodeId>& freed = freed_[partition];
-    if (freed.empty()) return false;
+    if (freed.empty()) return;
     std::ranges::sort(freed);
     freed.erase(std::unique(freed.begin(), freed.end()), freed.end());
     show_nodes(partition, freed.size() <= kMostFreed);
-    return !freed.empty();
   }
-
-  void wake_all(const Partition& partition) { show_nodes(partition, false); }
 
   void audit(Audit& audit) const {
     std::size_t unlisted = 0;

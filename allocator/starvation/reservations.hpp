@@ -117,7 +117,6 @@ class Reservations {
 
   /// The reserved nodes, by the time when they lapse.
   [[nodiscard]] const Ranking<Node>& timers() const { return timers_; }
-  [[nodiscard]] bool is_resting(const Ask& ask) const { return asks_.of(ask).rest_until > state_.now(); }
 
   /// kClearingNodes, if nodes are reserved for the ask and none has room yet.
   [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) const {
@@ -188,7 +187,7 @@ class Reservations {
   bool reserve_nodes_for(const Ask& ask) {
     Starved& starved = asks_[ask];
     const std::int64_t wanted = std::min(ask.pending(), starved.width) - std::ssize(starved.nodes);
-    if (wanted <= 0 || is_resting(ask)) return false;
+    if (wanted <= 0 || starved.rest_until > state_.now()) return false;
     std::int64_t running = 0;
     std::vector<std::tuple<bool, double, std::uint32_t, const Node*>> nodes;
     for (const auto& node : state_.nodes()) {

@@ -55,7 +55,7 @@ class Audit {
     expect(entry.mask == mask, "its place in an index");
     if (entry.mask == 0) return;
     ++entries_[&ranking];
-    const auto* listed = ranking.first_from(entry.rank, kAnySize);
+    const auto* listed = ranking.at(entry.rank);
     expect(listed != nullptr && listed->item == &item && entry == IndexEntry{listed->rank, listed->mask},
            "its entry in an index");
   }

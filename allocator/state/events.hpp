@@ -42,9 +42,6 @@ class Events {
   void indexed(const Node& node);
   void indexed(const Ask& ask);
   void indexed(const PartitionApp& app);
-  /// These two return whether the queue above must be indexed again even if the entry is as it was.
-  bool indexed(const PartitionUser& user);
-  bool indexed(const PartitionQueue& queue);
 
  private:
   Coordinator& to_;

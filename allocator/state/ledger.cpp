@@ -60,7 +60,7 @@ void Ledger::remove_container(Slot slot) {
   const Amounts& size = size_of(container);
   node.usage.edit().used.add(size, sign);
   if (node.state == NodeState::kDecommissioning) {
-    node.partition->totals.edit().resources.add(size, sign);
+    node.partition->totals.edit().add(size, sign);
     events_.total_changed(*node.partition);
   }
   container.ask->counts.edit().allocated += sign;
@@ -106,11 +106,6 @@ void Ledger::add_tentatively(const App& app, const PartitionUser& user, const No
   node.usage.edit().used.add(size, sign);
   app.usage.edit().memory += size[kMemory] * sign;
   add_usage(user, size, sign, UsageChange::kTentative);
-}
-
-void Ledger::charge_in_advance(const Ask& ask, Amount sign) {
-  add_usage(ask.user(), ask.size, sign, sign > 0 ? UsageChange::kRose : UsageChange::kFell);
-  events_.headroom_changed(ask.leaf());
 }
 
 Slot Ledger::add_to_proposal(Slot previous, const Ask& ask, const Node& node) {
@@ -232,9 +227,7 @@ void Ledger::count_app(const App& app, Amount sign) {
 }
 
 void Ledger::count_node(const Node& node, Amount sign) {
-  PartitionTotal& total = node.partition->totals.edit();
-  total.resources.add(node.part_of_total(), sign);
-  total.nodes += keeps_containers(node.state) ? sign : 0;
+  node.partition->totals.edit().add(node.part_of_total(), sign);
   events_.total_changed(*node.partition);
 }
 

@@ -49,9 +49,6 @@ class Ledger {
   /// Call it after the leaf's limits or its label's total have changed.
   void follow_limits(const PartitionQueue& leaf);
 
-  /// Counts a container that does not exist for the ask's user and queues alone, or with -1 takes it back.
-  void charge_in_advance(const Ask& ask, Amount sign);
-
   /// For a user of weight 1. It is worked out once after each change.
   static const Amounts& user_limit(const SchedulerState& state, const PartitionQueue& leaf);
   /// As the host would state them now.

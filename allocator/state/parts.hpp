@@ -69,11 +69,6 @@ struct NodeUsage {
   ContainerList<&Container::on_node> containers;
 };
 
-struct PartitionTotal {
-  Amounts resources;
-  std::int64_t nodes = 0;  ///< that keep containers
-};
-
 /// Owns the room that is kept from ordinary asks without being in use.
 class ReservedRoom;
 
@@ -147,7 +142,6 @@ struct QueueEntries {
   double used_share = 0;  ///< of the label's total
   Rank rank;
   SizeMask within_limit = 0;  ///< the classes that its max and its capability have room for
-  SizeMask within_capability = kAnySize;
   bool unranked = false;  ///< its usage has fallen since its path was ranked
   IndexEntry entry;
   Ranking<PartitionQueue, 1> children;

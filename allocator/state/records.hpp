@@ -99,7 +99,7 @@ struct PartitionQueue {
 /// One label's nodes and queues.
 struct Partition {
   [[nodiscard]] const PartitionQueue* root() const { return queues.empty() ? nullptr : queues.front().get(); }
-  [[nodiscard]] const Amounts& total() const { return totals->resources; }
+  [[nodiscard]] const Amounts& total() const { return *totals; }
   [[nodiscard]] const SizeClasses& sizes() const { return demand->sizes; }
   /// The nodes that have room for something, the emptiest first.
   [[nodiscard]] const Ranking<Node, 1>& open_nodes() const { return nodes->own.emptiest; }
@@ -113,7 +113,7 @@ struct Partition {
   const Partition* lends_to = nullptr;  ///< the one without a label, if this is non-exclusive
   std::vector<std::unique_ptr<const PartitionQueue>> queues;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                            ///< by queue; empty until set
-  Owned<Ledger, PartitionTotal> totals;
+  Owned<Ledger, Amounts> totals;
   Owned<DemandIndex, PartitionDemand> demand;
   Owned<NodeIndex, NodeOrders> nodes;
   Owned<CommonBlacklist, CommonNames> blacklisted_by_all;

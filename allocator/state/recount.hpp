@@ -11,15 +11,12 @@ class Recount {
  public:
   Recount(const SchedulerState& state, Audit& audit) : state_(state), audit_(audit) {}
 
-  /// `in_advance` has an ask once for each Ledger::charge_in_advance() that stands.
-  void run(const AskList& in_advance) {
-    for (const Ask* ask : in_advance) charge(ask->user(), ask->size);
+  void run() {
     audit_.apps([&](const App& app) { check_app(app); });
     audit_.nodes([&](const Node& node) { check_node(node); });
     audit_.queues([&](const PartitionQueue& queue) { check_usage(queue); });
     audit_.partitions([&](const Partition& partition) {
       audit_.expect(partition.total() == sum_for(&partition), "its total");
-      audit_.expect(partition.totals->nodes == nodes_[&partition], "its count of nodes");
     });
     audit_.expect(containers_ == table_.size(), "the size of the container table");
     for (const Queue& queue : state_.queues()) check_users(queue);
@@ -83,7 +80,6 @@ class Recount {
     audit_.expect(node.used() == sum_for(&node) && node.used() == listed, "its usage");
     audit_.expect(keeps_containers(node.state) || node.usage->containers.empty(), "its list of containers");
     sum_for(node.partition).add(node.part_of_total());
-    nodes_[node.partition] += keeps_containers(node.state) ? 1 : 0;
   }
 
   void check_users(const Queue& queue) {
@@ -118,7 +114,6 @@ class Recount {
   Audit& audit_;
   std::size_t containers_ = 0;
   std::map<const void*, Amounts> sums_;  // by node, user, queue or partition
-  std::map<const Partition*, std::int64_t> nodes_;
   std::map<const User*, AppCounts> apps_;
 };
 

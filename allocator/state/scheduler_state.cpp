@@ -73,7 +73,7 @@ const Partition& SchedulerState::partition(LabelId label) const {
   auto made = std::make_unique<Partition>();
   made->label = label;
   made->row = partitions_.size();
-  made->totals = PartitionTotal{Amounts(types())};
+  made->totals = Amounts(types());
   made->demand = PartitionDemand{SizeClasses(counted(), counted())};
   return *(labels_[label] = partitions_.emplace_back(std::move(made)).get());
 }

@@ -68,10 +68,4 @@ inline Wait stopped_by_user_limit(const SchedulerState& state, const Ask& ask, c
           .limit = refusal.limit[type]};
 }
 
-/// Whether the `used` of a Wait with that cause is the usage of its `queue`.
-inline bool names_queue_usage(WaitCause cause) {
-  return cause == WaitCause::kQueueMaximum || cause == WaitCause::kCapability ||
-         cause == WaitCause::kRoomKept || cause == WaitCause::kStalled;
-}
-
 }  // namespace capsched::alloc

@@ -27,7 +27,7 @@ TEST(Capability, CapsASubtreeUnderEitherCalculator) {
 }
 
 TEST(Capability, OfZeroDisablesUntilRaisedAndBlocksNobody) {
-  Host host(8, {{"a", 32}, {"b", 32}}, Calculator::kMemoryOnly, true);
+  Host host(8, {{"a", 32}, {"b", 32}}, Calculator::kMemoryOnly);
   const AppId app = host.submit("a", "ann", {.size = units(1), .count = 100});
   const AppId other = host.submit("b", "bob", {.size = units(1), .count = 60});
   host.set_queues({{.path = "a", .min = 32, .capability = {{kVcores, 0}}}, {"b", 32}});

@@ -9,8 +9,8 @@ namespace {
 constexpr LabelId kLender{1};
 
 // n0 has no label; n1 and n2 have the lender's.
-Host lending_host(const std::vector<TestQueue>& queues, bool predicts_hadoop = false) {
-  Host host(1, queues, Calculator::kDominant, predicts_hadoop);
+Host lending_host(const std::vector<TestQueue>& queues) {
+  Host host(1, queues);
   for (const int node : {1, 2}) {
     NodeSpec spec = Host::node_spec(node);
     spec.label = kLender;
@@ -35,24 +35,6 @@ TEST(Borrowing, ComesAfterTheAsksThatNameTheLabel) {
   host.settle();
   EXPECT_EQ(host.count(labelled), 13);
   EXPECT_EQ(host.count(plain), 8 + 3);
-}
-
-TEST(Borrowing, InHadoopBeginsForAnAskThatWaitsAtHomeWhileThereIsRoom) {
-  for (const bool predicts : {false, true}) {
-    Host host = lending_host({{"a", 8}}, predicts);
-    const AppId first = host.submit("a", "u", {.size = units(1), .count = 6});
-    const AppId second = host.submit("a", "u", {.size = units(1), .count = 2});
-    host.settle();
-    EXPECT_EQ(host.placement(first), (Placement{{0, 6}})) << "each container at home restarts its wait";
-    EXPECT_EQ(host.placement(second), predicts ? (Placement{{1, 1}, {2, 1}}) : (Placement{{0, 2}}));
-  }
-}
-
-TEST(Borrowing, InHadoopNeedsNoTimeWhenNothingElseCanStart) {
-  Host host = lending_host({{"a", 8}}, true);
-  const AppId app = host.submit("a", "u", {.size = units(1), .count = 100});
-  host.settle();
-  EXPECT_EQ(host.placement(app), (Placement{{0, 8}, {1, 8}, {2, 8}}));
 }
 
 TEST(Borrowing, IgnoresTheMaxAndTheUserLimitFactor) {

@@ -4,11 +4,10 @@
 
 namespace capsched::test {
 
-Host::Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator, bool predicts_hadoop,
+Host::Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator, 
            Millis patience)
     : allocator(must(Allocator::create({.resource_types = 3,
                                         .calculator = calculator,
-                                        .predicts_hadoop = predicts_hadoop,
                                         .patience = patience}))) {
   for (int node = 0; node < nodes; ++node) set_node(node, node_spec(node));
   set_queues(queues);

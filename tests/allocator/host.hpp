@@ -44,7 +44,7 @@ using Placement = std::map<int, int>;
 class Host {
  public:
   Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator = Calculator::kDominant,
-       bool predicts_hadoop = false, Millis patience = 0);
+       Millis patience = 0);
 
   void set_queues(const std::vector<TestQueue>& queues);
   [[nodiscard]] QueueId queue(const std::string& path) const { return queue_ids_.at(path); }

@@ -148,20 +148,5 @@ TEST(LocalityDelay, RoomInARackGoesToThoseWhoWaitForItInTheirOrder) {
     EXPECT_EQ(host.count(apps[at]), at == 1 || at == 4 ? 1 : 0) << at;
 }
 
-TEST(LocalityDelay, InHadoopLastsLongerForEachBlacklistedRack) {
-  for (const bool predicts : {false, true}) {
-    Host host(8, {{"a", 64}}, Calculator::kDominant, predicts);
-    must(host.allocator.set_locality_delay({.node = 2, .rack_additional = 3, .heartbeat = 800}));
-    host.load({{0, 8}, {1, 8}});
-    const AppId app = host.submit(
-        "a", "u", {.size = units(1), .count = 1, .prefer = Preferences{.racks = {{kFirstRack, {1}}}}});
-    must(host.allocator.set_app(
-        app,
-        {.queue = host.queue("a"), .user = "u", .blacklist = {"/pod/spine1/rack2", "/pod/spine1/rack3"}}));
-    host.settle(0);
-    EXPECT_EQ(host.wait(app).limit, predicts ? 1000 : 500);
-  }
-}
-
 }  // namespace
 }  // namespace capsched::test

@@ -13,12 +13,11 @@ namespace capsched::test {
 RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
     : random_(seed),
       shape_(shape),
-      world_{.settings = {seed % 4 == 0 ? 6U : 3U,
-                          seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
-                          {shape.predicts_hadoop ? 1 : 3, 1},
-                          shape.predicts_hadoop,
-                          shape.patience,
-                          shape.lending && seed % 2 == 1}},
+      world_{.settings = {.resource_types = seed % 4 == 0 ? 6U : 3U,
+ .calculator = seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
+ .minimum_allocation = {3, 1},
+ .patience = shape.patience,
+ .masters_borrow = shape.lending && seed % 2 == 1}},
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));
@@ -120,7 +119,6 @@ void RandomWorld::change_queue_settings() {
   // A table that had not changed would leave the reservations alone.
   ++world_.queues.front().priority;
   must(allocator_.set_queues(world_.queues));
-  memory_.stock_reserved.clear();
   while (!memory_.reservations.empty()) memory_.end_reservation(memory_.reservations.begin()->first);
 }
 
@@ -135,8 +133,8 @@ void RandomWorld::change_limits(LabelId label) {
     const bool bound = shape_.limits_bind && queue > 0;
     limits.push_back(
         {part(one_of<Amount>({0, 10, 25, 25, 50})), part(bound && chance(40) ? 30 + below(50) : 150)});
-    if (queue == 0 && shape_.predicts_hadoop) limits.back().max = total;
-    if (bound && shape_.predicts_hadoop && chance(20)) limits.back().max.set(kMemory, total[kMemory] / 8);
+    if (queue == 0 && chance(50)) limits.back().max = total;
+    if (bound && chance(5)) limits.back().max.set(kMemory, total[kMemory] / 8);
     if (chance(20)) limits.back().absolute_capacity = one_of<float>({0, 0.25});
     limits.back().accessible = !bound || chance(95);
     while (shape_.caps_and_admission && chance(25)) {
@@ -175,9 +173,7 @@ void RandomWorld::change_node(NodeId id, bool anew) {
   if (removed || std::tie(node.label, node.state, node.capacity) !=
                      std::tie(before.label, before.state, before.capacity)) {
     memory_.end_reservation(id);
-    memory_.end_stock_reservations(before.label);
   }
-  if (removed) memory_.end_stock_reservations(node.label);
 }
 
 void RandomWorld::change_app() {
@@ -277,7 +273,7 @@ void RandomWorld::decide() {
   const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
-    ASSERT_TRUE(!shape_.twin_can_decide() || !twin_decide(world_, memory_))
+    ASSERT_FALSE(twin_decide(world_, memory_))
         << "the allocator has missed a placement";
     for (const auto& app : world_.apps) {
       for (const Wait& wait : must(allocator_.waiting(app.id))) {
@@ -307,7 +303,6 @@ void RandomWorld::expect_proposal(const Proposal& proposal) {
   lower_counts(proposal, std::ssize(nodes));
   ++proposals_;
   borrowed_ += proposal.borrowed ? 1 : 0;
-  if (!shape_.twin_can_decide()) return;
   ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
   ASSERT_EQ(nodes, wanted.nodes);
   ASSERT_EQ(std::tie(proposal.locality, proposal.borrowed), std::tie(wanted.locality, wanted.borrowed));

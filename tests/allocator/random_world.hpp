@@ -13,10 +13,6 @@
 namespace capsched::test {
 
 struct WorldShape {
-  /// The twin predicts neither the pace of lending nor when a label is quiet. With those, only the sums and
-  /// the reasons are checked.
-  [[nodiscard]] bool twin_can_decide() const { return !predicts_hadoop || !(lending || patience > 0); }
-
   int nodes = 8;
   int queues = 7;
   int labels = 2;
@@ -25,7 +21,6 @@ struct WorldShape {
   int size_steps = 4;     ///< distinct amounts of memory in asks
   int gang_percent = 20;  ///< of the asks
   bool limits_bind = true;
-  bool predicts_hadoop = false;
   bool caps_and_admission = false;
   bool priorities_and_weights = false;
   bool blacklists = false;

@@ -31,11 +31,8 @@ TEST(Ranking, AgreesWithASortedListAsItGrowsAndShrinks) {
     const auto collected = ranking.collect(wanted, 40);
     const std::vector<const IndexEntry*> found(collected.begin(), collected.end());
     ASSERT_EQ(found, sorted_entries(entries, wanted));
-    const Rank from{random() % 41, 0};
-    const auto first =
-        std::ranges::find_if(found, [&](const IndexEntry* entry) { return !(entry->rank < from); });
-    const auto* listed = ranking.first_from(from, wanted);
-    ASSERT_EQ(listed == nullptr ? nullptr : listed->item, first == found.end() ? nullptr : *first);
+    const auto* listed = ranking.at(entries[at].rank);
+    ASSERT_EQ(listed == nullptr ? nullptr : listed->item, mask == 0 ? nullptr : &entries[at]);
     SizeMask all = 0;
     for (const IndexEntry& entry : entries) all |= entry.mask;
     ASSERT_EQ(ranking.mask(), all);

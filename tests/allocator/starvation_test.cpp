@@ -10,7 +10,7 @@ namespace {
 class Stream {
  public:
   Stream(int nodes, const std::vector<TestQueue>& queues)
-      : host(nodes, queues, Calculator::kDominant, true, 5000),
+      : host(nodes, queues, Calculator::kDominant, 5000),
         large(host.submit("a", "u", {.size = units(1)})),
         small(host.submit(queues.back().path, "u", {.size = units(1), .count = 1'000'000})) {
     host.settle();

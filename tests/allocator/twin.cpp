@@ -5,16 +5,14 @@
 #include <string>
 
 #include "tests/allocator/topology_model.hpp"
-#include "tests/allocator/twin_head_of_line.hpp"
-#include "tests/allocator/twin_heartbeats.hpp"
 #include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
 namespace {
 
-double node_count(const World& world, const std::set<std::string>& without_racks = {}) {
+double node_count(const World& world) {
   return static_cast<double>(std::ranges::count_if(world.nodes, [&](const auto& node) {
-    return node.spec.state != NodeState::kUnhealthy && !without_racks.contains(node.spec.rack);
+    return node.spec.state != NodeState::kUnhealthy;
   }));
 }
 
@@ -22,11 +20,9 @@ bool has_missed(const World& world, Memory& memory, const Contender& who, double
   const Memory::Ask& past = memory.asks[who.name()];
   const Millis time = memory.now - past.missed_at.value_or(memory.now);
   const std::int64_t turns =
-      past.missed_at ? memory.turns[who.ask->spec.label] - past.missed_turn : past.misses;
+      past.missed_at ? memory.turns[who.ask->spec.label] - past.missed_turn : 0;
   const double misses = std::clamp(heartbeats, 0.0, node_count(world));
-  const double nodes = world.settings.predicts_hadoop
-                           ? std::max(1.0, node_count(world, who.app->spec.blacklist))
-                           : node_count(world);
+  const double nodes = node_count(world);
   return static_cast<double>(turns) >= misses ||
          static_cast<double>(time) >=
              std::ceil(misses * static_cast<double>(world.locality_delay.heartbeat) / nodes);
@@ -38,7 +34,7 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
   std::optional<Millis>& missed_at = memory.asks[who.name()].missed_at;
   const AskSpec& ask = who.ask->spec;
   if (!missed_at)
-    memory.asks[who.name()].missed_turn = memory.turns[ask.label] - memory.asks[who.name()].misses;
+    memory.asks[who.name()].missed_turn = memory.turns[ask.label];
   for (const Locality locality : {Locality::kNode, Locality::kRack, Locality::kAnywhere}) {
     if (!has_missed_enough(world, memory, who, locality)) continue;
     for (const NodeId node : nodes) {
@@ -74,7 +70,7 @@ double app_order(const World& world, const World::App& app) {
   if (order == AppOrder::kFifo) return -app.spec.priority;
   Amount memory = 0;
   for (const auto& [id, container] : world.containers)
-    memory += container.app == app.id && container.ask != kReservedKey ? container.size[kMemory] : 0;
+    memory += container.app == app.id ? container.size[kMemory] : 0;
   if (order == AppOrder::kFair || memory == 0) return static_cast<double>(memory);
   Amount demand = memory;
   for (const auto& ask : app.asks) demand += ask.spec.size[kMemory] * ask.spec.count;
@@ -106,7 +102,6 @@ std::vector<std::pair<Contender, LabelId>> line_up(const World& world, const Mem
 
 bool rack_restarts(const World& world, Memory& memory, const Contender& who, const NodeSpec& taken) {
   if (!world.locality_delay.rack_resets) return false;
-  if (world.settings.predicts_hadoop) return is_local_in_hadoop(world, memory, who, taken);
   if (!who.ask->spec.prefer.value_or(Preferences{}).relax ||
       !has_missed_enough(world, memory, who, Locality::kAnywhere))
     return true;
@@ -125,41 +120,16 @@ Decision decision_for(const World& world, Memory& memory, const Contender& who, 
   if (locality == Locality::kNode ||
       (locality == Locality::kRack && rack_restarts(world, memory, who, node))) {
     memory.asks[who.name()].end_wait();
-  } else if (world.settings.predicts_hadoop && who.ask->spec.prefer) {
-    ++memory.asks[who.name()].misses;
   }
   return {who.app->id, who.ask->key, std::move(nodes), locality, node.label != who.ask->spec.label};
 }
 
-std::vector<Contender> those_on(LabelId label, const std::vector<std::pair<Contender, LabelId>>& line) {
-  std::vector<Contender> those;
-  for (const auto& [who, where] : line) {
-    if (where == label) those.push_back(who);
-  }
-  return those;
-}
-
-// Nothing also if a node has been reserved instead.
-std::optional<Decision> decide_or_reserve(const World& world, Memory& memory) {
+std::optional<Decision> next_in_line(const World& world, Memory& memory) {
   std::map<LabelId, std::vector<Contender>> passed;
-  std::map<LabelId, Obstacles> obstacles;
   for (const bool borrowing : {false, true}) {
-    const std::vector<std::pair<Contender, LabelId>> line = line_up(world, memory, borrowing);
-    for (const auto& [first, label] : line) {
-      const auto [in_the_way, is_new] = obstacles.try_emplace(label, world, memory, label);
-      const std::optional<Heartbeat> heartbeat =
-          is_new && !borrowing ? next_heartbeat(world, memory, those_on(label, line), label) : std::nullopt;
-      const Contender& who = heartbeat ? heartbeat->who : first;
-      if (heartbeat && heartbeat->reserves) {
-        memory.stock_reserved.push_back({who.name(), heartbeat->nodes.front(), label, who.ask->spec.size});
-        return std::nullopt;
-      }
-      if (!heartbeat && world.settings.predicts_hadoop && !in_the_way->second.lets_through(who)) continue;
-      std::vector<NodeId> nodes = heartbeat   ? heartbeat->nodes
-                                  : borrowing ? try_borrowing(world, memory, who, label)
-                                              : try_ask(world, memory, who);
+    for (const auto& [who, label] : line_up(world, memory, borrowing)) {
+      std::vector<NodeId> nodes = borrowing ? try_borrowing(world, memory, who, label) : try_ask(world, memory, who);
       if (nodes.empty()) {
-        if (world.settings.predicts_hadoop) in_the_way->second.note_failure(who);
         if (!borrowing) passed[label].push_back(who);
         continue;
       }
@@ -182,14 +152,7 @@ std::optional<Decision> twin_decide(const World& world, Memory& memory) {
       return decision_for(world, memory, cleared->first, {cleared->second});
     memory.reservations_served = true;
   }
-  if (!world.settings.predicts_hadoop) return decide_or_reserve(world, memory);
-  for (;;) {
-    const std::size_t reserved = memory.stock_reserved.size();
-    std::optional<Decision> decision = decide_or_reserve(with_reservations(world, memory), memory);
-    // Its contenders belong to the copy of the world, and the twin predicts no starvation.
-    if (decision) decision->overtaken.reset();
-    if (memory.stock_reserved.size() == reserved) return decision;
-  }
+  return next_in_line(world, memory);
 }
 
 std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender& who) {
@@ -235,12 +198,6 @@ bool has_missed_enough(const World& world, Memory& memory, const Contender& who,
   return has_missed(world, memory, who, misses);
 }
 
-bool is_local_in_hadoop(const World& world, Memory& memory, const Contender& who, const NodeSpec& node) {
-  const std::optional<Locality> match = twin_match(who.ask->spec, node);
-  return match == Locality::kNode ||
-         (match == Locality::kRack && has_missed(world, memory, who, world.locality_delay.node));
-}
-
 bool wants_custom_resource(const AskSpec& ask) {
   bool custom = false;
   for (std::size_t type = kVcores + 1; type < ask.size.size(); ++type) custom |= ask.size[type] > 0;
@@ -259,7 +216,7 @@ World seen_by(World world, const Memory& memory, const AppSpec& app) {
   for (auto& [id, node] : world.nodes) {
     // A silent node takes no containers, and still adds to the total.
     const bool barred =
-        memory.is_closed(id) || app.blacklist.contains(node.name) || app.blacklist.contains(node.rack);
+        memory.reservations.contains(id) || app.blacklist.contains(node.name) || app.blacklist.contains(node.rack);
     if (barred && node.state == NodeState::kRunning) node.state = NodeState::kSilent;
   }
   return world;

@@ -27,12 +27,11 @@ struct Memory {
   struct Ask {
     void end_wait() {
       missed_at.reset();
-      run = misses = 0;
+      run = 0;
     }
 
     std::optional<Millis> missed_at;
     std::int64_t run = 0;
-    std::int64_t misses = 0;
     std::int64_t missed_turn = 0;
     bool overtaken = false;
     std::vector<NodeId> nodes_reserved;
@@ -47,21 +46,8 @@ struct Memory {
     bool to_check = false;
   };
 
-  struct StockReservation {
-    AskName ask;
-    NodeId node{};
-    LabelId label{};
-    Resources size;
-  };
-
-  [[nodiscard]] bool is_closed(NodeId node) const;
-  [[nodiscard]] std::int64_t reservations_of(const AskName& ask) const;
-  [[nodiscard]] bool is_delayed(const AskName& ask) const {
-    return asks.contains(ask) && asks.at(ask).missed_at;
-  }
   void end_reservation(NodeId node);
-  void end_stock_reservations(LabelId label);
-  /// And its reservations. The newest go first.
+  /// The newest go first.
   void end_reservations(const AskName& ask, std::int64_t most = 0);
   void follow_count(const AskName& ask, std::int64_t count);
   void container_ended(NodeId node, LabelId label);
@@ -71,8 +57,6 @@ struct Memory {
   bool reservations_served = false;  ///< in this decision
   std::map<AskName, Ask> asks;       ///< while they have a count
   std::map<NodeId, Reservation> reservations;
-  std::vector<StockReservation> stock_reserved;
-  std::map<LabelId, std::size_t> next_heartbeat;
   std::map<LabelId, std::int64_t> turns;
   std::set<LabelId> churned;
   std::map<LabelId, Millis> next_review;
@@ -101,8 +85,6 @@ std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender
 /// Whether the ask has missed as many heartbeats as Hadoop wants before such a node, by the time or the
 /// turns.
 bool has_missed_enough(const World& world, Memory& memory, const Contender& who, Locality locality);
-/// A node of a preferred rack is so only after the rack's own delay.
-bool is_local_in_hadoop(const World& world, Memory& memory, const Contender& who, const NodeSpec& node);
 bool wants_custom_resource(const AskSpec& ask);
 /// Nothing if `relax` rules the node out.
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);

@@ -148,6 +148,13 @@ bool label_admits(const World& world, const AppSpec& app, LabelId label) {
   return too_much != std::set{true};
 }
 
+bool capability_allows(const World& world, QueueId queue, const AskSpec& ask) {
+  for (const auto& [type, most] : limits_of(world, queue, ask.label).capability) {
+    if (ask.size[type] > 0 && twin_usage(world, queue, ask.label)[type] + ask.size[type] > most) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::size_t counted(const World& world) {
@@ -174,8 +181,7 @@ std::vector<double> shares(const World& world, const Resources& amounts, const R
   return all;
 }
 
-bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing,
-                std::optional<LabelId> usage_on) {
+bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing) {
   const QueueSpec& queue = world.queues[index_of(app.queue)];
   const Resources total = twin_total(world, label);
   std::map<std::string, Resources> used;
@@ -203,21 +209,7 @@ bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borr
   const Resources most = borrowing ? total : user_ceiling(world, app.queue, label);
   Resources limit = shares(world, even, total) >= shares(world, least, total) ? even : least;
   if (shares(world, limit, total) > shares(world, most, total)) limit = most;
-  Resources own;
-  for (const auto& [id, container] : world.containers) {
-    const AppSpec& other = owner(world, container);
-    if (other.queue == app.queue && other.user == app.user &&
-        label_of(world, container) == usage_on.value_or(label))
-      own += container.size;
-  }
-  return exceeds(world, app, own, limit);
-}
-
-bool capability_allows(const World& world, QueueId queue, const AskSpec& ask) {
-  for (const auto& [type, most] : limits_of(world, queue, ask.label).capability) {
-    if (ask.size[type] > 0 && twin_usage(world, queue, ask.label)[type] + ask.size[type] > most) return false;
-  }
-  return true;
+  return exceeds(world, app, used[app.user], limit);
 }
 
 bool queue_allows(const World& world, QueueId queue, const AskSpec& ask) {
@@ -297,7 +289,7 @@ Resources twin_usage(const World& world, QueueId queue, LabelId label) {
 Resources twin_usage(const World& world, NodeId node) {
   Resources used;
   for (const auto& [id, container] : world.containers) {
-    if (container.node == node && container.ask != kReservedKey) used += container.size;
+    if (container.node == node) used += container.size;
   }
   return used;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
@@ -12,9 +11,6 @@ namespace capsched::test {
 /// What the host has told the twin. Nodes and labels stand at the position of their id, applications in its
 /// order.
 using World = AllocatorSnapshot;
-
-/// Of a container that is only reserved, and so counts for its user and queues alone.
-inline constexpr AskKey kReservedKey{0, -7};
 
 /// The calculator counts this many resource types.
 std::size_t counted(const World& world);
@@ -27,10 +23,7 @@ Amount queue_limit(const World& world, QueueId queue, LabelId label, std::size_t
 /// The largest first, so that vectors of them compare as Hadoop's calculators do.
 std::vector<double> shares(const World& world, const Resources& amounts, const Resources& total);
 
-/// `usage_on` holds the user's usage of another label against its limit on this one.
-bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing = false,
-                std::optional<LabelId> usage_on = std::nullopt);
-bool capability_allows(const World& world, QueueId queue, const AskSpec& ask);
+bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing = false);
 bool queue_allows(const World& world, QueueId queue, const AskSpec& ask);
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask);
 /// The lower goes first: the label's key, then each queue's from the root down.

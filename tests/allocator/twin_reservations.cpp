@@ -123,19 +123,6 @@ bool lacks_queue_room(World world, const Contender& who) {
 
 }  // namespace
 
-bool Memory::is_closed(NodeId node) const {
-  return reservations.contains(node) || std::ranges::count(stock_reserved, node, &StockReservation::node) > 0;
-}
-
-std::int64_t Memory::reservations_of(const AskName& ask) const {
-  return std::ranges::count(stock_reserved, ask, &StockReservation::ask);
-}
-
-void Memory::end_stock_reservations(LabelId label) {
-  std::erase_if(stock_reserved,
-                [&](const StockReservation& reservation) { return reservation.label == label; });
-}
-
 void Memory::end_reservation(NodeId node) {
   if (const auto reservation = reservations.extract(node))
     std::erase(asks[reservation.mapped().ask].nodes_reserved, node);
@@ -143,8 +130,6 @@ void Memory::end_reservation(NodeId node) {
 
 void Memory::end_reservations(const AskName& ask, std::int64_t most) {
   while (std::ssize(asks[ask].nodes_reserved) > most) end_reservation(asks[ask].nodes_reserved.back());
-  std::erase_if(stock_reserved,
-                [&](const StockReservation& reservation) { return reservation.ask == ask && --most < 0; });
 }
 
 void Memory::follow_count(const AskName& ask, std::int64_t count) {
@@ -154,7 +139,6 @@ void Memory::follow_count(const AskName& ask, std::int64_t count) {
 
 void Memory::container_ended(NodeId node, LabelId label) {
   churned.insert(label);
-  end_stock_reservations(label);
   if (reservations.contains(node)) reservations[node].to_check = true;
 }
 

@@ -32,34 +32,6 @@ TEST(Twin, AgreesOnUsersWhoShareOneLeaf) {
   compare_with_twin({.nodes = 12, .queues = 2, .gang_percent = 10}, 8, 200);
 }
 
-TEST(Twin, AgreesOnWhatIsInTheWayInHadoop) {
-  compare_with_twin({.nodes = 12, .predicts_hadoop = true}, 12, 200,
-                    {WaitCause::kRoomKept, WaitCause::kStalled, WaitCause::kNodesReserved});
-  compare_with_twin({.nodes = 12,
-                     .queues = 3,
-                     .predicts_hadoop = true,
-                     .caps_and_admission = true,
-                     .priorities_and_weights = true},
-                    6, 200);
-}
-
-TEST(Twin, AgreesOnWhoTakesTheNodeThatHeartbeats) {
-  compare_with_twin(
-      {.nodes = 12, .queues = 3, .predicts_hadoop = true, .blacklists = true, .preferences = true}, 12, 150,
-      {WaitCause::kLocalityDelay, WaitCause::kNodesReserved});
-}
-
-TEST(Twin, KeepsTheSameSumsWhenFollowingHadoopsHeartbeats) {
-  compare_with_twin({.nodes = 12,
-                     .labels = 3,
-                     .predicts_hadoop = true,
-                     .blacklists = true,
-                     .lending = true,
-                     .preferences = true,
-                     .patience = 2},
-                    8, 200);
-}
-
 TEST(Twin, AgreesOnRandomTopologies) {
   compare_with_twin(
       {.nodes = 14, .queues = 2, .labels = 1, .apps = 4, .gang_percent = 90, .limits_bind = false}, 24, 60);
