@@ -22,6 +22,7 @@ class Capabilities {
   /// Null if the queue has none on that label.
   [[nodiscard]] const Capability* find(const Queue& queue, std::string_view label) const;
   [[nodiscard]] const Capability* find(std::string_view path, std::string_view label) const;
+  [[nodiscard]] bool is_empty() const { return by_key_.empty(); }
   /// Warnings on the keys that cap nothing.
   [[nodiscard]] const Diagnostics& faults() const { return faults_; }
 

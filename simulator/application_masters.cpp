@@ -100,7 +100,8 @@ void ApplicationMasters::open_request(AppId id, std::size_t index, Millis now) {
   const Request& given = app.given->requests[index];
   const ContainerRequest request = request_of(*app.given, index);
   const std::uint32_t position = position_of(id, request.key);
-  AskRun& ask = asks_[position] = {.app = id, .key = request.key, .duration = given.duration};
+  AskRun& ask = asks_[position] = {.app = id, .key = request.key};
+  if (!given.durations.empty()) ask.duration = given.durations.front();
   const Result<Resources> size = scheduler_.request(id, request);
   if (!size) {
     const Reason refusal = refusal_in(size.error());

@@ -11,6 +11,7 @@
 #include "engine/queues/queue_tree.hpp"
 #include "plan/durations.hpp"
 #include "plan/reasons.hpp"
+#include "simulator/scheduler_choice.hpp"
 #include "simulator/statistics.hpp"
 
 namespace capsched::sim {
@@ -142,6 +143,8 @@ struct Outcome {
   /// exact.
   bool causes_are_exact = true;
   LostWork preempted_work;
+
+  SchedulerKind scheduler = SchedulerKind::kStock;
 
   [[nodiscard]] const WaitingCause& operator[](CauseId cause) const { return causes[index_of(cause)]; }
 };

@@ -126,7 +126,7 @@ Request average_request(const Record& record, const Resources& am, const Schedul
   };
   Request request = in_containers(average(record.memory_seconds, kMemory),
                                   average(record.vcore_seconds, kVcores), settings);
-  request.duration = time;
+  request.durations = {time};
   return request;
 }
 
@@ -162,7 +162,7 @@ void add_demand(const JsonValue& json, const Record& record, const SchedulerSett
   if (has_past) app.requests.push_back(past);
   const auto add = [&](Request request) {
     request.after = has_past ? record.running_time() : 0;  // when the reply was made, from the AM's start
-    request.duration.reset();
+    request.durations.clear();
     app.requests.push_back(std::move(request));
   };
   if (const std::optional<Request> held = held_request(json, app.am, past, settings)) add(*held);
@@ -260,8 +260,6 @@ Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
     entries += 1 + std::ssize(app.requests);
     if (entries > limits::kWorkloadEntries)
       json.fail_limit("takes the workload past the limit on applications and requests");
-    for (const Request& request : app.requests)
-      workload.timed_containers += request.duration ? request.count : 0;
     first = std::min(first, app.submit);
     workload.apps.push_back(std::move(app));
   }

@@ -273,14 +273,20 @@ class Simulation {
 
 Outcome simulate(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
                  const RunOptions& options) {
-  if (!options.until && workload.timed_containers > limits::kContainersWithoutEnd) {
-    throw InputError(code::kLimitExceeded, {workload.file},
-                     fmt::format("the workload has {} that end, and the limit for a run with no end is {}",
-                                 count_of(workload.timed_containers, "container"),
-                                 with_commas(limits::kContainersWithoutEnd)),
-                     "say with --until when to stop");
+  std::int64_t timed_containers = 0;
+  for (const Application& app : workload.apps) {
+    for (const Request& request : app.requests)
+      timed_containers += request.durations.empty() ? 0 : request.count;
+  }
+  if (!options.until && timed_containers > limits::kContainersWithoutEnd) {
+    throw InputError(
+        code::kLimitExceeded, {workload.file},
+        fmt::format("the workload has {} that end, and the limit for a run with no end is {}",
+                    count_of(timed_containers, "container"), with_commas(limits::kContainersWithoutEnd)),
+        "say with --until when to stop");
   }
   Outcome outcome = Simulation(tree, cluster, workload, options).run();
+  outcome.scheduler = options.scheduler;
   append(outcome.diagnostics, run_findings(tree, workload, outcome));
   return outcome;
 }

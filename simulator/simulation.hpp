@@ -11,6 +11,7 @@
 #include "engine/queues/queue_tree.hpp"
 #include "labels/cluster.hpp"
 #include "simulator/outcome.hpp"
+#include "simulator/scheduler_choice.hpp"
 #include "simulator/workload.hpp"
 
 namespace capsched::sim {
@@ -26,6 +27,10 @@ struct RunOptions {
   std::function<void(const UsageChange&)> on_usage;
   /// Called at the start, and at the end of each instant in which guarantees and maximums may have changed.
   std::function<void(Millis, const QueueTree&, const Resolution&)> on_limits;
+  SchedulerKind scheduler = SchedulerKind::kStock;
+  /// Draws the times within their intervals at which nodes, AMs and the preemption monitor heartbeat.
+  std::int64_t seed = 0;
+  bool exact_causes = false;  ///< look for the causes of waiting at every instant, however large the run
 };
 
 /// `tree` is one that Hadoop accepts, and the workload was read for this cluster, with its reloads.

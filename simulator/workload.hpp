@@ -20,11 +20,16 @@ struct Request {
   Resources size;                    ///< as typed: not yet normalised
   std::optional<std::string> label;  ///< left out: the application's, or else the queue's default
   std::int32_t priority = 0;
-  Millis after = 0;                ///< from the AM's start
-  std::optional<Millis> duration;  ///< left out: its containers never end
+  Millis after = 0;  ///< from the AM's start, or from when all that it follows is done
+  /// Of its tasks, in the order in which they start; past its end the list repeats. Empty: they never end.
+  std::vector<Millis> durations;
   std::vector<NodeId> running_on;  ///< at most `count`
   std::optional<GangSpec> gang;
-  std::optional<Preferences> prefer;  ///< each container prefers each place, so every count is `count`
+  std::optional<Preferences> prefer;   ///< each container prefers each place, so every count is `count`
+  std::vector<std::uint32_t> follows;  ///< earlier requests, whose work must all be done before it is made
+  /// Makes its containers executors, at most `count` at once, which share this many tasks. Left out: each
+  /// container runs one task and exits.
+  std::optional<std::int64_t> tasks;
 };
 
 struct Application {
@@ -41,6 +46,11 @@ struct Application {
   bool placed = false;              ///< as in Submission
   bool never_ends = false;          ///< its AM stays when its requests have ended
   int line = 0;
+  std::string type = "YARN";  ///< YARN's application type
+  /// How long its AM stays once all its requests are done. Left out, that is no time; but an application with
+  /// no requests then runs for ever.
+  std::optional<Millis> linger;
+  std::string id;  ///< in the cluster where it ran, if it is known
 };
 
 /// Nodes change their state or, if `reload` is set, the queues are refreshed.
@@ -55,11 +65,12 @@ struct Event {
 
 struct Workload {
   std::string file;
-  std::vector<Application> apps;      ///< in the file's order
-  std::vector<Event> events;          ///< by time, then in the file's order
-  std::int64_t timed_containers = 0;  ///< how many containers have a duration
-  bool is_replay = false;             ///< made from a ResourceManager's list of applications
-  Diagnostics set_aside;              ///< warnings on a reply's records that cannot be replayed
+  std::vector<Application> apps;  ///< in the file's order
+  std::vector<Event> events;      ///< by time, then in the file's order
+  bool is_replay = false;         ///< made from a ResourceManager's list of applications
+  Diagnostics set_aside;          ///< warnings on a reply's records that cannot be replayed
+  /// The cluster's local time at 0, in milliseconds since 1970-01-01T00:00:00, with no zone.
+  std::optional<Millis> start;
 };
 
 }  // namespace capsched::sim

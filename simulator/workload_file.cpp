@@ -109,7 +109,7 @@ class WorkloadReader {
     request.priority = priority ? read_priority(*priority) : static_cast<std::int32_t>(position + 1);
     if (const auto after = json.optional("after_ms")) request.after = read_time(*after);
     if (const auto duration = json.optional("duration_ms"))
-      request.duration = read_duration(*duration, request.count);
+      request.durations = {read_duration(*duration, request.count)};
     if (const auto nodes = json.optional("running_on"))
       request.running_on = read_running_on(*nodes, request.count);
     if (const auto gang = json.optional("gang")) request.gang = read_gang(*gang, request.count);
@@ -120,7 +120,6 @@ class WorkloadReader {
   /// Containers that last no time never move the clock, so --until could not end a run of them.
   Millis read_duration(const JsonValue& json, std::int64_t count) {
     const Millis duration = read_time(json);
-    workload_.timed_containers += count;
     if (duration == 0) instant_containers_ += count;
     if (instant_containers_ > limits::kInstantContainers) {
       json.fail_limit(fmt::format("takes the workload past the limit of {} containers that last no time",

@@ -71,8 +71,7 @@ void check_node_orders(const KeyReader& scheduler) {
 }
 
 constexpr std::array<std::string_view, 4> kSchedulers{
-    "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler",
-    "capsched.yarn.NativeScheduler",
+    "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler", kPluginClass,
     "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler",
     "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fifo.FifoScheduler"};
 constexpr std::size_t kFair = 2;

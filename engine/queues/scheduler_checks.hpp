@@ -10,6 +10,8 @@ namespace capsched {
 /// schedule-asynchronously.enable, whose default depends on the release.
 [[nodiscard]] bool schedules_asynchronously(const KeyReader& scheduler);
 
+inline constexpr std::string_view kPluginClass = "capsched.yarn.NativeScheduler";
+
 /// `all` stands at the top of the keys.
 void check_scheduler_keys(const KeyReader& all);
 
