@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "config/keys.hpp"
-#include "config/substitution.hpp"
 #include "core/text.hpp"
 #include "engine/capability.hpp"
 #include "engine/queues/scheduler_checks.hpp"
+#include "engine/refresh/reread.hpp"
 #include "simulator/workload.hpp"
 
 namespace capsched::sim {
