@@ -6,10 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "allocator/stock/preemption/settings.hpp"
 #include "core/limits.hpp"
 
 namespace capsched::alloc {
 namespace {
+
+constexpr Millis kHour = 3'600'000;
 
 using Limits = AllocatorSettings;
 static_assert(kMaxAmount == Limits::kMaxAmount && limits::kResourceTypes == Limits::kMaxResourceTypes);
@@ -30,12 +33,11 @@ Result<void> validate_label(LabelId label) {
   return invalid_call("label {} is past the limit of {} labels", index_of(label), Limits::kMaxLabels);
 }
 
-Result<void> validate_usage(const Partition* partition, const Amounts& more) {
-  const PartitionQueue* root = partition == nullptr ? nullptr : partition->root();
-  for (std::size_t type = 0; root != nullptr && type < more.size(); ++type) {
-    if (more[type] <= kMaxAmount - root->used()[type]) continue;
-    return invalid_call("label {} would use more than {} of resource {}", index_of(partition->label),
-                        kMaxAmount, type);
+Result<void> validate_usage(const Model& model, LabelId label, const Resources& more) {
+  const Resources used = model.queue_usage(kRootQueue, label);
+  for (std::size_t type = 0; type < more.size(); ++type) {
+    if (more[type] <= kMaxAmount - used[type]) continue;
+    return invalid_call("label {} would use more than {} of resource {}", index_of(label), kMaxAmount, type);
   }
   return {};
 }
@@ -66,7 +68,15 @@ Result<void> validate_preferences(const AskSpec& ask, const Preferences& prefer)
   return {};
 }
 
-Result<void> validate_weights(const QueueSpec& queue) {
+Diagnostic no_such_queue(QueueId queue) { return invalid_call("there is no queue {}", index_of(queue)); }
+
+/// `depth_of` knows the queues before it in the table. The root's depth is 1.
+Result<void> validate_queue(const QueueSpec& queue, std::size_t position, const auto& depth_of) {
+  if (queue.order > AppOrder::kFairBySize) return invalid_call("queue {} has an unknown order", queue.path);
+  if (position > 0 && index_of(queue.parent) >= position)
+    return invalid_call("queue {} does not come after its parent", queue.path);
+  if (position > 0 && depth_of(queue.parent) >= Limits::kMaxDepth)
+    return invalid_call("queue {} is more than {} levels deep", queue.path, Limits::kMaxDepth);
   for (const auto& [user, weight] : queue.user_weights) {
     if (std::isfinite(weight) && weight >= 0) continue;
     return invalid_call("user {} has a weight of {} in queue {}; it must be finite and not negative", user,
@@ -75,10 +85,29 @@ Result<void> validate_weights(const QueueSpec& queue) {
   return {};
 }
 
-Result<void> validate_leaves(const SchedulerState& state, const std::vector<QueueId>& leaves,
-                             std::string_view role) {
+Diagnostic listed_twice(const QueueSpec& queue) {
+  return invalid_call("queue {} is listed twice", queue.path);
+}
+
+Diagnostic must_stay_a_leaf(const QueueSpec& queue) {
+  return invalid_call("queue {} has applications, so it must stay a leaf", queue.path);
+}
+
+Result<void> validate_limits(const Model& model, QueueId id, const QueueLimits& limits) {
+  const std::size_t types = model.calculator().types();
+  for (const auto& [type, most] : limits.capability) {
+    const std::string& queue = model.facts(id).spec.path;
+    if (type >= types)
+      return invalid_call("queue {} caps resource {}, but there are only {} types", queue, type, types);
+    if (most < 0)
+      return invalid_call("queue {} caps resource {} at {}; a cap cannot be negative", queue, type, most);
+  }
+  return {};
+}
+
+Result<void> validate_leaves(const Model& model, const std::vector<QueueId>& leaves, std::string_view role) {
   for (const QueueId leaf : leaves) {
-    if (index_of(leaf) >= state.queues().size() || !state.queues()[index_of(leaf)].leaf)
+    if (index_of(leaf) >= model.queue_count() || !model.facts(leaf).is_leaf)
       return invalid_call("the {} queue {} is not a leaf", role, index_of(leaf));
   }
   return {};
@@ -101,9 +130,15 @@ Result<void> validate(const AllocatorSettings& settings) {
 }
 
 Result<void> validate(const LocalityDelay& delay) {
-  constexpr Millis kHour = 3'600'000;
   if (delay.heartbeat >= 0 && delay.heartbeat <= kHour) return {};
   return invalid_call("the heartbeat is {} ms; the range is 0 to {}", delay.heartbeat, kHour);
+}
+
+Result<void> validate(const StockScheduling& scheduling) {
+  if (scheduling.release > StockRelease::k35) return invalid_call("the release is unknown");
+  const Millis interval = scheduling.asynchronous_interval.value_or(1);
+  if (interval >= 1 && interval <= kHour) return {};
+  return invalid_call("the asynchronous interval is {} ms; the range is 1 to {}", interval, kHour);
 }
 
 Result<void> validate(LabelId label, bool exclusive) {
@@ -111,111 +146,132 @@ Result<void> validate(LabelId label, bool exclusive) {
   return validate_label(label);
 }
 
-Result<void> validate(const SchedulerState& state, std::span<const QueueSpec> queues) {
+Result<void> validate(const Model& model, std::span<const QueueSpec> queues) {
   if (queues.empty()) return invalid_call("the queue table has no root");
   std::map<std::string_view, bool> is_leaf;
   std::vector<std::size_t> depth(queues.size(), 1);
+  const auto depth_of = [&](QueueId queue) { return depth[index_of(queue)]; };
   for (std::size_t at = 0; at < queues.size(); ++at) {
     const QueueSpec& queue = queues[at];
-    if (!is_leaf.emplace(queue.path, true).second)
-      return invalid_call("queue {} is listed twice", queue.path);
-    if (queue.order > AppOrder::kFairBySize) return invalid_call("queue {} has an unknown order", queue.path);
-    if (auto valid = validate_weights(queue); !valid) return valid;
+    if (!is_leaf.emplace(queue.path, true).second) return listed_twice(queue);
+    if (auto valid = validate_queue(queue, at, depth_of); !valid) return valid;
     if (at == 0) continue;
-    const std::size_t parent = index_of(queue.parent);
-    if (parent >= at) return invalid_call("queue {} does not come after its parent", queue.path);
-    is_leaf[queues[parent].path] = false;
-    depth[at] = depth[parent] + 1;
-    if (depth[at] > Limits::kMaxDepth)
-      return invalid_call("queue {} is more than {} levels deep", queue.path, Limits::kMaxDepth);
+    is_leaf[queues[index_of(queue.parent)].path] = false;
+    depth[at] = depth_of(queue.parent) + 1;
   }
-  for (const Queue& old : state.queues()) {
-    if (old.users.empty() || is_leaf[old.spec.path]) continue;
-    return invalid_call("queue {} has applications, so it must stay a leaf", old.spec.path);
+  for (std::size_t at = 0; at < model.queue_count(); ++at) {
+    const QueueFacts old = model.facts(id_at<QueueId>(at));
+    if (old.has_apps && !is_leaf[old.spec.path]) return must_stay_a_leaf(old.spec);
   }
   return {};
 }
 
-Result<void> validate(const SchedulerState& state, LabelId label, std::span<const QueueLimits> limits) {
-  if (limits.size() != state.queues().size()) {
-    return invalid_call("there are limits for {} queues, but the table has {}", limits.size(),
-                        state.queues().size());
+Result<void> validate(const Model& model, const QueuePaths& paths, std::span<const QueueSpec> added) {
+  const std::size_t known = model.queue_count();
+  const auto depth_of = [&](QueueId queue) {
+    std::size_t depth = 1;
+    for (; queue != kRootQueue; ++depth)
+      queue = (index_of(queue) < known ? model.facts(queue).spec : added[index_of(queue) - known]).parent;
+    return depth;
+  };
+  std::set<std::string_view> new_paths;
+  for (const QueueSpec& queue : added) {
+    if (auto valid = validate_queue(queue, known + new_paths.size(), depth_of); !valid) return valid;
+    if (paths.contains(queue.path) || !new_paths.insert(queue.path).second) return listed_twice(queue);
+    if (index_of(queue.parent) < known && model.facts(queue.parent).has_apps)
+      return must_stay_a_leaf(model.facts(queue.parent).spec);
   }
+  return {};
+}
+
+Result<void> validate(const Model& model, LabelId label, std::span<const QueueLimits> limits) {
+  if (limits.size() != model.queue_count())
+    return invalid_call("there are limits for {} queues, but the table has {}", limits.size(),
+                        model.queue_count());
   for (std::size_t at = 0; at < limits.size(); ++at) {
-    const std::string& queue = state.queues()[at].spec.path;
-    for (const auto& [type, most] : limits[at].capability) {
-      if (type >= state.types())
-        return invalid_call("queue {} caps resource {}, but there are only {} types", queue, type,
-                            state.types());
-      if (most < 0)
-        return invalid_call("queue {} caps resource {} at {}; a cap cannot be negative", queue, type, most);
-    }
+    if (limits[at].capability.empty()) continue;
+    if (auto valid = validate_limits(model, id_at<QueueId>(at), limits[at]); !valid) return valid;
   }
   return validate_label(label);
 }
 
-Result<void> validate(const SchedulerState& state, NodeId id, const NodeSpec& node) {
+Result<void> validate(const Model& model, LabelId label, std::span<const LimitsUpdate> updates) {
+  const std::size_t known = model.queue_count();
+  for (const auto& [queue, limits] : updates) {
+    if (index_of(queue) >= known) return no_such_queue(queue);
+    if (limits.capability.empty()) continue;
+    if (auto valid = validate_limits(model, queue, limits); !valid) return valid;
+  }
+  return validate_label(label);
+}
+
+Result<void> validate(const Model& model, NodeId id, const NodeSpec& node) {
   if (index_of(id) >= Limits::kMaxNodes)
     return invalid_call("node {} is past the limit of {} nodes", index_of(id), Limits::kMaxNodes);
   if (node.state > NodeState::kShutdown) return invalid_call("node {} has an unknown state", node.name);
   if (static_cast<std::size_t>(std::count(node.rack.begin(), node.rack.end(), '/')) > Limits::kMaxDepth)
     return invalid_call("the rack of node {} is more than {} levels deep", node.name, Limits::kMaxDepth);
   if (auto valid = validate_label(node.label); !valid) return valid;
-  if (auto valid = validate_amounts(node.capacity, state.types(), "node " + node.name); !valid) return valid;
-  const Node* old = state.find(id);
-  for (std::size_t type = 0; type < state.types(); ++type) {
-    const Amount others = state.all_capacity()[type] - (old == nullptr ? 0 : old->capacity[type]);
+  if (auto valid = validate_amounts(node.capacity, model.calculator().types(), "node " + node.name); !valid)
+    return valid;
+  if (node.heartbeat_offset.value_or(0) < 0)
+    return invalid_call("the heartbeat offset of node {} is negative", node.name);
+  const std::optional<NodeFacts> old = model.facts(id);
+  for (std::size_t type = 0; type < model.calculator().types(); ++type) {
+    const Amount others = model.all_capacity()[type] - (old ? old->capacity[type] : 0);
     if (node.capacity[type] <= kMaxAmount - others) continue;
     return invalid_call("with node {} the cluster has more than {} of resource {}", node.name, kMaxAmount,
                         type);
   }
-  if (old == nullptr || old->partition->label == node.label || !keeps_containers(node.state)) return {};
-  return validate_usage(state.find(node.label), old->used());
+  if (!old || old->label == node.label || !keeps_containers(node.state)) return {};
+  return validate_usage(model, node.label, model.node_usage(id));
 }
 
-Result<void> validate(const SchedulerState& state, const AppSpec& app) {
-  if (index_of(app.queue) >= state.queues().size())
-    return invalid_call("there is no queue {}", index_of(app.queue));
-  const Queue& queue = state.queues()[index_of(app.queue)];
-  if (!queue.leaf) return invalid_call("queue {} is not a leaf", queue.spec.path);
+Result<void> validate(const Model& model, const AppSpec& app) {
+  if (index_of(app.queue) >= model.queue_count()) return no_such_queue(app.queue);
+  const QueueFacts queue = model.facts(app.queue);
+  if (!queue.is_leaf) return invalid_call("queue {} is not a leaf", queue.spec.path);
   for (const MinimumPart& part : app.minimum) {
     if (part.count < 0) return invalid_call("a minimum has a count of {}; it cannot be negative", part.count);
     if (auto valid = validate_label(part.label); !valid) return valid;
-    if (auto valid = validate_amounts(part.size, state.types(), "a container of a minimum"); !valid)
+    if (auto valid = validate_amounts(part.size, model.calculator().types(), "a container of a minimum");
+        !valid)
       return valid;
   }
   return {};
 }
 
-Result<void> validate(const SchedulerState& state, const AskSpec& ask) {
+Result<void> validate(const Model& model, const AskSpec& ask) {
   if (ask.count < 0) return invalid_call("an ask's count is {}; it cannot be negative", ask.count);
   if (auto valid = validate_label(ask.label); !valid) return valid;
-  if (auto valid = validate_amounts(ask.size, state.types(), "an ask"); !valid) return valid;
-  if (state.calculator().fits_in(ask.size, {}))
+  if (auto valid = validate_amounts(ask.size, model.calculator().types(), "an ask"); !valid) return valid;
+  if (model.calculator().fits_in(ask.size, {}))
     return invalid_call("an ask needs nothing that the calculator counts");
   if (ask.prefer) return validate_preferences(ask, *ask.prefer);
   return ask.gang ? validate_gang(*ask.gang) : Result<void>{};
 }
 
-Result<void> validate(const SchedulerState& state, const ContainerSpec& container) {
-  if (state.find(container.app) == nullptr) return unknown(container.app);
-  const Node* node = state.find(container.node);
-  if (node == nullptr) return unknown(container.node);
+Result<void> validate(const Model& model, const ContainerSpec& container) {
+  if (!model.has(container.app)) return unknown(container.app);
+  const std::optional<NodeFacts> node = model.facts(container.node);
+  if (!node) return unknown(container.node);
   if (!keeps_containers(node->state))
     return invalid_call("node {} is in a state that keeps no containers", node->name);
-  if (auto valid = validate_amounts(container.size, state.types(), "a container"); !valid) return valid;
-  return validate_usage(node->partition, Amounts(container.size, state.types()));
+  if (auto valid = validate_amounts(container.size, model.calculator().types(), "a container"); !valid)
+    return valid;
+  return validate_usage(model, node->label, container.size);
 }
 
-Result<void> validate(const SchedulerState& state, const PreemptionSettings& settings) {
+Result<void> validate(const Model& model, const PreemptionSettings& settings) {
   if (settings.wait_before_kill < 0 || !(settings.share_per_round >= 0) || !(settings.dead_zone >= 0))
     return invalid_call("preemption's wait, share per round and dead zone must each be 0 or more");
   if (const std::optional<LeafPreemption>& within = settings.within_leaves) {
     if (!(within->minimum_usage >= 0) || !(within->share_per_round >= 0))
       return invalid_call("the minimum usage and share per round within a leaf must each be 0 or more");
-    if (auto valid = validate_leaves(state, within->exempt_leaves, "exempt"); !valid) return valid;
+    if (auto valid = validate_leaves(model, within->exempt_leaves, "exempt"); !valid) return valid;
   }
-  return validate_leaves(state, settings.protected_leaves, "protected");
+  if (auto valid = stock::validate_stock(settings); !valid) return valid;
+  return validate_leaves(model, settings.protected_leaves, "protected");
 }
 
 }  // namespace capsched::alloc

@@ -3,10 +3,12 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <span>
+#include <string>
 #include <utility>
 
-#include "allocator/state/scheduler_state.hpp"
+#include "allocator/base/model.hpp"
 #include "capsched/preemption.hpp"
 #include "capsched/result.hpp"
 
@@ -19,15 +21,21 @@ Diagnostic invalid_call(fmt::format_string<Args...> format, Args&&... args) {
 Diagnostic unknown(AppId app);
 Diagnostic unknown(NodeId node);
 
+using QueuePaths = std::set<std::string>;
+
 Result<void> validate(const AllocatorSettings& settings);
 Result<void> validate(const LocalityDelay& delay);
+Result<void> validate(const StockScheduling& scheduling);
 Result<void> validate(LabelId label, bool exclusive);
-Result<void> validate(const SchedulerState& state, std::span<const QueueSpec> queues);
-Result<void> validate(const SchedulerState& state, LabelId label, std::span<const QueueLimits> limits);
-Result<void> validate(const SchedulerState& state, NodeId id, const NodeSpec& node);
-Result<void> validate(const SchedulerState& state, const AppSpec& app);
-Result<void> validate(const SchedulerState& state, const AskSpec& ask);
-Result<void> validate(const SchedulerState& state, const ContainerSpec& container);
-Result<void> validate(const SchedulerState& state, const PreemptionSettings& settings);
+Result<void> validate(const Model& model, std::span<const QueueSpec> queues);
+/// `paths` are those of the model's table, to which the queues are added.
+Result<void> validate(const Model& model, const QueuePaths& paths, std::span<const QueueSpec> added);
+Result<void> validate(const Model& model, LabelId label, std::span<const LimitsUpdate> updates);
+Result<void> validate(const Model& model, LabelId label, std::span<const QueueLimits> limits);
+Result<void> validate(const Model& model, NodeId id, const NodeSpec& node);
+Result<void> validate(const Model& model, const AppSpec& app);
+Result<void> validate(const Model& model, const AskSpec& ask);
+Result<void> validate(const Model& model, const ContainerSpec& container);
+Result<void> validate(const Model& model, const PreemptionSettings& settings);
 
 }  // namespace capsched::alloc

@@ -40,7 +40,8 @@ std::vector<QueueSpec> specs_of(const QueueTree& tree) {
                      .user_weights = user_weights_in(queue),
                      .priority = by_priority ? queue.priority : 0,
                      .may_lift_user_limit_factor = user_limit_settings(tree.settings, queue).may_lift_factor,
-                     .maximum_allocation = queue.max_allocation});
+                     .maximum_allocation = queue.max_allocation,
+                     .am_share = queue.is_leaf() ? queue.settings_for("")->am_share : 0});
   }
   return specs;
 }

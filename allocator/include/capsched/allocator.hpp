@@ -110,6 +110,8 @@ class Allocator {
   [[nodiscard]] Resources queue_usage(QueueId queue, LabelId label) const;
   /// What stock Hadoop has reserved there, and counts against the queue's limits on top of its usage.
   [[nodiscard]] Resources queue_reserved(QueueId queue, LabelId label) const;
+  /// Empty without predicts_hadoop, for an unknown queue, and after set_queues().
+  [[nodiscard]] LeafVisit last_visit(QueueId leaf) const;
   /// What a node's containers hold, unsettled proposals included. An unknown node holds nothing.
   [[nodiscard]] Resources node_usage(NodeId node) const;
   /// An application's running containers, in the order of their asks and then the oldest first.

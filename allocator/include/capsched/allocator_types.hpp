@@ -103,6 +103,8 @@ struct QueueSpec {
   bool may_lift_user_limit_factor = true;
   /// Of a leaf. Under predicts_hadoop, the nearer an ask is to it, the more slowly it reserves spare nodes.
   Resources maximum_allocation{8192, 4};
+  /// Of a leaf. Stock preemption spares its AMs while they hold at most this share of its guarantee.
+  float am_share = 0.1F;
 
   bool operator==(const QueueSpec&) const = default;
 };
@@ -317,6 +319,12 @@ struct Wait {
   std::string domain;     ///< a rack path or a part of one; empty if no domain is at or below the ceiling
   NodesLeftOut left_out;  ///< for kGangDoesNotFit
   QueueId ahead{};        ///< for kRoomKept, kStalled and kNodesReserved
+};
+
+/// What stock Hadoop's heartbeats have left behind in a leaf. Its AM limit is a share of `limit`.
+struct LeafVisit {
+  std::uint64_t visits = 0;  ///< it rises when a node is offered to the leaf's applications
+  Resources limit;           ///< what the leaf's parent let it grow to, the last time
 };
 
 /// All that the host has said and confirmed. Unsettled proposals, back-offs, the time that asks have
