@@ -178,7 +178,7 @@ class Simulation {
   }
 
   void follow_queues(const QueueTree& before, Millis now) {
-    find_unmodelled(before, unmodelled_, outcome_.diagnostics);
+    find_unmodelled(before, options_.scheduler, unmodelled_, outcome_.diagnostics);
     const scheduling::Renumbering moved = scheduling::renumbering(before, host_.tree());
     recorder_.follow_queues(before, moved, now);
     apps_.follow_queues(moved);
@@ -241,7 +241,7 @@ class Simulation {
     outcome_.resolution = host_.resolution();
     if (&host_.tree() != &given_tree_) outcome_.changed_tree = host_.shared_tree();
     outcome_.average_total = average_total();
-    find_unmodelled(host_.tree(), unmodelled_, outcome_.diagnostics);
+    find_unmodelled(host_.tree(), options_.scheduler, unmodelled_, outcome_.diagnostics);
     std::vector<Resources> in_use(cluster_.nodes.size());
     for (std::size_t node = 0; node < in_use.size(); ++node) {
       if (cluster_.nodes[node].state == NodeState::kDecommissioning)

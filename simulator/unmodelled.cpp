@@ -47,26 +47,25 @@ const Property* first_left_out(const QueueTree& tree, const MonitorReader& reade
 std::span<const Unmodelled> unmodelled_keys() {
   using enum Key;
   using enum Unmodelled::Values;
+  using enum Unmodelled::When;
   static constexpr auto kRows = std::to_array<Unmodelled>({
-      {kPreemptionPace, "the pace of preemption", kAny, true},
-      {kPreemptionForReserved, "preemption for reserved containers", kNotDefault, true},
-      {kPreemptionCountsReserved, "the further share for a queue with reserved containers", kNotDefault,
-       true},
-      {kPreemptionConservative, "conservative preemption between queues", kNotDefault, true},
-      {kInnerPreemptionConservative, "the choice of conservative preemption within a queue", kNotDefault,
-       true},
-      {kPreemptionBalances, "preemption that balances queues above their guarantees", kNotDefault, true},
-      {kPriorityPreemption, "preemption for queue priorities", kNotDefault, true},
-      {kLazyPreemption, "lazy preemption", kNotDefault, true},
-      {kOffSwitchPerHeartbeat, "the pace of heartbeats"},
-      {kAssignmentsPerHeartbeat, "the pace of heartbeats"},
-      {kMultipleAssignments, "the pace of heartbeats"},
+      {kPreemptionPace, "the pace of preemption", kPreemptingUnderCapsched, kAny},
+      {kPreemptionForReserved, "preemption for reserved containers", kPreemptingUnderCapsched},
+      {kPreemptionCountsReserved, "the further share for a queue with reserved containers", kPreemptingUnderCapsched},
+      {kPreemptionConservative, "conservative preemption between queues", kPreemptingUnderCapsched},
+      {kInnerPreemptionConservative, "the choice of conservative preemption within a queue", kPreemptingUnderCapsched},
+      {kPreemptionBalances, "preemption that balances queues above their guarantees", kPreemptingUnderCapsched},
+      {kPriorityPreemption, "preemption for queue priorities", kPreemptingUnderCapsched},
+      {kLazyPreemption, "lazy preemption", kPreemptingUnderCapsched},
+      {kOffSwitchPerHeartbeat, "the pace of heartbeats", kUnderCapsched},
+      {kAssignmentsPerHeartbeat, "the pace of heartbeats", kUnderCapsched},
+      {kMultipleAssignments, "the pace of heartbeats", kUnderCapsched},
       {kHeartbeatScaling, "the pace of heartbeats"},
-      {kAsynchronous, "how often the scheduler looks at a node"},
+      {kAsynchronous, "how often the scheduler looks at a node", kUnderCapsched},
       {kAsynchronousThreads, "how often the scheduler looks at a node"},
       {kAsynchronousBacklog, "how often the scheduler looks at a node"},
-      {kAsynchronousInterval, "how often the scheduler looks at a node"},
-      {kLookPastReservations, "keeping an application to its reserved nodes"},
+      {kAsynchronousInterval, "how often the scheduler looks at a node", kUnderCapsched},
+      {kLookPastReservations, "keeping an application to its reserved nodes", kUnderCapsched},
       {kMultiNodeEnabled, "multi-node placement"},
       {kAppPlacementAllocator, "the class that picks nodes"},
       {kEnforcedLabels, "enforced partitions"},
@@ -77,13 +76,13 @@ std::span<const Unmodelled> unmodelled_keys() {
       {kPreprocessor, "placement by the submitting host"},
       {kStaticGroups, "groups other than the workload's"},
       {kAuthorizer, "the class that judges access"},
-      {kPluginMode, "the plugin's mode, and applies capabilities and gangs"},
+      {kPluginMode, "the plugin's mode, and applies capabilities and gangs", kUnderCapsched},
       {kPluginDrill, "the plugin's rehearsed failure"},
-      {kResourceCalculator, "a class that is not Hadoop's", kOwnClass},
-      {kMonitorPolicies, "a class that is not Hadoop's", kOwnClass},
-      {kPlacementRules, "a class that is not Hadoop's", kOwnClass},
-      {kOrderingPolicy, "a class that is not Hadoop's", kOwnClass},
-      {kManagementPolicy, "a class that is not Hadoop's", kOwnClass},
+      {kResourceCalculator, "a class that is not Hadoop's", kAlways, kOwnClass},
+      {kMonitorPolicies, "a class that is not Hadoop's", kAlways, kOwnClass},
+      {kPlacementRules, "a class that is not Hadoop's", kAlways, kOwnClass},
+      {kOrderingPolicy, "a class that is not Hadoop's", kAlways, kOwnClass},
+      {kManagementPolicy, "a class that is not Hadoop's", kAlways, kOwnClass},
   });
   return kRows;
 }
@@ -96,11 +95,12 @@ Diagnostic not_simulated(std::string_view what, SourceLocation where) {
           std::move(where)};
 }
 
-void find_unmodelled(const QueueTree& tree, std::set<Key>& reported, Diagnostics& findings) {
+void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported, Diagnostics& findings) {
   const MonitorReader reader(tree);
   const bool preempts = reader.runs("ProportionalCapacityPreemptionPolicy");
   for (const Unmodelled& row : unmodelled_keys()) {
-    if (reported.contains(row.key) || (row.needs_preemption && !preempts)) continue;
+    if (row.when != Unmodelled::When::kAlways && scheduler == SchedulerKind::kStock) continue;
+    if (reported.contains(row.key) || (row.when == Unmodelled::When::kPreemptingUnderCapsched && !preempts)) continue;
     const Property* found = first_left_out(tree, reader, row);
     if (found == nullptr) continue;
     reported.insert(row.key);

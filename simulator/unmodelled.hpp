@@ -8,6 +8,7 @@
 
 #include "config/keys.hpp"
 #include "engine/queues/queue_tree.hpp"
+#include "simulator/scheduler_choice.hpp"
 
 namespace capsched::code {
 inline constexpr std::string_view kNotSimulated = "NOT_SIMULATED";
@@ -22,17 +23,22 @@ struct Unmodelled {
     kAny,
     kOwnClass,  ///< Hadoop's own names and classes are modelled
   };
+  enum class When : std::uint8_t {
+    kAlways,
+    kUnderCapsched,
+    kPreemptingUnderCapsched,
+  };
   Key key;
   std::string_view what;
+  When when = When::kAlways;
   Values values = Values::kNotDefault;
-  bool needs_preemption = false;
 };
 
 [[nodiscard]] std::span<const Unmodelled> unmodelled_keys();
 
 [[nodiscard]] Diagnostic not_simulated(std::string_view what, SourceLocation where);
 
-/// Adds a warning for each unmodelled key that bears on `tree`, unless it is among the `reported`.
-void find_unmodelled(const QueueTree& tree, std::set<Key>& reported, Diagnostics& findings);
+/// Adds a warning for each unmodelled key that bears on a run of `tree` under `scheduler`, unless it is among the `reported`.
+void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported, Diagnostics& findings);
 
 }  // namespace capsched::sim

@@ -27,7 +27,9 @@ inline constexpr std::array kModelled{
     kAdministerAcl, kUserWeight, kDisablePreemption, kDisableInnerPreemption, kAutoRemoval, kMaxManagedLeaves,
     kFailPastParentCapacity, kMaxFlexibleChildren, kMaxQueueDepth, kManagedTemplate, kFlexibleTemplate,
     kFlexibleLeafTemplate, kFlexibleParentTemplate, kAllowZeroSum, kUserLimitPercent, kUserLimitFactor,
-    kMaxApplications, kDefaultAppPriority, kSizeBasedWeight, kPriorityAcl,
+    kMaxApplications, kDefaultAppPriority, kSizeBasedWeight, kPriorityAcl, kAmMaxAttempts,
+    // These only tune what is simulated under stock, and warned of under capsched.
+    kPreemptionBalanceWait, kPriorityPreemptionDelay, kPriorityPreemptionMoves,
 };
 
 /// They change nothing that a cluster file and a workload can say, or only tune what an unmodelled key turns
@@ -51,9 +53,8 @@ inline constexpr std::array kWithoutBearing{
     // These decide no submission and no allocation.
     kAdminAcl, kUserMetrics, kPluginNativeDir, kPluginMarkerDir, kPluginAuditInterval,
     // These only tune what an unmodelled key turns on.
-    kPreemptionBalanceWait, kPriorityPreemptionDelay, kPriorityPreemptionMoves, kHeartbeatLeast,
-    kHeartbeatMost, kHeartbeatSpeedup, kHeartbeatSlowdown, kSkipReservedNodes, kMultiNodePolicyClass,
-    kMultiNodeSortInterval, kMultiNodePolicies, kDefaultMultiNodePolicy, kMultiNodePolicy,
+    kHeartbeatLeast, kHeartbeatMost, kHeartbeatSpeedup, kHeartbeatSlowdown, kSkipReservedNodes,
+    kMultiNodePolicyClass, kMultiNodeSortInterval, kMultiNodePolicies, kDefaultMultiNodePolicy, kMultiNodePolicy,
     kWorkflowPrioritiesOverride, kWorkflowTag, kTagPlacementUsers, kTagsLowerCase, kPreprocessorFile,
     kReservationsEnabled, kReservationSystem, kPlanFollower, kPlanStep, kReservationPeriod, kReserveEarly,
     kReserveSmoothness, kReservationAclsEnabled, kReservationWindow, kAverageCapacity, kInstantCapacity,

@@ -25,9 +25,11 @@ std::string unusual_value(const Unmodelled& row) {
   return "7";
 }
 
-std::vector<std::string> keys_warned_of(const Outcome& outcome) {
+std::vector<std::string> keys_warned_of(Scenario scenario, SchedulerKind scheduler = SchedulerKind::kCapsched,
+                                        const std::string& events = "") {
+  scenario.options.scheduler = scheduler;
   std::vector<std::string> keys;
-  for (const Diagnostic& found : outcome.diagnostics) {
+  for (const Diagnostic& found : scenario.play("", events).diagnostics) {
     if (found.code == code::kNotSimulated) keys.push_back(found.where.key);
   }
   return keys;
@@ -48,12 +50,13 @@ TEST(UnmodelledKeys, EachGetsAWarningUnlessItHasItsDefault) {
     const std::string name = typed_name(row.key);
     SCOPED_TRACE(name);
     Scenario scenario{{{name, unusual_value(row)}}};
-    EXPECT_EQ(keys_warned_of(scenario.play("")).empty(), row.needs_preemption);
+    EXPECT_EQ(keys_warned_of(scenario).empty(), row.when == Unmodelled::When::kPreemptingUnderCapsched);
     scenario.keys[kPreemptionSwitch] = "true";
-    EXPECT_THAT(keys_warned_of(scenario.play("")), testing::ElementsAre(testing::EndsWith(name)));
+    EXPECT_THAT(keys_warned_of(scenario), testing::ElementsAre(testing::EndsWith(name)));
+    EXPECT_EQ(keys_warned_of(scenario, SchedulerKind::kStock).empty(), row.when != Unmodelled::When::kAlways);
     if (spec_of(row.key).fallback.empty()) continue;
     scenario.keys[name] = spec_of(row.key).fallback;
-    EXPECT_EQ(keys_warned_of(scenario.play("")).empty(), row.values != Unmodelled::Values::kAny);
+    EXPECT_EQ(keys_warned_of(scenario).empty(), row.values != Unmodelled::Values::kAny);
   }
 }
 
@@ -62,21 +65,22 @@ TEST(UnmodelledKeys, IncludeThePaceAndTheCautionOfPreemption) {
   const Scenario scenario{{{kPreemptionSwitch, "true"},
                            {prefix + "natural_termination_factor", "1"},
                            {prefix + "conservative-drf", " TRUE"}}};
-  EXPECT_THAT(keys_warned_of(scenario.play("")),
+  EXPECT_THAT(keys_warned_of(scenario),
               testing::ElementsAre(prefix + "natural_termination_factor", prefix + "conservative-drf"));
+  EXPECT_THAT(keys_warned_of(scenario, SchedulerKind::kStock), testing::IsEmpty());
 }
 
 TEST(UnmodelledKeys, FollowTheReleasesDefaults) {
   Scenario scenario{{{"schedule-asynchronously.enable", "false"}}};
-  EXPECT_THAT(keys_warned_of(scenario.play("")), testing::SizeIs(1));
+  EXPECT_THAT(keys_warned_of(scenario), testing::SizeIs(1));
   scenario.version = HadoopVersion::k34;
-  EXPECT_THAT(keys_warned_of(scenario.play("")), testing::IsEmpty());
+  EXPECT_THAT(keys_warned_of(scenario), testing::IsEmpty());
 }
 
 TEST(UnmodelledKeys, IncludeTheTimeoutOfADrainingNode) {
   const Scenario scenario{{{"yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs", "60"}}};
-  EXPECT_THAT(keys_warned_of(scenario.play("")), testing::IsEmpty());
-  EXPECT_THAT(keys_warned_of(scenario.play("", R"({"at_ms": 1, "node": "/a", "state": "DECOMMISSIONING"})")),
+  EXPECT_THAT(keys_warned_of(scenario), testing::IsEmpty());
+  EXPECT_THAT(keys_warned_of(scenario, SchedulerKind::kStock, R"({"at_ms": 1, "node": "/a", "state": "DECOMMISSIONING"})"),
               testing::SizeIs(1));
 }
 

@@ -1,6 +1,7 @@
 // What a host tells Allocator::preempt(), and what it gets back.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -63,6 +64,7 @@ struct HeldPlacement {
   AppId app{};
   AskKey ask;
   std::vector<NodeId> nodes;  ///< one for each container
+  std::size_t victims = 0;    ///< containers that still run, and have to go for it
 };
 
 struct PreemptionRound {
