@@ -5,13 +5,10 @@
 #include <CLI/Formatter.hpp>
 
 namespace capsched::cli {
-namespace {
 
 void one_of(CLI::Option* option, const std::vector<std::string>& choices) {
   option->type_name(fmt::to_string(fmt::join(choices, "|")))->check(CLI::IsMember(choices).description(""));
 }
-
-}  // namespace
 
 CommandLine::CommandLine(Process& program) : process(program) {
   app_.set_version_flag("--version", "capsched " CAPSCHED_VERSION);

@@ -51,6 +51,8 @@ class CommandLine {
 /// Adds every command. It is in commands.cpp.
 void define_commands(CommandLine& line);
 
+void one_of(CLI::Option* option, const std::vector<std::string>& choices);
+
 /// A name without dashes is a positional argument. A vector takes one value each time that it is given.
 template <class Value>
 CLI::Option* option(CLI::App& command, const char* name, const char* type, Value& value, const char* help) {

@@ -99,6 +99,16 @@ void define_place(CommandLine& line) {
   option(command, "--priority", "N", request.priority, "The priority asked for");
 }
 
+void take_run(CLI::App& command, RunRequest& run, const std::vector<std::string>& schedulers) {
+  option(command, "--workload", "FILE", run.workload,
+         "The applications and events, a saved /ws/v1/cluster/apps, or a URL");
+  option(command, "--until", "TIME", run.until, "Stop at this virtual time, such as 100s or 2h");
+  one_of(option(command, "--scheduler", "", run.scheduler,
+                "Hadoop's own or the plugin's; stock unless the configuration or the workload needs the plugin"),
+         schedulers);
+  option(command, "--seed", "N", run.seed, "Shift the heartbeats, to see how much of a result is chance");
+}
+
 int do_simulate(SimulateRequest& request, Process& process) {
   std::optional<Output> output;
   if (const std::string& path = process.output_path; !path.empty()) {
@@ -122,11 +132,12 @@ void define_simulate(CommandLine& line) {
   auto [command, request] = line.add<SimulateRequest>(about, do_simulate);
   take_conf(command, request.options);
   command.add_flag("--saturate", request.saturate, "With no workload: what each leaf and one user can reach");
-  option(command, "--workload", "FILE", request.workload,
-         "The applications and events, a saved /ws/v1/cluster/apps, or a URL");
-  option(command, "--until", "TIME", request.until, "Stop at this virtual time, such as 100s or 2h");
+  take_run(command, request.run, {"stock", "capsched", "both"});
+  option(command, "--app", "NAME", request.app, "Tell the story of the application with this name or id");
   option(command, "--compare", "CONF", request.compare,
          "Run the workload under this configuration too, and compare");
+  command.add_flag("--all", line.process.style.lists_all,
+                   "List every application, queue and cause in text output");
   option(command, "--timeline", "FILE", line.process.output_path,
          "Write each queue's usage over time: CSV, or JSON lines to *.jsonl; - for standard output");
 }
@@ -204,9 +215,7 @@ void define_report(CommandLine& line) {
   option(command, "-o,--output", "FILE", line.process.output_path, "The HTML file to write, or -")
       ->required();
   option(command, "--before", "OLD", request.before, "Show the change from this configuration, as diff does");
-  option(command, "--workload", "FILE", request.workload,
-         "Show the usage over a simulation of this workload");
-  option(command, "--until", "TIME", request.until, "Stop the simulation at this virtual time");
+  take_run(command, request.run, {"stock", "capsched"});
 }
 
 int do_explain(const ExplainRequest& request, Process& process) {

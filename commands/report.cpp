@@ -15,14 +15,13 @@ Checked checked_after(const Comparison& change) {
 }
 
 void add_run(ReportResult& result, const ReportRequest& request, const Inputs& inputs) {
-  sim::Workload workload = workload_for(result.checked, *inputs.read_workload_document(request.workload));
+  sim::Workload workload = workload_for(result.checked, *inputs.read_workload_document(request.run.workload.front()));
   UsageRecorder usage(result.checked.tree.settings.types.size());
   const sim::RunOptions how{
-      .until = read_until(request.until),
       .on_usage = [&usage](const sim::UsageChange& change) { usage.add(change); },
       .on_limits = [&usage](Millis at, const QueueTree& tree,
                             const Resolution& figures) { usage.set_limits(at, tree, figures); }};
-  const Run& run = result.run.emplace(play(std::move(result.checked), std::move(workload), how, inputs));
+  const Run& run = result.run.emplace(play(std::move(result.checked), std::move(workload), request.run, inputs, how));
   result.checked = run.checked;
   result.usage = usage.finish(run.outcome.end);
 }
@@ -31,13 +30,13 @@ void add_run(ReportResult& result, const ReportRequest& request, const Inputs& i
 
 ReportResult run_report(const ReportRequest& request, Session& session) {
   const Inputs inputs = inputs_of(request.options, session).with_defaults_of(request.before);
-  if (request.workload.empty() && !request.until.empty()) refuse_request("--until needs --workload");
+  if (request.run.workload.empty() && !(request.run.until + request.run.scheduler).empty()) refuse_request("--until and --scheduler need --workload");
   inputs.require_conf();
   ReportResult result;
   std::optional<Comparison>& change = result.change;
   if (!request.before.empty()) change = compare(inputs.for_conf(request.before), {request.options.conf});
   result.checked = change ? checked_after(*change) : inputs.load();
-  if (!request.workload.empty() && result.checked.accepted()) add_run(result, request, inputs);
+  if (!request.run.workload.empty() && result.checked.accepted()) add_run(result, request, inputs);
 
   Diagnostics diagnostics = change ? change->diagnostics : Diagnostics();
   if (!change || change->after) append(diagnostics, result.checked.diagnostics);

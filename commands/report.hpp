@@ -12,8 +12,7 @@ namespace capsched::commands {
 struct ReportRequest {
   Options options;
   std::string before;    ///< the configuration that `options.conf` replaces, or ""
-  std::string workload;  ///< or ""
-  std::string until;
+  RunRequest run;  ///< without a workload there is no run
 };
 
 struct ReportResult {

@@ -56,7 +56,21 @@ sim::Workload workload_for(const Checked& checked, const JsonDocument& document)
   return workload;
 }
 
-Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inputs& inputs) {
+sim::SchedulerChoice choose_scheduler(std::string_view typed, const QueueTree& tree,
+                                      const sim::Workload& workload) {
+  if (typed.empty()) return sim::default_scheduler(tree, workload);
+  for (const sim::SchedulerKind kind : {sim::SchedulerKind::kStock, sim::SchedulerKind::kCapsched}) {
+    if (typed == name_of(kind)) return {kind, "--scheduler asks for it"};
+  }
+  refuse_request(fmt::format("--scheduler {} is no scheduler", quote(typed)), "write stock or capsched");
+}
+
+Run play(Checked checked, sim::Workload workload, const RunRequest& request, const Inputs& inputs,
+         sim::RunOptions how) {
+  sim::SchedulerChoice scheduler = choose_scheduler(request.scheduler, checked.tree, workload);
+  how.scheduler = scheduler.kind;
+  how.until = read_until(request.until);
+  how.seed = request.seed;
   const Session& session = inputs.session;
   session.log("read " + count_of(std::ssize(workload.apps), "application"));
   if (session.io().start_progress) how.on_progress = session.io().start_progress();
@@ -75,7 +89,7 @@ Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inp
                 [](const Diagnostic& found) { return found.code == code::kNodesLeftOut; });
   append(checked.diagnostics, outcome.diagnostics);
   inputs.settle(checked.diagnostics);
-  return {std::move(checked), std::move(workload), std::move(outcome)};
+  return {std::move(checked), std::move(workload), std::move(outcome), std::move(scheduler.why)};
 }
 
 }  // namespace capsched::commands

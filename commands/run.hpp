@@ -6,6 +6,14 @@
 
 namespace capsched::commands {
 
+/// What to play, and how. Each field is as it is typed for the flag of its name.
+struct RunRequest {
+  std::vector<std::string> workload;  ///< one JSON file or URL, or any number of logs
+  std::string until;                  ///< such as "100s"; "" for no end
+  std::string scheduler;              ///< "" for the default
+  std::int64_t seed = 0;
+};
+
 /// One workload's outcome under one configuration.
 struct Run {
   Checked checked;  ///< has a cluster, the run's diagnostics and its last tree
@@ -25,7 +33,11 @@ struct Run {
 [[nodiscard]] std::optional<Millis> read_until(const std::string& typed);
 const Cluster& require_cluster(const Checked& checked);
 [[nodiscard]] sim::Workload workload_for(const Checked& checked, const JsonDocument& document);
-/// The session supplies the log and the progress of `how`.
-[[nodiscard]] Run play(Checked checked, sim::Workload workload, sim::RunOptions how, const Inputs& inputs);
+/// Reads --scheduler, but not its "both".
+[[nodiscard]] sim::SchedulerChoice choose_scheduler(std::string_view typed, const QueueTree& tree,
+                                                    const sim::Workload& workload);
+/// `how` has the observers of the run. The session supplies its log and progress, and `request` the rest.
+[[nodiscard]] Run play(Checked checked, sim::Workload workload, const RunRequest& request, const Inputs& inputs,
+                       sim::RunOptions how = {});
 
 }  // namespace capsched::commands

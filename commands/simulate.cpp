@@ -1,20 +1,60 @@
 #include "commands/simulate.hpp"
 
+#include <fmt/core.h>
+
 #include "commands/inputs.hpp"
+#include "core/text.hpp"
 #include "simulator/saturation.hpp"
 
 namespace capsched::commands {
 namespace {
 
+constexpr std::string_view kBoth = "both";
+
 void check_request(const SimulateRequest& request) {
-  if (!request.saturate && request.workload.empty())
+  const RunRequest& run = request.run;
+  std::ignore = read_until(run.until);
+  if (!request.saturate && run.workload.empty())
     refuse_request("--workload is required", "give --workload FILE, or --saturate");
-  if (request.saturate &&
-      (!(request.workload + request.until + request.compare).empty() || request.start_timeline))
-    refuse_request("--saturate takes no --workload, --until, --compare or --timeline");
+  if (request.saturate && (!run.workload.empty() || !(run.until + request.compare + request.app).empty() ||
+                           request.start_timeline))
+    refuse_request("--saturate takes no --workload, --until, --compare, --app or --timeline");
+  if (run.scheduler == kBoth && !request.compare.empty())
+    refuse_request("--scheduler both and --compare cannot be used together", "compare one thing at a time");
 }
 
-void saturate_label(LabelId label, const Checked& checked, std::vector<SaturatedLeaf>& saturated) {
+/// The --scheduler of the first run or of the second.
+std::string scheduler_of(const SimulateRequest& request, bool is_second) {
+  if (request.run.scheduler != kBoth) return request.run.scheduler;
+  return std::string(name_of(is_second ? sim::SchedulerKind::kCapsched : sim::SchedulerKind::kStock));
+}
+
+/// By its name or its id. A name that a log repeats has the id after it, in brackets.
+std::size_t find_app(const std::string& wanted, const sim::Workload& workload) {
+  std::vector<std::size_t> found;
+  std::vector<std::string_view> names;
+  std::vector<std::string> alike;
+  for (std::size_t at = 0; at < workload.apps.size(); ++at) {
+    const sim::Application& app = workload.apps[at];
+    names.emplace_back(app.name);
+    if (app.name == wanted || app.id == wanted) found.push_back(at);
+    if (app.name.find(wanted) != std::string::npos) alike.push_back(quote(app.name));
+  }
+  if (found.size() == 1) return found.front();
+  if (!found.empty()) {
+    refuse_request(fmt::format("--app {} is the name of {} applications", quote(wanted), found.size()),
+                   "give each its own name", {workload.file, workload.apps[found[1]].line});
+  }
+  if (const auto meant = likely_meant(wanted, names); meant && alike.empty()) alike.push_back(quote(*meant));
+  refuse_request(fmt::format("--app {} is the name or id of none of the {}", quote(wanted),
+                             count_of(std::ssize(names), "application")),
+                 alike.empty()       ? "--all lists them"
+                 : alike.size() == 1 ? "did you mean " + alike.front() + "?"
+                                     : "name one of " + list_of(alike, 4));
+}
+
+void saturate_label(LabelId label, Saturation& result) {
+  const Checked& checked = result.checked;
   const QueueTree& tree = checked.tree;
   const std::string& name = checked.cluster->labels[index_of(label)].name;
   std::vector<QueueId> leaves;
@@ -27,16 +67,15 @@ void saturate_label(LabelId label, const Checked& checked, std::vector<Saturated
   const std::vector<Resources> one_in_each = saturation.fill(leaves, 1);
   for (std::size_t at = 0; at < leaves.size(); ++at) {
     const auto alone = [&](int users) { return saturation.fill({&leaves[at], 1}, users).front(); };
-    saturated.push_back(
+    result.leaves.push_back(
         {leaves[at], label, alone(SaturatedLeaf::kManyUsers), alone(1), all_busy[at], one_in_each[at]});
   }
 }
 
-Saturation saturate(const Checked& checked) {
-  Saturation saturation{checked};
+Saturation saturate(const Checked& checked, const std::string& scheduler) {
+  Saturation saturation{.checked = checked, .scheduler = choose_scheduler(scheduler, checked.tree, {})};
   for (std::size_t label = 0; label < checked.figures().cluster_labels; ++label) {
-    if (!checked.figures().labels[label].total.is_zero())
-      saturate_label(id_at<LabelId>(label), checked, saturation.leaves);
+    if (!checked.figures().labels[label].total.is_zero()) saturate_label(id_at<LabelId>(label), saturation);
   }
   return saturation;
 }
@@ -45,31 +84,40 @@ Saturation saturate(const Checked& checked) {
 
 SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   const Inputs inputs = inputs_of(request.options, session);
-  const std::optional<Millis> until = read_until(request.until);
   check_request(request);
   Checked checked = inputs.load();
   if (!checked.accepted()) return {inputs.verdict_on(checked.diagnostics)};
   require_cluster(checked);
-  if (request.saturate) return {inputs.verdict_on(checked.diagnostics), saturate(checked)};
+  SimulateResult result{.compares_schedulers = request.run.scheduler == kBoth};
+  if (request.saturate) {
+    result.verdict = inputs.verdict_on(checked.diagnostics);
+    result.saturation = saturate(checked, scheduler_of(request, false));
+    if (result.compares_schedulers) result.other_saturation = saturate(checked, scheduler_of(request, true));
+    return result;
+  }
 
   std::optional<Checked> other;
+  if (result.compares_schedulers) other = checked;
   if (!request.compare.empty()) {
     other = inputs.for_conf(request.compare).load();
     if (!other->accepted()) return {inputs.verdict_on(other->diagnostics)};
   }
-  auto document = inputs.read_workload_document(request.workload);
+  auto document = inputs.read_workload_document(request.run.workload.front());
   sim::Workload workload = workload_for(checked, *document);
   if (!other) document.reset();  // it may be far larger than the run
+  if (!request.app.empty()) result.app = find_app(request.app, workload);
 
-  SimulateResult result;
-  sim::RunOptions observed{.until = until};
+  RunRequest side = request.run;
+  side.scheduler = scheduler_of(request, false);
+  sim::RunOptions observed;
   if (request.start_timeline) observed.on_usage = request.start_timeline(checked.tree.settings.types);
-  result.run = play(std::move(checked), std::move(workload), observed, inputs);
+  result.run = play(std::move(checked), std::move(workload), side, inputs, observed);
   if (request.end_timeline) request.end_timeline();
   result.verdict = inputs.verdict_on(result.run->checked.diagnostics);
   if (!other) return result;
 
-  result.other = play(*other, workload_for(*other, *document), {.until = until}, inputs);
+  side.scheduler = scheduler_of(request, true);
+  result.other = play(*other, workload_for(*other, *document), side, inputs);
   result.verdict.passed &= inputs.verdict_on(result.other->checked.diagnostics).passed;
   return result;
 }

@@ -14,10 +14,10 @@ using StartTimeline = std::function<std::function<void(const sim::UsageChange&)>
 
 struct SimulateRequest {
   Options options;
-  std::string workload;
-  std::string until;    ///< such as "100s"; "" for no end
+  RunRequest run;       ///< its scheduler may be "both"
   std::string compare;  ///< another configuration, to run the workload under too
   bool saturate = false;
+  std::string app;  ///< a name or an id
   // Both or neither, for the run under `options.conf`. They may throw InputError.
   StartTimeline start_timeline;
   std::function<void()> end_timeline;
@@ -38,6 +38,7 @@ struct SaturatedLeaf {
 struct Saturation {
   Checked checked;
   std::vector<SaturatedLeaf> leaves;  ///< label by label
+  sim::SchedulerChoice scheduler;
 };
 
 /// It has a saturation or a run, unless one of the configurations is rejected: the verdict is then on that.

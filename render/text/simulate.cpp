@@ -144,7 +144,7 @@ void print_run(Printer& out, const Run& run) {
 }
 
 void print_saturation(Printer& out, const commands::Saturation& saturation) {
-  const auto& [checked, leaves] = saturation;
+  const auto& [checked, leaves, scheduler] = saturation;
   const ResourceTypes& types = checked.tree.settings.types;
   for (auto held = leaves.begin(); held != leaves.end();) {
     const LabelId label = held->label;

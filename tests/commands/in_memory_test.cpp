@@ -116,7 +116,7 @@ TEST_F(InMemory, PlaceFollowsTheMappings) {
 
 TEST_F(InMemory, SimulateComparesTwoConfigurations) {
   const SimulateResult result = run_simulate(
-      {.options = on_two_nodes("conf"), .workload = "work.json", .compare = "even.xml"}, session);
+      {.options = on_two_nodes("conf"), .run = {{"work.json"}}, .compare = "even.xml"}, session);
   // One user gets the queue's guarantee, and one container more.
   EXPECT_EQ(result.run.value().outcome.allocations, 5);
   EXPECT_EQ(result.other.value().outcome.allocations, 9);

@@ -34,7 +34,7 @@ std::vector<std::string> run_every_command(const Io& io, int variant) {
       as_text_and_json(io, run_show, ShowRequest{{.conf = kManagerUrl}, "root.a"}),
       as_text_and_json(io, run_diff, DiffRequest{on_two_nodes("conf"), {"even.xml"}}),
       as_text_and_json(io, run_place, PlaceRequest{on_two_nodes("conf"), "ann"}),
-      as_text_and_json(io, run_simulate, SimulateRequest{on_two_nodes("conf"), "work.json"}),
+      as_text_and_json(io, run_simulate, SimulateRequest{on_two_nodes("conf"), {{"work.json"}}}),
       as_text_and_json(io, run_simulate, SimulateRequest{.options = on_two_nodes("conf"), .saturate = true}),
       as_text_and_json(io, run_why, WhyRequest{{.conf = kManagerUrl}, "application_1_0001"}),
       as_text_and_json(io, run_set,
