@@ -9,14 +9,15 @@ from pathlib import Path
 from .cases import Files, Json, unpack
 
 ORACLE = Path(__file__).resolve().parent.parent / "oracle" / "oracle"
+PLAY = ORACLE.with_name("play")
 CASES_PER_JVM = 400  # A ResourceManager that refused to start leaves threads behind.
 
 
-def ask_about_folders(version: str, folders: list[Path], plugin: str = "") -> list[Json]:
+def run_on_folders(program: Path, folders: list[Path], **env: str) -> list[Json]:
     """Starts one JVM. The answers are in the folders' order."""
     done = subprocess.run(
-        [ORACLE, *folders],
-        env={**os.environ, "HADOOP": version, "PLUGIN": plugin},
+        [program, *folders],
+        env=os.environ | env,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         text=True,
@@ -27,6 +28,10 @@ def ask_about_folders(version: str, folders: list[Path], plugin: str = "") -> li
         if answer["verdict"] == "oracle-failed":
             raise RuntimeError(f"the oracle failed on case {folder.name}: {answer['error']}")
     return answers
+
+
+def ask_about_folders(version: str, folders: list[Path], plugin: str = "") -> list[Json]:
+    return run_on_folders(ORACLE, folders, HADOOP=version, PLUGIN=plugin)
 
 
 def ask(version: str, cases: list[Files], plugin: str = "") -> list[Json]:

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.net.NodeBase;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -79,20 +80,28 @@ final class Cluster {
         if (!group.path("label").asText().isEmpty()) {
           manager.replaceLabelsOnNode(Map.of(NodeId.newInstance(id.getHost(), 0), Set.of(group.get("label").asText())));
         }
-        RMNodeImpl node = new RMNodeImpl(id, rm.getRMContext(), id.getHost(), 8041, 8042,
-            new NodeBase(id.getHost(), group.path("rack").asText("/default-rack")),
-            resource(group.get("resources")), "oracle");
         boolean running = group.path("state").asText("RUNNING").equals("RUNNING");
-        NodeStatus status = NodeStatus.newInstance(id, 0, List.of(), List.of(),
-            NodeHealthStatus.newInstance(running, "", 0), null, null, null);
-        rm.getRMContext().getRMNodes().put(id, node);
-        rm.post(new RMNodeStartedEvent(id, null, null, status));
-        rm.drain();
+        String rack = group.path("rack").asText("/default-rack");
+        RMNode node = join(rm, id, rack, resource(group.get("resources")), running);
         if (running) {
           healthy.add(node);
         }
       }
     }
     return healthy;
+  }
+
+  static RMNode join(EmbeddedRm rm, NodeId id, String rack, Resource size, boolean healthy) {
+    RMNode node = new RMNodeImpl(id, rm.getRMContext(), id.getHost(), 8041, 8042, new NodeBase(id.getHost(), rack),
+        size, "oracle");
+    rm.getRMContext().getRMNodes().put(id, node);
+    rm.post(new RMNodeStartedEvent(id, null, null, status(id, List.of(), healthy)));
+    rm.drain();
+    return node;
+  }
+
+  static NodeStatus status(NodeId id, List<ContainerStatus> containers, boolean healthy) {
+    return NodeStatus.newInstance(id, 0, containers, List.of(), NodeHealthStatus.newInstance(healthy, "", 0),
+        null, null, null);
   }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.Groups;
@@ -25,6 +26,7 @@ import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
@@ -89,7 +91,6 @@ final class EmbeddedRm extends HeadlessRm {
     conf.setBoolean(YarnConfiguration.RM_HA_ENABLED, false);
     conf.setBoolean(YarnConfiguration.RECOVERY_ENABLED, false);
     conf.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
-    conf.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, false);
     conf.setBoolean("yarn.scheduler.capacity.schedule-asynchronously.enable", false);
     conf.setBoolean("hadoop.security.token.service.use_ip", false);
     conf.set("hadoop.security.group.mapping", "org.apache.hadoop.security.NullGroupsMapping");
@@ -99,6 +100,15 @@ final class EmbeddedRm extends HeadlessRm {
   }
 
   static EmbeddedRm boot(Path dir, String userGroups, Path scratch) throws Exception {
+    return boot(dir, userGroups, scratch, false);
+  }
+
+  /** The site decides whether preemption is on. */
+  static EmbeddedRm bootWithMonitors(Path dir, String userGroups, Path scratch) throws Exception {
+    return boot(dir, userGroups, scratch, true);
+  }
+
+  private static EmbeddedRm boot(Path dir, String userGroups, Path scratch, boolean monitors) throws Exception {
     confDir = dir;
     Thread.currentThread().setContextClassLoader(new CaseLoader());
     QueueMetrics.clearQueueMetrics();
@@ -107,6 +117,9 @@ final class EmbeddedRm extends HeadlessRm {
     YarnAuthorizationProvider.destroy();
 
     YarnConfiguration conf = configuration(dir, userGroups, scratch);
+    if (!monitors) {
+      conf.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, false);
+    }
     SecurityUtil.setConfiguration(conf);
     Groups.getUserToGroupsMappingServiceWithLoadedConfiguration(conf);
     ResourceUtils.resetResourceTypes(new YarnConfiguration(conf));
@@ -116,6 +129,20 @@ final class EmbeddedRm extends HeadlessRm {
     rm.start();
     rm.drain();
     return rm;
+  }
+
+  /** Makes the state store answer on the caller's thread too, so that a run is repeatable. */
+  @SuppressWarnings({"rawtypes", "unchecked"})
+  void storeStateAtOnce() throws IllegalAccessException {
+    RMStateStore store = getRMContext().getStateStore();
+    EventHandler<Event> handler = (EventHandler<Event>) FieldUtils.readField(store, "rmStateStoreEventHandler", true);
+    ((AsyncDispatcher) FieldUtils.readField(store, "dispatcher", true)).stop();
+    FieldUtils.writeField(store, "dispatcher", new AsyncDispatcher() {
+      @Override
+      public EventHandler<Event> getEventHandler() {
+        return handler;
+      }
+    }, true);
   }
 
   /** What `yarn rmadmin -refreshQueues` does once the files are those of dir. */
