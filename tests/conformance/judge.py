@@ -50,12 +50,12 @@ class Capsched:
             raise ValueError("check gives an error that names no file")
         return result
 
-    def simulate(self, until: str) -> Json:
-        return self.run("simulate", ".", "--workload", "workload.json", "--until", until)
+    def simulate(self, until: str, *options: str) -> Json:
+        return self.run("simulate", ".", "--workload", "workload.json", "--until", until, *options)
 
 
 def scenario_faults(capsched: Capsched, case: Case) -> Iterator[str]:
-    outcome = Outcome(capsched.simulate("3600s"))
+    outcome = Outcome(capsched.simulate("3600s", "--scheduler", "capsched"))
     if not case["holds"](outcome):
         placed = {name: app["nodes"] for name, app in outcome.apps.items()}
         yield f"want {case['want']}; got {placed}"
@@ -102,7 +102,8 @@ def start_faults(capsched: Capsched, files: Files, want: Json) -> Iterator[str]:
     yield from warning_differences(want, got)
     yield from placement_faults(capsched, files.get("submissions.json", []), want)
     if "apps" in want:
-        yield from settle_differences(files["workload.json"]["apps"], want["apps"], capsched.simulate("100s")["apps"])
+        settled = capsched.simulate("100s", "--scheduler", "stock")
+        yield from settle_differences(files["workload.json"]["apps"], want["apps"], settled["apps"])
 
 
 def faults(capsched: Capsched, case: Case) -> Iterator[str]:

@@ -54,6 +54,7 @@ class Day:
         self.node_count = rng.randint(*scale.nodes)
         self.cluster: Json = {"nodes": [{"count": self.node_count, "resources": NODE}]}
         self.events: list[Json] = []
+        self.extra: Files = {}
         self.configure()
         self.apps = self.arrivals()
 
@@ -135,4 +136,4 @@ class Day:
 
     def files(self) -> Files:
         workload = {"apps": self.apps} | ({"events": self.events} if self.events else {})
-        return {**self.configuration(), "cluster.json": self.cluster, "workload.json": workload}
+        return {**self.configuration(), "cluster.json": self.cluster, "workload.json": workload, **self.extra}

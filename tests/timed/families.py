@@ -13,6 +13,7 @@ Feature = Callable[[Day], None]
 FEATURES: list[Feature] = [
     features.labels,
     features.large_containers,
+    features.gpus,
     features.locality,
     features.heartbeats,
     features.failures,
@@ -68,6 +69,7 @@ FAMILIES = {
     "locality": Family([features.locality, features.heartbeats], SPICES),
     "failures": Family([features.failures], SPICES),
     "reserving": Family([features.large_containers], [*SPICES, features.queue_priorities, features.heartbeats]),
+    "gpus": Family([features.gpus], SPICES, preempts=0.5),
     "preempt-pace": preempting(preemption.pace),
     "preempt-exempt": preempting(preemption.exemptions),
     "preempt-balance": preempting(preemption.balancing),
@@ -76,5 +78,5 @@ FAMILIES = {
     "preempt-intra": preempting(features.user_weights, features.app_priorities, preemption.intra_queue),
     "preempt-lazy": preempting(preemption.lazy),
     "preempt-labels": preempting(features.labels),
-    "everything": Family(sometimes=FEATURES, preempts=0.7),
+    "everything": Family(sometimes=[each for each in FEATURES if each is not features.gpus], preempts=0.7),
 }

@@ -1,5 +1,7 @@
 """What a timed family adds to a day, apart from preemption."""
 
+from ..conformance.cases import DOMINANT
+from ..conformance.families.draft import GPU
 from .day import Day, size
 
 LABEL_KEY = "accessible-node-labels"
@@ -83,7 +85,9 @@ def failures(day: Day) -> None:
     rounds = rng.randint(2, 5)
     for i in range(rounds):
         whole_rack = rng.random() < 0.2
-        places = [rng.choice(nodes)["rack"]] if whole_rack else [n["name"] for n in rng.sample(nodes, rng.randint(1, 2))]
+        places = (
+            [rng.choice(nodes)["rack"]] if whole_rack else [n["name"] for n in rng.sample(nodes, rng.randint(1, 2))]
+        )
         for place in places:
             down, up = sorted(rng.sample(range(i * span // rounds + 1, (i + 1) * span // rounds), 2))
             day.events.append({"at_ms": down, "node": place, "state": rng.choice(FAILED_STATES)})
@@ -110,9 +114,23 @@ def uneven_tasks(day: Day) -> None:
     """A request's tasks last about as long as before, but not equally long."""
     for request in (request for app in day.apps for request in app["requests"]):
         count = min(16, request.get("tasks", request["count"]))
-        request["duration_ms"] = [round(request["duration_ms"] * day.rng.lognormvariate(-0.1, 0.4)) for _ in range(count)]
+        request["duration_ms"] = [
+            round(request["duration_ms"] * day.rng.lognormvariate(-0.1, 0.4)) for _ in range(count)
+        ]
     for app in day.some(day.apps, 0.3):
         app["linger_ms"] = day.rng.randrange(20_000)
+
+
+def gpus(day: Day) -> None:
+    """Two thirds of the nodes have four GPUs, and some applications need one to four in each container."""
+    day.keys["resource-calculator"] = DOMINANT
+    day.extra["resource-types.xml"] = {"yarn.resource-types": GPU}
+    day.keys |= {f"{path}.maximum-capacity": "100" for path in day.queues}
+    for i, node in enumerate(day.single_nodes()):
+        node["resources"] = node["resources"] | {GPU: 4 if i % 3 else 0}
+    for app in day.some(day.apps, 0.25):
+        request, each = app["requests"][0], day.rng.choice([1, 1, 2, 3, 4])
+        request |= {"count": min(request["count"], 8 // each), "resources": request["resources"] | {GPU: each}}
 
 
 def user_weights(day: Day) -> None:
@@ -131,6 +149,8 @@ def app_priorities(day: Day) -> None:
 
 def queue_priorities(day: Day) -> None:
     for parent in day.tree:
-        day.keys |= day.draw({"ordering-policy": ["priority-utilization"]}, 1 if parent == "root" else 0.7, f"{parent}.")
+        day.keys |= day.draw(
+            {"ordering-policy": ["priority-utilization"]}, 1 if parent == "root" else 0.7, f"{parent}."
+        )
     for path in day.queues:
         day.keys |= day.draw({"priority": ["1", "2", "5"]}, 0.6, f"{path}.")
