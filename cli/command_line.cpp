@@ -30,13 +30,12 @@ CLI::App& CommandLine::add_command(const About& about, const std::function<int()
   return *app_.add_subcommand(about.name, about.question)->footer(examples)->preparse_callback(choose);
 }
 
-void CommandLine::add_common_options(CLI::App& command, const About& about, commands::Options& options) {
+void CommandLine::add_input_options(CLI::App& command, commands::Options& options) {
   const auto take_release = [this, &options](const std::string& release) {
     for (const HadoopVersion version : kHadoopVersions) {
       if (name_of(version) == release) options.hadoop = hadoop_ = version;
     }
   };
-  command.option_defaults()->group("Common options");
   option(command, "--base", "CONF", options.base,
          "What partial settings, such as EMR's or pasted properties, are laid over");
   option(command, "--cluster", "FILE", options.cluster_file,
@@ -58,6 +57,11 @@ void CommandLine::add_common_options(CLI::App& command, const About& about, comm
   option(command, "--cacert", "FILE", options.ca_file, "The certificate authority of an https URL, in PEM");
   option(command, "--timeout", "TIME", options.timeout,
          "How long to wait for each reply of a URL; 30s unless given");
+}
+
+void CommandLine::add_common_options(CLI::App& command, const About& about, commands::Options& options) {
+  command.option_defaults()->group("Common options");
+  if (about.reads_a_configuration) add_input_options(command, options);
   one_of(command.add_option("--format", process.format, "The form of the result"), about.formats);
   command.add_flag("--strict", options.strict, "Exit with 1 on a warning too");
   option(command, "--ignore", "CODE[:QUEUE]", options.ignore,

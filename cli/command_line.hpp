@@ -16,6 +16,7 @@ struct About {
   const char* question;
   std::vector<const char*> examples;  ///< what follows "capsched NAME"
   std::vector<std::string> formats = {"text", "json"};
+  bool reads_a_configuration = true;
 };
 
 class CommandLine {
@@ -40,6 +41,7 @@ class CommandLine {
 
  private:
   CLI::App& add_command(const About& about, const std::function<int()>& action);
+  void add_input_options(CLI::App& command, commands::Options& options);
   void add_common_options(CLI::App& command, const About& about, commands::Options& options);
   [[nodiscard]] int fail(const Diagnostic& error) const;
 

@@ -1,6 +1,7 @@
 // Each command's options, and where its result goes.
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
+#include "cli/run_options.hpp"
 #include "commands/export.hpp"
 #include "render/ci/ci.hpp"
 #include "render/html/page.hpp"
@@ -99,16 +100,6 @@ void define_place(CommandLine& line) {
   option(command, "--priority", "N", request.priority, "The priority asked for");
 }
 
-void take_run(CLI::App& command, RunRequest& run, const std::vector<std::string>& schedulers) {
-  option(command, "--workload", "FILE", run.workload,
-         "The applications and events, a saved /ws/v1/cluster/apps, or a URL");
-  option(command, "--until", "TIME", run.until, "Stop at this virtual time, such as 100s or 2h");
-  one_of(option(command, "--scheduler", "", run.scheduler,
-                "Hadoop's own or the plugin's; stock unless the configuration or the workload needs the plugin"),
-         schedulers);
-  option(command, "--seed", "N", run.seed, "Shift the heartbeats, to see how much of a result is chance");
-}
-
 int do_simulate(SimulateRequest& request, Process& process) {
   std::optional<Output> output;
   if (const std::string& path = process.output_path; !path.empty()) {
@@ -128,11 +119,12 @@ void define_simulate(CommandLine& line) {
                     "Who runs where and when, and why does the rest wait?",
                     {"conf --nodes 40x256Gi/64 --saturate",
                      "conf --cluster cluster.json --workload workload.json --until 2h",
+"/etc/hadoop/conf --workload resourcemanager.log* --compare ./conf",
                      "http://rm:8088 --workload http://rm:8088 --compare ./conf"}};
   auto [command, request] = line.add<SimulateRequest>(about, do_simulate);
   take_conf(command, request.options);
   command.add_flag("--saturate", request.saturate, "With no workload: what each leaf and one user can reach");
-  take_run(command, request.run, {"stock", "capsched", "both"});
+  take_run(command, request.options.conf, request.run, {"stock", "capsched", "both"});
   option(command, "--app", "NAME", request.app, "Tell the story of the application with this name or id");
   option(command, "--compare", "CONF", request.compare,
          "Run the workload under this configuration too, and compare");
@@ -140,6 +132,40 @@ void define_simulate(CommandLine& line) {
                    "List every application, queue and cause in text output");
   option(command, "--timeline", "FILE", line.process.output_path,
          "Write each queue's usage over time: CSV, or JSON lines to *.jsonl; - for standard output");
+}
+
+int do_workload(WorkloadRequest& request, const std::string& cluster_path, Process& process) {
+  const WorkloadFiles files{process.output_path, cluster_path};
+  request.with_cluster = !cluster_path.empty();
+  Output workload(files.workload, Output::Kind::kOther, request.options, process.session);
+  std::optional<Output> cluster;
+  if (request.with_cluster) cluster.emplace(files.cluster, Output::Kind::kOther, request.options, process.session);
+  if (cluster && is_same_place(files.workload, files.cluster))
+    refuse_request("-o and --write-cluster name the same file", "name another file", {cluster_path});
+  const WorkloadResult result = run_workload(request, process.session);
+  workload.write(result.workload);
+  if (cluster) cluster->write(result.cluster);
+  workload.commit();
+  if (cluster) cluster->commit();
+  if (workload.is_standard_output() || (cluster && cluster->is_standard_output())) process.out = stderr;
+  return process.report(result, files);
+}
+
+void define_workload(CommandLine& line) {
+  const About about{"workload",
+                    "Write what a ResourceManager's logs say was asked for, as a workload file to edit.",
+                    {"resourcemanager.log* -o day.json", "logs -o peak.json --from 09:00 --to 11:00 --scale root.etl=2",
+                     "logs -o day.json --write-cluster cluster.json --anonymize"},
+                    {"text", "json"}, false};
+  const auto cluster = std::make_shared<std::string>();
+  auto [command, request] = line.add<WorkloadRequest>(
+      about, [cluster](WorkloadRequest& chosen, Process& process) { return do_workload(chosen, *cluster, process); });
+  option(command, "LOG", "", request.logs, "Files, which may be gzipped, folders, or -")->required()->allow_extra_args();
+  option(command, "-o,--output", "FILE", line.process.output_path, "The workload file to write, or -")->required();
+  option(command, "--write-cluster", "FILE", *cluster, "Write the log's nodes too, and add their events to the workload");
+  take_load(command, request.load);
+  command.add_flag("--anonymize", request.anonymize, "Replace the names of users, applications, nodes and racks");
+  command.add_flag("--anonymize-queues", request.anonymize_queues, "Replace those of queues and labels too");
 }
 
 void define_why(CommandLine& line) {
@@ -215,7 +241,7 @@ void define_report(CommandLine& line) {
   option(command, "-o,--output", "FILE", line.process.output_path, "The HTML file to write, or -")
       ->required();
   option(command, "--before", "OLD", request.before, "Show the change from this configuration, as diff does");
-  take_run(command, request.run, {"stock", "capsched"});
+  take_run(command, request.options.conf, request.run, {"stock", "capsched"});
 }
 
 int do_explain(const ExplainRequest& request, Process& process) {
@@ -233,7 +259,7 @@ void define_explain(CommandLine& line) {
 
 void define_commands(CommandLine& line) {
   // In the order of --help.
-  for (const auto define : {define_check, define_show, define_diff, define_place, define_simulate, define_why,
+  for (const auto define : {define_check, define_show, define_diff, define_place, define_simulate, define_workload, define_why,
                             define_set, define_export, define_report, define_explain})
     define(line);
 }

@@ -36,4 +36,7 @@ class Output {
   std::optional<OutputFile> file_;
 };
 
+/// Whether two outputs would be written to one place, which need not exist yet.
+[[nodiscard]] bool is_same_place(const std::string& one, const std::string& other);
+
 }  // namespace capsched::cli

@@ -22,16 +22,6 @@ using Document = std::shared_ptr<const JsonDocument>;
 /// Its Manager owns it.
 Document borrowed(const JsonDocument& document) { return {Document(), &document}; }
 
-void refuse_bare_address(const std::string& path, const FileSource& files) {
-  const std::size_t colon = path.rfind(':');
-  if (colon == std::string::npos || colon + 1 == path.size() ||
-      path.find_first_not_of("0123456789", colon + 1) != std::string::npos || files.exists(path))
-    return;
-  throw InputError(code::kCannotOpen, {path}, "there is no such file",
-                   path.find(':') == colon ? "for a ResourceManager, write http://" + path
-                                           : "a ResourceManager's address starts with http:// or https://");
-}
-
 SharedConfiguration read_settings(const std::string& path, const rest::Fallbacks& fallbacks,
                                   const Inputs& inputs) {
   const FileSource& files = inputs.files();
@@ -52,11 +42,41 @@ SharedConfiguration read_settings(const std::string& path, const rest::Fallbacks
   return formats::read_configuration(files.read(path), display_name(path), base, inputs.read_environment());
 }
 
-/// `fields` are those of which the wanted JSON has one. Anything else that we know is refused by its name.
 Document read_json_file(const std::string& path, std::string_view wanted,
                         std::initializer_list<std::string_view> fields, const FileSource& files) {
   refuse_bare_address(path, files);
-  const std::string bytes = files.read(path);
+  return read_json(files.read(path), path, wanted, fields);
+}
+
+/// A cluster may name resource types that a rejected configuration failed to declare; the rejection comes
+/// first.
+std::optional<Cluster> cluster_for(const StartUp& started, const Inputs& inputs) {
+  const Options& options = inputs.options;
+  const ResourceTypes& types = started.tree.settings.types;
+  try {
+    const Document other = inputs.other_nodes && !has_errors(started.diagnostics) ? inputs.other_nodes(types) : nullptr;
+    if (!other && options.cluster_file.empty() && options.nodes.empty() && options.without.empty()) return std::nullopt;
+    return inputs.read_cluster(types, other);
+  } catch (const InputError& error) {
+    if (!has_errors(started.diagnostics) || error.diagnostic().code == code::kCannotOpen) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void refuse_bare_address(const std::string& path, const FileSource& files) {
+  const std::size_t colon = path.rfind(':');
+  if (colon == std::string::npos || colon + 1 == path.size() ||
+      path.find_first_not_of("0123456789", colon + 1) != std::string::npos || files.exists(path))
+    return;
+  throw InputError(code::kCannotOpen, {path}, "there is no such file",
+                   path.find(':') == colon ? "for a ResourceManager, write http://" + path
+                                           : "a ResourceManager's address starts with http:// or https://");
+}
+
+Document read_json(const std::string& bytes, const std::string& path, std::string_view wanted,
+ std::initializer_list<std::string_view> fields) {
   const auto refuse_if_known = [&] {
     const std::string text = formats::decode_text(bytes);
     const std::string_view root = formats::first_element(text);
@@ -78,21 +98,6 @@ Document read_json_file(const std::string& path, std::string_view wanted,
   if (std::ranges::find_first_of(found, fields, {}, &JsonValue::key) == found.end()) refuse_if_known();
   return document;
 }
-
-/// A cluster may name resource types that a rejected configuration failed to declare; the rejection comes
-/// first.
-std::optional<Cluster> cluster_for(const StartUp& started, const Inputs& inputs) {
-  const Options& options = inputs.options;
-  if (options.cluster_file.empty() && options.nodes.empty() && options.without.empty()) return std::nullopt;
-  try {
-    return inputs.read_cluster(started.tree.settings.types);
-  } catch (const InputError& error) {
-    if (!has_errors(started.diagnostics) || error.diagnostic().code == code::kCannotOpen) throw;
-    return std::nullopt;
-  }
-}
-
-}  // namespace
 
 Inputs inputs_of(const Options& options, Session& session) {
   return Inputs{options, session}.with_defaults_of(options.conf);
@@ -159,9 +164,8 @@ Environment Inputs::read_environment() const {
   return environment;
 }
 
-Cluster Inputs::read_cluster(const ResourceTypes& types) const {
+Cluster Inputs::read_cluster(const ResourceTypes& types, Document nodes) const {
   const std::string& source = options.cluster_file;
-  Document nodes;
   Document labels;
   if (rest::is_url(source)) {
     nodes = borrowed(manager_at(source).get("/ws/v1/cluster/nodes"));
@@ -177,10 +181,7 @@ Cluster Inputs::read_cluster(const ResourceTypes& types) const {
   return cluster;
 }
 
-Document Inputs::read_workload_document(const std::string& source) const {
-  if (rest::is_url(source)) return borrowed(manager_at(source).applications());
-  return read_json_file(source, "a workload", {"apps"}, files());
-}
+Document Inputs::applications_at(const std::string& url) const { return borrowed(manager_at(url).applications()); }
 
 void Inputs::require_conf() const {
   if (!options.conf.empty()) return;

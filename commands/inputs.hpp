@@ -13,6 +13,8 @@ using SharedConfiguration = std::shared_ptr<const Configuration>;
 struct Inputs {
   Options options;
   Session& session;
+  /// A cluster file for options that name no nodes. It may return null.
+  std::function<std::shared_ptr<const JsonDocument>(const ResourceTypes&)> other_nodes;
 
   /// If `conf` is a URL, its ResourceManager supplies the release and the cluster, unless the options do.
   [[nodiscard]] Inputs with_defaults_of(const std::string& conf) const;
@@ -36,8 +38,9 @@ struct Inputs {
 
   void require_conf() const;
   [[nodiscard]] Environment read_environment() const;
-  [[nodiscard]] Cluster read_cluster(const ResourceTypes& types) const;
-  [[nodiscard]] std::shared_ptr<const JsonDocument> read_workload_document(const std::string& source) const;
+  /// `nodes` stands in for --cluster.
+  [[nodiscard]] Cluster read_cluster(const ResourceTypes& types, std::shared_ptr<const JsonDocument> nodes = {}) const;
+  [[nodiscard]] std::shared_ptr<const JsonDocument> applications_at(const std::string& url) const;
 
   [[nodiscard]] const FileSource& files() const { return *session.io().files; }
   [[nodiscard]] rest::Manager& manager_at(const std::string& url) const {
@@ -47,6 +50,13 @@ struct Inputs {
 
 /// With the defaults of `options.conf`.
 [[nodiscard]] Inputs inputs_of(const Options& options, Session& session);
+
+/// Refuses a missing file whose name looks like HOST:PORT.
+void refuse_bare_address(const std::string& path, const FileSource& files);
+
+/// `fields` are those of which the wanted JSON has one. Anything else that we know is refused by its name.
+[[nodiscard]] std::shared_ptr<const JsonDocument> read_json(const std::string& bytes, const std::string& path,
+    std::string_view wanted, std::initializer_list<std::string_view> fields);
 
 /// Refuses `action`, such as "export it", if the scheduler's keys are not all known.
 void require_scheduler_keys(const Configuration& files, std::string_view action);

@@ -1,6 +1,6 @@
 #include "commands/report.hpp"
 
-#include "commands/inputs.hpp"
+#include "commands/workload_input.hpp"
 #include "core/diagnostic_list.hpp"
 
 namespace capsched::commands {
@@ -14,8 +14,10 @@ Checked checked_after(const Comparison& change) {
   return after;
 }
 
-void add_run(ReportResult& result, const ReportRequest& request, const Inputs& inputs) {
-  sim::Workload workload = workload_for(result.checked, *inputs.read_workload_document(request.run.workload.front()));
+void add_run(ReportResult& result, const ReportRequest& request, WorkloadInput& input) {
+  const Inputs& inputs = input.inputs();
+  sim::Workload workload = input.load_for(result.checked).workload;
+  input.forget();
   UsageRecorder usage(result.checked.tree.settings.types.size());
   const sim::RunOptions how{
       .on_usage = [&usage](const sim::UsageChange& change) { usage.add(change); },
@@ -29,14 +31,17 @@ void add_run(ReportResult& result, const ReportRequest& request, const Inputs& i
 }  // namespace
 
 ReportResult run_report(const ReportRequest& request, Session& session) {
-  const Inputs inputs = inputs_of(request.options, session).with_defaults_of(request.before);
-  if (request.run.workload.empty() && !(request.run.until + request.run.scheduler).empty()) refuse_request("--until and --scheduler need --workload");
+  WorkloadInput input(request.run, inputs_of(request.options, session).with_defaults_of(request.before));
+  const Inputs& inputs = input.inputs();
+  if (request.run.workload.empty() && !request.run.until.empty()) refuse_request("--until needs --workload");
+  if (request.run.workload.empty() && (request.run.shapes_a_workload() || !request.run.scheduler.empty()))
+    refuse_request("--scheduler, --from, --to, --scale and --renamed need --workload");
   inputs.require_conf();
   ReportResult result;
   std::optional<Comparison>& change = result.change;
   if (!request.before.empty()) change = compare(inputs.for_conf(request.before), {request.options.conf});
   result.checked = change ? checked_after(*change) : inputs.load();
-  if (!request.run.workload.empty() && result.checked.accepted()) add_run(result, request, inputs);
+  if (!request.run.workload.empty() && result.checked.accepted()) add_run(result, request, input);
 
   Diagnostics diagnostics = change ? change->diagnostics : Diagnostics();
   if (!change || change->after) append(diagnostics, result.checked.diagnostics);

@@ -6,7 +6,6 @@
 
 #include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
-#include "simulator/workload_file.hpp"
 
 namespace capsched::commands {
 
@@ -41,6 +40,12 @@ std::int64_t Run::apps_in(sim::AppState state) const {
   return std::ranges::count(outcome.apps, state, &sim::AppOutcome::state);
 }
 
+bool is_named_like_a_log(const std::string& path, const FileSource& files) {
+  const std::string name = path.substr(path.rfind('/') + 1);
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  return files.is_regular(path) && !has(".xml") && !has(".json") && (has(".log") || has(".out") || has(".gz"));
+}
+
 std::optional<Millis> read_until(const std::string& typed) {
   return typed.empty() ? std::nullopt : std::optional(read_duration("--until", typed));
 }
@@ -48,12 +53,6 @@ std::optional<Millis> read_until(const std::string& typed) {
 const Cluster& require_cluster(const Checked& checked) {
   if (checked.cluster) return *checked.cluster;
   refuse_request("a simulation needs a cluster", "give --cluster FILE, or nodes such as --nodes 40x256Gi/64");
-}
-
-sim::Workload workload_for(const Checked& checked, const JsonDocument& document) {
-  sim::Workload workload = sim::read_workload(document, checked.tree.settings, require_cluster(checked));
-  sim::load_reloads(workload, checked.tree.configuration->environment);
-  return workload;
 }
 
 sim::SchedulerChoice choose_scheduler(std::string_view typed, const QueueTree& tree,

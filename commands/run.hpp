@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/inputs.hpp"
+#include "commands/load_options.hpp"
 #include "simulator/simulation.hpp"
 
 namespace capsched::commands {
@@ -12,6 +13,12 @@ struct RunRequest {
   std::string until;                  ///< such as "100s"; "" for no end
   std::string scheduler;              ///< "" for the default
   std::int64_t seed = 0;
+  LoadOptions load;
+  std::vector<std::string> renamed;  ///< OLD=NEW
+
+  [[nodiscard]] bool shapes_a_workload() const {
+    return load.has_window() || !load.scale.empty() || !renamed.empty();
+  }
 };
 
 /// One workload's outcome under one configuration.
@@ -28,11 +35,13 @@ struct Run {
   [[nodiscard]] std::int64_t apps_in(sim::AppState state) const;
 };
 
+/// Such as rm.log, rm.log.3 or rm-2030-01-07.gz. No configuration is.
+[[nodiscard]] bool is_named_like_a_log(const std::string& path, const FileSource& files);
+
 // These throw InputError.
 /// Reads --until; "" is no end.
 [[nodiscard]] std::optional<Millis> read_until(const std::string& typed);
 const Cluster& require_cluster(const Checked& checked);
-[[nodiscard]] sim::Workload workload_for(const Checked& checked, const JsonDocument& document);
 /// Reads --scheduler, but not its "both".
 [[nodiscard]] sim::SchedulerChoice choose_scheduler(std::string_view typed, const QueueTree& tree,
                                                     const sim::Workload& workload);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "commands/inputs.hpp"
+#include "commands/workload_input.hpp"
 #include "core/text.hpp"
 #include "simulator/saturation.hpp"
 
@@ -13,12 +13,12 @@ constexpr std::string_view kBoth = "both";
 
 void check_request(const SimulateRequest& request) {
   const RunRequest& run = request.run;
-  std::ignore = read_until(run.until);
   if (!request.saturate && run.workload.empty())
     refuse_request("--workload is required", "give --workload FILE, or --saturate");
-  if (request.saturate && (!run.workload.empty() || !(run.until + request.compare + request.app).empty() ||
-                           request.start_timeline))
-    refuse_request("--saturate takes no --workload, --until, --compare, --app or --timeline");
+  if (request.saturate && (!run.workload.empty() || !(run.until + request.compare).empty() || request.start_timeline))
+    refuse_request("--saturate takes no --workload, --until, --compare or --timeline");
+  if (request.saturate && (run.shapes_a_workload() || !request.app.empty()))
+    refuse_request("--app, --from, --to, --scale and --renamed need --workload");
   if (run.scheduler == kBoth && !request.compare.empty())
     refuse_request("--scheduler both and --compare cannot be used together", "compare one thing at a time");
 }
@@ -53,6 +53,18 @@ std::size_t find_app(const std::string& wanted, const sim::Workload& workload) {
                                      : "name one of " + list_of(alike, 4));
 }
 
+/// Whether a run is at the log's own load, under the scheduler that the configuration runs.
+bool is_as_logged(const RunRequest& run, const Checked& checked, const Load& load) {
+  return !load.unscaled && choose_scheduler(run.scheduler, checked.tree, load.workload).kind ==
+                               sim::default_scheduler(checked.tree, load.workload).kind;
+}
+
+/// Makes such a run, only to check it.
+sim::ReplayCheck check_apart(RunRequest run, const Checked& checked, const Load& load, const Inputs& inputs) {
+  run.scheduler.clear();
+  return sim::check_replay(load.logged, play(checked, load.unscaled.value_or(load.workload), run, inputs).outcome);
+}
+
 void saturate_label(LabelId label, Saturation& result) {
   const Checked& checked = result.checked;
   const QueueTree& tree = checked.tree;
@@ -83,7 +95,8 @@ Saturation saturate(const Checked& checked, const std::string& scheduler) {
 }  // namespace
 
 SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
-  const Inputs inputs = inputs_of(request.options, session);
+  WorkloadInput input(request.run, inputs_of(request.options, session));
+  const Inputs& inputs = input.inputs();
   check_request(request);
   Checked checked = inputs.load();
   if (!checked.accepted()) return {inputs.verdict_on(checked.diagnostics)};
@@ -102,22 +115,26 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
     other = inputs.for_conf(request.compare).load();
     if (!other->accepted()) return {inputs.verdict_on(other->diagnostics)};
   }
-  auto document = inputs.read_workload_document(request.run.workload.front());
-  sim::Workload workload = workload_for(checked, *document);
-  if (!other) document.reset();  // it may be far larger than the run
-  if (!request.app.empty()) result.app = find_app(request.app, workload);
+  Load load = input.load_for(checked);
+  sim::Workload other_workload = other ? input.load_for(*other).workload : sim::Workload();
+  input.forget();
+  if (!request.app.empty()) result.app = find_app(request.app, load.workload);
+  result.log = std::move(load.log);
 
   RunRequest side = request.run;
   side.scheduler = scheduler_of(request, false);
+  const bool checks_itself = is_as_logged(side, checked, load);
+  if (result.log && !checks_itself) result.check = check_apart(side, checked, load, inputs);
   sim::RunOptions observed;
   if (request.start_timeline) observed.on_usage = request.start_timeline(checked.tree.settings.types);
-  result.run = play(std::move(checked), std::move(workload), side, inputs, observed);
+  result.run = play(std::move(checked), std::move(load.workload), side, inputs, observed);
   if (request.end_timeline) request.end_timeline();
+  if (result.log && checks_itself) result.check = sim::check_replay(load.logged, result.run->outcome);
   result.verdict = inputs.verdict_on(result.run->checked.diagnostics);
   if (!other) return result;
 
   side.scheduler = scheduler_of(request, true);
-  result.other = play(*other, workload_for(*other, *document), side, inputs);
+  result.other = play(std::move(*other), std::move(other_workload), side, inputs);
   result.verdict.passed &= inputs.verdict_on(result.other->checked.diagnostics).passed;
   return result;
 }

@@ -1,11 +1,21 @@
 // capsched workload: what a ResourceManager's logs say was asked for, as a file to edit.
 #pragma once
 
+#include "commands/load_options.hpp"
 #include "commands/log_summary.hpp"
 #include "commands/session.hpp"
 #include "commands/verdict.hpp"
 
 namespace capsched::commands {
+
+struct WorkloadRequest {
+  Options options;  ///< only `strict` and `ignore` apply
+  std::vector<std::string> logs;
+  LoadOptions load;
+  bool anonymize = false;
+  bool anonymize_queues = false;  ///< and all the rest
+  bool with_cluster = false;      ///< the workload then has its nodes' events
+};
 
 struct WorkloadResult {
   Verdict verdict;  ///< warnings on the logs; no configuration is judged
@@ -21,5 +31,7 @@ struct WorkloadFiles {
   std::string workload;
   std::string cluster;
 };
+
+[[nodiscard]] WorkloadResult run_workload(const WorkloadRequest& request, Session& session);
 
 }  // namespace capsched::commands

@@ -2,18 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "capsched/allocator_types.hpp"
+#include "simulator/statistics.hpp"
 
 namespace capsched::sim {
 
-struct CheckedTimes {
-  Millis mean = 0;
-  Millis median = 0;
-  Millis p95 = 0;
-};
+struct LoggedOutcome;
+struct Outcome;
 
 /// Both sides are of the same applications: those that the log has from submission to finish, and that
 /// finished in the run too.
@@ -21,10 +19,10 @@ struct QueueCheck {
   std::string path;
   std::int64_t apps = 0;
   std::int64_t unfinished = 0;  ///< finished in the log but not in the run, so on neither side
-  CheckedTimes logged_wait;
-  CheckedTimes replayed_wait;
-  CheckedTimes logged_turnaround;
-  CheckedTimes replayed_turnaround;
+  Spread logged_wait;
+  Spread replayed_wait;
+  Spread logged_turnaround;
+  Spread replayed_turnaround;
 };
 
 struct ReplayCheck {
@@ -33,5 +31,8 @@ struct ReplayCheck {
   std::int64_t logged_preemptions = 0;
   std::int64_t replayed_preemptions = 0;
 };
+
+/// `outcome` is of the workload that was inferred together with `logged`.
+[[nodiscard]] ReplayCheck check_replay(std::span<const LoggedOutcome> logged, const Outcome& outcome);
 
 }  // namespace capsched::sim
