@@ -53,40 +53,41 @@ std::optional<Millis> Coordinator::next_timer() const {
 
 void Coordinator::refresh() {
   for (const PartitionQueue* leaf : demand_.take_unranked()) events_.headroom_changed(*leaf);
-  if (demand_.take_stale()) refresh_partitions();
+  if (demand_.take_stale()) {
+    refresh_partitions();
+  } else if (queue_refresh_.has_work()) {
+    refresh_queues();
+  }
   while (const App* app = admission_.admit_next()) set_runnable(*app, admission_.may_run(*app));
 }
 
 void Coordinator::refresh_partitions() {
   nodes_.refresh();
-  const bool cluster_changed = state_.update_cluster_total();
-  if (cluster_changed) blocked_users_.follow_cluster_total();
+  if (state_.update_cluster_total()) blocked_users_.follow_cluster_total();
+  boost::container::small_vector<const Partition*, 4> changed;
   for (const auto& partition : state_.partitions()) {
-    if (demand_.take_stale(*partition)) {
-      refresh_queues(*partition);
-    } else if (cluster_changed) {
-      // Users are held against their limit in shares of the whole cluster, so its total concerns every label.
-      for (const auto& queue : partition->queues) {
-        if (queue) events_.user_limit_changed(*queue);
-      }
-    }
+    if (demand_.take_stale(*partition)) changed.push_back(partition.get());
   }
+  for (const Partition* partition : changed) queue_refresh_.outdate(*partition);
+  refresh_queues();
+  for (const Partition* partition : changed) gangs_.follow_refresh(*partition);
   delays_.wake_all();
   admission_.reopen_all();
 }
 
-void Coordinator::refresh_queues(const Partition& partition) {
-  // Children come after their parents, and are ranked before them.
-  for (std::size_t at = partition.queues.size(); at-- > 0;) {
-    const PartitionQueue* queue = partition.queues[at].get();
-    if (queue == nullptr) continue;
-    for (const PartitionUser* user : queue->users) __builtin_prefetch(&user->used());
-    state_.load_limits(*queue);
-    demand_.rerank(*queue);
-    ledger_.follow_limits(*queue);
-    gangs_.follow_headroom(*queue);
-  }
-  gangs_.follow_refresh(partition);
+void Coordinator::refresh_queues() {
+  queue_refresh_.run([&](const PartitionQueue& queue, bool outdated) {
+    if (!outdated) {
+      demand_.update(queue);
+      // Users are held against their limit in shares of the whole cluster, so its total concerns every label.
+      return events_.user_limit_changed(queue);
+    }
+    for (const PartitionUser* user : queue.users) __builtin_prefetch(&user->used());
+    state_.load_limits(queue);
+    demand_.rerank(queue);
+    ledger_.follow_limits(queue);
+    gangs_.follow_headroom(queue);
+  });
 }
 
 // Brings back the users and asks that may have become unblocked.
@@ -103,8 +104,8 @@ std::vector<std::string> Coordinator::audit() {
   refresh();
   wake_unblocked();
   Audit audit(state_);
-  const auto audit_each = [&](const auto&... part) { (part.audit(audit), ...); };
-  audit_each(nodes_, demand_, blocked_users_, delays_, rack_watch_, borrowing_, admission_, gangs_,
+  const auto audit_each = [&](auto&... part) { (part.audit(audit), ...); };
+  audit_each(nodes_, demand_, blocked_users_, queue_refresh_, extremes_, delays_, rack_watch_, borrowing_, admission_, gangs_,
              reservations_, claims_);
   const auto is_reserved = [](const auto& node) { return node && node->is_reserved(); };
   audit.expect(std::ranges::count_if(state_.nodes(), is_reserved) ==

@@ -3,7 +3,6 @@
 // Nothing in the folders below can call it, other than through Events. Its arguments have been validated.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +12,8 @@
 #include "allocator/gang/admission.hpp"
 #include "allocator/gang/waiting_gangs.hpp"
 #include "allocator/index/blocked_users.hpp"
+#include "allocator/index/node_extremes.hpp"
+#include "allocator/index/queue_refresh.hpp"
 #include "allocator/locality/rack_watch.hpp"
 #include "allocator/preemption/claims.hpp"
 #include "allocator/starvation/reservations.hpp"
@@ -27,15 +28,6 @@ struct Batch {
   std::vector<ProposedContainer> containers;
 };
 
-/// The largest amounts, resource by resource, on any one usable node of a label.
-struct NodeExtremes {
-  Amounts free;
-  std::vector<Amounts> sizes;  ///< each distinct capacity; empty if no node is usable
-};
-
-/// Saves an explanation looking at every node for every ask. Clear it when anything changes.
-using NodeExtremesCache = std::map<LabelId, NodeExtremes>;
-
 class Coordinator {
  public:
   explicit Coordinator(const AllocatorSettings& settings);
@@ -44,7 +36,6 @@ class Coordinator {
 
   [[nodiscard]] const SchedulerState& state() const { return state_; }
   [[nodiscard]] const Admission& admission() const { return admission_; }
-  [[nodiscard]] Resources usage_of(const PartitionQueue& queue) const { return queue.used().resources(); }
   [[nodiscard]] AllocatorSnapshot snapshot() const;
   /// The first end of a back-off, a locality delay or a reservation.
   [[nodiscard]] std::optional<Millis> next_timer() const;
@@ -57,7 +48,9 @@ class Coordinator {
 
   void set_now(Millis now) { state_.set_now(now); }
   void set_queues(std::span<const QueueSpec> specs);
+  void add_queues(std::span<const QueueSpec> added);
   void set_limits(LabelId label, std::span<const QueueLimits> limits);
+  void update_limits(LabelId label, std::span<const LimitsUpdate> updates);
   void set_exclusive(LabelId label, bool exclusive);
   void set_locality_delay(const LocalityDelay& delay);
   std::vector<RunningContainer> set_node(NodeId id, const NodeSpec& spec);
@@ -82,16 +75,16 @@ class Coordinator {
 
   // waiting.cpp
 
-  /// Call refresh() first.
-  [[nodiscard]] std::vector<Wait> explain(const App& app, NodeExtremesCache& cache) const;
+  [[nodiscard]] std::vector<Wait> explain(const App& app);
 
  private:
   friend class Events;
 
   void refresh_partitions();
-  void refresh_queues(const Partition& partition);
+  void refresh_queues();
   void wake_unblocked();
 
+  void follow_caps(const Partition& partition, const QueueLimits& limits);
   void count_node(const Node& node, Amount sign);
   void forget_topology();
   std::vector<RunningContainer> vacate(const Node& node, bool of_proposals, bool of_containers);
@@ -110,9 +103,9 @@ class Coordinator {
   bool fill(std::size_t most, Batch& batch);
   void withdraw(Slot proposal);
 
-  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask, const NodeExtremes& nodes) const;
-  [[nodiscard]] Wait obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) const;
-  [[nodiscard]] Wait obstacle_of(const Ask& ask, NodeExtremesCache& cache) const;
+  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask) const;
+  [[nodiscard]] Wait obstacle_at_home(const Ask& ask) const;
+  [[nodiscard]] Wait obstacle_of(const Ask& ask) const;
 
   // Each part may change what it is given here as non-const, and nothing else; see its constructor.
   Events events_{*this};
@@ -123,6 +116,8 @@ class Coordinator {
   NodeIndex nodes_{state_, events_};
   DemandIndex demand_{state_, nodes_, events_};
   BlockedUsers blocked_users_{state_, demand_};
+  QueueRefresh queue_refresh_{state_};
+  NodeExtremes extremes_{state_};
 
   Racks racks_{state_};
   DelayScheduling delays_{state_, racks_, demand_};

@@ -3,6 +3,12 @@
 #include "allocator/preemption/round.hpp"
 
 namespace capsched::alloc {
+namespace {
+
+// The rest of a gang waits for the host's answer to its minimum, and must not lose its turn by that.
+bool must_await_answer(const Ask& ask) { return ask.is_forming() && ask.pending() > 0; }
+
+}  // namespace
 
 // Books the ask's next proposal, each container on the node that `node_for` gives for its position.
 void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
@@ -65,8 +71,7 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
         return plan->empty() ? choose_node(state_, ask) : (*plan)[at];
       });
     }
-    // The rest of the gang waits for the host's answer, and must not lose its turn by that.
-    return !ask.is_forming() || ask.pending() == 0;
+    return !must_await_answer(ask);
   } else {
     if (ask.preferences() != nullptr && !turn.settled) turn.node = delays_.take_turn_at(ask, partition);
     if (turn.node == nullptr) {
@@ -81,12 +86,15 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
 // Room that has been cleared goes to those that it is for, before anybody has a turn.
 bool Coordinator::fill(std::size_t most, Batch& batch) {
   if (claims_.ready()) {
+    bool awaits_answer = false;
     with_all_room_open([&] {
       claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
         propose(ask, batch, [&](std::int64_t at) { return nodes[at]; });
+        awaits_answer |= must_await_answer(ask);
         return batch.proposals.back().id;
       });
     });
+    if (awaits_answer) return true;
   }
   if (!reservations_.timers().empty()) {
     wake_unblocked();
@@ -149,6 +157,8 @@ void Coordinator::withdraw(Slot proposal) {
 
 PreemptionRound Coordinator::preempt(const PreemptionSettings& settings) {
   PreemptionRound round;
+  refresh();
+  queue_refresh_.include_idle();
   with_all_room_open([&] {
     round = Round(state_, planner_, Trials(ledger_), claims_, settings).run();
     for (const Victim& victim : round.kills) release(state_.containers().find(victim.container.id));

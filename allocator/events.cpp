@@ -4,6 +4,7 @@
 namespace capsched::alloc {
 
 void Events::queue_added(const PartitionQueue& queue) {
+  QueueRefresh::follow_load(queue);
   to_.demand_.rerank(queue);
   to_.demand_.rerank_path(queue);
 }
@@ -43,6 +44,7 @@ void Events::pending_changed(const Ask& ask, std::int64_t before) {
       to_.rack_watch_.watch(ask, asks);
       if (!asks) to_.delays_.end_wait(ask);
     }
+    if (asks) to_.queue_refresh_.follow_demand(*ask.app->user->queue);
     to_.demand_.follow_pending(ask);
   }
 }
@@ -60,6 +62,7 @@ void Events::headroom_changed(const PartitionQueue& leaf) {
 }
 
 void Events::indexed(const Node& node) {
+  to_.extremes_.follow(node);
   to_.gangs_.follow(node);
   to_.rack_watch_.follow(node);
 }

@@ -1,7 +1,5 @@
 #include "allocator/indexed_model.hpp"
 
-#include <algorithm>
-
 #include "allocator/coordinator.hpp"
 
 namespace capsched::alloc {
@@ -28,19 +26,13 @@ class IndexedModel final : public Model {
 
   void set_queues(std::span<const QueueSpec> queues) override { change().set_queues(queues); }
   void add_queues(std::span<const QueueSpec> added) override {
-    std::vector<QueueSpec> all;
-    for (const Queue& queue : view().queues()) all.push_back(queue.spec);
-    all.insert(all.end(), added.begin(), added.end());
-    set_queues(all);
+change().add_queues(added);
   }
   void set_limits(LabelId label, std::span<const QueueLimits> limits) override {
     change().set_limits(label, limits);
   }
   void update_limits(LabelId label, std::span<const LimitsUpdate> updates) override {
-    std::vector<QueueLimits> all = view().partition(label).limits;
-    all.resize(queue_count(), {.accessible = false});
-    for (const auto& [queue, limits] : updates) all[index_of(queue)] = limits;
-    set_limits(label, all);
+change().update_limits(label, updates);
   }
   void set_exclusive(LabelId label, bool exclusive) override { change().set_exclusive(label, exclusive); }
   void set_locality_delay(const LocalityDelay& delay) override { change().set_locality_delay(delay); }
@@ -101,9 +93,8 @@ class IndexedModel final : public Model {
   }
   [[nodiscard]] Resources queue_usage(QueueId queue, LabelId label) const override {
     const Partition* partition = view().find(label);
-    const std::size_t at = index_of(queue);
-    const bool known = partition != nullptr && at < partition->queues.size() && partition->queues[at];
-    return known ? partition->queues[at]->used().resources() : nothing();
+    const PartitionQueue* found = partition != nullptr ? partition->find(queue) : nullptr;
+    return found != nullptr ? found->used().resources() : nothing();
   }
   [[nodiscard]] Resources node_usage(NodeId node) const override {
     const Node* found = view().find(node);
@@ -113,8 +104,7 @@ class IndexedModel final : public Model {
     return view().running_containers(*view().find(app));
   }
   std::vector<Wait> waiting(AppId app) override {
-    coordinator_.refresh();
-    return coordinator_.explain(*view().find(app), node_extremes_);
+    return coordinator_.explain(*view().find(app));
   }
   [[nodiscard]] AllocatorSnapshot snapshot() const override { return coordinator_.snapshot(); }
   std::vector<std::string> audit() override { return coordinator_.audit(); }
@@ -134,13 +124,11 @@ class IndexedModel final : public Model {
   /// The coordinator, for a change after which more may fit.
   Coordinator& change() {
     may_have_more_ = true;
-    if (!node_extremes_.empty()) node_extremes_.clear();
     return coordinator_;
   }
 
   Coordinator coordinator_;
   Batch batch_;
-  NodeExtremesCache node_extremes_;
   bool may_have_more_ = false;
 };
 

@@ -7,11 +7,7 @@ namespace capsched::alloc {
 
 void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   // Auto-created queues come one by one, so this leaves what runs where it is.
-  if (state_.only_appends(specs)) {
-    state_.append_queues(specs);
-    for (const auto& partition : state_.partitions()) demand_.mark_stale(*partition);
-    return;
-  }
+  if (state_.only_appends(specs)) return add_queues(specs.subspan(state_.queues().size()));
   std::vector<std::pair<const App*, AppSpec>> detached;
   for (const auto& [id, app] : state_.apps()) {
     detached.emplace_back(&app, admission_.spec_of(app));
@@ -20,6 +16,7 @@ void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   demand_.forget_queues();
   blocked_users_.forget_queues();
   gangs_.forget_queues();
+  queue_refresh_.forget_queues();
   const std::map<QueueId, QueueId> new_ids = state_.replace_queues(specs);
   for (auto& [app, spec] : detached) {
     spec.queue = new_ids.at(spec.queue);
@@ -27,16 +24,33 @@ void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   }
 }
 
+void Coordinator::add_queues(std::span<const QueueSpec> added) {
+  if (!state_.add_queues(added)) return;
+  for (const auto& partition : state_.partitions()) demand_.mark_stale(*partition);
+}
+
+// A cap on a type that the calculator ignores can keep asks out of the search only if size classes know it.
+void Coordinator::follow_caps(const Partition& partition, const QueueLimits& limits) {
+  for (const ResourceCap& cap : limits.capability) demand_.widen_size_classes(partition, cap.resource + 1);
+}
+
 void Coordinator::set_limits(LabelId label, std::span<const QueueLimits> limits) {
   const Partition& partition = state_.partition(label);
   state_.set_limits(partition, limits);
-  // A cap on a type that the calculator ignores can keep asks out of the search only if size classes know it.
-  std::size_t types = 0;
-  for (const QueueLimits& queue : limits) {
-    for (const ResourceCap& cap : queue.capability) types = std::max(types, cap.resource + 1);
-  }
-  demand_.widen_size_classes(partition, types);
+  for (const QueueLimits& queue : limits) follow_caps(partition, queue);
   demand_.mark_stale(partition);
+}
+
+void Coordinator::update_limits(LabelId label, std::span<const LimitsUpdate> updates) {
+  const Partition& partition = state_.partition(label);
+  for (const LimitsUpdate& update : updates) {
+    state_.set_limits(partition, update);
+    follow_caps(partition, update.limits);
+    if (const PartitionQueue* queue = partition.find(update.queue)) queue_refresh_.outdate(*queue);
+  }
+  // A gang may have been left waiting for the root's max.
+  gangs_.follow_freed_room(partition);
+  admission_.reopen_all();
 }
 
 void Coordinator::set_exclusive(LabelId label, bool exclusive) {
@@ -141,6 +155,7 @@ void Coordinator::set_terms(const App& app, const AppSpec& spec) {
     for (const auto& part : app.partitions) CommonBlacklist::follow(*part);
     for (const auto& [key, ask] : app.asks) demand_.reconsider(ask);
   }
+  queue_refresh_.follow_demand(*app.user->queue);
   admission_.enter(app, spec);
   set_runnable(app, admission_.may_run(app));
 }

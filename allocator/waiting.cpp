@@ -6,27 +6,11 @@
 namespace capsched::alloc {
 namespace {
 
-const NodeExtremes& extremes_for(const SchedulerState& state, const Ask& ask, NodeExtremesCache& cache) {
-  const auto [entry, added] = cache.try_emplace(ask.partition().label);
-  NodeExtremes& extremes = entry->second;
-  if (!added) return extremes;
-  extremes.free = Amounts(state.types());
-  for (const auto& node : state.nodes()) {
-    if (!node || node->partition != &ask.partition() || !takes_containers(node->state)) continue;
-    // Like nodes mostly stand together, and a repeated size costs only time.
-    if (extremes.sizes.empty() || extremes.sizes.back() != node->capacity)
-      extremes.sizes.push_back(node->capacity);
-    for (std::size_t type = 0; type < state.counted(); ++type) {
-      extremes.free[type] = std::max(extremes.free[type], free_on(*node, type));
-    }
-  }
-  return extremes;
-}
-
-std::optional<Wait> no_node_would_do(const SchedulerState& state, const Ask& ask, const NodeExtremes& nodes) {
+std::optional<Wait> no_node_would_do(const SchedulerState& state, const Ask& ask, const NodeExtremes::Sizes& sizes) {
   Wait closest{.cause = WaitCause::kNoUsableNode};
   double best = -1;
-  for (const Amounts& capacity : nodes.sizes) {
+  for (const auto& [key, size] : sizes) {
+    const Amounts& capacity = size.capacity;
     const Wait wait = shortage(state, ask, WaitCause::kLargerThanNode, capacity);
     if (wait.needed <= wait.limit) return std::nullopt;
     const double covered = coverage(capacity, ask.size, wait.resource);
@@ -38,26 +22,25 @@ std::optional<Wait> no_node_would_do(const SchedulerState& state, const Ask& ask
 
 }  // namespace
 
-std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, const NodeExtremes& nodes) const {
+std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask) const {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
   if (!ask.app->blacklist.empty() && planner_.nodes_left_out(ask).blacklisted > 0)
     return Wait{.cause = WaitCause::kBlacklisted};
-  return shortage(state_, ask, WaitCause::kNodesFull, nodes.free);
+  return shortage(state_, ask, WaitCause::kNodesFull, extremes_.most_free(ask.partition()));
 }
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
 // whole label says less than the nodes do. A locality delay ends by itself, so it comes last.
-Wait Coordinator::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) const {
+Wait Coordinator::obstacle_at_home(const Ask& ask) const {
   if (!ask.app->runnable()) return {.cause = WaitCause::kNotRunnable};
   if (ask.is_backing_off())
     return {.cause = WaitCause::kBackingOff, .limit = number_of(ask.index->parking.rank.value)};
   if (const PartitionQueue* queue = queue_without_access(ask))
     return {.cause = WaitCause::kNoLabelAccess, .queue = queue->id()};
   if (auto wait = claims_.explain_own(ask)) return *wait;
-  const NodeExtremes& nodes = extremes_for(state_, ask, cache);
-  if (auto wait = no_node_would_do(state_, ask, nodes)) return *wait;
+  if (auto wait = no_node_would_do(state_, ask, extremes_.sizes(ask.partition()))) return *wait;
   if (auto wait = reservations_.explain_own(ask)) return *wait;
   const std::optional<QueueRefusal> full = binding_refusal(ask);
   if (full &&
@@ -66,7 +49,7 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) con
   const bool countable = state_.containers().has_room(ask.batch());
   if (const auto refusal = user_refusal(state_, ask, countable && !full ? ask.batch() : 1))
     return stopped_by_user_limit(state_, ask, ask.user(), *refusal);
-  const std::optional<Wait> by_nodes = stopped_by_nodes(ask, nodes);
+  const std::optional<Wait> by_nodes = stopped_by_nodes(ask);
   if (by_nodes && by_nodes->cause != WaitCause::kLocalityDelay)
     return claims_.explain_others(ask).value_or(*by_nodes);
   if (full) return stopped_by_queue(ask, *full);
@@ -85,8 +68,8 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, NodeExtremesCache& cache) con
 }
 
 // Where a lender has room, what keeps the ask from it says more than its own label does.
-Wait Coordinator::obstacle_of(const Ask& ask, NodeExtremesCache& cache) const {
-  Wait wait = obstacle_at_home(ask, cache);
+Wait Coordinator::obstacle_of(const Ask& ask) const {
+  Wait wait = obstacle_at_home(ask);
   wait.label = ask.partition().label;
   if (!ask.app->runnable() || !borrowing_.wants_to_borrow(ask) || !state_.containers().has_room(1))
     return wait;
@@ -97,12 +80,14 @@ Wait Coordinator::obstacle_of(const Ask& ask, NodeExtremesCache& cache) const {
   return wait;
 }
 
-std::vector<Wait> Coordinator::explain(const App& app, NodeExtremesCache& cache) const {
+std::vector<Wait> Coordinator::explain(const App& app) {
+  refresh();
+  extremes_.refresh();
   std::vector<Wait> waits;
   const std::optional<Wait> refusal = admission_.explain(app);
   for (const auto& [key, ask] : app.asks) {
     if (ask.pending() == 0) continue;
-    Wait& wait = waits.emplace_back(refusal ? *refusal : obstacle_of(ask, cache));
+    Wait& wait = waits.emplace_back(refusal ? *refusal : obstacle_of(ask));
     wait.ask = key;
     wait.containers = ask.pending();
     if (refusal) continue;

@@ -73,7 +73,7 @@ class BlockedUsers {
     audit.queues([&](const PartitionQueue& leaf) {
       audit.check_ranking(leaf.blocked->users, "its list of blocked users");
       for (const PartitionUser* user : leaf.users) {
-        const bool blocked = user->is_blocked() && over_user_limit(state_, *user);
+        const bool blocked = user->is_blocked() && (!leaf.queue->refresh->watched || over_user_limit(state_, *user));
         audit.check_entry(leaf.blocked->users, *user, *user->blocked, blocked ? kAnySize : 0);
       }
     });

@@ -41,6 +41,19 @@ class DemandIndex {
     for (; changed && queue != nullptr; queue = queue->parent) changed = update(*queue);
   }
 
+  /// Only its own entry. Returns whether anything has changed that its parent's entry depends on.
+  bool update(const PartitionQueue& queue) {
+    IndexEntry& entry = queue.index.edit().entry;
+    const SizeMask before = entry.mask;
+    const IndexEntry wanted{{queue.rank().value, queue.rank().tie}, wanted_by(queue)};
+    if (queue.parent == nullptr) {
+      entry = wanted;
+      return false;
+    }
+    queue.parent->index.edit().children.place(queue, entry, wanted);
+    return entry.mask != before;
+  }
+
   /// Call it when the ask begins or ceases to have something pending: only then is it in a size class.
   [[gnu::noinline]] void follow_pending(const Ask& ask) {
     const Partition& partition = ask.partition();
@@ -63,6 +76,7 @@ class DemandIndex {
     if (types <= partition.sizes().known_types()) return;
     SizeClasses& sizes = partition.demand.edit().sizes = SizeClasses(state_.counted(), types);
     nodes_.mark_stale(partition);
+    mark_stale(partition);
     for (const auto& [id, app] : state_.apps()) {
       for (const auto& [key, ask] : app.asks) {
         if (ask.pending() == 0 || &ask.partition() != &partition) continue;
@@ -219,19 +233,6 @@ class DemandIndex {
     if (app.user->index.edit().apps.place(app, entry, {app.app->rank(), wanted_by(app)})) update(*app.user);
     if (competed != (entry.mask != 0)) CommonBlacklist::follow(app);
     events_.indexed(app);
-  }
-
-  // Returns whether anything has changed that its parent's entry depends on.
-  bool update(const PartitionQueue& queue) {
-    IndexEntry& entry = queue.index.edit().entry;
-    const SizeMask before = entry.mask;
-    const IndexEntry wanted{{queue.rank().value, queue.rank().tie}, wanted_by(queue)};
-    if (queue.parent == nullptr) {
-      entry = wanted;
-      return false;
-    }
-    queue.parent->index.edit().children.place(queue, entry, wanted);
-    return entry.mask != before;
   }
 
   static constexpr Millis kFirstBackOff = 10;

@@ -41,7 +41,7 @@ class Round {
       result_.next.reset();
     }
     result_.held.reserve(claims_.open().size());
-    for (const Claim& claim : claims_.open()) result_.held.push_back({claim.app, claim.ask, claim.nodes});
+    for (const Claim& claim : claims_.open()) result_.held.push_back({claim.app, claim.ask, claim.nodes, claim.victims.size()});
     for (const auto& [id, kill_at] : claims_.notices()) {
       if (!notices_.contains(id) && state_.containers().find(id) != kNoSlot) result_.reprieved.push_back(id);
     }

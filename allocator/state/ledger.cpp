@@ -163,10 +163,15 @@ void Ledger::set_counts(const Ask& ask, std::int64_t count, std::int64_t propose
   const bool asks = ask.pending() > 0;
   std::size_t& asking = ask.app->usage.edit().asking;
   if (asks != (before > 0) && (asks ? asking++ : --asking) == 0) {
-    ask.app->user->activity.edit().asking_apps += asks ? 1 : -1;
-    update_activity(*ask.app->user);
+    count_asking(*ask.app->user, asks ? 1 : -1);
   }
   events_.pending_changed(ask, before);
+}
+
+void Ledger::count_asking(const User& user, Amount sign) {
+  user.activity.edit().asking_apps += sign;
+  user.queue->activity.edit().asking_apps += sign;
+  update_activity(user);
 }
 
 void Ledger::update_activity(const User& user) {
@@ -174,7 +179,7 @@ void Ledger::update_activity(const User& user) {
   const bool active = activity.runnable_apps > 0 && activity.asking_apps > 0;
   if (std::exchange(activity.active, active) == active) return;
   const Amount sign = active ? 1 : -1;
-  user.queue->active_users.edit() += sign;
+  user.queue->activity.edit().active_users += sign;
   for (const auto& part : user.partitions)
     part->leaf->leaf_usage.edit().load.active_used.add(part->used(), sign);
   for (const PartitionQueue* leaf : user.queue->partitions) forget_user_limit(*leaf);
@@ -216,12 +221,12 @@ void Ledger::keep_sizes(const Ask& ask, const Amounts& new_size) {
 void Ledger::set_runnable(const App& app, bool runnable) {
   if (std::exchange(app.usage.edit().runnable, runnable) == runnable) return;
   app.user->activity.edit().runnable_apps += runnable ? 1 : -1;
+  app.user->queue->activity.edit().runnable_apps += runnable ? 1 : -1;
   update_activity(*app.user);
 }
 
 void Ledger::count_app(const App& app, Amount sign) {
-  if (app.usage->asking > 0) app.user->activity.edit().asking_apps += sign;
-  update_activity(*app.user);
+  if (app.usage->asking > 0) count_asking(*app.user, sign);
   for (const auto& [key, ask] : app.asks)
     ask.counts->containers.for_each(table(), [&](Slot slot) { charge(table()[slot], sign); });
 }

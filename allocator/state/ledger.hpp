@@ -69,6 +69,7 @@ class Ledger {
   void forget_user_limit(const PartitionQueue& leaf);
   void set_counts(const Ask& ask, std::int64_t count, std::int64_t proposed);
   void settle(const Ask& ask, Slot proposal, bool confirmed);
+  void count_asking(const User& user, Amount sign);
   void update_activity(const User& user);
 
   const SchedulerState& state_;

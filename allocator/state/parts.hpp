@@ -53,6 +53,14 @@ struct UserActivity {
   std::size_t asking_apps = 0;
 };
 
+struct LeafActivity {
+  bool operator==(const LeafActivity&) const = default;
+
+  std::size_t active_users = 0;
+  std::size_t runnable_apps = 0;
+  std::size_t asking_apps = 0;
+};
+
 struct UserUsage {
   Amounts used;
   UsageRatio ratio = 0;
@@ -151,6 +159,14 @@ struct QueueEntries {
 struct PartitionDemand {
   SizeClasses sizes;
   bool stale = false;  ///< its queues wait for the next refresh
+};
+
+/// Owns the note of which queues' records are up to date.
+class QueueRefresh;
+
+struct RefreshMarks {
+  bool watched = false;  ///< each refresh keeps its records up to date
+  bool due = false;      ///< the next one goes over them
 };
 
 /// Owns the users that were found over their limit.

@@ -41,16 +41,20 @@ struct User {
 struct Queue {
   /// The sum of its active users' weights.
   [[nodiscard]] float active_weight() const {
-    auto sum = static_cast<double>(*active_users);
+    auto sum = static_cast<double>(activity->active_users);
     for (const auto& [name, user] : weighted_users)
       sum += user->activity->active ? double{user->weight} - 1 : 0;
     return static_cast<float>(sum);
   }
 
+  /// Whether one of its own applications asks for something, or may not run yet.
+  [[nodiscard]] bool has_waiting_apps() const { return activity->asking_apps > 0 || activity->runnable_apps < apps.size(); }
+
   QueueId id{};
   bool leaf = true;
   std::uint32_t priority_rank = 0;  ///< how many distinct priorities of queues are higher
-  Owned<Ledger, std::size_t> active_users;
+  Owned<Ledger, LeafActivity> activity;
+  Owned<QueueRefresh, RefreshMarks> refresh;
   std::vector<const PartitionQueue*> partitions;
   std::map<std::string, User> users;
   std::map<std::string, const User*> weighted_users;  ///< those of `users` whose weight is not 1
@@ -59,7 +63,7 @@ struct Queue {
 };
 
 /// Made when something first uses or asks for the label in the queue's subtree. Its limits are those of the
-/// last refresh.
+/// last refresh that went over it.
 struct PartitionQueue {
   [[nodiscard]] QueueId id() const { return queue->id; }
   /// The lower of its max and its capability.
@@ -69,6 +73,7 @@ struct PartitionQueue {
   [[nodiscard]] const Amounts& used() const { return *usage; }
   /// Its place among its siblings.
   [[nodiscard]] const Rank& rank() const { return index->rank; }
+  [[nodiscard]] bool is_current() const;
   [[nodiscard]] bool lies_in(const PartitionQueue& subtree) const {
     const PartitionQueue* above = this;
     while (above != nullptr && above != &subtree) above = above->parent;
@@ -94,6 +99,7 @@ struct PartitionQueue {
   std::vector<const PartitionUser*> users;
 
   Owned<ReservedRoom, QueueReserve> reserved;  ///< for asks below it
+  Owned<QueueRefresh, std::uint64_t> version;  ///< its label's, when its limits were last read
 };
 
 /// One label's nodes and queues.
@@ -108,6 +114,9 @@ struct Partition {
     return open_nodes().empty() || root() == nullptr ? 0 : open_nodes().mask() & root()->index->entry.mask;
   }
 
+  /// Null until it is needed.
+  [[nodiscard]] const PartitionQueue* find(QueueId queue) const { return index_of(queue) < queues.size() ? queues[index_of(queue)].get() : nullptr; }
+
   LabelId label = kNoLabel;
   Row row = 0;
   const Partition* lends_to = nullptr;  ///< the one without a label, if this is non-exclusive
@@ -117,7 +126,10 @@ struct Partition {
   Owned<DemandIndex, PartitionDemand> demand;
   Owned<NodeIndex, NodeOrders> nodes;
   Owned<CommonBlacklist, CommonNames> blacklisted_by_all;
+  Owned<QueueRefresh, std::uint64_t> version{1};  ///< rises when all its queues go out of date
 };
+
+inline bool PartitionQueue::is_current() const { return *version == *partition->version; }
 
 struct PartitionUser {
   [[nodiscard]] const Amounts& used() const { return usage->used; }

@@ -84,16 +84,18 @@ class Recount {
 
   void check_users(const Queue& queue) {
     audit_.about("queue " + queue.spec.path);
-    std::size_t active = 0;
+    LeafActivity sum;
     for (const auto& [name, user] : queue.users) {
       const auto [all, runnable, asking] = apps_[&user];
       const UserActivity& kept = *user.activity;
       audit_.expect(all > 0 && all == user.apps && runnable == kept.runnable_apps &&
                         asking == kept.asking_apps && kept.active == (runnable > 0 && asking > 0),
                     "a user's count of applications");
-      active += kept.active ? 1 : 0;
+      sum.active_users += kept.active ? 1 : 0;
+      sum.runnable_apps += runnable;
+      sum.asking_apps += asking;
     }
-    audit_.expect(active == *queue.active_users, "its count of active users");
+    audit_.expect(sum == *queue.activity, "its count of active users and applications");
   }
 
   void check_usage(const PartitionQueue& queue) {
@@ -105,7 +107,7 @@ class Recount {
       if (user->user->activity->active) load.active_used.add(user->used());
     }
     const UserLoad& kept = queue.leaf_usage->load;
-    audit_.expect(load.ratio_sum == kept.ratio_sum && load.active_used == kept.active_used,
+    audit_.expect((load.ratio_sum == kept.ratio_sum || !queue.is_current()) && load.active_used == kept.active_used,
                   "its users' load");
   }
 

@@ -23,14 +23,6 @@ Amounts capability_of(const QueueLimits& limits, std::size_t types) {
   return caps;
 }
 
-void rank_priorities(std::vector<Queue>& queues) {
-  std::map<std::int32_t, std::uint32_t, std::greater<>> ranks;
-  for (const Queue& queue : queues) ranks[queue.spec.priority] = 0;
-  std::uint32_t next = 0;
-  for (auto& [priority, rank] : ranks) rank = next++;
-  for (Queue& queue : queues) queue.priority_rank = ranks[queue.spec.priority];
-}
-
 }  // namespace
 
 SchedulerState::SchedulerState(const AllocatorSettings& settings, Events& events)
@@ -129,27 +121,25 @@ bool SchedulerState::only_appends(std::span<const QueueSpec> specs) const {
          std::ranges::none_of(specs.subspan(queues_.size()), under_old_leaf);
 }
 
-void SchedulerState::add_queues(std::span<const QueueSpec> specs) {
+bool SchedulerState::add_queues(std::span<const QueueSpec> added) {
   const std::size_t known = queues_.size();
-  queues_.resize(specs.size());
-  for (std::size_t at = known; at < specs.size(); ++at) {
-    queues_[at].id = id_at<QueueId>(at);
-    queues_[at].spec = specs[at];
-    if (at > 0) queues_[index_of(specs[at].parent)].leaf = false;
+  bool reranks = false;
+  for (const QueueSpec& spec : added) {
+    if (!queues_.empty()) queues_[index_of(spec.parent)].leaf = false;
+    queues_.push_back({.id = id_at<QueueId>(queues_.size()), .spec = spec});
+    reranks |= priority_ranks_.try_emplace(spec.priority).second;
   }
-  rank_priorities(queues_);
-}
-
-void SchedulerState::append_queues(std::span<const QueueSpec> specs) {
-  add_queues(specs);
-  for (Queue& queue : queues_) {
-    for (const PartitionQueue* part : queue.partitions) edit(*part).queue = &queue;
-    for (auto& [name, user] : queue.users) user.queue = &queue;
+  if (reranks) {
+    std::uint32_t next = 0;
+    for (auto& [priority, rank] : priority_ranks_) rank = next++;
   }
+  for (std::size_t at = reranks ? 0 : known; at < queues_.size(); ++at)
+    queues_[at].priority_rank = priority_ranks_[queues_[at].spec.priority];
   for (const auto& partition : partitions_) {
-    if (!partition->queues.empty()) edit(*partition).queues.resize(specs.size());
-    if (!partition->limits.empty()) edit(*partition).limits.resize(specs.size(), {.accessible = false});
+    if (!partition->queues.empty()) edit(*partition).queues.resize(queues_.size());
+    if (!partition->limits.empty()) edit(*partition).limits.resize(queues_.size(), {.accessible = false});
   }
+  return reranks;
 }
 
 std::map<QueueId, QueueId> SchedulerState::replace_queues(std::span<const QueueSpec> specs) {
@@ -169,12 +159,18 @@ std::map<QueueId, QueueId> SchedulerState::replace_queues(std::span<const QueueS
   }
   rows_.queues = {};
   queues_.clear();
+  priority_ranks_.clear();
   add_queues(specs);
   return new_ids;
 }
 
 void SchedulerState::set_limits(const Partition& partition, std::span<const QueueLimits> limits) {
   edit(partition).limits.assign(limits.begin(), limits.end());
+}
+
+void SchedulerState::set_limits(const Partition& partition, const LimitsUpdate& update) {
+  if (partition.limits.empty()) edit(partition).limits.resize(queues_.size(), {.accessible = false});
+  edit(partition).limits[index_of(update.queue)] = update.limits;
 }
 
 void SchedulerState::read_limits(PartitionQueue& queue) const {

@@ -1,6 +1,9 @@
 // Owns the records, and writes what the host has said into them.
 #pragma once
 
+#include <cstdint>
+#include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -41,7 +44,7 @@ class SchedulerState {
   /// Of all nodes, whatever their state.
   [[nodiscard]] const Amounts& all_capacity() const { return all_capacity_; }
 
-  [[nodiscard]] const std::vector<Queue>& queues() const { return queues_; }
+  [[nodiscard]] const std::deque<Queue>& queues() const { return queues_; }
   /// Each leaf on each label where it has a record.
   [[nodiscard]] std::vector<const PartitionQueue*> leaves() const;
   /// The oldest first.
@@ -76,11 +79,13 @@ class SchedulerState {
 
   /// Whether the new table is the old one with more queues at its end, none of them under an old leaf.
   [[nodiscard]] bool only_appends(std::span<const QueueSpec> specs) const;
-  void append_queues(std::span<const QueueSpec> specs);
+  /// Returns whether the older queues' ranks of priority have changed.
+  bool add_queues(std::span<const QueueSpec> added);
   /// No application may be attached. Returns each surviving queue's new id by its old one.
   std::map<QueueId, QueueId> replace_queues(std::span<const QueueSpec> specs);
   /// The queues' records follow with load_limits().
   void set_limits(const Partition& partition, std::span<const QueueLimits> limits);
+  void set_limits(const Partition& partition, const LimitsUpdate& update);
   void load_limits(const PartitionQueue& queue) { read_limits(edit(queue)); }
   void set_exclusive(const Partition& partition, bool exclusive);
 
@@ -116,7 +121,6 @@ class SchedulerState {
   }
 
   void read_limits(PartitionQueue& queue) const;
-  void add_queues(std::span<const QueueSpec> specs);
   void remove(const User& user);
 
   AllocatorSettings settings_;
@@ -126,7 +130,8 @@ class SchedulerState {
   Amounts cluster_total_;
   Amounts all_capacity_;
 
-  std::vector<Queue> queues_;
+  std::deque<Queue> queues_;
+  std::map<std::int32_t, std::uint32_t, std::greater<>> priority_ranks_;
   mutable std::vector<std::unique_ptr<const Partition>> partitions_;
   mutable std::map<LabelId, const Partition*> labels_;
   std::vector<const Partition*> lenders_;

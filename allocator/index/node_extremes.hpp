@@ -1,0 +1,121 @@
+// The largest amounts on any one usable node of a label, for explaining why an ask waits.
+//
+// Until the first question it keeps nothing. From then on a change only notes the node, and the next question
+// takes time in proportion to the nodes that were noted.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "allocator/base/max_tree.hpp"
+#include "allocator/state/audit.hpp"
+#include "allocator/state/node_fit.hpp"
+
+namespace capsched::alloc {
+
+class NodeExtremes {
+ public:
+  struct Size {
+    Amounts capacity;
+    std::size_t nodes = 0;
+  };
+  using Sizes = std::map<SizeKey, Size>;
+
+  explicit NodeExtremes(const SchedulerState& state) : state_(state) {}
+
+  /// Call it when the node's room, size, state or label changes, or it goes.
+  void follow(const Node& node) {
+    if (in_use_) note(node.id);
+  }
+
+  /// Call it before the two below.
+  void refresh() {
+    if (!std::exchange(in_use_, true)) {
+      for (const auto& node : state_.nodes()) {
+        if (node) note(node->id);
+      }
+    }
+    for (const NodeId id : noted_) update(nodes_[index_of(id)], state_.find(id));
+    noted_.clear();
+  }
+
+  /// Each distinct capacity; empty if no node is usable.
+  [[nodiscard]] const Sizes& sizes(const Partition& partition) const { return labels_.of(partition).sizes; }
+
+  /// Resource by resource, and at least 0.
+  [[nodiscard]] Amounts most_free(const Partition& partition) const {
+    const std::vector<MaxTree>& free = labels_.of(partition).free;
+    Amounts most(state_.types());
+    for (std::size_t type = 0; type < free.size(); ++type) most[type] = free[type].max();
+    return most;
+  }
+
+  void audit(Audit& audit) {
+    if (!in_use_) return;
+    refresh();
+    audit.partitions([&](const Partition& partition) {
+      Amounts most(state_.types());
+      std::map<SizeKey, std::size_t> uncounted;
+      for (const auto& [key, size] : sizes(partition)) uncounted[key] = size.nodes;
+      for (const auto& node : state_.nodes()) {
+        if (!node || node->partition != &partition || !takes_containers(node->state)) continue;
+        if (--uncounted[key_of(*node)] == 0) uncounted.erase(key_of(*node));
+        for (std::size_t type = 0; type < state_.counted(); ++type)
+          most[type] = std::max(most[type], free_on(*node, type));
+      }
+      audit.expect(uncounted.empty() && most == most_free(partition), "its largest nodes");
+    });
+  }
+
+ private:
+  struct Label {
+    Sizes sizes;
+    RowPool places;
+    std::vector<MaxTree> free;  // by counted resource, and then by place
+  };
+  struct Counted {
+    bool noted = false;
+    Label* label = nullptr;  // null unless the node was usable
+    Row place = 0;
+    Sizes::iterator size;
+  };
+
+  SizeKey key_of(const Node& node) const { return size_key(node.capacity, state_.types()); }
+
+  void note(NodeId id) {
+    if (index_of(id) >= nodes_.size()) nodes_.resize(index_of(id) + 1);
+    if (!std::exchange(nodes_[index_of(id)].noted, true)) noted_.push_back(id);
+  }
+
+  void update(Counted& counted, const Node* node) {
+    counted.noted = false;
+    Label* label = node != nullptr && takes_containers(node->state) ? &labels_[*node->partition] : nullptr;
+    if (counted.label != nullptr && (label != counted.label || counted.size->second.capacity != node->capacity))
+      leave(counted);
+    if (label == nullptr) return;
+    if (counted.label == nullptr) {
+      label->free.resize(state_.counted());
+      counted = {false, label, label->places.take(), label->sizes.try_emplace(key_of(*node), Size{node->capacity}).first};
+      ++counted.size->second.nodes;
+    }
+    for (std::size_t type = 0; type < state_.counted(); ++type)
+      label->free[type].set(counted.place, std::max<Amount>(0, free_on(*node, type)));
+  }
+
+  static void leave(Counted& counted) {
+    Label& label = *std::exchange(counted.label, nullptr);
+    if (--counted.size->second.nodes == 0) label.sizes.erase(counted.size);
+    for (MaxTree& free : label.free) free.set(counted.place, 0);
+    label.places.give_back(counted.place);
+  }
+
+  const SchedulerState& state_;
+  bool in_use_ = false;
+  std::vector<Counted> nodes_;  // by id
+  std::vector<NodeId> noted_;
+  SideTable<Partition, Label> labels_;
+};
+
+}  // namespace capsched::alloc
