@@ -24,6 +24,9 @@ T must(Result<T> result) {
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
+/// Of a test that plays that many seeds. `--gtest_random_seed=N` moves on to the Nth further set.
+unsigned first_seed(unsigned seeds);
+
 struct TestQueue {
   std::string path;  ///< below the root, parents first
   Amount min = 0;    ///< in units, on each label

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string>
 
+#include "tests/allocator/twin_claims.hpp"
+
 namespace capsched::test {
 namespace {
 
@@ -216,8 +218,9 @@ void PreemptionJudge::follow_notices(Millis now, const PreemptionSettings& setti
 void PreemptionJudge::judge_round(const World& before, Millis now, const PreemptionSettings& settings,
                                   const PreemptionRound& round) {
   follow_notices(now, settings, round);
-  held_ = round.held;
-  claims_go_first_ = true;
+  World after = before;
+  for (const Victim& victim : round.kills) end_in(after, victim.container.id);
+  follow_round(after, twin_, round);
   if (round.held.empty() && round.kills.empty()) return;
   // A share of 10 is more than a round can use, so then every victim has its notice.
   const bool unpaced = settings.share_per_round >= 10 &&
@@ -237,41 +240,29 @@ void PreemptionJudge::judge_round(const World& before, Millis now, const Preempt
   expect_none_left_broken(before, round.kills);
 }
 
-// The room moves to a silent node, which keeps it in the label's total.
-World PreemptionJudge::without_held_room(World world) const {
-  NodeSpec aside{.name = "held", .rack = world.nodes[0].spec.rack, .state = NodeState::kSilent};
-  for (const HeldPlacement& placement : held_) {
-    const Resources size = ask_in(world, placement.app, placement.ask).size;
-    for (const NodeId node : placement.nodes) {
-      world.nodes[index_of(node)].spec.capacity -= size;
-      aside.capacity += size;
-    }
+void PreemptionJudge::judge_decision(const World& before, Millis now, bool has_news, const Proposal* proposal) {
+  twin_.begin_decision(now, 1, has_news);
+  const std::optional<Decision> wanted = twin_decide(before, twin_);
+  ASSERT_EQ(proposal != nullptr, wanted.has_value());
+  if (!wanted) return;
+  HeldPlacement made{proposal->app, proposal->ask};
+  for (const ProposedContainer& container : proposal->containers) made.nodes.push_back(container.node);
+  const AskName ask = name_of(made.app, made.ask);
+  ASSERT_EQ(ask, name_of(wanted->app, wanted->ask));
+  ASSERT_EQ(made.nodes, wanted->nodes);
+  if (wanted->claim) owed_.erase(ask);
+  World world = before;
+  start_within_limits(world, made);
+  for (World::App& app : world.apps) {
+    for (auto& [key, spec] : app.asks) spec.count -= name_of(app.id, key) == ask ? std::ssize(made.nodes) : 0;
   }
-  world.nodes.push_back({id_at<NodeId>(world.nodes.size()), aside});
-  return world;
+  twin_end_decision(world, twin_);
+  twin_.forming.clear();
 }
 
-void PreemptionJudge::judge_decision(const World& before, const Proposal* proposal, bool ask_twin) {
-  HeldPlacement made;
-  if (proposal != nullptr) {
-    made = {proposal->app, proposal->ask};
-    for (const ProposedContainer& container : proposal->containers) made.nodes.push_back(container.node);
-  }
-  const auto claim = std::find_if(held_.begin(), held_.end(), [&](const HeldPlacement& placement) {
-    return placement.app == made.app && placement.ask == made.ask && placement.nodes == made.nodes;
-  });
-  claims_go_first_ &= claim != held_.end();
-  World world = claims_go_first_ ? before : without_held_room(before);
-  if (claims_go_first_) {
-    owed_.erase(name_of(made.app, made.ask));
-    held_.erase(claim);
-  } else if (ask_twin) {
-    const Decision wanted = twin_decide(world, {}).value_or(Decision{});
-    EXPECT_EQ(name_of(made.app, made.ask), name_of(wanted.app, wanted.ask));
-    // The twin's smaller nodes have other loads, so it may prefer others while room is held.
-    EXPECT_TRUE(!held_.empty() || made.nodes == wanted.nodes);
-  }
-  if (proposal != nullptr) start_within_limits(world, made);
+void PreemptionJudge::forget(NodeId node) {
+  twin_.claimed.erase(node);
+  ++twin_.topologies;
 }
 
 void PreemptionJudge::expect_kills_used() { EXPECT_THAT(owed_, testing::IsEmpty()) << "killed in vain"; }

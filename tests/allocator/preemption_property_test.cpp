@@ -22,9 +22,8 @@ struct PreemptionCounts {
 
 class PreemptionWorld {
  public:
-  PreemptionWorld(unsigned seed, bool ask_twin, PreemptionCounts& counts)
+  PreemptionWorld(unsigned seed, PreemptionCounts& counts)
       : random_(seed),
-        ask_twin_(ask_twin),
         counts_(counts),
         lopsided_(pick(3) == 0),
         host_(8, random_queues(), pick(2) == 0 ? Calculator::kDominant : Calculator::kMemoryOnly) {
@@ -36,7 +35,7 @@ class PreemptionWorld {
     for (int step = 0; step < 50 && !testing::Test::HasFailure(); ++step) {
       change_something();
       ask_for_all();
-      if (pick(4) > 0) host_.settle(host_.now);
+      if (pick(4) > 0) judged_decisions();
       judged_round();
       if (pick(3) == 0) finish_a_single();
     }
@@ -95,7 +94,10 @@ class PreemptionWorld {
     constexpr std::array kStates{NodeState::kRunning, NodeState::kRunning,         NodeState::kRunning,
                                  NodeState::kSilent,  NodeState::kDecommissioning, NodeState::kLost};
     const int node = pick(8);
-    if (pick(4) == 0) must(host_.allocator.remove_node(id_at<NodeId>(node)));
+    if (pick(4) == 0) {
+ must(host_.allocator.remove_node(id_at<NodeId>(node)));
+ judge_.forget(id_at<NodeId>(node));
+}
     host_.set_state(node, kStates.at(pick(kStates.size())));
   }
 
@@ -140,8 +142,9 @@ class PreemptionWorld {
   bool judged_decisions() {
     for (bool any = false;; any = true) {
       const World before = host_.allocator.snapshot();
+      const bool has_news = host_.allocator.next_wake_up().has_value();
       const std::span<const Proposal> proposals = host_.allocator.decide(host_.now, 1);
-      judge_.judge_decision(before, proposals.empty() ? nullptr : proposals.data(), ask_twin_);
+      judge_.judge_decision(before, host_.now, has_news, proposals.empty() ? nullptr : proposals.data());
       if (proposals.empty()) return any;
       must(host_.allocator.confirm(proposals[0].id));
       counts_.decisions_while_held += holding_ ? 1 : 0;
@@ -172,7 +175,6 @@ class PreemptionWorld {
   }
 
   std::mt19937 random_;
-  bool ask_twin_;
   PreemptionCounts& counts_;
   bool lopsided_;  ///< whether containers differ in their ratio of memory to vcores
   PreemptingHost host_;
@@ -181,24 +183,17 @@ class PreemptionWorld {
   bool holding_ = false;
 };
 
-PreemptionCounts play_preemption(unsigned first_seed, unsigned seeds, bool ask_twin) {
-  PreemptionCounts counts;
-  for (unsigned seed = first_seed; seed < first_seed + seeds && !testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(seed);
-    PreemptionWorld(seed, ask_twin, counts).play();
-  }
-  return counts;
-}
-
 TEST(PreemptionProperties, HoldThroughNodeChurnAndReloads) {
-  const PreemptionCounts counts = play_preemption(0, 120, false);
-  EXPECT_GT(counts.between, 1000);
-  EXPECT_GT(counts.within, 300);
+  PreemptionCounts counts;
+  constexpr unsigned kSeeds = 60;
+  for (unsigned seed = first_seed(kSeeds); seed < first_seed(kSeeds) + kSeeds && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    PreemptionWorld(seed, counts).play();
+  }
+  EXPECT_GT(counts.between, 500);
+  EXPECT_GT(counts.within, 150);
   EXPECT_GT(counts.ams, 0);
-}
-
-TEST(PreemptionProperties, TheTwinAgreesWhileRoomIsHeld) {
-  EXPECT_GT(play_preemption(1000, 15, true).decisions_while_held, 10);
+  EXPECT_GT(counts.decisions_while_held, 40);
 }
 
 }  // namespace

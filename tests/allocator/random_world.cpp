@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tests/allocator/host.hpp"
+#include "tests/allocator/twin_claims.hpp"
 #include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
@@ -13,11 +14,11 @@ namespace capsched::test {
 RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
     : random_(seed),
       shape_(shape),
-      world_{.settings = {.resource_types = seed % 4 == 0 ? 6U : 3U,
+      world_({.settings = {.resource_types = seed % 4 == 0 ? 6U : 3U,
  .calculator = seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
  .minimum_allocation = {3, 1},
  .patience = shape.patience,
- .masters_borrow = shape.lending && seed % 2 == 1}},
+ .masters_borrow = shape.lending && seed % 2 == 1}}),
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));
@@ -54,11 +55,14 @@ void RandomWorld::step() {
   } else if (event < 98) {
     change_limits(id_at<LabelId>(below(shape_.labels)));
     change_cluster_settings();
+  } else if (chance(40)) {
+    add_queue();
   } else {
     change_queue_settings();
   }
-  forget_spent_asks();
   now_ += below(8);
+  if (shape_.preemption && chance(40)) preempt();
+  forget_spent_asks();
   if (chance(80)) decide();
   // An audit does put-off work, so some events go without, to meet the next with that work undone.
   if (chance(90)) compare_state();
@@ -122,14 +126,14 @@ void RandomWorld::change_queue_settings() {
   while (!memory_.reservations.empty()) memory_.end_reservation(memory_.reservations.begin()->first);
 }
 
-void RandomWorld::change_limits(LabelId label) {
+void RandomWorld::change_limits(LabelId label, std::size_t first_new) {
   const Resources total = twin_total(world_, label);
   const auto part = [&](Amount percent) {
     return Resources{total[kMemory] * percent / 100,
                      total[kVcores] * (percent + below(2) * percent / 4) / 100, total[kGpus] * percent / 100};
   };
   std::vector<QueueLimits> limits;
-  for (int queue = 0; queue < shape_.queues; ++queue) {
+  for (std::size_t queue = 0; queue < world_.queues.size(); ++queue) {
     const bool bound = shape_.limits_bind && queue > 0;
     limits.push_back(
         {part(one_of<Amount>({0, 10, 25, 25, 50})), part(bound && chance(40) ? 30 + below(50) : 150)});
@@ -142,8 +146,29 @@ void RandomWorld::change_limits(LabelId label) {
       limits.back().capability.push_back({type, total[type] * below(5) / 5});
     }
   }
-  must(allocator_.set_limits(label, limits));
-  world_.labels[index_of(label)] = {label, limits};
+  std::vector<QueueLimits>& known = world_.labels[index_of(label)].limits;
+  world_.labels[index_of(label)].id = label;
+  if (known.empty() || chance(30)) return must(allocator_.set_limits(label, known = limits));
+  std::vector<LimitsUpdate> updates;
+  for (std::size_t queue = 0; queue < limits.size(); ++queue) {
+    if (queue >= first_new || chance(40)) updates.push_back({id_at<QueueId>(queue), known[queue] = limits[queue]});
+  }
+  must(allocator_.update_limits(label, updates));
+}
+
+// Below a parent, or below a leaf that has no application.
+void RandomWorld::add_queue() {
+  const std::size_t at = world_.queues.size();
+  const auto parent = id_at<QueueId>(below(at));
+  if (std::ranges::any_of(world_.apps, [&](const auto& app) { return app.spec.queue == parent; })) return;
+  world_.queues.push_back({.path = "q" + std::to_string(at), .parent = parent, .user_limit_factor = -1, .priority = shape_.priorities_and_weights ? below(5) - 2 : 0});
+  std::erase(leaves_, parent);
+  leaves_.push_back(id_at<QueueId>(at));
+  must(allocator_.add_queues(std::span(world_.queues).last(1)));
+  for (World::Label& label : world_.labels) {
+    label.limits.push_back({.accessible = false});
+    if (chance(90)) change_limits(label.id, at);
+  }
 }
 
 void RandomWorld::change_node(NodeId id, bool anew) {
@@ -169,6 +194,8 @@ void RandomWorld::change_node(NodeId id, bool anew) {
   const bool loses = removed || node.state == NodeState::kUnhealthy;
   EXPECT_EQ(lost.size(),
             std::erase_if(world_.containers, [&](const auto& c) { return loses && c.spec.node == id; }));
+  if (removed) memory_.claimed.erase(id);
+  if (removed || node.rack != before.rack) ++memory_.topologies;
   if (!lost.empty()) memory_.container_ended(id, before.label);
   if (removed || std::tie(node.label, node.state, node.capacity) !=
                      std::tie(before.label, before.state, before.capacity)) {
@@ -257,6 +284,16 @@ void RandomWorld::release() {
   }
 }
 
+void RandomWorld::preempt() {
+  PreemptionSettings settings{.wait_before_kill = one_of<Millis>({0, 15}), .share_per_round = one_of<float>({0.1F, 100})};
+  if (chance(70)) settings.within_leaves = LeafPreemption{.priority_first = chance(50)};
+  twin_admit(world_);
+  const PreemptionRound round = must(allocator_.preempt(now_, settings));
+  for (const Victim& victim : round.kills)
+    end_containers([&](const auto& container) { return container.id == victim.container.id; });
+  follow_round(world_, memory_, round);
+}
+
 void RandomWorld::end_containers(const std::function<bool(const RunningContainer&)>& ends) {
   for (const RunningContainer& container : world_.containers) {
     const NodeId node = container.spec.node;
@@ -267,10 +304,11 @@ void RandomWorld::end_containers(const std::function<bool(const RunningContainer
 
 void RandomWorld::decide() {
   twin_admit(world_);
-  memory_.now = now_;
+  const std::size_t most = 1 + below(8);
   memory_.resting = resting();
-  memory_.reservations_served = false;
-  const std::span<const Proposal> proposals = allocator_.decide(now_, 1 + below(8));
+  memory_.begin_decision(now_, most, allocator_.next_wake_up().value_or(kUnlimited) <= now_);
+  proposed_claims_.clear();
+  const std::span<const Proposal> proposals = allocator_.decide(now_, most);
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
     ASSERT_FALSE(twin_decide(world_, memory_))
@@ -282,7 +320,9 @@ void RandomWorld::decide() {
       }
     }
   }
+  twin_end_decision(world_, memory_);
   for (const Proposal& proposal : proposals) {
+    memory_.forming.erase(name_of(proposal.app, proposal.ask));
     if (chance(5)) {
       reject(proposal);
     } else {
@@ -306,6 +346,8 @@ void RandomWorld::expect_proposal(const Proposal& proposal) {
   ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
   ASSERT_EQ(nodes, wanted.nodes);
   ASSERT_EQ(std::tie(proposal.locality, proposal.borrowed), std::tie(wanted.locality, wanted.borrowed));
+  if (wanted.claim) proposed_claims_[proposal.id] = *wanted.claim;
+  (wanted.claim ? with_claims_.first : with_claims_.second) += wanted.claim || !memory_.claimed.empty() ? 1 : 0;
   if (wanted.overtaken)
     twin_review(world_, memory_, *wanted.overtaken, world_.nodes[index_of(nodes.front())].spec.label);
 }
@@ -325,6 +367,7 @@ void RandomWorld::reject(const Proposal& proposal) {
   for (const ProposedContainer& container : proposal.containers)
     end_containers([&](const RunningContainer& running) { return running.id == container.id; });
   lower_counts(proposal, -std::ssize(proposal.containers));
+  if (auto claim = proposed_claims_.extract(proposal.id)) reopen_claim(world_, memory_, claim.mapped());
   BackOff& back_off = back_offs_[name_of(proposal.app, proposal.ask)];
   if (back_off.until <= now_) back_off.until = now_ + (10 << back_off.rejections++);
 }

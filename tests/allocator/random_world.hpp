@@ -28,6 +28,7 @@ struct WorldShape {
   bool lending = false;
   bool preferences = false;
   Millis patience = 0;
+  bool preemption = false;
 };
 
 class RandomWorld {
@@ -42,6 +43,8 @@ class RandomWorld {
   /// The causes of waiting that have been given.
   [[nodiscard]] const std::set<WaitCause>& causes() const { return causes_; }
   [[nodiscard]] int borrowed() const { return borrowed_; }
+  /// Of the proposals, those of claims, and the others that were made while room was held.
+  [[nodiscard]] std::pair<int, int> with_claims() const { return with_claims_; }
 
  private:
   struct BackOff {
@@ -61,13 +64,16 @@ class RandomWorld {
   Preferences random_preferences();
   void change_cluster_settings();
   void change_queue_settings();
-  void change_limits(LabelId label);
+  /// Of some queues, and of all from `first_new` on.
+  void change_limits(LabelId label, std::size_t first_new = SIZE_MAX);
+  void add_queue();
   void change_node(NodeId id, bool anew);
   void change_app();
   void remove_app();
   void change_ask();
   void adopt();
   void release();
+  void preempt();
 
   void decide();
   void expect_proposal(const Proposal& proposal);
@@ -90,6 +96,8 @@ class RandomWorld {
   Millis now_ = 0;
   int proposals_ = 0;
   int borrowed_ = 0;
+  std::pair<int, int> with_claims_;
+  std::map<ProposalId, Memory::Claim> proposed_claims_;
   std::set<WaitCause> causes_;
 };
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "tests/allocator/topology_model.hpp"
+#include "tests/allocator/twin_claims.hpp"
 #include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
@@ -114,6 +117,12 @@ bool rack_restarts(const World& world, Memory& memory, const Contender& who, con
   return ++memory.asks[who.name()].run * in_rack >= all;
 }
 
+std::int64_t running_of(const World& world, const Contender& who) {
+  return std::ranges::count_if(world.containers, [&](const RunningContainer& container) {
+    return name_of(container.spec.app, container.spec.ask) == who.name();
+  });
+}
+
 Decision decision_for(const World& world, Memory& memory, const Contender& who, std::vector<NodeId> nodes) {
   const NodeSpec& node = world.nodes[index_of(nodes.front())].spec;
   const Locality locality = twin_match(who.ask->spec, node).value_or(Locality::kAnywhere);
@@ -121,6 +130,8 @@ Decision decision_for(const World& world, Memory& memory, const Contender& who, 
       (locality == Locality::kRack && rack_restarts(world, memory, who, node))) {
     memory.asks[who.name()].end_wait();
   }
+  --memory.room_in_batch;
+  if (running_of(world, who) < who.ask->spec.gang.value_or(GangSpec{}).min) memory.forming.insert(who.name());
   return {who.app->id, who.ask->key, std::move(nodes), locality, node.label != who.ask->spec.label};
 }
 
@@ -146,7 +157,20 @@ std::optional<Decision> next_in_line(const World& world, Memory& memory) {
 
 }  // namespace
 
+void Memory::begin_decision(Millis time, std::size_t most, bool has_news) {
+  now = time;
+  room_in_batch = most;
+  reservations_served = false;
+  forming.clear();
+  if (has_news && std::exchange(claims_ready, false)) next_claim = 0;
+}
+
 std::optional<Decision> twin_decide(const World& world, Memory& memory) {
+  if (std::optional<Memory::Claim> claim = next_claim(world, memory)) {
+    Decision decision = decision_for(world, memory, find_ask(world, claim->ask).value(), claim->nodes);
+    decision.claim = std::move(claim);
+    return decision;
+  }
   if (!memory.reservations_served) {
     if (const auto cleared = next_cleared(world, memory))
       return decision_for(world, memory, cleared->first, {cleared->second});
@@ -155,16 +179,32 @@ std::optional<Decision> twin_decide(const World& world, Memory& memory) {
   return next_in_line(world, memory);
 }
 
+void twin_end_decision(const World& world, Memory& memory) {
+  // Only a full batch may leave a claim that could start.
+  if (next_claim(world, memory)) throw std::logic_error("the allocator has missed a claim");
+}
+
+std::optional<Contender> find_ask(const World& world, const AskName& name) {
+  for (const World::App& app : world.apps) {
+    for (const World::Ask& ask : app.asks) {
+      if (name_of(app.id, ask.key) == name) return Contender{&app, &ask};
+    }
+  }
+  return std::nullopt;
+}
+
+std::int64_t batch_of(const World& world, const Contender& who) {
+  const AskSpec& ask = who.ask->spec;
+  return std::clamp<std::int64_t>(ask.gang.value_or(GangSpec{}).min - running_of(world, who), 1, ask.count);
+}
+
 std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender& who) {
   const World::App& app = *who.app;
   const World::Ask& ask = *who.ask;
   if (nodes_with_room(before, ask.spec).empty()) return {};
   World world = seen_by(before, memory, app.spec);
-  const auto running = std::count_if(world.containers.begin(), world.containers.end(), [&](const auto& c) {
-    return c.spec.app == app.id && c.spec.ask == ask.key;
-  });
   const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
-  const std::int64_t count = std::clamp<std::int64_t>(gang.min - running, 1, ask.spec.count);
+  const std::int64_t count = batch_of(world, who);
   const bool tiered = gang.mode != TopologyMode::kNone || gang.subgroup_size > 0;
   const std::vector<NodeId> plan = tiered ? model_nodes(world, app.id, ask, count) : std::vector<NodeId>{};
   if (tiered && plan.empty()) return {};
@@ -213,6 +253,7 @@ std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node) {
 }
 
 World seen_by(World world, const Memory& memory, const AppSpec& app) {
+  world.claimed = memory.claimed;
   for (auto& [id, node] : world.nodes) {
     // A silent node takes no containers, and still adds to the total.
     const bool barred =
@@ -226,9 +267,8 @@ std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask) {
   const bool custom = wants_custom_resource(ask);
   std::set<std::tuple<double, std::string, NodeId>> fitting;
   for (const auto& [id, node] : world.nodes) {
-    if (!twin_usable(node, ask)) continue;
+    if (!twin_usable(node, ask) || !has_room(world, id, ask.size)) continue;
     const Resources used = twin_usage(world, id);
-    if (!fits_in(used + ask.size, node.capacity, world.settings.calculator)) continue;
     double sum = 0;
     int terms = 0;
     for (std::size_t type = 0; type < counted(world); ++type) {

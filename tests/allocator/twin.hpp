@@ -46,6 +46,16 @@ struct Memory {
     bool to_check = false;
   };
 
+  struct Claim {
+    AskName ask;
+    std::vector<NodeId> nodes;
+    bool evicting = false;  ///< it had victims that still ran after the last round
+    bool cleared = false;   ///< neither it nor an earlier claim had
+    std::vector<std::int64_t> ground;
+  };
+
+  /// For a call of decide() that may make `most` proposals. Without news, the claims stay as they are.
+  void begin_decision(Millis time, std::size_t most, bool has_news);
   void end_reservation(NodeId node);
   /// The newest go first.
   void end_reservations(const AskName& ask, std::int64_t most = 0);
@@ -57,6 +67,13 @@ struct Memory {
   bool reservations_served = false;  ///< in this decision
   std::map<AskName, Ask> asks;       ///< while they have a count
   std::map<NodeId, Reservation> reservations;
+  std::size_t room_in_batch = 0;
+  std::set<AskName> forming;  ///< gangs whose minimum is in this batch
+  std::vector<Claim> claims;
+  bool claims_ready = false;              ///< the next decision tries them
+  std::optional<std::size_t> next_claim;  ///< while this one does
+  std::map<NodeId, Resources> claimed;
+  std::int64_t topologies = 0;  ///< counts the nodes that have come, gone or changed their rack
   std::map<LabelId, std::int64_t> turns;
   std::set<LabelId> churned;
   std::map<LabelId, Millis> next_review;
@@ -71,15 +88,17 @@ struct Decision {
   bool borrowed = false;
   /// The asks that it overtakes, if starvation is to be reviewed once it is booked.
   std::optional<std::vector<Contender>> overtaken;
+  std::optional<Memory::Claim> claim;  ///< that it serves
 };
 
 /// The next proposal.
 std::optional<Decision> twin_decide(const World& world, Memory& memory);
-/// The same with a memory that nobody keeps.
-inline std::optional<Decision> twin_decide(const World& world, Memory&& memory) {
-  return twin_decide(world, memory);
-}
+/// Call it after the last proposal of a call of decide().
+void twin_end_decision(const World& world, Memory& memory);
 
+std::optional<Contender> find_ask(const World& world, const AskName& name);
+/// How many containers the ask's next proposal has.
+std::int64_t batch_of(const World& world, const Contender& who);
 /// Starts the ask's next containers one by one in a copy of the world; nothing if any is refused.
 std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender& who);
 /// Whether the ask has missed as many heartbeats as Hadoop wants before such a node, by the time or the
@@ -88,7 +107,7 @@ bool has_missed_enough(const World& world, Memory& memory, const Contender& who,
 bool wants_custom_resource(const AskSpec& ask);
 /// Nothing if `relax` rules the node out.
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);
-/// The world as the application sees it: nodes that are closed or on its blacklist take no containers.
+/// The world as the application sees it: nodes that are reserved or on its blacklist take no containers, and claimed room is taken.
 World seen_by(World world, const Memory& memory, const AppSpec& app);
 /// The nodes of the ask's label with room for it, the best first, whatever it prefers.
 std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask);

@@ -294,6 +294,12 @@ Resources twin_usage(const World& world, NodeId node) {
   return used;
 }
 
+bool has_room(const World& world, NodeId node, const Resources& size) {
+  Resources taken = twin_usage(world, node) + size;
+  if (world.claimed.contains(node)) taken += world.claimed.at(node);
+  return fits_in(taken, world.nodes[index_of(node)].spec.capacity, world.settings.calculator);
+}
+
 bool twin_usable(const NodeSpec& node, const AskSpec& ask) {
   return node.label == ask.label && node.state == NodeState::kRunning;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
@@ -10,7 +12,11 @@ namespace capsched::test {
 
 /// What the host has told the twin. Nodes and labels stand at the position of their id, applications in its
 /// order.
-using World = AllocatorSnapshot;
+struct World : AllocatorSnapshot {
+  World(AllocatorSnapshot told = {}) : AllocatorSnapshot(std::move(told)) {}
+
+  std::map<NodeId, Resources> claimed;  ///< by preemption; only in the world that seen_by() returns
+};
 
 /// The calculator counts this many resource types.
 std::size_t counted(const World& world);
@@ -36,6 +42,8 @@ bool twin_admitted(const AppSpec& app);
 Resources twin_total(const World& world, LabelId label);
 Resources twin_usage(const World& world, QueueId queue, LabelId label);
 Resources twin_usage(const World& world, NodeId node);
+/// Whether that much is neither used nor claimed.
+bool has_room(const World& world, NodeId node, const Resources& size);
 /// Whether the node has the ask's label and takes containers.
 bool twin_usable(const NodeSpec& node, const AskSpec& ask);
 

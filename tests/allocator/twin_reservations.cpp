@@ -7,12 +7,6 @@
 namespace capsched::test {
 namespace {
 
-Contender named(const World& world, const AskName& name) {
-  const World::App& app = *std::ranges::find(world.apps, std::get<AppId>(name), &World::App::id);
-  return {&app, &*std::ranges::find_if(app.asks,
-                                       [&](const auto& ask) { return name_of(app.id, ask.key) == name; })};
-}
-
 bool is_below(const World& world, QueueId leaf, QueueId queue) {
   return std::ranges::count(lineage(world, leaf), queue) > 0;
 }
@@ -22,11 +16,6 @@ Millis span(const World& world, const Memory::Ask& ask) { return world.settings.
 void rest(const World& world, Millis now, Memory::Ask& ask) {
   ask.rest_until = now + span(world, ask);
   ++ask.lapses;
-}
-
-bool has_room(const World& world, NodeId node, const AskSpec& ask) {
-  return fits_in(twin_usage(world, node) + ask.size, world.nodes[index_of(node)].spec.capacity,
-                 world.settings.calculator);
 }
 
 bool would_do(const World& seen, NodeId id, const AskSpec& ask) {
@@ -65,7 +54,7 @@ std::set<std::tuple<bool, double, std::string, NodeId>> worth_reserving(const Wo
   const World seen = seen_by(world, memory, who.app->spec);
   std::set<std::tuple<bool, double, std::string, NodeId>> nodes;
   for (const auto& [id, node] : world.nodes) {
-    if (!would_do(seen, id, ask) ||
+    if (!would_do(seen, id, ask) || memory.claimed.contains(id) ||
         !fits_in(ams_on(world, id) + ask.size, node.capacity, world.settings.calculator))
       continue;
     const Resources free = node.capacity - twin_usage(world, id);
@@ -98,7 +87,7 @@ bool reserve_for(const World& world, Memory& memory, const Contender& who, Label
     if (is_full() || std::ssize(ask.nodes_reserved) == wanted) break;
     const NodeId node = ask.nodes_reserved.emplace_back(std::get<NodeId>(entry));
     memory.reservations[node] = {who.name(), memory.now + span(world, ask),
-                                 has_room(world, node, who.ask->spec)};
+                                 has_room(world, node, who.ask->spec.size)};
   }
   if (nodes.empty()) rest(world, memory.now, ask);
   return !nodes.empty();
@@ -147,7 +136,7 @@ bool takes_kept_room(const World& world, const Memory& memory, const Contender& 
   for (const QueueId queue : lineage(world, who.app->spec.queue)) {
     Resources kept;
     for (const auto& [node, reservation] : memory.reservations) {
-      const Contender owner = named(world, reservation.ask);
+      const Contender owner = find_ask(world, reservation.ask).value();
       if (owner.ask->spec.label == ask.label && is_below(world, owner.app->spec.queue, queue))
         kept += owner.ask->spec.size;
     }
@@ -193,10 +182,10 @@ void twin_review(const World& world, Memory& memory, const std::vector<Contender
 std::optional<std::pair<Contender, NodeId>> next_cleared(const World& world, Memory& memory) {
   for (const auto& [node, reservation] : std::map(memory.reservations)) {
     if (!reservation.to_check) continue;
-    const Contender who = named(world, reservation.ask);
+    const Contender who = find_ask(world, reservation.ask).value();
     const AppSpec& app = who.app->spec;
     const AskSpec& ask = who.ask->spec;
-    if (!has_room(world, node, ask)) {
+    if (!has_room(seen_by(world, memory, app), node, ask.size)) {
       memory.reservations[node] = {reservation.ask, memory.now + span(world, memory.asks[reservation.ask])};
       continue;
     }

@@ -1,6 +1,7 @@
 // The allocator makes the same proposals as its slow twin, one by one, on seeded random events.
 #include <gmock/gmock.h>
 
+#include "tests/allocator/host.hpp"
 #include "tests/allocator/random_world.hpp"
 
 namespace capsched::test {
@@ -10,7 +11,9 @@ namespace {
 void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps, std::set<WaitCause> causes = {}) {
   int proposals = 0;
   int borrowed = 0;
-  for (unsigned seed = 1; seed <= seeds; ++seed) {
+  int of_claims = 0;
+  int while_held = 0;
+  for (unsigned seed = first_seed(seeds); seed < first_seed(seeds) + seeds; ++seed) {
     RandomWorld world(seed, shape);
     for (int step = 0; step < steps; ++step) {
       if (step == steps / 2) world.rebuild();
@@ -19,10 +22,13 @@ void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps, std::
     }
     proposals += world.proposals();
     borrowed += world.borrowed();
+    of_claims += world.with_claims().first;
+    while_held += world.with_claims().second;
     for (const WaitCause cause : world.causes()) causes.erase(cause);
   }
   EXPECT_THAT(causes, testing::IsEmpty());
   EXPECT_EQ(borrowed > 0, shape.lending);
+  EXPECT_EQ(std::min(of_claims, while_held) > 10, shape.preemption) << of_claims << " and " << while_held;
   EXPECT_GT(proposals, seeds * steps / 4) << "too little happened to prove anything";
 }
 
@@ -85,6 +91,16 @@ TEST(Twin, AgreesOnBorrowingPreferencesAndReservedNodesTogether) {
   compare_with_twin(
       {.caps_and_admission = true, .blacklists = true, .lending = true, .preferences = true, .patience = 2},
       6, 200);
+}
+
+TEST(Twin, AgreesWhilePreemptionHoldsRoom) {
+  compare_with_twin({.queues = 4, .labels = 1, .gang_percent = 30, .subgroup_percent = 30, .preemption = true}, 4, 150,
+                    {WaitCause::kPreempting, WaitCause::kRoomHeld});
+}
+
+TEST(Twin, AgreesWithEveryFeatureOn) {
+  compare_with_twin({.nodes = 10, .queues = 5, .caps_and_admission = true, .priorities_and_weights = true, .blacklists = true,
+                     .subgroup_percent = 30, .lending = true, .preferences = true, .patience = 2, .preemption = true}, 6, 200);
 }
 
 TEST(Twin, AgreesWhenSizesOutnumberTheirClasses) {
