@@ -12,7 +12,7 @@ namespace capsched::commands {
 namespace {
 
 constexpr Millis kHour = 3'600'000;
-constexpr Millis kDay = 24 * kHour;
+constexpr Millis kWholeDay = 24 * kHour;
 constexpr double kLargestFactor = 1000;
 
 /// A date, a time of day or both, with or without seconds. A time of day is on the day of `start`, or on the
@@ -25,7 +25,7 @@ std::optional<Millis> read_clock(std::string text, Millis start, Millis not_befo
   if (text.find('T') == std::string::npos) text += "T00:00";
   if (std::ranges::count(text, ':') == 1) text += ":00";
   const std::optional<Millis> time = sim::parse_clock_time(text);
-  return time && !has_date && *time < not_before ? *time + kDay : time;
+  return time && !has_date && *time < not_before ? *time + kWholeDay : time;
 }
 
 /// In the workload's time. It may be before 0.
@@ -51,7 +51,7 @@ sim::Window LoadOptions::window(std::optional<Millis> start) const {
   // "--from 09:00 --to 10:00" on a log that starts at 09:05 means that same hour, and not tomorrow's.
   const auto opens = [&](Millis not_before) { return from.empty() ? 0 : read_moment("--from", from, start, not_before); };
   const auto closes = [&](Millis after) { return read_moment("--to", to, start, after + 1); };
-  Millis first = opens(to.empty() ? -kHour : -kDay);
+  Millis first = opens(to.empty() ? -kHour : -kWholeDay);
   if (!to.empty() && closes(first) <= 0) first = opens(0);
   window.from = std::max<Millis>(first, 0);
   if (to.empty()) return window;

@@ -9,6 +9,7 @@
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
 #include "commands/why.hpp"
+#include "commands/workload.hpp"
 #include "render/json/parts.hpp"
 
 namespace capsched::render {
@@ -21,6 +22,7 @@ void write_fields(JsonWriter& json, const commands::PlaceResult& result, const S
 void write_fields(JsonWriter& json, const commands::SimulateResult& result, const Style& style);
 void write_fields(JsonWriter& json, const commands::WhyResult& result, const Style& style);
 void write_fields(JsonWriter& json, const commands::SetResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::WorkloadResult& result, const Style& style, const commands::WorkloadFiles& files);
 /// Says that the page has been written to `file`.
 void write_fields(JsonWriter& json, const commands::ReportResult&, const Style&, const std::string& file);
 

@@ -10,6 +10,7 @@
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
 #include "commands/why.hpp"
+#include "commands/workload.hpp"
 #include "render/text/printer.hpp"
 
 namespace capsched::render {
@@ -35,6 +36,7 @@ void print(Printer& out, const commands::SimulateResult& result);
 void print(Printer& out, const commands::WhyResult& result);
 void print(Printer& out, const commands::SetResult& result);
 void print(Printer& out, const commands::ExplainResult& result);
+void print(Printer& out, const commands::WorkloadResult& result, const commands::WorkloadFiles& files);
 /// Says that the page has been written to `file`.
 void print(Printer& out, const commands::ReportResult& result, const std::string& file);
 

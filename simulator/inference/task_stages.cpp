@@ -114,9 +114,9 @@ Crew take_early_reducers(Crew& crew) {
   for (const Worker& worker : crew) {
     if (worker.duration() <= longest_map) maps_end = std::max(maps_end, worker.end);
   }
-  const auto rest = std::ranges::stable_partition(crew, [&](const Worker& one) { return one.end <= maps_end; });
-  Crew reducers(rest.begin(), rest.end());
-  crew.erase(rest.begin(), rest.end());
+  const auto rest = std::stable_partition(crew.begin(), crew.end(), [&](const Worker& one) { return one.end <= maps_end; });
+  Crew reducers(rest, crew.end());
+  crew.erase(rest, crew.end());
   return reducers;
 }
 
