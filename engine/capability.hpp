@@ -16,6 +16,7 @@ using Capability = std::map<std::size_t, Amount>;
 /// Kept by path, so they also hold for a queue that is auto-created later, or that outlives auto-creation.
 class Capabilities {
  public:
+  Capabilities() = default;
   /// A key that cannot be read caps nothing. `tree` need not outlive this.
   explicit Capabilities(const QueueTree& tree);
 

@@ -27,12 +27,13 @@ AppOrder order_in(const Queue& queue) {
 
 }  // namespace
 
-std::vector<QueueSpec> specs_of(const QueueTree& tree) {
+std::vector<QueueSpec> specs_of(const QueueTree& tree, std::size_t first) {
   std::vector<QueueSpec> specs;
-  for (const Queue& queue : tree.queues) {
+  for (std::size_t at = first; at < tree.queues.size(); ++at) {
+    const Queue& queue = tree.queues[at];
     const bool by_priority = tree[queue.parent].ordering == Ordering::kPriorityUtilization;
     // No queue's name has a comma, so this path is free for the first copy of one that is listed twice.
-    specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(specs.size()) : queue.path,
+    specs.push_back({.path = queue.shadowed ? queue.path + "," + std::to_string(at) : queue.path,
                      .parent = queue.parent,
                      .order = order_in(queue),
                      .minimum_user_limit_percent = queue.user_limit_percent,

@@ -9,8 +9,8 @@
 
 namespace capsched {
 
-/// Under the tree's ids.
-[[nodiscard]] std::vector<QueueSpec> specs_of(const QueueTree& tree);
+/// Under the tree's ids, from `first` on.
+[[nodiscard]] std::vector<QueueSpec> specs_of(const QueueTree& tree, std::size_t first = 0);
 
 /// None for null.
 [[nodiscard]] std::vector<ResourceCap> caps_of(const Capability* capability);

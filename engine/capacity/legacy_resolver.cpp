@@ -7,40 +7,38 @@ namespace capsched {
 namespace {
 
 /// Nothing is cut down in legacy mode, so the findings here only observe.
-class LegacyFamily : Family {
+class LegacyResolver : FamilyResolver {
  public:
-  using Family::Family;
+  using FamilyResolver::FamilyResolver;
 
-  void resolve(const Resources& cluster) {
+  void resolve() {
     if (on_33() && parent_settings_ == nullptr) return;
     sum_children();
     const bool empty_root = parent_.is_root() && total_.is_zero();
-    downscaled_ = !empty_root && !amount_sum_.is_zero() && calculator_.less(above_.min, amount_sum_, cluster);
-    Resources handed_out;
-    for (const QueueId id : parent_.children) {
-      const LabelSettings* settings = tree_[id].settings_for(name_);
-      Partition& partition = resolution_.at(id, label_);
+    downscaled_ =
+        !empty_root && !amount_sum_.is_zero() && calculator_.less(above_.min, amount_sum_, family_.cluster);
+    for (Siblings& each : children_) {
       // 3.3 gives an absolute queue its parent's maximum even on a label that its keys do not name.
-      if (settings == nullptr && on_33() && tree_[id].is_absolute(true)) take_amounts({}, cluster, partition);
-      if (settings == nullptr) continue;
-      settings->min.is_absolute ? take_amounts(*settings, cluster, partition)
-                                : take_fractions(*settings, partition);
-      handed_out += partition.min;
-      for (std::size_t type = 0; type < total_.size(); ++type)
-        observe_child(id, *settings, type, handed_out[type]);
+      if (each.settings == nullptr && on_33() && tree_[each.id].is_absolute(true)) take_amounts({}, each.figures);
+      if (each.settings == nullptr) continue;
+      each.settings->min.is_absolute ? take_amounts(*each.settings, each.figures)
+                                     : take_fractions(*each.settings, each.figures);
     }
-    for (std::size_t type = 0; type < total_.size() && parent_settings_ != nullptr; ++type)
-      observe_family(type, handed_out[type]);
+    if (family_.record != nullptr) observe();
   }
 
  private:
   [[nodiscard]] bool on_33() const { return tree_.settings.version == HadoopVersion::k33; }
 
   void sum_children() {
-    for (const QueueId id : parent_.children) {
-      if (const LabelSettings* settings = tree_[id].settings_for(name_)) {
-        weight_sum_ += std::max(0.0F, settings->min.weight);
-        amount_sum_ += settings->min.amounts;
+    for (const Siblings& each : children_) {
+      if (each.settings == nullptr) continue;
+      weight_sum_ = repeated_sum(weight_sum_, std::max(0.0F, each.settings->min.weight), each.count);
+      if (each.settings->min.amounts.is_zero()) continue;
+      // By doubling, since a sum of Resources cannot overflow.
+      Resources part = each.settings->min.amounts;
+      for (std::size_t times = each.count; times > 0; times /= 2, part += part) {
+        if (times % 2 == 1) amount_sum_ += part;
       }
     }
   }
@@ -57,7 +55,8 @@ class LegacyFamily : Family {
 
   /// When the children ask for too much by the calculator's measure, every resource is scaled to the
   /// parent's, even upward.
-  void take_amounts(const LabelSettings& settings, const Resources& cluster, Partition& partition) const {
+  void take_amounts(const LabelSettings& settings, Partition& partition) const {
+    const Resources& cluster = family_.cluster;
     for (std::size_t type = 0; type < total_.size(); ++type) {
       const Amount amount = settings.min.amounts[type];
       const bool scaled = downscaled_ && amount_sum_[type] != 0;
@@ -82,7 +81,7 @@ class LegacyFamily : Family {
     if (on_33() && parent_.is_root()) return total_;
     if (parent_settings_ != nullptr && !parent_settings_->absolute_max.is_zero())
       return parent_settings_->absolute_max;
-    return on_33() ? resolution_.at(parent_.parent, label_).max : above_.max;
+    return on_33() ? family_.one_higher.max : above_.max;
   }
 
   [[nodiscard]] Derivation derive(const LabelSettings& settings, const Partition& partition,
@@ -112,9 +111,21 @@ class LegacyFamily : Family {
     return why;
   }
 
-  void observe_child(QueueId id, const LabelSettings& settings, std::size_t type, Amount handed_out) {
-    const Partition& partition = resolution_.at(id, label_);
-    const Derivation& why = resolution_.why(id, label_, type) = derive(settings, partition, type);
+  void observe() const {
+    Resources handed_out;
+    for (const Siblings& child : children_) {
+      if (child.settings == nullptr) continue;
+      handed_out += child.figures.min;
+      for (std::size_t type = 0; type < total_.size(); ++type) observe_child(child, type, handed_out[type]);
+    }
+    for (std::size_t type = 0; type < total_.size() && parent_settings_ != nullptr; ++type)
+      observe_family(type, handed_out[type]);
+  }
+
+  void observe_child(const Siblings& child, std::size_t type, Amount handed_out) const {
+    const QueueId id = child.id;
+    const Partition& partition = child.figures;
+    const Derivation& why = family_.record->why(id, family_.label, type) = derive(*child.settings, partition, type);
     const auto min = static_cast<double>(partition.min[type]);
     const auto parent_max = static_cast<double>(above_.max[type]);
     if (why.maximum != Derivation::Maximum::kInherited && why.max_computed > parent_max)
@@ -128,12 +139,12 @@ class LegacyFamily : Family {
     if (min == 0) find(FindingKind::kZeroResource, id, type, why.asked.value, why.base);
   }
 
-  void observe_family(std::size_t type, Amount handed_out) {
+  void observe_family(std::size_t type, Amount handed_out) const {
     const auto own = static_cast<double>(above_.min[type]);
     if (downscaled_ && amount_sum_[type] > above_.min[type])
-      find(FindingKind::kDownscaled, parent_id_, type, static_cast<double>(amount_sum_[type]), own);
+      find(FindingKind::kDownscaled, family_.parent, type, static_cast<double>(amount_sum_[type]), own);
     if (handed_out < above_.min[type])
-      find(FindingKind::kUnderutilized, parent_id_, type, static_cast<double>(handed_out), own);
+      find(FindingKind::kUnderutilized, family_.parent, type, static_cast<double>(handed_out), own);
   }
 
   float weight_sum_ = 0;
@@ -143,9 +154,8 @@ class LegacyFamily : Family {
 
 }  // namespace
 
-void resolve_legacy_children(const QueueTree& tree, QueueId parent, LabelId label, const Resources& cluster,
-                             Resolution& resolution) {
-  LegacyFamily(tree, parent, label, resolution).resolve(cluster);
+void resolve_legacy_children(const Family& family, std::vector<Siblings>& children) {
+  LegacyResolver(family, children).resolve();
 }
 
 }  // namespace capsched

@@ -8,11 +8,6 @@
 namespace capsched {
 namespace {
 
-struct Child {
-  QueueId id;
-  const LabelSettings* settings;
-};
-
 /// What the children ask of one resource.
 struct Demand {
   Amount absolute = 0;
@@ -20,20 +15,20 @@ struct Demand {
   std::optional<float> ratio;  ///< that fits the absolute amounts into the parent
 };
 
-class VectorFamily : Family {
+bool has_vector(const Siblings& siblings) {
+  return siblings.settings != nullptr && !siblings.settings->min.vector.empty();
+}
+
+class VectorResolver : FamilyResolver {
  public:
-  using Family::Family;
+  using FamilyResolver::FamilyResolver;
 
   void resolve() {
     if (parent_settings_ == nullptr) return;
-    for (const QueueId id : parent_.children) {
-      const LabelSettings* settings = tree_[id].settings_for(name_);
-      if (settings == nullptr) continue;
-      if (!settings->min.vector.empty()) children_.push_back({id, settings});
-      if (!tree_.settings.legacy_mode_on_class_path) continue;
-      Partition& partition = resolution_.at(id, label_);
-      partition.absolute_capacity = settings->min.fraction * above_.absolute_capacity;
-      partition.absolute_max_capacity = settings->max.fraction * above_.absolute_max_capacity;
+    for (Siblings& each : children_) {
+      if (each.settings == nullptr || !tree_.settings.legacy_mode_on_class_path) continue;
+      each.figures.absolute_capacity = each.settings->min.fraction * above_.absolute_capacity;
+      each.figures.absolute_max_capacity = each.settings->max.fraction * above_.absolute_max_capacity;
     }
     const bool scales = parent_.kind != QueueKind::kManagedParent &&
                         (parent_.is_root() || !parent_settings_->min.vector.empty());
@@ -51,11 +46,16 @@ class VectorFamily : Family {
  private:
   [[nodiscard]] Demand sum_demand(std::size_t type) const {
     Demand demand;
-    for (const Child& child : children_) {
-      const Capacity& asked = child.settings->min.vector[type];
-      if (asked.kind == CapacityKind::kAbsolute)
-        demand.absolute = hadoop::to_long(static_cast<double>(demand.absolute) + asked.value);
-      if (asked.kind == CapacityKind::kWeight) demand.weights += asked.value;
+    const auto add_whole = [](double sum, double more) { return std::trunc(sum + more); };
+    for (const Siblings& each : children_) {
+      if (!has_vector(each)) continue;
+      const Capacity& asked = each.settings->min.vector[type];
+      if (asked.kind == CapacityKind::kAbsolute) {
+        demand.absolute = hadoop::to_long(
+            repeated_sum(static_cast<double>(demand.absolute), asked.value, each.count, add_whole));
+      }
+      if (asked.kind == CapacityKind::kWeight)
+        demand.weights = repeated_sum(demand.weights, asked.value, each.count);
     }
     return demand;
   }
@@ -63,7 +63,7 @@ class VectorFamily : Family {
   void fit_amounts(std::size_t type, Demand& demand) {
     if (demand.absolute == 0) return;
     if (above_.min[type] < demand.absolute) {
-      find(FindingKind::kDownscaled, parent_id_, type, static_cast<double>(demand.absolute),
+      find(FindingKind::kDownscaled, family_.parent, type, static_cast<double>(demand.absolute),
            static_cast<double>(above_.min[type]));
     }
     // Hadoop converts only the denominator to a custom resource's unit.
@@ -82,18 +82,38 @@ class VectorFamily : Family {
     double left = own;
     for (const CapacityKind kind : {CapacityKind::kAbsolute, CapacityKind::kPercent, CapacityKind::kWeight}) {
       double taken = 0;
-      for (const Child& child : children_) {
-        if (child.settings->min.vector[type].kind != kind) continue;
-        Derivation& why = resolution_.why(child.id, label_, type);
-        compute_minimum(child.settings->min.vector[type], base, demand, why);
-        compute_maximum(child.settings->max, type, base, why);
-        const double min = settle(child.id, type, left, why);
-        taken += min;
-        left -= min;
+      for (std::size_t at = 0; at < children_.size(); ++at) {
+        Siblings& each = children_[at];
+        if (!has_vector(each) || each.settings->min.vector[type].kind != kind) continue;
+        Derivation why;
+        compute_minimum(each.settings->min.vector[type], base, demand, why);
+        compute_maximum(each.settings->max, type, base, why);
+        const double min = settle(each, type, left, why);
+        if (family_.record != nullptr) family_.record->why(each.id, family_.label, type) = why;
+        const std::size_t alike = count_alike(each.count, min, left);
+        if (alike < each.count) split(at, alike);
+        taken += min * static_cast<double>(alike);
+        left -= min * static_cast<double>(alike);
       }
       base.remaining -= taken;
     }
-    if (base.remaining != 0) find(FindingKind::kUnderutilized, parent_id_, type, own - base.remaining, own);
+    if (base.remaining != 0) find(FindingKind::kUnderutilized, family_.parent, type, own - base.remaining, own);
+  }
+
+  /// How many of `count` equal siblings get the `min` that the first one has got out of `left`.
+  static std::size_t count_alike(std::size_t count, double min, double left) {
+    if (count == 1 || min == 0 || std::isnan(min) || std::isnan(left)) return count;
+    if (min < 1 || left >= kExactBelow<double>) return 1;
+    return std::min(count, static_cast<std::size_t>(left) / static_cast<std::size_t>(min));
+  }
+
+  /// Makes the siblings after the first `kept` an entry of their own.
+  void split(std::size_t at, std::size_t kept) {
+    Siblings rest = children_[at];
+    rest.position += kept;
+    rest.count -= kept;
+    children_[at].count = kept;
+    children_.insert(children_.begin() + static_cast<std::ptrdiff_t>(at) + 1, std::move(rest));
   }
 
   void compute_minimum(const Capacity& asked, const hadoop::ShareBase& base, const Demand& demand,
@@ -126,8 +146,9 @@ class VectorFamily : Family {
 
   /// Cuts the computed figures down to what is possible, stores them, and returns the minimum. That is
   /// NaN under a parent that has none of the resource, and then no comparison holds.
-  double settle(QueueId id, std::size_t type, double left, Derivation& why) {
-    Partition& partition = resolution_.at(id, label_);
+  double settle(Siblings& siblings, std::size_t type, double left, Derivation& why) const {
+    const QueueId id = siblings.id;
+    Partition& partition = siblings.figures;
     const auto parent_max = static_cast<double>(above_.max[type]);
     why.without_memory = type != kMemory && partition.min[kMemory] == 0;
     double min = why.without_memory ? 0 : why.computed;
@@ -153,9 +174,9 @@ class VectorFamily : Family {
   }
 
   void derive_fractions() {
-    for (const Child& child : children_) {
-      if (tree_.settings.legacy_mode_on_class_path && !child.settings->min.any_absolute) continue;
-      Partition& partition = resolution_.at(child.id, label_);
+    for (Siblings& each : children_) {
+      if (!has_vector(each) || (tree_.settings.legacy_mode_on_class_path && !each.settings->min.any_absolute)) continue;
+      Partition& partition = each.figures;
       partition.absolute_capacity =
           calculator_.fraction(partition.min, above_.min, total_) * above_.absolute_capacity;
       partition.absolute_max_capacity =
@@ -167,14 +188,13 @@ class VectorFamily : Family {
     resources.set(type, type == kVcores ? hadoop::to_int(amount) : hadoop::to_long(amount));
   }
 
-  std::vector<Child> children_;
   float default_ratio_ = 1;
 };
 
 }  // namespace
 
-void resolve_vector_children(const QueueTree& tree, QueueId parent, LabelId label, Resolution& resolution) {
-  VectorFamily(tree, parent, label, resolution).resolve();
+void resolve_vector_children(const Family& family, std::vector<Siblings>& children) {
+  VectorResolver(family, children).resolve();
 }
 
 }  // namespace capsched

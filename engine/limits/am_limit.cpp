@@ -35,6 +35,22 @@ Resources AmLimit::of_user(float weight, int users, const Resources& queue_limit
   return calculator.lesser(calculator.multiply_and_round_up(guarantee_, share), queue_limit, cluster);
 }
 
+Resources headroom_under(const SchedulerSettings& settings, const Resources& cluster,
+                         const Resources& parent_headroom, const Resources& parent_max,
+                         const Resources& siblings_hold, const Resources& max) {
+  const ResourceCalculator& calculator = settings.calculator;
+  // Hadoop 3.3 cuts to a queue's maximum on the way in, and later releases on the way out.
+  return calculator.round_down(
+      settings.version == HadoopVersion::k33
+          ? calculator.lesser(parent_headroom - siblings_hold, calculator.round_down(max), cluster)
+          : calculator.lesser(parent_headroom, parent_max, cluster) - siblings_hold);
+}
+
+Resources leaf_headroom(const SchedulerSettings& settings, const Resources& cluster, const Resources& told,
+                        const Resources& max) {
+  return settings.calculator.lesser(settings.calculator.round_down(max), told, cluster);
+}
+
 std::optional<std::size_t> am_excess(const ResourceCalculator& calculator, const Resources& held,
                                      const Resources& am, const Resources& limit) {
   return held.is_zero() ? std::nullopt : calculator.excess_type(held + am, limit);

@@ -39,6 +39,15 @@ class AmLimit {
   float share_ = 0;
 };
 
+/// What a queue of maximum `max` is told that it could grow to on the default partition: what its parent
+/// could, less what its siblings hold. The root's headroom is the whole `cluster`.
+[[nodiscard]] Resources headroom_under(const SchedulerSettings& settings, const Resources& cluster,
+                                       const Resources& parent_headroom, const Resources& parent_max,
+                                       const Resources& siblings_hold, const Resources& max);
+/// What a leaf makes of the headroom that it is `told`.
+[[nodiscard]] Resources leaf_headroom(const SchedulerSettings& settings, const Resources& cluster,
+                                      const Resources& told, const Resources& max);
+
 /// The resource in which one more `am` would pass the limit of AMs that hold `held`. The first always starts.
 [[nodiscard]] std::optional<std::size_t> am_excess(const ResourceCalculator& calculator,
                                                    const Resources& held, const Resources& am,

@@ -18,6 +18,7 @@ struct Capacity {
   CapacityKind kind = CapacityKind::kAbsolute;
   double value = 0;  ///< an amount, a number out of 100, or a weight; it has passed through a float
   double typed = 0;  ///< the same before that
+  bool operator==(const Capacity&) const = default;
 };
 
 /// Hadoop reads each such value with two parsers that disagree. Both must accept it, in either mode.
@@ -39,6 +40,8 @@ struct CapacitySetting {
   std::vector<std::string> unknown_resources;
   bool all_absolute = false;  ///< over the vector's entries, unknown ones too
   bool any_absolute = false;
+
+  bool operator==(const CapacitySetting&) const = default;
 };
 
 }  // namespace capsched

@@ -57,6 +57,8 @@ struct LabelSettings {
   float am_share = 0;       ///< maximum-am-resource-percent, where 1 is all
   float kept_share = 0;     ///< of the parent, from its weight before a refresh; see refresh/stale.hpp
   float kept_capacity = 0;  ///< the absolute capacity that went with that
+
+  bool operator==(const LabelSettings&) const = default;
 };
 
 /// Legacy mode: the share of its parent that a queue has by weight, given the sum of its family's.

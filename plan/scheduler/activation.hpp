@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <vector>
 
 #include "plan/scheduler/am_limits.hpp"
@@ -10,6 +11,7 @@
 #include "plan/scheduler/headroom.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 #include "plan/scheduler/parallel_limits.hpp"
+#include "plan/scheduler/queue_tally.hpp"
 
 namespace capsched::scheduling {
 
@@ -26,35 +28,43 @@ class Activation {
   void enqueue(AppId id);
   /// Whether an application wants containers. Call it when that changes.
   void set_asking(const App& app, bool asking);
+  /// Call it for each container that it gets under predicts_hadoop.
+  void note_allocation(const App& app) { leaves_[index_of(app.spec.queue)].user_limit_is_stale = true; }
   /// The application must not be asking.
   void remove(AppId id);
   /// The applications that have become active since the last call.
   [[nodiscard]] std::vector<AppId> take_activated();
 
-  /// Call it when the tree has changed and the applications have their new leaves, and then follow_totals().
+  /// Call it when the tree has changed and the applications have their new leaves, and then update_below().
   void follow_queues(const Renumbering& moved);
-  /// Call it when the guarantees have been resolved again.
-  void follow_totals();
-  /// Call it when the allocator has placed all that it can. That stands for a round of heartbeats.
+  /// Does what Hadoop does when it has resolved the guarantees below `top` again. `in_demand` has every leaf
+  /// where an application is pending or wants containers.
+  void update_below(QueueId top, std::span<const QueueId> in_demand);
+  /// Call it when the allocator has placed all that it can. Where it plays no heartbeats, that stands for
+  /// a round of them.
   void end_round() { ++round_; }
 
   /// Accepted ones.
-  [[nodiscard]] int applications_in(QueueId leaf) const { return leaves_[index_of(leaf)].applications; }
+  [[nodiscard]] int applications_in(QueueId leaf) const { return occupied_.count(leaf); }
   [[nodiscard]] const AmLimits& am_limits_of(QueueId leaf) const { return leaves_[index_of(leaf)].am_limits; }
-  /// For an application in line that is not active.
+  // For an application in line that is not active.
+  [[nodiscard]] Hold hold_on(AppId id) const;
   [[nodiscard]] Reason why_pending(AppId id) const;
 
  private:
   struct Leaf {
     AmLimits am_limits;
-    int applications = 0;
-    std::int64_t round = 0;  ///< when owes_visit() last saw it
+    // When catch_up() last saw it.
+    std::uint64_t visits = 0;  ///< as in LeafVisit, or else the rounds
+    Resources used;
+    bool user_limit_is_stale = false;
   };
 
   void enter_am_limits(AppId id);
   void activate(QueueId leaf);
-  [[nodiscard]] bool owes_visit(Leaf& leaf) const;
-  void catch_up(QueueId leaf);
+  /// Takes over what the heartbeats have left in the leaf, but for the headroom if that is about to be updated.
+  void catch_up(QueueId id, bool with_headroom = true);
+  void follow_heartbeats(QueueId id, bool with_headroom);
   void visit(QueueId leaf);
 
   const HostedCluster& host_;
@@ -62,8 +72,9 @@ class Activation {
   Headroom& headroom_;
   ParallelLimits parallel_;
   std::deque<Leaf> leaves_;  ///< by QueueId; a parent's entry stays empty
+  QueueTally occupied_;     ///< counts the accepted applications
   std::vector<AppId> activated_;
-  std::int64_t round_ = 0;
+  std::uint64_t round_ = 0;
 };
 
 }  // namespace capsched::scheduling

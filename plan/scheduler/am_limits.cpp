@@ -14,12 +14,15 @@ void AmLimits::change(User& user, int pending, int active, int asking) {
   tally(-1);
   user.pending += pending;
   user.active += active;
+  active_ += active;
   user.asking += asking;
   tally(1);
 }
 
-void AmLimits::set_asking(const std::string& user, bool asking) {
+bool AmLimits::set_asking(const std::string& user, bool asking) {
+  const int before = active_users_;
   change(users_[user], 0, 0, asking ? 1 : -1);
+  return active_users_ != before;
 }
 
 int AmLimits::applications_of(const std::string& user) const {
@@ -69,7 +72,6 @@ void AmLimits::remove(AppId app) {
 }
 
 std::vector<AppId> AmLimits::activate(const Resources& headroom) {
-  if (fronts_.empty()) return {};
   for (auto& [label, budget] : budgets_) {
     budget.limit = limit_on(label).of_queue(headroom);
     budget.user_limit.reset();
@@ -123,21 +125,31 @@ bool AmLimits::is_spent() const {
 
 AmLimit AmLimits::limit_on(LabelId label) const {
   return {host_.tree().settings, host_.tree()[leaf_], host_.name_of(label),
-          host_.resolution().at(leaf_, label).min};
+          host_.figures(leaf_, label).min};
+}
+
+Hold AmLimits::hold_on(AppId app) const {
+  const Line& line = *members_.at(app).line;
+  const Budget& budget = budgets_.at(line.label);
+  if (!calculator().fits_in(budget.used + line.am, budget.limit)) return {reason::kAmLimit, leaf_};
+  const bool of_user = budget.user_limit.has_value();
+  if ((!of_user || calculator().fits_in(line.user->used[line.label] + line.am, *budget.user_limit)) && capped(line))
+    return {reason::kCapability, leaf_};
+  return {of_user ? reason::kUserAmLimit : reason::kAmLimit, leaf_, of_user};
 }
 
 Reason AmLimits::why_pending(AppId app) const {
   const Line& line = *members_.at(app).line;
+  const Hold hold = hold_on(app);
+  if (hold.code == reason::kCapability) return capped(line).value();
   const Budget& budget = budgets_.at(line.label);
   const Queue& leaf = host_.tree()[leaf_];
   const std::string& label = host_.name_of(line.label);
-  const bool of_queue = !calculator().fits_in(budget.used + line.am, budget.limit) || !budget.user_limit;
+  const bool of_queue = !hold.of_user;
   const Resources& used = of_queue ? budget.used : line.user->used[line.label];
-  const Resources& limit = of_queue ? budget.limit : *budget.user_limit;
-  const std::optional<std::size_t> over = calculator().excess_type(used + line.am, limit);
-  if (std::optional<Reason> reason = capped(line); reason && !over) return std::move(*reason);
-  const std::size_t type = over.value_or(kMemory);
-  const Partition& figures = host_.resolution().at(leaf_, line.label);
+  const Resources& limit = of_queue ? budget.limit : budget.user_limit.value();
+  const std::size_t type = calculator().excess_type(used + line.am, limit).value_or(kMemory);
+  const Partition& figures = host_.figures(leaf_, line.label);
   return am_limit(
       {leaf, label, of_queue ? "" : line.name, type, used, line.am, limit, figures.min, figures.max},
       host_.tree());

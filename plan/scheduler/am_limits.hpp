@@ -12,6 +12,7 @@
 #include "capsched/reason.hpp"
 #include "engine/limits/am_limit.hpp"
 #include "plan/scheduler/app.hpp"
+#include "plan/scheduler/hold.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 
 namespace capsched::scheduling {
@@ -29,19 +30,23 @@ class AmLimits {
   /// Does nothing for an application that was never added.
   void remove(AppId app);
   /// A user with an active application is active while any of the user's applications lacks containers.
-  void set_asking(const std::string& user, bool asking);
+  /// Returns whether that has changed.
+  bool set_asking(const std::string& user, bool asking);
   /// Returns the applications that are no longer pending, in the order of their turns.
   [[nodiscard]] std::vector<AppId> activate(const Resources& headroom);
   void recount_pending_users() { pending_users_counted_ = pending_users_; }
 
   [[nodiscard]] bool has_active_users() const { return active_users_ > 0; }
+  [[nodiscard]] bool has_pending() const { return !fronts_.empty(); }
+  [[nodiscard]] bool has_active() const { return active_ > 0; }
   /// Pending and active ones.
   [[nodiscard]] int applications_of(const std::string& user) const;
   /// What the active applications are charged.
   [[nodiscard]] Resources used(LabelId label) const;
   /// It lasts until the tree or the totals change.
   [[nodiscard]] AmLimit limit_on(LabelId label) const;
-  /// For a pending application.
+  // For a pending application.
+  [[nodiscard]] Hold hold_on(AppId app) const;
   [[nodiscard]] Reason why_pending(AppId app) const;
 
  private:
@@ -85,6 +90,7 @@ class AmLimits {
 
   const HostedCluster& host_;
   QueueId leaf_;
+  int active_ = 0;  ///< applications
   int active_users_ = 0;
   int pending_users_ = 0;
   int pending_users_counted_ = 0;

@@ -13,7 +13,7 @@ namespace capsched::scheduling {
 
 /// How reasons name an ask.
 [[nodiscard]] inline std::string describe(AskKey key) {
-  return key == kMasterKey ? "the master" : "request " + std::to_string(key.request);
+  return key == kMasterKey ? "the AM" : "request " + std::to_string(key.request);
 }
 
 struct Ask {
@@ -39,6 +39,7 @@ struct App {
   std::size_t pending_asks = 0;  ///< those that want containers
 
   [[nodiscard]] bool is_managed() const { return asks.contains(kMasterKey); }
+  [[nodiscard]] bool has_demand() const { return stage != AppStage::kActive || pending_asks > 0; }
 };
 
 using AppTable = std::unordered_map<AppId, App>;

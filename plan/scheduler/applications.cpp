@@ -23,8 +23,8 @@ constexpr std::size_t kProposalsAtOnce = 256;
 
 }  // namespace
 
-Applications::Applications(HostedCluster& host)
-    : host_(host), headroom_(host), activation_(host, apps_, headroom_) {}
+Applications::Applications(HostedCluster& host, LimitFeed& limits)
+    : host_(host), limits_(limits), headroom_(host), activation_(host, apps_, headroom_) {}
 
 const App& Applications::at(AppId id) const {
   const auto found = apps_.find(id);
@@ -50,10 +50,7 @@ Result<AppId> Applications::submit(const AppSubmission& submission) {
   if (!placement.refusal && !placement.to_create.empty())
     placement.refusal = check_created_amounts(host_.tree(), placement.to_create, host_.totals());
   if (placement.refusal) return with_reason_code(std::move(*placement.refusal));
-  if (!placement.to_create.empty()) {
-    host_.add_queues(std::move(placement.to_create));
-    follow_queues({});
-  }
+  if (!placement.to_create.empty()) add_queues(std::move(placement.to_create));
   const ApplicationsPresent present{
       std::ssize(apps_), activation_.applications_in(placement.leaf),
       activation_.am_limits_of(placement.leaf).applications_of(submission.user)};
@@ -61,7 +58,11 @@ Result<AppId> Applications::submit(const AppSubmission& submission) {
   if (!accepted) return accepted.error();
 
   const auto id = id_at<AppId>(accepted_);
-  or_throw(host_.allocator().set_app(id, accepted->spec));
+  limits_.add_demand(placement.leaf);
+  if (const Result<void> told = host_.allocator().set_app(id, accepted->spec); !told) {
+    limits_.remove_demand(placement.leaf);
+    throw_input_error(told.error());
+  }
   ++accepted_;
   const App& app = apps_[id] = std::move(*accepted);
   activation_.accept(id);
@@ -71,21 +72,45 @@ Result<AppId> Applications::submit(const AppSubmission& submission) {
   return id;
 }
 
+/// Hadoop resolves the new queue's siblings again. Outside legacy mode it starts one level higher.
+void Applications::add_queues(std::vector<Queue> created) {
+  const std::size_t known = host_.tree().queues.size();
+  host_.add_queues(std::move(created));
+  activation_.follow_queues({});
+  const QueueTree& tree = host_.tree();
+  for (const Queue& queue : std::span(tree.queues).subspan(known))
+    update_below(tree.settings.legacy_mode ? queue.parent : tree[queue.parent].parent);
+}
+
+void Applications::set_stage(AppId id, App& app, AppStage stage) {
+  const bool had_demand = app.has_demand();
+  app.stage = stage;
+  follow_demand(app, had_demand);
+  if (watcher_) watcher_(id, stage);
+}
+
+void Applications::follow_demand(const App& app, bool had_demand) {
+  if (app.has_demand() == had_demand) return;
+  had_demand ? limits_.remove_demand(app.spec.queue) : limits_.add_demand(app.spec.queue);
+}
+
 /// Gang admission comes before Hadoop's own limits, so that a refused gang takes up no place in them. An
 /// application without a gang always passes, but asking lets the allocator review those that came before it.
 void Applications::seek_admission(AppId id) {
   App& app = app_at(id);
   const bool meets_gangs = !unadmitted_.empty() || std::ranges::any_of(app.spec.minimum, &MinimumPart::gang);
+  if (meets_gangs) limits_.tell_in_demand();
   if (meets_gangs && !*host_.allocator().admitted(id)) {
     unadmitted_.insert(id);
     return;
   }
-  app.stage = AppStage::kPending;
+  set_stage(id, app, AppStage::kPending);
   activation_.enqueue(id);
 }
 
 void Applications::review_unadmitted() {
   if (!std::exchange(admission_eased_, false) || unadmitted_.empty()) return;
+  limits_.tell_in_demand();
   const std::uint64_t admissions = host_.allocator().admissions();
   if (std::exchange(admissions_seen_, admissions) == admissions) return;
   for (const AppId id : std::exchange(unadmitted_, {})) seek_admission(id);
@@ -95,7 +120,7 @@ void Applications::review_unadmitted() {
 void Applications::run_activated() {
   for (const AppId id : activation_.take_activated()) {
     App& app = app_at(id);
-    app.stage = AppStage::kActive;
+    set_stage(id, app, AppStage::kActive);
     app.spec.runnable = true;
     or_throw(host_.allocator().set_app(id, app.spec));
   }
@@ -106,7 +131,7 @@ Result<Resources> Applications::request(AppId id, const ContainerRequest& reques
   Result<AskSpec> spec = normalize_request(request, app.label, host_.tree()[app.spec.queue], host_);
   if (!spec) return spec.error();
   const auto known = app.asks.find(request.key);
-  if (request.gang && (known == app.asks.end() || !known->second.minimum_part))
+  if (spec->gang && (known == app.asks.end() || !known->second.minimum_part))
     refuse_ask(id, request.key, "is a gang that its submission does not list");
   const std::int64_t before = known == app.asks.end() ? 0 : known->second.spec.count;
   spec->count = request.count;
@@ -135,12 +160,15 @@ void Applications::set_count(AppId id, AskKey key, std::int64_t count) {
 }
 
 void Applications::note_count(App& app, std::int64_t before, std::int64_t after) {
+  const bool had_demand = app.has_demand();
   if (before == 0 && after > 0 && app.pending_asks++ == 0) activation_.set_asking(app, true);
   if (before > 0 && after == 0 && --app.pending_asks == 0) activation_.set_asking(app, false);
+  follow_demand(app, had_demand);
 }
 
 void Applications::set_gang_min(AppId id, AskKey key, std::int64_t min) {
   Ask& ask = ask_at(id, key);
+  if (host_.predicts_hadoop()) return;
   if (!ask.spec.gang) refuse_ask(id, key, "is no gang");
   ask.spec.gang->min = min;
   if (ask.spec.count > 0) or_throw(host_.allocator().set_ask(id, key, ask.spec));
@@ -171,6 +199,7 @@ std::vector<RunningContainer> Applications::finish(AppId id) {
   const App& app = at(id);
   std::vector<RunningContainer> released = or_throw(host_.allocator().remove_app(id));
   if (app.pending_asks > 0) activation_.set_asking(app, false);
+  if (app.has_demand()) limits_.remove_demand(app.spec.queue);
   activation_.remove(id);
   unadmitted_.erase(id);
   admission_eased_ = true;
@@ -179,8 +208,29 @@ std::vector<RunningContainer> Applications::finish(AppId id) {
   return released;
 }
 
+std::vector<RunningContainer> Applications::restart(AppId id) {
+  App& app = app_at(id);
+  std::vector<RunningContainer> released = or_throw(host_.allocator().containers(id));
+  for (const RunningContainer& container : released) or_throw(host_.allocator().release(container.id));
+  for (const auto& [key, ask] : app.asks) {
+    if (ask.spec.count > 0) set_count(id, key, 0);
+  }
+  if (app.stage != AppStage::kUnadmitted) {
+    app.spec.runnable = false;
+    or_throw(host_.allocator().set_app(id, app.spec));
+    activation_.remove(id);
+    activation_.accept(id);
+    set_stage(id, app, AppStage::kPending);
+    activation_.enqueue(id);
+    run_activated();
+  }
+  if (app.is_managed()) set_count(id, kMasterKey, 1);
+  return released;
+}
+
 std::span<const Allocation> Applications::allocate(Millis now, std::size_t enough) {
   review_unadmitted();
+  limits_.tell_in_demand();
   allocations_.clear();
   do {
     const std::span<const Proposal> proposals = host_.allocator().decide(now, kProposalsAtOnce);
@@ -206,15 +256,17 @@ void Applications::confirm(std::span<const Proposal> proposals) {
     App& app = apps_.find(proposal.app)->second;
     Ask& ask = app.asks.find(proposal.ask)->second;
     if (rest_is_set_aside) headroom_.put_back(app.spec.queue, on_default_partition(proposal, ask));
+    if (host_.predicts_hadoop()) activation_.note_allocation(app);
     ask.spec.count -= std::ssize(proposal.containers);
     if (ask.spec.count > 0 || --app.pending_asks > 0) continue;
     // This updates the leaf's headroom, in which the rest of the batch does not count yet.
-    if (!std::exchange(rest_is_set_aside, true)) {
+    if (!host_.predicts_hadoop() && !std::exchange(rest_is_set_aside, true)) {
       for (const Proposal& later : proposals)
         headroom_.set_aside(at(later.app).spec.queue,
                             on_default_partition(later, ask_at(later.app, later.ask)));
     }
     activation_.set_asking(app, false);
+    follow_demand(app, true);
   }
 }
 
@@ -227,16 +279,17 @@ Resources Applications::on_default_partition(const Proposal& proposal, const Ask
 }
 
 void Applications::follow_queues(const Renumbering& moved) {
-  if (!moved.empty()) {
-    for (auto& [id, app] : apps_) app.spec.queue = moved[index_of(app.spec.queue)].value();
-  }
+  for (auto& [id, app] : apps_) app.spec.queue = moved[index_of(app.spec.queue)].value();
+  limits_.follow_queues(moved);
   activation_.follow_queues(moved);
   follow_totals();
 }
 
-void Applications::follow_totals() {
+void Applications::follow_totals() { update_below(kRootQueue); }
+
+void Applications::update_below(QueueId top) {
   admission_eased_ = true;
-  activation_.follow_totals();
+  activation_.update_below(top, limits_.in_demand());
   run_activated();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <span>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "plan/scheduler/app.hpp"
 #include "plan/scheduler/headroom.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
+#include "plan/scheduler/limit_feed.hpp"
 
 namespace capsched::scheduling {
 
@@ -18,8 +20,8 @@ namespace capsched::scheduling {
 /// arguments have passed. An unknown id, or input past a limit, throws InputError.
 class Applications {
  public:
-  /// `host` must outlive this.
-  explicit Applications(HostedCluster& host);
+  /// Both must outlive this.
+  Applications(HostedCluster& host, LimitFeed& limits);
   Applications(const Applications&) = delete;
   Applications& operator=(const Applications&) = delete;
 
@@ -29,9 +31,12 @@ class Applications {
   void set_gang_min(AppId id, AskKey key, std::int64_t min);
   ContainerId adopt(AppId id, AskKey key, NodeId node);
   std::vector<RunningContainer> finish(AppId id);
+  std::vector<RunningContainer> restart(AppId id);
   std::span<const Allocation> allocate(Millis now, std::size_t enough);
 
-  /// Call it when the host's tree has changed.
+  void watch_stages(std::function<void(AppId, AppStage)> watcher) { watcher_ = std::move(watcher); }
+
+  /// Call it when the host's tree has been replaced.
   void follow_queues(const Renumbering& moved);
   /// Call it when the guarantees have been resolved again.
   void follow_totals();
@@ -46,6 +51,10 @@ class Applications {
  private:
   [[nodiscard]] App& app_at(AppId id);
   [[nodiscard]] Ask& ask_at(AppId id, AskKey key);
+  void add_queues(std::vector<Queue> created);
+  void update_below(QueueId top);
+  void set_stage(AppId id, App& app, AppStage stage);
+  void follow_demand(const App& app, bool had_demand);
   void seek_admission(AppId id);
   void review_unadmitted();
   void run_activated();
@@ -55,6 +64,7 @@ class Applications {
   [[nodiscard]] Resources on_default_partition(const Proposal& proposal, const Ask& ask) const;
 
   HostedCluster& host_;
+  LimitFeed& limits_;
   AppTable apps_;
   std::size_t accepted_ = 0;  ///< ever
   std::set<AppId> unadmitted_;
@@ -63,6 +73,7 @@ class Applications {
   Headroom headroom_;
   Activation activation_;
   std::vector<Allocation> allocations_;  ///< of the last allocate()
+  std::function<void(AppId, AppStage)> watcher_;
 };
 
 }  // namespace capsched::scheduling

@@ -1,13 +1,13 @@
 #include "plan/scheduler/hosted_cluster.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/capacity/resolve.hpp"
 #include "engine/placement/creation.hpp"
 #include "plan/errors.hpp"
 #include "plan/host_input.hpp"
 #include "plan/monitor_reader.hpp"
+#include "plan/stock_keys.hpp"
 #include "plan/tables.hpp"
 
 namespace capsched::scheduling {
@@ -23,21 +23,8 @@ Allocator make_allocator(const QueueTree& tree, const SchedulerOptions& options)
                                      .masters_borrow = masters_borrow_in(tree)}));
 }
 
-std::vector<QueueLimits> limits_on(LabelId label, const QueueTree& tree, const Resolution& resolution,
-                                   const Capabilities& capabilities) {
-  const std::string& name = resolution.labels[index_of(label)].name;
-  std::vector<QueueLimits> limits;
-  limits.reserve(tree.queues.size());
-  for (const Queue& queue : tree.queues) {
-    const Partition& partition = resolution.at(id_at<QueueId>(limits.size()), label);
-    const float share = partition.absolute_capacity;
-    limits.push_back({.min = partition.min,
-                      .max = partition.max,
-                      .absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt,
-                      .accessible = label == kNoLabel || queue.can_access(name),
-                      .capability = caps_of(capabilities.find(queue, name))});
-  }
-  return limits;
+Capabilities capabilities_in(const QueueTree& tree, bool predicts_hadoop) {
+  return predicts_hadoop ? Capabilities() : Capabilities(tree);
 }
 
 }  // namespace
@@ -52,46 +39,67 @@ Renumbering renumbering(const QueueTree& before, const QueueTree& after) {
 }
 
 HostedCluster::HostedCluster(std::shared_ptr<const QueueTree> tree, const Cluster& cluster,
-                             const SchedulerOptions& options)
-    : tree_(std::move(tree)),
-      capabilities_(*tree_),
+                             const SchedulerOptions& options, std::span<const Millis> heartbeat_offsets)
+    : predicts_hadoop_(options.predicts_hadoop),
+      tree_(std::move(tree)),
+      capabilities_(capabilities_in(*tree_, predicts_hadoop_)),
       allocator_(make_allocator(*tree_, options)),
       am_label_(MonitorReader(*tree_).site().value(Key::kAmLabel).text),
-      totals_(label_totals(cluster)) {
-  for (const Node& node : cluster.nodes) set_node(id_at<NodeId>(node_labels_.size()), spec_of(node));
+      totals_(label_totals(cluster)),
+      total_(cluster_total(totals_)),
+      figures_(*tree_, totals_) {
+  for (std::size_t at = 0; at < cluster.nodes.size(); ++at) {
+    NodeSpec spec = spec_of(cluster.nodes[at]);
+    if (!heartbeat_offsets.empty()) spec.heartbeat_offset = heartbeat_offsets[at];
+    set_node(id_at<NodeId>(at), spec);
+  }
   nodes_changed_ = false;
   for (std::size_t label = 0; label < cluster.labels.size(); ++label) {
     if (!cluster.labels[label].exclusive) or_throw(allocator_.set_exclusive(id_at<LabelId>(label), false));
   }
   or_throw(allocator_.set_locality_delay(locality_delay_in(*tree_)));
+  if (predicts_hadoop_) stock_scheduling_ = stock_scheduling_in(*tree_);
+  or_throw(allocator_.set_stock_scheduling(stock_scheduling_));
   or_throw(allocator_.set_queues(specs_of(*tree_)));
-  adopt(resolve(*tree_, totals_));
 }
 
 void HostedCluster::add_queues(std::vector<Queue> created) {
-  if (!own_tree_) tree_ = own_tree_ = std::make_shared<QueueTree>(tree());
-  std::set<QueueId> added;
-  while (added.size() < created.size()) added.insert(id_at<QueueId>(tree().queues.size() + added.size()));
+  const std::size_t known = tree().queues.size();
+  const bool shadows =
+      std::ranges::any_of(created, [&](const Queue& queue) { return tree().by_path.contains(queue.path); });
+  if (!own_tree_) {
+    auto copy = std::make_shared<QueueTree>(tree());
+    figures_ = LiveResolution(*copy, totals_, resolutions());
+    tree_ = own_tree_ = std::move(copy);
+  }
   *own_tree_ = with_queues(std::move(*own_tree_), std::move(created));
   try {
-    Resolution resolution = resolve(tree(), totals_);
-    or_throw(allocator_.set_queues(specs_of(tree())));
-    adopt(std::move(resolution));
+    figures_.check_size();
+    or_throw(shadows ? allocator_.set_queues(specs_of(tree())) : allocator_.add_queues(specs_of(tree(), known)));
   } catch (const InputError&) {
+    std::set<QueueId> added;
+    while (known + added.size() < tree().queues.size()) added.insert(id_at<QueueId>(known + added.size()));
     *own_tree_ = without_queues(std::move(*own_tree_), added);
     throw;
   }
+  figures_.follow_new_queues();
 }
 
 void HostedCluster::replace_tree(QueueTree next) {
-  Capabilities capabilities(next);
-  const LocalityDelay delay = locality_delay_in(next);
-  Resolution resolution = resolve(next, totals_);
-  or_throw(allocator_.set_queues(specs_of(next)));
+  auto kept = std::make_shared<QueueTree>(std::move(next));
+  Capabilities capabilities = capabilities_in(*kept, predicts_hadoop_);
+  const LocalityDelay delay = locality_delay_in(*kept);
+  const StockScheduling scheduling =
+      predicts_hadoop_ ? stock_scheduling_in(*kept, &stock_scheduling_) : stock_scheduling_;
+  LiveResolution figures(*kept, totals_, resolutions());
+  or_throw(allocator_.set_queues(specs_of(*kept)));
   or_throw(allocator_.set_locality_delay(delay));
-  tree_ = own_tree_ = std::make_shared<QueueTree>(std::move(next));
+  or_throw(allocator_.set_stock_scheduling(scheduling));
+  tree_ = own_tree_ = std::move(kept);
+  ++trees_;
   capabilities_ = std::move(capabilities);
-  adopt(std::move(resolution));
+  stock_scheduling_ = scheduling;
+  figures_ = std::move(figures);
 }
 
 std::optional<LabelId> HostedCluster::find_label(std::string_view name) const {
@@ -108,10 +116,10 @@ LabelId HostedCluster::set_label(const std::string& name, bool exclusive) {
   const auto label = id_at<LabelId>(totals_.size());
   LabelTotals totals = totals_;
   totals.push_back({name, Resources::filled(tree().settings.types.size())});
-  Resolution resolution = resolve(tree(), totals);
+  LiveResolution figures(tree(), totals, resolutions());
   or_throw(allocator_.set_exclusive(label, exclusive));
   totals_ = std::move(totals);
-  adopt(std::move(resolution));
+  figures_ = std::move(figures);
   return label;
 }
 
@@ -139,27 +147,18 @@ std::vector<LabelId> HostedCluster::follow_totals() {
   for (std::size_t label = 0; label < totals_.size(); ++label) {
     Resources total = allocator_.label_total(id_at<LabelId>(label));
     if (total == totals_[label].total) continue;
+    figures_.set_total(id_at<LabelId>(label), total);
     totals_[label].total = std::move(total);
     changed.push_back(id_at<LabelId>(label));
   }
-  if (changed.empty()) return changed;
-  resolve_again(tree(), totals_, resolution_);
-  tell_limits(changed);
+  if (!changed.empty()) total_ = cluster_total(totals_);
   return changed;
 }
 
-void HostedCluster::adopt(Resolution resolution) {
-  resolution_ = std::move(resolution);
-  std::vector<LabelId> all;
-  while (all.size() < totals_.size()) all.push_back(id_at<LabelId>(all.size()));
-  tell_limits(all);
-}
-
-void HostedCluster::tell_limits(const std::vector<LabelId>& labels) {
-  ++resolutions_;
-  total_ = cluster_total(totals_);
-  for (const LabelId label : labels)
-    or_throw(allocator_.set_limits(label, limits_on(label, tree(), resolution(), capabilities_)));
+const Resolution& HostedCluster::resolution() const {
+  if (resolved_at_ != resolutions()) resolution_ = resolve(tree(), totals_);
+  resolved_at_ = resolutions();
+  return resolution_;
 }
 
 }  // namespace capsched::scheduling

@@ -1,16 +1,17 @@
-// Keeps the allocator's queues and limits in step with the queue tree and the nodes.
+// The queue tree, the nodes, and what the queues get of them. It keeps the allocator's queues and nodes in step.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "capsched/allocator.hpp"
 #include "capsched/scheduler_types.hpp"
 #include "engine/capability.hpp"
-#include "engine/capacity/resolution.hpp"
+#include "engine/capacity/live_resolution.hpp"
 #include "engine/queues/queue_tree.hpp"
 #include "labels/cluster.hpp"
 
@@ -29,12 +30,14 @@ using Renumbering = std::vector<std::optional<QueueId>>;
 /// A call that throws InputError has met bad input or passed a limit, and has changed nothing.
 class HostedCluster {
  public:
-  /// `tree` is one that Hadoop accepts. A NodeId is a position in the cluster's list.
+  /// `tree` is one that Hadoop accepts. A NodeId is a position in the cluster's list, and in
+  /// `heartbeat_offsets` unless that is empty.
   HostedCluster(std::shared_ptr<const QueueTree> tree, const Cluster& cluster,
-                const SchedulerOptions& options);
+                const SchedulerOptions& options, std::span<const Millis> heartbeat_offsets = {});
 
   [[nodiscard]] Allocator& allocator() { return allocator_; }
   [[nodiscard]] const Allocator& allocator() const { return allocator_; }
+  [[nodiscard]] bool predicts_hadoop() const { return predicts_hadoop_; }
 
   // The queues.
 
@@ -42,6 +45,11 @@ class HostedCluster {
   [[nodiscard]] const QueueTree& tree() const { return *tree_; }
   /// The same, to keep past a replace_tree().
   [[nodiscard]] std::shared_ptr<const QueueTree> shared_tree() const { return tree_; }
+  /// How often replace_tree() has been called. Appended queues do not count.
+  [[nodiscard]] std::int64_t trees() const { return trees_; }
+  /// Of the tree, if predicts_hadoop.
+  [[nodiscard]] const StockScheduling& stock_scheduling() const { return stock_scheduling_; }
+  /// None under predicts_hadoop.
   [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
   /// The site's label for AMs, which no refresh changes; empty if it names none.
   [[nodiscard]] const std::string& am_label() const { return am_label_; }
@@ -71,22 +79,25 @@ class HostedCluster {
   [[nodiscard]] const Resources& total() const { return total_; }
   /// Its min, max and absolute capacities. The reference lasts until the queues or the totals change.
   [[nodiscard]] const Partition& figures(QueueId queue, LabelId label) const {
-    return resolution_.at(queue, label);
+    return figures_.at(queue, label);
   }
-  [[nodiscard]] const Resolution& resolution() const { return resolution_; }
-  /// How often resolution() has been brought up to date.
-  [[nodiscard]] std::int64_t resolutions() const { return resolutions_; }
-  /// Resolves the guarantees again if a label's total has changed, and returns those labels.
+  [[nodiscard]] ApplicationCounts max_applications(QueueId leaf) const { return figures_.max_applications(leaf); }
+  /// Of every queue, with the derivations. The first call after each change resolves the whole tree.
+  [[nodiscard]] const Resolution& resolution() const;
+  /// Grows with each change of the queues, the labels or the totals.
+  [[nodiscard]] std::int64_t resolutions() const { return figures_.version(); }
+  /// What resolutions() was after the last change that may have moved a figure on the label.
+  [[nodiscard]] std::int64_t changed_at(LabelId label) const { return figures_.version_of(label); }
+  /// Takes the labels' totals from the allocator, and returns the labels whose totals have changed.
   std::vector<LabelId> follow_totals();
 
  private:
-  /// Starts afresh from a resolution of other queues or labels.
-  void adopt(Resolution resolution);
-  void tell_limits(const std::vector<LabelId>& labels);
-
+  bool predicts_hadoop_;
   std::shared_ptr<const QueueTree> tree_;
   std::shared_ptr<QueueTree> own_tree_;  ///< the same, or null while it is the given one
+  std::int64_t trees_ = 0;
   Capabilities capabilities_;
+  StockScheduling stock_scheduling_;
   Allocator allocator_;
   std::string am_label_;
   std::vector<LabelId> node_labels_;
@@ -94,8 +105,9 @@ class HostedCluster {
   bool nodes_changed_ = false;  ///< since follow_totals()
   LabelTotals totals_;
   Resources total_;
-  Resolution resolution_;
-  std::int64_t resolutions_ = 0;
+  LiveResolution figures_;
+  mutable Resolution resolution_;
+  mutable std::int64_t resolved_at_ = 0;
 };
 
 }  // namespace capsched::scheduling

@@ -80,6 +80,15 @@ std::vector<AppId> ParallelLimits::run_parked(const std::vector<Gate*>& gates) {
   }
 }
 
+std::optional<Hold> ParallelLimits::hold_on(AppId app, QueueId leaf) const {
+  const Member& member = members_.at(app);
+  if (member.parked_at == nullptr) return std::nullopt;
+  Hold hold{reason::kMaxParallelApps, leaf, member.parked_at->of_user};
+  for (std::size_t at = 1; !hold.of_user && member.gates[at] != member.parked_at; ++at)
+    hold.queue = host_.tree()[hold.queue].parent;
+  return hold;
+}
+
 std::optional<Reason> ParallelLimits::why_pending(AppId app) const {
   const Gate* gate = members_.at(app).parked_at;
   if (gate == nullptr) return std::nullopt;

@@ -12,6 +12,7 @@
 
 #include "capsched/allocator_types.hpp"
 #include "capsched/reason.hpp"
+#include "plan/scheduler/hold.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 
 namespace capsched::scheduling {
@@ -29,7 +30,8 @@ class ParallelLimits {
   [[nodiscard]] std::vector<AppId> remove(AppId app);
   /// Takes the limits of a reloaded tree, and returns the applications that may now run, the oldest first.
   [[nodiscard]] std::vector<AppId> reload();
-  /// Nothing if the application may run.
+  // These two give nothing if the application may run.
+  [[nodiscard]] std::optional<Hold> hold_on(AppId app, QueueId leaf) const;
   [[nodiscard]] std::optional<Reason> why_pending(AppId app) const;
 
  private:

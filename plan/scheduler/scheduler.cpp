@@ -15,10 +15,10 @@
 #include "plan/errors.hpp"
 #include "plan/host_input.hpp"
 #include "plan/preemption_keys.hpp"
-#include "plan/reasons.hpp"
 #include "plan/scheduler/monitors.hpp"
 #include "plan/scheduler/reload.hpp"
 #include "plan/scheduler/state.hpp"
+#include "plan/scheduler/why_waiting.hpp"
 
 namespace capsched {
 namespace {
@@ -50,30 +50,15 @@ State& with_current_nodes(State& state) {
   return state;
 }
 
+State& with_current_limits(State& state) {
+  with_current_nodes(state).limits.tell_in_demand();
+  return state;
+}
+
 void replace_tree(State& state, QueueTree next) {
   const scheduling::Renumbering moved = scheduling::renumbering(state.host.tree(), next);
   state.host.replace_tree(std::move(next));
   state.apps.follow_queues(moved);
-}
-
-std::vector<Reason> why_waiting(const State& state, AppId id) {
-  const scheduling::HostedCluster& host = state.host;
-  const scheduling::App& app = state.apps.at(id);
-  if (app.stage == AppStage::kPending) return {state.apps.activation().why_pending(id)};
-  std::vector<Reason> reasons;
-  for (const Wait& wait : or_throw(host.allocator().waiting(id))) {
-    Reason& reason = reasons.emplace_back(explain(wait, app.asks.at(wait.ask).spec, app.spec.user,
-                                                  host.tree(), host.name_of(wait.label),
-                                                  host.resolution().at(wait.queue, wait.label).min));
-    if (app.stage == AppStage::kUnadmitted) {
-      reason.message = "it is not admitted: " + reason.message;
-      break;
-    }
-    const std::string lack =
-        wait.ask == kMasterKey ? "waits" : "lacks " + count_of(wait.containers, "container");
-    reason.message = fmt::format("{} {}: {}", scheduling::describe(wait.ask), lack, reason.message);
-  }
-  return reasons;
 }
 
 }  // namespace
@@ -158,6 +143,11 @@ Result<std::vector<RunningContainer>> Scheduler::finish(AppId app) {
       [&] { return with_current_nodes(*state_).apps.finish(app); });
 }
 
+Result<std::vector<RunningContainer>> Scheduler::restart(AppId app) {
+  return or_error<std::vector<RunningContainer>>(
+      [&] { return with_current_nodes(*state_).apps.restart(app); });
+}
+
 std::span<const Allocation> Scheduler::allocate(Millis now, std::size_t enough) {
   // The placements that preemption has made room for start under the limits that it planned with.
   if (std::exchange(state_->has_just_preempted, false)) {
@@ -168,7 +158,10 @@ std::span<const Allocation> Scheduler::allocate(Millis now, std::size_t enough) 
   return state_->apps.allocate(now, enough);
 }
 
-std::optional<Millis> Scheduler::next_wake_up() const { return state_->host.allocator().next_wake_up(); }
+std::optional<Millis> Scheduler::next_wake_up() const {
+  state_->limits.tell_in_demand();
+  return state_->host.allocator().next_wake_up();
+}
 
 Result<void> Scheduler::release(ContainerId container) { return state_->host.allocator().release(container); }
 
@@ -189,11 +182,14 @@ Result<MonitorIntervals> Scheduler::monitor_intervals() const {
 Result<PreemptionRound> Scheduler::preempt(Millis now) {
   return or_error<PreemptionRound>([&] {
     follow_totals(*state_);
+    state_->limits.tell_all();
     PreemptionRound round = state_->preemption.run_round(state_->host, now);
     state_->has_just_preempted = true;
     return round;
   });
 }
+
+std::vector<RunningContainer> Scheduler::take_preempted() { return state_->host.allocator().take_preempted(); }
 
 Result<IdleQueues> Scheduler::delete_idle_queues() {
   return or_error<IdleQueues>([&] {
@@ -215,6 +211,10 @@ Result<bool> Scheduler::manage_leaf_guarantees() {
   });
 }
 
+void Scheduler::watch_stages(std::function<void(AppId, AppStage)> watcher) {
+  state_->apps.watch_stages(std::move(watcher));
+}
+
 Result<AppStatus> Scheduler::status(AppId app) const {
   return or_error<AppStatus>([&] {
     const scheduling::App& found = with_current_nodes(*state_).apps.at(app);
@@ -224,7 +224,7 @@ Result<AppStatus> Scheduler::status(AppId app) const {
 }
 
 Result<std::vector<Reason>> Scheduler::waiting(AppId app) const {
-  return or_error<std::vector<Reason>>([&] { return why_waiting(with_current_nodes(*state_), app); });
+  return or_error<std::vector<Reason>>([&] { return why_waiting(with_current_limits(*state_), app); });
 }
 
 Result<std::vector<RunningContainer>> Scheduler::containers(AppId app) const {
@@ -237,7 +237,7 @@ Result<QueueStatus> Scheduler::queue(const std::string& name, LabelId label) con
   if (!id) return misuse(fmt::format("{} names no queue, or more than one", quote(name)));
   if (index_of(label) >= host.totals().size())
     return misuse(fmt::format("there is no label {}", index_of(label)));
-  const Partition& figures = host.resolution().at(*id, label);
+  const Partition& figures = host.figures(*id, label);
   QueueStatus status{figures.min, figures.max, host.allocator().queue_usage(*id, label)};
   if (host.tree()[*id].is_leaf()) {
     const scheduling::AmLimits& limits = state_->apps.activation().am_limits_of(*id);

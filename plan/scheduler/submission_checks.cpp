@@ -122,7 +122,7 @@ Result<App> accept(const AppSubmission& submission, QueueId leaf, int priority, 
     Result<AskSpec> am = normalize_am(*submission.am, submission.label, queue, host);
     if (!am) {
       Diagnostic refusal = am.error();
-      refusal.message = "its master is refused: " + refusal.message;
+      refusal.message = "its AM is refused: " + refusal.message;
       return refusal;
     }
     app.am_size = am->size;
@@ -131,7 +131,7 @@ Result<App> accept(const AppSubmission& submission, QueueId leaf, int priority, 
     app.asks[kMasterKey] = {std::move(*am)};
   }
   if (const auto full =
-          full_count(host.tree(), queue, host.resolution().max_applications[index_of(leaf)], present))
+          full_count(host.tree(), queue, host.max_applications(leaf), present))
     return as_error(too_many(*full, host.tree(), queue, submission.user));
   add_gangs(app, submission, queue, host);
   return app;
@@ -144,7 +144,7 @@ Result<AskSpec> normalize_request(const ContainerRequest& request,
       normalize(request.size, host.tree().settings.max_allocation,
                 label_or_default(request.label ? request.label : app_label, leaf), leaf, host);
   if (ask) {
-    ask->gang = request.gang;
+    if (!host.predicts_hadoop()) ask->gang = request.gang;
     ask->prefer = request.prefer;
   }
   return ask;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -71,6 +72,9 @@ class Scheduler {
   Result<void> set_gang_min(AppId app, AskKey key, std::int64_t min);
   /// Ends an application, lets pending ones take its place, and returns the containers that this releases.
   Result<std::vector<RunningContainer>> finish(AppId app);
+  /// Begins a new attempt, as after the loss of its AM, and returns the containers that this releases. Every
+  /// request's count is 0. The application is pending again, in its old place in line, and asks for an AM.
+  Result<std::vector<RunningContainer>> restart(AppId app);
 
   // Containers.
 
@@ -91,6 +95,9 @@ class Scheduler {
   Result<MonitorIntervals> monitor_intervals() const;
   /// One round of preemption. Call allocate() straight after it.
   Result<PreemptionRound> preempt(Millis now);
+  /// The containers that allocate() has killed since the last call, as only Hadoop's lazy preemption does.
+  /// They are released, and not asked for again.
+  [[nodiscard]] std::vector<RunningContainer> take_preempted();
   /// One round of AutoCreatedQueueDeletionPolicy.
   Result<IdleQueues> delete_idle_queues();
   /// One round of QueueManagementDynamicEditPolicy. Returns whether a guarantee has moved.
@@ -98,6 +105,9 @@ class Scheduler {
 
   // How things stand.
 
+  /// `watcher` hears of each application that becomes kPending or kActive, even within its submit(). It must
+  /// not call the Scheduler.
+  void watch_stages(std::function<void(AppId, AppStage)> watcher);
   Result<AppStatus> status(AppId app) const;
   /// What holds the application back or, if it is active, one reason for each request that lacks containers.
   Result<std::vector<Reason>> waiting(AppId app) const;

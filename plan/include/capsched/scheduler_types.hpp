@@ -14,7 +14,8 @@ namespace capsched {
 struct SchedulerOptions {
   /// Once smaller containers have overtaken a request for this long, a node is reserved for it. 0: never.
   Millis starvation_threshold = AllocatorSettings{}.patience;
-  bool predicts_hadoop = false;  ///< as in AllocatorSettings
+  /// As in AllocatorSettings. Gangs are then plain requests, and the capsched.* keys have no effect.
+  bool predicts_hadoop = false;
 };
 
 /// Containers of one size that an application wants.
@@ -46,7 +47,7 @@ struct AppSubmission {
   bool admitted = false;  ///< its gangs have been admitted before
 };
 
-/// An application only ever moves down this list.
+/// An application moves down this list. Only Scheduler::restart() takes it back to kPending.
 enum class AppStage : std::uint8_t {
   kUnadmitted,  ///< its queues have no room for its gangs
   kPending,     ///< max-parallel-apps or an AM limit holds it back
