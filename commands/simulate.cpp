@@ -74,7 +74,7 @@ void saturate_label(LabelId label, Saturation& result) {
     const Queue& queue = tree.queues[at];
     if (queue.is_leaf() && !queue.shadowed && queue.can_access(name)) leaves.push_back(id_at<QueueId>(at));
   }
-  sim::Saturation saturation(tree, *checked.cluster, label);
+  sim::Saturation saturation(tree, *checked.cluster, label, result.scheduler.kind);
   const std::vector<Resources> all_busy = saturation.fill(leaves, SaturatedLeaf::kManyUsers);
   const std::vector<Resources> one_in_each = saturation.fill(leaves, 1);
   for (std::size_t at = 0; at < leaves.size(); ++at) {

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "engine/placement/place.hpp"
+#include "plan/scheduler/limit_feed.hpp"
 #include "plan/scheduler/submission_checks.hpp"
 #include "simulator/checked.hpp"
-#include "simulator/simulation.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -16,6 +18,9 @@ constexpr std::int64_t kFirstBundles = 2048;
 /// From one size of bundle to the next.
 constexpr std::int64_t kRefinement = 8;
 constexpr std::size_t kBundlesAtOnce = 250'000;
+constexpr LocalityDelay kHeartbeats;
+/// The pace of Hadoop's assignments has no bearing on where they end, so one heartbeat may make them all.
+constexpr std::int32_t kAnyNumber = INT32_MAX;
 
 QueueTree open_to_all(QueueTree tree) {
   tree.placement.rules.clear();
@@ -64,33 +69,51 @@ Cluster pooled(const Cluster& cluster, LabelId label, const Resources& usable) {
 
 }  // namespace
 
-Saturation::Saturation(QueueTree tree, const Cluster& cluster, LabelId label)
+Saturation::Saturation(QueueTree tree, const Cluster& cluster, LabelId label, SchedulerKind scheduler)
     : tree_(std::make_shared<QueueTree>(open_to_all(std::move(tree)))),
       label_(label),
       room_(room_on(cluster, label, counted_minimum(tree_->settings))),
-      pooled_(pooled(cluster, label, multiple_of(counted_minimum(tree_->settings), room_))),
-      host_(checked(or_error<scheduling::HostedCluster>(
-          [this] { return scheduling::HostedCluster(tree_, pooled_, {.predicts_hadoop = true}); }))) {}
+      host_(checked(or_error<scheduling::HostedCluster>([&] {
+        return scheduling::HostedCluster(
+            tree_, pooled(cluster, label, multiple_of(counted_minimum(tree_->settings), room_)),
+            {.predicts_hadoop = scheduler == SchedulerKind::kStock});
+      }))) {
+  scheduling::LimitFeed(host_).tell_all();
+  checked(host_.allocator().set_locality_delay(kHeartbeats));
+  checked(host_.allocator().set_stock_scheduling({.release = host_.stock_scheduling().release,
+                                                  .assignments_per_heartbeat = kAnyNumber,
+                                                  .off_switch_per_heartbeat = kAnyNumber}));
+}
 
 /// Users take turns over the leaves, so that the cluster's limit on applications favours none of them.
 std::vector<Saturation::Asker> Saturation::admitted(std::span<const QueueId> leaves, int users) const {
-  const Request request{.size = tree_->settings.min_allocation, .label = host_.name_of(label_)};
-  Workload workload;
-  for (int user = 0; user < users; ++user) {
-    for (const QueueId leaf : leaves)
-      workload.apps.push_back(
-          {.user = fmt::format("user{}", user), .queue = (*tree_)[leaf].path, .requests = {request}});
+  std::vector<Asker> open;
+  for (std::size_t at = 0; at < leaves.size(); ++at) {
+    const Queue& leaf = (*tree_)[leaves[at]];
+    if (place(*tree_, {.user = "user", .queue = leaf.path}).refusal) continue;
+    const Result<AskSpec> ask = scheduling::normalize_request({.size = tree_->settings.min_allocation},
+                                                              host_.name_of(label_), leaf, host_);
+    if (ask) open.push_back({at, {.queue = leaves[at]}, ask->size});
   }
-  const Outcome outcome = simulate(*tree_, pooled_, workload, {.until = 0});
   std::vector<Asker> askers;
-  for (std::size_t at = 0; at < workload.apps.size(); ++at) {
-    if (!outcome.apps[at].admitted) continue;
-    const std::size_t leaf = at % leaves.size();
-    const Result<AskSpec> ask =
-        scheduling::normalize_request({.size = request.size}, request.label, (*tree_)[leaves[leaf]], host_);
-    if (ask) askers.push_back({leaf, {.queue = leaves[leaf], .user = workload.apps[at].user}, ask->size});
+  for (int user = 0; user < users; ++user) {
+    const AppSubmission submission{.user = fmt::format("user{}", user)};
+    // A leaf that refuses one user would refuse the later ones too.
+    for (Asker& asker : std::exchange(open, {})) {
+      if (!scheduling::accept(submission, asker.app.queue, 0, host_, {std::ssize(askers), user, 0})) continue;
+      asker.app.user = submission.user;
+      askers.push_back(asker);
+      open.push_back(std::move(asker));
+    }
   }
   return askers;
+}
+
+/// None once nothing more fits. Stock Hadoop decides only when the pool heartbeats.
+std::span<const Proposal> Saturation::next_proposals() {
+  const std::span<const Proposal> proposals = host_.allocator().decide(now_, kBundlesAtOnce);
+  if (!proposals.empty() || !host_.predicts_hadoop()) return proposals;
+  return host_.allocator().decide(now_ += kHeartbeats.heartbeat, kBundlesAtOnce);
 }
 
 /// Adds bundles to what the askers hold. Returns whether more may fit.
@@ -105,12 +128,16 @@ bool Saturation::serve(std::vector<Asker>& askers, std::int64_t bundle) {
     checked(allocator.set_ask(id, {},
                               {multiple_of(asker.size, bundle), label_, AllocatorSettings::kMaxContainers}));
   }
-  const std::span<const Proposal> proposals = allocator.decide(0, kBundlesAtOnce);
-  for (const Proposal& proposal : proposals) {
-    checked(allocator.confirm(proposal.id));
-    askers[index_of(proposal.app)].containers += bundle;
+  bool more = true;
+  for (std::size_t served = 0; more && served < kBundlesAtOnce;) {
+    const std::span<const Proposal> proposals = next_proposals();
+    for (const Proposal& proposal : proposals) {
+      checked(allocator.confirm(proposal.id));
+      askers[index_of(proposal.app)].containers += bundle;
+    }
+    served += proposals.size();
+    more = !proposals.empty();
   }
-  const bool more = proposals.size() == kBundlesAtOnce;
   for (std::size_t at = 0; at < askers.size(); ++at) checked(allocator.remove_app(id_at<AppId>(at)));
   return more;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plan/scheduler/hosted_cluster.hpp"
+#include "simulator/scheduler_choice.hpp"
 
 namespace capsched::sim {
 
@@ -15,7 +16,7 @@ namespace capsched::sim {
 class Saturation {
  public:
   /// Throws InputError past a limit. The users are made up, so no placement rule or ACL judges them.
-  Saturation(QueueTree tree, const Cluster& cluster, LabelId label);
+  Saturation(QueueTree tree, const Cluster& cluster, LabelId label, SchedulerKind scheduler);
 
   /// What each of `leaves` holds when that many users ask in each of them, and nobody else does.
   [[nodiscard]] std::vector<Resources> fill(std::span<const QueueId> leaves, int users);
@@ -31,12 +32,13 @@ class Saturation {
   [[nodiscard]] std::vector<Asker> admitted(std::span<const QueueId> leaves, int users) const;
   [[nodiscard]] bool settle(std::vector<Asker>& askers, std::size_t leaves, std::int64_t margin);
   [[nodiscard]] bool serve(std::vector<Asker>& askers, std::int64_t bundle);
+  [[nodiscard]] std::span<const Proposal> next_proposals();
 
   std::shared_ptr<const QueueTree> tree_;
   LabelId label_;
   std::int64_t room_;  ///< for so many containers
-  Cluster pooled_;
   scheduling::HostedCluster host_;
+  Millis now_ = 0;
 };
 
 }  // namespace capsched::sim

@@ -15,7 +15,12 @@ Cluster cluster_of(const Scenario& scenario, const QueueTree& tree) {
   return make_cluster(&file, {}, {}, tree.settings.types);
 }
 
-TEST(Saturation, FillsAClusterOfMoreContainersThanTheAllocatorHolds) {
+class Saturating : public ::testing::TestWithParam<SchedulerKind> {};
+
+INSTANTIATE_TEST_SUITE_P(Both, Saturating, ::testing::Values(SchedulerKind::kStock, SchedulerKind::kCapsched),
+                         [](const auto& run) { return std::string(name_of(run.param)); });
+
+TEST_P(Saturating, FillsAClusterOfMoreContainersThanTheAllocatorHolds) {
   Scenario scenario{{{"yarn.scheduler.minimum-allocation-mb", "1"},
                      {"root.queues", "a,b"},
                      {"root.a.capacity", "25"},
@@ -24,7 +29,7 @@ TEST(Saturation, FillsAClusterOfMoreContainersThanTheAllocatorHolds) {
                     R"({"nodes": [{"count": 3000, "resources": {"memory-mb": 524288, "vcores": 64}}]})"};
   scenario.in_site = true;
   const QueueTree tree = scenario.tree();
-  Saturation saturation(tree, cluster_of(scenario, tree), kNoLabel);
+  Saturation saturation(tree, cluster_of(scenario, tree), kNoLabel, GetParam());
   const std::array leaves{tree.by_path.at("root.a"), tree.by_path.at("root.b")};
   constexpr Amount kQuarter = Amount{3000} * 524288 / 4;
   EXPECT_EQ(saturation.fill(std::span(leaves).first(1), 100)[0][kMemory], 2 * kQuarter);
@@ -59,10 +64,11 @@ Scenario random_crowd(unsigned seed) {
   return scenario;
 }
 
-TEST(Saturation, AgreesWithARunOfSingleContainers) {
+TEST_P(Saturating, AgreesWithARunOfSingleContainers) {
   const std::array<std::string, 4> paths{"root.a.x", "root.a.y", "root.b", "root.c"};
   for (unsigned seed = 0; seed < 24; ++seed) {
-    const Scenario scenario = random_crowd(seed);
+    Scenario scenario = random_crowd(seed);
+    scenario.options.scheduler = GetParam();
     const QueueTree tree = scenario.tree();
     const int users = seed % 4 < 2 ? 1 : 5;
     std::string apps;
@@ -77,7 +83,7 @@ TEST(Saturation, AgreesWithARunOfSingleContainers) {
     }
     const Outcome singly = scenario.play(apps);
     const std::vector<Resources> held =
-        Saturation(tree, cluster_of(scenario, tree), kNoLabel).fill(leaves, users);
+        Saturation(tree, cluster_of(scenario, tree), kNoLabel, GetParam()).fill(leaves, users);
     for (std::size_t at = 0; at < leaves.size(); ++at) {
       const Resources& expected = singly.queues[index_of(leaves[at])].usage[0].current;
       EXPECT_EQ(std::pair(held[at][kMemory], held[at][kVcores]),
