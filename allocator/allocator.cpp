@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "allocator/indexed_model.hpp"
+#include "allocator/stock/stock_model.hpp"
 #include "allocator/validate.hpp"
 
 namespace capsched {
@@ -28,7 +29,8 @@ Allocator::~Allocator() = default;
 Result<Allocator> Allocator::create(const AllocatorSettings& settings) {
   if (auto valid = alloc::validate(settings); !valid) return valid.error();
   auto state = std::make_unique<State>();
-  state->model = alloc::make_indexed_model(settings);
+  state->model =
+      settings.predicts_hadoop ? stock::make_stock_model(settings) : alloc::make_indexed_model(settings);
   return Allocator(std::move(state));
 }
 

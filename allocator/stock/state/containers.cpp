@@ -82,6 +82,11 @@ void State::release(Slot slot) {
     killable_.erase(container.number);
   }
   follow_room(node);
+  // The leaf may have fallen below its guarantee, and so may now kill for its reservations.
+  for (const auto& [number, marked] : killable_) {
+    Node& other = *table_[marked].node;
+    if (other.reserved && other.reserved->ask->app->leaf == ask.app->leaf) follow_room(other);
+  }
   if (container.proposal != kNoSlot) {
     count_places(container, 1);
     --ask.unsettled;

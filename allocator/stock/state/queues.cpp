@@ -71,9 +71,7 @@ void State::set_queues(std::span<const QueueSpec> specs) {
     for (std::size_t at = 0; at < records.size(); ++at) {
       const auto heir = ids.find(before[at].spec.path);
       if (!records[at] || heir == ids.end()) continue;
-      const PartitionQueue& old = *records[at];
-      set_limits(*partition, heir->second,
-                 {old.min.resources(), old.max.resources(), old.stated_capacity, old.accessible});
+      set_limits(*partition, heir->second, records[at]->limits());
     }
   }
 

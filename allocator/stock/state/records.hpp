@@ -51,6 +51,7 @@ struct Reservation {
   Amounts size;
   Millis since = 0;
   std::uint64_t number = 0;  ///< as a Container's
+  std::size_t position = 0;  ///< in its partition's `reserved`
 };
 
 struct Node {
@@ -222,6 +223,10 @@ struct PartitionQueue {
   QueueRank rank;                   ///< current while it has asks
   std::vector<RankedQueue> asking;  ///< its children with asks, in order
   LeafUsers users;
+
+  [[nodiscard]] QueueLimits limits() const {
+    return {min.resources(), max.resources(), stated_capacity, accessible};
+  }
 };
 
 struct Partition {
@@ -231,6 +236,7 @@ struct Partition {
   Amounts total;
   std::vector<std::unique_ptr<PartitionQueue>> queues;  ///< by QueueId; null until it is used
   std::map<std::vector<Amount>, std::int64_t> usable;   ///< how many nodes of each size take containers
+  std::vector<Node*> reserved;                          ///< in no order
   std::size_t position = 0;                             ///< among the State's partitions
 
   [[nodiscard]] PartitionQueue* find(QueueId queue) const {

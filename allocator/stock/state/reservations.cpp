@@ -39,7 +39,11 @@ void State::reserve(Ask& ask, Node& node) {
   restart_reservations(ask);
   ring_.set_awake(node, false);
   ask.reserved.push_back(&node);
-  charge(node, node.reserved.emplace(Reservation{&ask, ask.size, now_, ++totals_.numbers}), 1);
+  charge(node,
+         node.reserved.emplace(
+             Reservation{&ask, ask.size, now_, ++totals_.numbers, node.partition->reserved.size()}),
+         1);
+  node.partition->reserved.push_back(&node);
   follow_room(node);
 }
 
@@ -49,6 +53,10 @@ void State::unreserve(Node& node) {
   set_due(node, false);
   ask.reserved.erase(std::find(ask.reserved.rbegin(), ask.reserved.rend(), &node).base() - 1);
   charge(node, *node.reserved, -1);
+  std::vector<Node*>& all = node.partition->reserved;
+  all.back()->reserved->position = node.reserved->position;
+  all[node.reserved->position] = all.back();
+  all.pop_back();
   node.reserved.reset();
   follow_room(node);
 }
@@ -60,6 +68,7 @@ void State::move_reservation(Node& from, Node& to) {
   set_due(from, false);
   ring_.set_awake(to, false);
   std::swap(from.reserved, to.reserved);
+  to.partition->reserved[to.reserved->position] = &to;
   set_due(to, true);
   follow_room(from);
   note_change();

@@ -41,8 +41,9 @@ void Ring::set_awake(Node& node, bool awake) {
     awake_[node.rank / kWordBits] ^= std::uint64_t{1} << node.rank % kWordBits;
 }
 
-bool Ring::refresh() {
-  if (!std::exchange(is_stale_, false)) return false;
+void Ring::refresh() {
+  if (!std::exchange(is_stale_, false)) return;
+  ++generation_;
   for (Node* node : nodes_) {
     const auto spread = static_cast<Millis>(scaled(index_of(node->id) * kGolden, heartbeat_));
     node->phase = node->spec.heartbeat_offset.value_or(spread) % heartbeat_;
@@ -53,7 +54,6 @@ bool Ring::refresh() {
     nodes_[rank]->rank = rank;
     set_awake(*nodes_[rank], std::exchange(nodes_[rank]->awake, false));
   }
-  return true;
 }
 
 Turn Ring::first_turn_at(Millis time) const {

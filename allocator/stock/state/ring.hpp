@@ -29,8 +29,10 @@ class Ring {
   /// Call it when a node's heartbeat_offset has changed.
   void follow_offset() { is_stale_ = true; }
   void set_awake(Node& node, bool awake);
-  /// Call it before the rest. Returns whether Turns have lost their meaning.
-  bool refresh();
+  /// Call it before the rest.
+  void refresh();
+  /// Rises when a refresh() has made earlier Turns meaningless.
+  [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
   [[nodiscard]] Millis period() const { return asynchronous_.value_or(heartbeat_); }
   [[nodiscard]] Turn first_turn_at(Millis time) const;
@@ -90,7 +92,8 @@ class Ring {
   std::optional<Millis> asynchronous_;
   std::vector<Node*> nodes_;          ///< by rank
   std::vector<std::uint64_t> awake_;  ///< one bit for each
-  bool is_stale_ = false;
+  bool is_stale_ = true;
+  std::uint64_t generation_ = 0;
 };
 
 }  // namespace capsched::stock

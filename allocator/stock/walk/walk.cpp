@@ -1,0 +1,221 @@
+#include "allocator/stock/walk/walk.hpp"
+
+#include <algorithm>
+
+#include "allocator/stock/state/queue_order.hpp"
+#include "allocator/stock/state/users.hpp"
+
+namespace capsched::stock {
+namespace {
+
+enum class Outcome : std::uint8_t { kPassed, kBlocked, kTaken };
+
+class Walker {
+ public:
+  Walker(State& state, const Node& node, bool borrowing, Trail& trail)
+      : state_(state),
+        calculator_(state.calculator()),
+        node_(node),
+        partition_(*node.partition),
+        wanted_(borrowing ? state.default_partition() : partition_),
+        borrowing_(borrowing),
+        continues_(state.scheduling().continue_looking),
+        trail_(trail) {}
+
+  void run() {
+    Amounts blocked = state_.zero();
+    if (wanted_.has_asks()) visit(state_.on(partition_, state_.queues().front()), wanted_.total, blocked);
+  }
+
+ private:
+  /// `limit` is what the parent lets the queue grow to. If it is blocked, `blocked` is the room that it
+  /// keeps.
+  Outcome visit(PartitionQueue& queue, const Amounts& limit, Amounts& blocked) {
+    if (!borrowing_ && !queue.accessible) return Outcome::kPassed;
+    const Amounts& most =
+        borrowing_ ? partition_.total : calculator_.lesser(queue.max, limit, state_.cluster_total());
+    return queue.queue->is_leaf() ? visit_leaf(queue, limit, most, blocked)
+                                  : visit_parent(queue, limit, most, blocked);
+  }
+
+  /// A full queue is still visited if it would not be without these reservations, which it may trade.
+  [[nodiscard]] bool is_full_only_by(const Amounts& reserved, const Amounts& used,
+                                     const Amounts& most) const {
+    return continues_ && has_any(calculator_, reserved) && state_.less(used - reserved, most);
+  }
+
+  /// Hadoop reads this from its metrics, which have only the default partition's memory and vcores.
+  [[nodiscard]] Amounts reserved_in_metrics(const PartitionQueue& parent) const {
+    Amounts reserved = state_.zero();
+    if (const PartitionQueue* home = state_.default_partition().find(parent.queue->id)) {
+      reserved[kMemory] = home->reserved[kMemory];
+      reserved[kVcores] = home->reserved[kVcores];
+    }
+    return reserved;
+  }
+
+  Outcome visit_parent(PartitionQueue& parent, const Amounts& limit, const Amounts& most, Amounts& blocked) {
+    const Amounts used = parent.used - parent.killable;
+    if (!state_.less(used, most) && !is_full_only_by(reserved_in_metrics(parent), used, most))
+      return Outcome::kPassed;
+
+    // 3.3 holds each child to its max on the way down, and later releases each parent.
+    const bool is_33 = state_.scheduling().release == StockRelease::k33;
+    Amounts room = (is_33 ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) - used;
+    Outcome outcome = Outcome::kPassed;
+    const std::vector<RankedQueue> borrowers =
+        borrowing_ ? borrowers_under(parent) : std::vector<RankedQueue>();
+    for (const auto& [rank, child] : borrowing_ ? borrowers : parent.asking) {
+      Amounts child_limit = room + child->used;
+      if (is_33)
+        child_limit =
+            calculator_.lesser(child_limit, calculator_.round_down(child->max), state_.cluster_total());
+      round_down(child_limit);
+      Amounts kept = state_.zero();
+      const Outcome of_child = visit(*child, child_limit, kept);
+      if (of_child == Outcome::kTaken) return of_child;
+      if (of_child == Outcome::kPassed) continue;
+      outcome = Outcome::kBlocked;
+      if (state_.less(kept, state_.zero())) continue;
+      room.add(kept, -1);
+      blocked.add(kept);
+    }
+    return outcome;
+  }
+
+  void round_down(Amounts& amounts) const {
+    for_types(calculator_.counted(), [&](std::size_t type) {
+      amounts[type] = hadoop::round_down(amounts[type], calculator_.minimum_allocation()[type]);
+    });
+  }
+
+  /// The children with asks on the default partition, in the order of their usage on the node's.
+  std::vector<RankedQueue> borrowers_under(const PartitionQueue& parent) {
+    std::vector<RankedQueue> order;
+    for (const auto& [rank, at_home] : wanted_.find(parent.queue->id)->asking) {
+      PartitionQueue& child = state_.on(partition_, *at_home->queue);
+      order.push_back({rank_of(calculator_, child), &child});
+    }
+    std::sort(order.begin(), order.end(),
+              [](const RankedQueue& a, const RankedQueue& b) { return a.rank < b.rank; });
+    return order;
+  }
+
+  Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom) {
+    Queue& queue = *leaf.queue;
+    const bool is_full = !state_.less(leaf.used, most);
+    if (queue.runnable.empty()) return Outcome::kPassed;
+    // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
+    const auto may_go_on = [&](const App& app) {
+      return !is_full || is_full_only_by(reserved_by(state_, app, kNoLabel), leaf.used, most);
+    };
+    if (!may_go_on(*queue.runnable.begin()->second)) return Outcome::kPassed;
+    ++queue.visits;
+    queue.visited_limit = limit;
+    headroom = most - leaf.used;
+    for (const auto& [rank, app] : is_full ? queue.runnable : queue.asking) {
+      if (!may_go_on(*app)) break;
+      if (const Outcome outcome = visit_app(*app, leaf, headroom); outcome != Outcome::kPassed)
+        return outcome;
+    }
+    return Outcome::kPassed;
+  }
+
+  Outcome visit_app(App& app, PartitionQueue& leaf, const Amounts& headroom) {
+    const auto usage = app.usage.find(wanted_.label);
+    if (usage == app.usage.end() || usage->second.asks == 0) return Outcome::kPassed;
+    const std::optional<Amounts> excess = excess_over_user_limit(app, leaf);
+    if (!excess) return Outcome::kPassed;
+    const Amounts room = continues_ ? headroom + reserved_by(state_, app, partition_.label) : headroom;
+
+    for (Ask* ask : app.pending) {
+      if (borrowing_ && ask->key == kMasterKey && !state_.settings().masters_borrow) break;
+      const bool on_its_label = ask->partition == &wanted_;
+      // From 3.5, an ask for another label meets the tests below before it is found not to match.
+      if (!on_its_label && state_.scheduling().release < StockRelease::k35) continue;
+      if (!continues_ && !may_reserve_more(*ask)) continue;
+      if (!fits(calculator_, ask->size, room)) {
+        if (trail_.first_blocker.ask == nullptr) trail_.first_blocker = {ask, &leaf};
+        return Outcome::kBlocked;
+      }
+      Offer offer{ask, &leaf, borrowing_, on_its_label};
+      if (on_its_label) set_terms(offer, headroom, *excess);
+      const Answer answer = make(offer);
+      if (takes_node(answer)) return Outcome::kTaken;
+      if (answer == Answer::kNextApp) break;
+    }
+    return Outcome::kPassed;
+  }
+
+  /// Nothing if the user is above the limit, and this application's reservations do not explain that. On
+  /// any label, Hadoop looks for the explanation in the default partition.
+  std::optional<Amounts> excess_over_user_limit(const App& app, PartitionQueue& leaf) const {
+    const User& user = *app.user;
+    const Amounts& used = used_by(state_, user, partition_.label);
+    if (!has_any(calculator_, used)) return state_.zero();
+    const Amounts limit =
+        borrowing_ ? borrowing_user_limit(state_, leaf, user) : user_limit(state_, leaf, user);
+    if (!state_.less(limit, used)) return state_.zero();
+    if (!continues_ ||
+        state_.less(limit, used_by(state_, user, kNoLabel) - reserved_by(state_, app, kNoLabel)))
+      return std::nullopt;
+    return used - limit;
+  }
+
+  bool may_reserve_more(Ask& ask) {
+    if (std::ssize(ask.reserved) < ask.pending) return true;
+    const Millis after = state_.may_reserve_after(ask);
+    if (after >= state_.now()) trail_.good_until = std::min(trail_.good_until, after);
+    return after < state_.now();
+  }
+
+  /// An ask that is past a limit, or has all the reservations that it may, can only trade one.
+  void set_terms(Offer& offer, const Amounts& headroom, const Amounts& excess) {
+    Ask& ask = *offer.ask;
+    ask.offered_version = state_.version();
+    offer.may_kill = may_kill(state_, *offer.leaf);
+    if (!continues_) return;
+    offer.to_free = calculator_.greater(ask.size - headroom, excess, state_.cluster_total());
+    if (!has_any(calculator_, offer.to_free)) {
+      if (may_reserve_more(ask)) return;
+      offer.to_free = ask.size;
+    }
+    const auto will_do = [&](const Node* node) {
+      return fits(calculator_, offer.to_free, node->reserved->size);
+    };
+    offer.if_it_fits =
+        std::any_of(ask.reserved.begin(), ask.reserved.end(), will_do) ? Answer::kTrade : Answer::kNextApp;
+    offer.if_it_does_not = Answer::kNextApp;
+  }
+
+  Answer make(const Offer& offer) {
+    const Verdict verdict = judge(state_, offer, node_);
+    const bool can_take = offer.on_its_label && takes_node(offer.if_it_fits);
+    if (can_take || offer.ask->prefer || state_.has_lenders()) trail_.steps.push_back({offer, verdict});
+    return verdict.answer;
+  }
+
+  State& state_;
+  const ResourceCalculator& calculator_;
+  const Node& node_;
+  Partition& partition_;
+  const Partition& wanted_;  ///< the label of the asks
+  bool borrowing_;
+  bool continues_;  ///< reservations-continue-look-all-nodes
+  Trail& trail_;
+};
+
+}  // namespace
+
+void walk(State& state, const Node& node, bool borrowing, Trail& trail) {
+  trail.steps.clear();
+  trail.first_blocker = {};
+  trail.good_until = kUnlimited;
+  Walker(state, node, borrowing, trail).run();
+}
+
+bool may_kill(const State& state, const PartitionQueue& leaf) {
+  return !state.killable().empty() && state.less(leaf.used, leaf.min);
+}
+
+}  // namespace capsched::stock
