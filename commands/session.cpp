@@ -18,6 +18,15 @@ struct Session::Recorder : FileSource {
     return bytes;
   }
 
+  /// Of a stream it keeps only the path, so that no output replaces the file.
+  [[nodiscard]] std::unique_ptr<ByteStream> open(const std::string& path) const override {
+    std::unique_ptr<ByteStream> stream = files->open(path);
+    const std::lock_guard lock(mutex);
+    sources.try_emplace(path, std::make_shared<const std::string>());
+    return stream;
+  }
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override { return files->list(folder); }
+
   void keep(const std::string& path, std::string bytes) const {
     const std::lock_guard lock(mutex);
     sources[path] = std::make_shared<const std::string>(std::move(bytes));

@@ -43,7 +43,7 @@ class Session {
   /// One for each URL, so that a command sees one state of it. Throws InputError.
   [[nodiscard]] rest::Manager& manager_at(const std::string& url, const Options& options);
 
-  /// Every file that has been read through io(), as its diagnostics see it.
+  /// Every file that has been read through io(), as its diagnostics see it. One that was streamed is empty.
   [[nodiscard]] Sources sources() const;
   /// For a file that is being edited, whose diagnostics are about these bytes.
   void replace_source(const std::string& path, std::string bytes);

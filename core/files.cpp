@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <set>
 #include <system_error>
 
 #include "core/input_error.hpp"
@@ -21,35 +22,82 @@ namespace {
 }
 
 void check_size(const std::string& bytes, const std::string& path) {
-  if (bytes.size() <= limits::kFileBytes) return;
-  throw InputError(
-      code::kLimitExceeded, {display_name(path)},
-      fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes / limits::kMiB));
+  if (bytes.size() > limits::kFileBytes) refuse_large_file(path, limits::kFileBytes);
 }
 
-std::string read_stream(std::FILE* stream, const std::string& path) {
-  constexpr std::size_t kChunk = std::size_t{64} * 1024;
-  std::string bytes;
-  struct stat file {};
-  if (fstat(fileno(stream), &file) != 0) fail_to_read(path);
-  bytes.reserve(std::min(static_cast<std::size_t>(file.st_size), limits::kFileBytes) + kChunk);
-  while (std::feof(stream) == 0) {
-    const std::size_t before = bytes.size();
-    bytes.resize(before + kChunk);
-    bytes.resize(before + std::fread(bytes.data() + before, 1, kChunk, stream));
-    if (std::ferror(stream) != 0) fail_to_read(path);
-    check_size(bytes, path);
+class LocalStream final : public ByteStream {
+ public:
+  explicit LocalStream(const std::string& path)
+      : path_(path), file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
+    if (file_ == nullptr) fail_to_read(path);
   }
-  return bytes;
-}
+  LocalStream(const LocalStream&) = delete;
+  LocalStream& operator=(const LocalStream&) = delete;
+  ~LocalStream() override {
+    if (file_ != stdin) std::fclose(file_);
+  }
+
+  [[nodiscard]] std::size_t read(std::span<char> buffer) override {
+    if (std::feof(file_) != 0) return 0;
+    const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file_);
+    if (std::ferror(file_) != 0) fail_to_read(path_);
+    return count;
+  }
+
+  /// 0 for a pipe.
+  [[nodiscard]] std::size_t size() const {
+    struct stat file {};
+    if (fstat(fileno(file_), &file) != 0) fail_to_read(path_);
+    return static_cast<std::size_t>(file.st_size);
+  }
+
+ private:
+  std::string path_;
+  std::FILE* file_;
+};
+
+class MemoryStream : public ByteStream {
+ public:
+  explicit MemoryStream(std::string_view bytes) : rest_(bytes) {}
+
+  [[nodiscard]] std::size_t read(std::span<char> buffer) override {
+    const std::size_t count = rest_.copy(buffer.data(), buffer.size());
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+ private:
+  std::string_view rest_;
+};
 
 class LocalFiles : public FileSource {
  public:
   [[nodiscard]] std::string read(const std::string& path) const override {
-    if (path == "-") return read_stream(stdin, path);
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
-    if (!file) fail_to_read(path);
-    return read_stream(file.get(), path);
+    constexpr std::size_t kChunk = std::size_t{64} * 1024;
+    LocalStream stream(path);
+    std::string bytes;
+    bytes.reserve(std::min(stream.size(), limits::kFileBytes) + 2 * kChunk);
+    while (true) {
+      const std::size_t before = bytes.size();
+      bytes.resize(before + kChunk);
+      bytes.resize(before + stream.read({bytes.data() + before, kChunk}));
+      if (bytes.size() == before) return bytes;
+      check_size(bytes, path);
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<ByteStream> open(const std::string& path) const override {
+    return std::make_unique<LocalStream>(path);
+  }
+
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
+    std::vector<std::string> paths;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
+      paths.push_back(entry->path());
+    if (error) fail_to_read(folder, error.value());
+    std::ranges::sort(paths);
+    return paths;
   }
 
   [[nodiscard]] FileKind kind(const std::string& path) const override {
@@ -68,10 +116,22 @@ class MemoryFiles : public FileSource {
   }
 
   [[nodiscard]] std::string read(const std::string& path) const override {
-    const auto found = files_.find(normal(path));
-    if (found == files_.end()) fail_to_read(path, is_folder(path) ? EISDIR : ENOENT);
-    check_size(found->second, path);
-    return found->second;
+    check_size(bytes_of(path), path);
+    return bytes_of(path);
+  }
+
+  [[nodiscard]] std::unique_ptr<ByteStream> open(const std::string& path) const override {
+    return std::make_unique<MemoryStream>(bytes_of(path));
+  }
+
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
+    if (!is_folder(folder)) fail_to_read(folder, exists(folder) ? ENOTDIR : ENOENT);
+    std::set<std::string> paths;
+    for (const auto& [path, bytes] : files_) {
+      const std::filesystem::path below = std::filesystem::path(path).lexically_relative(normal(folder));
+      if (!below.empty() && *below.begin() != "..") paths.insert(folder / *below.begin());
+    }
+    return {paths.begin(), paths.end()};
   }
 
   [[nodiscard]] FileKind kind(const std::string& path) const override {
@@ -88,6 +148,12 @@ class MemoryFiles : public FileSource {
     return std::filesystem::path(path).lexically_normal();
   }
 
+  [[nodiscard]] const std::string& bytes_of(const std::string& path) const {
+    const auto found = files_.find(normal(path));
+    if (found == files_.end()) fail_to_read(path, is_folder(path) ? EISDIR : ENOENT);
+    return found->second;
+  }
+
   std::map<std::string, std::string> files_;
 };
 
@@ -97,6 +163,11 @@ std::shared_ptr<const FileSource> local_files() { return std::make_shared<LocalF
 
 std::shared_ptr<const FileSource> memory_files(const std::map<std::string, std::string>& files) {
   return std::make_shared<MemoryFiles>(files);
+}
+
+void refuse_large_file(const std::string& path, std::size_t limit) {
+  throw InputError(code::kLimitExceeded, {display_name(path)},
+                   fmt::format("the file is larger than the limit of {} MiB", limit / limits::kMiB));
 }
 
 std::string display_name(const std::string& path) { return path == "-" ? "(standard input)" : path; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <limits>
 #include <optional>
@@ -16,6 +17,7 @@ namespace capsched {
 
 enum class JsonType : std::uint8_t { kNull, kBoolean, kNumber, kString, kArray, kObject };
 
+class ByteStream;
 class JsonValue;
 
 class JsonDocument {
@@ -25,6 +27,11 @@ class JsonDocument {
 
   /// `file` is what errors call the bytes. Throws InputError.
   JsonDocument(std::string_view bytes, std::string file, Numbers numbers = Numbers::kStrict);
+  /// Whether to keep an object's field, given the keys of the fields that it is in, and last its own.
+  using Filter = std::function<bool(std::span<const std::string_view> keys)>;
+  /// For a reply of Hadoop's that is too large to hold. Fields that are not kept count towards no limit but that
+  /// on depth. Throws InputError, also past `most_bytes`, which is under 2 GiB.
+  JsonDocument(ByteStream& bytes, std::size_t most_bytes, std::string file, const Filter& keeps);
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
 
@@ -34,6 +41,7 @@ class JsonDocument {
  private:
   friend class JsonValue;
   class Builder;
+  class Input;
 
   struct Slice {
     std::uint32_t start = 0;
@@ -50,6 +58,8 @@ class JsonDocument {
   };
 
   [[nodiscard]] std::string_view view(Slice slice) const { return {texts_.data() + slice.start, slice.size}; }
+
+  void parse(Input& input, Numbers numbers, const Filter& keeps);
 
   std::string file_;
   std::string texts_;

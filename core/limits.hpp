@@ -12,6 +12,8 @@ inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
 inline constexpr std::size_t kFileBytes = 32 * kMiB;
 /// One reply of a ResourceManager, uncompressed.
 inline constexpr std::size_t kReplyBytes = 64 * kMiB;
+/// A saved reply of /ws/v1/cluster/apps, uncompressed.
+inline constexpr std::size_t kSavedAppsBytes = 1'024 * kMiB;
 inline constexpr std::size_t kXmlElements = 500'000;
 /// One tag, comment or value.
 inline constexpr std::size_t kXmlTokenBytes = kMiB;
@@ -43,5 +45,22 @@ inline constexpr std::int64_t kWorkloadEntries = 400'000;
 inline constexpr std::int64_t kInstantContainers = 1'000'000;
 /// A workload's containers that have a duration, in a run with no --until.
 inline constexpr std::int64_t kContainersWithoutEnd = 100'000'000;
+
+/// The files of one reading of logs, with all that its folders hold.
+inline constexpr std::size_t kLogFiles = 10'000;
+/// The rest of a longer line is not read.
+inline constexpr std::size_t kLogLineBytes = kMiB;
+/// A file that has this much, uncompressed, before any line of a ResourceManager is taken for another program's.
+inline constexpr std::uint64_t kLogLeadBytes = 2'048 * kMiB;
+inline constexpr std::size_t kLogApplications = 1'000'000;
+inline constexpr std::size_t kLogAttempts = 2'000'000;
+/// Containers and reservations together.
+inline constexpr std::size_t kLogContainers = 20'000'000;
+/// Distinct sizes of containers and nodes.
+inline constexpr std::size_t kLogSizes = 100'000;
+/// Changes of nodes and their labels, refreshes and restarts together.
+inline constexpr std::size_t kLogEvents = 5'000'000;
+/// Silences of five minutes, and steps back in time.
+inline constexpr std::size_t kLogBreaks = 1'000'000;
 
 }  // namespace capsched::limits

@@ -1,1 +1,4 @@
+find_package(ZLIB REQUIRED)
+
 capsched_library(simulator capsched_plan)
+target_link_libraries(capsched_simulator PRIVATE ZLIB::ZLIB)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <set>
@@ -23,6 +24,8 @@ constexpr Millis kClockSlack = 60'000;
 constexpr Millis kClockError = 86'400'000;
 /// No ResourceManager stays up for longer, so no application starts later or lasts longer.
 constexpr Millis kLongestUptime = 3'650 * Millis{86'400'000};
+/// No clock time can be written from here on.
+constexpr Millis kYear10000 = 253'402'300'800'000;
 /// Averages that are past the whole of the largest clusters.
 constexpr double kMostVcores = 1e6;
 constexpr double kMostMemoryMb = 4e9;
@@ -190,6 +193,8 @@ Application named_app(const JsonValue& json, const SchedulerSettings& settings) 
                   .line = json.line()};
   if (const auto label = json.optional("appNodeLabelExpression"); label && !label->string().empty())
     app.label = read_name(*label);
+  if (const auto type = json.optional("applicationType"); type && !type->text().empty())
+    app.type = as_utf8(type->text().substr(0, limits::kNameBytes));
   if (const auto priority = json.optional("priority"))
     app.priority =
         static_cast<int>(priority->integer(std::numeric_limits<int>::min(), std::numeric_limits<int>::max()));
@@ -225,6 +230,16 @@ std::vector<JsonValue> listed_apps(const JsonValue& apps) {
 bool is_reply(const JsonValue& apps) {
   if (apps.type() != JsonType::kObject) return apps.type() == JsonType::kNull;
   return apps.find("app") || apps.members().empty();
+}
+
+bool is_replayed_field(std::span<const std::string_view> keys) {
+  constexpr std::array<std::string_view, 19> kFields{
+      "id", "user", "queue", "state", "priority", "applicationType", "appNodeLabelExpression", "unmanagedApplication",
+      "startedTime", "launchTime", "finishedTime", "elapsedTime", "memorySeconds", "vcoreSeconds",
+      "allocatedMB", "allocatedVCores", "runningContainers", "resourceInfo", "resourceRequests"};
+  constexpr std::array<std::string_view, 3> kUsages{"partitionName", "amUsed", "pending"};
+  if (keys.size() == 3) return std::ranges::count(kFields, keys[2]) > 0;
+  return keys.size() != 5 || keys[2] != "resourceInfo" || std::ranges::count(kUsages, keys[4]) > 0;
 }
 
 Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
@@ -267,6 +282,8 @@ Workload replay(const JsonValue& apps, const SchedulerSettings& settings) {
     workload.set_aside.push_back(hidden_warning(hidden, workload.file));
     if (hidden.size() == listed.size()) throw_input_error(workload.set_aside.back());
   }
+  // A reply's times are UTC's, and it does not say what the cluster's zone is.
+  if (!workload.apps.empty() && first < kYear10000) workload.start = first;
   for (Application& app : workload.apps) app.submit = std::min(app.submit - first, kEndOfTime);
   return workload;
 }

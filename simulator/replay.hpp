@@ -1,6 +1,7 @@
 // Turns a saved reply of the ResourceManager's /ws/v1/cluster/apps into a workload.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "core/json_reader.hpp"
@@ -15,6 +16,9 @@ namespace capsched::sim {
 
 /// Whether the value under "apps" is a reply's, and not a workload's.
 [[nodiscard]] bool is_reply(const JsonValue& apps);
+
+/// A JsonDocument::Filter that drops the fields of a reply's applications that replay() does not read.
+[[nodiscard]] bool is_replayed_field(std::span<const std::string_view> keys);
 
 /// `apps` is the value under the reply's "apps". Hidden and impossible records are set aside. Throws
 /// InputError, also if every record is hidden.

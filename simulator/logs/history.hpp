@@ -18,6 +18,18 @@
 
 namespace capsched::sim {
 
+enum class ContainerEnd : std::uint8_t {
+  kNotLogged,  ///< it still ran at the log's end, or ended in a gap
+  kCompleted,  ///< its process exited, or its AM stopped it
+  kReleased,   ///< its AM gave it back to the ResourceManager
+  kPreempted,
+  kLost,     ///< with its node
+  kKilled,   ///< as its attempt ended, or for a cause that the log does not have
+  kExpired,  ///< its AM never launched it
+};
+
+enum class FinalState : std::uint8_t { kNotLogged, kFinished, kFailed, kKilled };
+
 inline constexpr Millis kNotLogged = std::numeric_limits<Millis>::min();
 
 /// A position in one of ClusterHistory's lists.
@@ -31,16 +43,6 @@ struct LoggedSize {
   std::vector<std::pair<std::string, std::string>> others;
 
   auto operator<=>(const LoggedSize&) const = default;
-};
-
-enum class ContainerEnd : std::uint8_t {
-  kNotLogged,  ///< it still ran at the log's end, or ended in a gap
-  kCompleted,  ///< its process exited, or its AM stopped it
-  kReleased,   ///< its AM gave it back to the ResourceManager
-  kPreempted,
-  kLost,     ///< with its node
-  kKilled,   ///< as its attempt ended, or for a cause that the log does not have
-  kExpired,  ///< its AM never launched it
 };
 
 /// One that was allocated. A reservation that never became a container is not listed.
@@ -68,8 +70,6 @@ struct LoggedAttempt {
   Millis ended = kNotLogged;
 };
 
-enum class FinalState : std::uint8_t { kNotLogged, kFinished, kFailed, kKilled };
-
 /// One that the scheduler accepted, and whose submission is in the log. Texts are UTF-8, and empty if not logged.
 struct LoggedApplication {
   std::string id;    ///< "application_1700000000000_0001"
@@ -83,6 +83,7 @@ struct LoggedApplication {
   Millis submitted = kNotLogged;  ///< always set
   Millis activated = kNotLogged;  ///< when the AM limit first let it in
   Millis finished = kNotLogged;
+  Millis last_seen = kNotLogged;  ///< always set: the latest of its times, its attempts' and its containers'
   std::vector<LoggedAttempt> attempts;      ///< by number
   std::vector<LoggedContainer> containers;  ///< by allocation, then by number
 };
@@ -97,10 +98,11 @@ struct NodeChange {
 struct LoggedNode {
   std::string name;              ///< its host, or "host:port" if the host ran several at once
   std::string rack;              ///< "/rack1"; empty if not logged
-  HistoryIndex size = kNoIndex;  ///< in `sizes`, as last registered; none if only containers name the node
+  HistoryIndex size = kNoIndex;  ///< in `sizes`, as last logged; none if no line has it
   HistoryIndex label = 0;        ///< in `labels`, as last logged
   /// By time, and no two in a row of one kind. It was up from before the log unless the first is kUp.
   std::vector<NodeChange> changes;
+  bool registered = false;  ///< whether the log has it joining the cluster
 };
 
 /// Something that was not used, or was assumed.
@@ -122,6 +124,9 @@ struct ClusterHistory {
   std::vector<std::string> labels{""};  ///< the first is the default partition
   std::vector<Millis> refreshes;        ///< of the queues
   std::vector<Millis> restarts;         ///< and failovers: when a ResourceManager became active again
+
+  /// In `sizes`: the most that the log gives as the whole cluster's. `nodes` lacks some if theirs add up to less.
+  HistoryIndex cluster_size = kNoIndex;
 
   std::vector<LogNote> set_aside;    ///< only counts above 0
   std::vector<LogNote> assumptions;  ///< such as a change of the clock

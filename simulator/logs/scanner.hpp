@@ -1,0 +1,150 @@
+// Reads a message from left to right: fixed words, numbers and YARN's ids.
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <string_view>
+
+namespace capsched::sim::logs {
+
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+struct AppKey {
+  std::uint64_t cluster = 0;  ///< when the ResourceManager that gave out the id started
+  std::uint32_t sequence = 0;
+
+  auto operator<=>(const AppKey&) const = default;
+};
+
+struct AttemptKey {
+  AppKey app;
+  std::int32_t number = 0;
+};
+
+inline constexpr unsigned kEpochShift = 40;
+
+struct ContainerKey {
+  AttemptKey attempt;
+  std::int64_t number = 0;  ///< as in LoggedContainer
+};
+
+/// A step that finds something else fails, and so does every later one. So a message is read in full, and then
+/// checked once.
+class Scanner {
+ public:
+  /// A text that is not whole may have lost any number of characters at its end.
+  Scanner(std::string_view text, bool is_whole) : rest_(text), is_whole_(is_whole) {}
+
+  [[nodiscard]] bool ok() const { return ok_; }
+  void fail() {
+    ok_ = false;
+    rest_ = {};
+  }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+
+  /// Passes these words if they come next. It does not fail.
+  bool accept(std::string_view words) {
+    if (rest_.size() < words.size() || std::string_view(rest_.data(), words.size()) != words) return false;
+    rest_.remove_prefix(words.size());
+    return true;
+  }
+  void expect(std::string_view words) {
+    if (!accept(words)) fail();
+  }
+
+  /// Returns what comes before the next `mark`, and passes both.
+  std::string_view until(std::string_view mark) {
+    const std::size_t at = mark.size() == 1 ? rest_.find(mark.front()) : rest_.find(mark);
+    if (at == std::string_view::npos) {
+      fail();
+      return {};
+    }
+    const std::string_view before = rest_.substr(0, at);
+    rest_.remove_prefix(at + mark.size());
+    return before;
+  }
+
+  /// The same, where the message may also end instead.
+  std::string_view until_or_end(std::string_view mark) {
+    if (rest_.find(mark) != std::string_view::npos) return until(mark);
+    const std::string_view last = rest_;
+    rest_ = {};
+    // After a crash in mid-line, the next record follows on the same line.
+    if (!is_whole_ || (last.find(':') != std::string_view::npos && last.find(" INFO ") != std::string_view::npos)) fail();
+    return ok_ ? last : std::string_view();
+  }
+
+  /// Capital letters and underscores.
+  std::string_view state() {
+    std::size_t size = 0;
+    while (size < rest_.size() && ((rest_[size] >= 'A' && rest_[size] <= 'Z') || rest_[size] == '_')) ++size;
+    const std::string_view name = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    if (name.empty() || (!rest_.empty() && rest_.front() != ' ')) fail();
+    return name;
+  }
+
+  template <class Number>
+  Number number() {
+    Number value = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
+    if (error != std::errc() || (rest_.empty() && !is_whole_)) fail();
+    return value;
+  }
+
+  /// "<memory:1024, vCores:1>", with its brackets.
+  std::string_view size() {
+    const std::string_view start = rest_;
+    expect("<");
+    const std::size_t inside = until(">").size();
+    return ok_ ? start.substr(0, inside + 2) : std::string_view();
+  }
+
+  AppKey app() {
+    expect("application_");
+    return app_numbers();
+  }
+
+  AttemptKey attempt() {
+    expect("appattempt_");
+    return attempt_numbers();
+  }
+
+  /// "container_e17_1700000000000_0001_01_000002"; the epoch 0 is left out.
+  ContainerKey container() {
+    expect("container_");
+    std::uint64_t epoch = 0;
+    if (accept("e")) {
+      epoch = number<std::uint64_t>();
+      expect("_");
+    }
+    const AttemptKey of = attempt_numbers();
+    expect("_");
+    const auto serial = number<std::uint64_t>();
+    if (serial >> kEpochShift != 0 || epoch >> (63 - kEpochShift) != 0) fail();
+    return {of, static_cast<std::int64_t>(epoch << kEpochShift | serial)};
+  }
+
+ private:
+  AppKey app_numbers() {
+    const auto cluster = number<std::uint64_t>();
+    expect("_");
+    return {cluster, number<std::uint32_t>()};
+  }
+
+  AttemptKey attempt_numbers() {
+    const AppKey of = app_numbers();
+    expect("_");
+    const auto serial = number<std::int32_t>();
+    if (serial < 1) fail();
+    return {of, serial};
+  }
+
+  std::string_view rest_;
+  bool is_whole_;
+  bool ok_ = true;
+};
+
+}  // namespace capsched::sim::logs
