@@ -21,14 +21,24 @@ class LegacyResolver : FamilyResolver {
       // 3.3 gives an absolute queue its parent's maximum even on a label that its keys do not name.
       if (each.settings == nullptr && on_33() && tree_[each.id].is_absolute(true)) take_amounts({}, each.figures);
       if (each.settings == nullptr) continue;
-      each.settings->min.is_absolute ? take_amounts(*each.settings, each.figures)
-                                     : take_fractions(*each.settings, each.figures);
+      if (each.settings->min.is_absolute) {
+        take_amounts(*each.settings, each.figures);
+      } else if (reads_only_amounts() && tree_[each.id].created_from) {
+        take_template_maximum(*each.settings, each.figures);
+      } else {
+        take_fractions(*each.settings, each.figures);
+      }
     }
     if (family_.record != nullptr) observe();
   }
 
  private:
   [[nodiscard]] bool on_33() const { return tree_.settings.version == HadoopVersion::k33; }
+
+  /// Whether Hadoop ignores the percentages in the parent's leaf template.
+  [[nodiscard]] bool reads_only_amounts() const {
+    return parent_.kind == QueueKind::kManagedParent && parent_.is_absolute(true) && !on_33();
+  }
 
   void sum_children() {
     for (const Siblings& each : children_) {
@@ -50,6 +60,17 @@ class LegacyResolver : FamilyResolver {
     if (settings.max.fraction > 0)
       partition.absolute_max_capacity = settings.max.fraction * above_.absolute_max_capacity;
     partition.min = hadoop::scale(total_, partition.absolute_capacity);
+    partition.max = hadoop::scale(total_, partition.absolute_max_capacity);
+  }
+
+  /// Such a leaf has no guarantee. Its maximum is a share of the parent's absolute one, and 0 without that.
+  void take_template_maximum(const LabelSettings& settings, Partition& partition) const {
+    if (parent_settings_ == nullptr || parent_settings_->absolute_max.is_zero()) return;
+    const Resources& ceiling = parent_settings_->absolute_max;
+    const Resources& own = settings.max.amounts;
+    const float share = calculator_.fraction(
+        own.is_zero() ? ceiling : calculator_.lesser(own, ceiling, family_.cluster), ceiling, family_.cluster);
+    if (share > 0) partition.absolute_max_capacity = share * above_.absolute_max_capacity;
     partition.max = hadoop::scale(total_, partition.absolute_max_capacity);
   }
 

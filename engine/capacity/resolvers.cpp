@@ -80,12 +80,6 @@ bool amend_created(const QueueTree& tree, const Queue& queue, const LabelSetting
   if (!tree.settings.legacy_mode && tree.settings.legacy_mode_on_class_path && parent.is_absolute(false) &&
       !settings->min.any_absolute)
     figures.absolute_capacity = 0;
-  // In legacy mode, such a template also gives a maximum of 0, whatever it says.
-  if (tree.settings.legacy_mode && tree.settings.version != HadoopVersion::k33 && parent.is_absolute(true) &&
-      !settings->min.is_absolute) {
-    figures.max = Resources::filled(tree.settings.types.size());
-    figures.absolute_max_capacity = 0;
-  }
   // 3.3 reads a template's amounts as a share of 0.
   if (tree.settings.version == HadoopVersion::k33 && settings->min.is_absolute) figures.absolute_capacity = 0;
   return true;

@@ -292,6 +292,8 @@ Result<std::vector<Queue>> plan_queues(const QueueTree& tree, const std::string&
 std::optional<Diagnostic> check_created_amounts(const QueueTree& tree, std::span<const Queue> created,
                                                 const LabelTotals& cluster) {
   for (Diagnostic& fault : check_capacities(branch_to(tree, created), cluster)) {
+    // The queues above were judged at start, on an empty cluster, and Hadoop does not judge them again.
+    if (std::ranges::count(created, fault.queue, &Queue::path) == 0) continue;
     if (fault.code == code::kMaxAboveParent || fault.code == code::kMinAboveMax)
       return cannot_create(created.back().path, blame_template(tree, created, std::move(fault)));
   }
