@@ -89,13 +89,6 @@ bool ResourceCalculator::less_in_sorted_shares(const Vector& a, const Vector& b,
 template bool ResourceCalculator::less_in_shares(const Amounts&, const Amounts&, const Amounts&) const;
 template bool ResourceCalculator::less_in_shares(const Resources&, const Resources&, const Resources&) const;
 
-float ResourceCalculator::divide(const Resources& part, const Resources& whole,
-                                 const Resources& total) const {
-  if (kind_ == Calculator::kDominant)
-    return static_cast<float>(dominant_share(part, total) / dominant_share(whole, total));
-  return part[kMemory] == 0 && whole[kMemory] == 0 ? 0 : hadoop::ratio_of(part[kMemory], whole[kMemory]);
-}
-
 float ResourceCalculator::fraction(const Resources& part, const Resources& whole,
                                    const Resources& total) const {
   const float ratio = divide(part, whole, total);

@@ -75,7 +75,12 @@ class ResourceCalculator {
   }
 
   /// The ratio of their dominant shares; possibly infinite or NaN.
-  [[nodiscard]] float divide(const Resources& part, const Resources& whole, const Resources& total) const;
+  template <ResourceVector Vector>
+  [[nodiscard]] float divide(const Vector& part, const Vector& whole, const Vector& total) const {
+    if (kind_ == Calculator::kDominant)
+      return static_cast<float>(dominant_share(part, total) / dominant_share(whole, total));
+    return part[kMemory] == 0 && whole[kMemory] == 0 ? 0 : hadoop::ratio_of(part[kMemory], whole[kMemory]);
+  }
   /// The same with 0 in place of infinity.
   [[nodiscard]] float fraction(const Resources& part, const Resources& whole, const Resources& total) const;
 

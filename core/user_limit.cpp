@@ -44,6 +44,22 @@ Amounts multiplied(const ResourceCalculator& calculator, const Amounts& amounts,
   return product;
 }
 
+/// An even share of `shared`, or minimum-user-limit-percent of the capacity if that is more, up to the
+/// ceiling.
+[[gnu::always_inline]] inline Amounts limit_of(const ResourceCalculator& calculator,
+                                               const UserLimitTerms& terms, Amounts capacity,
+                                               const Amounts& shared, float weight, const Amounts& total) {
+  Amounts& least = capacity;
+  Amounts even(calculator.types());
+  for (std::size_t type = 0; type < calculator.counted(); ++type) {
+    least[type] = percent_of(least[type], terms.minimum_percent);
+    if (weight != 0)
+      even[type] = std::min(hadoop::ceil_to_long(static_cast<float>(shared[type]) / weight), kMaxAmount);
+  }
+  const Amounts& share = calculator.greater(even, least, total);
+  return rounded_up(calculator, calculator.lesser(share, terms.ceiling, total));
+}
+
 }  // namespace
 
 bool is_factor_lifted(const UserLimitSettings& settings, const Amounts& min) {
@@ -69,16 +85,16 @@ UserLimitTerms user_limit_terms(const ResourceCalculator& calculator, const User
 
 Amounts compute_user_limit(const ResourceCalculator& calculator, const UserLimitTerms& terms,
                            const UserLoad& load, float active_weight, const Amounts& total) {
-  Amounts least = current_capacity(calculator, terms, load.ratio_sum, total);
-  Amounts even(calculator.types());
-  for (std::size_t type = 0; type < calculator.counted(); ++type) {
-    least[type] = percent_of(least[type], terms.minimum_percent);
-    if (active_weight == 0) continue;
-    const auto wanted = static_cast<float>(load.active_used[type] + calculator.minimum_allocation()[type]);
-    even[type] = std::min(hadoop::ceil_to_long(wanted / active_weight), kMaxAmount);
-  }
-  const Amounts& share = calculator.greater(even, least, total);
-  return rounded_up(calculator, calculator.lesser(share, terms.ceiling, total));
+  Amounts wanted = load.active_used;
+  wanted.add(calculator.minimum_allocation());
+  return limit_of(calculator, terms, current_capacity(calculator, terms, load.ratio_sum, total), wanted,
+                  active_weight, total);
+}
+
+Amounts compute_limit_for_all_users(const ResourceCalculator& calculator, const UserLimitTerms& terms,
+                                    UsageRatio ratio_sum, float all_weight, const Amounts& total) {
+  const Amounts capacity = current_capacity(calculator, terms, ratio_sum, total);
+  return limit_of(calculator, terms, capacity, capacity, all_weight, total);
 }
 
 Amounts weighted_user_limit(const ResourceCalculator& calculator, const Amounts& limit, float weight) {

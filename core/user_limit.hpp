@@ -61,7 +61,12 @@ struct UserLoad {
 /// active users' weights.
 [[nodiscard]] Amounts compute_user_limit(const ResourceCalculator& calculator, const UserLimitTerms& terms,
                                          const UserLoad& load, float active_weight, const Amounts& total);
-/// That limit for a user of another weight.
+/// The limit that intra-queue preemption goes by: the leaf's capacity is shared among all its users, whether
+/// or not they are active.
+[[nodiscard]] Amounts compute_limit_for_all_users(const ResourceCalculator& calculator,
+                                                  const UserLimitTerms& terms, UsageRatio ratio_sum,
+                                                  float all_weight, const Amounts& total);
+/// Either limit for a user of another weight.
 [[nodiscard]] Amounts weighted_user_limit(const ResourceCalculator& calculator, const Amounts& limit,
                                           float weight);
 /// The most that a user's limit can be, whatever runs.

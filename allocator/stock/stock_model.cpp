@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "allocator/stock/preemption/policy.hpp"
 #include "allocator/stock/recount.hpp"
 #include "allocator/stock/snapshot.hpp"
 #include "allocator/stock/waiting.hpp"
@@ -111,8 +112,7 @@ class StockModel final : public alloc::Model {
   [[nodiscard]] std::optional<Millis> next_wake_up() const override { return heartbeats_.next_time(); }
   PreemptionRound preempt(Millis now, const PreemptionSettings& settings) override {
     current().set_now(within_range(now));
-    (void)settings;
-    return {};  // POLICY
+    return preemption_.run_round(state_, state_.now(), settings);
   }
   std::vector<RunningContainer> take_preempted() override { return heartbeats_.take_killed(); }
 
@@ -159,6 +159,7 @@ class StockModel final : public alloc::Model {
   }
 
   State state_;
+  PreemptionPolicy preemption_;
   Heartbeats heartbeats_{state_};
   // Of the last decide().
   std::vector<Slot> slots_;

@@ -102,9 +102,17 @@ void State::count_app(App& app, int sign) {
   }
 }
 
-/// Puts a runnable application into its leaf's lines, or takes it out.
+/// Puts an application into its leaf's lines, or takes it out.
 void State::file(App& app, bool in) {
-  if (!app.spec.runnable) return;
+  if (!app.spec.runnable) {
+    const AppRank rank{-static_cast<double>(app.spec.priority), app.id};
+    if (in) {
+      app.leaf->held_back.emplace(rank, &app);
+    } else {
+      app.leaf->held_back.erase(rank);
+    }
+    return;
+  }
   app.user->runnable_apps += in ? 1 : -1;
   if (in) {
     app.rank = app_rank(app);

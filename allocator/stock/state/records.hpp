@@ -169,6 +169,7 @@ struct Queue {
   std::map<std::string, User> users;
   AppLine runnable;
   AppLine asking;            ///< those of them with a pending ask
+  AppLine held_back;         ///< its other applications: the highest priority first, then the oldest
   double active_weight = 0;  ///< the sum over its active users
   double all_weight = 0;
   std::uint64_t users_version = 1;  ///< rises with all that a user limit depends on
