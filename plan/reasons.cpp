@@ -17,6 +17,11 @@
 namespace capsched {
 namespace {
 
+/// For a leaf where the factor caps users, so that its maximum does not matter.
+Amount factor_ceiling(const Wait& wait, const QueueTree& tree, const Resources& guarantee, float weight) {
+  return user_ceiling(tree.settings, tree[wait.queue], guarantee, {}, {}, weight).limit[wait.resource];
+}
+
 class Explainer {
  public:
   Explainer(const Wait& wait, const QueueTree& tree, const std::string& label, const Resources& guarantee)
@@ -148,27 +153,22 @@ class Explainer {
                                       : remedy::own(tree_, queue_, Key::kUserLimitPercent);
   }
 
-  /// For a leaf where the factor caps users, so that its maximum does not matter.
-  [[nodiscard]] Amount factor_ceiling(float weight) const {
-    return user_ceiling(settings_, queue_, guarantee_, {}, {}, weight).limit[wait_.resource];
-  }
-
   /// The limit is the lower of a share among the active users and a ceiling: the guarantee times the factor
   /// or, without either, the queue's maximum.
   [[nodiscard]] Reason user_limit(std::string_view user) const {
     const Amount guarantee = guarantee_[wait_.resource];
     const float weight = queue_.weight_of(user);
     const bool has_factor = factor_caps_users(settings_, queue_, guarantee_);
-    const bool factor_binds =
-        has_factor && (queue_.user_limit_percent >= 100 || wait_.limit >= factor_ceiling(weight));
-    std::string rule = factor_binds ? fmt::format("the guarantee of {} times {}, rounded up",
-                                                  amount(guarantee), decimal(queue_.user_limit_factor, 4))
-                                    : fmt::format("a share among the active users, at least {}%",
-                                                  decimal(queue_.user_limit_percent));
+    const bool by_factor = factor_binds(wait_, user, tree_, guarantee_);
+    std::string rule = by_factor ? fmt::format("the guarantee of {} times {}, rounded up", amount(guarantee),
+                                               decimal(queue_.user_limit_factor, 4))
+                                 : fmt::format("a share among the active users, at least {}%",
+                                               decimal(queue_.user_limit_percent));
     if (weight != 1) rule += ", times the user's weight of " + decimal(weight, 4);
-    std::vector keys{factor_binds || queue_.user_limit_percent >= 100 ? ceiling_key(user) : share_key(user)};
+    std::vector keys{by_factor || queue_.user_limit_percent >= 100 ? ceiling_key(user) : share_key(user)};
     std::string factor_key = remedy::own(tree_, queue_, Key::kUserLimitFactor);
-    if (has_factor && keys.front() != factor_key && wait_.used > factor_ceiling(std::max(weight, 1.0F)))
+    if (has_factor && keys.front() != factor_key &&
+        wait_.used > factor_ceiling(wait_, tree_, guarantee_, std::max(weight, 1.0F)))
       keys.push_back(std::move(factor_key));
     return with_keys(reason::kUserLimit,
                      fmt::format("user {} holds {} in {}{} and needs {} more; the user limit is {} ({})",
@@ -322,6 +322,14 @@ Reason with_keys(std::string_view code, std::string message, const std::vector<s
   return {code, std::move(message), keys.empty() ? "" : keys.front()};
 }
 
+bool factor_binds(const Wait& wait, std::string_view user, const QueueTree& tree,
+                  const Resources& guarantee) {
+  const Queue& leaf = tree[wait.queue];
+  return factor_caps_users(tree.settings, leaf, guarantee) &&
+         (leaf.user_limit_percent >= 100 ||
+          wait.limit >= factor_ceiling(wait, tree, guarantee, leaf.weight_of(user)));
+}
+
 Reason no_label_access(const QueueTree& tree, const Queue& queue, std::string_view label) {
   return with_keys(reason::kNoLabelAccess,
                    fmt::format("{} may not use the label {}", queue.path, quote(label)),
@@ -338,12 +346,12 @@ Reason am_limit(const AmExcess& excess, const QueueTree& tree) {
   };
   return with_keys(
       of_queue ? reason::kAmLimit : reason::kUserAmLimit,
-      fmt::format(
-          "the masters {}in {}{} hold {} and this one needs {}; their limit is {} ({})",
-          of_queue ? "" : "of user " + excess.user + " ", excess.leaf.path, on_label(excess.label),
-          words(excess.held), words(excess.needed), words(excess.limit),
-          of_queue ? percent + (excess.label.empty() ? "% of what the queue can reach" : "% of the guarantee")
-                   : "one user's part of " + percent + "% of the guarantee"),
+      fmt::format("the AMs {}in {}{} hold {} and this one needs {}; their limit is {} ({})",
+                  of_queue ? "" : "of user " + excess.user + " ", excess.leaf.path, on_label(excess.label),
+                  words(excess.held), words(excess.needed), words(excess.limit),
+                  of_queue
+                      ? percent + (excess.label.empty() ? "% of the queue's headroom" : "% of the guarantee")
+                      : "one user's part of " + percent + "% of the guarantee"),
       of_queue ? leaf_am_keys(excess, tree, limit.share()) : user_am_keys(excess, tree, limit));
 }
 

@@ -15,6 +15,10 @@ namespace capsched {
 [[nodiscard]] Reason with_keys(std::string_view code, std::string message,
                                const std::vector<std::string>& keys);
 
+/// For a wait on the user limit: whether user-limit-factor sets that limit, rather than a share among users.
+[[nodiscard]] bool factor_binds(const Wait& wait, std::string_view user, const QueueTree& tree,
+                                const Resources& guarantee);
+
 [[nodiscard]] Reason no_label_access(const QueueTree& tree, const Queue& queue, std::string_view label);
 
 /// An AM that does not fit under its leaf's limit, or under its user's part of that.

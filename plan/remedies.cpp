@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "engine/limits/leaf_user_limit.hpp"
 #include "engine/placement/templates.hpp"
 #include "plan/monitor_reader.hpp"
@@ -136,6 +137,15 @@ std::string parallel_apps(const QueueTree& tree, const Queue& queue) {
 
 std::string default_label(const QueueTree& tree, const Queue& leaf) {
   return inherited_key(tree, leaf, name_of(Key::kDefaultLabel));
+}
+
+std::optional<QueueId> preemption_disabler(const QueueTree& tree, QueueId queue, Key key) {
+  const MonitorReader reader(tree);
+  for (;; queue = tree[queue].parent) {
+    const std::string value = to_lower(trim(reader.of(tree[queue]).value(key).text));
+    if (value == "true") return queue;
+    if (value == "false" || queue == kRootQueue) return std::nullopt;
+  }
 }
 
 std::vector<std::string> label_access(const QueueTree& tree, const Queue& queue, std::string_view label) {

@@ -2,6 +2,7 @@
 // from a template, or be a share of something that is itself too small.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ namespace capsched::remedy {
 [[nodiscard]] std::string parallel_apps(const QueueTree& tree, const Queue& queue);
 /// Where the leaf's default label is set.
 [[nodiscard]] std::string default_label(const QueueTree& tree, const Queue& leaf);
+/// The queue that sets `key`, one of the two disable_preemption, to true for this one, if any does.
+[[nodiscard]] std::optional<QueueId> preemption_disabler(const QueueTree& tree, QueueId queue, Key key);
 
 // Each of the keys that these give is in the way.
 /// Makes the queue's guarantee that many times larger. The highest queue's comes first.

@@ -24,6 +24,7 @@ enum class AppState : std::uint8_t {
   kAdmitted,    ///< free to get containers
   kFinished,
   kKilled,  ///< at the end of its lifetime
+  kFailed,  ///< it lost its AM, and had no attempt left
 };
 
 struct ContainersOnNode {
@@ -38,6 +39,7 @@ struct WaitingCause {
   std::string value;      ///< that the key had; empty if it is unset and has no plain default
   std::string what;       ///< such as "root.etl's user limit"
   std::string remark;     ///< why preemption did not help, where that is a question
+  std::string_view kind;  ///< what all causes of its code are, such as "user limits"
 };
 
 /// A position in Outcome::causes.

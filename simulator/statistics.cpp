@@ -89,15 +89,17 @@ void UsageMeter::follow_queues(const QueueTree& tree, const scheduling::Renumber
       of_removed_[paths_[old]].assign(own.begin(), own.end());
     }
   }
-  if (!moved.empty()) paths_.clear();
+  if (!moved.empty()) {
+    paths_.clear();
+    parents_.clear();
+  }
   while (paths_.size() < tree.queues.size()) {
     const auto id = id_at<QueueId>(paths_.size());
     paths_.push_back(tree[id].shadowed ? "" : tree[id].path);
+    parents_.push_back(tree[id].parent);
     if (const auto back = of_removed_.extract(paths_.back()))
       std::ranges::copy(back.mapped(), &gauges_[first_gauge(id, kNoLabel)]);
   }
-  parents_.clear();
-  for (const Queue& queue : tree.queues) parents_.push_back(queue.parent);
 }
 
 void UsageMeter::touch(QueueId leaf, LabelId label) {

@@ -1,4 +1,4 @@
-// Why an application was refused or waits. docs/simulator.md lists the codes.
+// Why an application was refused or waits. docs/waiting.md lists the codes.
 #pragma once
 
 #include <string>
@@ -39,8 +39,9 @@ inline constexpr std::string_view kPreempting = "PREEMPTING";
 inline constexpr std::string_view kRoomHeld = "ROOM_HELD";
 /// Nothing is in the way: the heartbeats of the nodes and of the AM set the pace.
 inline constexpr std::string_view kHeartbeats = "HEARTBEATS";
-// Of an application that is killed.
+// Of an application that is killed, or fails.
 inline constexpr std::string_view kLifetime = "LIFETIME";
+inline constexpr std::string_view kAmLost = "AM_LOST";
 // Of whatever the run ended too early for.
 inline constexpr std::string_view kNotYet = "NOT_YET";
 }  // namespace reason

@@ -1,0 +1,124 @@
+#include "simulator/waits/cause_finder.hpp"
+
+#include <utility>
+
+#include "plan/scheduler/state.hpp"
+#include "simulator/checked.hpp"
+
+namespace capsched::sim {
+namespace {
+
+bool only_awaits_heartbeats(WaitCause cause) {
+  return cause == WaitCause::kNextDecision || cause == WaitCause::kBackingOff;
+}
+
+bool is_about_user(WaitCause cause) {
+  return cause == WaitCause::kUserLimit || cause == WaitCause::kBorrowingUserLimit ||
+         cause == WaitCause::kAdmissionUserLimit;
+}
+
+}  // namespace
+
+std::size_t CauseFinder::SightingHash::operator()(const Sighting& sighting) const {
+  std::size_t hash = sighting.user.empty() ? 0 : std::hash<std::string>()(sighting.user);
+  for (const std::size_t part : {sighting.hold.size(), index_of(sighting.cause), index_of(sighting.queue),
+                                 index_of(sighting.label), static_cast<std::size_t>(sighting.detail),
+                                 index_of(sighting.outlook.obstacle), index_of(sighting.outlook.queue)})
+    hash = hash * 1'000'003 + part;
+  return hash;
+}
+
+CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings,
+                         bool is_stock)
+    : scheduler_(scheduler),
+      host_(scheduler.state().host),
+      cluster_(cluster),
+      holdings_(holdings),
+      is_stock_(is_stock) {}
+
+void CauseFinder::follow_tree() {
+  if (std::exchange(tree_, host_.trees()) == host_.trees()) return;
+  outlook_.emplace(host_, cluster_, holdings_, is_stock_);
+  seen_.clear();
+}
+
+CauseId CauseFinder::id_of(WaitingCause cause) {
+  const auto [entry, is_new] = ids_.try_emplace(
+      {cause.code, cause.key, cause.value, cause.what, cause.remark}, id_at<CauseId>(causes_.size()));
+  if (is_new) causes_.push_back(std::move(cause));
+  return entry->second;
+}
+
+CauseId CauseFinder::heartbeats() {
+  if (!heartbeats_)
+    heartbeats_ = id_of(cause_of({reason::kHeartbeats}, {}, {host_.tree(), host_.tree()[kRootQueue]}));
+  return *heartbeats_;
+}
+
+template <class InWords>
+CauseId CauseFinder::cause_at(Sighting sighting, const InWords& in_words) {
+  if (const auto known = seen_.find(sighting); known != seen_.end()) return known->second;
+  const CauseId id = id_of(
+      cause_of(in_words(), outlook_->advice_on(sighting.outlook),
+               {host_.tree(), host_.tree()[sighting.queue], host_.name_of(sighting.label), sighting.user}));
+  seen_.emplace(std::move(sighting), id);
+  return id;
+}
+
+CauseId CauseFinder::hold_on(AppId id, const scheduling::App& app) {
+  const scheduling::Activation& activation = scheduler_.state().apps.activation();
+  const scheduling::Hold hold = activation.hold_on(id);
+  Sighting sighting{.hold = hold.code, .queue = hold.queue};
+  if (hold.code == reason::kMaxParallelApps) {
+    if (hold.of_user) sighting = {.hold = hold.code, .user = app.spec.user};
+  } else {
+    sighting.label = app.am_label;
+    sighting.detail = app.am_size[kMemory];
+    if (hold.of_user && host_.tree()[hold.queue].weight_of(app.spec.user) != 1) sighting.user = app.spec.user;
+  }
+  return cause_at(std::move(sighting), [&] { return activation.why_pending(id); });
+}
+
+std::int64_t CauseFinder::detail_of(const Wait& wait, const scheduling::App& app) const {
+  const auto resource = static_cast<std::int64_t>(wait.resource);
+  if (wait.cause == WaitCause::kLocalityDelay) return wait.needed;
+  if (wait.cause != WaitCause::kUserLimit) return resource;
+  const Resources& guarantee = host_.figures(wait.queue, wait.label).min;
+  return 2 * resource + (factor_binds(wait, app.spec.user, host_.tree(), guarantee) ? 1 : 0);
+}
+
+CauseId CauseFinder::cause_for(AppId id, Millis now, Millis not_before) {
+  follow_tree();
+  const scheduling::App& app = scheduler_.state().apps.at(id);
+  if (app.stage == AppStage::kPending) return hold_on(id, app);
+  if (app.pending_asks == 0) return heartbeats();
+  const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
+  if (waits.empty() || only_awaits_heartbeats(waits.front().cause)) return heartbeats();
+  const Wait& wait = waits.front();
+  Sighting sighting{.cause = wait.cause,
+                    .queue = wait.queue,
+                    .label = wait.label,
+                    .detail = detail_of(wait, app),
+                    .outlook = outlook_->of(id, app, wait, now, not_before)};
+  if (is_about_user(wait.cause) && host_.tree()[wait.queue].weight_of(app.spec.user) != 1)
+    sighting.user = app.spec.user;
+  return cause_at(std::move(sighting), [&] {
+    return explain(wait, app.asks.at(wait.ask).spec, app.spec.user, host_.tree(), host_.name_of(wait.label),
+                   host_.figures(wait.queue, wait.label).min);
+  });
+}
+
+std::vector<Reason> CauseFinder::reasons_for(AppId id, Millis now) {
+  std::vector<Reason> reasons = checked(scheduler_.waiting(id));
+  follow_tree();
+  const scheduling::App& app = scheduler_.state().apps.at(id);
+  if (app.stage != AppStage::kActive) return reasons;
+  // An active application has one reason for each wait.
+  const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
+  for (std::size_t at = 0; at < waits.size(); ++at)
+    reasons[at] =
+        with_advice(std::move(reasons[at]), outlook_->advice_on(outlook_->of(id, app, waits[at], now, now)));
+  return reasons;
+}
+
+}  // namespace capsched::sim

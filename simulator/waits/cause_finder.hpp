@@ -1,0 +1,70 @@
+// Finds what an application waits for. Only a cause that is new is put into words.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "capsched/scheduler.hpp"
+#include "simulator/outcome.hpp"
+#include "simulator/waits/cause_words.hpp"
+#include "simulator/waits/preemption_outlook.hpp"
+
+namespace capsched::sim {
+
+class CauseFinder {
+ public:
+  /// All three must outlive this.
+  CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings, bool is_stock);
+
+  /// That of the first of its requests that lacks containers. `not_before` is as in PreemptionOutlook::of().
+  [[nodiscard]] CauseId cause_for(AppId id, Millis now, Millis not_before);
+  /// What Scheduler::waiting() says, and why preemption does not help.
+  [[nodiscard]] std::vector<Reason> reasons_for(AppId id, Millis now);
+  [[nodiscard]] CauseId heartbeats();
+
+  [[nodiscard]] std::vector<WaitingCause> take_causes() { return std::move(causes_); }
+
+ private:
+  /// All that the words for a cause depend on, in one tree.
+  struct Sighting {
+    std::string_view hold;  ///< the code, for an application that is not active
+    WaitCause cause = WaitCause::kNotRunnable;
+    QueueId queue{};
+    LabelId label{};
+    std::int64_t detail = 0;  ///< what else chooses among keys
+    std::string user;         ///< if the key is that user's own
+    Outlook outlook;
+    bool operator==(const Sighting&) const = default;
+  };
+  struct SightingHash {
+    std::size_t operator()(const Sighting& sighting) const;
+  };
+
+  void follow_tree();
+  [[nodiscard]] CauseId hold_on(AppId id, const scheduling::App& app);
+  [[nodiscard]] std::int64_t detail_of(const Wait& wait, const scheduling::App& app) const;
+  template <class InWords>
+  [[nodiscard]] CauseId cause_at(Sighting sighting, const InWords& in_words);
+  [[nodiscard]] CauseId id_of(WaitingCause cause);
+
+  const Scheduler& scheduler_;
+  const scheduling::HostedCluster& host_;
+  const Cluster& cluster_;
+  const Holdings& holdings_;
+  bool is_stock_;
+
+  std::int64_t tree_ = -1;  ///< HostedCluster::trees() when the next two were made
+  std::optional<PreemptionOutlook> outlook_;
+  std::unordered_map<Sighting, CauseId, SightingHash> seen_;
+
+  std::vector<WaitingCause> causes_;
+  std::map<std::tuple<std::string_view, std::string, std::string, std::string, std::string>, CauseId> ids_;
+  std::optional<CauseId> heartbeats_;
+};
+
+}  // namespace capsched::sim

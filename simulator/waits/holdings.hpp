@@ -1,0 +1,58 @@
+// The memory that each application, each user in a leaf and each leaf holds, over all labels. It shows
+// whether preemption within a leaf would have anyone to take from.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "capsched/allocator_types.hpp"
+
+namespace capsched::sim {
+
+class Holdings {
+ public:
+  /// Ids count up from 0.
+  void accept(AppId app, const std::string& leaf, const std::string& user, int priority);
+  /// `memory` is negative for a container that ends.
+  void add(AppId app, Amount memory);
+
+  /// Whether another user of its leaf is above an equal share, of at least `least_share` (0 to 1) of the
+  /// leaf, while the application's own user stays within that with `needed` more.
+  [[nodiscard]] bool has_greater_user(AppId app, Amount needed, double least_share, Amount guarantee) const;
+  /// Whether an application of lower priority holds something: of any user of its leaf, or of its own.
+  [[nodiscard]] bool has_lower_priority(AppId app, bool of_own_user) const;
+  /// Whether it stays within an equal part of what its user holds in the leaf, with `needed` more.
+  [[nodiscard]] bool is_below_fair_share(AppId app, Amount needed) const;
+
+ private:
+  struct Sum {
+    Amount memory = 0;
+    std::map<int, int> holders;  ///< by priority, how many applications hold something
+    int applications = 0;        ///< the sum of those
+  };
+  struct User;
+  struct Leaf : Sum {
+    std::vector<User*> users;  ///< those that hold something
+    std::unordered_map<std::string, User*> by_name;
+  };
+  struct User : Sum {
+    Leaf* leaf = nullptr;
+    std::size_t position = 0;  ///< in its leaf's `users`, while it is there
+  };
+  struct App {
+    Amount memory = 0;
+    User* user = nullptr;
+    int priority = 0;
+  };
+
+  static void count_holder(const App& app, int change);
+
+  std::unordered_map<std::string, Leaf> leaves_;
+  std::deque<User> users_;
+  std::vector<App> apps_;  ///< by AppId
+};
+
+}  // namespace capsched::sim

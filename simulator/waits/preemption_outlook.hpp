@@ -1,0 +1,100 @@
+// Why preemption does not help a request that waits, and which keys would change that.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "labels/cluster.hpp"
+#include "plan/scheduler/app.hpp"
+#include "plan/scheduler/hosted_cluster.hpp"
+#include "simulator/waits/holdings.hpp"
+
+namespace capsched::sim {
+
+/// What would stand in the way even if preemption were on. The comments say which queue is meant.
+enum class Obstacle : std::uint8_t {
+  kNoQuestion,  ///< it waits for something that preemption has nothing to do with
+  kNone,
+  kUserLimit,
+  kLeafMaximum,
+  kNoGuarantee,
+  kHasGuarantee,
+  kWouldPassGuarantee,
+  kHoldsAll,  ///< no other queue holds anything
+  kBorrows,   ///< it has a guarantee on `label`, and does not ask for that
+  kReserved,  ///< Hadoop counts its reservations as if it had them
+  // Of those who hold the room, from the least promising.
+  kNobodyOver,
+  kDeadZone,   ///< the holder
+  kProtected,  ///< the one that sets disable_preemption
+  // Within the leaf.
+  kInnerOff,
+  kInnerDisabled,  ///< the one that sets intra-queue-preemption.disable_preemption
+  kInnerThreshold,
+  kInnerOrder,
+};
+
+struct Outlook {
+  Obstacle obstacle = Obstacle::kNoQuestion;
+  QueueId queue{};  ///< the leaf, unless the obstacle says otherwise
+  LabelId label = kNoLabel;
+  bool operator==(const Outlook&) const = default;
+};
+
+struct Advice {
+  std::string why;                ///< a clause; empty if preemption is no question, or will help
+  std::vector<std::string> keys;  ///< each of them is in the way
+};
+
+/// It holds queue ids and settings, so make another when the tree is replaced.
+class PreemptionOutlook {
+ public:
+  /// All three must outlive this.
+  PreemptionOutlook(const scheduling::HostedCluster& host, const Cluster& cluster, const Holdings& holdings,
+                    bool is_stock);
+
+  /// What it has found out about other queues at `not_before` or later, it takes to hold at `now`.
+  [[nodiscard]] Outlook of(AppId id, const scheduling::App& app, const Wait& wait, Millis now,
+                           Millis not_before);
+  [[nodiscard]] Advice advice_on(const Outlook& outlook) const;
+
+ private:
+  struct Survey {
+    Millis at = -1;
+    Outlook best;
+  };
+
+  [[nodiscard]] Resources used(QueueId queue, LabelId label) const;
+  [[nodiscard]] bool may_claim(QueueId queue, LabelId label, const Resources& needed) const;
+  [[nodiscard]] bool is_above(QueueId queue, LabelId label, double margin) const;
+  [[nodiscard]] std::optional<QueueId> disabler(QueueId leaf, Key key);
+  [[nodiscard]] Outlook among_children(QueueId parent, LabelId label);
+  [[nodiscard]] Outlook between_queues(QueueId leaf, const Wait& wait, const Resources& needed);
+  [[nodiscard]] std::optional<Outlook> within_leaf(AppId id, QueueId leaf, LabelId label, Amount needed);
+  [[nodiscard]] std::optional<Outlook> by_asking_for_label(QueueId leaf, const Resources& needed) const;
+  [[nodiscard]] Advice obstacle_in_words(const Outlook& outlook) const;
+
+  const scheduling::HostedCluster& host_;
+  const Cluster& cluster_;
+  const Holdings& holdings_;
+  bool is_stock_;
+
+  Advice off_;  ///< why no container is ever preempted; empty if some may be
+  float dead_zone_ = 0;
+  float inner_threshold_ = 0;
+  bool within_leaves_ = false;
+  bool priority_first_ = false;
+  bool balances_ = false;
+  bool clears_reserved_nodes_ = false;
+
+  std::map<std::pair<QueueId, Key>, std::optional<QueueId>> disablers_;
+  std::map<std::pair<QueueId, LabelId>, Survey> surveys_;  ///< of a parent's children
+  Millis now_ = 0;
+  Millis not_before_ = 0;
+};
+
+}  // namespace capsched::sim

@@ -1,0 +1,214 @@
+// When an application lacks containers is known exactly. Why it does is found by a look, which holds until
+// the next instant. A small run looks at every instant. A large one leaves gaps between two looks at an
+// application, which grow with the time that it has waited, and splits a gap between the causes at its ends.
+#include "simulator/waits/wait_ledger.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <queue>
+#include <tuple>
+#include <utility>
+
+#include "plan/scheduler/state.hpp"
+#include "simulator/waits/cause_finder.hpp"
+#include "simulator/waits/holdings.hpp"
+#include "simulator/waits/sums.hpp"
+
+namespace capsched::sim {
+namespace {
+
+/// A workload of up to so many applications and requests gets so many looks without gaps.
+constexpr std::int64_t kSmallWorkload = 1'000;
+constexpr std::int64_t kLooksWithoutGaps = 200'000;
+/// After a wait of w, a gap is at most (w + kFirstGap) * min(1, applications and requests / kLargeWorkload).
+/// So the looks of a whole run grow only with the logarithm of the waits, and with the workload past that
+/// size.
+constexpr Millis kFirstGap = 4'000;
+constexpr std::int64_t kLargeWorkload = 40'000;
+
+std::int64_t size_of(const Workload& workload) {
+  std::int64_t size = 0;
+  for (const Application& app : workload.apps) size += 1 + std::ssize(app.requests);
+  return size;
+}
+
+struct Account {
+  std::size_t position = 0;  ///< in the workload
+  bool is_lacking = false;
+  std::uint32_t turn = 0;        ///< looks that were planned in another are void
+  Millis since = 0;              ///< it has been lacking, and in its present stage
+  std::optional<CauseId> cause;  ///< at the last look since then
+  Millis cause_since = 0;
+  Millis known_until = 0;  ///< that look held until then
+  std::optional<Millis> activated;
+  std::vector<WaitSpell> spells;
+  std::vector<Loss> losses;
+
+  void add_spell(Millis to, CauseId of) {
+    if (to <= cause_since) return;
+    if (!spells.empty() && spells.back().to == cause_since && spells.back().cause == of) {
+      spells.back().to = to;
+    } else {
+      spells.push_back({cause_since, to, of});
+    }
+    cause_since = to;
+  }
+};
+
+struct PlannedLook {
+  Millis at = 0;
+  AppId app{};
+  std::uint32_t turn = 0;
+  bool operator>(const PlannedLook& other) const { return std::tie(at, app) > std::tie(other.at, other.app); }
+};
+
+}  // namespace
+
+struct WaitLedger::State {
+  State(Scheduler& watched, const Cluster& cluster, const Workload& workload, const RunOptions& options)
+      : scheduler(watched),
+        finder(watched, cluster, holdings, options.scheduler == SchedulerKind::kStock),
+        gap_share(std::min(1.0, static_cast<double>(size_of(workload)) / kLargeWorkload)),
+        looks_without_gaps(options.exact_causes                  ? kUnlimited
+                           : size_of(workload) <= kSmallWorkload ? kLooksWithoutGaps
+                                                                 : 0) {
+    accounts.reserve(workload.apps.size());
+  }
+
+  [[nodiscard]] Millis gap_after(Millis waited) const {
+    return looks_without_gaps > 0 ? 0
+                                  : static_cast<Millis>(static_cast<double>(waited + kFirstGap) * gap_share);
+  }
+
+  void open(AppId app, Millis now) {
+    Account& account = accounts[index_of(app)];
+    account.is_lacking = true;
+    account.since = account.cause_since = account.known_until = now;
+    account.cause.reset();
+    opened.push_back({now, app, ++account.turn});
+  }
+
+  void close(Account& account, Millis now) {
+    account.is_lacking = false;
+    ++account.turn;
+    is_exact &= account.known_until >= now;
+    if (now > account.cause_since)
+      account.add_spell(now, account.cause ? *account.cause : finder.heartbeats());
+  }
+
+  void look(const PlannedLook& planned, Millis now, Millis next) {
+    Account& account = accounts[index_of(planned.app)];
+    if (account.turn != planned.turn) return;
+    const CauseId cause = finder.cause_for(planned.app, now, now - gap_after(now - account.since));
+    is_exact &= account.known_until >= now;
+    if (account.cause && account.cause != cause)
+      account.add_spell(std::midpoint(std::min(account.known_until, now), now), *account.cause);
+    account.cause = cause;
+    account.known_until = next;
+    --looks_without_gaps;
+    if (next <= kEndOfTime) looks.push({next + gap_after(next - account.since), planned.app, planned.turn});
+  }
+
+  Scheduler& scheduler;
+  Holdings holdings;
+  CauseFinder finder;
+  double gap_share;
+  std::int64_t looks_without_gaps;  ///< that are left
+  bool is_exact = true;
+  Millis last_instant = 0;
+
+  std::vector<Account> accounts;  ///< by AppId
+  std::priority_queue<PlannedLook, std::vector<PlannedLook>, std::greater<>> looks;
+  // In this instant.
+  std::vector<PlannedLook> opened;
+  std::vector<std::pair<AppId, AppStage>> advanced;
+
+  LostWork preempted_work;
+};
+
+WaitLedger::WaitLedger(Scheduler& scheduler, const Cluster& cluster, const Workload& workload,
+                       const RunOptions& options)
+    : state_(std::make_unique<State>(scheduler, cluster, workload, options)) {
+  scheduler.watch_stages(
+      [state = state_.get()](AppId app, AppStage stage) { state->advanced.emplace_back(app, stage); });
+}
+
+WaitLedger::~WaitLedger() { state_->scheduler.watch_stages({}); }
+
+void WaitLedger::accept(AppId app, std::size_t position, Millis /*now*/) {
+  const scheduling::State& scheduler = state_->scheduler.state();
+  const AppSpec& spec = scheduler.apps.at(app).spec;
+  state_->holdings.accept(app, scheduler.host.tree()[spec.queue].path, spec.user, spec.priority);
+  state_->accounts.resize(index_of(app) + 1);
+  state_->accounts.back().position = position;
+}
+
+void WaitLedger::set_lacking(AppId app, bool lacking, Millis now) {
+  Account& account = state_->accounts[index_of(app)];
+  if (lacking != account.is_lacking) lacking ? state_->open(app, now) : state_->close(account, now);
+}
+
+void WaitLedger::note_held(AppId app, Amount memory) { state_->holdings.add(app, memory); }
+
+void WaitLedger::finish(AppId app, Millis now) { set_lacking(app, false, now); }
+
+void WaitLedger::note_loss(const ContainerSpec& container, bool preempted, Millis work, Millis now) {
+  std::vector<Loss>& losses = state_->accounts[index_of(container.app)].losses;
+  if (losses.empty() || losses.back().at != now || losses.back().preempted != preempted)
+    losses.push_back({now, preempted});
+  const auto lost = static_cast<double>(work);
+  losses.back().has_am |= container.ask == kMasterKey;
+  ++losses.back().containers;
+  losses.back().work += lost;
+  if (!preempted) return;
+  LostWork& total = state_->preempted_work;
+  total.container_ms += lost;
+  total.memory_mb_ms += lost * static_cast<double>(container.size[kMemory]);
+  total.vcore_ms += lost * static_cast<double>(container.size[kVcores]);
+}
+
+void WaitLedger::end_instant(Millis now, std::optional<Millis> next) {
+  State& state = *state_;
+  state.last_instant = now;
+  for (const auto& [app, stage] : state.advanced) {
+    Account& account = state.accounts[index_of(app)];
+    if (stage == AppStage::kActive) account.activated = now;
+    if (!account.is_lacking || account.since == now) continue;
+    state.close(account, now);
+    state.open(app, now);
+  }
+  state.advanced.clear();
+  const Millis until = next.value_or(kUnlimited);
+  for (const PlannedLook& planned : state.opened) state.look(planned, now, until);
+  state.opened.clear();
+  while (!state.looks.empty() && state.looks.top().at < until) {
+    const PlannedLook planned = state.looks.top();
+    state.looks.pop();
+    state.look(planned, now, until);
+  }
+}
+
+std::vector<Reason> WaitLedger::why_waiting(AppId app) {
+  return state_->finder.reasons_for(app, state_->last_instant + 1);
+}
+
+void WaitLedger::write_to(Outcome& outcome) {
+  State& state = *state_;
+  for (Account& account : state.accounts) {
+    if (account.is_lacking) state.close(account, outcome.end);
+    // Heartbeats and rounds of preemption that change nothing may come after the end of the run.
+    std::erase_if(account.spells, [&](const WaitSpell& spell) { return spell.from >= outcome.end; });
+    if (!account.spells.empty()) account.spells.back().to = std::min(account.spells.back().to, outcome.end);
+    AppOutcome& app = outcome.apps[account.position];
+    app.activated = account.activated;
+    app.spells = std::move(account.spells);
+    app.losses = std::move(account.losses);
+  }
+  outcome.causes = state.finder.take_causes();
+  outcome.causes_are_exact = state.is_exact;
+  outcome.preempted_work = state.preempted_work;
+  add_up_waiting(outcome, state.scheduler.state().host.tree());
+}
+
+}  // namespace capsched::sim
