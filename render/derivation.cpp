@@ -53,7 +53,7 @@ class PartitionExplainer {
                      max_of(id_, type, static_cast<double>(own_.max[type])), maximum_steps(type)});
     }
     if (queue_.is_leaf() && !checked_.shares)
-      out.push_back({name_, "application masters", counted(own_.am_limit), am_limit_steps()});
+      out.push_back({name_, "AM limit", counted(own_.am_limit), am_limit_steps()});
   }
 
   [[nodiscard]] std::vector<std::string> minimum_steps(std::size_t type) const {

@@ -147,6 +147,7 @@ std::string_view state_of(const sim::AppOutcome& app) {
   if (app.state == sim::AppState::kRejected) return "rejected";
   if (app.state == sim::AppState::kFinished) return "finished";
   if (app.state == sim::AppState::kKilled) return "killed";
+  if (app.state == sim::AppState::kFailed) return "failed";
   return app.waiting.empty() ? "running" : "waiting";
 }
 

@@ -31,6 +31,7 @@
 /**
  * @type {{accepted: boolean, source: string, verdict: string, diagnostics: Diagnostic[], tree?: Tree, before?: Tree,
  *   changes?: Change[], steps?: {text: string, settings: string[]}[], usage?: Usage, run?: string,
+ *   causes?: {share: string, time: string, code: string, text: string}[],
  *   overdrafts?: string[], waiting?: Waiting[], waitingInAll?: number}}
  */
 const data = JSON.parse(document.getElementById('data').textContent);

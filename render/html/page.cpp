@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "plan/durations.hpp"
 #include "render/derivation.hpp"
 #include "render/excerpts.hpp"
 #include "render/json/parts.hpp"
+#include "render/waiting_words.hpp"
 #include "render/words.hpp"
 
 namespace capsched::render {
@@ -149,8 +149,15 @@ class PageData {
   void write_run(const commands::Run& run, const UsageHistory& usage) {
     const sim::Outcome& outcome = run.outcome;
     write_usage(usage);
-    text("run", fmt::format("{} placed and {} preempted in {}.", count_of(outcome.allocations, "container"),
-                            with_commas(outcome.preemptions), describe_duration(outcome.end)));
+    text("run", fmt::format("{} placed and {} preempted in {}. Scheduler: {}.",
+                            count_of(outcome.allocations, "container"), with_commas(outcome.preemptions),
+                            describe_span(outcome.end), describe_scheduler(run)));
+    list("causes", cause_rows(outcome, false), [this](const CauseRow& row) {
+      text("share", row.share);
+      text("time", row.time);
+      text("code", row.code);
+      text("text", trim(row.text));
+    });
     texts("overdrafts", outcome.overdrafts);
 
     std::vector<std::size_t> waiting;

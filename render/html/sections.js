@@ -36,15 +36,17 @@ function drawDiagnostics() {
       notes.length > 0 && folded(notes.length === 1 ? '1 note' : `${notes.length} notes`, notes.map(diagnosticRow))));
 }
 
+/** @type {(tag: string, cells: *[]) => HTMLElement} */
+const tableRow = (tag, cells) => element('tr', {}, cells.map((cell) => element(tag, {}, cell)));
+
 /**
  * @param {Change[]} changes
  * @return {HTMLElement}
  */
 function changeTable(changes) {
-  const row = (tag, cells) => element('tr', {}, cells.map((cell) => element(tag, {}, cell)));
-  return element('table', {}, row('th', ['What', 'Of', 'Before', 'After', 'By']),
+  return element('table', {}, tableRow('th', ['What', 'Of', 'Before', 'After', 'By']),
       changes.map(({kind, queue, subject, before, after, relative}) =>
-        row('td', [kind, queueLink(queue, subject), before, after, relative])));
+        tableRow('td', [kind, queueLink(queue, subject), before, after, relative])));
 }
 
 function drawChanges() {
@@ -77,6 +79,9 @@ function drawWaiting() {
   const unlisted = data.waitingInAll - data.waiting.length;
   byId('waiting').hidden = false;
   byId('waiting').append(element('div', {},
+      data.causes.length > 0 && [element('h2', {}, 'What applications waited for'),
+        element('table', {}, tableRow('th', ['Share', 'Time', 'Code', 'Cause']),
+            data.causes.map(({share, time, code, text}) => tableRow('td', [share, time, code, text])))],
       element('h2', {}, 'Applications that lack something at the end'),
       data.waiting.length === 0 && element('p', {class: 'quiet'}, 'There are none.'),
       data.waiting.slice(0, MOST_WAITING_UNFOLDED).map(waitingRow),

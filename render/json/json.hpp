@@ -22,9 +22,11 @@ void write_fields(JsonWriter& json, const commands::PlaceResult& result, const S
 void write_fields(JsonWriter& json, const commands::SimulateResult& result, const Style& style);
 void write_fields(JsonWriter& json, const commands::WhyResult& result, const Style& style);
 void write_fields(JsonWriter& json, const commands::SetResult& result, const Style& style);
-void write_fields(JsonWriter& json, const commands::WorkloadResult& result, const Style& style, const commands::WorkloadFiles& files);
 /// Says that the page has been written to `file`.
 void write_fields(JsonWriter& json, const commands::ReportResult&, const Style&, const std::string& file);
+/// Says that the workload has been written to `files`.
+void write_fields(JsonWriter& json, const commands::WorkloadResult& result, const Style& style,
+                  const commands::WorkloadFiles& files);
 
 template <class Result, class... More>
 [[nodiscard]] std::string to_json(const Result& result, const Style& style, const More&... more) {

@@ -36,8 +36,9 @@ void print(Printer& out, const commands::SimulateResult& result);
 void print(Printer& out, const commands::WhyResult& result);
 void print(Printer& out, const commands::SetResult& result);
 void print(Printer& out, const commands::ExplainResult& result);
-void print(Printer& out, const commands::WorkloadResult& result, const commands::WorkloadFiles& files);
 /// Says that the page has been written to `file`.
 void print(Printer& out, const commands::ReportResult& result, const std::string& file);
+/// Says that the workload has been written to `files`.
+void print(Printer& out, const commands::WorkloadResult& result, const commands::WorkloadFiles& files);
 
 }  // namespace capsched::render
