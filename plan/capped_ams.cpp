@@ -24,7 +24,7 @@ std::optional<Reason> capped_am(const NextMaster& am, const Capabilities& capabi
       const ResourceTypes& types = settings.types;
       return Reason{
           reason::kCapability,
-          fmt::format("{}{} has a capability of {}: the masters of {} may hold {} of that, they hold {}, "
+          fmt::format("{}{} has a capability of {}: the AMs of {} may hold {} of that, they hold {}, "
                       "and it needs {} more",
                       path, on_label(am.label), types.describe(type, cap), am.leaf,
                       types.describe(type, most), types.describe(type, am.held[type]),

@@ -63,7 +63,9 @@ Reason reason_from(std::string_view sentence) {
 std::optional<PluginReason> read_sentence(std::string_view text) {
   if (text.starts_with("its gang has asked "))
     return PluginReason{.reason = {reason::kNotYet, std::string(text)}};
-  if (take_start(text, "its master: ") || take_start(text, "it is not admitted: "))
+  // The cluster may run an older plugin, which says "master".
+  if (take_start(text, "its AM: ") || take_start(text, "its master: ") ||
+      take_start(text, "it is not admitted: "))
     return PluginReason{.of_am = true, .reason = reason_from(text)};
   const std::optional<std::int64_t> containers = take_integer(text);
   if (!containers ||

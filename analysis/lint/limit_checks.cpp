@@ -184,8 +184,8 @@ class LeafAudit {
     findings_.add({code::kOneApplicationAtATime, whom, leaf_.path}, [&] {
       return advice(
           fmt::format(
-              "{} runs one application at a time{}: masters may take {}% of {}, too little for two of {}",
-              who(), whom, decimal(100.0 * label_.am_share),
+              "{} runs one application at a time{}: AMs may take {}% of {}, too little for two of {}", who(),
+              whom, decimal(100.0 * label_.am_share),
               label_.am_share > 0 ? tree_.settings.types.describe(type, static_cast<Amount>(base)) : "it",
               tree_.settings.types.describe(type, smallest_[type])),
           room_for_two_ams(), source_of(Key::kAmShare));
@@ -216,7 +216,7 @@ class LeafAudit {
       steps.push_back(fmt::format("set {} to at least {}", leaf_.key(name_of(Key::kUserLimitFactor)),
                                   decimal(hundredths(factor))));
     }
-    return list_of(steps) + ", and more for larger masters";
+    return list_of(steps) + ", and more for larger AMs";
   }
 
   /// Without a label the limit follows the maximum, and with one the guarantee.

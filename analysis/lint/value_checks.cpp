@@ -99,7 +99,7 @@ void check_am_share(const TypedValue& value, Findings& findings) {
   if (!(share > 1)) return;
   findings.add({code::kPercentScale, value.spec.name, value.queue, &value.property}, [&] {
     return value.advice(
-        fmt::format("{} means {}%: despite its name the key is a fraction, so masters can fill the "
+        fmt::format("{} means {}%: despite its name the key is a fraction, so AMs can fill the "
                     "queue and leave their tasks no room",
                     value.said(), decimal(100.0 * share)),
         share <= 100 ? fmt::format("write {} for {}%", decimal(share / 100.0, 4), decimal(share))

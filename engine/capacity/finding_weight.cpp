@@ -70,7 +70,7 @@ class Judge {
   [[nodiscard]] std::string_view excuse_leftover() const {
     if (std::isnan(finding_.wanted) || finding_.available == 0) return "follows from its having none";
     if (within_rounding(finding_.queue)) return kRounding;
-    if (queue_.creates_queues) return "queues created on demand can take it";
+    if (queue_.creates_queues) return "auto-created queues can take it";
     const bool child_cut = std::ranges::any_of(queue_.children, [&](QueueId child) {
       return why(child).cut_to_maximum || (why(child).without_memory && why(child).asked.value != 0);
     });

@@ -89,7 +89,7 @@ class Placer {
     if (!(found ? take_existing(*found) : plan_creation())) return false;
     made_.path = leaf().path;
     trace_.add(Step::Stage::kQueue, [&] {
-      return fmt::format("{} {}", made_.path, made_.to_create.empty() ? "is a leaf" : "is created on demand");
+      return fmt::format("{} {}", made_.path, made_.to_create.empty() ? "is a leaf" : "is auto-created");
     });
     const Queue& parent = at(leaf().parent);
     if (is_sent() || !leaf().created_from || parent.kind != QueueKind::kManagedParent) return true;

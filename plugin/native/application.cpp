@@ -180,14 +180,14 @@ std::string Application::describe(const Wait& wait) const {
   const std::string reason = wait.cause == WaitCause::kBackingOff ? "Hadoop refused the last one proposed"
                                                                   : queues_.explain(wait, ask, live_.user);
   if (wait.ask == kMasterKey)
-    return (must(allocator_.admitted(id_)) ? "its master: " : "it is not admitted: ") + reason;
+    return (must(allocator_.admitted(id_)) ? "its AM: " : "it is not admitted: ") + reason;
   return fmt::format("{} container{} of priority {}: {}", wait.containers, wait.containers == 1 ? "" : "s",
                      wait.ask.priority, reason);
 }
 
 std::string Application::why_waiting() const {
   if (containers_asked(live_) == 0) return "";
-  if (!am_held_.empty()) return "its master: " + am_held_;
+  if (!am_held_.empty()) return "its AM: " + am_held_;
   std::vector<std::string> reasons;
   if (gang_ && gang_->is_held()) {
     reasons.push_back(

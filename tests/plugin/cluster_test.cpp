@@ -186,8 +186,7 @@ TEST(PluginCluster, AmsHoldOnlyTheirShareOfACapabilityAndGoByPriority) {
     return apps;
   };
   EXPECT_THAT(started(), ElementsAre(AppId{5}, AppId{4}));
-  EXPECT_THAT(manager.why(),
-              HasSubstr("root has a capability of 8 GiB: the masters of root.a may hold 2 GiB"));
+  EXPECT_THAT(manager.why(), HasSubstr("root has a capability of 8 GiB: the AMs of root.a may hold 2 GiB"));
   manager.cluster.remove_app(AppId{5});
   EXPECT_THAT(started(), ElementsAre(AppId{3}));
 

@@ -54,6 +54,7 @@ class Why(StandInTest):
         key = "capsched.root.a.capability"
         other = "1 container of priority 7: no node has room: it needs 1 GiB"
         for which, subject in [
+            (WAITS, "its AM"),
             (WAITS, "its master"),
             (WAITS, "it is not admitted"),
             (RUNS, "16 containers of priority 1"),

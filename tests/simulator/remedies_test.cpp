@@ -58,9 +58,9 @@ Scenario with_lifted(Scenario scenario, const KeyNames& keys) {
   return scenario;
 }
 
-/// Such as "request 2" or "the master"; empty if it is the whole application's.
+/// Such as "request 2" or "the AM"; empty if it is the whole application's.
 std::string subject_of(const Reason& reason) {
-  const bool of_ask = reason.message.starts_with("request ") || reason.message.starts_with("the master ");
+  const bool of_ask = reason.message.starts_with("request ") || reason.message.starts_with("the AM ");
   return of_ask ? reason.message.substr(0, reason.message.find(' ', 8)) : "";
 }
 
