@@ -165,9 +165,9 @@ void read_move(Message& message, LogFacts& facts) {
 }  // namespace
 
 bool read_application_message(Message& message, LogFacts& facts) {
-  if (message.rest().starts_with("application_")) {
+  if (message.is_at("application_")) {
     read_app_change(message, facts);
-  } else if (message.rest().starts_with("appattempt_")) {
+  } else if (message.is_at("appattempt_")) {
     read_attempt_change(message, facts);
   } else if (message.accept("Storing application with id ")) {
     read_step(message, "", &AppFacts::submitted, facts);
@@ -175,7 +175,7 @@ bool read_application_message(Message& message, LogFacts& facts) {
     read_step(message, " with ", &AppFacts::recovered, facts);
   } else if (message.accept("Accepted application ")) {
     read_placement(message, ", in queue: ", &AppFacts::accepted, facts);
-  } else if (message.rest().starts_with("Application application_") && message.accept("Application ")) {
+  } else if (message.is_at("Application application_") && message.accept("Application ")) {
     read_placement(message, " activated in queue: ", &AppFacts::activated, facts);
   } else if (message.accept("Priority '")) {
     read_priority(message, facts);

@@ -21,17 +21,17 @@ class AuditReader {
     const bool succeeded = fields_.accept("RESULT=SUCCESS");
     if (!fields_.ok()) {
       message_.fail();
-    } else if (operation == "AM Allocated Container") {
+    } else if (is_same(operation, "AM Allocated Container")) {
       read_container(&ContainerFacts::allocated);
-    } else if (operation == "AM Released Container") {
+    } else if (is_same(operation, "AM Released Container")) {
       if (succeeded) read_container(&ContainerFacts::ended);
-    } else if (operation == "Submit Application Request") {
+    } else if (is_same(operation, "Submit Application Request")) {
       if (succeeded) read_submission();
-    } else if (operation == "Register App Master") {
+    } else if (is_same(operation, "Register App Master")) {
       if (succeeded) read_registration();
     } else if (operation.starts_with(kFinished)) {
       read_finish(operation.substr(kFinished.size()));
-    } else if (operation == "refreshQueues") {
+    } else if (is_same(operation, "refreshQueues")) {
       if (const Stamp at = finish()) facts_.add_event(succeeded ? ManagerEvent::kRefresh : ManagerEvent::kFailedRefresh, at);
     }
   }

@@ -5,10 +5,10 @@ namespace capsched::sim::logs {
 namespace {
 
 ContainerEnd end_in(std::string_view state) {
-  if (state == "COMPLETED") return ContainerEnd::kCompleted;
-  if (state == "RELEASED") return ContainerEnd::kReleased;
-  if (state == "KILLED") return ContainerEnd::kKilled;
-  return state == "EXPIRED" ? ContainerEnd::kExpired : ContainerEnd::kNotLogged;
+  if (is_same(state, "COMPLETED")) return ContainerEnd::kCompleted;
+  if (is_same(state, "RELEASED")) return ContainerEnd::kReleased;
+  if (is_same(state, "KILLED")) return ContainerEnd::kKilled;
+  return is_same(state, "EXPIRED") ? ContainerEnd::kExpired : ContainerEnd::kNotLogged;
 }
 
 /// ID Container Transitioned from NEW to ALLOCATED
@@ -20,20 +20,20 @@ void read_container_transition(Message& message, LogFacts& facts) {
   const std::string_view to = message.state();
   const ContainerEnd end = end_in(to);
   Stamp ContainerFacts::*const step = end != ContainerEnd::kNotLogged ? &ContainerFacts::ended
-                                      : to == "ALLOCATED"             ? &ContainerFacts::allocated
-                                      : to == "ACQUIRED"              ? &ContainerFacts::acquired
-                                      : to == "RUNNING"               ? &ContainerFacts::running
-                                      : to == "RESERVED"              ? &ContainerFacts::reserved
+                                      : is_same(to, "ALLOCATED")             ? &ContainerFacts::allocated
+                                      : is_same(to, "ACQUIRED")              ? &ContainerFacts::acquired
+                                      : is_same(to, "RUNNING")               ? &ContainerFacts::running
+                                      : is_same(to, "RESERVED")              ? &ContainerFacts::reserved
                                                                       : nullptr;
   if (step == nullptr) message.fail();
   const Stamp at = message.finish();
   if (!at) return;
   // After a restart, a container that a node reports goes from NEW straight to RUNNING or COMPLETED.
-  const bool is_new = from == "NEW";
-  if (is_new && to == "RUNNING") return;
+  const bool is_new = is_same(from, "NEW");
+  if (is_new && is_same(to, "RUNNING")) return;
   ContainerFacts& container = facts.container(key);
-  if (is_new && to == "ACQUIRED") container.allocated.keep_earliest(at);  // an opportunistic one
-  if (from == "RESERVED" || (is_new && to == "KILLED")) container.reserved.keep_earliest(at);
+  if (is_new && is_same(to, "ACQUIRED")) container.allocated.keep_earliest(at);  // an opportunistic one
+  if (is_same(from, "RESERVED") || (is_new && is_same(to, "KILLED"))) container.reserved.keep_earliest(at);
   if (end != ContainerEnd::kNotLogged && (container.end == ContainerEnd::kNotLogged || !is_new)) container.end = end;
   (container.*step).keep_earliest(at);
 }
@@ -103,7 +103,7 @@ void read_preemption(Message& message, LogFacts& facts) {
 }  // namespace
 
 bool read_container_message(Message& message, LogFacts& facts) {
-  if (message.rest().starts_with("container_")) {
+  if (message.is_at("container_")) {
     read_container_transition(message, facts);
   } else if (message.accept("Assigned container ")) {
     read_on_node(message, &ContainerFacts::allocated, facts);

@@ -42,7 +42,7 @@ class LineSorter {
       name_lines_left_ = text.ends_with(name_end_) ? 0 : name_lines_left_ - 1;
       return;
     }
-    const std::optional<SplitLine> line = split_line(text);
+    const std::optional<SplitLine> line = splitter_.split(text);
     if (!line) return;
     Message message(*line, is_whole, times_, facts_);
     const bool is_known = read_container_message(message, facts_) || read_audit_message(message, facts_) ||
@@ -52,20 +52,21 @@ class LineSorter {
     if (outcome == Message::Outcome::kNoDate) ++facts_.lines.without_date;
     if (outcome == Message::Outcome::kUnused && !message.ok()) ++facts_.lines.damaged;
     // NodeManagers and AMs use the rack resolver too.
-    if (outcome != Message::Outcome::kUnused || (line->names_logger && !line->message.starts_with("Resolved ")))
+    if (outcome != Message::Outcome::kUnused || (line->names_logger && !has_prefix(line->message, "Resolved ")))
       ++facts_.lines.of_manager;
   }
 
   void watch_for_name(std::string_view message) {
     constexpr int kMostNameLines = 1'000;
     for (const auto& [before, after] : kQuotedNames) {
-      if (!message.starts_with(before) || message.ends_with(after)) continue;
+      if (!has_prefix(message, before) || message.ends_with(after)) continue;
       name_end_ = after;
       name_lines_left_ = kMostNameLines;
     }
   }
 
   LogFacts& facts_;
+  LineSplitter splitter_;
   TimeReader times_;
   ClusterTotal total_;
   std::string_view name_end_;

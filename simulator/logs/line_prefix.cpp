@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstring>
-#include <ctime>
 
 #include "core/json_reader.hpp"
 #include "simulator/logs/scanner.hpp"
@@ -26,6 +24,9 @@ constexpr std::array kLoggers{
     "CommonNodeLabelsManager"sv, "CSMappingPlacementRule"sv, "FairScheduler"sv, "FSSchedulerNode"sv};
 
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+
+bool is_separator(char c) { return c == ' ' || c == '-' || c == ':' || c == '|' || c == '\t'; }
+bool is_bracket(char c) { return c == '[' || c == '(' || c == '{'; }
 
 bool is_level(std::string_view word) {
   return word == "INFO" || word == "WARN" || word == "ERROR" || word == "DEBUG" || word == "FATAL" || word == "TRACE";
@@ -68,16 +69,18 @@ class PrefixWalk {
   std::optional<SplitLine> split() {
     while (skip_separators()) {
       const std::size_t start = at_;
-      const bool is_group = opens_group();
+      const bool is_group = is_bracket(head_[at_]);
       const std::string_view word = is_group ? take_group() : take_word();
       if (!has_level_ && is_level(word.substr(0, word.find_last_not_of(": ") + 1))) {
         has_level_ = true;
+        has_time_then_level_ = time_at_ != kNowhere;
         continue;
       }
       // A collector's time comes before log4j's.
       const bool may_be_time = !has_level_ || time_at_ == kNowhere;
       if (const std::size_t time = may_be_time ? find_time(word) : kNowhere; time != kNowhere) {
         time_at_ = static_cast<std::size_t>(word.data() - line_.data()) + time;
+        time_end_ = at_;
         continue;
       }
       if (word.empty() || (may_be_time && is_digit(word.front()))) continue;
@@ -94,15 +97,18 @@ class PrefixWalk {
     return first_word_at_ == kNowhere ? std::nullopt : std::optional(split_at(first_word_at_, false));
   }
 
+  // After split().
+  [[nodiscard]] bool has_time_then_level() const { return has_time_then_level_; }
+  [[nodiscard]] std::size_t time_at() const { return time_at_; }
+  [[nodiscard]] std::size_t time_end() const { return time_end_; }
+  /// Nothing past the character here has had a say.
+  [[nodiscard]] std::size_t position() const { return at_; }
+
  private:
   bool skip_separators() {
-    while (at_ < head_.size() && (head_[at_] == ' ' || head_[at_] == '-' || head_[at_] == ':' || head_[at_] == '|' ||
-                                  head_[at_] == '\t'))
-      ++at_;
+    while (at_ < head_.size() && is_separator(head_[at_])) ++at_;
     return at_ < head_.size();
   }
-
-  [[nodiscard]] bool opens_group() const { return head_[at_] == '[' || head_[at_] == '(' || head_[at_] == '{'; }
 
   std::string_view take_group() {
     const char open = head_[at_];
@@ -129,7 +135,7 @@ class PrefixWalk {
 
   SplitLine message_after_logger() {
     while (skip_separators()) {
-      if (opens_group()) {
+      if (is_bracket(head_[at_])) {
         take_group();
         continue;
       }
@@ -150,51 +156,50 @@ class PrefixWalk {
   std::string_view head_;
   std::size_t at_ = 0;
   std::size_t time_at_ = kNowhere;
+  std::size_t time_end_ = 0;
   std::size_t first_word_at_ = kNowhere;  ///< after the time and the level
   bool has_level_ = false;
+  bool has_time_then_level_ = false;
 };
-
-/// `text` ends in a date and "HH:mm".
-std::optional<Millis> read_minute(std::string_view text) {
-  struct Layout {
-    const char* format;
-    std::size_t size;
-  };
-  constexpr std::array kLayouts{Layout{"%Y-%m-%d %H:%M", 16}, Layout{"%Y-%m-%dT%H:%M", 16}, Layout{"%Y/%m/%d %H:%M", 16},
-                                Layout{"%d %b %Y %H:%M", 17}, Layout{"%y/%m/%d %H:%M", 14}, Layout{"%y-%m-%d %H:%M", 14}};
-  for (const auto& [format, size] : kLayouts) {
-    if (text.size() < size || (text.size() > size && is_digit(text[text.size() - size - 1]))) continue;
-    const std::string tail(text.substr(text.size() - size));
-    std::tm time{};
-    if (!is_digit(tail.front()) || strptime(tail.c_str(), format, &time) != tail.c_str() + size) continue;
-    const std::chrono::year_month_day day = std::chrono::year(time.tm_year + 1900) / (time.tm_mon + 1) / time.tm_mday;
-    if (!day.ok() || time.tm_year < 70 || time.tm_year >= 200) continue;
-    const std::chrono::milliseconds since = std::chrono::sys_days(day).time_since_epoch() +
-                                            std::chrono::hours(time.tm_hour) + std::chrono::minutes(time.tm_min);
-    return since.count();
-  }
-  return std::nullopt;
-}
-
-int two_digits(std::string_view text) { return (text[0] - '0') * 10 + (text[1] - '0'); }
-
-bool starts_with_two_digits(std::string_view text) { return text.size() >= 2 && is_digit(text[0]) && is_digit(text[1]); }
-
-/// "Z", "+01", "+0100" or "+01:00", perhaps after a space.
-std::optional<Millis> read_zone(std::string_view text) {
-  if (text.starts_with('Z')) return 0;
-  if (text.starts_with(' ')) text.remove_prefix(1);
-  if (!(text.starts_with('+') || text.starts_with('-')) || !starts_with_two_digits(text.substr(1))) return std::nullopt;
-  const std::string_view rest = text.substr(text.substr(3).starts_with(':') ? 4 : 3);
-  const Millis minutes = two_digits(text.substr(1)) * 60 + (starts_with_two_digits(rest) ? two_digits(rest) : 0);
-  return (text.front() == '+' ? minutes : -minutes) * 60'000;
-}
 
 }  // namespace
 
-std::optional<SplitLine> split_line(std::string_view line) {
+std::optional<SplitLine> LineSplitter::split(std::string_view line) {
   if (line.starts_with('\t')) return std::nullopt;  // a stack trace
-  return PrefixWalk(line).split();
+  if (const std::string_view tail = tail_of(line); !tail.empty()) {
+    if (const Known& known = slot_for(tail); known.tail == tail) {
+      if (known.message_at == 0) return std::nullopt;
+      const std::size_t size = stamp_.size() + known.message_at;
+      return SplitLine{{line.data(), size}, time_at_, {line.data() + size, line.size() - size}, known.names_logger};
+    }
+  }
+  PrefixWalk walk(line);
+  const std::optional<SplitLine> found = walk.split();
+  if (!walk.has_time_then_level()) return found;
+  stamp_ = line.substr(0, walk.time_end());
+  time_at_ = walk.time_at();
+  if (found && found->names_logger && found->prefix.ends_with(' ')) delimiter_ = found->prefix[found->prefix.size() - 2];
+  const std::string_view tail = tail_of(line);
+  if (!tail.empty() && walk.position() <= stamp_.size() + tail.size())
+    slot_for(tail) = {std::string(tail), found ? found->prefix.size() - stamp_.size() : 0, found && found->names_logger};
+  return found;
+}
+
+std::string_view LineSplitter::tail_of(std::string_view line) const {
+  const std::size_t seconds_at = time_at_ + 6;
+  if (stamp_.empty() || line.size() <= stamp_.size() || std::memcmp(line.data(), stamp_.data(), seconds_at) != 0) return {};
+  for (std::size_t at = seconds_at; at < stamp_.size(); ++at) {
+    if (is_digit(stamp_[at]) ? !is_digit(line[at]) : line[at] != stamp_[at]) return {};
+  }
+  const std::string_view rest(line.data() + stamp_.size(), std::min(line.size(), kLongestPrefix) - stamp_.size());
+  std::size_t end = rest.find(delimiter_);
+  while (end != kNowhere && end + 2 < rest.size() && rest[end + 1] != ' ') end = rest.find(delimiter_, end + 1);
+  if (end == kNowhere || end + 2 >= rest.size() || is_separator(rest[end + 2]) || is_bracket(rest[end + 2])) return {};
+  return {rest.data(), end + 2};
+}
+
+LineSplitter::Known& LineSplitter::slot_for(std::string_view tail) {
+  return known_[std::hash<std::string_view>()(tail) % kKnownPrefixes];
 }
 
 std::optional<std::string> unwrap_docker_json(std::string_view line) {
@@ -206,27 +211,6 @@ std::optional<std::string> unwrap_docker_json(std::string_view line) {
     return std::nullopt;
   }
   return std::nullopt;
-}
-
-std::optional<LineTime> TimeReader::read(const SplitLine& line) {
-  constexpr std::size_t kMinuteText = 18;  // the longest layout, and the character before it
-  const std::size_t minute_end = line.time_at + 5;
-  const std::string_view minute = line.prefix.substr(0, minute_end).substr(minute_end - std::min(minute_end, kMinuteText));
-  if (minute != minute_text_) {
-    minute_text_ = minute;
-    minute_ = read_minute(minute);
-  }
-  std::string_view rest = line.prefix.substr(minute_end + 1);
-  const Millis seconds = two_digits(rest);
-  if (!minute_ || seconds > 60) return std::nullopt;
-  Millis local = *minute_ + seconds * 1000;
-  rest.remove_prefix(2);
-  if (rest.starts_with(',') || rest.starts_with('.') || rest.starts_with(':')) {
-    rest.remove_prefix(1);
-    for (Millis unit = 100; !rest.empty() && is_digit(rest.front()); unit /= 10, rest.remove_prefix(1))
-      local += unit * (rest.front() - '0');
-  }
-  return LineTime{local, read_zone(rest)};
 }
 
 }  // namespace capsched::sim::logs

@@ -3,11 +3,21 @@
 
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace capsched::sim::logs {
 
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// As starts_with, but sure to become a few instructions for a literal. Each line is tried against dozens.
+[[nodiscard, gnu::always_inline]] inline bool has_prefix(std::string_view text, std::string_view prefix) {
+  return text.size() >= prefix.size() && (prefix.empty() || std::memcmp(text.data(), prefix.data(), prefix.size()) == 0);
+}
+
+[[nodiscard, gnu::always_inline]] inline bool is_same(std::string_view text, std::string_view literal) {
+  return text.size() == literal.size() && has_prefix(text, literal);
+}
 
 struct AppKey {
   std::uint64_t cluster = 0;  ///< when the ResourceManager that gave out the id started
@@ -43,24 +53,25 @@ class Scanner {
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] bool is_whole() const { return is_whole_; }
 
+  [[nodiscard, gnu::always_inline]] bool is_at(std::string_view words) const { return has_prefix(rest_, words); }
   /// Passes these words if they come next. It does not fail.
-  bool accept(std::string_view words) {
-    if (rest_.size() < words.size() || std::string_view(rest_.data(), words.size()) != words) return false;
+  [[gnu::always_inline]] bool accept(std::string_view words) {
+    if (!is_at(words)) return false;
     rest_.remove_prefix(words.size());
     return true;
   }
-  void expect(std::string_view words) {
+  [[gnu::always_inline]] void expect(std::string_view words) {
     if (!accept(words)) fail();
   }
 
   /// Returns what comes before the next `mark`, and passes both.
-  std::string_view until(std::string_view mark) {
+  [[gnu::always_inline]] std::string_view until(std::string_view mark) {
     const std::size_t at = mark.size() == 1 ? rest_.find(mark.front()) : rest_.find(mark);
     if (at == std::string_view::npos) {
       fail();
       return {};
     }
-    const std::string_view before = rest_.substr(0, at);
+    const std::string_view before(rest_.data(), at);
     rest_.remove_prefix(at + mark.size());
     return before;
   }
@@ -79,7 +90,7 @@ class Scanner {
   std::string_view state() {
     std::size_t size = 0;
     while (size < rest_.size() && ((rest_[size] >= 'A' && rest_[size] <= 'Z') || rest_[size] == '_')) ++size;
-    const std::string_view name = rest_.substr(0, size);
+    const std::string_view name(rest_.data(), size);
     rest_.remove_prefix(size);
     if (name.empty() || (!rest_.empty() && rest_.front() != ' ')) fail();
     return name;
@@ -99,7 +110,7 @@ class Scanner {
     const std::string_view start = rest_;
     expect("<");
     const std::size_t inside = until(">").size();
-    return ok_ ? start.substr(0, inside + 2) : std::string_view();
+    return ok_ ? std::string_view(start.data(), inside + 2) : std::string_view();
   }
 
   AppKey app() {

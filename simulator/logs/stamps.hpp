@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "simulator/logs/line_prefix.hpp"
+#include "simulator/logs/line_time.hpp"
 
 namespace capsched::sim::logs {
 
