@@ -41,8 +41,8 @@ inline constexpr std::size_t kNameBytes = 255;
 
 /// Applications and their requests together.
 inline constexpr std::int64_t kWorkloadEntries = 400'000;
-/// A workload's containers whose duration is 0.
-inline constexpr std::int64_t kInstantContainers = 1'000'000;
+/// A workload's tasks of unequal length that executors share.
+inline constexpr std::int64_t kUnequalTasks = 100'000'000;
 /// A workload's containers that have a duration, in a run with no --until.
 inline constexpr std::int64_t kContainersWithoutEnd = 100'000'000;
 

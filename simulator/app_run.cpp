@@ -1,48 +1,26 @@
 #include "simulator/app_run.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-
-#include "plan/durations.hpp"
-#include "plan/scheduler/app.hpp"
-#include "simulator/checked.hpp"
+#include <algorithm>
 
 namespace capsched::sim {
-namespace {
 
-AppState state_at(AppStage stage) {
-  if (stage == AppStage::kActive) return AppState::kAdmitted;
-  return stage == AppStage::kPending ? AppState::kHeld : AppState::kUnadmitted;
-}
-
-void add_reasons(AppOutcome& outcome, const AppRun& app, std::span<const AskRun> asks,
-                 const std::vector<Reason>& waits) {
-  std::vector<Reason>& reasons = outcome.waiting;
-  // What holds the whole application back comes first, and then its later requests do not matter.
-  const bool is_held_back = !outcome.admitted && !waits.empty();
-  reasons.insert(is_held_back ? reasons.begin() : reasons.end(), waits.begin(), waits.end());
-  if (is_held_back || !app.am_started) return;
-  for (const AskRun& ask : asks.subspan(1)) {
-    if (ask.made || ask.unfinished == ask.running) continue;
-    const Millis due = *app.am_started + app.given->requests[ask.key.request - 1].after;
-    reasons.push_back({reason::kNotYet, fmt::format("{} is made at {}", scheduling::describe(ask.key),
-                                                    describe_duration(due))});
+void Backlog::resize(std::int64_t containers, Millis now) {
+  if (containers > size_) {
+    const Batch added{containers - size_, now};
+    if (size_ == 0) {
+      first_ = added;
+    } else {
+      later_.push_back(added);
+    }
+    size_ = containers;
   }
-}
-
-}  // namespace
-
-void Backlog::add(std::int64_t containers, Millis now) {
-  Batch& last = later_.empty() ? first_ : later_.back();
-  if (size_ == 0) {
-    first_ = {containers, now};
-  } else if (last.since == now) {
-    last.containers += containers;
-  } else {
-    later_.push_back({containers, now});
+  while (size_ > containers) {
+    Batch& last = later_.empty() ? first_ : later_.back();
+    const std::int64_t withdrawn = std::min(last.containers, size_ - containers);
+    size_ -= withdrawn;
+    last.containers -= withdrawn;
+    if (last.containers == 0 && !later_.empty()) later_.pop_back();
   }
-  size_ += containers;
 }
 
 Millis Backlog::take() {
@@ -55,24 +33,48 @@ Millis Backlog::take() {
   return since;
 }
 
-AppOutcome outcome_of(const AppRun& app, std::span<const AskRun> asks, const Scheduler& scheduler) {
-  AppOutcome outcome = app.outcome;
-  if (!app.id) {
-    if (outcome.state == AppState::kUnsubmitted)
-      outcome.waiting = {{reason::kNotYet, "it is submitted at " + describe_duration(app.given->submit)}};
-    return outcome;
+AppTable::AppTable(const Workload& workload) {
+  std::vector<const Application*> in_order;
+  std::size_t asks = 0;
+  for (const Application& given : workload.apps) {
+    in_order.push_back(&given);
+    asks += given.requests.size() + 1;
   }
-  outcome.state = state_at(checked(scheduler.status(*app.id)).stage);
-  outcome.admitted = outcome.state == AppState::kAdmitted;
-  add_reasons(outcome, app, asks, checked(scheduler.waiting(*app.id)));
-  std::map<NodeId, std::int64_t> by_node;
-  for (const RunningContainer& container : checked(scheduler.containers(*app.id)))
-    ++by_node[container.spec.node];
-  for (const auto& [node, count] : by_node) {
-    outcome.nodes.push_back({node, count});
-    outcome.containers += count;
+  std::ranges::stable_sort(in_order, {}, &Application::submit);
+  apps_.reserve(in_order.size());
+  asks_.reserve(asks);
+  for (const Application* given : in_order) {
+    AppRun& app = apps_.emplace_back();
+    app.given = given;
+    app.first_ask = static_cast<std::uint32_t>(asks_.size());
+    app.is_endless = std::ranges::all_of(given->requests,
+                                         [](const Request& request) { return request.durations.empty(); });
+    app.open_requests = given->requests.size();
+    asks_.push_back({.app = &app, .key = kMasterKey});
+    for (const Request& request : given->requests) {
+      const auto position = static_cast<std::uint32_t>(asks_.size());
+      for (const std::uint32_t earlier : request.follows)
+        asks_[app.first_ask + 1 + earlier].followers.push_back(position);
+      asks_.push_back(
+          {.app = &app,
+           .given = &request,
+           .key = {request.priority, position - app.first_ask},
+           .tasks = TaskQueue(request.durations, request.has_executors() ? *request.tasks : request.count),
+           .executors = request.has_executors() ? std::make_unique<Executors>() : nullptr,
+           .unfinished_before = request.follows.size()});
+    }
   }
-  return outcome;
+}
+
+void AppTable::accept(AppRun& app, AppId id) {
+  accepted_.push_back(&app);
+  app.id = id;
+}
+
+void AppTable::follow_queues(const scheduling::Renumbering& moved) {
+  for (AppRun* app : accepted_) {
+    if (app->id) app->leaf = moved[index_of(app->leaf)].value();
+  }
 }
 
 }  // namespace capsched::sim

@@ -1,21 +1,25 @@
-// How far one application of the workload has got.
+// How far each application of the workload, and each of its requests, has got.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "capsched/scheduler.hpp"
+#include "capsched/scheduler_types.hpp"
+#include "simulator/heartbeats.hpp"
 #include "simulator/outcome.hpp"
+#include "simulator/tasks.hpp"
 #include "simulator/workload.hpp"
 
 namespace capsched::sim {
 
-/// The containers that one ask lacks, the longest-wanted first.
+/// The containers that the scheduler has been asked for, the longest-wanted first.
 class Backlog {
  public:
-  void add(std::int64_t containers, Millis now);
+  /// Adds containers, or withdraws the newest.
+  void resize(std::int64_t containers, Millis now);
   /// Removes one, and returns since when it was wanted.
   Millis take();
   [[nodiscard]] std::int64_t size() const { return size_; }
@@ -30,33 +34,91 @@ class Backlog {
   std::vector<Batch> later_;  ///< after losses
 };
 
+struct AppRun;
+
 /// An application's AM, or one of its requests. AskKey::request is its position among those: 0 for the AM.
 struct AskRun {
-  AppId app{};
+  enum class Stage : std::uint8_t {
+    kFollowing,  ///< its AM has not started, or earlier requests are not done
+    kDue,        ///< it is made at `due`
+    kMade,
+    kDone,
+    kRefused,  ///< it is never done
+  };
+
+  AppRun* app = nullptr;
+  const Request* given = nullptr;  ///< null for the AM
   AskKey key;
   Resources size;  ///< normalized
-  std::optional<Millis> duration;
-  std::int64_t unfinished = 0;
-  std::int64_t running = 0;
-  std::int64_t gang_min = 0;  ///< less the containers that have finished
+  Stage stage = Stage::kFollowing;
+  bool is_lacking = false;  ///< it wants a container that does not run yet
+  Millis wake = kForever;   ///< the next heartbeat of its AM that has to look at it
   Backlog backlog;
-  bool made = false;  ///< a refused request counts as made, with nothing to ask for
+  TaskQueue tasks;
+  std::int64_t held = 0;                 ///< containers that the scheduler has not released
+  std::int64_t most_held = 0;            ///< so far
+  std::int64_t gang_min = 0;             ///< less the containers that have finished
+  std::unique_ptr<Executors> executors;  ///< null if each container runs one task
+  // Of the tasks that have a container of their own.
+  Millis last_start = -1;
+  Millis last_end = 0;
+
+  std::size_t unfinished_before = 0;     ///< of the requests that it follows
+  std::vector<std::uint32_t> followers;  ///< positions in the AppTable
+  Millis due = 0;
+  RequestOutcome outcome;
 };
 
 struct AppRun {
+  enum class Stage : std::uint8_t {
+    kWithoutAm,  ///< its AM has no container, or has not yet had its first heartbeat
+    kRunning,
+    kExiting,  ///< it has finished, and its AM's node has not told the scheduler yet
+  };
+
   const Application* given = nullptr;
-  std::optional<AppId> id;    ///< from its acceptance to its end
+  std::optional<AppId> id;    ///< while the scheduler knows it
   QueueId leaf = kRootQueue;  ///< while it has an id
   std::uint32_t first_ask = 0;
-  std::size_t open_requests = 0;  ///< that have not ended
-  std::optional<Millis> am_started;
-  Millis deadline = 0;  ///< the end of its lifetime, if it has one
+  Stage stage = Stage::kWithoutAm;
+  Heartbeats heartbeats;
+  bool is_endless = false;  ///< none of its requests has a duration
+  Slot am_container = 0;
+  std::size_t open_requests = 0;  ///< that are not done
+  std::size_t lacking_asks = 0;
+  std::optional<Millis> finish_at;  ///< known once all its requests are done
   /// What is settled so far. `waiting` has the refusals: of the submission, or of requests.
   AppOutcome outcome;
 };
 
-/// How it stands when the run ends.
-[[nodiscard]] AppOutcome outcome_of(const AppRun& app, std::span<const AskRun> asks,
-                                    const Scheduler& scheduler);
+class AppTable {
+ public:
+  /// `workload` must outlive this.
+  explicit AppTable(const Workload& workload);
+  AppTable(const AppTable&) = delete;
+  AppTable& operator=(const AppTable&) = delete;
+
+  /// In the order of submission, which is also that of the asks' positions.
+  [[nodiscard]] std::span<AppRun> apps() { return apps_; }
+  [[nodiscard]] AskRun& operator[](std::uint32_t position) { return asks_[position]; }
+  [[nodiscard]] std::uint32_t position_of(const AskRun& ask) const {
+    return static_cast<std::uint32_t>(&ask - asks_.data());
+  }
+  /// The AM's first, even if it is unmanaged.
+  [[nodiscard]] std::span<AskRun> asks_of(const AppRun& app) {
+    return std::span(asks_).subspan(app.first_ask, app.given->requests.size() + 1);
+  }
+  [[nodiscard]] AskRun& ask_of(AppId id, AskKey key) {
+    return asks_[accepted_[index_of(id)]->first_ask + static_cast<std::size_t>(key.request)];
+  }
+
+  void accept(AppRun& app, AppId id);
+  void follow_queues(const scheduling::Renumbering& moved);
+
+ private:
+  std::vector<AppRun> apps_;
+  std::vector<AppRun*> accepted_;  ///< by AppId
+  std::vector<AskRun> asks_;
+};
 
 }  // namespace capsched::sim

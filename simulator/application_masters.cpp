@@ -2,231 +2,241 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "config/keys.hpp"
 #include "plan/durations.hpp"
-#include "plan/reasons.hpp"
-#include "plan/remedies.hpp"
-#include "plan/scheduler/app.hpp"
-#include "plan/scheduler/state.hpp"
-#include "plan/scheduler/submission_checks.hpp"
 #include "simulator/checked.hpp"
 
 namespace capsched::sim {
 namespace {
 
-constexpr Millis kMillisPerSecond = 1000;
+using Stage = AskRun::Stage;
 
-/// With a count of 0: its containers are wanted only once the request is made.
-ContainerRequest request_of(const Application& app, std::size_t index) {
-  const Request& request = app.requests[index];
-  const AskKey key{request.priority, static_cast<std::int64_t>(index + 1)};
-  return {key, request.size, 0, request.label, request.gang, request.prefer};
+/// How many more containers the request has work for.
+std::int64_t wanted_by(const AskRun& ask) {
+  if (ask.stage != Stage::kMade) return 0;
+  return ask.executors ? std::min(ask.tasks.size(), ask.given->count - ask.executors->busy())
+                       : ask.tasks.size();
 }
 
-AppSubmission submission_of(const Application& app) {
-  AppSubmission submission{app.user,     app.groups, app.queue, app.name,
-                           app.priority, app.am,     app.label, app.blacklist};
-  submission.placed = app.placed;
-  for (std::size_t index = 0; index < app.requests.size(); ++index) {
-    if (!app.requests[index].gang) continue;
-    submission.gangs.push_back(request_of(app, index));
-    // A gang that already runs was admitted before the run began.
-    if (!app.requests[index].running_on.empty()) submission.admitted = true;
-  }
-  return submission;
-}
-
-Reason refusal_in(const Diagnostic& error) {
-  std::optional<Reason> refusal = scheduling::as_refusal(error);
-  if (!refusal) cannot_simulate(error);
-  return std::move(*refusal);
+Reason am_lost(bool preempted, Millis now) {
+  return {reason::kAmLost,
+          fmt::format("its AM was {} at {}, and it may make only one attempt",
+                      preempted ? "preempted" : "lost with its node", describe_duration(now)),
+          std::string(name_of(Key::kAmMaxAttempts))};
 }
 
 }  // namespace
 
-ApplicationMasters::ApplicationMasters(Scheduler& scheduler, Recorder& recorder, const Cluster& cluster,
-                                       const Workload& workload)
-    : scheduler_(scheduler), host_(scheduler.state().host), recorder_(recorder), cluster_(cluster) {
-  runs_.reserve(workload.apps.size());
-  std::size_t asks = 0;
-  for (const Application& given : workload.apps) {
-    runs_.push_back({.given = &given, .first_ask = static_cast<std::uint32_t>(asks)});
-    asks += given.requests.size() + 1;
+void ApplicationMasters::wake(AskRun& ask, Millis earliest) {
+  if (ask.wake <= earliest) return;
+  const Millis at = next_heartbeat(*ask.app, earliest);
+  if (at >= ask.wake) return;
+  ask.wake = at;
+  wakes_.emplace(at, parts_.table.position_of(ask));
+}
+
+std::optional<Millis> ApplicationMasters::next_time() {
+  while (!wakes_.empty() && parts_.table[wakes_.top().second].wake != wakes_.top().first) wakes_.pop();
+  return wakes_.empty() ? std::nullopt : std::optional(wakes_.top().first);
+}
+
+void ApplicationMasters::begin_attempt(AppRun& app, Millis now) {
+  AskRun& am = parts_.table[app.first_ask];
+  containers_.set_lacking(am, app.given->am || app.open_requests > 0, now);
+  if (app.given->am) {
+    am.backlog.resize(1, now);
+  } else {
+    wake(am, now);
   }
-  asks_.resize(asks);
-  std::ranges::stable_sort(runs_, {}, [](const AppRun& app) { return app.given->submit; });
 }
 
-std::optional<Millis> ApplicationMasters::next_time() const {
-  std::optional<Millis> due = events_.next_time();
-  if (!deadlines_.empty()) due = earlier(deadlines_.begin()->first, due);
-  return submitted_ == runs_.size() ? due : earlier(runs_[submitted_].given->submit, due);
+void ApplicationMasters::adopt(AskRun& ask, ContainerId container, NodeId node, Millis now) {
+  containers_.add(ask, {.id = container, .node = node, .starts = now, .adopted = true}, now);
+  if (ask.executors) ask.executors->launch(ask.tasks, now);
+  ask.outcome.started = now;
 }
 
-void ApplicationMasters::submit_due(Millis now) {
-  while (submitted_ < runs_.size() && runs_[submitted_].given->submit <= now)
-    submit(runs_[submitted_++], now);
+void ApplicationMasters::grant(const Allocation& allocation, Millis now) {
+  AskRun& ask = parts_.table.ask_of(allocation.app, allocation.key);
+  AppRun& app = *ask.app;
+  const bool is_am = ask.given == nullptr;
+  parts_.recorder.note_allocation(app.leaf, allocation, now - ask.backlog.take());
+  // The AMs of endless applications that get their containers within one second start together.
+  const Millis starts = next_heartbeat(app, is_am && app.is_endless ? now + 1 : now);
+  const Slot slot =
+      containers_.add(ask, {.id = allocation.container, .node = allocation.node, .starts = starts}, now);
+  if (is_am) app.am_container = slot;
+  if (is_am || ask.executors || !ask.outcome.started || ask.tasks.empty()) wake(ask, starts);
+  if (ask.held <= ask.most_held) return;
+  ask.most_held = ask.held;
+  ++progress_;
 }
 
-void ApplicationMasters::submit(AppRun& app, Millis now) {
+void ApplicationMasters::release_exited(const Container& container, Millis now) {
+  containers_.release(container, now);
+  ++progress_;
+  if (const AskRun& ask = parts_.table[container.ask]; ask.given == nullptr) exited_.push_back(ask.app);
+}
+
+bool ApplicationMasters::play_due(Millis now) {
+  first_unplayed_ = now + 1;
+  // Hadoop offers a node before it removes the attempt whose AM has exited there.
+  bool was_due = !exited_.empty();
+  for (AppRun* app : exited_) containers_.remove(*app, now);
+  exited_.clear();
+  for (; next_time() == now; was_due = true) {
+    AppRun& app = *parts_.table[wakes_.top().second].app;
+    looked_at_.clear();
+    while (next_time() == now && parts_.table[wakes_.top().second].app == &app)
+      looked_at_.emplace_back(&parts_.table[wakes_.top().second])->wake = kForever;
+    heartbeat(app, now);
+  }
+  return was_due;
+}
+
+void ApplicationMasters::heartbeat(AppRun& app, Millis now) {
+  const std::span<AskRun> asks = parts_.table.asks_of(app);
+  std::erase(looked_at_, &asks.front());
+  if (std::exchange(app.stage, AppRun::Stage::kRunning) == AppRun::Stage::kWithoutAm) {
+    if (app.given->am && !app.outcome.am_started) app.outcome.am_started = now;
+    for (AskRun& ask : asks.subspan(1)) looked_at_.push_back(&ask);
+  }
+  // NOLINTNEXTLINE(modernize-loop-convert): a request that is done appends those that follow it
+  for (std::size_t at = 0; at < looked_at_.size(); ++at) catch_up(*looked_at_[at], now);
+  bool has_asked = false;
+  for (AskRun* ask : looked_at_) {
+    has_asked |= containers_.ask_for(*ask, wanted_by(*ask), now);
+    containers_.set_lacking(*ask, wanted_by(*ask) > 0, now);
+  }
+  containers_.set_lacking(asks.front(), false, now);
+  for (AskRun* ask : looked_at_) {
+    // Executors that came too late for any task go back with the next message to the scheduler.
+    if (has_asked) containers_.release_idle_executors(*ask, now);
+    plan_wake(*ask, now);
+  }
+  finish_if_due(app, now);
+}
+
+void ApplicationMasters::catch_up(AskRun& ask, Millis now) {
+  if (ask.executors) {
+    ask.executors->run_until(ask.tasks, now);
+    containers_.release_idle_executors(ask, now);
+    ask.executors->launch(ask.tasks, now);
+  }
+  if (!ask.outcome.started && ask.held > 0) ask.outcome.started = now;
+  if (ask.stage == Stage::kFollowing && ask.unfinished_before == 0) {
+    ask.stage = Stage::kDue;
+    ask.due = now + ask.given->after;
+  }
+  if (ask.stage == Stage::kDue && ask.due <= now) {
+    ask.stage = Stage::kMade;
+    ask.outcome.made = now;
+    ++progress_;
+  }
+  if (ask.stage != Stage::kMade || !ask.tasks.empty()) return;
+  if (ask.executors ? ask.executors->busy() == 0 : ask.last_start < now && ask.last_end <= now)
+    complete(ask, ask.executors ? ask.executors->last_end() : ask.last_end);
+}
+
+void ApplicationMasters::complete(AskRun& ask, Millis last_end) {
+  ask.stage = Stage::kDone;
+  ask.outcome.finished = std::max(last_end, ask.outcome.made.value_or(0));
+  containers_.lower_gang_min(ask, 0);
+  --ask.app->open_requests;
+  for (const std::uint32_t position : ask.followers) {
+    if (--parts_.table[position].unfinished_before == 0) looked_at_.push_back(&parts_.table[position]);
+  }
+}
+
+void ApplicationMasters::plan_wake(AskRun& ask, Millis now) {
+  if (ask.stage == Stage::kDue) wake(ask, ask.due);
+  if (ask.executors) {
+    const Executors& executors = *ask.executors;
+    if (executors.has_idle()) wake(ask, now);
+    wake(ask, executors.steady_until(ask.tasks, ask.given->count - executors.busy()));
+  } else if (ask.stage == Stage::kMade && ask.tasks.empty()) {
+    wake(ask, ask.last_end);
+  }
+}
+
+void ApplicationMasters::finish_if_due(AppRun& app, Millis now) {
   const Application& given = *app.given;
-  const Result<AppId> id = scheduler_.submit(submission_of(given));
-  recorder_.follow_new_queues();
-  if (!id) {
-    app.outcome = {.state = AppState::kRejected, .waiting = {refusal_in(id.error())}};
-    return;
-  }
-  const AppStatus status = checked(scheduler_.status(*id));
-  accepted_.push_back(&app);
-  app.id = *id;
-  app.leaf = host_.tree().by_path.at(status.queue);
-  app.outcome.queue = status.queue;
-  app.open_requests = given.requests.size() + (given.never_ends ? 1 : 0);
-  // A lifetime counts from the submission, and a later reload leaves it alone.
-  if (status.lifetime_seconds && *status.lifetime_seconds <= (kEndOfTime - now) / kMillisPerSecond) {
-    app.deadline = now + *status.lifetime_seconds * kMillisPerSecond;
-    deadlines_.emplace(app.deadline, *id);
-  }
-  for (std::size_t index = 0; index < given.requests.size(); ++index) open_request(*id, index, now);
-  if (!given.am) return start_am(app, now);
-  asks_[app.first_ask] = {.app = *id, .key = kMasterKey, .size = status.am, .unfinished = 1, .made = true};
-  asks_[app.first_ask].backlog.add(1, now);
-}
-
-/// Has a request checked, and takes in its containers that already run. A refused one never ends.
-void ApplicationMasters::open_request(AppId id, std::size_t index, Millis now) {
-  AppRun& app = run_of(id);
-  const Request& given = app.given->requests[index];
-  const ContainerRequest request = request_of(*app.given, index);
-  const std::uint32_t position = position_of(id, request.key);
-  AskRun& ask = asks_[position] = {.app = id, .key = request.key};
-  if (!given.durations.empty()) ask.duration = given.durations.front();
-  const Result<Resources> size = scheduler_.request(id, request);
-  if (!size) {
-    const Reason refusal = refusal_in(size.error());
-    app.outcome.waiting.push_back(
-        {refusal.code, scheduling::describe(ask.key) + " is refused: " + refusal.message, refusal.key});
-    ask.made = true;
-    return;
-  }
-  ask.size = *size;
-  ask.unfinished = given.count;
-  if (given.gang) ask.gang_min = given.gang->min;
-  for (const NodeId node : given.running_on) {
-    if (keeps_containers(cluster_.nodes[index_of(node)].state))
-      run_container(position, checked(scheduler_.adopt(id, ask.key, node)), node, now);
+  if (app.open_requests > 0 || given.never_ends || (given.requests.empty() && !given.linger)) return;
+  if (!app.finish_at) app.finish_at = now + given.linger.value_or(0);
+  if (*app.finish_at > now) return wake(parts_.table[app.first_ask], *app.finish_at);
+  settle(app, AppState::kFinished, now);
+  if (given.am) {
+    parts_.nodes.exit(app.am_container, now);
+  } else {
+    containers_.remove(app, now);
   }
 }
 
-void ApplicationMasters::start_am(AppRun& app, Millis now) {
-  app.am_started = now;
-  std::uint32_t position = app.first_ask;
-  for (const Request& request : app.given->requests) {
-    if (!asks_[++position].made) events_.add({now + request.after, request_token(position), position});
-  }
+void ApplicationMasters::kill(AppRun& app, Millis now) {
+  settle(app, AppState::kKilled, now);
+  containers_.remove(app, now);
 }
 
-void ApplicationMasters::make_request(AskRun& ask, Millis now) {
-  ask.made = true;
-  if (ask.unfinished == 0) return end_request(ask, now);
-  if (ask.unfinished == ask.running) return;
-  ask.backlog.add(ask.unfinished - ask.running, now);
-  checked(scheduler_.set_count(ask.app, ask.key, ask.backlog.size()));
-}
-
-void ApplicationMasters::start(const Allocation& allocation, Millis now) {
-  AppRun& app = run_of(allocation.app);
-  const std::uint32_t position = position_of(allocation.app, allocation.key);
-  recorder_.note_allocation(app.leaf, allocation, now - asks_[position].backlog.take());
-  run_container(position, allocation.container, allocation.node, now);
-  if (!app.am_started) start_am(app, now);
-}
-
-void ApplicationMasters::run_container(std::uint32_t position, ContainerId container, NodeId node,
-                                       Millis now) {
-  AskRun& ask = asks_[position];
-  AppRun& app = run_of(ask.app);
-  const LabelId label = host_.label_of(node);
-  ++ask.running;
-  recorder_.note_start(app.leaf, label, ask.size, now);
-  if (ask.duration) events_.add({now + *ask.duration, container, position, label});
-  if (!app.outcome.started) app.outcome.started = now;
-}
-
-void ApplicationMasters::play_due(Millis now) {
-  while (const std::optional<TimedEvent> due = events_.take_due(now))
-    due->container == request_token(due->ask) ? make_request(asks_[due->ask], now) : end_container(*due);
-  while (!deadlines_.empty() && deadlines_.begin()->first <= now) kill(deadlines_.begin()->second, now);
-}
-
-void ApplicationMasters::end_container(const TimedEvent& due) {
-  AskRun& ask = asks_[due.ask];
-  checked(scheduler_.release(due.container));
-  recorder_.note_end(run_of(ask.app).leaf, due.label, ask.size, due.at);
-  --ask.running;
-  --ask.unfinished;
-  if (ask.gang_min > 0) checked(scheduler_.set_gang_min(ask.app, ask.key, --ask.gang_min));
-  if (ask.unfinished == 0 && ask.made) end_request(ask, due.at);
-}
-
-void ApplicationMasters::end_request(const AskRun& ask, Millis now) {
-  if (--run_of(ask.app).open_requests == 0) finish(ask.app, AppState::kFinished, now);
-}
-
-void ApplicationMasters::kill(AppId id, Millis now) {
-  AppRun& app = run_of(id);
-  const Queue& leaf = host_.tree()[app.leaf];
-  app.outcome.waiting = {
-      with_keys(reason::kLifetime,
-                fmt::format("it was killed at the end of its lifetime of {} in {}",
-                            describe_duration(app.deadline - app.given->submit), leaf.path),
-                remedy::lifetime(host_.tree(), leaf))};
-  std::vector<ContainerId> cancelled;
-  for (const RunningContainer& container : finish(id, AppState::kKilled, now))
-    cancelled.push_back(container.id);
-  for (std::uint32_t at = 1; at <= app.given->requests.size(); ++at)
-    cancelled.push_back(request_token(app.first_ask + at));
-  events_.cancel(cancelled);
-}
-
-std::vector<RunningContainer> ApplicationMasters::finish(AppId id, AppState state, Millis now) {
-  AppRun& app = run_of(id);
+void ApplicationMasters::settle(AppRun& app, AppState state, Millis now) {
+  app.stage = AppRun::Stage::kExiting;
   app.outcome.state = state;
-  app.outcome.admitted = checked(scheduler_.status(id)).stage == AppStage::kActive;
+  app.outcome.admitted = checked(parts_.scheduler.status(*app.id)).stage == AppStage::kActive;
   app.outcome.finished = now;
-  app.id.reset();
-  deadlines_.erase({app.deadline, id});
-  std::vector<RunningContainer> released = checked(scheduler_.finish(id));
-  for (const auto& [container, spec] : released)
-    recorder_.note_end(app.leaf, host_.label_of(spec.node), spec.size, now);
-  return released;
+  forget_asks(app, now);
 }
 
-void ApplicationMasters::lose(const std::vector<RunningContainer>& containers, Millis now) {
-  std::vector<ContainerId> timed;
-  std::set<std::uint32_t> wanting;
-  for (const auto& [container, spec] : containers) {
-    const std::uint32_t position = position_of(spec.app, spec.ask);
-    AskRun& ask = asks_[position];
-    --ask.running;
-    recorder_.note_end(run_of(spec.app).leaf, host_.label_of(spec.node), ask.size, now);
-    if (ask.duration) timed.push_back(container);
-    if (!ask.made) continue;
-    ask.backlog.add(1, now);
-    wanting.insert(position);
-  }
-  events_.cancel(timed);
-  for (const std::uint32_t position : wanting) {
-    const AskRun& ask = asks_[position];
-    checked(scheduler_.set_count(ask.app, ask.key, ask.backlog.size()));
+void ApplicationMasters::forget_asks(AppRun& app, Millis now) {
+  for (AskRun& ask : parts_.table.asks_of(app)) {
+    ask.wake = kForever;
+    ask.backlog.resize(0, now);
+    containers_.set_lacking(ask, false, now);
   }
 }
 
-void ApplicationMasters::follow_queues(const scheduling::Renumbering& moved) {
-  for (AppRun* app : accepted_) {
-    if (app->id) app->leaf = moved[index_of(app->leaf)].value();
+std::int64_t ApplicationMasters::lose(std::vector<RunningContainer> containers, bool preempted, Millis now) {
+  const std::vector<Container> lost = parts_.nodes.remove(std::move(containers));
+  std::vector<AppRun*> without_am;
+  for (const Container& container : lost) {
+    const AskRun& ask = parts_.table[container.ask];
+    if (ask.given == nullptr) (ask.app->outcome.finished ? exited_ : without_am).push_back(ask.app);
   }
+  for (AppRun* app : without_am) app->stage = AppRun::Stage::kWithoutAm;
+  hear_of(lost, preempted, now);
+  std::int64_t count = std::ssize(lost);
+  for (AppRun* app : without_am) count += end_attempt(*app, preempted, now);
+  return count;
+}
+
+void ApplicationMasters::hear_of(std::span<const Container> lost, bool preempted, Millis now) {
+  while (!lost.empty()) {
+    AskRun& ask = parts_.table[lost.front().ask];
+    const std::span of_ask(lost.begin(),
+                           std::ranges::upper_bound(lost, lost.front().ask, {}, &Container::ask));
+    lost = lost.subspan(of_ask.size());
+    const std::int64_t unfetched = containers_.lose(of_ask, preempted, std::max(now, first_unplayed_), now);
+    if (ask.app->stage != AppRun::Stage::kRunning) continue;
+    // The scheduler itself asks again for what the AM has never seen.
+    containers_.ask_for(ask, ask.backlog.size() + unfetched, now);
+    wake(ask, now);
+  }
+}
+
+/// Neither preemption nor a lost node counts towards the limit on attempts, but a limit of 1 allows no
+/// second.
+std::int64_t ApplicationMasters::end_attempt(AppRun& app, bool preempted, Millis now) {
+  Scheduler& scheduler = parts_.scheduler;
+  const std::vector<Container> rest =
+      parts_.nodes.remove(checked(restarts_ ? scheduler.restart(*app.id) : scheduler.containers(*app.id)));
+  hear_of(rest, preempted, now);
+  if (restarts_) {
+    forget_asks(app, now);
+    begin_attempt(app, now);
+  } else {
+    app.outcome.waiting = {am_lost(preempted, now)};
+    settle(app, AppState::kFailed, now);
+    containers_.remove(app, now);
+  }
+  return std::ssize(rest);
 }
 
 }  // namespace capsched::sim

@@ -1,69 +1,76 @@
-// Plays the workload's clients and AMs: they submit, ask for containers, run them and finish.
+// Plays the AMs. Only at its heartbeats does an AM fetch containers, hear of lost ones, ask and finish.
+//
+// A heartbeat is played only for the asks that it can change, each of which keeps the time of its next such
+// heartbeat. A container that runs one task needs none: its start and end are known when it is allocated.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <set>
+#include <queue>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "capsched/scheduler.hpp"
-#include "plan/scheduler/hosted_cluster.hpp"
-#include "simulator/app_run.hpp"
-#include "simulator/event_queue.hpp"
-#include "simulator/recorder.hpp"
+#include "simulator/app_containers.hpp"
 
 namespace capsched::sim {
 
 class ApplicationMasters {
  public:
-  /// All of these must outlive this. `cluster` has the nodes' current states.
-  ApplicationMasters(Scheduler& scheduler, Recorder& recorder, const Cluster& cluster,
-                     const Workload& workload);
+  /// Without `restarts`, an application fails when it loses its AM.
+  ApplicationMasters(const RunParts& parts, bool restarts)
+      : parts_(parts), containers_(parts), restarts_(restarts) {}
 
-  /// Of the next submission, request, or end of a container or a lifetime.
-  [[nodiscard]] std::optional<Millis> next_time() const;
-  void submit_due(Millis now);
-  /// Ends the containers and the lifetimes, and makes the requests, that are due.
-  void play_due(Millis now);
-  void start(const Allocation& allocation, Millis now);
-  /// Asks again for containers that the scheduler has already released.
-  void lose(const std::vector<RunningContainer>& containers, Millis now);
-  void follow_queues(const scheduling::Renumbering& moved);
+  /// The scheduler has accepted the application, or a new attempt of it.
+  void begin_attempt(AppRun& app, Millis now);
+  void adopt(AskRun& ask, ContainerId container, NodeId node, Millis now);
+  void grant(const Allocation& allocation, Millis now);
+  /// Its node has told of it.
+  void release_exited(const Container& container, Millis now);
+  /// The scheduler has taken these away. Returns their number, with that of the containers that go with an
+  /// AM.
+  std::int64_t lose(std::vector<RunningContainer> containers, bool preempted, Millis now);
+  void kill(AppRun& app, Millis now);
 
-  /// In the order of submission.
-  [[nodiscard]] std::span<const AppRun> runs() const { return runs_; }
-  [[nodiscard]] std::span<const AskRun> asks_of(const AppRun& app) const {
-    return std::span(asks_).subspan(app.first_ask, app.given->requests.size() + 1);
-  }
+  /// Of the next heartbeat that matters.
+  [[nodiscard]] std::optional<Millis> next_time();
+  /// Ends the nodes' part of an instant, removes the applications whose AMs have exited, and plays the
+  /// heartbeats of `now`. Returns whether there was any of that to do.
+  bool play_due(Millis now);
+
+  /// Grows when a request is made, holds more containers than ever before, or has a container exit.
+  [[nodiscard]] std::int64_t progress() const { return progress_; }
 
  private:
-  [[nodiscard]] AppRun& run_of(AppId id) { return *accepted_[index_of(id)]; }
-  [[nodiscard]] std::uint32_t position_of(AppId id, AskKey key) {
-    return run_of(id).first_ask + static_cast<std::uint32_t>(key.request);
+  using Wake = std::pair<Millis, std::uint32_t>;  ///< a time, and a position in the table
+
+  [[nodiscard]] Millis next_heartbeat(const AppRun& app, Millis earliest) const {
+    return app.heartbeats.from(std::max(earliest, first_unplayed_));
   }
+  void wake(AskRun& ask, Millis earliest);
 
-  void submit(AppRun& app, Millis now);
-  void open_request(AppId id, std::size_t index, Millis now);
-  void start_am(AppRun& app, Millis now);
-  void make_request(AskRun& ask, Millis now);
-  void run_container(std::uint32_t position, ContainerId container, NodeId node, Millis now);
-  void end_container(const TimedEvent& due);
-  void end_request(const AskRun& ask, Millis now);
-  void kill(AppId id, Millis now);
-  std::vector<RunningContainer> finish(AppId id, AppState state, Millis now);
+  void heartbeat(AppRun& app, Millis now);
+  void catch_up(AskRun& ask, Millis now);
+  void complete(AskRun& ask, Millis last_end);
+  void plan_wake(AskRun& ask, Millis now);
+  void finish_if_due(AppRun& app, Millis now);
 
-  Scheduler& scheduler_;
-  const scheduling::HostedCluster& host_;
-  Recorder& recorder_;
-  const Cluster& cluster_;
-  std::vector<AppRun> runs_;
-  std::size_t submitted_ = 0;      ///< the first so many of those
-  std::vector<AppRun*> accepted_;  ///< by AppId
-  std::vector<AskRun> asks_;
-  EventQueue events_;
-  std::set<std::pair<Millis, AppId>> deadlines_;
+  void hear_of(std::span<const Container> lost, bool preempted, Millis now);
+  std::int64_t end_attempt(AppRun& app, bool preempted, Millis now);
+  void forget_asks(AppRun& app, Millis now);
+  void settle(AppRun& app, AppState state, Millis now);
+
+  RunParts parts_;
+  AppContainers containers_;
+  bool restarts_;
+  Millis first_unplayed_ = 0;  ///< AMs have had their heartbeats before this time
+  /// The earliest on top, and then in the order of submission. An entry counts if its ask has that time.
+  std::priority_queue<Wake, std::vector<Wake>, std::greater<>> wakes_;
+  std::vector<AskRun*> looked_at_;  ///< in the heartbeat that is being played
+  std::vector<AppRun*> exited_;  ///< finished, and their AMs' containers have been released in this instant
+  std::int64_t progress_ = 0;
 };
 
 }  // namespace capsched::sim

@@ -1,6 +1,5 @@
 #include "simulator/event_queue.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace capsched::sim {
@@ -26,8 +25,7 @@ std::optional<TimedEvent> EventQueue::take_due(Millis now) {
   if (slots_[first].earliest_at > now) return std::nullopt;
   if (first >= kSlotsPerLevel) {
     time_ = slots_[first].earliest_at;
-    refile(first, false);
-    drop_cancelled_from_front();
+    refile(first);
     first = first_slot();
   }
   // On the lowest level a slot has one time, so its top is its earliest.
@@ -37,7 +35,6 @@ std::optional<TimedEvent> EventQueue::take_due(Millis now) {
   --slot.earliest;
   --size_;
   if (slot.events.empty()) mark_empty(first);
-  if (!cancelled_.empty()) drop_cancelled_from_front();
   return due;
 }
 
@@ -47,36 +44,11 @@ void EventQueue::mark_empty(std::size_t slot) {
   if (word == 0) occupied_words_ &= ~(std::uint64_t{1} << (slot / kWordBits));
 }
 
-void EventQueue::refile(std::size_t slot, bool drop_cancelled) {
+void EventQueue::refile(std::size_t slot) {
   std::vector<TimedEvent> events = std::exchange(slots_[slot].events, {});
   mark_empty(slot);
   size_ -= events.size();
-  for (; !events.empty(); events.pop_back()) {
-    if (!drop_cancelled || !is_cancelled(events.back())) add(events.back());
-  }
-}
-
-bool EventQueue::is_cancelled(const TimedEvent& event) const {
-  return std::ranges::binary_search(cancelled_, event.container);
-}
-
-void EventQueue::drop_cancelled_from_front() {
-  while (size_ != 0 && !cancelled_.empty()) {
-    const Slot& first = slots_[first_slot()];
-    if (!is_cancelled(first.events[first.earliest])) return;
-    refile(first_slot(), true);
-  }
-}
-
-void EventQueue::cancel(const std::vector<ContainerId>& containers) {
-  const auto added = cancelled_.insert(cancelled_.end(), containers.begin(), containers.end());
-  std::sort(added, cancelled_.end());
-  std::inplace_merge(cancelled_.begin(), added, cancelled_.end());
-  if (cancelled_.size() * 32 <= size_) return drop_cancelled_from_front();
-  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (!slots_[slot].events.empty()) refile(slot, true);
-  }
-  cancelled_.clear();
+  for (; !events.empty(); events.pop_back()) add(events.back());
 }
 
 }  // namespace capsched::sim

@@ -1,4 +1,4 @@
-// What is due later: containers that end, and requests that are made.
+// The heartbeats at which nodes will tell that containers have exited.
 #pragma once
 
 #include <array>
@@ -11,14 +11,10 @@
 
 namespace capsched::sim {
 
-/// The `container` of an event to make a request. No container has such an id.
-constexpr ContainerId request_token(std::uint32_t ask) { return ContainerId{~std::uint64_t{ask}}; }
-
 struct TimedEvent {
   Millis at = 0;
   ContainerId container{};
-  std::uint32_t ask = 0;     ///< a position in the simulation's table of asks
-  LabelId label = kNoLabel;  ///< of the container's node
+  std::uint32_t slot = 0;  ///< of the container, in NodeManagers' table
 };
 
 /// A hierarchical timing wheel. An event lies on the level of the highest base-512 digit in which its
@@ -29,8 +25,6 @@ class EventQueue {
  public:
   /// Its time must not be before that of the last one taken.
   void add(const TimedEvent& event);
-  /// Drops the events of these containers and request tokens.
-  void cancel(const std::vector<ContainerId>& containers);
 
   [[nodiscard]] std::optional<Millis> next_time() const {
     return size_ == 0 ? std::nullopt : std::optional(slots_[first_slot()].earliest_at);
@@ -56,19 +50,15 @@ class EventQueue {
     const std::size_t word = std::countr_zero(occupied_words_);
     return word * kWordBits + std::countr_zero(occupied_[word]);
   }
-  [[nodiscard]] bool is_cancelled(const TimedEvent& event) const;
-  void refile(std::size_t slot, bool drop_cancelled);
+  void refile(std::size_t slot);
   void mark_empty(std::size_t slot);
-  void drop_cancelled_from_front();
 
   Millis time_ = 0;
   std::size_t size_ = 0;
-  /// By level, then digit, which is the order of time. The next event is never a cancelled one.
+  /// By level, then digit, which is the order of time.
   std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
   std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot
   std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
-  /// Sorted. Their events go as they come to the front, or all at once when they are many.
-  std::vector<ContainerId> cancelled_;
 };
 
 }  // namespace capsched::sim

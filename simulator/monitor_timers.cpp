@@ -7,16 +7,23 @@
 namespace capsched::sim {
 
 void MonitorTimer::schedule(Millis earliest) {
-  if (interval) next = earlier(next, (earliest + *interval - 1) / *interval * *interval);
+  if (interval) next = earlier(next, Heartbeats{*interval, phase % *interval}.from(earliest));
+}
+
+MonitorTimers::MonitorTimers(const QueueTree& tree, Phases& phases) {
+  read_preemption_keys(tree);
+  if (preemption.interval) preemption.phase = phases.draw(1, *preemption.interval).phase;
+}
+
+void MonitorTimers::read_preemption_keys(const QueueTree& tree) {
+  of_preemption_ = tree.configuration;
+  const std::optional<PlannedPreemption> planned = read_preemption(tree);
+  preempts_ = planned && !planned->settings.observe_only;
+  if (planned) preemption.interval = planned->interval;
 }
 
 void MonitorTimers::note_change(const QueueTree& tree, Millis now) {
-  if (of_preemption_ != tree.configuration) {
-    of_preemption_ = tree.configuration;
-    const std::optional<PlannedPreemption> planned = read_preemption(tree);
-    preempts_ = planned && !planned->settings.observe_only;
-    if (planned) preemption.interval = planned->interval;
-  }
+  if (of_preemption_ != tree.configuration) read_preemption_keys(tree);
   // After a reload that turns preemption off, one more round lets go of the room that it has reserved.
   if (preempts_ || preemption.next) preemption.schedule(now + 1);
 

@@ -6,20 +6,24 @@
 
 #include "capsched/allocator_types.hpp"
 #include "engine/queues/queue_tree.hpp"
+#include "simulator/heartbeats.hpp"
 
 namespace capsched::sim {
 
-/// Rounds fall on multiples of the interval. Those that could find nothing new are skipped, so that a run
-/// ends.
+/// Rounds that could find nothing new are skipped, so that a run ends.
 struct MonitorTimer {
   std::optional<Millis> interval;  ///< none: the monitor is off
   std::optional<Millis> next;
+  Millis phase = 0;
 
   /// There will be a round no later than the first from that time on.
   void schedule(Millis earliest);
 };
 
 struct MonitorTimers {
+  /// Draws the phase of preemption, if it is on. Throws InputError if a key's value is unusable.
+  MonitorTimers(const QueueTree& tree, Phases& phases);
+
   MonitorTimer preemption;
   MonitorTimer queue_deletion;
   MonitorTimer queue_management;
@@ -28,6 +32,8 @@ struct MonitorTimers {
   void note_change(const QueueTree& tree, Millis now);
 
  private:
+  void read_preemption_keys(const QueueTree& tree);
+
   bool preempts_ = false;
   // What the intervals were read from.
   std::shared_ptr<const Configuration> of_preemption_;

@@ -37,6 +37,21 @@ void find_idle_tier(const Workload& workload, Diagnostics& findings) {
   findings.back().fix = R"(add "mode": "hard")";
 }
 
+void find_plugin_features(const QueueTree& tree, const Workload& workload, const Outcome& outcome,
+                          Diagnostics& findings) {
+  const auto ignored = [&](std::string_view what, SourceLocation where) {
+    findings.push_back(
+        not_simulated(fmt::format("{}, which stock Hadoop does not know", what), std::move(where)));
+    findings.back().fix = "add --scheduler capsched to see what the plugin would do";
+  };
+  const auto app = std::ranges::find_if(workload.apps, &Application::has_gang);
+  if (app != workload.apps.end()) ignored("gangs", {workload.file, app->line});
+  for (const QueueTree* each : {&tree, outcome.changed_tree.get()}) {
+    if (each != nullptr && !Capabilities(*each).is_empty())
+      return ignored("capabilities", {each->configuration->scheduler_file});
+  }
+}
+
 void find_rejections(const Workload& workload, const Outcome& outcome, Diagnostics& findings) {
   const auto first = std::ranges::find(outcome.apps, AppState::kRejected, &AppOutcome::state);
   if (first == outcome.apps.end()) return;
@@ -77,6 +92,17 @@ Diagnostic stale_after_reload(const std::vector<std::string>& queues, const Even
       queues.front()};
 }
 
+Diagnostic never_settles(Millis since, Millis stopped, const std::string& workload_file) {
+  return {Severity::kWarning,
+          std::string(code::kNeverSettles),
+          fmt::format(
+              "the run was stopped at {}: since {}, containers have been preempted and started again, and "
+              "no task has ended",
+              describe_duration(stopped), describe_duration(since)),
+          "say with --until when to stop",
+          {workload_file}};
+}
+
 Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const Outcome& outcome) {
   Diagnostics findings;
   find_rejections(workload, outcome, findings);
@@ -90,7 +116,11 @@ Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const 
     findings.back().fix = "simulate fewer and larger containers";
   }
   find_drain_timeout(tree, workload, findings);
-  find_idle_tier(workload, findings);
+  if (outcome.scheduler == SchedulerKind::kStock) {
+    find_plugin_features(tree, workload, outcome, findings);
+  } else {
+    find_idle_tier(workload, findings);
+  }
   if (workload.is_replay) {
     append(findings, workload.set_aside);
     findings.push_back(not_simulated(

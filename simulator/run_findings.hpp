@@ -8,6 +8,7 @@
 
 namespace capsched::code {
 inline constexpr std::string_view kApplicationsRejected = "APPLICATIONS_REJECTED";
+inline constexpr std::string_view kNeverSettles = "NEVER_SETTLES";
 }  // namespace capsched::code
 
 namespace capsched::sim {
@@ -17,6 +18,9 @@ namespace capsched::sim {
 
 [[nodiscard]] Diagnostic stale_after_reload(const std::vector<std::string>& queues, const Event& event,
                                             const std::string& workload_file);
+
+/// There was no progress from `since` until the run was stopped.
+[[nodiscard]] Diagnostic never_settles(Millis since, Millis stopped, const std::string& workload_file);
 
 [[nodiscard]] Diagnostics run_findings(const QueueTree& tree, const Workload& workload,
                                        const Outcome& outcome);

@@ -18,10 +18,6 @@ std::string setting(const Configuration& configuration, const Properties& proper
                              : std::string(trim(expanded(configuration, *property)));
 }
 
-bool has_gang(const Application& app) {
-  return std::ranges::any_of(app.requests, [](const Request& request) { return request.gang.has_value(); });
-}
-
 }  // namespace
 
 SchedulerChoice default_scheduler(const QueueTree& tree, const Workload& workload) {
@@ -29,7 +25,7 @@ SchedulerChoice default_scheduler(const QueueTree& tree, const Workload& workloa
   const bool names_plugin = setting(files, files.site, Key::kSchedulerClass) == kPluginClass;
   if (names_plugin && to_lower(setting(files, files.properties, Key::kPluginMode)) == "active")
     return {SchedulerKind::kCapsched, "the site runs the plugin"};
-  if (std::ranges::any_of(workload.apps, has_gang))
+  if (std::ranges::any_of(workload.apps, &Application::has_gang))
     return {SchedulerKind::kCapsched, "the workload has a gang"};
   if (!Capabilities(tree).is_empty()) return {SchedulerKind::kCapsched, "a capability is set"};
   return {SchedulerKind::kStock,

@@ -9,16 +9,20 @@
 
 #include "capsched/scheduler.hpp"
 #include "core/diagnostic_list.hpp"
-#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "plan/durations.hpp"
+#include "plan/monitor_reader.hpp"
 #include "plan/scheduler/state.hpp"
-#include "simulator/application_masters.hpp"
+#include "plan/tables.hpp"
+#include "simulator/app_outcome.hpp"
 #include "simulator/checked.hpp"
+#include "simulator/clients.hpp"
 #include "simulator/monitor_timers.hpp"
 #include "simulator/recorder.hpp"
 #include "simulator/run_findings.hpp"
+#include "simulator/stall_watch.hpp"
 #include "simulator/unmodelled.hpp"
+#include "simulator/workload_size.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -27,12 +31,17 @@ constexpr std::int64_t kStepsPerProgress = 4096;
 constexpr std::size_t kAllocationsAtOnce = 4096;
 
 /// It borrows the tree.
-Scheduler scheduler_for(const QueueTree& tree, const Cluster& cluster) {
+Scheduler scheduler_for(const QueueTree& tree, const Cluster& cluster, const NodeManagers& nodes,
+                        SchedulerKind kind) {
   const std::shared_ptr<const QueueTree> borrowed(std::shared_ptr<void>(), &tree);
+  const SchedulerOptions options{.predicts_hadoop = kind == SchedulerKind::kStock};
   return checked(or_error<Scheduler>([&] {
-    return Scheduler(
-        std::make_unique<scheduling::State>(borrowed, cluster, SchedulerOptions{.predicts_hadoop = true}));
+    return Scheduler(std::make_unique<scheduling::State>(borrowed, cluster, options, nodes.phases()));
   }));
+}
+
+bool restarts_ams(const QueueTree& tree) {
+  return MonitorReader(tree).site().integer(Key::kAmMaxAttempts) > 1;
 }
 
 /// A host of the Scheduler, with a clock that jumps to whatever is due next.
@@ -44,84 +53,102 @@ class Simulation {
         given_tree_(tree),
         workload_(workload),
         events_(workload.events),
-        scheduler_(scheduler_for(tree, cluster)),
-        host_(scheduler_.state().host),
-        recorder_(host_, options.on_usage),
         cluster_(cluster),
         finder_(cluster_),
-        apps_(scheduler_, recorder_, cluster_, workload) {}
+        phases_(options.seed),
+        timers_(tree, phases_),
+        nodes_(cluster, locality_delay_in(tree).heartbeat, phases_),
+        scheduler_(scheduler_for(tree, cluster, nodes_, options.scheduler)),
+        host_(scheduler_.state().host),
+        recorder_(host_, options.on_usage),
+        ledger_(scheduler_, cluster_, workload, options),
+        table_(workload),
+        ams_(parts(), restarts_ams(tree)),
+        clients_(parts(), ams_, cluster_, workload, phases_),
+        stall_(table_) {}
 
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
     std::optional<Millis> next = next_time();
-    if (next != 0) end_instant(0);
-    while (next && *next <= until) {
+    if (next != 0) end_instant(0, next);
+    while (next && *next <= until && !stall_.has_stalled()) {
       const Millis now = *next;
-      if (next == next_event()) {
-        play(now);
-      } else if (next == timers_.preemption.next) {
-        preempt(now);
-      } else if (next == scheduler_.next_wake_up()) {
-        wake(now, false);
-      } else {
-        monitor_queues(now);
-      }
+      play(now);
       next = next_time();
-      if (next != now) end_instant(now);
+      if (next != now) end_instant(now, next);
     }
-    outcome_.cut_short = next.has_value();
-    if (outcome_.cut_short) outcome_.end = until;
+    if (!stall_.has_stalled()) {
+      outcome_.cut_short = next.has_value();
+      if (outcome_.cut_short) outcome_.end = until;
+    } else if (outcome_.end > stall_.since() + (last_round_ - stall_.since()) / 2) {
+      // Otherwise only reservations come and go, and the containers have settled.
+      outcome_.cut_short = true;
+      outcome_.diagnostics.push_back(never_settles(stall_.since(), outcome_.end, workload_.file));
+    }
     sum_up();
     return std::move(outcome_);
   }
 
  private:
-  [[nodiscard]] std::optional<Millis> next_event() const {
-    const std::optional<Millis> next = apps_.next_time();
-    return events_.empty() ? next : earlier(events_.front().at, next);
+  [[nodiscard]] RunParts parts() { return {scheduler_, host_, table_, nodes_, recorder_, ledger_}; }
+
+  /// Of the next submission, event, or end of a lifetime.
+  [[nodiscard]] std::optional<Millis> next_news() {
+    return events_.empty() ? clients_.next_time() : earlier(events_.front().at, clients_.next_time());
   }
 
   /// The run does not go on just to tidy up its queues.
-  [[nodiscard]] std::optional<Millis> next_time() const {
-    const std::optional<Millis> event = next_event();
-    const std::optional<Millis> next =
-        earlier(earlier(event, timers_.preemption.next), scheduler_.next_wake_up());
+  [[nodiscard]] std::optional<Millis> next_time() {
+    const std::optional<Millis> event = earlier(next_news(), earlier(nodes_.next_time(), ams_.next_time()));
+    wake_up_ = scheduler_.next_wake_up();
+    const std::optional<Millis> next = earlier(earlier(event, timers_.preemption.next), wake_up_);
     if (!event && scheduler_.state().apps.is_empty()) return next;
     return earlier(next, earlier(timers_.queue_deletion.next, timers_.queue_management.next));
   }
 
-  /// What the allocations make due at once, such as the requests of an AM that starts, is played in
-  /// another round of the same instant.
+  /// Plays one millisecond in the order of tests/oracle/play. One in which nothing changes does not lengthen
+  /// the run.
   void play(Millis now) {
-    outcome_.end = now;
-    apps_.play_due(now);
-    if (apply_events(now)) update_totals(now);
-    apps_.submit_due(now);
-    apps_.play_due(now);
-    if (host_.is_draining()) update_totals(now);
-    steps_ += allocate(now) + 1;
-    timers_.note_change(host_.tree(), now);
+    const std::int64_t allocations = outcome_.allocations;
+    const std::int64_t preemptions = outcome_.preemptions;
+    bool changed = apply_events(now);
+    if (changed) update_totals(now);
+    changed |= clients_.play_due(now);
+    news_ += changed ? 1 : 0;
+    changed |= monitor_queues(now);
+    if (timers_.preemption.next == now) preempt(now);
+    while (const std::optional<Container> exited = nodes_.take_exited(now)) {
+      ams_.release_exited(*exited, now);
+      changed = true;
+    }
+    // Under stock even an idle heartbeat must pass now, or it would serve what AMs ask for just after it.
+    if (changed || wake_up_ == now || last_round_ == now || options_.scheduler == SchedulerKind::kStock)
+      allocate(now);
+    while (ams_.play_due(now)) {
+      allocate(now);
+      changed = true;
+    }
+    changed |= outcome_.allocations > allocations || outcome_.preemptions > preemptions;
+    if (changed) outcome_.end = now;
+    if (changed || wake_up_ == now) timers_.note_change(host_.tree(), now);
+    steps_ += outcome_.allocations - allocations + 1;
     if (steps_ < kStepsPerProgress || !options_.on_progress) return;
     steps_ = 0;
     options_.on_progress(now, outcome_.allocations);
   }
 
-  /// Starts all the containers that fit, and returns how many.
-  std::int64_t allocate(Millis now) {
-    const std::int64_t before = outcome_.allocations;
-    std::span<const Allocation> allocations;
-    do {
-      allocations = scheduler_.allocate(now, kAllocationsAtOnce);
-      for (const Allocation& allocation : allocations) apps_.start(allocation, now);
+  void allocate(Millis now) {
+    if (host_.is_draining() && last_round_ != now) update_totals(now);
+    bool has_more = true;
+    while (has_more) {
+      const std::span<const Allocation> allocations = scheduler_.allocate(now, kAllocationsAtOnce);
+      for (const Allocation& allocation : allocations) ams_.grant(allocation, now);
       outcome_.allocations += std::ssize(allocations);
-    } while (allocations.size() >= kAllocationsAtOnce);
+      std::vector<RunningContainer> killed = scheduler_.take_preempted();
+      has_more = allocations.size() >= kAllocationsAtOnce || !killed.empty();
+      if (!killed.empty()) outcome_.preemptions += ams_.lose(std::move(killed), true, now);
+    }
     recorder_.end_round();
-    return outcome_.allocations - before;
-  }
-
-  /// A round or a wake-up that changes nothing is no event, and does not lengthen the run.
-  void wake(Millis now, bool changed) {
-    if (allocate(now) > 0 || changed) play(now);
   }
 
   bool apply_events(Millis now) {
@@ -134,20 +161,22 @@ class Simulation {
   }
 
   void change_nodes(const Event& event) {
-    std::vector<RunningContainer> lost;
+    std::vector<RunningContainer> on_nodes;
     for (const std::size_t position : finder_.find(event.nodes)) {
       Node& node = cluster_.nodes[position];
       if (node.taken_away || node.state == event.state) continue;
       node.state = event.state;
-      std::ranges::move(checked(scheduler_.set_node(id_at<NodeId>(position), scheduling::spec_of(node))),
-                        std::back_inserter(lost));
+      const auto id = id_at<NodeId>(position);
+      NodeSpec spec = scheduling::spec_of(node);
+      spec.heartbeat_offset = nodes_.phase_of(id);
+      std::ranges::move(checked(scheduler_.set_node(id, spec)), std::back_inserter(on_nodes));
+      nodes_.set_state(id, node.state, event.at);
     }
-    apps_.lose(lost, event.at);
-    outcome_.lost += std::ssize(lost);
+    const std::int64_t lost = ams_.lose(std::move(on_nodes), false, event.at);
+    outcome_.lost += lost;
     if (!options_.on_cluster_change) return;
-    options_.on_cluster_change(event.at,
-                               fmt::format("{} is {}, with {} lost", event.nodes, name_of(event.state),
-                                           count_of(std::ssize(lost), "container")));
+    options_.on_cluster_change(event.at, fmt::format("{} is {}, with {} lost", event.nodes,
+                                                     name_of(event.state), count_of(lost, "container")));
   }
 
   void update_totals(Millis now) {
@@ -181,36 +210,44 @@ class Simulation {
     find_unmodelled(before, options_.scheduler, unmodelled_, outcome_.diagnostics);
     const scheduling::Renumbering moved = scheduling::renumbering(before, host_.tree());
     recorder_.follow_queues(before, moved, now);
-    apps_.follow_queues(moved);
+    table_.follow_queues(moved);
   }
 
   void preempt(Millis now) {
+    if (host_.is_draining()) update_totals(now);
+    last_round_ = now;
     timers_.preemption.next.reset();
     PreemptionRound round = checked(scheduler_.preempt(now));
-    if (round.next) timers_.preemption.schedule(*round.next);
+    if (round.next) timers_.preemption.schedule(std::max(*round.next, now + 1));
     std::vector<RunningContainer> killed;
     killed.reserve(round.kills.size());
     for (Victim& victim : round.kills) killed.push_back(std::move(victim.container));
-    apps_.lose(killed, now);
-    outcome_.preemptions += std::ssize(killed);
-    wake(now, !killed.empty());
+    outcome_.preemptions += ams_.lose(std::move(killed), true, now);
+    if (!options_.until) stall_.note_round(news_ + ams_.progress(), next_news().has_value(), now);
   }
 
-  void monitor_queues(Millis now) {
-    const std::shared_ptr<const QueueTree> before = host_.shared_tree();
-    if (timers_.queue_management.next == now) {
-      timers_.queue_management.next.reset();
-      checked(scheduler_.manage_leaf_guarantees());
-    } else {
-      timers_.queue_deletion.next.reset();
-      if (!checked(scheduler_.delete_idle_queues()).marked.empty()) timers_.queue_deletion.schedule(now + 1);
+  /// Returns whether the queues have changed.
+  bool monitor_queues(Millis now) {
+    bool changed = false;
+    while (timers_.queue_management.next == now || timers_.queue_deletion.next == now) {
+      const std::shared_ptr<const QueueTree> before = host_.shared_tree();
+      if (timers_.queue_management.next == now) {
+        timers_.queue_management.next.reset();
+        checked(scheduler_.manage_leaf_guarantees());
+      } else {
+        timers_.queue_deletion.next.reset();
+        if (!checked(scheduler_.delete_idle_queues()).marked.empty())
+          timers_.queue_deletion.schedule(now + 1);
+      }
+      if (host_.shared_tree() == before) continue;
+      follow_queues(*before, now);
+      changed = true;
     }
-    if (host_.shared_tree() == before) return;
-    follow_queues(*before, now);
-    play(now);
+    return changed;
   }
 
-  void end_instant(Millis now) {
+  void end_instant(Millis now, std::optional<Millis> next) {
+    ledger_.end_instant(now, next);
     recorder_.report_usage(now);
     if (std::exchange(resolutions_seen_, host_.resolutions()) == host_.resolutions()) return;
     if (options_.on_limits) options_.on_limits(now, host_.tree(), host_.resolution());
@@ -232,10 +269,11 @@ class Simulation {
   void sum_up() {
     outcome_.apps.resize(workload_.apps.size());
     std::vector<std::int64_t> waiting(host_.tree().queues.size());
-    for (const AppRun& app : apps_.runs()) {
-      outcome_.apps[app.given - workload_.apps.data()] = outcome_of(app, apps_.asks_of(app), scheduler_);
+    for (const AppRun& app : table_.apps()) {
+      outcome_.apps[app.given - workload_.apps.data()] =
+          outcome_of(app, table_.asks_of(app), scheduler_, ledger_);
       if (!app.id) continue;
-      for (const AskRun& ask : apps_.asks_of(app)) waiting[index_of(app.leaf)] += ask.backlog.size();
+      for (const AskRun& ask : table_.asks_of(app)) waiting[index_of(app.leaf)] += ask.backlog.size();
     }
     recorder_.write_to(outcome_, waiting);
     outcome_.resolution = host_.resolution();
@@ -248,19 +286,31 @@ class Simulation {
         in_use[node] = host_.allocator().node_usage(id_at<NodeId>(node));
     }
     append(outcome_.diagnostics, describe_left_out(cluster_, host_.tree().settings.types, in_use));
+    outcome_.scheduler = options_.scheduler;
+    ledger_.write_to(outcome_);
   }
 
   const RunOptions& options_;
   const QueueTree& given_tree_;
   const Workload& workload_;
   std::span<const Event> events_;  ///< those still to come
+  Cluster cluster_;                ///< with the nodes' current states
+  NodeFinder finder_;
+  // The monitor draws its phase first, then the nodes, then each application.
+  Phases phases_;
+  MonitorTimers timers_;
+  NodeManagers nodes_;
   Scheduler scheduler_;
   const scheduling::HostedCluster& host_;  ///< the scheduler's, to read the queues and their figures from
   Recorder recorder_;
-  Cluster cluster_;  ///< with the nodes' current states
-  NodeFinder finder_;
-  ApplicationMasters apps_;
-  MonitorTimers timers_;
+  WaitLedger ledger_;
+  AppTable table_;
+  ApplicationMasters ams_;
+  Clients clients_;
+  StallWatch stall_;
+  std::optional<Millis> wake_up_;  ///< the scheduler's, as of the end of the last instant
+  Millis last_round_ = -1;         ///< of preemption
+  std::int64_t news_ = 0;          ///< the instants with a submission, an event or the end of a lifetime
   Outcome outcome_;
   std::int64_t steps_ = 0;
   std::set<Key> unmodelled_;  ///< that have their warning
@@ -273,20 +323,8 @@ class Simulation {
 
 Outcome simulate(const QueueTree& tree, const Cluster& cluster, const Workload& workload,
                  const RunOptions& options) {
-  std::int64_t timed_containers = 0;
-  for (const Application& app : workload.apps) {
-    for (const Request& request : app.requests)
-      timed_containers += request.durations.empty() ? 0 : request.count;
-  }
-  if (!options.until && timed_containers > limits::kContainersWithoutEnd) {
-    throw InputError(
-        code::kLimitExceeded, {workload.file},
-        fmt::format("the workload has {} that end, and the limit for a run with no end is {}",
-                    count_of(timed_containers, "container"), with_commas(limits::kContainersWithoutEnd)),
-        "say with --until when to stop");
-  }
+  check_size(workload, options.until.has_value());
   Outcome outcome = Simulation(tree, cluster, workload, options).run();
-  outcome.scheduler = options.scheduler;
   append(outcome.diagnostics, run_findings(tree, workload, outcome));
   return outcome;
 }

@@ -1,6 +1,7 @@
 // A workload: applications, their requests, and what happens to the cluster.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -30,6 +31,8 @@ struct Request {
   /// Makes its containers executors, at most `count` at once, which share this many tasks. Left out: each
   /// container runs one task and exits.
   std::optional<std::int64_t> tasks;
+
+  [[nodiscard]] bool has_executors() const { return tasks && !durations.empty(); }
 };
 
 struct Application {
@@ -51,6 +54,10 @@ struct Application {
   /// no requests then runs for ever.
   std::optional<Millis> linger;
   std::string id;  ///< in the cluster where it ran, if it is known
+
+  [[nodiscard]] bool has_gang() const {
+    return std::ranges::any_of(requests, [](const Request& request) { return request.gang.has_value(); });
+  }
 };
 
 /// Nodes change their state or, if `reload` is set, the queues are refreshed.

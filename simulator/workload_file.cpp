@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "labels/json_fields.hpp"
 #include "plan/durations.hpp"
+#include "simulator/clock_time.hpp"
 #include "simulator/replay.hpp"
 
 namespace capsched::sim {
@@ -34,6 +35,36 @@ std::optional<std::string> read_label(const JsonValue& owner) {
 std::vector<JsonValue> items_of(const JsonValue& owner, std::string_view name) {
   const auto list = owner.optional(name);
   return list ? list->items() : std::vector<JsonValue>();
+}
+
+Millis read_start(const JsonValue& start) {
+  if (const std::optional<Millis> time = parse_clock_time(start.string())) return *time;
+  start.fail(fmt::format("is {}, which is no date and time", quote(start.string())),
+             R"(write the cluster's local time with no zone, such as "2030-01-07T09:30:00")");
+}
+
+/// `position` is that of the request which follows it.
+std::uint32_t read_earlier(const JsonValue& json, std::size_t position) {
+  const auto earlier = static_cast<std::size_t>(json.integer());
+  if (earlier < position) return static_cast<std::uint32_t>(earlier);
+  json.fail(fmt::format("is {}, which is no earlier request", earlier),
+            fmt::format("requests count from 0, and this one is {}", position));
+}
+
+std::vector<Millis> read_durations(const JsonValue& json) {
+  std::vector<Millis> durations;
+  for (const JsonValue& duration : json.as_list()) durations.push_back(read_time(duration));
+  if (durations.empty()) json.fail("is empty", "leave it out if the containers never end");
+  return durations;
+}
+
+std::int64_t read_tasks(const JsonValue& json, const Request& request) {
+  const std::int64_t tasks = json.integer(0, kMostInt);
+  if (request.durations.empty()) json.fail("needs the time that a task takes", R"(add "duration_ms")");
+  if (tasks > 0 && request.count == 0)
+    json.fail(fmt::format("is {}, but the request's count is 0", tasks),
+              R"("count" is the most executors at once)");
+  return tasks;
 }
 
 TopologyMode read_mode(const JsonValue& mode) {
@@ -59,10 +90,11 @@ class WorkloadReader {
       : settings_(settings), cluster_(cluster), nodes_(cluster) {}
 
   Workload read(const JsonValue& root) {
-    root.allow_fields({"apps", "events"});
+    root.allow_fields({"apps", "events", "start"});
     workload_.file = root.where().file;
     const JsonValue apps = root.required("apps");
     if (is_reply(apps) && !root.find("events")) return replay(apps, settings_);
+    if (const auto start = root.optional("start")) workload_.start = read_start(*start);
     for (const JsonValue& app : apps.items()) {
       count_entry(app);
       workload_.apps.push_back(read_app(app));
@@ -81,7 +113,7 @@ class WorkloadReader {
 
   Application read_app(const JsonValue& json) {
     json.allow_fields({"name", "user", "groups", "queue", "label", "priority", "submit_ms", "master",
-                       "requests", "blacklist"});
+                       "requests", "blacklist", "type", "id", "placed", "linger_ms"});
     Application app{.label = read_label(json), .blacklist = read_blacklist(json), .line = json.line()};
     const auto name = json.optional("name");
     app.name = name ? std::string(read_name(*name)) : fmt::format("app{}", workload_.apps.size());
@@ -90,6 +122,10 @@ class WorkloadReader {
     if (const auto queue = json.optional("queue")) app.queue = read_name(*queue, limits::kKeyBytes);
     if (const auto priority = json.optional("priority")) app.priority = read_priority(*priority);
     if (const auto submit = json.optional("submit_ms")) app.submit = read_time(*submit);
+    if (const auto type = json.optional("type")) app.type = read_name(*type);
+    if (const auto id = json.optional("id")) app.id = read_name(*id);
+    if (const auto placed = json.optional("placed")) app.placed = placed->boolean();
+    if (const auto linger = json.optional("linger_ms")) app.linger = read_time(*linger);
     if (!json.find("master")) app.am = Resources{1024, 1};
     if (const auto master = json.optional("master")) app.am = read_resources(*master, settings_.types);
     for (const JsonValue& request : items_of(json, "requests")) {
@@ -101,31 +137,22 @@ class WorkloadReader {
 
   Request read_request(const JsonValue& json, std::size_t position) {
     json.allow_fields({"count", "resources", "label", "priority", "after_ms", "duration_ms", "running_on",
-                       "gang", "prefer", "relax_locality"});
+                       "gang", "prefer", "relax_locality", "after", "tasks"});
     Request request{.size = read_resources(json.required("resources"), settings_.types),
                     .label = read_label(json)};
     if (const auto count = json.find("count")) request.count = count->integer(0, kMostInt);
     const auto priority = json.optional("priority");
     request.priority = priority ? read_priority(*priority) : static_cast<std::int32_t>(position + 1);
     if (const auto after = json.optional("after_ms")) request.after = read_time(*after);
-    if (const auto duration = json.optional("duration_ms"))
-      request.durations = {read_duration(*duration, request.count)};
+    for (const JsonValue& earlier : items_of(json, "after"))
+      request.follows.push_back(read_earlier(earlier, position));
+    if (const auto durations = json.optional("duration_ms")) request.durations = read_durations(*durations);
+    if (const auto tasks = json.optional("tasks")) request.tasks = read_tasks(*tasks, request);
     if (const auto nodes = json.optional("running_on"))
       request.running_on = read_running_on(*nodes, request.count);
     if (const auto gang = json.optional("gang")) request.gang = read_gang(*gang, request.count);
     request.prefer = read_preferences(json, request);
     return request;
-  }
-
-  /// Containers that last no time never move the clock, so --until could not end a run of them.
-  Millis read_duration(const JsonValue& json, std::int64_t count) {
-    const Millis duration = read_time(json);
-    if (duration == 0) instant_containers_ += count;
-    if (instant_containers_ > limits::kInstantContainers) {
-      json.fail_limit(fmt::format("takes the workload past the limit of {} containers that last no time",
-                                  with_commas(limits::kInstantContainers)));
-    }
-    return duration;
   }
 
   [[nodiscard]] std::span<const std::size_t> find_nodes(const JsonValue& name) const {
@@ -238,7 +265,6 @@ class WorkloadReader {
   NodeFinder nodes_;
   Workload workload_;
   std::int64_t entries_ = 0;
-  std::int64_t instant_containers_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Plays a small scenario: queue keys, a cluster and a workload, all given as text.
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ namespace capsched::sim {
 
 using Codes = std::vector<std::string_view>;
 
+inline constexpr std::array kBothSchedulers{SchedulerKind::kStock, SchedulerKind::kCapsched};
+
 struct Scenario {
   /// A key that does not start with "yarn.", "capsched." or "hadoop." is under yarn.scheduler.capacity.
   std::map<std::string, std::string> keys;
@@ -27,6 +30,12 @@ struct Scenario {
   HadoopVersion version = HadoopVersion::k35;
   bool in_site = false;  ///< the keys are in the site's file, and not in the scheduler's
   RunOptions options;    ///< but for `until`
+
+  [[nodiscard]] Scenario under(SchedulerKind scheduler) const {
+    Scenario changed = *this;
+    changed.options.scheduler = scheduler;
+    return changed;
+  }
 
   /// Unless the keys say otherwise, the root has one leaf, "default".
   [[nodiscard]] QueueTree tree() const {
@@ -66,6 +75,14 @@ struct Scenario {
     return simulate(queues, nodes, workload, run);
   }
 };
+
+/// One node of 16 GiB, on whose heartbeats stock Hadoop schedules. The node heartbeats at 860 ms past each
+/// second, the first application 383 ms after its submission, and the second 493 ms after.
+inline Scenario one_node(SchedulerKind scheduler = SchedulerKind::kCapsched) {
+  return Scenario{{{"schedule-asynchronously.enable", "false"}},
+                  R"({"nodes": [{"name": "n", "resources": {"memory-mb": 16384, "vcores": 16}}]})"}
+      .under(scheduler);
+}
 
 inline Codes codes_of(const AppOutcome& app) {
   Codes codes;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "simulator/clock_time.hpp"
 #include "tests/input_errors.hpp"
 #include "tests/simulator/scenario.hpp"
 
@@ -33,6 +34,43 @@ TEST(Workload, NamesThePlaceAndTheCause) {
               HasSubstr("does not have"));
 }
 
+TEST(Workload, ChecksStagesAndTasks) {
+  EXPECT_THAT(request_error(R"("after": [0])"), HasSubstr("after[0] is 0, which is no earlier request"));
+  EXPECT_THAT(request_error(R"("after": [-1])"), HasSubstr("negative"));
+  EXPECT_THAT(request_error(R"("after": 0)"), HasSubstr("must be a list"));
+  EXPECT_THAT(request_error(R"("tasks": 5)"), HasSubstr("needs the time that a task takes"));
+  EXPECT_THAT(request_error(R"("tasks": 5, "count": 0, "duration_ms": 1)"), HasSubstr("count is 0"));
+  EXPECT_THAT(request_error(R"("duration_ms": [])"), HasSubstr("is empty"));
+  EXPECT_THAT(request_error(R"("duration_ms": [1, -1])"), HasSubstr("duration_ms[1]"));
+}
+
+Workload read_text(const std::string& text) {
+  return read_workload(JsonDocument(text, "workload.json"), Scenario().tree().settings, Cluster());
+}
+
+TEST(Workload, KeepsWhatALogSaysOfAnApplication) {
+  const Workload workload =
+      read_text(R"({"apps": [{}, {"type": "SPARK", "id": "application_1_0001", "placed": true}]})");
+  EXPECT_EQ(workload.apps[0].type, "YARN");
+  EXPECT_EQ(workload.apps[1].type, "SPARK");
+  EXPECT_EQ(workload.apps[1].id, "application_1_0001");
+  EXPECT_TRUE(workload.apps[1].placed);
+  EXPECT_EQ(workload.start, std::nullopt);
+}
+
+TEST(Workload, StartsAtALocalTime) {
+  const auto starting = [](const std::string& time) {
+    return read_text(R"({"apps": [], "start": ")" + time + "\"}");
+  };
+  EXPECT_EQ(starting("2030-01-01T00:00:00").start, 1'893'456'000'000);
+  EXPECT_EQ(starting("1970-01-01T00:00:01.25").start, 1'250);
+  EXPECT_EQ(format_clock_time(1'893'456'000'050), "2030-01-01T00:00:00.050");
+  for (const char* time :
+       {"", "2030-01-07", "2030-02-30T00:00:00", "2030-01-07T24:00:00", "2030-01-07T00:00:00Z",
+        "2030-01-07T00:00:00.", "2030-01-07T00:00:00.5+01:00", "1969-12-31T23:59:59"})
+    EXPECT_THAT(input_error_of([&] { return starting(time); }), HasSubstr("no date and time")) << time;
+}
+
 TEST(Workload, ChecksGangs) {
   EXPECT_THAT(request_error(R"("gang": {"min": 2})"), HasSubstr("count is 1"));
   EXPECT_THAT(request_error(R"("gang": {"mode": "hard"})"), HasSubstr("needs a tier"));
@@ -60,7 +98,8 @@ TEST(Workload, ABlacklistNamesNodesAndDomains) {
 }
 
 TEST(Workload, RefusesRunsThatWouldNotEnd) {
-  EXPECT_THAT(request_error(R"("count": 1e9, "duration_ms": 0)"), HasSubstr("last no time"));
+  EXPECT_THAT(request_error(R"("count": 1e9, "duration_ms": 0)"), HasSubstr("--until"));
+  EXPECT_THAT(request_error(R"("tasks": 1e9, "duration_ms": [0, 1])"), HasSubstr("tasks of unequal length"));
   EXPECT_THAT(request_error(R"("count": 1e9, "duration_ms": 1)"), HasSubstr("--until"));
 }
 

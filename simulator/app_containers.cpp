@@ -1,0 +1,110 @@
+#include "simulator/app_containers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "simulator/checked.hpp"
+
+namespace capsched::sim {
+
+bool AppContainers::ask_for(AskRun& ask, std::int64_t count, Millis now) {
+  if (count == ask.backlog.size()) return false;
+  ask.backlog.resize(count, now);
+  checked(parts_.scheduler.set_count(*ask.app->id, ask.key, count));
+  return true;
+}
+
+void AppContainers::set_lacking(AskRun& ask, bool lacking, Millis now) {
+  if (std::exchange(ask.is_lacking, lacking) == lacking) return;
+  AppRun& app = *ask.app;
+  if (lacking ? app.lacking_asks++ == 0 : --app.lacking_asks == 0)
+    parts_.ledger.set_lacking(*app.id, lacking, now);
+}
+
+void AppContainers::lower_gang_min(AskRun& ask, std::int64_t min) {
+  if (ask.gang_min == 0) return;
+  ask.gang_min = min;
+  checked(parts_.scheduler.set_gang_min(*ask.app->id, ask.key, min));
+}
+
+Slot AppContainers::add(AskRun& ask, Container container, Millis now) {
+  container.ask = parts_.table.position_of(ask);
+  if (ask.given != nullptr && !ask.executors) {
+    const Millis duration = ask.tasks.take();
+    if (duration != kForever) container.ends = container.starts + duration;
+    ask.last_start = container.starts;
+    ask.last_end = std::max(ask.last_end, container.ends);
+  }
+  ++ask.held;
+  parts_.recorder.note_start(ask.app->leaf, parts_.host.label_of(container.node), ask.size, now);
+  parts_.ledger.note_held(*ask.app->id, ask.size[kMemory]);
+  const Slot slot = parts_.nodes.add(container);
+  if (ask.executors) ask.executors->grant(slot);
+  return slot;
+}
+
+void AppContainers::note_end(const Container& container, Millis now) {
+  AskRun& ask = parts_.table[container.ask];
+  --ask.held;
+  parts_.recorder.note_end(ask.app->leaf, parts_.host.label_of(container.node), ask.size, now);
+  parts_.ledger.note_held(*ask.app->id, -ask.size[kMemory]);
+}
+
+void AppContainers::release(const Container& container, Millis now) {
+  checked(parts_.scheduler.release(container.id));
+  note_end(container, now);
+  AskRun& ask = parts_.table[container.ask];
+  lower_gang_min(ask, ask.gang_min - 1);
+}
+
+void AppContainers::release_idle_executors(AskRun& ask, Millis now) {
+  if (!ask.executors) return;
+  for (const Slot executor : ask.executors->take_idle()) release(parts_.nodes.remove(executor), now);
+}
+
+void AppContainers::note_loss(const Container& container, bool preempted, Millis work, Millis now) {
+  AskRun& ask = parts_.table[container.ask];
+  parts_.ledger.note_loss({*ask.app->id, ask.key, container.node, ask.size}, preempted, work, now);
+  if (ask.stage == AskRun::Stage::kMade) set_lacking(ask, true, now);
+}
+
+std::int64_t AppContainers::lose(std::span<const Container> lost, bool preempted, Millis unfetched_from,
+                                 Millis now) {
+  AskRun& ask = parts_.table[lost.front().ask];
+  if (ask.executors) cut_off_executors(ask, lost, preempted, now);
+  std::int64_t unfetched = 0;
+  for (const Container& container : lost) {
+    note_end(container, now);
+    const bool is_fetched = container.adopted || container.starts < unfetched_from;
+    unfetched += is_fetched ? 0 : 1;
+    if (ask.executors) continue;
+    if (is_fetched && container.ends <= now) {
+      lower_gang_min(ask, ask.gang_min - 1);
+      continue;
+    }
+    const bool is_am = ask.given == nullptr;
+    if (!is_am) ask.tasks.put_back(container.ends == kForever ? kForever : container.ends - container.starts);
+    if (is_fetched || is_am)
+      note_loss(container, preempted, std::max<Millis>(now - container.starts, 0), now);
+  }
+  return unfetched;
+}
+
+void AppContainers::cut_off_executors(AskRun& ask, std::span<const Container> lost, bool preempted,
+                                      Millis now) {
+  std::vector<Slot> slots;
+  slots.reserve(lost.size());
+  for (const Container& container : lost) slots.push_back(container.slot);
+  ask.executors->run_until(ask.tasks, now);
+  for (const auto [executor, work] : ask.executors->lose(slots, now))
+    note_loss(*std::ranges::lower_bound(lost, executor, {}, &Container::slot), preempted, work, now);
+}
+
+void AppContainers::remove(AppRun& app, Millis now) {
+  for (const Container& container : parts_.nodes.remove(checked(parts_.scheduler.finish(*app.id))))
+    note_end(container, now);
+  parts_.ledger.finish(*app.id, now);
+  app.id.reset();
+}
+
+}  // namespace capsched::sim

@@ -1,0 +1,104 @@
+#include "simulator/node_managers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace capsched::sim {
+
+NodeManagers::NodeManagers(const Cluster& cluster, Millis interval, Phases& phases) {
+  nodes_.reserve(cluster.nodes.size());
+  for (const Node& node : cluster.nodes) {
+    const Heartbeats by_position{interval, std::ssize(nodes_) % interval};
+    nodes_.push_back({node.state == NodeState::kRunning ? phases.draw(0, interval) : by_position,
+                      node.state == NodeState::kSilent});
+  }
+}
+
+std::vector<Millis> NodeManagers::phases() const {
+  std::vector<Millis> all;
+  all.reserve(nodes_.size());
+  for (const NodeManager& node : nodes_) all.push_back(node.heartbeats.phase);
+  return all;
+}
+
+void NodeManagers::set_state(NodeId node, NodeState state, Millis now) {
+  NodeManager& manager = nodes_[index_of(node)];
+  if (!std::exchange(manager.is_silent, state == NodeState::kSilent)) return;
+  for (const Slot slot : manager.containers) {
+    Entry& entry = entries_[slot];
+    if (entry.container.ends != kForever && !entry.is_report_due) report_from(entry, now);
+  }
+}
+
+Slot NodeManagers::add(const Container& container) {
+  if (free_.empty()) {
+    free_.push_back(static_cast<Slot>(entries_.size()));
+    entries_.emplace_back();
+  }
+  const Slot slot = free_.back();
+  free_.pop_back();
+  std::vector<Slot>& of_node = nodes_[index_of(container.node)].containers;
+  Entry& entry = entries_[slot] = {container, static_cast<std::uint32_t>(of_node.size())};
+  entry.container.slot = slot;
+  of_node.push_back(slot);
+  // Within a millisecond, nodes heartbeat before AMs start containers.
+  if (container.ends != kForever) report_from(entry, std::max(container.ends, container.starts + 1));
+  return slot;
+}
+
+void NodeManagers::exit(Slot slot, Millis now) {
+  entries_[slot].container.ends = now;
+  report_from(entries_[slot], now + 1);
+}
+
+void NodeManagers::report_from(Entry& entry, Millis earliest) {
+  const Container& container = entry.container;
+  reports_.add({nodes_[index_of(container.node)].heartbeats.from(earliest), container.id, container.slot});
+  entry.is_report_due = true;
+  ++reports_due_;
+}
+
+Container NodeManagers::remove(Slot slot) {
+  Entry& entry = entries_[slot];
+  std::vector<Slot>& of_node = nodes_[index_of(entry.container.node)].containers;
+  entries_[of_node.back()].place = entry.place;
+  of_node[entry.place] = of_node.back();
+  of_node.pop_back();
+  free_.push_back(slot);
+  if (std::exchange(entry.is_report_due, false)) --reports_due_;
+  return entry.container;
+}
+
+std::vector<Container> NodeManagers::remove(std::vector<RunningContainer> released) {
+  const auto place_of = [](const RunningContainer& container) {
+    return std::pair(container.spec.node, container.id);
+  };
+  std::ranges::sort(released, {}, place_of);
+  std::vector<Container> removed;
+  removed.reserve(released.size());
+  for (std::size_t at = 0; at < released.size(); ++at) {
+    const NodeId node = released[at].spec.node;
+    if (at > 0 && released[at - 1].spec.node == node) continue;
+    for (const Slot slot : nodes_[index_of(node)].containers) {
+      const Container& container = entries_[slot].container;
+      if (std::ranges::binary_search(released, std::pair(node, container.id), {}, place_of))
+        removed.push_back(container);
+    }
+  }
+  std::ranges::sort(removed, {}, [](const Container& each) { return std::pair(each.ask, each.slot); });
+  for (const Container& container : removed) remove(container.slot);
+  return removed;
+}
+
+std::optional<Container> NodeManagers::take_exited(Millis now) {
+  while (const std::optional<TimedEvent> event = reports_.take_due(now)) {
+    Entry& entry = entries_[event->slot];
+    if (!entry.is_report_due || entry.container.id != event->container) continue;
+    if (!nodes_[index_of(entry.container.node)].is_silent) return remove(event->slot);
+    entry.is_report_due = false;
+    --reports_due_;
+  }
+  return std::nullopt;
+}
+
+}  // namespace capsched::sim
