@@ -17,6 +17,12 @@ bool is_about_user(WaitCause cause) {
          cause == WaitCause::kAdmissionUserLimit;
 }
 
+Reason if_under_way(Reason reason, const Outlook& outlook) {
+  if (outlook.obstacle != Obstacle::kUnderWay) return reason;
+  return {reason::kPreempting, reason.message + "; preemption has given notice to other containers",
+          std::string(name_of(Key::kPreemptionWait))};
+}
+
 }  // namespace
 
 std::size_t CauseFinder::SightingHash::operator()(const Sighting& sighting) const {
@@ -28,17 +34,12 @@ std::size_t CauseFinder::SightingHash::operator()(const Sighting& sighting) cons
   return hash;
 }
 
-CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings,
-                         bool is_stock)
-    : scheduler_(scheduler),
-      host_(scheduler.state().host),
-      cluster_(cluster),
-      holdings_(holdings),
-      is_stock_(is_stock) {}
+CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings)
+    : scheduler_(scheduler), host_(scheduler.state().host), cluster_(cluster), holdings_(holdings) {}
 
 void CauseFinder::follow_tree() {
-  if (std::exchange(tree_, host_.trees()) == host_.trees()) return;
-  outlook_.emplace(host_, cluster_, holdings_, is_stock_);
+  if (std::exchange(tree_, host_.trees()) == host_.trees() && !outlook_->is_stale()) return;
+  outlook_.emplace(host_, cluster_, holdings_);
   seen_.clear();
 }
 
@@ -87,7 +88,7 @@ std::int64_t CauseFinder::detail_of(const Wait& wait, const scheduling::App& app
   return 2 * resource + (factor_binds(wait, app.spec.user, host_.tree(), guarantee) ? 1 : 0);
 }
 
-CauseId CauseFinder::cause_for(AppId id, Millis now, Millis not_before) {
+CauseId CauseFinder::cause_for(AppId id, const Moment& moment) {
   follow_tree();
   const scheduling::App& app = scheduler_.state().apps.at(id);
   if (app.stage == AppStage::kPending) return hold_on(id, app);
@@ -95,29 +96,32 @@ CauseId CauseFinder::cause_for(AppId id, Millis now, Millis not_before) {
   const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
   if (waits.empty() || only_awaits_heartbeats(waits.front().cause)) return heartbeats();
   const Wait& wait = waits.front();
+  const Outlook outlook = outlook_->of(id, app, wait, moment);
   Sighting sighting{.cause = wait.cause,
                     .queue = wait.queue,
                     .label = wait.label,
                     .detail = detail_of(wait, app),
-                    .outlook = outlook_->of(id, app, wait, now, not_before)};
+                    .outlook = outlook};
   if (is_about_user(wait.cause) && host_.tree()[wait.queue].weight_of(app.spec.user) != 1)
     sighting.user = app.spec.user;
   return cause_at(std::move(sighting), [&] {
-    return explain(wait, app.asks.at(wait.ask).spec, app.spec.user, host_.tree(), host_.name_of(wait.label),
-                   host_.figures(wait.queue, wait.label).min);
+    return if_under_way(explain(wait, app.asks.at(wait.ask).spec, app.spec.user, host_.tree(),
+                                host_.name_of(wait.label), host_.figures(wait.queue, wait.label).min),
+                        outlook);
   });
 }
 
-std::vector<Reason> CauseFinder::reasons_for(AppId id, Millis now) {
+std::vector<Reason> CauseFinder::reasons_for(AppId id, const Moment& moment) {
   std::vector<Reason> reasons = checked(scheduler_.waiting(id));
   follow_tree();
   const scheduling::App& app = scheduler_.state().apps.at(id);
   if (app.stage != AppStage::kActive) return reasons;
   // An active application has one reason for each wait.
   const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
-  for (std::size_t at = 0; at < waits.size(); ++at)
-    reasons[at] =
-        with_advice(std::move(reasons[at]), outlook_->advice_on(outlook_->of(id, app, waits[at], now, now)));
+  for (std::size_t at = 0; at < waits.size(); ++at) {
+    const Outlook outlook = outlook_->of(id, app, waits[at], moment);
+    reasons[at] = with_advice(if_under_way(std::move(reasons[at]), outlook), outlook_->advice_on(outlook));
+  }
   return reasons;
 }
 

@@ -19,12 +19,12 @@ namespace capsched::sim {
 class CauseFinder {
  public:
   /// All three must outlive this.
-  CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings, bool is_stock);
+  CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings);
 
-  /// That of the first of its requests that lacks containers. `not_before` is as in PreemptionOutlook::of().
-  [[nodiscard]] CauseId cause_for(AppId id, Millis now, Millis not_before);
+  /// That of the first of its requests that lacks containers.
+  [[nodiscard]] CauseId cause_for(AppId id, const Moment& moment);
   /// What Scheduler::waiting() says, and why preemption does not help.
-  [[nodiscard]] std::vector<Reason> reasons_for(AppId id, Millis now);
+  [[nodiscard]] std::vector<Reason> reasons_for(AppId id, const Moment& moment);
   [[nodiscard]] CauseId heartbeats();
 
   [[nodiscard]] std::vector<WaitingCause> take_causes() { return std::move(causes_); }
@@ -56,7 +56,6 @@ class CauseFinder {
   const scheduling::HostedCluster& host_;
   const Cluster& cluster_;
   const Holdings& holdings_;
-  bool is_stock_;
 
   std::int64_t tree_ = -1;  ///< HostedCluster::trees() when the next two were made
   std::optional<PreemptionOutlook> outlook_;

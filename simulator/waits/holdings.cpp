@@ -27,7 +27,9 @@ void Holdings::add(AppId id, Amount memory) {
   const bool held = app.memory > 0;
   app.memory += memory;
   app.user->memory += memory;
-  app.user->leaf->memory += memory;
+  Leaf& leaf = *app.user->leaf;
+  leaf.memory += memory;
+  leaf.largest = std::max(leaf.largest, memory);
   if (held != (app.memory > 0)) count_holder(app, held ? -1 : 1);
 }
 

@@ -26,6 +26,8 @@ class Holdings {
   [[nodiscard]] bool has_lower_priority(AppId app, bool of_own_user) const;
   /// Whether it stays within an equal part of what its user holds in the leaf, with `needed` more.
   [[nodiscard]] bool is_below_fair_share(AppId app, Amount needed) const;
+  /// Of the containers that the leaf has ever had.
+  [[nodiscard]] Amount largest_container(const std::string& leaf) const { return leaves_.at(leaf).largest; }
 
  private:
   struct Sum {
@@ -37,6 +39,7 @@ class Holdings {
   struct Leaf : Sum {
     std::vector<User*> users;  ///< those that hold something
     std::unordered_map<std::string, User*> by_name;
+    Amount largest = 0;
   };
   struct User : Sum {
     Leaf* leaf = nullptr;

@@ -1,38 +1,20 @@
 #include "simulator/waits/preemption_outlook.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/text.hpp"
 #include "plan/monitor_reader.hpp"
-#include "plan/preemption_keys.hpp"
 #include "plan/remedies.hpp"
 
 namespace capsched::sim {
 namespace {
 
-std::string site_key(Key key) { return std::string(name_of(key)); }
-
-Advice why_nothing_is_preempted(const QueueTree& tree, bool is_stock) {
-  const MonitorReader reader(tree);
-  if (!reader.all().boolean(Key::kMonitorsEnabled))
-    return {"preemption is off", {site_key(Key::kMonitorsEnabled)}};
-  if (!read_preemption(tree))
-    return {"preemption is not among the monitors' policies", {site_key(Key::kMonitorPolicies)}};
-  if (reader.all().boolean(Key::kPreemptionObserveOnly))
-    return {"preemption only observes", {site_key(Key::kPreemptionObserveOnly)}};
-  if (reader.all().real(Key::kPreemptionPerRound) == 0)
-    return {"a round of preemption may take nothing", {site_key(Key::kPreemptionPerRound)}};
-  if (is_stock && reader.all().real(Key::kPreemptionPace) == 0)
-    return {"a round of preemption takes none of a queue's excess", {site_key(Key::kPreemptionPace)}};
-  return {};
-}
-
-bool lacks_room(WaitCause cause) {
-  return cause == WaitCause::kNodesFull || cause == WaitCause::kQueueMaximum ||
-         cause == WaitCause::kClearingNodes || cause == WaitCause::kNodesHeld ||
-         cause == WaitCause::kNodesReserved || cause == WaitCause::kGangDoesNotFit;
+bool lacks_room(const Wait& wait) {
+  const WaitCause cause = wait.cause;
+  return (cause == WaitCause::kRoomKept && wait.queue == kRootQueue) || cause == WaitCause::kNodesFull ||
+         cause == WaitCause::kQueueMaximum || cause == WaitCause::kClearingNodes ||
+         cause == WaitCause::kNodesHeld || cause == WaitCause::kNodesReserved ||
+         cause == WaitCause::kGangDoesNotFit;
 }
 
 const Outlook& more_promising(const Outlook& a, const Outlook& b) {
@@ -44,12 +26,9 @@ const Outlook& more_promising(const Outlook& a, const Outlook& b) {
 }  // namespace
 
 PreemptionOutlook::PreemptionOutlook(const scheduling::HostedCluster& host, const Cluster& cluster,
-                                     const Holdings& holdings, bool is_stock)
-    : host_(host),
-      cluster_(cluster),
-      holdings_(holdings),
-      is_stock_(is_stock),
-      off_(why_nothing_is_preempted(host.tree(), is_stock)) {
+                                     const Holdings& holdings)
+    : host_(host), cluster_(cluster), holdings_(holdings), is_stock_(host.predicts_hadoop()) {
+  off_ = why_nothing_is_preempted();
   // These matter while preemption is off too: they say what turning it on would do.
   const MonitorReader reader(host.tree());
   const KeyReader& keys = reader.all();
@@ -57,8 +36,16 @@ PreemptionOutlook::PreemptionOutlook(const scheduling::HostedCluster& host, cons
   inner_threshold_ = keys.real(Key::kInnerPreemptionThreshold);
   within_leaves_ = keys.boolean(Key::kInnerPreemption);
   priority_first_ = to_lower(keys.value(Key::kInnerPreemptionOrder).text) == "priority_first";
-  balances_ = is_stock && keys.boolean(Key::kPreemptionBalances);
+  if (!is_stock_) return;
   clears_reserved_nodes_ = keys.boolean(Key::kPreemptionForReserved);
+  conservative_ = keys.boolean(Key::kPreemptionConservative);
+  conservative_within_leaves_ = keys.boolean(Key::kInnerPreemptionConservative);
+  share_per_round_ = keys.real(Key::kPreemptionPerRound);
+  const auto millis = [&](Key key) { return static_cast<double>(keys.long_integer(key)); };
+  const bool notices_last = millis(Key::kPreemptionBalanceWait) <=
+                            2 * millis(Key::kPreemptionWait) + millis(Key::kPreemptionInterval);
+  balances_ = keys.boolean(Key::kPreemptionBalances) && notices_last;
+  balancing_lapses_ = keys.boolean(Key::kPreemptionBalances) && !notices_last;
 }
 
 Resources PreemptionOutlook::used(QueueId queue, LabelId label) const {
@@ -94,25 +81,40 @@ std::optional<QueueId> PreemptionOutlook::disabler(QueueId leaf, Key key) {
   return entry->second;
 }
 
+/// With conservative-drf, Hadoop takes nothing from such a queue.
+bool PreemptionOutlook::leaves_resource_unused(QueueId queue, LabelId label) const {
+  const Resources held = used(queue, label);
+  for (std::size_t type = 0; type < host_.tree().settings.calculator.counted(); ++type) {
+    if (held[type] == 0) return true;
+  }
+  return false;
+}
+
+/// Of a leaf above its guarantee.
+Outlook PreemptionOutlook::as_holder(QueueId leaf, LabelId label) {
+  if (const std::optional<QueueId> setter = disabler(leaf, Key::kDisablePreemption))
+    return {Obstacle::kProtected, *setter, label};
+  if (!is_above(leaf, label, dead_zone_)) return {Obstacle::kDeadZone, leaf, label};
+  if (conservative_ && leaves_resource_unused(leaf, label)) return {Obstacle::kConservative, leaf, label};
+  const double per_round = static_cast<double>(host_.total()[kMemory]) * share_per_round_;
+  if (per_round > 0 && !moment_.has_notices &&
+      static_cast<double>(holdings_.largest_container(host_.tree()[leaf].path)) > per_round)
+    return {Obstacle::kTooLarge, leaf, label};
+  return {Obstacle::kNone, kRootQueue, label};
+}
+
 /// Whether a leaf can be made to give, by way of queues that are all above their guarantees.
 Outlook PreemptionOutlook::among_children(QueueId parent, LabelId label) {
   Survey& survey = surveys_[{parent, label}];
-  if (survey.at >= std::max<Millis>(not_before_, 0)) return survey.best;
+  if (survey.at >= std::max<Millis>(moment_.not_before, 0)) return survey.best;
   Outlook best{Obstacle::kNobodyOver, kRootQueue, label};
   for (const QueueId child : host_.tree()[parent].children) {
     if (best.obstacle == Obstacle::kNone) break;
     if (!is_above(child, label, 0)) continue;
-    Outlook found{Obstacle::kNone, kRootQueue, label};
-    if (!host_.tree()[child].children.empty()) {
-      found = among_children(child, label);
-    } else if (const std::optional<QueueId> setter = disabler(child, Key::kDisablePreemption)) {
-      found = {Obstacle::kProtected, *setter, label};
-    } else if (!is_above(child, label, dead_zone_)) {
-      found = {Obstacle::kDeadZone, child, label};
-    }
-    best = more_promising(best, found);
+    best = more_promising(
+        best, host_.tree()[child].children.empty() ? as_holder(child, label) : among_children(child, label));
   }
-  survey = {now_, best};
+  survey = {moment_.now, best};
   return best;
 }
 
@@ -169,6 +171,8 @@ std::optional<Outlook> PreemptionOutlook::within_leaf(AppId id, QueueId leaf, La
   if (calculator.fraction(used(leaf, label), host_.figures(leaf, label).min,
                           host_.totals()[index_of(label)].total) < inner_threshold_)
     return Outlook{Obstacle::kInnerThreshold, leaf, label};
+  if (conservative_within_leaves_ && leaves_resource_unused(leaf, label))
+    return Outlook{Obstacle::kInnerConservative, leaf, label};
   return Outlook{in_either_order || priority_first_ ? Obstacle::kNone : Obstacle::kInnerOrder, leaf, label};
 }
 
@@ -182,16 +186,22 @@ std::optional<Outlook> PreemptionOutlook::by_asking_for_label(QueueId leaf, cons
   return std::nullopt;
 }
 
-Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& wait, Millis now,
-                              Millis not_before) {
-  const QueueId leaf = app.spec.queue;
+Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& wait, const Moment& moment) {
   const bool is_on = off_.why.empty();
   if (wait.cause == WaitCause::kUserLimit || wait.cause == WaitCause::kBorrowingUserLimit)
-    return is_on ? Outlook{Obstacle::kUserLimit, leaf, wait.label} : Outlook();
+    return is_on ? Outlook{Obstacle::kUserLimit, app.spec.queue, wait.label} : Outlook();
+  if (!lacks_room(wait) && wait.cause != WaitCause::kNoUsableNode) return {};
+  moment_ = moment;
+  const Outlook outlook = for_room(id, app, wait);
+  // The plugin knows whom it preempts for, and says so itself.
+  const bool is_under_way = is_on && is_stock_ && moment.has_notices && outlook.obstacle == Obstacle::kNone;
+  return is_under_way ? Outlook{Obstacle::kUnderWay} : outlook;
+}
+
+Outlook PreemptionOutlook::for_room(AppId id, const scheduling::App& app, const Wait& wait) {
+  const QueueId leaf = app.spec.queue;
+  const bool is_on = off_.why.empty();
   const bool has_no_nodes = wait.cause == WaitCause::kNoUsableNode;
-  if (!lacks_room(wait.cause) && !has_no_nodes) return {};
-  now_ = now;
-  not_before_ = not_before;
   Resources needed = app.asks.at(wait.ask).spec.size;
   if (wait.cause == WaitCause::kGangDoesNotFit) {
     for (std::size_t type = 0; type < needed.size(); ++type)
@@ -201,9 +211,8 @@ Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& 
   if (between.obstacle == Obstacle::kNone) return between;
   const std::optional<Outlook> within =
       has_no_nodes ? std::nullopt : within_leaf(id, leaf, wait.label, std::min(needed[kMemory], kMaxAmount));
-  const bool has_holder_to_name = between.obstacle == Obstacle::kProtected ||
-                                  between.obstacle == Obstacle::kDeadZone ||
-                                  between.obstacle == Obstacle::kReserved;
+  const bool has_holder_to_name =
+      between.obstacle > Obstacle::kNobodyOver || between.obstacle == Obstacle::kReserved;
   if (within && (within->obstacle == Obstacle::kNone || !has_holder_to_name)) return *within;
   if (has_holder_to_name) return between;
   if (is_on && wait.label == kNoLabel && wait.ask != kMasterKey) {
@@ -211,76 +220,6 @@ Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& 
   }
   // Nobody expects help from preemption that is off, for a queue that could claim nothing.
   return is_on ? between : Outlook();
-}
-
-Advice PreemptionOutlook::obstacle_in_words(const Outlook& outlook) const {
-  const QueueTree& tree = host_.tree();
-  const Queue& queue = tree[outlook.queue];
-  const std::string& label = host_.name_of(outlook.label);
-  const auto of_guarantee = [&](std::string_view how) -> Advice {
-    return {fmt::format("preemption only restores guarantees, and {} {}{}", queue.path, how, on_label(label)),
-            remedy::guarantee(tree, queue, label, 1)};
-  };
-  switch (outlook.obstacle) {
-    case Obstacle::kUserLimit:
-      return {"preemption takes no user past the user limit"};
-    case Obstacle::kLeafMaximum:
-      return {"preemption takes no queue past its maximum"};
-    case Obstacle::kNoGuarantee:
-      return of_guarantee("has none");
-    case Obstacle::kHasGuarantee:
-      return of_guarantee("has its own");
-    case Obstacle::kWouldPassGuarantee:
-      return of_guarantee("would pass its own with this request");
-    case Obstacle::kHoldsAll:
-      return {fmt::format("no other queue holds anything{} to preempt", on_label(label))};
-    case Obstacle::kBorrows:
-      return {fmt::format(
-                  "preemption restores the guarantee of {}{} only for requests that ask for that label, and "
-                  "not for those that borrow it",
-                  queue.path, on_label(label)),
-              {remedy::default_label(tree, queue)}};
-    case Obstacle::kReserved:
-      return {fmt::format("preemption counts what {} has reserved as if it had it", queue.path),
-              {site_key(Key::kPreemptionForReserved)}};
-    case Obstacle::kNobodyOver:
-      return {fmt::format("preemption finds no queue above its guarantee{}", on_label(label))};
-    case Obstacle::kDeadZone:
-      return {fmt::format("preemption leaves {} alone within {}% above its guarantee", queue.path,
-                          decimal(100 * dead_zone_)),
-              {site_key(Key::kPreemptionDeadZone)}};
-    case Obstacle::kProtected:
-      return {fmt::format("{} is protected from preemption", queue.path),
-              {remedy::own(tree, queue, Key::kDisablePreemption)}};
-    case Obstacle::kInnerOff:
-      return {fmt::format("other applications of {} hold the room, and intra-queue preemption is off",
-                          queue.path),
-              {site_key(Key::kInnerPreemption)}};
-    case Obstacle::kInnerDisabled:
-      return {fmt::format("intra-queue preemption is disabled in {}", queue.path),
-              {remedy::own(tree, queue, Key::kDisableInnerPreemption)}};
-    case Obstacle::kInnerThreshold:
-      return {fmt::format("intra-queue preemption starts only once {} uses {}% of its guarantee", queue.path,
-                          decimal(100 * inner_threshold_)),
-              {site_key(Key::kInnerPreemptionThreshold)}};
-    case Obstacle::kInnerOrder:
-      return {"intra-queue preemption puts user limits before priorities",
-              {site_key(Key::kInnerPreemptionOrder)}};
-    case Obstacle::kNoQuestion:
-    case Obstacle::kNone:
-      break;
-  }
-  return {};
-}
-
-Advice PreemptionOutlook::advice_on(const Outlook& outlook) const {
-  if (outlook.obstacle == Obstacle::kNoQuestion) return {};
-  const Advice next = obstacle_in_words(outlook);
-  if (off_.why.empty()) return next;
-  Advice both = off_;
-  if (!next.why.empty()) both.why += "; besides, " + next.why;
-  both.keys.insert(both.keys.end(), next.keys.begin(), next.keys.end());
-  return both;
 }
 
 }  // namespace capsched::sim

@@ -19,6 +19,7 @@ namespace capsched::sim {
 enum class Obstacle : std::uint8_t {
   kNoQuestion,  ///< it waits for something that preemption has nothing to do with
   kNone,
+  kUnderWay,  ///< none, and stock Hadoop has given notices
   kUserLimit,
   kLeafMaximum,
   kNoGuarantee,
@@ -29,13 +30,16 @@ enum class Obstacle : std::uint8_t {
   kReserved,  ///< Hadoop counts its reservations as if it had them
   // Of those who hold the room, from the least promising.
   kNobodyOver,
-  kDeadZone,   ///< the holder
-  kProtected,  ///< the one that sets disable_preemption
+  kDeadZone,      ///< the holder
+  kTooLarge,      ///< the holder, whose containers are more than a round may take
+  kConservative,  ///< the holder, which leaves a resource unused
+  kProtected,     ///< the one that sets disable_preemption
   // Within the leaf.
   kInnerOff,
   kInnerDisabled,  ///< the one that sets intra-queue-preemption.disable_preemption
   kInnerThreshold,
   kInnerOrder,
+  kInnerConservative,
 };
 
 struct Outlook {
@@ -50,16 +54,21 @@ struct Advice {
   std::vector<std::string> keys;  ///< each of them is in the way
 };
 
+struct Moment {
+  Millis now = 0;
+  Millis not_before = 0;     ///< what was found out about other queues then or later is taken to hold still
+  bool has_notices = false;  ///< the last round of preemption has left containers to kill
+};
+
 /// It holds queue ids and settings, so make another when the tree is replaced.
 class PreemptionOutlook {
  public:
   /// All three must outlive this.
-  PreemptionOutlook(const scheduling::HostedCluster& host, const Cluster& cluster, const Holdings& holdings,
-                    bool is_stock);
+  PreemptionOutlook(const scheduling::HostedCluster& host, const Cluster& cluster, const Holdings& holdings);
+  /// Whether a queue that was appended has changed what it knows.
+  [[nodiscard]] bool is_stale() const { return failing_ && !host_.tree()[*failing_].children.empty(); }
 
-  /// What it has found out about other queues at `not_before` or later, it takes to hold at `now`.
-  [[nodiscard]] Outlook of(AppId id, const scheduling::App& app, const Wait& wait, Millis now,
-                           Millis not_before);
+  [[nodiscard]] Outlook of(AppId id, const scheduling::App& app, const Wait& wait, const Moment& moment);
   [[nodiscard]] Advice advice_on(const Outlook& outlook) const;
 
  private:
@@ -72,10 +81,14 @@ class PreemptionOutlook {
   [[nodiscard]] bool may_claim(QueueId queue, LabelId label, const Resources& needed) const;
   [[nodiscard]] bool is_above(QueueId queue, LabelId label, double margin) const;
   [[nodiscard]] std::optional<QueueId> disabler(QueueId leaf, Key key);
+  [[nodiscard]] bool leaves_resource_unused(QueueId queue, LabelId label) const;
+  [[nodiscard]] Outlook as_holder(QueueId leaf, LabelId label);
   [[nodiscard]] Outlook among_children(QueueId parent, LabelId label);
   [[nodiscard]] Outlook between_queues(QueueId leaf, const Wait& wait, const Resources& needed);
   [[nodiscard]] std::optional<Outlook> within_leaf(AppId id, QueueId leaf, LabelId label, Amount needed);
   [[nodiscard]] std::optional<Outlook> by_asking_for_label(QueueId leaf, const Resources& needed) const;
+  [[nodiscard]] Outlook for_room(AppId id, const scheduling::App& app, const Wait& wait);
+  [[nodiscard]] Advice why_nothing_is_preempted();
   [[nodiscard]] Advice obstacle_in_words(const Outlook& outlook) const;
 
   const scheduling::HostedCluster& host_;
@@ -89,12 +102,16 @@ class PreemptionOutlook {
   bool within_leaves_ = false;
   bool priority_first_ = false;
   bool balances_ = false;
+  bool balancing_lapses_ = false;  ///< it is on, but its notices lapse before their wait is over
   bool clears_reserved_nodes_ = false;
+  bool conservative_ = false;
+  bool conservative_within_leaves_ = false;
+  float share_per_round_ = 0;
+  std::optional<QueueId> failing_;  ///< the parent on which every round fails
 
   std::map<std::pair<QueueId, Key>, std::optional<QueueId>> disablers_;
   std::map<std::pair<QueueId, LabelId>, Survey> surveys_;  ///< of a parent's children
-  Millis now_ = 0;
-  Millis not_before_ = 0;
+  Moment moment_;
 };
 
 }  // namespace capsched::sim

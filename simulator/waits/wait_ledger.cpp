@@ -68,7 +68,7 @@ struct PlannedLook {
 struct WaitLedger::State {
   State(Scheduler& watched, const Cluster& cluster, const Workload& workload, const RunOptions& options)
       : scheduler(watched),
-        finder(watched, cluster, holdings, options.scheduler == SchedulerKind::kStock),
+        finder(watched, cluster, holdings),
         gap_share(std::min(1.0, static_cast<double>(size_of(workload)) / kLargeWorkload)),
         looks_without_gaps(options.exact_causes                  ? kUnlimited
                            : size_of(workload) <= kSmallWorkload ? kLooksWithoutGaps
@@ -100,7 +100,8 @@ struct WaitLedger::State {
   void look(const PlannedLook& planned, Millis now, Millis next) {
     Account& account = accounts[index_of(planned.app)];
     if (account.turn != planned.turn) return;
-    const CauseId cause = finder.cause_for(planned.app, now, now - gap_after(now - account.since));
+    const CauseId cause =
+        finder.cause_for(planned.app, {now, now - gap_after(now - account.since), has_notices});
     is_exact &= account.known_until >= now;
     if (account.cause && account.cause != cause)
       account.add_spell(std::midpoint(std::min(account.known_until, now), now), *account.cause);
@@ -117,6 +118,7 @@ struct WaitLedger::State {
   std::int64_t looks_without_gaps;  ///< that are left
   bool is_exact = true;
   Millis last_instant = 0;
+  bool has_notices = false;
 
   std::vector<Account> accounts;  ///< by AppId
   std::priority_queue<PlannedLook, std::vector<PlannedLook>, std::greater<>> looks;
@@ -168,6 +170,8 @@ void WaitLedger::note_loss(const ContainerSpec& container, bool preempted, Milli
   total.vcore_ms += lost * static_cast<double>(container.size[kVcores]);
 }
 
+void WaitLedger::note_round(const PreemptionRound& round) { state_->has_notices = round.next.has_value(); }
+
 void WaitLedger::end_instant(Millis now, std::optional<Millis> next) {
   State& state = *state_;
   state.last_instant = now;
@@ -190,7 +194,8 @@ void WaitLedger::end_instant(Millis now, std::optional<Millis> next) {
 }
 
 std::vector<Reason> WaitLedger::why_waiting(AppId app) {
-  return state_->finder.reasons_for(app, state_->last_instant + 1);
+  const Millis after_all = state_->last_instant + 1;
+  return state_->finder.reasons_for(app, {after_all, after_all, state_->has_notices});
 }
 
 void WaitLedger::write_to(Outcome& outcome) {

@@ -30,6 +30,7 @@ class WaitLedger {
   void finish(AppId app, Millis now);
   /// A container was preempted, or lost with its node. `work` is how long it had run for nothing.
   void note_loss(const ContainerSpec& container, bool preempted, Millis work, Millis now);
+  void note_round(const PreemptionRound& round);
   /// Nothing more happens from `now` until `next`, or ever.
   void end_instant(Millis now, std::optional<Millis> next);
 

@@ -159,5 +159,49 @@ TEST_P(PreemptionAdvice, TheRequestOnlyBorrowsTheLabel) {
       "not for those that borrow it", "yarn.scheduler.capacity.root.b.default-node-label-expression", "x");
 }
 
+class StockPreemptionAdvice : public PreemptionAdvice {};
+
+INSTANTIATE_TEST_SUITE_P(Stock, StockPreemptionAdvice, testing::Values(SchedulerKind::kStock),
+                         [](const auto& tested) { return std::string(name_of(tested.param)); });
+
+TEST_P(StockPreemptionAdvice, TheVictimsAreMoreThanARoundMayTake) {
+  expect_advice(holder(R"("queue": "a")", 8, 8) + "," + holder(R"("queue": "b", "submit_ms": 100000)", 16),
+                "larger than all that a round", kPolicy + "total_preemption_per_round", "0.2");
+}
+
+TEST_P(StockPreemptionAdvice, AReservationCountsAsHeld) {
+  scenario.keys[kPolicy + "total_preemption_per_round"] = "0.2";
+  expect_advice(holder(R"("queue": "a")", 63) + "," + holder(R"("queue": "b", "submit_ms": 100000)", 1, 8),
+                "what root.b has reserved", kPolicy + "select_based_on_reserved_containers", "true");
+}
+
+TEST_P(StockPreemptionAdvice, TheNoticesToBalanceLapse) {
+  const std::string balance = kPolicy + "preemption-to-balance-queue-after-satisfied.";
+  scenario.keys.insert({{"root.c.capacity", "6w"}, {balance + "enabled", "true"}});
+  scenario.keys["root.queues"] = "a,b,c";
+  expect_advice(late_comer(32), "lapse before their wait", balance + "max-wait-before-kill", "20000");
+}
+
+TEST_P(StockPreemptionAdvice, AnUnusedResourceStopsItWithinAQueue) {
+  scenario.in_site = true;
+  scenario.keys.insert(
+      {{kWithin + "enabled", "true"},
+       {"yarn.resource-types", "gpu"},
+       {"resource-calculator", "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"}});
+  scenario.cluster =
+      R"({"nodes": [{"name": "a", "count": 4, "resources": {"memory-mb": 16384, "vcores": 16, "gpu": 1}}]})";
+  expect_advice(rivals(R"("user": "bob")"), "uses none of some resource", kWithin + "conservative-drf",
+                "false");
+}
+
+TEST_P(StockPreemptionAdvice, AManagedParentWithoutChildrenStopsItIn34) {
+  scenario.version = HadoopVersion::k34;
+  scenario.keys["root.queues"] = "a,b,c";
+  scenario.keys["root.a.capacity"] = scenario.keys["root.b.capacity"] = "45";
+  scenario.keys.insert({{"root.c.capacity", "10"}, {"root.c.auto-create-child-queue.enabled", "true"}});
+  expect_advice(late_comer(), "fails while root.c has no child",
+                "yarn.scheduler.capacity.root.c.disable_preemption", "true");
+}
+
 }  // namespace
 }  // namespace capsched::sim
