@@ -105,12 +105,12 @@ std::vector<std::string> Coordinator::audit() {
   wake_unblocked();
   Audit audit(state_);
   const auto audit_each = [&](auto&... part) { (part.audit(audit), ...); };
-  audit_each(nodes_, demand_, blocked_users_, queue_refresh_, extremes_, delays_, rack_watch_, borrowing_, admission_, gangs_,
-             reservations_, claims_);
+  audit_each(nodes_, demand_, blocked_users_, shared_classes_, queue_refresh_, extremes_, delays_,
+             rack_watch_, borrowing_, admission_, gangs_, reservations_, claims_);
   const auto is_reserved = [](const auto& node) { return node && node->is_reserved(); };
-  audit.expect(std::ranges::count_if(state_.nodes(), is_reserved) ==
-                   std::ssize(reservations_.timers().collect()),
-               "the number of reserved nodes");
+  audit.expect(
+      std::ranges::count_if(state_.nodes(), is_reserved) == std::ssize(reservations_.timers().collect()),
+      "the number of reserved nodes");
   Recount(state_, audit).run();
   return std::move(audit).faults();
 }

@@ -14,6 +14,7 @@
 #include "allocator/index/blocked_users.hpp"
 #include "allocator/index/node_extremes.hpp"
 #include "allocator/index/queue_refresh.hpp"
+#include "allocator/index/shared_classes.hpp"
 #include "allocator/locality/rack_watch.hpp"
 #include "allocator/preemption/claims.hpp"
 #include "allocator/starvation/reservations.hpp"
@@ -116,6 +117,7 @@ class Coordinator {
   NodeIndex nodes_{state_, events_};
   DemandIndex demand_{state_, nodes_, events_};
   BlockedUsers blocked_users_{state_, demand_};
+  SharedClasses shared_classes_{state_};
   QueueRefresh queue_refresh_{state_};
   NodeExtremes extremes_{state_};
 

@@ -55,7 +55,11 @@ void Coordinator::with_all_room_open(const auto& work) {
 }
 
 Turn Coordinator::whose_turn() {
-  const Turn turn = next_turn(state_);
+  const Turn turn = next_turn(state_, [&](const Partition& partition) {
+    if (partition.sizes().any_shared()) return shared_classes_.turn_on(partition);
+    return turn_on_label(state_, partition, sought_on(partition),
+                         [&](const Ask& ask) { return turn_of(state_, ask); });
+  });
   return turn.ask != nullptr || state_.lenders().empty() ? turn : borrowing_.next_turn();
 }
 

@@ -46,6 +46,7 @@ void Events::pending_changed(const Ask& ask, std::int64_t before) {
     }
     if (asks) to_.queue_refresh_.follow_demand(*ask.app->user->queue);
     to_.demand_.follow_pending(ask);
+    to_.shared_classes_.follow_pending(ask);
   }
 }
 
@@ -63,6 +64,7 @@ void Events::headroom_changed(const PartitionQueue& leaf) {
 
 void Events::indexed(const Node& node) {
   to_.extremes_.follow(node);
+  to_.shared_classes_.follow(node);
   to_.gangs_.follow(node);
   to_.rack_watch_.follow(node);
 }

@@ -31,7 +31,11 @@ void Coordinator::add_queues(std::span<const QueueSpec> added) {
 
 // A cap on a type that the calculator ignores can keep asks out of the search only if size classes know it.
 void Coordinator::follow_caps(const Partition& partition, const QueueLimits& limits) {
-  for (const ResourceCap& cap : limits.capability) demand_.widen_size_classes(partition, cap.resource + 1);
+  for (const ResourceCap& cap : limits.capability) {
+    if (cap.resource < partition.sizes().known_types()) continue;
+    shared_classes_.forget(partition);
+    demand_.widen_size_classes(partition, cap.resource + 1);
+  }
 }
 
 void Coordinator::set_limits(LabelId label, std::span<const QueueLimits> limits) {
@@ -107,6 +111,7 @@ std::vector<RunningContainer> Coordinator::set_node(NodeId id, const NodeSpec& s
   if (is_new || node.rack != spec.rack) forget_topology();
   if (is_new || node.name != spec.name) {
     nodes_.mark_names_stale();
+    racks_.forget();
     demand_.mark_stale();
   }
   // For a gang whose blacklist has the old name or rack.
@@ -175,7 +180,7 @@ void Coordinator::detach(const App& app) {
     reservations_.cancel(ask);
   }
   ledger_.count_app(app, -1);
-  if (app.user->apps == 1) {
+  if (app.user->apps.size() == 1) {
     for (const auto& user : app.user->partitions) blocked_users_.unblock(*user);
   }
   state_.detach(app);
@@ -214,6 +219,7 @@ void Coordinator::set_preferences(const Ask& ask, const std::optional<Preference
     if (!prefer) delays_.end_wait(ask);
   }
   ledger_.set_preferences(ask, prefer);
+  racks_.forget(ask);
   if (prefer && ask.pending() > 0) rack_watch_.watch(ask, true);
 }
 

@@ -4,23 +4,6 @@
 #include "allocator/coordinator.hpp"
 
 namespace capsched::alloc {
-namespace {
-
-std::optional<Wait> no_node_would_do(const SchedulerState& state, const Ask& ask, const NodeExtremes::Sizes& sizes) {
-  Wait closest{.cause = WaitCause::kNoUsableNode};
-  double best = -1;
-  for (const auto& [key, size] : sizes) {
-    const Amounts& capacity = size.capacity;
-    const Wait wait = shortage(state, ask, WaitCause::kLargerThanNode, capacity);
-    if (wait.needed <= wait.limit) return std::nullopt;
-    const double covered = coverage(capacity, ask.size, wait.resource);
-    if (covered > best) closest = wait;
-    best = std::max(best, covered);
-  }
-  return closest;
-}
-
-}  // namespace
 
 std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask) const {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
@@ -40,7 +23,8 @@ Wait Coordinator::obstacle_at_home(const Ask& ask) const {
   if (const PartitionQueue* queue = queue_without_access(ask))
     return {.cause = WaitCause::kNoLabelAccess, .queue = queue->id()};
   if (auto wait = claims_.explain_own(ask)) return *wait;
-  if (auto wait = no_node_would_do(state_, ask, extremes_.sizes(ask.partition()))) return *wait;
+  if (auto wait = no_node_would_do(state_.counted(), ask.size, extremes_.capacities(ask.partition())))
+    return *wait;
   if (auto wait = reservations_.explain_own(ask)) return *wait;
   const std::optional<QueueRefusal> full = binding_refusal(ask);
   if (full &&

@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace capsched::alloc {
@@ -50,7 +51,7 @@ struct IndexEntry {
 /// Most rankings are one short chunk, and up to kInline listings lie in the ranking itself, which saves a
 /// cache miss at each level of a search. No chunk is empty unless the ranking is.
 template <class Item, std::size_t kInline = 4>
-class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
+class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector into its like never allocates.
  public:
   struct Listing {
     Rank rank;
@@ -58,10 +59,17 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     const Item* item;
   };
 
+  Ranking() = default;
+  Ranking(const Ranking&) = delete;
+  Ranking& operator=(const Ranking&) = delete;
+  Ranking(Ranking&&) noexcept = default;
+  Ranking& operator=(Ranking&&) noexcept = default;
+  ~Ranking() = default;
+
   /// The union of all masks.
   [[nodiscard]] SizeMask mask() const { return mask_; }
   [[nodiscard]] bool empty() const { return mask_ == 0; }
-  [[nodiscard]] const Listing& front() const { return first_.listings.front(); }
+  [[nodiscard]] const Listing& front() const { return first_.front(); }
   /// The first item if its rank is at most `value`, else null.
   [[nodiscard]] const Item* first_up_to(std::uint64_t value) const {
     return !empty() && front().rank.value <= value ? front().item : nullptr;
@@ -77,9 +85,10 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
   /// Shows `stop` the listings that have a class in `wanted`, in order, until it returns true. Returns
   /// whether it did. `stop` must not change the ranking.
   bool find(SizeMask wanted, auto&& stop) const {
-    for (const Chunk* chunk = &first_; chunk != nullptr; chunk = after(chunk)) {
-      if ((chunk->mask & wanted) == 0) continue;
-      for (const Listing& listing : chunk->listings) {
+    if ((mask_ & wanted) == 0) return false;
+    for (std::size_t at = 0; at <= rest_.size(); ++at) {
+      if ((mask_of(at) & wanted) == 0) continue;
+      for (const Listing& listing : chunk(at)) {
         if ((listing.mask & wanted) != 0 && stop(listing)) return true;
       }
     }
@@ -88,17 +97,16 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
 
   /// The first listing that has a class in `wanted`. There must be one.
   [[nodiscard]] const Listing& first(SizeMask wanted) const {
-    const Chunk* chunk = &first_;
-    while ((chunk->mask & wanted) == 0) chunk = after(chunk);
-    const Listing* listing = chunk->listings.data();
+    std::size_t at = 0;
+    while ((mask_of(at) & wanted) == 0) ++at;
+    const Listing* listing = chunk(at).data();
     while ((listing->mask & wanted) == 0) ++listing;
     return *listing;
   }
 
   /// The listing of exactly that rank, or null.
   [[nodiscard]] const Listing* at(Rank rank) const {
-    const std::size_t chunk = chunk_for(rank);
-    for (const Listing& listing : (chunk == 0 ? first_ : rest_[chunk - 1]).listings) {
+    for (const Listing& listing : chunk(chunk_for(rank))) {
       if (listing.rank == rank) return &listing;
     }
     return nullptr;
@@ -120,15 +128,16 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
   static constexpr std::size_t kChunkSize = 32;
 
   using Listings = boost::container::small_vector<Listing, kInline>;
-  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector into its like never allocates.
-  struct Chunk {
+  /// A chunk after the first. It is small, so that a search through them all touches little memory.
+  struct Later {
+    Rank from;  // none of its listings comes before this, and all of the chunk before it do
     SizeMask mask = 0;
-    Listings listings;
+    std::unique_ptr<Listings> listings;
   };
 
-  static SizeMask union_of(const auto& parts) {
-    SizeMask mask = 0;
-    for (const auto& part : parts) mask |= part.mask;
+  // Of parts that have nothing beyond `most`, which the first few mostly add up to.
+  static SizeMask union_of(const auto& parts, SizeMask most, SizeMask mask = 0) {
+    for (auto part = parts.begin(); mask != most && part != parts.end(); ++part) mask |= part->mask;
     return mask;
   }
 
@@ -138,19 +147,18 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     return listing;
   }
 
-  const Chunk* after(const Chunk* chunk) const {
-    const Chunk* next = chunk == &first_ ? rest_.data() : chunk + 1;
-    return next == rest_.data() + rest_.size() ? nullptr : next;
-  }
+  const Listings& chunk(std::size_t at) const { return at == 0 ? first_ : *rest_[at - 1].listings; }
+  Listings& chunk(std::size_t at) { return at == 0 ? first_ : *rest_[at - 1].listings; }
+  SizeMask mask_of(std::size_t at) const { return at == 0 ? first_mask_ : rest_[at - 1].mask; }
+  SizeMask& mask_of(std::size_t at) { return at == 0 ? first_mask_ : rest_[at - 1].mask; }
 
-  Chunk& chunk_at(std::size_t at) { return at == 0 ? first_ : rest_[at - 1]; }
-
+  // A binary search without branches on the rank, which no processor can predict.
   std::size_t chunk_for(Rank rank) const {
-    if (rest_.empty()) return 0;
-    const auto starts_later = [](const Rank& key, const Chunk& chunk) {
-      return key < chunk.listings.front().rank;
-    };
-    return std::upper_bound(rest_.begin(), rest_.end(), rank, starts_later) - rest_.begin();
+    if (rest_.empty() || rank < rest_.front().from) return 0;
+    std::size_t at = 0;
+    for (std::size_t left = rest_.size(); left > 1; left -= left / 2)
+      at += static_cast<std::size_t>(!(rank < rest_[at + left / 2].from)) * (left / 2);
+    return at + 1;
   }
 
   // The entry comes in registers: copying a record whose fields have just been stored stalls the processor.
@@ -158,9 +166,10 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
     if (entry.mask == 0 || mask == 0 || !rest_.empty()) return relist(item, entry, value, tie, mask);
     const SizeMask lost = entry.mask & ~mask;
     entry = {{value, tie}, mask};
-    slide(position_of(first_.listings, item), first_.listings, {value, tie}, mask, item);
-    if (lost != 0) first_.mask = union_of(first_.listings);
-    mask_ = first_.mask |= mask;
+    slide(position_of(first_, item), first_, {value, tie}, mask, item);
+    first_mask_ |= mask;
+    if (lost != 0) first_mask_ = union_of(first_, first_mask_);
+    mask_ = first_mask_;
   }
 
   // Apart, so that a move within one chunk saves no registers.
@@ -183,41 +192,49 @@ class Ranking {  // NOLINT(bugprone-exception-escape): see Chunk.
 
   [[gnu::always_inline]] void insert(Rank rank, SizeMask mask, const Item& item) {
     const std::size_t at = chunk_for(rank);
-    Chunk& chunk = chunk_at(at);
-    slide(&chunk.listings.emplace_back(), chunk.listings, rank, mask, item);
-    chunk.mask |= mask;
+    Listings& listings = chunk(at);
+    slide(&listings.emplace_back(), listings, rank, mask, item);
+    mask_of(at) |= mask;
     mask_ |= mask;
-    if (chunk.listings.size() == kChunkSize) split(at);
+    if (listings.size() == kChunkSize) split(at);
   }
 
   [[gnu::noinline]] void split(std::size_t at) {
-    Chunk& lower = chunk_at(at);
-    Chunk upper{0, {lower.listings.begin() + kChunkSize / 2, lower.listings.end()}};
-    lower.listings.resize(kChunkSize / 2);
-    lower.mask = union_of(lower.listings);
-    upper.mask = union_of(upper.listings);
-    rest_.insert(rest_.begin() + static_cast<std::ptrdiff_t>(at), std::move(upper));
+    Listings& lower = chunk(at);
+    auto upper = std::make_unique<Listings>();
+    upper->reserve(kChunkSize);
+    upper->assign(lower.begin() + kChunkSize / 2, lower.end());
+    lower.resize(kChunkSize / 2);
+    mask_of(at) = union_of(lower, kAnySize);
+    Later later{upper->front().rank, union_of(*upper, kAnySize)};
+    later.listings = std::move(upper);
+    rest_.insert(rest_.begin() + static_cast<std::ptrdiff_t>(at), std::move(later));
   }
 
   [[gnu::always_inline]] void erase(const Item& item, const Rank& rank) {
     const std::size_t at = chunk_for(rank);
-    Chunk& chunk = chunk_at(at);
-    const Listing* last = &chunk.listings.back();
-    for (Listing* hole = position_of(chunk.listings, item); hole != last; ++hole) *hole = hole[1];
-    chunk.listings.pop_back();
-    const SizeMask before = chunk.mask;
-    chunk.mask = union_of(chunk.listings);
-    if (chunk.mask == before) return;
-    if (chunk.listings.empty() && !rest_.empty()) {
-      if (at == 0) first_ = std::move(rest_.front());
-      rest_.erase(rest_.begin() + static_cast<std::ptrdiff_t>(at == 0 ? 0 : at - 1));
+    Listings& listings = chunk(at);
+    Listing* hole = position_of(listings, item);
+    std::copy(hole + 1, listings.data() + listings.size(), hole);
+    listings.pop_back();
+    const SizeMask before = mask_of(at);
+    if ((mask_of(at) = union_of(listings, before)) == before) return;
+    if (listings.empty() && !rest_.empty()) drop(at);
+    mask_ = union_of(rest_, mask_, first_mask_);
+  }
+
+  [[gnu::noinline]] void drop(std::size_t at) {
+    if (at == 0) {
+      first_ = std::move(*rest_.front().listings);
+      first_mask_ = rest_.front().mask;
     }
-    mask_ = first_.mask | union_of(rest_);
+    rest_.erase(rest_.begin() + static_cast<std::ptrdiff_t>(at == 0 ? 0 : at - 1));
   }
 
   SizeMask mask_ = 0;
-  std::vector<Chunk> rest_;
-  Chunk first_;
+  SizeMask first_mask_ = 0;
+  std::vector<Later> rest_;
+  Listings first_;
 };
 
 }  // namespace capsched::alloc

@@ -23,7 +23,7 @@ inline SizeKey size_key(const Amounts& size, std::size_t types) {
 }
 
 /// Up to 64 sizes have a class each. Further ones share the class of a similar size, and a class fits
-/// where any of its sizes does. So a clear bit proves that an ask does not fit; a set bit is checked.
+/// where any size does that it has had. So a clear bit proves that an ask does not fit; a set bit is checked.
 class SizeClasses {
  public:
   SizeClasses() = default;
@@ -36,30 +36,23 @@ class SizeClasses {
   /// One more ask wants this size. Returns the bit of its class.
   SizeMask join(const Amounts& size) {
     const SizeKey key = size_key(size, known_types());
+    ++joins_;
     auto member = members_.find(key);
-    if (member == members_.end()) {
-      const std::size_t at = class_for(key);
-      member = members_.emplace(key, Member{at}).first;
-      if (!classes_[at].sizes.empty()) shared_ |= SizeMask{1} << at;
-      classes_[at].sizes.push_back(key);
-      if (offer_as_smallest(classes_[at].smallest, key)) build_steps();
-    }
+    if (member == members_.end()) member = members_.emplace(key, Member{class_for(key)}).first;
     ++member->second.asks;
+    ++classes_[member->second.size_class].asks;
     return SizeMask{1} << member->second.size_class;
   }
 
-  /// A class keeps its last size until its bit is needed, since sizes tend to come back.
+  /// A class keeps its first size until its bit is needed, since sizes tend to come back.
   void leave(const Amounts& size) {
-    const SizeKey key = size_key(size, known_types());
-    const auto member = members_.find(key);
+    const auto member = members_.find(size_key(size, known_types()));
     Class& size_class = classes_[member->second.size_class];
-    if (--member->second.asks > 0 || size_class.sizes.size() == 1) return;
-    members_.erase(member);
-    std::erase(size_class.sizes, key);
-    if (std::erase(size_class.smallest, key) == 0) return;
-    for (const SizeKey& other : size_class.sizes) offer_as_smallest(size_class.smallest, other);
-    build_steps();
+    --size_class.asks;
+    if (--member->second.asks == 0 && member->first != size_class.first) members_.erase(member);
   }
+
+  [[nodiscard]] bool any_shared() const { return shared_ != 0; }
 
   /// Whether the masks from fitting() have gone out of date since this was last called.
   bool take_change() { return std::exchange(changed_, false); }
@@ -86,8 +79,9 @@ class SizeClasses {
     std::size_t asks = 0;
   };
   struct Class {
-    std::vector<SizeKey> sizes;
-    std::vector<SizeKey> smallest;  // those within which no other one fits
+    SizeKey first;
+    std::vector<SizeKey> smallest;  // of the sizes that it has had, those within which no other one fits
+    std::size_t asks = 0;
   };
   /// The classes that have a size with at most `amount` of one resource.
   struct Step {
@@ -121,23 +115,33 @@ class SizeClasses {
     return mask;
   }
 
-  // A new class, else one that nobody wants any more, else the nearest.
+  // A new class, else now and then one that nobody wants any more, else the nearest.
   std::size_t class_for(const SizeKey& size) {
+    // A change costs a pass over the nodes, which this many asks share.
+    constexpr std::uint64_t kJoinsPerReuse = 256;
     if (classes_.size() < std::numeric_limits<SizeMask>::digits) {
       classes_.emplace_back();
-      return classes_.size() - 1;
+      return found_class(classes_.size() - 1, size);
     }
     std::pair nearest(std::numeric_limits<double>::infinity(), std::size_t{0});
     for (std::size_t at = 0; at < classes_.size(); ++at) {
-      const SizeKey& first = classes_[at].sizes.front();
-      if (classes_[at].sizes.size() == 1 && members_.at(first).asks == 0) {
-        members_.erase(first);
-        classes_[at] = {};
-        return at;
+      if (classes_[at].asks == 0 && joins_ >= kJoinsPerReuse) {
+        members_.erase(classes_[at].first);
+        joins_ = 0;
+        return found_class(at, size);
       }
-      nearest = std::min(nearest, {size_distance(first, size), at});
+      nearest = std::min(nearest, {size_distance(classes_[at].first, size), at});
     }
+    shared_ |= SizeMask{1} << nearest.second;
+    if (offer_as_smallest(classes_[nearest.second].smallest, size)) build_steps();
     return nearest.second;
+  }
+
+  std::size_t found_class(std::size_t at, const SizeKey& size) {
+    classes_[at] = {size, {size}};
+    shared_ &= ~(SizeMask{1} << at);
+    build_steps();
+    return at;
   }
 
   void build_steps() {
@@ -188,10 +192,11 @@ class SizeClasses {
   std::vector<std::vector<Step>> steps_;  // per resource type, ascending
   Amounts largest_;                       // the last step of each
   SizeMask all_ = 0;
-  SizeMask shared_ = 0;  // classes that have had several sizes at once
+  SizeMask shared_ = 0;  // classes that have had several sizes
   SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
   std::vector<Class> classes_;
   std::map<SizeKey, Member> members_;
+  std::uint64_t joins_ = 0;  // since a class was last reused
   bool changed_ = false;
 };
 

@@ -124,7 +124,7 @@ class WaitingGangs {
 
  private:
   /// Gangs of one user and container size that the user limit stops once `started` containers have.
-  struct AtUserLimit {  // NOLINT(bugprone-exception-escape): see Ranking::Chunk.
+  struct AtUserLimit {  // NOLINT(bugprone-exception-escape): see Ranking.
     std::int64_t started = 0;
     WaitList gangs;
   };
@@ -133,7 +133,7 @@ class WaitingGangs {
     std::list<AtUserLimit> by_user;
     bool to_review = false;
   };
-  // NOLINTNEXTLINE(bugprone-exception-escape): see Ranking::Chunk.
+  // NOLINTNEXTLINE(bugprone-exception-escape): see Ranking.
   struct Label {
     WaitList unwatched;  // gangs that found no room and have no watch, by the memory that they need
     bool room_grew = false;

@@ -33,11 +33,19 @@ class DemandIndex {
   }
 
   void update(const PartitionUser& user) {
-    const SizeMask wanted = wanted_by(user);
     const PartitionQueue* queue = user.leaf;
-    bool changed = queue->index.edit().users.place(
-        user, user.index.edit().entry,
-        wanted == 0 ? IndexEntry{} : IndexEntry{user.index->apps.front().rank, wanted});
+    Ranking<PartitionApp, 8>& listed = queue->index.edit().fronts;
+    const SizeMask before = listed.mask();
+    UserEntries::Fronts fronts;
+    for_fronts(user, [&](const PartitionApp& app, const IndexEntry& entry) {
+      listed.place(app, app.index.edit().front, entry);
+      fronts.push_back(&app);
+    });
+    for (const PartitionApp* app : user.index->fronts) {
+      if (std::ranges::find(fronts, app) == fronts.end()) listed.place(*app, app->index.edit().front, {});
+    }
+    user.index.edit().fronts = fronts;
+    bool changed = listed.mask() != before;
     for (; changed && queue != nullptr; queue = queue->parent) changed = update(*queue);
   }
 
@@ -71,9 +79,8 @@ class DemandIndex {
     update(ask);
   }
 
-  /// Makes the label's size classes tell that many resource types apart.
+  /// Makes the label's size classes tell that many resource types apart, which is more than they do.
   void widen_size_classes(const Partition& partition, std::size_t types) {
-    if (types <= partition.sizes().known_types()) return;
     SizeClasses& sizes = partition.demand.edit().sizes = SizeClasses(state_.counted(), types);
     nodes_.mark_stale(partition);
     mark_stale(partition);
@@ -127,7 +134,8 @@ class DemandIndex {
     index.rank.value = std::uint64_t{!guaranteed} << 63 | std::uint64_t{served >= 1} << 62 |
                        std::uint64_t{queue.queue->priority_rank} << 32 | std::bit_cast<std::uint32_t>(served);
     index.within_limit = queue.accessible ? partition.sizes().fitting(queue.max, queue.used()) : 0;
-    if (queue.capability.size() != 0) index.within_limit &= partition.sizes().within(queue.capability, queue.used());
+    if (queue.capability.size() != 0)
+      index.within_limit &= partition.sizes().within(queue.capability, queue.used());
   }
 
   /// Ranks it alone, after a change of its limits. Children go before their parents.
@@ -213,15 +221,18 @@ class DemandIndex {
       const SizeClasses& sizes = queue.partition->sizes();
       SizeMask wanted = queue.accessible ? sizes.fitting(queue.max, queue.used()) : 0;
       if (queue.capability.size() != 0) wanted &= sizes.within(queue.capability, queue.used());
-      wanted &= index.children.mask() | index.users.mask();
+      wanted &= index.children.mask() | index.fronts.mask();
       audit.expect(index.entry.mask == wanted, "what it wants");
       if (queue.parent != nullptr)
         audit.check_entry(queue.parent->index->children, queue, index.entry, wanted);
       audit.check_ranking(index.children, "its order of children");
-      audit.check_ranking(index.users, "its order of users");
+      audit.check_ranking(index.fronts, "its order of users");
       for (const PartitionUser* user : queue.users) {
         audit.check_ranking(user->index->apps, "a user's order of applications");
-        audit.check_entry(index.users, *user, user->index->entry, wanted_by(*user));
+        for_fronts(*user, [&](const PartitionApp& app, const IndexEntry& entry) {
+          audit.check_entry(index.fronts, app, app.index->front, entry.mask);
+          audit.expect(app.index->front == entry, "a user's rank");
+        });
       }
     });
   }
@@ -247,12 +258,19 @@ class DemandIndex {
     return app.app->runnable() ? app.index->asks.mask() : 0;
   }
 
-  static SizeMask wanted_by(const PartitionUser& user) {
-    return user.is_blocked() ? 0 : user.index->apps.mask();
+  static void for_fronts(const PartitionUser& user, const auto& visit) {
+    const Ranking<PartitionApp>& apps = user.index->apps;
+    SizeMask left = user.is_blocked() ? 0 : apps.mask();
+    for (std::size_t count = 1; left != 0; ++count) {
+      const auto& first = apps.first(left);
+      const SizeMask mask = count == UserEntries::Fronts::static_capacity ? left : left & first.mask;
+      left &= ~mask;
+      visit(*first.item, IndexEntry{first.rank, mask});
+    }
   }
 
   static SizeMask wanted_by(const PartitionQueue& queue) {
-    return (queue.index->children.mask() | queue.index->users.mask()) & queue.index->within_limit;
+    return (queue.index->children.mask() | queue.index->fronts.mask()) & queue.index->within_limit;
   }
 
   // Whoever parked the ask had the list as non-const.

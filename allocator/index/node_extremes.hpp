@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -17,12 +18,6 @@ namespace capsched::alloc {
 
 class NodeExtremes {
  public:
-  struct Size {
-    Amounts capacity;
-    std::size_t nodes = 0;
-  };
-  using Sizes = std::map<SizeKey, Size>;
-
   explicit NodeExtremes(const SchedulerState& state) : state_(state) {}
 
   /// Call it when the node's room, size, state or label changes, or it goes.
@@ -39,10 +34,16 @@ class NodeExtremes {
     }
     for (const NodeId id : noted_) update(nodes_[index_of(id)], state_.find(id));
     noted_.clear();
+    for (Label* label : std::exchange(resized_, {})) {
+      label->capacities.clear();
+      for (const auto& [key, size] : label->sizes) label->capacities.push_back(size.capacity);
+    }
   }
 
   /// Each distinct capacity; empty if no node is usable.
-  [[nodiscard]] const Sizes& sizes(const Partition& partition) const { return labels_.of(partition).sizes; }
+  [[nodiscard]] const std::vector<Amounts>& capacities(const Partition& partition) const {
+    return labels_.of(partition).capacities;
+  }
 
   /// Resource by resource, and at least 0.
   [[nodiscard]] Amounts most_free(const Partition& partition) const {
@@ -58,7 +59,7 @@ class NodeExtremes {
     audit.partitions([&](const Partition& partition) {
       Amounts most(state_.types());
       std::map<SizeKey, std::size_t> uncounted;
-      for (const auto& [key, size] : sizes(partition)) uncounted[key] = size.nodes;
+      for (const auto& [key, size] : labels_.of(partition).sizes) uncounted[key] = size.nodes;
       for (const auto& node : state_.nodes()) {
         if (!node || node->partition != &partition || !takes_containers(node->state)) continue;
         if (--uncounted[key_of(*node)] == 0) uncounted.erase(key_of(*node));
@@ -70,8 +71,14 @@ class NodeExtremes {
   }
 
  private:
+  struct Size {
+    Amounts capacity;
+    std::size_t nodes = 0;
+  };
+  using Sizes = std::map<SizeKey, Size>;
   struct Label {
     Sizes sizes;
+    std::vector<Amounts> capacities;  // of those
     RowPool places;
     std::vector<MaxTree> free;  // by counted resource, and then by place
   };
@@ -92,21 +99,26 @@ class NodeExtremes {
   void update(Counted& counted, const Node* node) {
     counted.noted = false;
     Label* label = node != nullptr && takes_containers(node->state) ? &labels_[*node->partition] : nullptr;
-    if (counted.label != nullptr && (label != counted.label || counted.size->second.capacity != node->capacity))
+    if (counted.label != nullptr &&
+        (label != counted.label || counted.size->second.capacity != node->capacity))
       leave(counted);
     if (label == nullptr) return;
     if (counted.label == nullptr) {
       label->free.resize(state_.counted());
-      counted = {false, label, label->places.take(), label->sizes.try_emplace(key_of(*node), Size{node->capacity}).first};
-      ++counted.size->second.nodes;
+      counted = {false, label, label->places.take(),
+                 label->sizes.try_emplace(key_of(*node), Size{node->capacity}).first};
+      if (counted.size->second.nodes++ == 0) resized_.insert(label);
     }
     for (std::size_t type = 0; type < state_.counted(); ++type)
       label->free[type].set(counted.place, std::max<Amount>(0, free_on(*node, type)));
   }
 
-  static void leave(Counted& counted) {
+  void leave(Counted& counted) {
     Label& label = *std::exchange(counted.label, nullptr);
-    if (--counted.size->second.nodes == 0) label.sizes.erase(counted.size);
+    if (--counted.size->second.nodes == 0) {
+      label.sizes.erase(counted.size);
+      resized_.insert(&label);
+    }
     for (MaxTree& free : label.free) free.set(counted.place, 0);
     label.places.give_back(counted.place);
   }
@@ -116,6 +128,7 @@ class NodeExtremes {
   std::vector<Counted> nodes_;  // by id
   std::vector<NodeId> noted_;
   SideTable<Partition, Label> labels_;
+  std::set<Label*> resized_;  // their `capacities` are out of date
 };
 
 }  // namespace capsched::alloc

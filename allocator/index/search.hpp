@@ -1,4 +1,6 @@
 // Finds the ask whose turn it is. The search only reads.
+//
+// A `test` takes an ask, and returns its Turn, or an empty one to pass it over.
 #pragma once
 
 #include <utility>
@@ -38,35 +40,36 @@ inline bool queues_allow(const Ask& ask) {
   return (allowed != 0 || !queue_refusal(ask, 1)) && !headroom_refusal(ask, 1);
 }
 
-/// Its turn, if they do and a node has room. The user limit is left to the caller.
+/// The usual test: that, and a node. The user limit is left to the caller.
 inline Turn turn_of(const SchedulerState& state, const Ask& ask) {
   const Node* node = queues_allow(ask) ? choose_node(state, ask) : nullptr;
   return node == nullptr ? Turn{} : Turn{&ask, node};
 }
 
-/// Tests the leaf's asks that have a class in `wanted`, and returns the first turn in the leaf's
-/// order. A user stands at the rank of its first application, which may not be the one that passes. So later
-/// users are tried until one stands behind the best application found.
-Turn first_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted, const auto& skips) {
+/// Tests the leaf's asks that have a class in `wanted`, and returns the first turn in the leaf's order. The
+/// first front mostly has it. If not, its user's later applications are tried, and then further fronts until
+/// one stands behind the best application found.
+Turn first_in_leaf(const PartitionQueue& leaf, SizeMask wanted, const auto& test, const auto& skips) {
   Turn best;
   const auto too_late = [&](const Rank& rank) {
-    return best.ask != nullptr && best.ask->home->index->entry.rank < rank;
+    return best.ask != nullptr && !(rank < best.ask->home->index->entry.rank);
   };
   const auto passes = [&](const auto& ask) {
     prefetch_until(ask.item, &ask.item->index->parking);
-    const Turn turn = turn_of(state, *ask.item);
+    const Turn turn = test(*ask.item);
     if (turn.ask != nullptr) best = turn;
     return turn.ask != nullptr;
   };
-  leaf.index->users.find(wanted, [&](const auto& user) {
-    if (too_late(user.rank)) return true;
-    prefetch(*user.item);
-    if (skips(*user.item)) return false;
-    user.item->index->apps.find(wanted, [&](const auto& app) {
-      if (too_late(app.rank)) return true;
-      prefetch(*app.item);
-      prefetch_until(app.item->app, &app.item->app->partitions);
-      return app.item->index->asks.find(wanted, passes);
+  leaf.index->fronts.find(wanted, [&](const auto& front) {
+    if (too_late(front.rank)) return true;
+    const PartitionApp& first = *front.item;
+    prefetch(first);
+    prefetch_until(first.user, &first.user->index);
+    prefetch_until(first.app, &first.app->partitions);
+    if (skips(*first.user)) return false;
+    if (first.index->asks.find(wanted, passes)) return true;
+    first.user->index->apps.find(wanted & front.mask, [&](const auto& app) {
+      return too_late(app.rank) || (app.item != &first && app.item->index->asks.find(wanted, passes));
     });
     return false;
   });
@@ -76,7 +79,8 @@ Turn first_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, Size
 /// Users at their limit cross it back and forth with most containers of their leaf, and passing over a few
 /// costs less than taking them out of the index each time. They get the turn, and so are taken out, if there
 /// are more of them or the leaf has nobody else.
-inline Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted) {
+Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted,
+                  const auto& test) {
   constexpr int kMostPassedOver = 4;
   prefetch_until(&leaf, &leaf.users);
   int passed_over = 0;
@@ -85,25 +89,31 @@ inline Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf
     passed_over += passed ? 1 : 0;
     return passed;
   };
-  const Turn turn = first_in_leaf(state, leaf, wanted, passes_over);
+  const Turn turn = first_in_leaf(leaf, wanted, test, passes_over);
   if (turn.ask != nullptr || passed_over == 0) return turn;
-  return first_in_leaf(state, leaf, wanted, [](const PartitionUser&) { return false; });
+  return first_in_leaf(leaf, wanted, test, [](const PartitionUser&) { return false; });
 }
 
 /// The first turn in the queue's subtree.
-inline Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, SizeMask wanted) {
-  if (queue.index->children.empty()) return turn_in_leaf(state, queue, wanted);
+Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, SizeMask wanted,
+                   const auto& test) {
+  if (queue.index->children.empty()) return turn_in_leaf(state, queue, wanted, test);
   Turn turn;
   queue.index->children.find(wanted, [&](const auto& child) {
-    turn = turn_in_queue(state, *child.item, wanted & child.mask);
+    turn = turn_in_queue(state, *child.item, wanted & child.mask, test);
     return turn.ask != nullptr;
   });
   return turn;
 }
 
-/// The first turn on a label where something is fitting_and_wanted().
-inline Turn turn_on_label(const SchedulerState& state, const Partition& partition) {
-  const SizeMask wanted = partition.root()->index->entry.mask & CommonBlacklist::open_classes(partition);
+/// The classes to search for, on a label where something is fitting_and_wanted().
+inline SizeMask sought_on(const Partition& partition) {
+  return partition.root()->index->entry.mask & CommonBlacklist::open_classes(partition);
+}
+
+/// The first turn there.
+Turn turn_on_label(const SchedulerState& state, const Partition& partition, SizeMask wanted,
+                   const auto& test) {
   if (wanted == 0) return {};
   // The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
   const PartitionQueue* queue = partition.root();
@@ -113,13 +123,13 @@ inline Turn turn_on_label(const SchedulerState& state, const Partition& partitio
     queue = child.item;
     allowed &= child.mask;
   }
-  const Turn turn = turn_in_leaf(state, *queue, allowed);
-  return turn.ask != nullptr ? turn : turn_in_queue(state, *partition.root(), wanted);
+  const Turn turn = turn_in_leaf(state, *queue, allowed, test);
+  return turn.ask != nullptr ? turn : turn_in_queue(state, *partition.root(), wanted, test);
 }
 
-/// The first turn on any label. Labels fill evenly, as under Hadoop's heartbeats: the least
+/// The first turn that `search` finds on a label. Labels fill evenly, as under Hadoop's heartbeats: the least
 /// used goes first.
-inline Turn next_turn(const SchedulerState& state) {
+Turn next_turn(const SchedulerState& state, const auto& search) {
   const auto rank_of = [](const Partition& partition) {
     return Rank{ordinal(partition.root()->index->used_share), index_of(partition.label)};
   };
@@ -132,7 +142,7 @@ inline Turn next_turn(const SchedulerState& state) {
       if (next == nullptr || rank_of(*partition) < rank_of(*next)) next = partition.get();
     }
     if (next == nullptr) return {};
-    if (const Turn turn = turn_on_label(state, *next); turn.ask != nullptr) return turn;
+    if (const Turn turn = search(*next); turn.ask != nullptr) return turn;
     failed = next;
   }
 }

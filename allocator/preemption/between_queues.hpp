@@ -50,7 +50,7 @@ class QueueDonors final : public Donors {
 
   [[nodiscard]] Kind kind() const override { return {claimant_->parent, index_of(scope_->id())}; }
 
-  std::vector<const App*> apps() override {
+  std::vector<const PartitionQueue*> leaves() override {
     Amounts least(state_.types());
     for (std::size_t type = 0; type < least.size(); ++type) least[type] = 1;
     std::vector<const PartitionQueue*> leaves;
@@ -59,15 +59,15 @@ class QueueDonors final : public Donors {
         leaves.push_back(leaf);
     }
     std::ranges::sort(leaves, [](const auto* a, const auto* b) { return b->rank() < a->rank(); });
-    std::vector<const App*> giving;
-    for (const PartitionQueue* leaf : leaves) {
-      const std::ptrdiff_t first = std::ssize(giving);
-      for (const auto& [id, app] : leaf->queue->apps) giving.push_back(app);
-      std::sort(giving.begin() + first, giving.end(), [](const App* a, const App* b) {
-        return std::pair(a->priority, b->id) < std::pair(b->priority, a->id);
-      });
-    }
-    return giving;
+    return leaves;
+  }
+
+  void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) override {
+    const std::ptrdiff_t first = std::ssize(apps);
+    for (auto app = leaf.queue->apps.rbegin(); app != leaf.queue->apps.rend(); ++app)
+      apps.push_back(app->second);
+    if (leaf.queue->priorities.size() > 1)
+      std::ranges::stable_sort(apps.begin() + first, apps.end(), {}, &App::priority);
   }
 
   bool still_gives(const App& app) override {

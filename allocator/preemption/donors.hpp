@@ -35,7 +35,9 @@ class Donors {
   virtual void begin(const Ask& ask) = 0;
   [[nodiscard]] virtual Kind kind() const = 0;
   /// Those that may give on the claimant's label, in the order of giving.
-  virtual std::vector<const App*> apps() = 0;
+  virtual std::vector<const PartitionQueue*> leaves() = 0;
+  /// Appends those that may give in one of them, in that order.
+  virtual void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) = 0;
   /// Whether one of those still may, after the claims since.
   virtual bool still_gives(const App& /*app*/) { return true; }
   virtual bool gives(const Container& container) = 0;
@@ -43,6 +45,31 @@ class Donors {
   [[nodiscard]] virtual bool can_spare(const Container& container, const Amounts& taken) const = 0;
   /// The same for all of an application's containers on one label.
   [[nodiscard]] virtual Order order(const Container& container) const = 0;
+};
+
+/// The applications that may give to one kind of claimant, in the order of giving. Mostly the first few will
+/// do, so they are listed leaf by leaf as they are needed.
+class Givers {
+ public:
+  explicit Givers(Donors& donors) : donors_(&donors), leaves_(donors.leaves()) {}
+
+  /// Null past the last.
+  const App* at(std::size_t position) {
+    while (position >= apps_.size() && listed_ < leaves_.size())
+      donors_->add_apps(*leaves_[listed_++], apps_);
+    return position < apps_.size() ? apps_[position] : nullptr;
+  }
+
+  const std::vector<const App*>& all() {
+    at(SIZE_MAX);
+    return apps_;
+  }
+
+ private:
+  Donors* donors_;
+  std::vector<const PartitionQueue*> leaves_;
+  std::size_t listed_ = 0;
+  std::vector<const App*> apps_;
 };
 
 inline Amount guarantee_of(const PartitionQueue& queue, std::size_t type) {

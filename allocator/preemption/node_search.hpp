@@ -29,11 +29,10 @@ class NodeSearch {
   std::optional<Eviction> find(const Ask& ask, Donors& donors) {
     victims_.begin(ask, donors);
     const bool single = ask.batch() == 1 && !follows_topology(ask);
-    const auto [entry, added] = progress_.try_emplace({donors.kind(), shape_of(ask)});
+    const auto [entry, added] = progress_.try_emplace({donors.kind(), shape_of(ask)}, donors);
     Progress& progress = entry->second;
     if (added) {
-      progress.apps = donors.apps();
-      progress.hopeless = progress.apps.empty();
+      progress.hopeless = progress.givers.at(0) == nullptr;
       if (single && !progress.hopeless) progress.victims = victims_.noticed_containers();
     }
     if (progress.hopeless) return std::nullopt;
@@ -44,10 +43,14 @@ class NodeSearch {
   }
 
  private:
+  using Shape = boost::container::small_vector<std::int64_t, 4>;
+
   /// What is known for asks of one shape that have the same victims to choose from.
   struct Progress {
+    explicit Progress(Donors& donors) : givers(donors) {}
+
     bool hopeless = false;
-    std::vector<const App*> apps;  ///< that may give
+    Givers givers;
 
     // A single container first tries the nodes of these victims, from the last, and then those of the next
     // app.
@@ -71,9 +74,9 @@ class NodeSearch {
   std::optional<Eviction> follow_best_victims(Donors& donors, Progress& progress) {
     while (progress.misses_left > 0) {
       if (progress.victims.empty()) {
-        if (progress.next_app == progress.apps.size()) break;
-        const App& app = *progress.apps[progress.next_app++];
-        if (donors.still_gives(app)) progress.victims = victims_.oldest_first(app);
+        const App* app = progress.givers.at(progress.next_app++);
+        if (app == nullptr) break;
+        if (donors.still_gives(*app)) progress.victims = victims_.oldest_first(*app);
         continue;
       }
       const Node* node = victims_.node_of_victim(progress.victims.back());
@@ -97,9 +100,10 @@ class NodeSearch {
     if (ask.partition().lends_to == nullptr) {
       if (auto found = follow_best_victims(donors, progress)) return found;
     }
-    if (std::ranges::none_of(progress.apps, [&donors](const App* app) { return donors.still_gives(*app); }))
+    const std::vector<const App*>& givers = progress.givers.all();
+    if (std::ranges::none_of(givers, [&donors](const App* app) { return donors.still_gives(*app); }))
       return std::nullopt;
-    if (!progress.nodes) progress.nodes = victims_.nodes_with_victims(progress.apps);
+    if (!progress.nodes) progress.nodes = victims_.nodes_with_victims(givers);
     const NodeList& nodes = *progress.nodes;
     const std::size_t harms = static_cast<std::size_t>(donors.worst_harm()) + 1;
     for (std::size_t& tried = progress.tried; tried < harms * nodes.size(); ++tried) {
@@ -199,8 +203,8 @@ class NodeSearch {
   }
 
   // A blacklist, or the running containers of a gang, make an ask like no other.
-  static std::vector<std::int64_t> shape_of(const Ask& ask) {
-    std::vector<std::int64_t> shape{ask.batch()};
+  static Shape shape_of(const Ask& ask) {
+    Shape shape{ask.batch()};
     for (std::size_t type = 0; type < ask.size.size(); ++type) shape.push_back(ask.size[type]);
     if (!ask.app->blacklist.empty()) shape.push_back(static_cast<std::int64_t>(ask.serial));
     if (!follows_topology(ask)) return shape;
@@ -215,7 +219,7 @@ class NodeSearch {
   const GangPlanner& planner_;
   Trial& trial_;
   VictimPicker& victims_;
-  std::map<std::pair<Donors::Kind, std::vector<std::int64_t>>, Progress> progress_;
+  std::map<std::pair<Donors::Kind, Shape>, Progress> progress_;
 };
 
 }  // namespace capsched::alloc

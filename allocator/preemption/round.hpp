@@ -41,7 +41,8 @@ class Round {
       result_.next.reset();
     }
     result_.held.reserve(claims_.open().size());
-    for (const Claim& claim : claims_.open()) result_.held.push_back({claim.app, claim.ask, claim.nodes, claim.victims.size()});
+    for (const Claim& claim : claims_.open())
+      result_.held.push_back({claim.app, claim.ask, claim.nodes, claim.victims.size()});
     for (const auto& [id, kill_at] : claims_.notices()) {
       if (!notices_.contains(id) && state_.containers().find(id) != kNoSlot) result_.reprieved.push_back(id);
     }
@@ -113,6 +114,7 @@ class Round {
   // The asks that lack containers within the leaf's guarantee, the last in the leaf's order first.
   AskList starved_asks(const PartitionQueue& leaf) const {
     AskList asks;
+    if (leaf.queue->activity->asking_apps == 0) return asks;
     Amounts guarantee = leaf.used();
     for (std::size_t type = 0; type < state_.counted(); ++type)
       guarantee[type] = std::max(guarantee[type], guarantee_of(leaf, type));
@@ -142,22 +144,27 @@ class Round {
 
   void claim_within(const PartitionQueue& leaf) {
     if (!within_.is_contested(leaf)) return;
-    std::map<LeafDonors::Turn, AskList> turns;
-    const auto line_up = [&](AskList asks) {
-      if (!asks.empty()) turns[within_.turn_of(*asks.back()->app)].swap(asks);
-    };
+    // A heap, since the first few mostly take all that can be spared.
+    std::vector<std::pair<LeafDonors::Turn, const App*>> turns;
     for (const auto& [id, app] : leaf.queue->apps) {
-      AskList asks;
-      add_asks(*app, leaf, asks);
-      std::reverse(asks.begin(), asks.end());
-      line_up(std::move(asks));
+      if (app->runnable() && app->usage->asking > 0) turns.emplace_back(within_.turn_of(*app), app);
     }
-    while (!turns.empty() && may_give_notice(Ground::kLeafOrder, leaf)) {
-      AskList asks = std::move(turns.extract(turns.begin()).mapped());
-      while (!asks.empty() && !try_claim(*asks.back(), within_)) asks.pop_back();
-      line_up(std::move(asks));
+    std::ranges::make_heap(turns, std::greater{});
+    AskList asks;
+    while (!turns.empty()) {
+      if (!may_give_notice(Ground::kLeafOrder, leaf)) return come_back(after(now_, 1));
+      std::ranges::pop_heap(turns, std::greater{});
+      const App& app = *turns.back().second;
+      asks.clear();
+      add_asks(app, leaf, asks);
+      if (std::ranges::none_of(asks, [&](const Ask* ask) { return try_claim(*ask, within_); })) {
+        turns.pop_back();
+        continue;
+      }
+      if (!within_.is_contested(leaf)) return;
+      turns.back().first = within_.turn_of(app);
+      std::ranges::push_heap(turns, std::greater{});
     }
-    if (!turns.empty()) come_back(after(now_, 1));
   }
 
   void come_back(Millis at) { result_.next = std::min(at, result_.next.value_or(at)); }

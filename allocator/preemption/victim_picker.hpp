@@ -285,8 +285,8 @@ class VictimPicker {
     const auto [known, added] = ranked_.try_emplace(donors_->kind());
     if (added) {
       std::vector<Slot> slots;
-      for (const App* app : donors_->apps())
-        std::ranges::copy(containers_of(*app), std::back_inserter(slots));
+      Givers givers(*donors_);
+      for (const App* app : givers.all()) std::ranges::copy(containers_of(*app), std::back_inserter(slots));
       std::erase_if(slots, [&](Slot slot) { return table_[slot].node->partition != &ask_->partition(); });
       sort_victims(slots);
       known->second.assign(slots.begin(), slots.end());

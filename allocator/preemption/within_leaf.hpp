@@ -27,16 +27,13 @@ class LeafDonors final : public Donors {
     for (const QueueId leaf : settings_->exempt_leaves) exempt_[index_of(leaf)] = true;
   }
 
-  /// Whether it is on in the leaf, and some rule could apply there.
+  /// Whether it is on in the leaf, and a further claim could find a victim there, or use what the victims of
+  /// earlier ones leave over.
   bool is_contested(const PartitionQueue& leaf) {
-    const std::map<AppId, const App*>& apps = leaf.queue->apps;
-    if (apps.size() < 2 || !is_on(leaf)) return false;
+    if (leaf.queue->apps.size() < 2 || leaf.queue->activity->asking_apps == 0 || !is_on(leaf)) return false;
     const Survey& known = survey(leaf);
-    const auto differs = [&](const auto& app) {
-      return app.second->priority != apps.begin()->second->priority;
-    };
-    return !known.levels.empty() || std::ranges::any_of(apps, differs) ||
-           std::ranges::any_of(leaf.users, [&](const auto* user) { return is_over(known, *user); });
+    return !known.only_user_limit || leaf.partition->sizes().fitting(known.used, leaf.used()) != 0 ||
+           std::ranges::any_of(known.over, [&](const auto* user) { return can_spare_one(known, *user); });
   }
 
   /// Whether a round that has given these notices in the leaf may give another.
@@ -72,24 +69,32 @@ class LeafDonors final : public Donors {
     within_limit_ = !state_.less(limit_for(*survey_, *user.user), after);
     level_ = survey_->levels.empty() ? 0 : survey_->levels.at(user.user);
     below_level_ = static_cast<double>(ask.app->memory()) < level_;
+    like_other_users_ =
+        survey_->only_user_limit && within_limit_ && ask.batch() == 1 && !over_user_limit(state_, user);
   }
 
   // Fair claimants come the smallest first, so where one has failed the next would too.
   [[nodiscard]] Kind kind() const override {
+    if (!within_limit_ && survey_->only_user_limit) return {&ask_->leaf(), 0};
+    if (like_other_users_) return {&ask_->leaf(), 1};
     return {&ask_->user(),
             std::int64_t{ask_->app->priority} * 4 + (within_limit_ ? 2 : 0) + (below_level_ ? 1 : 0)};
   }
 
-  std::vector<const App*> apps() override {
-    const PartitionQueue* leaf = &ask_->leaf();
-    std::vector<const App*> giving;
-    for (const auto& [id, app] : leaf->queue->apps) {
-      for (const auto& user : app->user->partitions) {
-        if (user->leaf == leaf && gives(*app, *user)) giving.push_back(app);
+  std::vector<const PartitionQueue*> leaves() override { return {&ask_->leaf()}; }
+
+  void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) override {
+    const auto add_own = [&](const PartitionUser& user) {
+      for (const App* app : user.user->apps) {
+        if (gives(*app, user)) apps.push_back(app);
       }
+    };
+    const bool by_priority = leaf.queue->priorities.size() > 1 && settings_->priority_first;
+    for (const PartitionUser* user : by_priority ? leaf.users : survey_->over) {
+      if (user != &ask_->user()) add_own(*user);
     }
-    std::ranges::sort(giving, std::greater{}, [&](const App* app) { return order_of(*app); });
-    return giving;
+    if (!survey_->only_user_limit) add_own(ask_->user());
+    std::ranges::sort(apps, std::greater{}, [&](const App* app) { return order_of(*app); });
   }
 
   bool gives(const Container& container) override {
@@ -99,11 +104,7 @@ class LeafDonors final : public Donors {
   [[nodiscard]] bool can_spare(const Container& container, const Amounts& taken) const override {
     const App& app = *container.ask->app;
     const Rule rule = rule_against(app);
-    if (rule == Rule::kUserLimit) {
-      Amounts left = container.user->used();
-      left.add(taken, -1);
-      return !state_.less(left, limit_for(*survey_, *app.user));
-    }
+    if (rule == Rule::kUserLimit) return keeps_limit(*survey_, *container.user, taken);
     return rule == Rule::kPriority ||
            WideSum{app.memory()} - taken[kMemory] >=
                WideSum{ask_->app->memory()} + times(ask_->size[kMemory], ask_->batch());
@@ -119,9 +120,11 @@ class LeafDonors final : public Donors {
   /// A leaf as it stood before the round's claims within it.
   struct Survey {
     bool on = false;
+    bool only_user_limit = false;  ///< no other rule can apply
     Amounts used;
     Amounts user_limit;  ///< shared among all users with a runnable application, asking or not
-    std::map<const User*, double> levels;  ///< the memory of an application at its fair share
+    std::map<const User*, double> levels;    ///< the memory of an application at its fair share
+    std::vector<const PartitionUser*> over;  ///< that limit
   };
 
   const Survey& survey(const PartitionQueue& leaf) {
@@ -134,6 +137,10 @@ class LeafDonors final : public Donors {
     survey.used = leaf.used();
     survey.user_limit = limit_among_all_users(leaf);
     if (leaf.queue->spec.order == AppOrder::kFair) survey.levels = fair_levels(*leaf.queue);
+    survey.only_user_limit = survey.levels.empty() && leaf.queue->priorities.size() < 2;
+    for (const PartitionUser* user : leaf.users) {
+      if (is_over(survey, *user)) survey.over.push_back(user);
+    }
     return survey;
   }
 
@@ -145,7 +152,28 @@ class LeafDonors final : public Donors {
   }
 
   bool is_over(const Survey& survey, const PartitionUser& user) const {
+    // Most users are below the limit in every resource, which takes no division to see.
+    const auto exceeds = [&](std::size_t type) { return user.used()[type] > survey.user_limit[type]; };
+    if (user.leaf->queue->weighted_users.empty() && !state_.any_counted(exceeds)) return false;
     return state_.less(limit_for(survey, *user.user), user.used());
+  }
+
+  bool keeps_limit(const Survey& survey, const PartitionUser& user, const Amounts& taken) const {
+    Amounts left = user.used();
+    left.add(taken, -1);
+    return !state_.less(left, limit_for(survey, *user.user));
+  }
+
+  // It may be wrong in saying yes.
+  bool can_spare_one(const Survey& survey, const PartitionUser& user) const {
+    for (const App* app : user.user->apps) {
+      for (const auto& [key, ask] : app->asks) {
+        if (ask.allocated() > 0 && !ask.is_am() &&
+            (ask.counts->has_had_other_sizes || keeps_limit(survey, user, ask.size)))
+          return true;
+      }
+    }
+    return false;
   }
 
   // The reverse of the leaf's order. Unless priority comes first, other users give before the claimant's own.
@@ -197,20 +225,15 @@ class LeafDonors final : public Donors {
   }
 
   static std::map<const User*, double> fair_levels(const Queue& leaf) {
-    std::map<const User*, std::vector<const App*>> by_user;
-    for (const auto& [id, app] : leaf.apps) by_user[app->user].push_back(app);
     std::map<const User*, double> levels;
-    for (const auto& [user, own] : by_user) levels[user] = fair_level(own);
+    for (const auto& [name, user] : leaf.users) levels[&user] = fair_level(user.apps);
     return levels;
   }
 
   // The ordinary limit counts only users who ask, so it would move with each eviction and each placement.
   Amounts limit_among_all_users(const PartitionQueue& leaf) const {
-    float weights = 0;
-    for (const auto& [name, user] : leaf.queue->users)
-      weights += user.activity->runnable_apps > 0 ? user.weight : 0;
     return compute_user_limit(state_.calculator(), leaf.terms, {leaf.leaf_usage->load.ratio_sum, leaf.used()},
-                              weights, leaf.partition->total());
+                              leaf.queue->runnable_weight(), leaf.partition->total());
   }
 
   const SchedulerState& state_;
@@ -220,9 +243,10 @@ class LeafDonors final : public Donors {
 
   const Ask* ask_ = nullptr;
   const Survey* survey_ = nullptr;
-  bool within_limit_ = false;  ///< the claimant's user, with the claim
-  double level_ = 0;           ///< of that user
-  bool below_level_ = false;   ///< the claimant, without it
+  bool within_limit_ = false;      ///< the claimant's user, with the claim
+  bool like_other_users_ = false;  ///< nothing about the claimant but its ask bears on its victims
+  double level_ = 0;               ///< of that user
+  bool below_level_ = false;       ///< the claimant, without it
 };
 
 }  // namespace capsched::alloc

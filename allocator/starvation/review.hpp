@@ -41,10 +41,16 @@ class Overtaken {
       return on_path(*child.item);
     });
     const bool own_leaf = winner_ != nullptr && &winner_->leaf() == &queue;
-    queue.index->users.find(kAnySize, [&](const auto& user) {
-      user.item->index->apps.find(kAnySize, [&](const auto& app) {
-        if (own_leaf && winner_->home->index->entry.rank < app.rank) return true;
-        return app.item->index->asks.find(kAnySize, [&](const auto& ask) { return consider(*ask.item); });
+    const auto is_behind = [&](const Rank& rank) {
+      return own_leaf && winner_->home->index->entry.rank < rank;
+    };
+    queue.index->fronts.find(kAnySize, [&](const auto& front) {
+      if (is_behind(front.rank)) return true;
+      const UserEntries& user = *front.item->user->index;
+      if (user.fronts.front() != front.item) return false;
+      user.apps.find(kAnySize, [&](const auto& app) {
+        return is_behind(app.rank) ||
+               app.item->index->asks.find(kAnySize, [&](const auto& ask) { return consider(*ask.item); });
       });
       return false;
     });

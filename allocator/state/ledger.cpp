@@ -30,12 +30,17 @@ void Ledger::enter(Slot slot, const Ask& ask, const Node& node, const Amounts& s
   Container& container = table()[slot];
   container.ask = &ask;
   container.node = &node;
-  if (&size != &ask.size && size != ask.size) container.own_size = std::make_unique<Amounts>(size);
+  if (&size != &ask.size && size != ask.size) set_own_size(container, size);
   container.proposal = container.next_proposed = kNoSlot;
   ask.counts.edit().containers.add(table(), slot);
   node.usage.edit().containers.add(table(), slot);
   count_on_node_and_ask(container, 1);
   charge(container, 1);
+}
+
+void Ledger::set_own_size(Container& container, const Amounts& size) {
+  container.own_size = std::make_unique<Amounts>(size);
+  container.ask->counts.edit().has_had_other_sizes = true;
 }
 
 void Ledger::remove_container(Slot slot) {
@@ -213,15 +218,17 @@ void Ledger::keep_sizes(const Ask& ask, const Amounts& new_size) {
     if (size_of(container) == new_size) {
       container.own_size.reset();
     } else if (!container.own_size) {
-      container.own_size = std::make_unique<Amounts>(ask.size);
+      set_own_size(container, ask.size);
     }
   });
 }
 
 void Ledger::set_runnable(const App& app, bool runnable) {
   if (std::exchange(app.usage.edit().runnable, runnable) == runnable) return;
-  app.user->activity.edit().runnable_apps += runnable ? 1 : -1;
-  app.user->queue->activity.edit().runnable_apps += runnable ? 1 : -1;
+  LeafActivity& leaf = app.user->queue->activity.edit();
+  std::size_t& of_user = app.user->activity.edit().runnable_apps;
+  if ((runnable ? of_user++ : --of_user) == 0) leaf.runnable_users += runnable ? 1 : -1;
+  leaf.runnable_apps += runnable ? 1 : -1;
   update_activity(*app.user);
 }
 

@@ -62,6 +62,7 @@ class Ledger {
                        Amount sign);
 
   ContainerTable& table() const { return state_.container_table.edit(); }
+  static void set_own_size(Container& container, const Amounts& size);
   void count_on_node_and_ask(const Container& container, Amount sign);
   void charge(Container& container, Amount sign);
   void add_usage(const PartitionUser& user, const Amounts& size, Amount sign, UsageChange change);

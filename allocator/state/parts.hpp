@@ -3,6 +3,7 @@
 // The indexes' entries lie in the records, not in side tables, since a search's time goes to cache misses.
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <map>
 #include <memory>
 #include <set>
@@ -26,7 +27,8 @@ struct AskCounts {
   std::int64_t proposed = 0;   ///< containers in unsettled proposals
   std::int64_t allocated = 0;  ///< containers, running or proposed
   ContainerList<&Container::in_ask> containers;
-  Slot forming = kNoSlot;  ///< the unsettled proposal for the gang's minimum; the rest waits for it
+  Slot forming = kNoSlot;            ///< the unsettled proposal for the gang's minimum; the rest waits for it
+  bool has_had_other_sizes = false;  ///< a container of it has had a size of its own
 };
 
 /// The counts that a proposal has met. A node may change its name or rack before that is settled.
@@ -57,6 +59,7 @@ struct LeafActivity {
   bool operator==(const LeafActivity&) const = default;
 
   std::size_t active_users = 0;
+  std::size_t runnable_users = 0;  ///< who have a runnable application
   std::size_t runnable_apps = 0;
   std::size_t asking_apps = 0;
 };
@@ -138,22 +141,27 @@ struct AskEntries {
 
 struct AppEntries {
   IndexEntry entry;
+  IndexEntry front;  ///< in its leaf's `fronts`
   Ranking<Ask> asks;
 };
 
 struct UserEntries {
-  IndexEntry entry;  ///< at the rank of its first application
+  using Fronts = boost::container::static_vector<const PartitionApp*, 8>;
+
   Ranking<PartitionApp> apps;
+  /// Those that stand for it in its leaf: each with the classes that it is the user's first to want. If there
+  /// is no room for all, the last takes the rest of the classes too.
+  Fronts fronts;
 };
 
 struct QueueEntries {
   double used_share = 0;  ///< of the label's total
   Rank rank;
   SizeMask within_limit = 0;  ///< the classes that its max and its capability have room for
-  bool unranked = false;  ///< its usage has fallen since its path was ranked
+  bool unranked = false;      ///< its usage has fallen since its path was ranked
   IndexEntry entry;
   Ranking<PartitionQueue, 1> children;
-  Ranking<PartitionUser, 8> users;
+  Ranking<PartitionApp, 8> fronts;  ///< of its users
 };
 
 struct PartitionDemand {

@@ -33,22 +33,34 @@ struct User {
   float weight = 1;
   Owned<Ledger, UserActivity> activity;
   const Queue* queue = nullptr;
-  std::size_t apps = 0;
+  std::vector<const App*> apps;  ///< in no order
   std::vector<std::unique_ptr<const PartitionUser>> partitions;
   std::string name;
 };
 
 struct Queue {
+  /// Of the `count` users that are `chosen`.
+  template <class Test>
+  [[nodiscard]] float weight_of(std::size_t count, Test chosen) const {
+    auto sum = static_cast<double>(count);
+    for (const auto& [name, user] : weighted_users)
+      sum += chosen(*user->activity) ? double{user->weight} - 1 : 0;
+    return static_cast<float>(sum);
+  }
   /// The sum of its active users' weights.
   [[nodiscard]] float active_weight() const {
-    auto sum = static_cast<double>(activity->active_users);
-    for (const auto& [name, user] : weighted_users)
-      sum += user->activity->active ? double{user->weight} - 1 : 0;
-    return static_cast<float>(sum);
+    return weight_of(activity->active_users, [](const UserActivity& user) { return user.active; });
+  }
+  /// The same for those who have a runnable application.
+  [[nodiscard]] float runnable_weight() const {
+    return weight_of(activity->runnable_users,
+                     [](const UserActivity& user) { return user.runnable_apps > 0; });
   }
 
   /// Whether one of its own applications asks for something, or may not run yet.
-  [[nodiscard]] bool has_waiting_apps() const { return activity->asking_apps > 0 || activity->runnable_apps < apps.size(); }
+  [[nodiscard]] bool has_waiting_apps() const {
+    return activity->asking_apps > 0 || activity->runnable_apps < apps.size();
+  }
 
   QueueId id{};
   bool leaf = true;
@@ -59,6 +71,7 @@ struct Queue {
   std::map<std::string, User> users;
   std::map<std::string, const User*> weighted_users;  ///< those of `users` whose weight is not 1
   std::map<AppId, const App*> apps;
+  std::map<std::int32_t, std::size_t> priorities;  ///< how many of `apps` have each
   QueueSpec spec;
 };
 
@@ -115,7 +128,9 @@ struct Partition {
   }
 
   /// Null until it is needed.
-  [[nodiscard]] const PartitionQueue* find(QueueId queue) const { return index_of(queue) < queues.size() ? queues[index_of(queue)].get() : nullptr; }
+  [[nodiscard]] const PartitionQueue* find(QueueId queue) const {
+    return index_of(queue) < queues.size() ? queues[index_of(queue)].get() : nullptr;
+  }
 
   LabelId label = kNoLabel;
   Row row = 0;
@@ -217,6 +232,7 @@ struct App {
   AppId id{};
   Row row = 0;
   const User* user = nullptr;
+  std::size_t position = 0;  ///< in its user's `apps`
   std::int32_t priority = 0;
   AppOrder order = AppOrder::kFifo;  ///< its leaf's
   Owned<Ledger, AppUsage> usage;

@@ -88,10 +88,11 @@ class Recount {
     for (const auto& [name, user] : queue.users) {
       const auto [all, runnable, asking] = apps_[&user];
       const UserActivity& kept = *user.activity;
-      audit_.expect(all > 0 && all == user.apps && runnable == kept.runnable_apps &&
+      audit_.expect(all > 0 && all == user.apps.size() && runnable == kept.runnable_apps &&
                         asking == kept.asking_apps && kept.active == (runnable > 0 && asking > 0),
                     "a user's count of applications");
       sum.active_users += kept.active ? 1 : 0;
+      sum.runnable_users += runnable > 0 ? 1 : 0;
       sum.runnable_apps += runnable;
       sum.asking_apps += asking;
     }
@@ -107,8 +108,9 @@ class Recount {
       if (user->user->activity->active) load.active_used.add(user->used());
     }
     const UserLoad& kept = queue.leaf_usage->load;
-    audit_.expect((load.ratio_sum == kept.ratio_sum || !queue.is_current()) && load.active_used == kept.active_used,
-                  "its users' load");
+    audit_.expect(
+        (load.ratio_sum == kept.ratio_sum || !queue.is_current()) && load.active_used == kept.active_used,
+        "its users' load");
   }
 
   const SchedulerState& state_;

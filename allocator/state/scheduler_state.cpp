@@ -23,6 +23,24 @@ Amounts capability_of(const QueueLimits& limits, std::size_t types) {
   return caps;
 }
 
+// For a list whose records know their position in it.
+template <class Record>
+void add_to(std::vector<const Record*>& list, Record& record) {
+  record.position = list.size();
+  list.push_back(&record);
+}
+
+template <class Record>
+void remove_from(std::vector<const Record*>& list, const Record& record) {
+  const_cast<Record*>(list.back())->position = record.position;
+  list[record.position] = list.back();
+  list.pop_back();
+}
+
+void forget_priority(Queue& queue, std::int32_t priority) {
+  if (--queue.priorities[priority] == 0) queue.priorities.erase(priority);
+}
+
 }  // namespace
 
 SchedulerState::SchedulerState(const AllocatorSettings& settings, Events& events)
@@ -97,9 +115,8 @@ const PartitionUser& SchedulerState::on(const Partition& partition, const User& 
   made.user = &user;
   made.leaf = &leaf;
   made.row = rows_.users.take();
-  made.position = leaf.users.size();
   made.usage = UserUsage{Amounts(types())};
-  edit(leaf).users.push_back(&made);
+  add_to(edit(leaf).users, made);
   return made;
 }
 
@@ -230,7 +247,7 @@ const App& SchedulerState::add_app(AppId id) { return apps_[id] = App{.id = id, 
 void SchedulerState::attach(const App& app, QueueId leaf, const std::string& user_name) {
   Queue& queue = queues_[index_of(leaf)];
   User& user = queue.users[user_name];
-  if (user.apps++ == 0) {
+  if (user.apps.empty()) {
     user.queue = &queue;
     user.name = user_name;
     const auto weight = queue.spec.user_weights.find(user_name);
@@ -238,6 +255,8 @@ void SchedulerState::attach(const App& app, QueueId leaf, const std::string& use
     if (user.weight != 1) queue.weighted_users.emplace(user_name, &user);
   }
   queue.apps.emplace(app.id, &app);
+  ++queue.priorities[app.priority];
+  add_to(user.apps, edit(app));
   edit(app).user = &user;
   edit(app).order = queue.spec.order;
   for (const auto& part : app.partitions) edit(*part).user = &on(*part->partition, user);
@@ -246,15 +265,14 @@ void SchedulerState::attach(const App& app, QueueId leaf, const std::string& use
 void SchedulerState::detach(const App& app) {
   User& user = edit(*std::exchange(edit(app).user, nullptr));
   edit(*user.queue).apps.erase(app.id);
-  if (--user.apps == 0) remove(user);
+  forget_priority(edit(*user.queue), app.priority);
+  remove_from(user.apps, app);
+  if (user.apps.empty()) remove(user);
 }
 
 void SchedulerState::remove(const User& user) {
   for (const auto& part : user.partitions) {
-    std::vector<const PartitionUser*>& users = edit(*part->leaf).users;
-    edit(*users.back()).position = part->position;
-    users[part->position] = users.back();
-    users.pop_back();
+    remove_from(edit(*part->leaf).users, *part);
     rows_.users.give_back(part->row);
   }
   Queue& queue = edit(*user.queue);
@@ -263,6 +281,9 @@ void SchedulerState::remove(const User& user) {
 }
 
 void SchedulerState::set_terms(const App& app, const AppSpec& spec) {
+  Queue& queue = edit(*app.user->queue);
+  forget_priority(queue, app.priority);
+  ++queue.priorities[spec.priority];
   edit(app).priority = spec.priority;
   edit(app).blacklist = spec.blacklist;
 }

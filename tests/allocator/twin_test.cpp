@@ -94,18 +94,39 @@ TEST(Twin, AgreesOnBorrowingPreferencesAndReservedNodesTogether) {
 }
 
 TEST(Twin, AgreesWhilePreemptionHoldsRoom) {
-  compare_with_twin({.queues = 4, .labels = 1, .gang_percent = 30, .subgroup_percent = 30, .preemption = true}, 4, 150,
-                    {WaitCause::kPreempting, WaitCause::kRoomHeld});
+  compare_with_twin(
+      {.queues = 4, .labels = 1, .gang_percent = 30, .subgroup_percent = 30, .preemption = true}, 4, 150,
+      {WaitCause::kPreempting, WaitCause::kRoomHeld});
 }
 
 TEST(Twin, AgreesWithEveryFeatureOn) {
-  compare_with_twin({.nodes = 10, .queues = 5, .caps_and_admission = true, .priorities_and_weights = true, .blacklists = true,
-                     .subgroup_percent = 30, .lending = true, .preferences = true, .patience = 2, .preemption = true}, 6, 200);
+  compare_with_twin({.nodes = 10,
+                     .queues = 5,
+                     .caps_and_admission = true,
+                     .priorities_and_weights = true,
+                     .blacklists = true,
+                     .subgroup_percent = 30,
+                     .lending = true,
+                     .preferences = true,
+                     .patience = 2,
+                     .preemption = true},
+                    6, 200);
 }
 
 TEST(Twin, AgreesWhenSizesOutnumberTheirClasses) {
   compare_with_twin(
       {.nodes = 5, .labels = 1, .apps = 12, .first_asks = 200, .size_steps = 24, .gang_percent = 5}, 2, 120);
+  compare_with_twin({.nodes = 20,
+                     .queues = 3,
+                     .labels = 1,
+                     .first_asks = 150,
+                     .size_steps = 24,
+                     .gang_percent = 5,
+                     .caps_and_admission = true,
+                     .blacklists = true,
+                     .preferences = true,
+                     .patience = 2},
+                    1, 100);
 }
 
 }  // namespace
