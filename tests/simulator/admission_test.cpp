@@ -15,7 +15,11 @@ std::string asking(const std::string& fields, const std::string& request) {
   return "{" + fields + R"(, "master": null, "requests": [{"resources": {}, )" + request + "}]}";
 }
 
-const Scenario kCapped{{{"capsched.root.default.capability", "[vcores=8]"}}};
+Scenario plugin_with(const std::map<std::string, std::string>& keys = {}) {
+  return Scenario{keys}.under(SchedulerKind::kCapsched);
+}
+
+const Scenario kCapped = plugin_with({{"capsched.root.default.capability", "[vcores=8]"}});
 
 TEST(Capability, CapsAResourceThatTheCalculatorIgnores) {
   const Outcome outcome = kCapped.play(asking(R"("user": "u")", R"("count": 9)"));
@@ -27,7 +31,8 @@ TEST(Capability, CapsAResourceThatTheCalculatorIgnores) {
 }
 
 TEST(Capability, IsNotFilledByMasters) {
-  Scenario scenario{{{"capsched.root.capability", "[memory=6Gi]"}, {"maximum-am-resource-percent", "0.3"}}};
+  Scenario scenario =
+      plugin_with({{"capsched.root.capability", "[memory=6Gi]"}, {"maximum-am-resource-percent", "0.3"}});
   std::string apps;
   for (int user = 0; user < 6; ++user)
     apps += (user > 0 ? R"(, {"user": "u)" : R"({"user": "u)") + std::to_string(user) +
@@ -72,11 +77,11 @@ TEST(Admission, ALifetimeEndsTheWaitForIt) {
 
 TEST(Gangs, SayWhichNodesAreOfNoUse) {
   const Outcome outcome =
-      Scenario().play(asking(R"("submit_ms": 1)", R"("count": 33, "gang": {"mode": "hard", "tier": 1})"),
-                      R"({"at_ms": 0, "node": "b0", "state": "SILENT"})");
+      plugin_with().play(asking(R"("submit_ms": 1)", R"("count": 33, "gang": {"mode": "hard", "tier": 1})"),
+                         R"({"at_ms": 0, "node": "b0", "state": "SILENT"})");
   EXPECT_THAT(outcome.apps[0].waiting.at(0).message,
               EndsWith("has room for 32; nodes left out: 1 not running and 1 in other domains"));
-  const Outcome parts = Scenario().play(R"({"master": null, "requests": [{"count": 40, "resources": {},
+  const Outcome parts = plugin_with().play(R"({"master": null, "requests": [{"count": 40, "resources": {},
       "gang": {"subgroup": {"size": 40, "tier": 1}}}]})");
   EXPECT_THAT(parts.apps[0].waiting.at(0).message,
               HasSubstr("the cluster has room for 0 in whole subgroups"));
@@ -84,7 +89,7 @@ TEST(Gangs, SayWhichNodesAreOfNoUse) {
 
 TEST(Gangs, SubgroupsStayInTheirRacks) {
   const auto placed = [](const std::string& size) {
-    return Scenario()
+    return plugin_with()
         .play(asking(R"("user": "u")",
                      R"("count": 60, "gang": {"subgroup": {"tier": 1, "size": )" + size + "}}"))
         .apps[0]
@@ -109,6 +114,7 @@ TEST(Priorities, OfQueuesCountOnlyUnderTheirParentsPolicy) {
                      {"root.b.priority", "1"}}};
   const std::string apps =
       asking(R"("queue": "a")", R"("count": 8)") + "," + asking(R"("queue": "b")", R"("count": 8)");
+  scenario.options.scheduler = SchedulerKind::kCapsched;
   scenario.keys["capsched.root.capability"] = "[vcores=8]";
   EXPECT_THAT(containers_of(scenario.play(apps)), ElementsAre(4, 4));
   scenario.keys["root.ordering-policy"] = "priority-utilization";

@@ -33,7 +33,7 @@ TEST(LentLabel, TakesMastersOnlyIfTheSiteAndTheReleaseAllow) {
 }
 
 TEST(LentLabel, AdmitsAGangWhoseMasterBorrows) {
-  Scenario scenario = only_spot_nodes();
+  Scenario scenario = only_spot_nodes().under(SchedulerKind::kCapsched);
   scenario.keys[kAmsBorrow] = "true";
   EXPECT_EQ(scenario
                 .play(R"({"requests": [{"count": 2, "resources": {"memory-mb": 1024}, "label": "spot",

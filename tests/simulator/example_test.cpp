@@ -15,7 +15,8 @@ TEST(TopologyExample, KeepsGangsTogetherAndExplainsTheOneThatCannotBe) {
   const Cluster cluster = make_cluster(&nodes, {}, {}, started.tree.settings.types);
   const JsonDocument file(local_files()->read(folder + "/workload.json"), "workload.json");
   const Workload workload = read_workload(file, started.tree.settings, cluster);
-  const Outcome outcome = simulate(started.tree, cluster, workload);
+  const Outcome outcome = simulate(started.tree, cluster, workload,
+                                   {.scheduler = default_scheduler(started.tree, workload).kind});
 
   std::map<std::string, std::int64_t> by_rack;
   for (const auto& [node, count] : outcome.apps[0].nodes)

@@ -25,6 +25,7 @@ TEST(Preferences, WidenFromTheNodeToItsRackAndBeyondAsTheDelayPasses) {
                      {"node-locality-delay", "1"},
                      {"rack-locality-additional-delay", "2"},
                      {"rack-locality-full-reset", "false"}}};
+  scenario.options.scheduler = SchedulerKind::kCapsched;
   const auto at = [&](Millis until) {
     scenario.until = until;
     return scenario.play(forty_with(R"("prefer": ["b1"])")).apps[0];
@@ -41,7 +42,9 @@ TEST(Preferences, ThatMayNotRelaxKeepToTheirPlaces) {
   EXPECT_THAT(by_node(on_node.apps[0]), ElementsAre(0, 0, 0, 16));
   EXPECT_EQ(codes_of(on_node.apps[0]), Codes{"PREFERRED_NODES_FULL"});
   EXPECT_THAT(on_node.apps[0].waiting[0].message, HasSubstr("1 usable node"));
-  const Outcome in_rack = Scenario().play(forty_with(R"("prefer": ["a0", "/a"], "relax_locality": false)"));
+  const Outcome in_rack = Scenario()
+                              .under(SchedulerKind::kCapsched)
+                              .play(forty_with(R"("prefer": ["a0", "/a"], "relax_locality": false)"));
   EXPECT_THAT(by_node(in_rack.apps[0]), ElementsAre(16, 16, 0, 0));
 }
 
@@ -74,7 +77,8 @@ TEST(LargeContainers, KeepTheLastRoomOfTheirQueueAndSaySo) {
 
 TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
   Scenario scenario{{{"yarn.scheduler.maximum-allocation-mb", "16384"}}};
-  std::string apps = R"({"master": null, "requests": [{"resources": {"memory-mb": 16384}, "after_ms": 1}]},
+  scenario.options.scheduler = SchedulerKind::kCapsched;
+  std::string apps = R"({"master": null, "requests": [{"resources": {"memory-mb": 16384}, "after_ms": 1000}]},
                         {"master": null, "requests": [{"count": 32, "resources": {}, "duration_ms": 500}]},
                         {"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": 1009}]})";
   scenario.until = 4'000;
@@ -86,6 +90,7 @@ TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
 TEST(LargeContainers, GetANodeThoughTheFirstSmallOneOfEachInstantOvertakesNobody) {
   Scenario scenario{
       {{"yarn.scheduler.maximum-allocation-mb", "16384"}, {"root.default.ordering-policy", "fair"}}};
+  scenario.options.scheduler = SchedulerKind::kCapsched;
   std::string apps;
   for (const char* duration : {"1009", "1110", "1211", "1312", "1413"}) {
     apps.append(R"({"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": )");

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {
@@ -27,82 +29,94 @@ TEST(Simulation, On33TheFactorLimitsAUserEvenInALeafWithoutAGuarantee) {
 }
 
 TEST(Simulation, RunsContainersInWavesAndMeasuresThem) {
-  const Outcome outcome = Scenario().play(eighths(R"("count": 20, "duration_ms": 10)"));
-  EXPECT_EQ(outcome.end, 30);
+  // Two fit. They are allocated at 383, 10,860 and 20,860, and the last is released at 30,383.
+  const Outcome outcome = one_node().play(eighths(R"("count": 5, "duration_ms": 9000)"));
+  EXPECT_EQ(outcome.end, 30'383);
   EXPECT_FALSE(outcome.cut_short);
-  EXPECT_EQ(outcome.allocations, 20);
-  EXPECT_EQ(outcome.apps[0].finished, 30);
+  EXPECT_EQ(outcome.allocations, 5);
+  EXPECT_EQ(outcome.apps[0].finished, 30'383);
   EXPECT_TRUE(outcome.apps[0].waiting.empty());
   const QueueOutcome& root = outcome.queues[0];
-  EXPECT_EQ(root.waits.quantile(0.5), 10);
-  EXPECT_EQ(root.waits.longest(), 20);
-  EXPECT_EQ(root.usage[0].peak[kMemory], 65536);
-  EXPECT_EQ(root.usage[0].average[kMemory], 8192 * 20 / 3);
+  EXPECT_NEAR(static_cast<double>(root.waits.quantile(0.5)), 10'477, 10'477 / 32.0);
+  EXPECT_EQ(root.waits.longest(), 20'477);
+  EXPECT_EQ(root.usage[0].peak[kMemory], 16384);
+  EXPECT_EQ(root.usage[0].average[kMemory], std::llround(8192.0 * (2 * 20'477 + 9'523) / 30'383));
   EXPECT_TRUE(root.usage[0].current.is_zero());
 }
 
 TEST(Simulation, StopsAtTheGivenTimeAndSaysWhatIsToCome) {
-  const Outcome outcome = Scenario{.until = 1500}.play(R"({"submit_ms": 2000},
-      {"submit_ms": 1000, "requests": [{"resources": {}, "after_ms": 500}, {"resources": {}, "after_ms": 501}]})");
+  const Outcome outcome = Scenario{.until = 7'500}.play(R"({"submit_ms": 8000},
+      {"submit_ms": 1000, "requests": [{"resources": {}, "after_ms": 4000}, {"resources": {}, "after_ms": 6000}]})");
   EXPECT_TRUE(outcome.cut_short);
+  EXPECT_EQ(outcome.end, 7'500);
   EXPECT_EQ(outcome.apps[0].state, AppState::kUnsubmitted);
+  EXPECT_EQ(outcome.apps[0].submitted, 8'000);
   EXPECT_THAT(containers_of(outcome), ElementsAre(0, 2));
   EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"NOT_YET"});
-  EXPECT_EQ(outcome.apps[1].waiting.at(0).message, "request 2 is made at 1.5 s");
+  EXPECT_EQ(outcome.apps[1].waiting.at(0).message, "request 2 is made at 8 s");
 }
 
-TEST(Simulation, ALostContainerRunsAgainInFull) {
-  const Outcome outcome =
-      Scenario().play(eighths(R"("count": 2, "duration_ms": 100, "running_on": ["a0", "b0"])"),
-                      R"({"at_ms": 60, "node": "/a", "state": "LOST"})");
-  EXPECT_EQ(outcome.lost, 1);
-  EXPECT_EQ(outcome.allocations, 1);
-  EXPECT_EQ(outcome.apps[0].finished, 160);
-  EXPECT_EQ(outcome.resolution.at(kRootQueue, kNoLabel).min[kMemory], 32768);
-  EXPECT_THAT(outcome.diagnostics.at(0).message, HasSubstr("a0 and a1 (LOST)"));
+TEST(Simulation, ALostNodeTakesItsContainersAndItsShareOfTheTotal) {
+  for (const SchedulerKind scheduler : kBothSchedulers) {
+    const Outcome outcome = Scenario().under(scheduler).play(
+        eighths(R"("count": 2, "duration_ms": 100000, "running_on": ["a0", "b0"])"),
+        R"({"at_ms": 60000, "node": "/a", "state": "LOST"})");
+    EXPECT_EQ(outcome.lost, 1);
+    EXPECT_EQ(outcome.allocations, 1);
+    EXPECT_EQ(outcome.apps[0].finished, 161'030);
+    EXPECT_EQ(outcome.resolution.at(kRootQueue, kNoLabel).min[kMemory], 32768);
+    EXPECT_THAT(outcome.diagnostics.at(0).message, HasSubstr("a0 and a1 (LOST)"));
+  }
 }
 
-TEST(Simulation, ALostMasterIsAskedForAgain) {
-  const std::string outage = R"({"at_ms": 5, "node": "/", "state": "UNHEALTHY"})";
-  const std::string app = R"({"requests": [{"resources": {}, "duration_ms": 10}]})";
+TEST(Simulation, ALostAmIsAskedForAgain) {
+  const std::string outage = R"({"at_ms": 5000, "node": "/", "state": "UNHEALTHY"})";
+  const std::string app = R"({"requests": [{"resources": {}, "duration_ms": 10000}]})";
   const Outcome down = Scenario().play(app, outage);
-  EXPECT_EQ(down.end, 5);
-  EXPECT_EQ(codes_of(down.apps[0]), (Codes{"NO_USABLE_NODE", "NO_USABLE_NODE"}));
-  const Outcome back = Scenario().play(app, outage + R"(, {"at_ms": 25, "node": "b1", "state": "RUNNING"})");
+  EXPECT_EQ(down.end, 5'000);
+  EXPECT_EQ(codes_of(down.apps[0]), Codes{"NO_USABLE_NODE"});
+  const Outcome back =
+      Scenario().play(app, outage + R"(, {"at_ms": 25000, "node": "b1", "state": "RUNNING"})");
   EXPECT_EQ(back.allocations, 4);
-  EXPECT_EQ(back.apps[0].finished, 35);
-  EXPECT_EQ(back.queues[0].waits.longest(), 20);
+  EXPECT_EQ(back.apps[0].finished, 36'030);
+  EXPECT_EQ(back.queues[0].waits.longest(), 20'000);
 }
 
 TEST(Simulation, ADrainingNodeLeavesTheTotalAsItsContainersEnd) {
   const auto total_at = [](Millis until) {
     return Scenario{.until = until}
-        .play(eighths(R"("duration_ms": 100, "running_on": ["a0"])"),
+        .play(eighths(R"("duration_ms": 5100, "running_on": ["a0"])"),
               R"({"at_ms": 1, "node": "a0", "state": "DECOMMISSIONING"})")
         .resolution.at(kRootQueue, kNoLabel)
         .min[kMemory];
   };
-  EXPECT_EQ(total_at(99), 49152 + 8192);
-  EXPECT_EQ(total_at(100), 49152);
+  EXPECT_EQ(total_at(5'859), 49152 + 8192);
+  EXPECT_EQ(total_at(5'860), 49152);
 }
 
 TEST(Simulation, AGangsFinishedContainersNeedNoReplacement) {
-  const Outcome outcome = Scenario().play(
-      eighths(R"("count": 6, "duration_ms": 10, "gang": {"min": 4})"),
-      R"({"at_ms": 0, "node": "/b", "state": "LOST"}, {"at_ms": 10, "node": "a1", "state": "LOST"},
-         {"at_ms": 15, "node": "a0", "state": "SILENT"})");
+  // Four run until 11,030, and then one node is left for the other two.
+  const Outcome outcome =
+      Scenario()
+          .under(SchedulerKind::kCapsched)
+          .play(
+              eighths(R"("count": 6, "duration_ms": 10000, "gang": {"min": 4})"),
+              R"({"at_ms": 0, "node": "/b", "state": "LOST"}, {"at_ms": 11100, "node": "a1", "state": "LOST"})");
   EXPECT_EQ(outcome.allocations, 6);
-  EXPECT_EQ(outcome.apps[0].finished, 20);
+  EXPECT_EQ(outcome.apps[0].finished, 22'030);
 }
 
 TEST(Simulation, ExtremeRequestsEnd) {
-  EXPECT_THAT(containers_of(Scenario().play(eighths(R"("count": 1000000000)"))), ElementsAre(8));
-  EXPECT_EQ(Scenario().play(eighths(R"("count": 1000, "duration_ms": 0)")).apps[0].finished, 0);
-  EXPECT_EQ(Scenario().play(eighths(R"("count": 0, "after_ms": 7)")).apps[0].finished, 7);
-  EXPECT_THAT(
-      containers_of(Scenario().play(R"({"master": {}, "requests": [{"count": 1e9, "resources": {}}]})")),
-      ElementsAre(64));
-  EXPECT_TRUE(Scenario().play(eighths(R"("count": 99, "duration_ms": 2305843009213693952)")).cut_short);
+  for (const SchedulerKind scheduler : kBothSchedulers) {
+    const Scenario scenario = Scenario().under(scheduler);
+    EXPECT_THAT(containers_of(scenario.play(eighths(R"("count": 1000000000)"))), ElementsAre(8));
+    EXPECT_EQ(scenario.play(eighths(R"("count": 99, "duration_ms": 0)")).apps[0].state, AppState::kFinished);
+    EXPECT_EQ(scenario.play(eighths(R"("count": 0, "after_ms": 7000)")).apps[0].finished, 7'000);
+    EXPECT_THAT(
+        containers_of(scenario.play(R"({"master": {}, "requests": [{"count": 1e9, "resources": {}}]})")),
+        ElementsAre(64));
+    EXPECT_TRUE(scenario.play(eighths(R"("count": 99, "duration_ms": 2305843009213693952)")).cut_short);
+  }
 }
 
 TEST(Simulation, SaysWhichRuleBindsWithItsNumbersAndKey) {
@@ -123,16 +137,16 @@ TEST(Simulation, SaysWhichRuleBindsWithItsNumbersAndKey) {
   EXPECT_EQ(reason_with("root.default.user-limit-factor", "-1").code, "NODES_FULL");
 }
 
-TEST(Simulation, ReportsAPeakThatLastsNoTime) {
-  Scenario scenario;
-  std::vector<Amount> of_root;
+TEST(Simulation, AContainerOfNoDurationHoldsItsRoomUntilItIsReported) {
+  Scenario scenario = one_node();
+  std::vector<std::pair<Millis, Amount>> of_root;
   scenario.options.on_usage = [&](const UsageChange& change) {
-    if (change.queue == "root") of_root.push_back(change.used[kMemory]);
+    if (change.queue == "root") of_root.emplace_back(change.at, change.used[kMemory]);
   };
   const Outcome outcome = scenario.play(R"({"master": null,
       "requests": [{"count": 3, "resources": {"memory-mb": 1024}, "duration_ms": 0}]})");
   EXPECT_EQ(outcome.queues[0].usage[0].peak[kMemory], 3072);
-  EXPECT_THAT(of_root, testing::ElementsAre(3072, 0));
+  EXPECT_THAT(of_root, ElementsAre(std::pair(383, 3072), std::pair(1'860, 0)));
 }
 
 TEST(Simulation, FollowsTheClustersTotalOverTime) {
@@ -142,7 +156,7 @@ TEST(Simulation, FollowsTheClustersTotalOverTime) {
     guarantees.emplace_back(at, resolution.at(QueueId{1}, kNoLabel).min[kMemory] / 1024);
   };
   const Outcome outcome =
-      scenario.play(R"({"submit_ms": 4000})", R"({"at_ms": 3000, "node": "/b", "state": "LOST"})");
+      scenario.play(R"({"submit_ms": 3500})", R"({"at_ms": 3000, "node": "/b", "state": "LOST"})");
   EXPECT_THAT(guarantees, testing::ElementsAre(std::pair(0, 64), std::pair(3000, 32)));
   EXPECT_EQ(outcome.average_total[kMemory], 56 * 1024);
 }

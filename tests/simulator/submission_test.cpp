@@ -18,10 +18,11 @@ std::string brief(const std::string& fields) {
   return "{" + fields + R"(, "requests": [{"resources": {}, "duration_ms": 10000}]})";
 }
 
+/// In which span of ten seconds each application starts, from 0. Heartbeats add less than three to each.
 std::vector<Millis> starts_of(const Outcome& outcome) {
   std::vector<Millis> starts;
   starts.reserve(outcome.apps.size());
-  for (const AppOutcome& app : outcome.apps) starts.push_back(app.started.value_or(-1));
+  for (const AppOutcome& app : outcome.apps) starts.push_back(app.started ? *app.started / 10'000 : -1);
   return starts;
 }
 
@@ -102,7 +103,7 @@ TEST(Submission, MaxParallelAppsFreesTheOldestThatCanRun) {
   const std::string apps =
       brief(R"("queue": "a", "user": "u")") + "," + brief(R"("queue": "a", "user": "v")") + "," +
       brief(R"("queue": "a", "user": "u")") + "," + brief(R"("queue": "b", "user": "u")");
-  EXPECT_THAT(starts_of(scenario.play(apps)), ElementsAre(0, 10'000, 20'000, 10'000));
+  EXPECT_THAT(starts_of(scenario.play(apps)), ElementsAre(0, 1, 2, 1));
   const Outcome early = Scenario{.keys = scenario.keys, .until = 0}.play(apps);
   EXPECT_EQ(early.apps[1].waiting[0].key, "yarn.scheduler.capacity.root.a.max-parallel-apps");
   EXPECT_EQ(early.apps[3].waiting[0].key, "yarn.scheduler.capacity.user.u.max-parallel-apps");
@@ -124,8 +125,8 @@ TEST(MasterLimits, ShrinkWithWhatSiblingsHold) {
       halves({{"root.a.user-limit-factor", "10"}})
           .play(
               R"({"queue": "b", "master": null, "requests": [{"count": 24, "resources": {}}]},
-         {"queue": "a", "submit_ms": 1},)" +
-              times(5, R"({"queue": "a", "submit_ms": 2})"));
+         {"queue": "a", "submit_ms": 1000},)" +
+              times(5, R"({"queue": "a", "submit_ms": 2000})"));
   EXPECT_THAT(containers_of(outcome), ElementsAre(24, 1, 1, 1, 1, 0, 0));
 }
 
@@ -134,8 +135,8 @@ TEST(MasterLimits, OnHadoop33TheSiblingsHoldPartOfTheWholeClusterLabelsIncluded)
   scenario.cluster = R"({"nodes": [{"resources": {"memory-mb": 32768, "vcores": 32}},
                                    {"label": "x", "resources": {"memory-mb": 32768, "vcores": 32}}]})";
   const std::string apps = R"({"queue": "b", "master": null, "requests": [{"count": 8, "resources": {}}]},)" +
-                           std::string(R"({"queue": "a", "submit_ms": 1},)") +
-                           times(8, R"({"queue": "a", "submit_ms": 2})");
+                           std::string(R"({"queue": "a", "submit_ms": 1000},)") +
+                           times(8, R"({"queue": "a", "submit_ms": 2000})");
   EXPECT_THAT(containers_of(scenario.play(apps)), ElementsAre(8, 1, 1, 1, 1, 1, 1, 0, 0, 0));
   scenario.version = HadoopVersion::k33;
   EXPECT_THAT(containers_of(scenario.play(apps)), ElementsAre(8, 1, 1, 1, 1, 1, 1, 1, 1, 0));
@@ -146,13 +147,13 @@ TEST(MasterLimits, TheFirstAlwaysStartsAndTheRestFollowByPriority) {
       {{"maximum-am-resource-percent", "0"}, {"yarn.cluster.max-application-priority", "5"}}};
   const Outcome outcome = scenario.play(brief(R"("priority": 0)") + "," + brief(R"("priority": 1)") + "," +
                                         brief(R"("priority": 5)") + "," + brief(R"("priority": 9)"));
-  EXPECT_THAT(starts_of(outcome), ElementsAre(0, 30'000, 10'000, 20'000));
+  EXPECT_THAT(starts_of(outcome), ElementsAre(0, 3, 1, 2));
 }
 
 TEST(MasterLimits, GrowWithTheCluster) {
   const Outcome outcome = Scenario().play(times(7, R"({"submit_ms": 1})"), R"(
-      {"at_ms": 0, "node": "/b", "state": "LOST"}, {"at_ms": 9, "node": "/b", "state": "RUNNING"})");
-  EXPECT_THAT(starts_of(outcome), ElementsAre(1, 1, 1, 1, 9, 9, 9));
+      {"at_ms": 0, "node": "/b", "state": "LOST"}, {"at_ms": 10000, "node": "/b", "state": "RUNNING"})");
+  EXPECT_THAT(starts_of(outcome), ElementsAre(0, 0, 0, 0, 1, 1, 1));
 }
 
 }  // namespace

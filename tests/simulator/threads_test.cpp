@@ -25,8 +25,12 @@ TEST(Simulate, RunsOnSeveralThreadsFromOneSetOfInputs) {
   load_reloads(workload, {.files = memory_files({{"next.xml", test::scheduler_xml(keys)}})});
 
   const auto play = [&] {
-    const Outcome outcome = simulate(tree, cluster, workload);
-    return std::vector{outcome.end, outcome.allocations, outcome.preemptions, outcome.lost};
+    std::vector<std::int64_t> totals;
+    for (const SchedulerKind scheduler : kBothSchedulers) {
+      const Outcome outcome = simulate(tree, cluster, workload, {.scheduler = scheduler});
+      totals.insert(totals.end(), {outcome.end, outcome.allocations, outcome.preemptions, outcome.lost});
+    }
+    return totals;
   };
   std::vector<std::future<std::vector<std::int64_t>>> runs(4);
   for (auto& run : runs) run = std::async(std::launch::async, play);
