@@ -1,4 +1,4 @@
-"""The things that are measured: a capsched command, a ResourceManager's start, and its scheduler at work."""
+"""What is measured: a capsched command, the reading of a log, a ResourceManager's start, and its scheduler at work."""
 
 import json
 import os
@@ -9,11 +9,14 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from tests.conformance.cases import NEWEST_HADOOP, Files, Json, unpack
 from tests.conformance.oracle import ask, ask_about_folders
+
+from .rm_log import write_log
 
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "build" / "bench"
@@ -52,6 +55,32 @@ class Figures:
         return self.rate or self.speed
 
 
+@cache
+def first_run(line: tuple[str, ...], folder: Path) -> tuple[float, int | None]:
+    """Warms the file cache, and gives the peak memory and any allocations, which later runs would only repeat."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        # A child of ours would inherit our own peak, hence GNU time.
+        done = subprocess.run(["time", "-f", "%M", "-o", peak.name, *line], cwd=folder, capture_output=True)
+        if done.returncode != 0:
+            raise RuntimeError(f"{shlex.join(line)} failed in {folder}: {done.stderr.decode()}")
+        totals = json.loads(done.stdout).get("totals", {}) if "json" in line else {}
+        return int(peak.read()) * 1024 / 1e6, totals.get("allocations")
+
+
+def measure_process(line: tuple[str, ...], folder: Path) -> Figures:
+    megabytes, allocations = first_run(line, folder)
+    with tempfile.NamedTemporaryFile("r") as timings:
+        options = [
+            "--shell=none",
+            "--style=none",
+            "--min-runs=1",  # and as many more as fit in three seconds
+            "--output=pipe",  # grep stops at the first match if it writes to /dev/null
+            f"--export-json={timings.name}",
+        ]
+        subprocess.run(["hyperfine", *options, shlex.join(line)], cwd=folder, capture_output=True, check=True)
+        return Figures(json.loads(Path(timings.name).read_text())["results"][0]["median"], megabytes, allocations)
+
+
 @dataclass(frozen=True)
 class Command:
     """A whole capsched process, on inputs that are left in build/bench/NAME."""
@@ -61,32 +90,37 @@ class Command:
     inputs: Callable[[], Files]
 
     def measure(self, settings: Settings) -> Figures:
-        folder = unpack(self.inputs(), INPUTS / self.name)
-        line = [str(settings.capsched), *self.words.split(), "--cluster", "cluster.json", "--format", "json"]
-        with tempfile.TemporaryDirectory() as scratch:
-            peak, timings = Path(scratch, "peak"), Path(scratch, "timings")
-            # This first run also warms the file cache. A child of ours would inherit our own peak, hence GNU time.
-            first = subprocess.run(
-                ["time", "-f", "%M", "-o", peak, *line], cwd=folder, stdout=subprocess.PIPE, check=True
-            )
-            subprocess.run(
-                [
-                    "hyperfine",
-                    "--shell=none",
-                    "--style=none",
-                    "--min-runs=1",  # and as many more as fit in three seconds
-                    f"--export-json={timings}",
-                    shlex.join(line),
-                ],
-                cwd=folder,
-                capture_output=True,
-                check=True,
-            )
-            return Figures(
-                seconds=json.loads(timings.read_text())["results"][0]["median"],
-                megabytes=int(peak.read_text()) * 1024 / 1e6,
-                allocations=json.loads(first.stdout).get("totals", {}).get("allocations"),
-            )
+        line = (str(settings.capsched), *self.words.split(), "--cluster", "cluster.json", "--format", "json")
+        return measure_process(line, folder_of(self))
+
+
+@cache
+def folder_of(command: Command) -> Path:
+    return unpack(command.inputs(), INPUTS / command.name)
+
+
+@cache
+def log_of(apps: int, noise: int) -> Path:
+    path = INPUTS / f"log-{apps}-{noise}" / "rm.log"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_log(path, apps, noise)
+    return path
+
+
+@dataclass(frozen=True)
+class LogReading:
+    """A whole process that reads a generated ResourceManager log: capsched, or else grep."""
+
+    name: str
+    apps: int
+    noise: int = 1
+    with_grep: bool = False
+
+    def measure(self, settings: Settings) -> Figures:
+        log = log_of(self.apps, self.noise)
+        if self.with_grep:
+            return measure_process(("grep", "-c", "CONTAINERID", log.name), log.parent)
+        return measure_process((str(settings.capsched), "workload", log.name, "-o", "workload.json"), log.parent)
 
 
 @dataclass(frozen=True)
@@ -144,4 +178,5 @@ class RmBench:
         )
 
 
-Subject = Command | HadoopStart | RmBench
+WithHadoop = HadoopStart | RmBench
+Subject = Command | LogReading | WithHadoop

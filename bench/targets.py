@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from .scale import files, gang_files, hard_files, preempting, unfit_files, wave_files
-from .subjects import ASYNCHRONOUS, ON_HEARTBEATS, PLUGIN, Command, HadoopStart, RmBench, Subject
+from .shapes import SHAPES
+from .subjects import ASYNCHRONOUS, ON_HEARTBEATS, PLUGIN, Command, HadoopStart, LogReading, RmBench, Subject
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,13 @@ class Target:
 
 
 CHECK = "check ."
-SIMULATE = "simulate . --workload workload.json"
+SIMULATE_UNDER = "simulate . --workload workload.json --scheduler "
+SIMULATE = SIMULATE_UNDER + "capsched"
 
 CHECK_1K = Command("check-1k", CHECK, partial(files, nodes=1_000, leaves=1_000, apps=0))
 CHECK_10K = Command("check-10k", CHECK, partial(files, nodes=1_000, leaves=10_000, apps=0))
 SIMULATE_1K = Command("simulate-1k", SIMULATE, partial(files, nodes=1_000, leaves=100, apps=1_000))
+STOCK_1K = Command("stock-1k", SIMULATE_UNDER + "stock", SIMULATE_1K.inputs)
 SIMULATE_10K = Command("simulate-10k", SIMULATE, partial(files, nodes=10_000, leaves=1_000, apps=10_000))
 SIMULATE_HARD = Command("simulate-hard", SIMULATE, partial(hard_files, nodes=1_000, leaves=100, apps=1_000))
 SIMULATE_PREEMPT = Command("simulate-preempt", SIMULATE, lambda: preempting(SIMULATE_1K.inputs()))
@@ -37,6 +40,9 @@ SIMULATE_RECLAIM = Command("simulate-reclaim", SIMULATE, lambda: preempting(SIMU
 SIMULATE_UNFIT = Command("simulate-unfit", SIMULATE, partial(unfit_files, nodes=1_000, leaves=100, apps=1_000))
 GANG_1K = Command("gang-1k", SIMULATE, partial(gang_files, nodes=1_000))
 GANG_10K = Command("gang-10k", SIMULATE, partial(gang_files, nodes=10_000))
+LOG_READ = LogReading("log-read", apps=10_000)
+LOG_GREP = replace(LOG_READ, name="log-grep", with_grep=True)
+LOG_NOISY = replace(LOG_READ, name="log-noisy", noise=4)
 HADOOP_START = HadoopStart("hadoop-start", CHECK_1K.inputs)
 HADOOP_CHURN = RmBench("hadoop-churn", "churn", (ON_HEARTBEATS, ASYNCHRONOUS))
 PLUGIN_CHURN = RmBench("plugin-churn", "churn", (PLUGIN,))
@@ -59,6 +65,26 @@ def against_jar(jar: Path) -> Target:
     return Target(PLUGIN_CHURN, "rate", "at least", 0.95, replace(PLUGIN_CHURN, name="baseline-churn", jar=jar))
 
 
+def shape_targets(scheduler: str, times_plain: int) -> list[Target]:
+    cases = {
+        (name, scale): Command(f"shape-{scheduler}-{name}-x{scale}", SIMULATE_UNDER + scheduler, partial(shape, scale))
+        for name, shape in SHAPES.items()
+        for scale in (1, 10)
+    }
+    targets = []
+    for (name, scale), case in cases.items():
+        if scale == 10:
+            targets.append(Target(case, "seconds", "at most", 15, cases[name, 1]))
+        if name != "plain":
+            targets.append(Target(case, "seconds", "at most", times_plain, cases["plain", scale]))
+    return targets
+
+
+def saturation_target(scheduler: str) -> Target:
+    case = Command(f"saturate-{scheduler}", f"simulate . --saturate --scheduler {scheduler}", CHECK_1K.inputs)
+    return Target(case, "seconds", "at most", 10)
+
+
 TARGETS = [
     Target(CHECK_1K, "speed", "at least", 300, HADOOP_START),
     Target(CHECK_10K, "seconds", "at most", 12, CHECK_1K),
@@ -72,6 +98,13 @@ TARGETS = [
     Target(SIMULATE_UNFIT, "seconds", "at most", 1.2, SIMULATE_1K),
     Target(GANG_1K, "seconds", "at most", 0.022),
     Target(GANG_10K, "seconds", "at most", 15, GANG_1K),
+    Target(STOCK_1K, "rate", "at least", 25, HADOOP_CHURN),
+    *shape_targets("capsched", 5),
+    *shape_targets("stock", 10),
+    saturation_target("capsched"),
+    saturation_target("stock"),
+    Target(LOG_READ, "speed", "at least", 0.2, LOG_GREP),
+    Target(LOG_NOISY, "megabytes", "at most", 1.2, LOG_READ),
     Target(PLUGIN_CHURN, "rate", "at least", 1.4, HADOOP_CHURN),
     Target(PLUGIN_CHURN, "least_share", "at least", 0.95),
     Target(PLUGIN_CHURN, "lock_ms", "at most", 20),
