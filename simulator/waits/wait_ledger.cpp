@@ -33,6 +33,8 @@ std::int64_t size_of(const Workload& workload) {
   return size;
 }
 
+}  // namespace
+
 struct Account {
   std::size_t position = 0;  ///< in the workload
   bool is_lacking = false;
@@ -62,8 +64,6 @@ struct PlannedLook {
   std::uint32_t turn = 0;
   bool operator>(const PlannedLook& other) const { return std::tie(at, app) > std::tie(other.at, other.app); }
 };
-
-}  // namespace
 
 struct WaitLedger::State {
   State(Scheduler& watched, const Cluster& cluster, const Workload& workload, const RunOptions& options)
