@@ -55,7 +55,8 @@ def differences(capsched: Capsched, seed: int, changes: list[Change], ms: int) -
         f"  {apps[i]['name']} (application_1_{i + 1:04}, {apps[i].get('queue')}) on {node}:"
         f" Hadoop {hadoops[i, node]}, capsched {ours[i, node]}"
         for i, node in sorted(hadoops.keys() | ours.keys())
-        if hadoops[i, node] != ours[i, node]
+        # A finished application lists no containers, although its nodes have yet to report them.
+        if hadoops[i, node] != ours[i, node] and "finished_ms" not in apps[i]
     ]
 
 

@@ -12,8 +12,12 @@ void Heartbeats::play(Millis now, std::size_t most, std::vector<Slot>& proposals
   ring.refresh();
   if (std::exchange(generation_, ring.generation()) != ring.generation()) unplayed_.reset();
   const Millis from = std::min(next_time_.value_or(now), now);
-  if (version_ == state_.version() && next_time_.value_or(kUnlimited) > now) return state_.set_now(now);
-  unplayed_ = std::max(unplayed_.value_or(ring.first_turn_at(from)), ring.first_turn_at(from));
+  if (version_ == state_.version() && next_time_.value_or(kUnlimited) > now) {
+    passed_ = now;
+    return state_.set_now(now);
+  }
+  const Turn first = ring.first_turn_at(passed_ == from ? from + 1 : from);
+  unplayed_ = std::max(unplayed_.value_or(first), first);
   state_.set_now(from);
   next_time_.reset();
   while (state_.containers().has_room(1)) {
@@ -39,6 +43,7 @@ void Heartbeats::play(Millis now, std::size_t most, std::vector<Slot>& proposals
     Node& node = ring.node_of(*turn);
     node.reserved ? offer_reserved(node, proposals) : offer(node, {node.id}, proposals);
   }
+  if (next_time_.value_or(kUnlimited) > now) passed_ = now;
   state_.set_now(now);
   version_ = state_.version();
 }

@@ -38,6 +38,7 @@ class Heartbeats {
   Trails trails_;
   std::optional<Turn> unplayed_;  ///< the first that has not been played or passed
   std::uint64_t generation_ = 0;  ///< the Ring's, for that
+  std::optional<Millis> passed_;  ///< the last time whose offers are all over, the idle ones too
   std::optional<UnderWay> under_way_;
   std::optional<Millis> next_time_;
   std::uint64_t version_ = 0;  ///< the State's, when that was worked out
