@@ -26,7 +26,7 @@ std::vector<RunningContainer> State::set_node(NodeId id, const NodeSpec& spec) {
   if (index_of(id) >= nodes_.size()) nodes_.resize(index_of(id) + 1);
   if (!nodes_[index_of(id)]) {
     nodes_[index_of(id)] =
-        std::make_unique<Node>(Node{id, {.state = NodeState::kNew}, &partition, zero_, zero_, zero_});
+        std::make_unique<Node>(Node{id, {.state = NodeState::kNew}, &partition, zero_, zero_, zero_, zero_});
     ring_.add(*nodes_[index_of(id)]);
   }
   Node& node = *nodes_[index_of(id)];
@@ -43,7 +43,7 @@ std::vector<RunningContainer> State::set_node(NodeId id, const NodeSpec& spec) {
   node.spec = spec;
   node.partition = &partition;
   node.capacity = calculator_.amounts(spec.capacity);
-  node.free = node.capacity - used;
+  node.free = node.capacity - used - node.stopping;
   node.name = place_of(spec.name);
   node.rack = place_of(spec.rack);
   node.hash = node_id_hash(spec.name);
@@ -64,6 +64,12 @@ std::vector<RunningContainer> State::remove_node(Node& node) {
   nodes_[index_of(node.id)].reset();
   note_change();
   return lost;
+}
+
+void State::set_stopping(Node& node, const Amounts& stopping) {
+  node.free.add(std::exchange(node.stopping, stopping) - stopping);
+  follow_room(node);
+  note_change();
 }
 
 void State::count_node(const Node& node, int sign) {

@@ -59,8 +59,9 @@ struct Node {
   NodeSpec spec;
   Partition* partition = nullptr;
   Amounts capacity;
-  Amounts free;      ///< the capacity less its containers; a reservation takes none of it
+  Amounts free;      ///< the capacity less its containers and `stopping`; a reservation takes none of it
   Amounts killable;  ///< of those containers
+  Amounts stopping;  ///< released containers that still run
   Place name{};
   Place rack{};
   std::uint32_t hash = 0;  ///< of its id in Java, which decides whose reservation is traded first
@@ -74,6 +75,7 @@ struct Node {
   [[nodiscard]] Amounts used() const {
     Amounts amounts = capacity;
     amounts.add(free, -1);
+    amounts.add(stopping, -1);
     return amounts;
   }
 };
@@ -104,6 +106,7 @@ struct Ask {
   alloc::ListOf<Container, &Container::in_ask> containers;
 
   std::vector<Node*> reserved;  ///< the oldest first
+  std::size_t most_reserved = 0;  ///< since that list was last empty
   Millis reserved_since = 0;    ///< when that list last changed
   /// Kept by State::may_reserve_after() while that list and `pending` stay as they are.
   std::optional<Millis> may_reserve_after;

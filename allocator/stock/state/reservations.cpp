@@ -38,6 +38,7 @@ std::optional<std::int64_t> offers_to_earn(const ResourceCalculator& calculator,
 void State::reserve(Ask& ask, Node& node) {
   restart_reservations(ask);
   ring_.set_awake(node, false);
+  ask.most_reserved = std::max(ask.reserved.empty() ? 0 : ask.most_reserved, ask.reserved.size() + 1);
   ask.reserved.push_back(&node);
   charge(node,
          node.reserved.emplace(

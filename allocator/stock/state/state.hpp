@@ -77,6 +77,7 @@ class State {
   [[nodiscard]] const Amounts& all_capacity() const { return totals_.capacity; }
   std::vector<RunningContainer> set_node(NodeId id, const NodeSpec& spec);
   std::vector<RunningContainer> remove_node(Node& node);
+  void set_stopping(Node& node, const Amounts& stopping);
 
   // apps.cpp
 
