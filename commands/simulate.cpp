@@ -15,7 +15,8 @@ void check_request(const SimulateRequest& request) {
   const RunRequest& run = request.run;
   if (!request.saturate && run.workload.empty())
     refuse_request("--workload is required", "give --workload FILE, or --saturate");
-  if (request.saturate && (!run.workload.empty() || !(run.until + request.compare).empty() || request.start_timeline))
+  if (request.saturate &&
+      (!run.workload.empty() || !(run.until + request.compare).empty() || request.start_timeline))
     refuse_request("--saturate takes no --workload, --until, --compare or --timeline");
   if (request.saturate && (run.shapes_a_workload() || !request.app.empty()))
     refuse_request("--app, --from, --to, --scale and --renamed need --workload");
@@ -62,7 +63,8 @@ bool is_as_logged(const RunRequest& run, const Checked& checked, const Load& loa
 /// Makes such a run, only to check it.
 sim::ReplayCheck check_apart(RunRequest run, const Checked& checked, const Load& load, const Inputs& inputs) {
   run.scheduler.clear();
-  return sim::check_replay(load.logged, play(checked, load.unscaled.value_or(load.workload), run, inputs).outcome);
+  return sim::check_replay(load.logged,
+                           play(checked, load.unscaled.value_or(load.workload), run, inputs).outcome);
 }
 
 void saturate_label(LabelId label, Saturation& result) {
@@ -125,7 +127,7 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   side.scheduler = scheduler_of(request, false);
   const bool checks_itself = is_as_logged(side, checked, load);
   if (result.log && !checks_itself) result.check = check_apart(side, checked, load, inputs);
-  sim::RunOptions observed;
+  sim::RunOptions observed{.followed_app = result.app};
   if (request.start_timeline) observed.on_usage = request.start_timeline(checked.tree.settings.types);
   result.run = play(std::move(checked), std::move(load.workload), side, inputs, observed);
   if (request.end_timeline) request.end_timeline();
@@ -134,7 +136,8 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   if (!other) return result;
 
   side.scheduler = scheduler_of(request, true);
-  result.other = play(std::move(*other), std::move(other_workload), side, inputs);
+  result.other =
+      play(std::move(*other), std::move(other_workload), side, inputs, {.followed_app = result.app});
   result.verdict.passed &= inputs.verdict_on(result.other->checked.diagnostics).passed;
   return result;
 }

@@ -26,7 +26,7 @@ Story steps_of(const commands::Run& run, const sim::Application& given, const si
   if (app.state == sim::AppState::kRejected)
     return {{app.submitted, "submitted to " + given.queue + ", and rejected"}};
   Story steps{{app.submitted, "submitted to " + app.queue}};
-  if (app.activated) steps.push_back({*app.activated, "activated"});
+  if (app.activated && *app.activated > app.submitted) steps.push_back({*app.activated, "activated"});
   if (app.am_started) steps.push_back({*app.am_started, "its AM starts"});
   for (std::size_t at = 0; at < app.requests.size(); ++at) {
     const auto& [made, started, finished] = app.requests[at];

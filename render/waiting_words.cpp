@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "core/text.hpp"
 #include "simulator/clock_time.hpp"
@@ -23,15 +24,10 @@ constexpr std::size_t kMostCausesOfCode = 3;
 /// "KEY = VALUE". A key of the queue that the cause names goes without that queue's path.
 std::string describe_setting(const sim::WaitingCause& cause) {
   std::string_view key = short_key(cause.key);
-  const std::string_view owner = std::string_view(cause.what).substr(0, cause.what.find("'s "));
+  const std::string_view owner = std::string_view(cause.what).substr(0, cause.what.rfind("'s "));
   if (key.size() > owner.size() && key.starts_with(owner) && key[owner.size()] == '.')
     key.remove_prefix(owner.size() + 1);
   return cause.value.empty() ? fmt::format("{} is not set", key) : fmt::format("{} = {}", key, cause.value);
-}
-
-/// Whether the key belongs to the remark: nodes have none of their own.
-bool has_key_of_remark(const sim::WaitingCause& cause) {
-  return !cause.remark.empty() && cause.what.starts_with(cause.kind);
 }
 
 std::string percent_of(Millis part, Millis whole) {
@@ -39,31 +35,60 @@ std::string percent_of(Millis part, Millis whole) {
   return percent < 0.5 ? "<1%" : decimal(percent, 0) + "%";
 }
 
-void add_remark(std::vector<CauseRow>& rows, const sim::WaitingCause& cause, std::string_view indent) {
-  if (cause.remark.empty()) return;
-  const bool has_key = has_key_of_remark(cause) && !cause.key.empty();
-  rows.push_back({.text = fmt::format("{}{}{}", indent, cause.remark,
-                                      has_key ? fmt::format(" ({})", describe_setting(cause)) : "")});
+/// Some causes that read the same.
+struct Part {
+  std::string text;
+  Millis time = 0;
+  std::string_view besides;
+};
+
+/// The longest first.
+template <class InWords>
+std::vector<Part> merge_alike(std::span<const sim::Waited> waited, const sim::Outcome& outcome,
+                              const InWords& in_words) {
+  std::vector<Part> parts;
+  std::map<std::pair<std::string, std::string_view>, std::size_t> known;
+  for (const auto& [id, time] : waited) {
+    Part part = in_words(outcome[id]);
+    const auto [entry, is_new] = known.try_emplace({part.text, part.besides}, parts.size());
+    Millis& sum = (is_new ? parts.emplace_back(std::move(part)) : parts[entry->second]).time;
+    sum = std::min(sum + time, kEndOfTime);
+  }
+  std::ranges::stable_sort(parts, std::greater(), &Part::time);
+  return parts;
+}
+
+/// What a cause adds to its code. Where it has a key of its own, preemption is told of only with `all`.
+Part as_part(const sim::WaitingCause& cause, bool all) {
+  std::string text = describe_cause(cause);
+  if (text == cause.kind) text.clear();
+  if (cause.remark.empty() || !(all || cause.key_is_of_remark)) return {std::move(text)};
+  return {.text = (text.empty() ? "" : text + ": ") + describe_remark(cause), .besides = cause.besides};
 }
 
 void add_parts(std::vector<CauseRow>& rows, const CauseGroup& group, const sim::Outcome& outcome, bool all) {
-  const std::span<const sim::Waited> causes = group.causes;
-  const std::size_t listed =
-      all || causes.size() <= kMostCausesOfCode + 1 ? causes.size() : kMostCausesOfCode;
-  for (const auto& [id, time] : causes.first(listed)) {
-    const sim::WaitingCause& cause = outcome[id];
-    if (has_key_of_remark(cause)) {
-      add_remark(rows, cause, "  ");
-    } else {
-      rows.push_back(
-          {.text = "  " + describe_cause(cause) + (cause.remark.empty() ? "" : "; " + cause.remark)});
-    }
-    rows.back().time = describe_span(time);
-    if (cause.what == cause.kind && cause.remark.empty() && cause.key.empty()) rows.pop_back();
+  std::vector<Part> parts =
+      merge_alike(group.causes, outcome, [&](const sim::WaitingCause& cause) { return as_part(cause, all); });
+  const auto add_besides = [&](const Part& part) {
+    if (!part.besides.empty()) rows.push_back({.text = fmt::format("    besides, {}", part.besides)});
+  };
+  if (parts.size() == 1 && !parts.front().text.empty()) {
+    const bool is_remark = outcome[group.causes.front().cause].key_is_of_remark;
+    (is_remark ? rows.emplace_back() : rows.back()).text = (is_remark ? "  " : "") + parts.front().text;
+    return add_besides(parts.front());
   }
-  if (listed == causes.size()) return;
-  rows.push_back({.time = describe_span(total_of(causes.subspan(listed))),
-                  .text = fmt::format("  {} more", with_commas(std::ssize(causes.subspan(listed))))});
+  // The parts of what costs next to nothing are not worth their lines.
+  if (!all && group.time < total_of(outcome.queues.front().waited) / 50) return;
+  std::erase_if(parts, [](const Part& part) { return part.text.empty(); });
+  if (parts.empty()) return;
+  if (!all) parts.resize(std::min(parts.size(), kMostCausesOfCode));
+  Millis rest = group.time;
+  for (const Part& part : parts) {
+    rows.push_back({.time = describe_span(part.time), .text = "  " + part.text});
+    add_besides(part);
+    rest -= part.time;
+  }
+  if (rest > 0) rows.push_back({.time = describe_span(rest), .text = "  the rest"});
 }
 
 }  // namespace
@@ -98,7 +123,9 @@ std::string describe_change(Millis before, Millis after) {
 }
 
 std::string RunClock::operator()(std::optional<Millis> at) const {
-  if (!at || !start_) return describe_span(at);
+  if (!at) return "-";
+  if (!start_)
+    return fmt::format("{}:{:02}:{:02}", *at / kHour, *at % kHour / kMinute, *at % kMinute / kSecond);
   const std::string time = describe_clock_time(*start_ + *at);
   const bool is_one_day = *start_ / kDay == (*start_ + std::max(end_, *at)) / kDay;
   return is_one_day ? time.substr(time.find(' ') + 1) : time;
@@ -120,30 +147,28 @@ Millis total_of(std::span<const sim::Waited> waited) {
 }
 
 std::string describe_cause(const sim::WaitingCause& cause) {
-  if (cause.key.empty() || has_key_of_remark(cause)) return cause.what;
+  if (cause.key.empty() || cause.key_is_of_remark) return cause.what;
   return fmt::format("{} ({})", cause.what, describe_setting(cause));
+}
+
+std::string describe_remark(const sim::WaitingCause& cause) {
+  if (cause.key.empty() || !cause.key_is_of_remark) return cause.remark;
+  return fmt::format("{} ({})", cause.remark, describe_setting(cause));
 }
 
 std::string describe_waited(std::span<const sim::Waited> waited, const sim::Outcome& outcome,
                             std::size_t most) {
-  // Causes that differ only in why preemption did not help read the same.
-  std::vector<std::pair<std::string, Millis>> parts;
-  for (const auto& [id, time] : waited) {
-    const sim::WaitingCause& cause = outcome[id];
-    const bool is_limit = cause.what.find("'s ") != std::string::npos || cause.code == reason::kLocalityDelay;
-    std::string text = (is_limit ? "on " : "for ") + describe_cause(cause);
-    const auto known = std::ranges::find(parts, text, &decltype(parts)::value_type::first);
-    (known != parts.end() ? *known : parts.emplace_back(std::move(text), 0)).second += time;
-  }
-  std::ranges::stable_sort(parts, std::greater(), &decltype(parts)::value_type::second);
+  std::vector<Part> parts = merge_alike(waited, outcome, [](const sim::WaitingCause& cause) {
+    return Part{(cause.is_limit ? "on " : "for ") + describe_cause(cause)};
+  });
   while (parts.size() > 2 && parts.size() - 1 > most) {
-    const Millis last = parts.back().second;
+    const Millis last = parts.back().time;
     parts.pop_back();
-    parts.back() = {"for other causes", parts.back().second + last};
+    parts.back() = {"for other causes", parts.back().time + last};
   }
-  std::string words;
-  for (const auto& [text, time] : parts)
-    words += fmt::format("{}{} {}", words.empty() ? "" : ", ", describe_span(time), text);
+  std::string words = parts.size() > 1 ? describe_span(total_of(waited)) + ": " : "";
+  for (const Part& part : parts)
+    words += fmt::format("{}{} {}", &part == parts.data() ? "" : ", ", describe_span(part.time), part.text);
   return words;
 }
 
@@ -167,13 +192,10 @@ std::vector<CauseRow> cause_rows(const sim::Outcome& outcome, bool all) {
   const std::size_t listed = all || groups.size() <= kMostCodes + 1 ? groups.size() : kMostCodes;
   std::vector<CauseRow> rows;
   for (const CauseGroup& group : std::span(groups).first(listed)) {
-    const sim::WaitingCause& first = outcome[group.causes.front().cause];
-    const bool is_one = group.causes.size() == 1;
     rows.push_back({percent_of(group.time, total), describe_span(group.time), std::string(group.code),
-                    is_one ? describe_cause(first) : std::string(group.kind)});
-    // The parts of what costs next to nothing are not worth their lines.
-    if (!all && group.time < total / 50) continue;
-    is_one ? add_remark(rows, first, "  ") : add_parts(rows, group, outcome, all);
+                    std::string(group.kind)});
+    if (group.code == reason::kHeartbeats) rows.back().text += ", with no limit in the way";
+    add_parts(rows, group, outcome, all);
   }
   if (listed == groups.size()) return rows;
   Millis rest = 0;

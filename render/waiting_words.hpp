@@ -20,7 +20,7 @@ namespace capsched::render {
 /// "+12%", or "" if `before` is 0.
 [[nodiscard]] std::string describe_change(Millis before, Millis after);
 
-/// Words the instants of a run: by the cluster's clock if the workload has a start, and else as spans.
+/// Words the instants of a run: by the cluster's clock if the workload has a start, or else as "1:05:30".
 class RunClock {
  public:
   /// The date is left out if all instants up to `end` have the same.
@@ -47,7 +47,10 @@ class RunClock {
 [[nodiscard]] Millis total_of(std::span<const sim::Waited> waited);
 /// "root.etl's user limit (user-limit-factor = 1)"
 [[nodiscard]] std::string describe_cause(const sim::WaitingCause& cause);
-/// "2 h 40 min on root.etl's user limit (user-limit-factor = 1), 30 min for nodes": the first `most` causes.
+/// "preemption is off (yarn.resourcemanager.scheduler.monitor.enable = false)"; empty if it has no remark.
+[[nodiscard]] std::string describe_remark(const sim::WaitingCause& cause);
+/// "3 h 10 min: 2 h 40 min on root.etl's user limit (user-limit-factor = 1), 30 min for nodes", with the
+/// first `most` causes.
 [[nodiscard]] std::string describe_waited(std::span<const sim::Waited> waited, const sim::Outcome& outcome,
                                           std::size_t most);
 

@@ -103,7 +103,6 @@ void AppContainers::cut_off_executors(AskRun& ask, std::span<const Container> lo
 void AppContainers::remove(AppRun& app, Millis now) {
   for (const Container& container : parts_.nodes.remove(checked(parts_.scheduler.finish(*app.id))))
     note_end(container, now);
-  parts_.ledger.finish(*app.id, now);
   app.id.reset();
 }
 

@@ -46,18 +46,19 @@ struct AskRun {
     kRefused,  ///< it is never done
   };
 
+  // What the end of a container touches comes first.
   AppRun* app = nullptr;
   const Request* given = nullptr;  ///< null for the AM
+  std::int64_t held = 0;           ///< containers that the scheduler has not released
+  std::int64_t gang_min = 0;       ///< less the containers that have finished
+  Resources size;                  ///< normalized
   AskKey key;
-  Resources size;  ///< normalized
   Stage stage = Stage::kFollowing;
   bool is_lacking = false;  ///< it wants a container that does not run yet
   Millis wake = kForever;   ///< the next heartbeat of its AM that has to look at it
   Backlog backlog;
   TaskQueue tasks;
-  std::int64_t held = 0;                 ///< containers that the scheduler has not released
-  std::int64_t most_held = 0;            ///< so far
-  std::int64_t gang_min = 0;             ///< less the containers that have finished
+  std::int64_t most_held = 0;
   std::unique_ptr<Executors> executors;  ///< null if each container runs one task
   // Of the tasks that have a container of their own.
   Millis last_start = -1;

@@ -35,9 +35,8 @@ void ApplicationMasters::wake(AskRun& ask, Millis earliest) {
   wakes_.emplace(at, parts_.table.position_of(ask));
 }
 
-std::optional<Millis> ApplicationMasters::next_time() {
+void ApplicationMasters::drop_void_wakes() {
   while (!wakes_.empty() && parts_.table[wakes_.top().second].wake != wakes_.top().first) wakes_.pop();
-  return wakes_.empty() ? std::nullopt : std::optional(wakes_.top().first);
 }
 
 void ApplicationMasters::begin_attempt(AppRun& app, Millis now) {
@@ -87,8 +86,10 @@ bool ApplicationMasters::play_due(Millis now) {
   for (; next_time() == now; was_due = true) {
     AppRun& app = *parts_.table[wakes_.top().second].app;
     looked_at_.clear();
-    while (next_time() == now && parts_.table[wakes_.top().second].app == &app)
+    while (next_time() == now && parts_.table[wakes_.top().second].app == &app) {
       looked_at_.emplace_back(&parts_.table[wakes_.top().second])->wake = kForever;
+      drop_void_wakes();
+    }
     heartbeat(app, now);
   }
   return was_due;
@@ -191,6 +192,7 @@ void ApplicationMasters::forget_asks(AppRun& app, Millis now) {
     ask.backlog.resize(0, now);
     containers_.set_lacking(ask, false, now);
   }
+  drop_void_wakes();
 }
 
 std::int64_t ApplicationMasters::lose(std::vector<RunningContainer> containers, bool preempted, Millis now) {

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <queue>
 #include <span>
 #include <utility>
@@ -35,7 +34,7 @@ class ApplicationMasters {
   void kill(AppRun& app, Millis now);
 
   /// Of the next heartbeat that matters.
-  [[nodiscard]] std::optional<Millis> next_time();
+  [[nodiscard]] Millis next_time() const { return wakes_.empty() ? kForever : wakes_.top().first; }
   /// Ends the nodes' part of an instant, removes the applications whose AMs have exited, and plays the
   /// heartbeats of `now`. Returns whether there was any of that to do.
   bool play_due(Millis now);
@@ -50,6 +49,7 @@ class ApplicationMasters {
     return app.heartbeats.from(std::max(earliest, first_unplayed_));
   }
   void wake(AskRun& ask, Millis earliest);
+  void drop_void_wakes();
 
   void heartbeat(AppRun& app, Millis now);
   void catch_up(AskRun& ask, Millis now);
@@ -66,7 +66,8 @@ class ApplicationMasters {
   AppContainers containers_;
   bool restarts_;
   Millis first_unplayed_ = 0;  ///< AMs have had their heartbeats before this time
-  /// The earliest on top, and then in the order of submission. An entry counts if its ask has that time.
+  /// The earliest on top, and then in the order of submission. An entry is void unless its ask has that time,
+  /// and the top one never is.
   std::priority_queue<Wake, std::vector<Wake>, std::greater<>> wakes_;
   std::vector<AskRun*> looked_at_;  ///< in the heartbeat that is being played
   std::vector<AppRun*> exited_;  ///< finished, and their AMs' containers have been released in this instant

@@ -37,16 +37,8 @@ Clients::Clients(const RunParts& parts, ApplicationMasters& ams, const Cluster& 
       phases_(phases),
       unsubmitted_(parts.table.apps()) {}
 
-std::optional<Millis> Clients::next_time() {
-  while (!deadlines_.empty() && deadlines_.top().second->outcome.finished) deadlines_.pop();
-  const std::optional<Millis> deadline =
-      deadlines_.empty() ? std::nullopt : std::optional(deadlines_.top().first);
-  return unsubmitted_.empty() ? deadline : earlier(unsubmitted_.front().given->submit, deadline);
-}
-
-bool Clients::play_due(Millis now) {
-  bool was_due = false;
-  for (; next_time() == now; was_due = true) {
+void Clients::play_due(Millis now) {
+  while (next_time() == now) {
     if (!deadlines_.empty() && deadlines_.top().first == now) {
       kill(*deadlines_.top().second, now);
     } else {
@@ -54,7 +46,6 @@ bool Clients::play_due(Millis now) {
       unsubmitted_ = unsubmitted_.subspan(1);
     }
   }
-  return was_due;
 }
 
 AppSubmission Clients::submission_of(const AppRun& app) const {
@@ -80,7 +71,7 @@ void Clients::submit(AppRun& app, Millis now) {
   }
   const AppStatus status = checked(parts_.scheduler.status(*id));
   parts_.table.accept(app, *id);
-  parts_.ledger.accept(*id, static_cast<std::size_t>(app.given - workload_.apps.data()), now);
+  parts_.ledger.accept(*id, static_cast<std::size_t>(app.given - workload_.apps.data()));
   app.leaf = parts_.host.tree().by_path.at(status.queue);
   app.outcome.queue = status.queue;
   app.heartbeats = phases_.draw(now, kAmHeartbeatInterval);

@@ -1,8 +1,8 @@
 // Submits the workload's applications, and kills those that outlast their lifetime.
 #pragma once
 
+#include <algorithm>
 #include <functional>
-#include <optional>
 #include <queue>
 #include <span>
 #include <utility>
@@ -19,9 +19,12 @@ class Clients {
           Phases& phases);
 
   /// Of the next submission, or end of a lifetime.
-  [[nodiscard]] std::optional<Millis> next_time();
-  /// Returns whether anything was due.
-  bool play_due(Millis now);
+  [[nodiscard]] Millis next_time() {
+    while (!deadlines_.empty() && deadlines_.top().second->outcome.finished) deadlines_.pop();
+    return std::min(deadlines_.empty() ? kForever : deadlines_.top().first,
+                    unsubmitted_.empty() ? kForever : unsubmitted_.front().given->submit);
+  }
+  void play_due(Millis now);
 
  private:
   using Deadline = std::pair<Millis, AppRun*>;

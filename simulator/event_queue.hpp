@@ -4,10 +4,9 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "capsched/allocator_types.hpp"
+#include "simulator/forever.hpp"
 
 namespace capsched::sim {
 
@@ -26,11 +25,11 @@ class EventQueue {
   /// Its time must not be before that of the last one taken.
   void add(const TimedEvent& event);
 
-  [[nodiscard]] std::optional<Millis> next_time() const {
-    return size_ == 0 ? std::nullopt : std::optional(slots_[first_slot()].earliest_at);
-  }
-  /// Removes one of the earliest events, if it is due by `now`.
-  [[nodiscard]] std::optional<TimedEvent> take_due(Millis now);
+  [[nodiscard]] Millis next_time() const { return next_.at; }
+  /// One of the earliest events. That of an empty queue never comes.
+  [[nodiscard]] const TimedEvent& peek() const { return next_; }
+  /// Removes one of the earliest events. The queue must not be empty.
+  TimedEvent take();
 
  private:
   static constexpr std::size_t kDigitBits = 9;
@@ -41,8 +40,7 @@ class EventQueue {
   /// A stack.
   struct Slot {
     std::vector<TimedEvent> events;
-    std::size_t earliest = 0;  ///< the last of those with the earliest time
-    Millis earliest_at = 0;
+    TimedEvent earliest{kForever};
   };
 
   /// The queue must not be empty.
@@ -54,7 +52,7 @@ class EventQueue {
   void mark_empty(std::size_t slot);
 
   Millis time_ = 0;
-  std::size_t size_ = 0;
+  TimedEvent next_{kForever};
   /// By level, then digit, which is the order of time.
   std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
   std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot

@@ -1,13 +1,14 @@
 #include "simulator/monitor_timers.hpp"
 
-#include "plan/durations.hpp"
+#include <algorithm>
+
 #include "plan/preemption_keys.hpp"
 #include "plan/scheduler/monitors.hpp"
 
 namespace capsched::sim {
 
 void MonitorTimer::schedule(Millis earliest) {
-  if (interval) next = earlier(next, Heartbeats{*interval, phase % *interval}.from(earliest));
+  if (interval) next = std::min(next, Heartbeats{*interval, phase % *interval}.from(earliest));
 }
 
 MonitorTimers::MonitorTimers(const QueueTree& tree, Phases& phases) {
@@ -25,7 +26,7 @@ void MonitorTimers::read_preemption_keys(const QueueTree& tree) {
 void MonitorTimers::note_change(const QueueTree& tree, Millis now) {
   if (of_preemption_ != tree.configuration) read_preemption_keys(tree);
   // After a reload that turns preemption off, one more round lets go of the room that it has reserved.
-  if (preempts_ || preemption.next) preemption.schedule(now + 1);
+  if (preempts_ || preemption.next != kForever) preemption.schedule(now + 1);
 
   if (!tree.queues.back().created_from) return;
   if (of_queue_monitors_ != tree.configuration) {
@@ -33,8 +34,8 @@ void MonitorTimers::note_change(const QueueTree& tree, Millis now) {
     queue_deletion = {scheduling::queue_deletion_interval(tree)};
     queue_management = {scheduling::queue_management_interval(tree)};
   }
-  if (!queue_deletion.next) queue_deletion.schedule(now + 1);
-  if (!queue_management.next) queue_management.schedule(now + 1);
+  if (queue_deletion.next == kForever) queue_deletion.schedule(now + 1);
+  if (queue_management.next == kForever) queue_management.schedule(now + 1);
 }
 
 }  // namespace capsched::sim

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "capsched/allocator_types.hpp"
 #include "engine/queues/queue_tree.hpp"
+#include "simulator/forever.hpp"
 #include "simulator/heartbeats.hpp"
 
 namespace capsched::sim {
@@ -13,7 +13,7 @@ namespace capsched::sim {
 /// Rounds that could find nothing new are skipped, so that a run ends.
 struct MonitorTimer {
   std::optional<Millis> interval;  ///< none: the monitor is off
-  std::optional<Millis> next;
+  Millis next = kForever;
   Millis phase = 0;
 
   /// There will be a round no later than the first from that time on.

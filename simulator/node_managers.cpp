@@ -11,6 +11,7 @@ NodeManagers::NodeManagers(const Cluster& cluster, Millis interval, Phases& phas
     const Heartbeats by_position{interval, std::ssize(nodes_) % interval};
     nodes_.push_back({node.state == NodeState::kRunning ? phases.draw(0, interval) : by_position,
                       node.state == NodeState::kSilent});
+    silent_nodes_ += nodes_.back().is_silent ? 1 : 0;
   }
 }
 
@@ -23,8 +24,10 @@ std::vector<Millis> NodeManagers::phases() const {
 
 void NodeManagers::set_state(NodeId node, NodeState state, Millis now) {
   NodeManager& manager = nodes_[index_of(node)];
-  if (!std::exchange(manager.is_silent, state == NodeState::kSilent)) return;
-  for (const Slot slot : manager.containers) {
+  const bool was_silent = std::exchange(manager.is_silent, state == NodeState::kSilent);
+  silent_nodes_ += (manager.is_silent ? 1 : 0) - (was_silent ? 1 : 0);
+  if (!was_silent) return;
+  for (const Slot slot : containers_on(node)) {
     Entry& entry = entries_[slot];
     if (entry.container.ends != kForever && !entry.is_report_due) report_from(entry, now);
   }
@@ -37,13 +40,28 @@ Slot NodeManagers::add(const Container& container) {
   }
   const Slot slot = free_.back();
   free_.pop_back();
-  std::vector<Slot>& of_node = nodes_[index_of(container.node)].containers;
-  Entry& entry = entries_[slot] = {container, static_cast<std::uint32_t>(of_node.size())};
+  Entry& entry = entries_[slot] = {container};
   entry.container.slot = slot;
-  of_node.push_back(slot);
+  if (!by_node_.empty()) list(entry);
   // Within a millisecond, nodes heartbeat before AMs start containers.
   if (container.ends != kForever) report_from(entry, std::max(container.ends, container.starts + 1));
   return slot;
+}
+
+void NodeManagers::list(Entry& entry) {
+  std::vector<Slot>& of_node = by_node_[index_of(entry.container.node)];
+  entry.place = static_cast<std::uint32_t>(of_node.size());
+  of_node.push_back(entry.container.slot);
+}
+
+const std::vector<Slot>& NodeManagers::containers_on(NodeId node) {
+  if (by_node_.empty()) {
+    by_node_.resize(nodes_.size());
+    for (Entry& entry : entries_) {
+      if (!entry.is_free) list(entry);
+    }
+  }
+  return by_node_[index_of(node)];
 }
 
 void NodeManagers::exit(Slot slot, Millis now) {
@@ -60,10 +78,13 @@ void NodeManagers::report_from(Entry& entry, Millis earliest) {
 
 Container NodeManagers::remove(Slot slot) {
   Entry& entry = entries_[slot];
-  std::vector<Slot>& of_node = nodes_[index_of(entry.container.node)].containers;
-  entries_[of_node.back()].place = entry.place;
-  of_node[entry.place] = of_node.back();
-  of_node.pop_back();
+  if (!by_node_.empty()) {
+    std::vector<Slot>& of_node = by_node_[index_of(entry.container.node)];
+    entries_[of_node.back()].place = entry.place;
+    of_node[entry.place] = of_node.back();
+    of_node.pop_back();
+  }
+  entry.is_free = true;
   free_.push_back(slot);
   if (std::exchange(entry.is_report_due, false)) --reports_due_;
   return entry.container;
@@ -79,7 +100,7 @@ std::vector<Container> NodeManagers::remove(std::vector<RunningContainer> releas
   for (std::size_t at = 0; at < released.size(); ++at) {
     const NodeId node = released[at].spec.node;
     if (at > 0 && released[at - 1].spec.node == node) continue;
-    for (const Slot slot : nodes_[index_of(node)].containers) {
+    for (const Slot slot : containers_on(node)) {
       const Container& container = entries_[slot].container;
       if (std::ranges::binary_search(released, std::pair(node, container.id), {}, place_of))
         removed.push_back(container);
@@ -91,10 +112,13 @@ std::vector<Container> NodeManagers::remove(std::vector<RunningContainer> releas
 }
 
 std::optional<Container> NodeManagers::take_exited(Millis now) {
-  while (const std::optional<TimedEvent> event = reports_.take_due(now)) {
-    Entry& entry = entries_[event->slot];
-    if (!entry.is_report_due || entry.container.id != event->container) continue;
-    if (!nodes_[index_of(entry.container.node)].is_silent) return remove(event->slot);
+  while (reports_.next_time() <= now) {
+    const TimedEvent event = reports_.take();
+    // The next container was last touched when it started, so it is in no cache.
+    __builtin_prefetch(&entries_[reports_.peek().slot]);
+    Entry& entry = entries_[event.slot];
+    if (!entry.is_report_due || entry.container.id != event.container) continue;
+    if (silent_nodes_ == 0 || !nodes_[index_of(entry.container.node)].is_silent) return remove(event.slot);
     entry.is_report_due = false;
     --reports_due_;
   }

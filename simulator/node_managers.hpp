@@ -42,9 +42,7 @@ class NodeManagers {
   std::vector<Container> remove(std::vector<RunningContainer> released);
 
   /// No heartbeat before this one tells of an exit.
-  [[nodiscard]] std::optional<Millis> next_time() const {
-    return reports_due_ == 0 ? std::nullopt : reports_.next_time();
-  }
+  [[nodiscard]] Millis next_time() const { return reports_due_ == 0 ? kForever : reports_.next_time(); }
   /// Removes one of the containers whose exit is told at `now`.
   [[nodiscard]] std::optional<Container> take_exited(Millis now);
 
@@ -52,18 +50,23 @@ class NodeManagers {
   struct NodeManager {
     Heartbeats heartbeats;
     bool is_silent = false;
-    std::vector<Slot> containers;
   };
   struct Entry {
     Container container;
     std::uint32_t place = 0;     ///< in its node's list
     bool is_report_due = false;  ///< an event in `reports_` counts
+    bool is_free = false;
   };
 
   void report_from(Entry& entry, Millis earliest);
+  void list(Entry& entry);
+  const std::vector<Slot>& containers_on(NodeId node);
 
   std::vector<NodeManager> nodes_;
+  std::int64_t silent_nodes_ = 0;
   std::vector<Entry> entries_;
+  /// Only losses need these lists, so they are kept from the first loss on.
+  std::vector<std::vector<Slot>> by_node_;
   std::vector<Slot> free_;
   EventQueue reports_;  ///< the events of removed containers stay until their time
   std::size_t reports_due_ = 0;

@@ -34,12 +34,15 @@ struct ContainersOnNode {
 
 /// One thing that applications waited for, in words that hold for all of them.
 struct WaitingCause {
-  std::string_view code;  ///< of capsched/reason.hpp
-  std::string key;        ///< the configuration key to change; empty if none would help
-  std::string value;      ///< that the key had; empty if it is unset and has no plain default
-  std::string what;       ///< such as "root.etl's user limit"
-  std::string remark;     ///< why preemption did not help, where that is a question
-  std::string_view kind;  ///< what all causes of its code are, such as "user limits"
+  std::string_view code;          ///< of capsched/reason.hpp
+  std::string key;                ///< the configuration key to change; empty if none would help
+  std::string value;              ///< that the key had; empty if it is unset and has no plain default
+  std::string what;               ///< such as "root.etl's user limit"
+  std::string remark;             ///< why preemption did not help, where that is a question
+  std::string besides;            ///< what would stand in preemption's way next, with its keys
+  std::string_view kind;          ///< what all causes of its code are, such as "user limits"
+  bool is_limit = false;          ///< one waits on it, and not for it
+  bool key_is_of_remark = false;  ///< the cause has none of its own, as with nodes
 };
 
 /// A position in Outcome::causes.

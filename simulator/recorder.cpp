@@ -17,12 +17,12 @@ Recorder::Recorder(const scheduling::HostedCluster& host, std::function<void(con
 }
 
 void Recorder::end_round() {
-  for (const auto& [leaf, label] : loans_) {
+  filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
+  if (loans_.empty()) return;
+  for (const auto& [leaf, label] : std::exchange(loans_, {})) {
     for (QueueId queue = leaf; queue != kRootQueue; queue = host_.tree()[queue].parent)
       look_for_overdraft(queue, label);
   }
-  loans_.clear();
-  filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
 }
 
 void Recorder::look_for_overdraft(QueueId queue, LabelId label) {

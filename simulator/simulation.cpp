@@ -69,16 +69,16 @@ class Simulation {
 
   Outcome run() {
     const Millis until = options_.until.value_or(kEndOfTime);
-    std::optional<Millis> next = next_time();
+    Millis next = next_time();
     if (next != 0) end_instant(0, next);
-    while (next && *next <= until && !stall_.has_stalled()) {
-      const Millis now = *next;
+    while (next <= until && !stall_.has_stalled()) {
+      const Millis now = next;
       play(now);
       next = next_time();
       if (next != now) end_instant(now, next);
     }
     if (!stall_.has_stalled()) {
-      outcome_.cut_short = next.has_value();
+      outcome_.cut_short = next != kForever;
       if (outcome_.cut_short) outcome_.end = until;
     } else if (outcome_.end > stall_.since() + (last_round_ - stall_.since()) / 2) {
       // Otherwise only reservations come and go, and the containers have settled.
@@ -93,17 +93,17 @@ class Simulation {
   [[nodiscard]] RunParts parts() { return {scheduler_, host_, table_, nodes_, recorder_, ledger_}; }
 
   /// Of the next submission, event, or end of a lifetime.
-  [[nodiscard]] std::optional<Millis> next_news() {
-    return events_.empty() ? clients_.next_time() : earlier(events_.front().at, clients_.next_time());
+  [[nodiscard]] Millis next_news() {
+    return std::min(events_.empty() ? kForever : events_.front().at, clients_.next_time());
   }
 
   /// The run does not go on just to tidy up its queues.
-  [[nodiscard]] std::optional<Millis> next_time() {
-    const std::optional<Millis> event = earlier(next_news(), earlier(nodes_.next_time(), ams_.next_time()));
-    wake_up_ = scheduler_.next_wake_up();
-    const std::optional<Millis> next = earlier(earlier(event, timers_.preemption.next), wake_up_);
-    if (!event && scheduler_.state().apps.is_empty()) return next;
-    return earlier(next, earlier(timers_.queue_deletion.next, timers_.queue_management.next));
+  [[nodiscard]] Millis next_time() {
+    const Millis event = std::min(next_news(), std::min(nodes_.next_time(), ams_.next_time()));
+    wake_up_ = scheduler_.next_wake_up().value_or(kForever);
+    const Millis next = std::min(event, std::min(timers_.preemption.next, wake_up_));
+    if (event == kForever && scheduler_.state().apps.is_empty()) return next;
+    return std::min(next, std::min(timers_.queue_deletion.next, timers_.queue_management.next));
   }
 
   /// Plays one millisecond in the order of tests/oracle/play. One in which nothing changes does not lengthen
@@ -113,7 +113,10 @@ class Simulation {
     const std::int64_t preemptions = outcome_.preemptions;
     bool changed = apply_events(now);
     if (changed) update_totals(now);
-    changed |= clients_.play_due(now);
+    if (clients_.next_time() == now) {
+      clients_.play_due(now);
+      changed = true;
+    }
     news_ += changed ? 1 : 0;
     changed |= monitor_queues(now);
     if (timers_.preemption.next == now) preempt(now);
@@ -216,14 +219,15 @@ class Simulation {
   void preempt(Millis now) {
     if (host_.is_draining()) update_totals(now);
     last_round_ = now;
-    timers_.preemption.next.reset();
+    timers_.preemption.next = kForever;
     PreemptionRound round = checked(scheduler_.preempt(now));
+    ledger_.note_round(round);
     if (round.next) timers_.preemption.schedule(std::max(*round.next, now + 1));
     std::vector<RunningContainer> killed;
     killed.reserve(round.kills.size());
     for (Victim& victim : round.kills) killed.push_back(std::move(victim.container));
     outcome_.preemptions += ams_.lose(std::move(killed), true, now);
-    if (!options_.until) stall_.note_round(news_ + ams_.progress(), next_news().has_value(), now);
+    if (!options_.until) stall_.note_round(news_ + ams_.progress(), next_news() != kForever, now);
   }
 
   /// Returns whether the queues have changed.
@@ -232,10 +236,10 @@ class Simulation {
     while (timers_.queue_management.next == now || timers_.queue_deletion.next == now) {
       const std::shared_ptr<const QueueTree> before = host_.shared_tree();
       if (timers_.queue_management.next == now) {
-        timers_.queue_management.next.reset();
+        timers_.queue_management.next = kForever;
         checked(scheduler_.manage_leaf_guarantees());
       } else {
-        timers_.queue_deletion.next.reset();
+        timers_.queue_deletion.next = kForever;
         if (!checked(scheduler_.delete_idle_queues()).marked.empty())
           timers_.queue_deletion.schedule(now + 1);
       }
@@ -246,7 +250,7 @@ class Simulation {
     return changed;
   }
 
-  void end_instant(Millis now, std::optional<Millis> next) {
+  void end_instant(Millis now, Millis next) {
     ledger_.end_instant(now, next);
     recorder_.report_usage(now);
     if (std::exchange(resolutions_seen_, host_.resolutions()) == host_.resolutions()) return;
@@ -308,9 +312,9 @@ class Simulation {
   ApplicationMasters ams_;
   Clients clients_;
   StallWatch stall_;
-  std::optional<Millis> wake_up_;  ///< the scheduler's, as of the end of the last instant
-  Millis last_round_ = -1;         ///< of preemption
-  std::int64_t news_ = 0;          ///< the instants with a submission, an event or the end of a lifetime
+  Millis wake_up_ = kForever;  ///< the scheduler's, as of the end of the last instant
+  Millis last_round_ = -1;     ///< of preemption
+  std::int64_t news_ = 0;      ///< the instants with a submission, an event or the end of a lifetime
   Outcome outcome_;
   std::int64_t steps_ = 0;
   std::set<Key> unmodelled_;  ///< that have their warning

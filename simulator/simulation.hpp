@@ -31,6 +31,7 @@ struct RunOptions {
   /// Draws the times within their intervals at which nodes, AMs and the preemption monitor heartbeat.
   std::int64_t seed = 0;
   bool exact_causes = false;  ///< look for the causes of waiting at every instant, however large the run
+  std::optional<std::size_t> followed_app;  ///< do so for the one at this position of the workload
 };
 
 /// `tree` is one that Hadoop accepts, and the workload was read for this cluster, with its reloads.

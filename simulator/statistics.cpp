@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 namespace capsched::sim {
@@ -73,12 +72,11 @@ Spread spread_of(std::vector<Millis> durations) {
 }
 
 UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)
-    : labels_(labels), types_(tree.settings.types.size()), run_{.change = std::vector<Amount>(types_)} {
+    : labels_(labels), types_(tree.settings.types.size()) {
   follow_queues(tree, {});
 }
 
 void UsageMeter::follow_queues(const QueueTree& tree, const scheduling::Renumbering& moved) {
-  end_run();
   const std::vector<Gauge> before = moved.empty() ? std::vector<Gauge>() : std::exchange(gauges_, {});
   gauges_.resize(tree.queues.size() * labels_ * types_);
   for (std::size_t old = 0; old < moved.size(); ++old) {
@@ -112,22 +110,13 @@ UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, 
 void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
                      Millis now) {
   if (watched_) touch(leaf, label);
-  const int direction = containers < 0 ? -1 : 1;
-  if (leaf != run_.leaf || label != run_.label || now != run_.at || direction < run_.direction) end_run();
-  std::tie(run_.leaf, run_.label, run_.at, run_.direction) = std::tie(leaf, label, now, direction);
-  for (std::size_t type = 0; type < size.size(); ++type) run_.change[type] += size[type] * containers;
-}
-
-void UsageMeter::end_run() const {
-  if (std::exchange(run_.direction, 0) == 0) return;
+  Gauge* const of_root = &gauges_[first_gauge(kRootQueue, label)];
   const std::size_t stride = labels_ * types_;
-  for (std::size_t type = 0; type < types_; ++type) {
-    const Amount change = std::exchange(run_.change[type], 0);
-    if (change == 0) continue;
-    const double moment = static_cast<double>(change) * static_cast<double>(run_.at);
-    Gauge* const of_root = &gauges_[first_gauge(kRootQueue, run_.label) + type];
-    for (QueueId queue = run_.leaf;; queue = parents_[index_of(queue)]) {
-      Gauge& gauge = of_root[index_of(queue) * stride];
+  for (std::size_t type = 0; type < size.size(); ++type) {
+    const Amount change = size[type] * containers;
+    const double moment = static_cast<double>(change) * static_cast<double>(now);
+    for (QueueId queue = leaf; change != 0; queue = parents_[index_of(queue)]) {
+      Gauge& gauge = of_root[index_of(queue) * stride + type];
       gauge.moment += moment;
       gauge.current += change;
       gauge.peak = std::max(gauge.peak, gauge.current);
@@ -137,7 +126,6 @@ void UsageMeter::end_run() const {
 }
 
 Resources UsageMeter::current(QueueId queue, LabelId label) const {
-  end_run();
   Resources held = Resources::filled(types_);
   for (std::size_t type = 0; type < types_; ++type)
     held.set(type, gauges_[first_gauge(queue, label) + type].current);

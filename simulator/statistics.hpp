@@ -77,18 +77,7 @@ class UsageMeter {
     return (index_of(queue) * labels_ + index_of(label)) * types_;
   }
 
-  /// Changes of one leaf and label at one time, which go up the tree as one. No fall follows a rise, so
-  /// they hide no peak.
-  struct Run {
-    QueueId leaf{};
-    LabelId label{};
-    Millis at = 0;
-    int direction = 0;  ///< of the last; 0 while there are none
-    std::vector<Amount> change;
-  };
-
   void touch(QueueId leaf, LabelId label);
-  void end_run() const;
 
   bool watched_ = false;
   Touched touched_;
@@ -97,8 +86,7 @@ class UsageMeter {
   std::vector<QueueId> parents_;
   std::vector<std::string> paths_;
   std::map<std::string, std::vector<Gauge>> of_removed_;  ///< by path, in case that queue comes back
-  mutable std::vector<Gauge> gauges_;                     ///< without `run_`
-  mutable Run run_;
+  std::vector<Gauge> gauges_;
 };
 
 }  // namespace capsched::sim

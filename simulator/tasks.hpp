@@ -2,16 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
-#include "capsched/allocator_types.hpp"
+#include "simulator/forever.hpp"
 
 namespace capsched::sim {
-
-/// The duration, and the end, of a task that never ends.
-inline constexpr Millis kForever = std::numeric_limits<Millis>::max();
 
 /// A position in NodeManagers' table of containers.
 using Slot = std::uint32_t;

@@ -45,7 +45,8 @@ class WaitedWriter {
     write_objects(json, "waited", entries_, [&](const sim::Waited& entry) {
       const sim::WaitingCause& cause = outcome_[entry.cause];
       json.field("code", cause.code).field("key", cause.key).field("ms", entry.time);
-      if (!cause.remark.empty()) json.field("preemption", cause.remark);
+      if (!cause.remark.empty())
+        json.field("preemption", cause.remark + (cause.besides.empty() ? "" : "; besides, " + cause.besides));
       if (with_values && !cause.value.empty()) json.field("value", cause.value);
     });
   }

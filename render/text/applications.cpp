@@ -27,9 +27,8 @@ std::string describe_nodes(const sim::AppOutcome& app, const Cluster& cluster) {
 }
 
 void print_waited(Printer& out, const commands::Run& run, std::size_t app, std::size_t most) {
-  const std::vector<sim::Waited>& waited = run.outcome.apps[app].waited;
-  out.line("{} waited {}: {}.", run.workload.apps[app].name, describe_span(total_of(waited)),
-           describe_waited(waited, run.outcome, most));
+  out.line("{} waited {}.", run.workload.apps[app].name,
+           describe_waited(run.outcome.apps[app].waited, run.outcome, most));
 }
 
 void print_reasons_of(Printer& out, const commands::Run& run, std::size_t at, std::size_t most,
@@ -120,6 +119,7 @@ void print_story(Printer& out, const commands::Run& run, std::size_t app) {
     out.line("  {} [{}]: {}{}", describe_span(time), cause.code, cause.what,
              cause.remark.empty() ? "" : "; " + cause.remark);
     if (!cause.key.empty()) out.line("    key: " + cause.key);
+    if (!cause.besides.empty()) out.line("    besides, " + cause.besides);
   }
   out.line();
   out.line("{}{} of user {}, type {}", given.name,

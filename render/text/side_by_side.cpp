@@ -85,7 +85,7 @@ void print_causes_of_both(Printer& out, const RunPair& runs, const Table::Cells&
   for (const auto& [kind, times, costliest] : rows) {
     const std::string most = describe_cause(*costliest);
     table.add_row({std::string(kind), describe_span(times[0]), describe_span(times[1]), change_of(times),
-                   most == kind ? costliest->remark : most});
+                   most == kind ? describe_remark(*costliest) : most});
   }
   out.table(table);
 }

@@ -104,13 +104,13 @@ std::string describe_both_schedulers(HadoopVersion version) {
       name_of(version));
 }
 
-/// What the first run has reported too is left out.
-Diagnostics new_findings(const Run& run, const Run& other) {
+/// Those of `run` that `other` has too, or else those that it lacks.
+Diagnostics findings_of(const Run& run, const Run& other, bool shared) {
   std::set<std::pair<std::string_view, std::string_view>> known;
-  for (const Diagnostic& found : run.checked.diagnostics) known.emplace(found.code, found.message);
-  Diagnostics findings = other.checked.diagnostics;
+  for (const Diagnostic& found : other.checked.diagnostics) known.emplace(found.code, found.message);
+  Diagnostics findings = run.checked.diagnostics;
   std::erase_if(findings, [&](const Diagnostic& found) {
-    return known.contains({found.code, found.message});
+    return known.contains({found.code, found.message}) != shared;
   });
   return findings;
 }
@@ -138,11 +138,12 @@ void print_two_runs(Printer& out, const commands::SimulateResult& result, const 
     print_side_by_side(out, run, other, name, other_name);
     print_replay_check(out, result);
   }
+  print_findings(out, findings_of(run, other, true));
   for (const Run* each : {&run, &other}) {
-    const Diagnostics findings = each == &run ? run.checked.diagnostics : new_findings(run, other);
+    const Diagnostics findings = findings_of(*each, each == &run ? other : run, false);
     const auto shows = [&](const Diagnostic& found) { return is_shown(found, out.style); };
     if (each->outcome.overdrafts.empty() && std::ranges::none_of(findings, shows)) continue;
-    out.line(each == &run ? "Under " + name + ":" : "Under " + other_name + ", besides:");
+    out.line("Under {}:", each == &run ? name : other_name);
     print_overdrafts(out, *each);
     print_findings(out, findings);
   }

@@ -44,8 +44,9 @@ void CauseFinder::follow_tree() {
 }
 
 CauseId CauseFinder::id_of(WaitingCause cause) {
-  const auto [entry, is_new] = ids_.try_emplace(
-      {cause.code, cause.key, cause.value, cause.what, cause.remark}, id_at<CauseId>(causes_.size()));
+  const auto [entry, is_new] =
+      ids_.try_emplace({cause.code, cause.key, cause.value, cause.what, cause.remark + cause.besides},
+                       id_at<CauseId>(causes_.size()));
   if (is_new) causes_.push_back(std::move(cause));
   return entry->second;
 }

@@ -80,6 +80,7 @@ std::string remark_of(const Advice& advice, bool has_own_key) {
 Reason with_advice(Reason reason, const Advice& advice) {
   if (advice.why.empty()) return reason;
   reason.message += "; " + remark_of(advice, !reason.key.empty());
+  if (!advice.besides.empty()) reason.message += "; besides, " + advice.besides;
   if (reason.key.empty() && !advice.keys.empty()) reason.key = advice.keys.front();
   return reason;
 }
@@ -93,7 +94,10 @@ WaitingCause cause_of(const Reason& reason, const Advice& advice, const CausePla
           .value = key.empty() ? "" : value_in_force(key, place),
           .what = name_at(name, place),
           .remark = remark_of(advice, !reason.key.empty()),
-          .kind = name.kind};
+          .besides = advice.besides,
+          .kind = name.kind,
+          .is_limit = name.of_queue.starts_with("{}'s") || reason.code == reason::kLocalityDelay,
+          .key_is_of_remark = reason.key.empty() && !advice.why.empty()};
 }
 
 }  // namespace capsched::sim

@@ -50,7 +50,7 @@ Advice PreemptionOutlook::obstacle_in_words(const Outlook& outlook) const {
     case Obstacle::kNoGuarantee:
       return of_guarantee("has none");
     case Obstacle::kHasGuarantee:
-      if (!balancing_lapses_) return of_guarantee("has its own");
+      if (!balancing_lapses_) return of_guarantee("already has its own");
       return {fmt::format("{} has its guarantee, and the notices of preemption to balance queues lapse "
                           "before their wait is over",
                           queue.path),
@@ -113,8 +113,9 @@ Advice PreemptionOutlook::advice_on(const Outlook& outlook) const {
   Advice next = obstacle_in_words(outlook);
   if (off_.why.empty()) return next;
   Advice both = off_;
-  if (!next.why.empty()) both.why += "; besides, " + next.why;
-  both.keys.insert(both.keys.end(), next.keys.begin(), next.keys.end());
+  both.besides = next.keys.empty()
+                     ? next.why
+                     : fmt::format("{} (see {})", next.why, list_of(next.keys, next.keys.size()));
   return both;
 }
 

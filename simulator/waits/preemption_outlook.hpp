@@ -52,6 +52,7 @@ struct Outlook {
 struct Advice {
   std::string why;                ///< a clause; empty if preemption is no question, or will help
   std::vector<std::string> keys;  ///< each of them is in the way
+  std::string besides;            ///< a clause on the next obstacle, with its keys
 };
 
 struct Moment {

@@ -72,13 +72,14 @@ struct WaitLedger::State {
         gap_share(std::min(1.0, static_cast<double>(size_of(workload)) / kLargeWorkload)),
         looks_without_gaps(options.exact_causes                  ? kUnlimited
                            : size_of(workload) <= kSmallWorkload ? kLooksWithoutGaps
-                                                                 : 0) {
+                                                                 : 0),
+        followed_app(options.followed_app) {
     accounts.reserve(workload.apps.size());
   }
 
-  [[nodiscard]] Millis gap_after(Millis waited) const {
-    return looks_without_gaps > 0 ? 0
-                                  : static_cast<Millis>(static_cast<double>(waited + kFirstGap) * gap_share);
+  [[nodiscard]] Millis gap_at(Millis time, const Account& account) const {
+    if (looks_without_gaps > 0 || account.position == followed_app) return 0;
+    return static_cast<Millis>(static_cast<double>(time - account.since + kFirstGap) * gap_share);
   }
 
   void open(AppId app, Millis now) {
@@ -100,15 +101,14 @@ struct WaitLedger::State {
   void look(const PlannedLook& planned, Millis now, Millis next) {
     Account& account = accounts[index_of(planned.app)];
     if (account.turn != planned.turn) return;
-    const CauseId cause =
-        finder.cause_for(planned.app, {now, now - gap_after(now - account.since), has_notices});
+    const CauseId cause = finder.cause_for(planned.app, {now, now - gap_at(now, account), has_notices});
     is_exact &= account.known_until >= now;
     if (account.cause && account.cause != cause)
       account.add_spell(std::midpoint(std::min(account.known_until, now), now), *account.cause);
     account.cause = cause;
     account.known_until = next;
     --looks_without_gaps;
-    if (next <= kEndOfTime) looks.push({next + gap_after(next - account.since), planned.app, planned.turn});
+    if (next <= kEndOfTime) looks.push({next + gap_at(next, account), planned.app, planned.turn});
   }
 
   Scheduler& scheduler;
@@ -116,6 +116,7 @@ struct WaitLedger::State {
   CauseFinder finder;
   double gap_share;
   std::int64_t looks_without_gaps;  ///< that are left
+  std::optional<std::size_t> followed_app;
   bool is_exact = true;
   Millis last_instant = 0;
   bool has_notices = false;
@@ -138,7 +139,7 @@ WaitLedger::WaitLedger(Scheduler& scheduler, const Cluster& cluster, const Workl
 
 WaitLedger::~WaitLedger() { state_->scheduler.watch_stages({}); }
 
-void WaitLedger::accept(AppId app, std::size_t position, Millis /*now*/) {
+void WaitLedger::accept(AppId app, std::size_t position) {
   const scheduling::State& scheduler = state_->scheduler.state();
   const AppSpec& spec = scheduler.apps.at(app).spec;
   state_->holdings.accept(app, scheduler.host.tree()[spec.queue].path, spec.user, spec.priority);
@@ -152,8 +153,6 @@ void WaitLedger::set_lacking(AppId app, bool lacking, Millis now) {
 }
 
 void WaitLedger::note_held(AppId app, Amount memory) { state_->holdings.add(app, memory); }
-
-void WaitLedger::finish(AppId app, Millis now) { set_lacking(app, false, now); }
 
 void WaitLedger::note_loss(const ContainerSpec& container, bool preempted, Millis work, Millis now) {
   std::vector<Loss>& losses = state_->accounts[index_of(container.app)].losses;
@@ -172,7 +171,7 @@ void WaitLedger::note_loss(const ContainerSpec& container, bool preempted, Milli
 
 void WaitLedger::note_round(const PreemptionRound& round) { state_->has_notices = round.next.has_value(); }
 
-void WaitLedger::end_instant(Millis now, std::optional<Millis> next) {
+void WaitLedger::end_instant(Millis now, Millis next) {
   State& state = *state_;
   state.last_instant = now;
   for (const auto& [app, stage] : state.advanced) {
@@ -183,13 +182,12 @@ void WaitLedger::end_instant(Millis now, std::optional<Millis> next) {
     state.open(app, now);
   }
   state.advanced.clear();
-  const Millis until = next.value_or(kUnlimited);
-  for (const PlannedLook& planned : state.opened) state.look(planned, now, until);
+  for (const PlannedLook& planned : state.opened) state.look(planned, now, next);
   state.opened.clear();
-  while (!state.looks.empty() && state.looks.top().at < until) {
+  while (!state.looks.empty() && state.looks.top().at < next) {
     const PlannedLook planned = state.looks.top();
     state.looks.pop();
-    state.look(planned, now, until);
+    state.look(planned, now, next);
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "capsched/scheduler.hpp"
@@ -21,18 +20,16 @@ class WaitLedger {
   ~WaitLedger();
 
   /// The scheduler has accepted the application at that position of the workload.
-  void accept(AppId app, std::size_t position, Millis now);
+  void accept(AppId app, std::size_t position);
   /// Whether it wants a container, its AM's included, that does not run yet. Saying the same again is cheap.
   void set_lacking(AppId app, bool lacking, Millis now);
   /// A container of that much memory has started or, if it is negative, ended in any way.
   void note_held(AppId app, Amount memory);
-  /// It has finished or been killed, and all its containers have ended.
-  void finish(AppId app, Millis now);
   /// A container was preempted, or lost with its node. `work` is how long it had run for nothing.
   void note_loss(const ContainerSpec& container, bool preempted, Millis work, Millis now);
   void note_round(const PreemptionRound& round);
-  /// Nothing more happens from `now` until `next`, or ever.
-  void end_instant(Millis now, std::optional<Millis> next);
+  /// Nothing more happens from `now` until `next`, which may be kForever.
+  void end_instant(Millis now, Millis next);
 
   /// What Scheduler::waiting() says, and why preemption does not help.
   [[nodiscard]] std::vector<Reason> why_waiting(AppId app);

@@ -115,8 +115,8 @@ TEST_F(InMemory, PlaceFollowsTheMappings) {
 }
 
 TEST_F(InMemory, SimulateComparesTwoConfigurations) {
-  const SimulateResult result = run_simulate(
-      {.options = on_two_nodes("conf"), .run = {{"work.json"}}, .compare = "even.xml"}, session);
+  const SimulateResult result =
+      run_simulate({.options = on_two_nodes("conf"), .run = {{"work.json"}}, .compare = "even.xml"}, session);
   // One user gets the queue's guarantee, and one container more.
   EXPECT_EQ(result.run.value().outcome.allocations, 5);
   EXPECT_EQ(result.other.value().outcome.allocations, 9);
@@ -153,7 +153,8 @@ TEST_F(InMemory, ExportReturnsXml) {
 }
 
 TEST_F(InMemory, ReportHasTheChangeAndTheRun) {
-  const ReportResult result = run_report({on_two_nodes("even.xml"), "conf", "work.json"}, session);
+  const ReportResult result =
+      run_report({on_two_nodes("even.xml"), "conf", {.workload = {"work.json"}}}, session);
   EXPECT_EQ(guaranteed_memory(result.change.value().before, "b"), 4096);
   EXPECT_EQ(guaranteed_memory(result.checked, "b"), 8192);
   EXPECT_EQ(result.usage.curves.back().queue, "root.b");

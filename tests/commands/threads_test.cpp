@@ -28,7 +28,8 @@ std::string as_text_and_json(const Io& io, const Run& run, const Request& reques
 std::vector<std::string> run_every_command(const Io& io, int variant) {
   Session exporting(io);
   Session reporting(io);
-  const ReportResult report = run_report({on_two_nodes("even.xml"), "conf", "work.json"}, reporting);
+  const ReportResult report =
+      run_report({on_two_nodes("even.xml"), "conf", {.workload = {"work.json"}}}, reporting);
   return {
       as_text_and_json(io, run_check, CheckRequest{{.conf = "rejected.xml"}}),
       as_text_and_json(io, run_show, ShowRequest{{.conf = kManagerUrl}, "root.a"}),

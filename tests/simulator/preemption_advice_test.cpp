@@ -105,7 +105,8 @@ TEST_P(PreemptionAdvice, TheHolderIsInTheDeadZone) {
 
 TEST_P(PreemptionAdvice, TheQueueHasItsGuarantee) {
   scenario.keys[kPolicy + "max_ignored_over_capacity"] = "0";
-  expect_advice(late_comer(40), "root.b has its own", "yarn.scheduler.capacity.root.b.capacity", "3w");
+  expect_advice(late_comer(40), "root.b already has its own", "yarn.scheduler.capacity.root.b.capacity",
+                "3w");
 }
 
 TEST_P(PreemptionAdvice, TheQueueHasNoGuarantee) {

@@ -56,18 +56,14 @@ TEST(EventQueue, AgreesWithASortedSet) {
                            id_at<ContainerId>(step)};
     events.add(added);
     sorted.insert(times[added.container] = added.at);
-    if (const auto lost = id_at<ContainerId>(step - random() % 20);
-        random() % 4 == 0 && times.contains(lost)) {
-      events.cancel({lost});
-      forget(lost);
-    }
     if (step % 8 == 0) now += static_cast<Millis>(random() >> (40 + random() % 24));
-    while (const auto due = step % 4 == 0 ? events.take_due(now) : std::nullopt) {
-      ASSERT_EQ(times.at(due->container), *sorted.begin());
-      ASSERT_LE(due->at, now);
-      forget(due->container);
+    while (step % 4 == 0 && events.next_time() <= now) {
+      const TimedEvent due = events.take();
+      ASSERT_EQ(times.at(due.container), *sorted.begin());
+      ASSERT_EQ(due.at, *sorted.begin());
+      forget(due.container);
     }
-    ASSERT_EQ(events.next_time(), sorted.empty() ? std::nullopt : std::optional(*sorted.begin()));
+    ASSERT_EQ(events.next_time(), sorted.empty() ? kForever : *sorted.begin());
   }
 }
 

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "/tmp/w/scratch-preempt/dump.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {
@@ -58,7 +57,6 @@ struct Contest {
     const Outcome outcome = scenario.play(apps);
     Counts counts = containers_of(outcome);
     counts.push_back(outcome.preemptions);
-    dump(scenario, apps, counts);
     return counts;
   }
 };
