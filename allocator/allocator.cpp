@@ -200,6 +200,11 @@ Result<std::vector<Wait>> Allocator::waiting(AppId app) const {
   return state_->model->waiting(app);
 }
 
+Result<std::optional<Wait>> Allocator::first_wait(AppId app) const {
+  if (!state_->model->has(app)) return alloc::unknown(app);
+  return state_->model->first_wait(app);
+}
+
 Result<bool> Allocator::admitted(AppId app) const {
   if (!state_->model->has(app)) return alloc::unknown(app);
   return state_->model->admitted(app);

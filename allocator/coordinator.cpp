@@ -82,7 +82,6 @@ void Coordinator::refresh_queues() {
       // Users are held against their limit in shares of the whole cluster, so its total concerns every label.
       return events_.user_limit_changed(queue);
     }
-    for (const PartitionUser* user : queue.users) __builtin_prefetch(&user->used());
     state_.load_limits(queue);
     demand_.rerank(queue);
     ledger_.follow_limits(queue);

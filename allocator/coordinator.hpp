@@ -76,7 +76,8 @@ class Coordinator {
 
   // waiting.cpp
 
-  [[nodiscard]] std::vector<Wait> explain(const App& app);
+  /// The ask has something pending.
+  [[nodiscard]] Wait explain(const Ask& ask);
 
  private:
   friend class Events;
@@ -104,9 +105,9 @@ class Coordinator {
   bool fill(std::size_t most, Batch& batch);
   void withdraw(Slot proposal);
 
-  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask) const;
-  [[nodiscard]] Wait obstacle_at_home(const Ask& ask) const;
-  [[nodiscard]] Wait obstacle_of(const Ask& ask) const;
+  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask);
+  [[nodiscard]] Wait obstacle_at_home(const Ask& ask);
+  [[nodiscard]] Wait obstacle_of(const Ask& ask);
 
   // Each part may change what it is given here as non-const, and nothing else; see its constructor.
   Events events_{*this};
@@ -128,8 +129,8 @@ class Coordinator {
   Admission admission_{state_};
   GangPlanner planner_{state_, Trials(ledger_)};
   WaitingGangs gangs_{state_, planner_, demand_};
-  StarvationReview starvation_{state_, delays_};
   Reservations reservations_{state_, room_};
+  StarvationReview starvation_{state_, delays_, reservations_};
   Claims claims_{state_, planner_, room_};
 };
 

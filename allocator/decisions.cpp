@@ -80,6 +80,7 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
     if (ask.preferences() != nullptr && !turn.settled) turn.node = delays_.take_turn_at(ask, partition);
     if (turn.node == nullptr) {
       delays_.park(ask);
+      rack_watch_.watch(ask, true);
     } else {
       propose_in_turn(ask, partition, batch, [&](std::int64_t) { return turn.node; });
     }

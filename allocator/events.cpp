@@ -40,9 +40,10 @@ void Events::pending_changed(const Ask& ask, std::int64_t before) {
   to_.reservations_.follow_pending(ask);
   if (ask.app->order == AppOrder::kFairBySize) to_.demand_.update(*ask.app);
   if (asks != (before > 0)) {
-    if (ask.preferences() != nullptr) {
-      to_.rack_watch_.watch(ask, asks);
-      if (!asks) to_.delays_.end_wait(ask);
+    if (!asks && ask.preferences() != nullptr) {
+      to_.rack_watch_.watch(ask, false);
+      to_.delays_.end_wait(ask);
+      to_.demand_.reconsider(ask);
     }
     if (asks) to_.queue_refresh_.follow_demand(*ask.app->user->queue);
     to_.demand_.follow_pending(ask);
@@ -67,6 +68,7 @@ void Events::indexed(const Node& node) {
   to_.shared_classes_.follow(node);
   to_.gangs_.follow(node);
   to_.rack_watch_.follow(node);
+  to_.claims_.follow(node);
 }
 
 void Events::indexed(const Ask& ask) { to_.borrowing_.follow(ask); }

@@ -25,14 +25,12 @@ class IndexedModel final : public Model {
   [[nodiscard]] bool has_room_for_a_container() const override { return view().containers().has_room(1); }
 
   void set_queues(std::span<const QueueSpec> queues) override { change().set_queues(queues); }
-  void add_queues(std::span<const QueueSpec> added) override {
-change().add_queues(added);
-  }
+  void add_queues(std::span<const QueueSpec> added) override { change().add_queues(added); }
   void set_limits(LabelId label, std::span<const QueueLimits> limits) override {
     change().set_limits(label, limits);
   }
   void update_limits(LabelId label, std::span<const LimitsUpdate> updates) override {
-change().update_limits(label, updates);
+    change().update_limits(label, updates);
   }
   void set_exclusive(LabelId label, bool exclusive) override { change().set_exclusive(label, exclusive); }
   void set_locality_delay(const LocalityDelay& delay) override { change().set_locality_delay(delay); }
@@ -104,7 +102,17 @@ change().update_limits(label, updates);
     return view().running_containers(*view().find(app));
   }
   std::vector<Wait> waiting(AppId app) override {
-    return coordinator_.explain(*view().find(app));
+    std::vector<Wait> waits;
+    for (const auto& [key, ask] : view().find(app)->asks) {
+      if (ask.pending() > 0) waits.push_back(coordinator_.explain(ask));
+    }
+    return waits;
+  }
+  std::optional<Wait> first_wait(AppId app) override {
+    for (const auto& [key, ask] : view().find(app)->asks) {
+      if (ask.pending() > 0) return coordinator_.explain(ask);
+    }
+    return std::nullopt;
   }
   [[nodiscard]] AllocatorSnapshot snapshot() const override { return coordinator_.snapshot(); }
   std::vector<std::string> audit() override { return coordinator_.audit(); }

@@ -220,7 +220,6 @@ void Coordinator::set_preferences(const Ask& ask, const std::optional<Preference
   }
   ledger_.set_preferences(ask, prefer);
   racks_.forget(ask);
-  if (prefer && ask.pending() > 0) rack_watch_.watch(ask, true);
 }
 
 void Coordinator::set_ask(const App& app, AskKey key, const AskSpec& spec) {

@@ -5,7 +5,7 @@
 
 namespace capsched::alloc {
 
-std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask) const {
+std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask) {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
@@ -16,13 +16,14 @@ std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask) const {
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
 // whole label says less than the nodes do. A locality delay ends by itself, so it comes last.
-Wait Coordinator::obstacle_at_home(const Ask& ask) const {
+Wait Coordinator::obstacle_at_home(const Ask& ask) {
   if (!ask.app->runnable()) return {.cause = WaitCause::kNotRunnable};
   if (ask.is_backing_off())
     return {.cause = WaitCause::kBackingOff, .limit = number_of(ask.index->parking.rank.value)};
   if (const PartitionQueue* queue = queue_without_access(ask))
     return {.cause = WaitCause::kNoLabelAccess, .queue = queue->id()};
   if (auto wait = claims_.explain_own(ask)) return *wait;
+  extremes_.refresh();
   if (auto wait = no_node_would_do(state_.counted(), ask.size, extremes_.capacities(ask.partition())))
     return *wait;
   if (auto wait = reservations_.explain_own(ask)) return *wait;
@@ -52,7 +53,7 @@ Wait Coordinator::obstacle_at_home(const Ask& ask) const {
 }
 
 // Where a lender has room, what keeps the ask from it says more than its own label does.
-Wait Coordinator::obstacle_of(const Ask& ask) const {
+Wait Coordinator::obstacle_of(const Ask& ask) {
   Wait wait = obstacle_at_home(ask);
   wait.label = ask.partition().label;
   if (!ask.app->runnable() || !borrowing_.wants_to_borrow(ask) || !state_.containers().has_room(1))
@@ -64,22 +65,16 @@ Wait Coordinator::obstacle_of(const Ask& ask) const {
   return wait;
 }
 
-std::vector<Wait> Coordinator::explain(const App& app) {
+Wait Coordinator::explain(const Ask& ask) {
   refresh();
-  extremes_.refresh();
-  std::vector<Wait> waits;
-  const std::optional<Wait> refusal = admission_.explain(app);
-  for (const auto& [key, ask] : app.asks) {
-    if (ask.pending() == 0) continue;
-    Wait& wait = waits.emplace_back(refusal ? *refusal : obstacle_of(ask));
-    wait.ask = key;
-    wait.containers = ask.pending();
-    if (refusal) continue;
-    const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
-                             wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomHeld;
-    if (!names_queue) wait.queue = app.user->queue->id;
-  }
-  return waits;
+  const std::optional<Wait> refusal = admission_.explain(*ask.app);
+  Wait wait = refusal ? *refusal : obstacle_of(ask);
+  wait.ask = ask.key;
+  wait.containers = ask.pending();
+  const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
+                           wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomHeld;
+  if (!refusal && !names_queue) wait.queue = ask.app->user->queue->id;
+  return wait;
 }
 
 }  // namespace capsched::alloc

@@ -74,6 +74,10 @@ class Model {
   [[nodiscard]] virtual Resources node_usage(NodeId node) const = 0;
   [[nodiscard]] virtual std::vector<RunningContainer> containers(AppId app) const = 0;
   virtual std::vector<Wait> waiting(AppId app) = 0;
+  virtual std::optional<Wait> first_wait(AppId app) {
+    const std::vector<Wait> waits = waiting(app);
+    return waits.empty() ? std::nullopt : std::optional(waits.front());
+  }
   [[nodiscard]] virtual AllocatorSnapshot snapshot() const = 0;
   virtual std::vector<std::string> audit() = 0;
 

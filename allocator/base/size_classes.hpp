@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "allocator/base/ranking.hpp"
+#include "allocator/base/size_axis.hpp"
 #include "core/amounts.hpp"
 
 namespace capsched::alloc {
@@ -29,9 +29,9 @@ class SizeClasses {
   SizeClasses() = default;
   /// The first `counted` resource types decide what fits. Sizes also differ by the further types up to
   /// `known`, which only within() looks at.
-  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), steps_(known), largest_(known) {}
+  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), axes_(known) {}
 
-  [[nodiscard]] std::size_t known_types() const { return steps_.size(); }
+  [[nodiscard]] std::size_t known_types() const { return axes_.size(); }
 
   /// One more ask wants this size. Returns the bit of its class.
   SizeMask join(const Amounts& size) {
@@ -62,9 +62,7 @@ class SizeClasses {
 
   /// The classes with a size of at most `limit` - `used`.
   [[nodiscard]] SizeMask fitting(const Amounts& limit, const Amounts& used) const {
-    bool roomy = all_ != 0;
-    for_types(counted_, [&](std::size_t type) { roomy &= limit[type] - used[type] >= largest_[type]; });
-    return roomy ? all_ : fitting(limit, used, counted_);
+    return fitting(limit, used, counted_);
   }
 
   /// The same in all known types. Usage above the cap does not refuse a size that needs none of the type.
@@ -83,32 +81,28 @@ class SizeClasses {
     std::vector<SizeKey> smallest;  // of the sizes that it has had, those within which no other one fits
     std::size_t asks = 0;
   };
-  /// The classes that have a size with at most `amount` of one resource.
-  struct Step {
-    Amount amount;
-    SizeMask mask;
-  };
 
-  [[gnu::noinline]] SizeMask fitting(const Amounts& limit, const Amounts& used, std::size_t types) const {
-    if (all_ == 0) return 0;
-    SizeMask mask = all_;
+  [[gnu::always_inline]] SizeMask fitting(const Amounts& limit, const Amounts& used,
+                                          std::size_t types) const {
+    SizeMask maybe = kAnySize;
+    SizeMask surely = kAnySize;
     for_types(types, [&](std::size_t type) {
-      const std::vector<Step>& steps = steps_[type];
-      const Amount room = limit[type] - used[type];
-      // A binary search without branches on the room, which no processor can predict.
-      const Step* step = steps.data();
-      for (std::size_t left = steps.size(); left > 1; left -= left / 2)
-        step += static_cast<std::size_t>(step[left / 2].amount <= room) * (left / 2);
-      mask &= step->mask & -static_cast<SizeMask>(step->amount <= room);
+      const SizeAxis::Classes& enough = axes_[type].at(limit[type] - used[type]);
+      maybe &= enough.maybe;
+      surely &= enough.surely;
     });
-    if ((mask & uneven_) == 0) return mask;
+    return maybe == surely ? surely : surely | fitting_among(maybe & ~surely, limit, used, types);
+  }
+
+  [[gnu::noinline]] SizeMask fitting_among(SizeMask mask, const Amounts& limit, const Amounts& used,
+                                           std::size_t types) const {
     const auto fits = [&](const SizeKey& size) {
       for (std::size_t type = 0; type < types; ++type) {
         if (size[type] > limit[type] - used[type]) return false;
       }
       return true;
     };
-    for (SizeMask doubtful = mask & uneven_; doubtful != 0; doubtful &= doubtful - 1) {
+    for (SizeMask doubtful = mask; doubtful != 0; doubtful &= doubtful - 1) {
       const int at = std::countr_zero(doubtful);
       if (std::ranges::none_of(classes_[at].smallest, fits)) mask ^= SizeMask{1} << at;
     }
@@ -133,36 +127,27 @@ class SizeClasses {
       nearest = std::min(nearest, {size_distance(classes_[at].first, size), at});
     }
     shared_ |= SizeMask{1} << nearest.second;
-    if (offer_as_smallest(classes_[nearest.second].smallest, size)) build_steps();
+    if (offer_as_smallest(classes_[nearest.second].smallest, size)) build_axes();
     return nearest.second;
   }
 
   std::size_t found_class(std::size_t at, const SizeKey& size) {
     classes_[at] = {size, {size}};
     shared_ &= ~(SizeMask{1} << at);
-    build_steps();
+    build_axes();
     return at;
   }
 
-  void build_steps() {
+  void build_axes() {
     changed_ = true;
-    uneven_ = 0;
-    for (std::size_t type = 0; type < steps_.size(); ++type) {
-      std::vector<Step> each;
+    std::vector<SizeAxis::Need> needs(classes_.size());
+    for (std::size_t type = 0; type < axes_.size(); ++type) {
       for (std::size_t at = 0; at < classes_.size(); ++at) {
-        for (const SizeKey& size : classes_[at].smallest) each.push_back({size[type], SizeMask{1} << at});
-        if (classes_[at].smallest.size() > 1) uneven_ |= SizeMask{1} << at;
+        needs[at] = {kMaxAmount, 0};
+        for (const SizeKey& size : classes_[at].smallest)
+          needs[at] = {std::min(needs[at].least, size[type]), std::max(needs[at].most, size[type])};
       }
-      std::sort(each.begin(), each.end(), [](const Step& a, const Step& b) { return a.amount < b.amount; });
-      std::vector<Step>& steps = steps_[type];
-      steps.clear();
-      all_ = 0;
-      for (const Step& step : each) {
-        all_ |= step.mask;
-        if (!steps.empty() && steps.back().amount == step.amount) steps.pop_back();
-        steps.push_back({step.amount, all_});
-        largest_[type] = step.amount;
-      }
+      axes_[type] = SizeAxis(needs);
     }
   }
 
@@ -189,11 +174,8 @@ class SizeClasses {
   }
 
   std::size_t counted_ = 1;
-  std::vector<std::vector<Step>> steps_;  // per resource type, ascending
-  Amounts largest_;                       // the last step of each
-  SizeMask all_ = 0;
-  SizeMask shared_ = 0;  // classes that have had several sizes
-  SizeMask uneven_ = 0;  // classes with several smallest sizes, for which the steps are not proof
+  std::vector<SizeAxis> axes_ = std::vector<SizeAxis>(1);  // by resource type
+  SizeMask shared_ = 0;                                    // classes that have had several sizes
   std::vector<Class> classes_;
   std::map<SizeKey, Member> members_;
   std::uint64_t joins_ = 0;  // since a class was last reused

@@ -54,7 +54,8 @@ class Borrowing {
     }
     std::sort(lenders.begin(), lenders.end());
     for (const auto& [rank, lender] : lenders) {
-      if (const Turn turn = turn_in_queue(*lender->lends_to->root(), *lender); turn.ask != nullptr) return turn;
+      if (const Turn turn = turn_in_queue(*lender->lends_to->root(), *lender); turn.ask != nullptr)
+        return turn;
     }
     return {};
   }
@@ -180,8 +181,8 @@ class Borrowing {
   Amounts borrowing_user_limit(const PartitionQueue& leaf) const {
     UserLimitTerms terms = leaf.terms;
     terms.ceiling = leaf.partition->total();
-    return compute_user_limit(state_.calculator(), terms, leaf.leaf_usage->load, leaf.queue->active_weight(),
-                              leaf.partition->total());
+    return compute_user_limit(state_.calculator(), terms, Ledger::load(state_, leaf),
+                              leaf.queue->active_weight(), leaf.partition->total());
   }
 
   // A queue that its capability disables for the ask must not get round that by borrowing.

@@ -86,27 +86,7 @@ class WaitingGangs {
 
   /// Brings back the gangs that may have become unblocked.
   void wake() {
-    if (!std::exchange(any_room_grew_, false) && to_review_.empty()) return;
-    for (const PartitionQueue* leaf : to_review_) {
-      AtQueue& at = queues_[*leaf];
-      at.to_review = false;
-      at.by_user.remove_if([&](AtUserLimit& group) {
-        if (!group.gangs.empty() && !user_refusal_after(state_, *group.gangs.front().item, group.started))
-          demand_.unpark_up_to(group.gangs);
-        return group.gangs.empty();
-      });
-    }
-    to_review_.clear();
-    for (const auto& partition : state_.partitions()) {
-      Label* label = labels_.find(*partition);
-      if (label == nullptr || !std::exchange(label->room_grew, false)) continue;
-      if (!label->unwatched.empty()) {
-        const Amount left = partition->root()->max[kMemory] - partition->root()->used()[kMemory];
-        for (const Ask* gang : label->unwatched.collect(partition->open_nodes().mask(), ordinal(left)))
-          demand_.unpark(*gang);
-      }
-      if (watches_.is_behind(*partition)) watches_.update(*partition);
-    }
+    if (std::exchange(any_room_grew_, false) || !to_review_.empty()) wake_some();
   }
 
   void audit(Audit& audit) const {
@@ -138,6 +118,29 @@ class WaitingGangs {
     WaitList unwatched;  // gangs that found no room and have no watch, by the memory that they need
     bool room_grew = false;
   };
+
+  [[gnu::noinline]] void wake_some() {
+    for (const PartitionQueue* leaf : to_review_) {
+      AtQueue& at = queues_[*leaf];
+      at.to_review = false;
+      at.by_user.remove_if([&](AtUserLimit& group) {
+        if (!group.gangs.empty() && !user_refusal_after(state_, *group.gangs.front().item, group.started))
+          demand_.unpark_up_to(group.gangs);
+        return group.gangs.empty();
+      });
+    }
+    to_review_.clear();
+    for (const auto& partition : state_.partitions()) {
+      Label* label = labels_.find(*partition);
+      if (label == nullptr || !std::exchange(label->room_grew, false)) continue;
+      if (!label->unwatched.empty()) {
+        const Amount left = partition->root()->max[kMemory] - partition->root()->used()[kMemory];
+        for (const Ask* gang : label->unwatched.collect(partition->open_nodes().mask(), ordinal(left)))
+          demand_.unpark(*gang);
+      }
+      if (watches_.is_behind(*partition)) watches_.update(*partition);
+    }
+  }
 
   void park_at_queue(const Ask& ask, const QueueRefusal& refusal) {
     std::vector<WaitList>& lists = queues_[*refusal.queue].by_resource;

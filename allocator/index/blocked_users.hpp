@@ -54,7 +54,22 @@ class BlockedUsers {
 
   /// Brings back those who are no longer over their limit.
   void wake() {
-    if (to_review_.empty()) return;
+    if (!to_review_.empty()) review();
+  }
+
+  void audit(Audit& audit) const {
+    audit.queues([&](const PartitionQueue& leaf) {
+      audit.check_ranking(leaf.blocked->users, "its list of blocked users");
+      for (const PartitionUser* user : leaf.users) {
+        const bool blocked =
+            user->is_blocked() && (!leaf.queue->refresh->watched || over_user_limit(state_, *user));
+        audit.check_entry(leaf.blocked->users, *user, *user->blocked, blocked ? kAnySize : 0);
+      }
+    });
+  }
+
+ private:
+  [[gnu::noinline]] void review() {
     for (const PartitionQueue* leaf : to_review_) {
       leaf->blocked.edit().to_review = false;
       if (leaf->blocked->users.empty()) continue;
@@ -69,17 +84,6 @@ class BlockedUsers {
     to_review_.clear();
   }
 
-  void audit(Audit& audit) const {
-    audit.queues([&](const PartitionQueue& leaf) {
-      audit.check_ranking(leaf.blocked->users, "its list of blocked users");
-      for (const PartitionUser* user : leaf.users) {
-        const bool blocked = user->is_blocked() && (!leaf.queue->refresh->watched || over_user_limit(state_, *user));
-        audit.check_entry(leaf.blocked->users, *user, *user->blocked, blocked ? kAnySize : 0);
-      }
-    });
-  }
-
- private:
   void rank(const PartitionUser& user) {
     const double share = state_.calculator().dominant_share(user.used(), rough_total_);
     // The order of equals does not matter: all of them are looked at when one is.

@@ -19,7 +19,8 @@ class QueueRefresh {
 
   /// An application may have begun to wait in the leaf.
   void follow_demand(const Queue& leaf) {
-    for (const Queue* queue = &leaf; queue != nullptr && !queue->refresh->watched; queue = parent_of(*queue)) {
+    for (const Queue* queue = &leaf; queue != nullptr && !queue->refresh->watched;
+         queue = parent_of(*queue)) {
       queue->refresh.edit().watched = true;
       watched_.push_back(queue);
       make_due(*queue);
@@ -60,7 +61,7 @@ class QueueRefresh {
   /// before their parents.
   void run(const auto& visit) {
     if (std::exchange(all_due_, false)) keep_waiting();
-    std::ranges::sort(due_, std::greater{}, &Queue::id);
+    std::ranges::sort(std::ranges::partition(due_, &Queue::leaf), std::greater{}, &Queue::id);
     for (const Queue* queue : due_) {
       queue->refresh.edit().due = false;
       for (const PartitionQueue* record : queue->partitions) {

@@ -16,8 +16,10 @@ class RackWatch {
   RackWatch(const SchedulerState& state, const DelayScheduling& delays, DemandIndex& demand)
       : state_(state), delays_(delays), demand_(demand) {}
 
-  /// An ask watches while it has preferences and something pending.
+  /// An ask watches from when it is first parked until it has other preferences, or nothing pending.
   void watch(const Ask& ask, bool watching) {
+    if (watching_.of(ask) == watching) return;
+    watching_[ask] = watching;
     for (const std::string& rack : racks_to_watch(*ask.preferences())) {
       std::map<std::uint64_t, const Ask*>& asks = by_rack_[rack];
       if (watching) {
@@ -51,8 +53,9 @@ class RackWatch {
     std::size_t unlisted = 0;
     for (const auto& [rack, asks] : by_rack_) unlisted -= asks.size();
     audit.asks([&](const Ask& ask) {
-      if (ask.preferences() != nullptr && ask.pending() > 0)
-        unlisted += racks_to_watch(*ask.preferences()).size();
+      if (watching_.of(ask)) unlisted += racks_to_watch(*ask.preferences()).size();
+      if (ask.pending() > 0 && ask.index->parked_in == &delays_.delayed(ask.partition()))
+        audit.expect(watching_.of(ask), "its watch on racks");
     });
     audit.expect(unlisted == 0, "the list of asks by rack");
   }
@@ -116,6 +119,7 @@ class RackWatch {
   const DelayScheduling& delays_;
   DemandIndex& demand_;
   std::map<std::string, std::map<std::uint64_t, const Ask*>> by_rack_;  // and then by serial
+  SideTable<Ask, bool> watching_;
   SideTable<Partition, std::vector<NodeId>> freed_;  // nodes that the delayed asks have yet to be shown
 };
 

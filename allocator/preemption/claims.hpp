@@ -6,10 +6,12 @@
 #include <map>
 #include <optional>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "allocator/gang/planner.hpp"
+#include "allocator/preemption/held_room.hpp"
 #include "allocator/state/audit.hpp"
 #include "allocator/state/limits.hpp"
 #include "allocator/state/reserved_room.hpp"
@@ -87,13 +89,18 @@ class Claims {
 
   /// No room is kept from anybody until keep_room(). A round, and serve(), come in between.
   void free_room() {
-    for (const NodeId id : std::exchange(claimed_, {})) {
+    held_.forget();
+    for (const auto& [id, app] : claimed_) {
       if (const Node* node = state_.find(id)) room_.drop_claims(*node);
     }
+    claimed_.clear();
   }
+
+  void follow(const Node& node) { held_.follow(node); }
 
   void keep_room() {
     for (Claim& claim : open_) keep_room_of(claim);
+    by_app_.clear();
   }
 
   // A round takes the open claims out, and adds those that it proves.
@@ -121,7 +128,9 @@ class Claims {
   /// Has up to `most` claims proposed whose room is clear.
   void serve(std::size_t most, const Propose& propose) {
     ready_ = false;
-    for (Claim& claim : std::exchange(open_, {})) {
+    std::vector<Claim> taken = std::exchange(open_, {});
+    open_.reserve(taken.size());
+    for (Claim& claim : taken) {
       const Ask* ask = claim.stage == Claim::Stage::kEvicting ? nullptr : wanting_ask(claim);
       const bool put_off = ask != nullptr && (most == 0 || ask->is_backing_off());
       ready_ |= put_off;
@@ -141,14 +150,22 @@ class Claims {
     if (found.empty()) return;
     keep_room_of(found.mapped());
     open_.insert(open_.begin(), std::move(found.mapped()));
+    by_app_.clear();
     ready_ = true;
   }
 
   /// kPreempting, if the ask has a claim.
-  [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) const {
+  [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) {
+    if (open_.empty()) return std::nullopt;
+    if (by_app_.empty()) {
+      for (const Claim& claim : open_) by_app_[claim.app].push_back(&claim);
+    }
+    const auto own = by_app_.find(ask.app->id);
+    if (own == by_app_.end()) return std::nullopt;
     std::optional<Wait> wait;
-    for (const Claim& claim : open_) {
-      if (claim.app != ask.app->id || wanting_ask(claim) != &ask) continue;
+    for (const Claim* each : own->second) {
+      const Claim& claim = *each;
+      if (claim.ask != ask.key || wanting_ask(claim) != &ask) continue;
       if (!wait) wait = Wait{.cause = WaitCause::kPreempting, .limit = claim.due};
       wait->needed = std::min(wait->needed + std::ssize(claim.nodes), ask.pending());
       wait->used += std::ssize(claim.victims);
@@ -157,27 +174,22 @@ class Claims {
   }
 
   /// kRoomHeld, if the ask, which the nodes refuse, would fit were nothing claimed.
-  [[nodiscard]] std::optional<Wait> explain_others(const Ask& ask) const {
-    NodeList nodes;
-    for (const NodeId id : claimed_) {
-      if (const Node* node = state_.find(id)) nodes.push_back(node);
-    }
-    const ReservedRoom::ClaimsHidden hidden(room_, nodes);
-    Wait wait{.cause = WaitCause::kRoomHeld,
-              .resource = state_.calculator().dominant_type(ask.size, ask.partition().total())};
-    wait.needed = times(ask.size[wait.resource], ask.batch());
-    const Node* first = nullptr;
-    for (const auto& [node, room] : hidden.claims()) {
-      if (containers_that_fit(state_, *node, ask) == 0) continue;
-      if (first == nullptr) first = node;
-      wait.used += std::min((*room)[wait.resource], free_on(*node, wait.resource));
-    }
-    if (first == nullptr || !fits_on_the_nodes(ask)) return std::nullopt;
-    wait.queue = claimant_of(*first);
-    return wait;
+  [[nodiscard]] std::optional<Wait> explain_others(const Ask& ask) {
+    if (claimed_.empty()) return std::nullopt;
+    const std::size_t type = state_.calculator().dominant_type(ask.size, ask.partition().total());
+    const std::optional<HeldRoom::Found> held = held_.find(ask, type);
+    if (!held || ((follows_topology(ask) || ask.batch() > 1) && !fits_without_claims(ask)))
+      return std::nullopt;
+    const App* claimant = state_.find(held->first_for);  // it may have gone since the last round
+    return Wait{.cause = WaitCause::kRoomHeld,
+                .queue = claimant != nullptr ? claimant->user->queue->id : kRootQueue,
+                .resource = type,
+                .needed = times(ask.size[type], ask.batch()),
+                .used = held->kept};
   }
 
-  void audit(Audit& audit) const {
+  void audit(Audit& audit) {
+    held_.audit(audit);
     std::map<NodeId, Amounts> recounted;
     for (const Claim& claim : open_) {
       if (claim.room.size() == 0) continue;
@@ -188,7 +200,7 @@ class Claims {
       }
     }
     std::map<NodeId, int> listed;
-    for (const NodeId id : claimed_) ++listed[id];
+    for (const auto& [id, app] : claimed_) ++listed[id];
     audit.nodes([&](const Node& node) {
       // A node that was removed and has come back is listed once too often, and keeps less until the next
       // round.
@@ -221,30 +233,28 @@ class Claims {
   }
 
   // Node by node, without the index.
-  bool fits_on_the_nodes(const Ask& ask) const {
-    if (follows_topology(ask)) return planner_.fit(ask).containers >= ask.batch();
+  bool fits_without_claims(const Ask& gang) const {
+    NodeList nodes;
+    for (const auto& [id, app] : claimed_) {
+      if (const Node* node = state_.find(id)) nodes.push_back(node);
+    }
+    const ReservedRoom::ClaimsHidden hidden(room_, nodes);
+    if (follows_topology(gang)) return planner_.fit(gang).containers >= gang.batch();
     std::int64_t fits = 0;
     return std::ranges::any_of(state_.nodes(), [&](const auto& node) {
-      return node && (fits += containers_that_fit(state_, *node, ask)) >= ask.batch();
+      return node && (fits += containers_that_fit(state_, *node, gang)) >= gang.batch();
     });
-  }
-
-  // The leaf of the oldest claim on the node, or the root if its application has gone since the last round.
-  QueueId claimant_of(const Node& node) const {
-    for (const Claim& claim : open_) {
-      const App* app = state_.find(claim.app);
-      if (app != nullptr && std::ranges::count(claim.nodes, node.id) > 0) return app->user->queue->id;
-    }
-    return kRootQueue;
   }
 
   void keep_room_of(Claim& claim) {
     const Ask* ask = wanting_ask(claim);
     claim.room = ask == nullptr ? Amounts() : ask->size;
     if (ask == nullptr) return;
-    for (const Node* node : nodes_of(claim)) {
-      if (!node->reserved->claimed) claimed_.push_back(node->id);
-      room_.claim(*node, ask->size);
+    held_.forget();
+    for (const NodeId id : claim.nodes) {
+      const Node& node = *state_.find(id);
+      if (!node.reserved->claimed) claimed_.push_back({id, claim.app});
+      room_.claim(node, ask->size);
     }
   }
 
@@ -261,7 +271,10 @@ class Claims {
   std::vector<Claim> open_;               // the oldest first
   std::map<ProposalId, Claim> proposed_;  // kept in case the host rejects them
   Notices notices_;
-  std::vector<NodeId> claimed_;  // the nodes with room kept
+  std::vector<ClaimedNode> claimed_;
+  // For explaining. The first is empty until it is needed.
+  std::unordered_map<AppId, std::vector<const Claim*>> by_app_;
+  HeldRoom held_{state_, claimed_};
   bool ready_ = false;
 };
 

@@ -232,7 +232,8 @@ class LeafDonors final : public Donors {
 
   // The ordinary limit counts only users who ask, so it would move with each eviction and each placement.
   Amounts limit_among_all_users(const PartitionQueue& leaf) const {
-    return compute_user_limit(state_.calculator(), leaf.terms, {leaf.leaf_usage->load.ratio_sum, leaf.used()},
+    return compute_user_limit(state_.calculator(), leaf.terms,
+                              {Ledger::load(state_, leaf).ratio_sum, leaf.used()},
                               leaf.queue->runnable_weight(), leaf.partition->total());
   }
 

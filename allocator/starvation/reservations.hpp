@@ -40,6 +40,11 @@ class Reservations {
     }
   }
 
+  /// Whether anything could come of finding the ask overtaken now.
+  [[nodiscard]] bool has_use_for(const Ask& ask) const {
+    return !asks_.of(ask).overtaken || nodes_wanted(ask) > 0;
+  }
+
   /// The ask has had an ordinary turn.
   void follow_turn(const Ask& ask) {
     if (Starved* starved = asks_.find(ask)) starved->overtaken = false;
@@ -183,11 +188,17 @@ class Reservations {
                  times(state_.settings().patience, kThresholdsPerReservation << starved.lapses));
   }
 
+  std::int64_t nodes_wanted(const Ask& ask) const {
+    const Starved& starved = asks_.of(ask);
+    if (starved.rest_until > state_.now()) return 0;
+    return std::min(ask.pending(), starved.width) - std::ssize(starved.nodes);
+  }
+
   // Takes the nodes that are closest to fitting it. Returns false if the next ask should be tried.
   bool reserve_nodes_for(const Ask& ask) {
     Starved& starved = asks_[ask];
-    const std::int64_t wanted = std::min(ask.pending(), starved.width) - std::ssize(starved.nodes);
-    if (wanted <= 0 || starved.rest_until > state_.now()) return false;
+    const std::int64_t wanted = nodes_wanted(ask);
+    if (wanted <= 0) return false;
     std::int64_t running = 0;
     std::vector<std::tuple<bool, double, std::uint32_t, const Node*>> nodes;
     for (const auto& node : state_.nodes()) {

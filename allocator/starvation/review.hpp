@@ -7,27 +7,34 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include "allocator/index/search.hpp"
 #include "allocator/locality/delay_scheduling.hpp"
+#include "allocator/starvation/reservations.hpp"
 
 namespace capsched::alloc {
 
+/// It stops at the first kMost that the Reservations have any use for, so that its time does not grow with
+/// the backlog. Only one of them gets nodes.
 class Overtaken {
  public:
-  Overtaken(const SchedulerState& state, const DelayScheduling& delays, const Ask& winner,
-            const Partition& partition)
+  static constexpr std::size_t kMost = 16;
+
+  Overtaken(const SchedulerState& state, const DelayScheduling& delays, const Reservations& reservations,
+            const Ask& winner, const Partition& partition)
       : state_(state),
         delays_(delays),
+        reservations_(reservations),
         partition_(partition),
         winner_(&winner.partition() == &partition ? &winner : nullptr) {}
 
-  AskList find() && {
+  /// Nothing if no ask at all is overtaken.
+  std::optional<AskList> find() && {
     if (partition_.root() != nullptr) visit(*partition_.root());
     delays_.delayed(partition_).find(kAnySize, [&](const auto& ask) { return consider(*ask.item); });
-    std::sort(found_.begin(), found_.end(), comes_before);
-    return std::move(found_);
+    return any_ ? std::optional(std::move(found_)) : std::nullopt;
   }
 
  private:
@@ -35,14 +42,17 @@ class Overtaken {
     return winner_ == nullptr ? queue.parent == nullptr : winner_->leaf().lies_in(queue);
   }
 
+  bool is_full() const { return found_.size() == kMost; }
+  // Only the asks before it matter; all if it is null.
+  const Ask* bound() const { return is_full() ? found_.back() : winner_; }
+
   void visit(const PartitionQueue& queue) {
     queue.index->children.find(kAnySize, [&](const auto& child) {
       visit(*child.item);
-      return on_path(*child.item);
+      return is_full() || on_path(*child.item);
     });
-    const bool own_leaf = winner_ != nullptr && &winner_->leaf() == &queue;
     const auto is_behind = [&](const Rank& rank) {
-      return own_leaf && winner_->home->index->entry.rank < rank;
+      return bound() != nullptr && &bound()->leaf() == &queue && bound()->home->index->entry.rank < rank;
     };
     queue.index->fronts.find(kAnySize, [&](const auto& front) {
       if (is_behind(front.rank)) return true;
@@ -58,10 +68,14 @@ class Overtaken {
 
   // Returns false, so that the search goes on.
   bool consider(const Ask& ask) {
-    if (ask.gang || !ask.app->runnable() || (winner_ != nullptr && !comes_before(&ask, winner_)))
+    if (ask.gang || !ask.app->runnable() || (bound() != nullptr && !comes_before(&ask, bound())))
       return false;
-    if (queues_could_allow(ask) && lacks_room(ask) && !over_user_limit(state_, ask.user()))
-      found_.push_back(&ask);
+    if (over_user_limit(state_, ask.user()) || !queues_could_allow(ask) || !lacks_room(ask)) return false;
+    any_ = true;
+    if (!reservations_.has_use_for(ask)) return false;
+    if (is_full()) found_.pop_back();
+    const bool is_last = found_.empty() || comes_before(found_.back(), &ask);
+    found_.insert(is_last ? found_.end() : std::ranges::upper_bound(found_, &ask, comes_before), &ask);
     return false;
   }
 
@@ -84,15 +98,18 @@ class Overtaken {
 
   const SchedulerState& state_;
   const DelayScheduling& delays_;
+  const Reservations& reservations_;
   const Partition& partition_;
   const Ask* winner_;
-  AskList found_;
+  AskList found_;  // in order
+  bool any_ = false;
 };
 
 class StarvationReview {
  public:
-  StarvationReview(const SchedulerState& state, const DelayScheduling& delays)
-      : state_(state), delays_(delays) {}
+  StarvationReview(const SchedulerState& state, const DelayScheduling& delays,
+                   const Reservations& reservations)
+      : state_(state), delays_(delays), reservations_(reservations) {}
 
   /// A container has ended on the label.
   void follow_end(const Partition& partition) { labels_[partition].churned = true; }
@@ -109,12 +126,12 @@ class StarvationReview {
     return winner <= kWinnersInARow || std::has_single_bit(winner);
   }
 
-  /// The label's asks, in order, that come before `winner` and lack only room that it competes for. Call it
-  /// before the winner's container is booked. One that borrows comes after all of them.
+  /// The label's first asks, in order, that come before `winner` and lack only room that it competes for.
+  /// Call it before the winner's container is booked. One that borrows comes after all of them.
   AskList overtaken_by(const Ask& winner, const Partition& partition) {
-    AskList found = Overtaken(state_, delays_, winner, partition).find();
-    if (!found.empty()) labels_[partition].next_winner = 0;
-    return found;
+    std::optional<AskList> found = Overtaken(state_, delays_, reservations_, winner, partition).find();
+    if (found) labels_[partition].next_winner = 0;
+    return std::move(found).value_or(AskList{});
   }
 
  private:
@@ -126,6 +143,7 @@ class StarvationReview {
 
   const SchedulerState& state_;
   const DelayScheduling& delays_;
+  const Reservations& reservations_;
   SideTable<Partition, Label> labels_;
 };
 

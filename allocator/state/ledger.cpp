@@ -90,13 +90,13 @@ void Ledger::remove_container(Slot slot) {
   if (user.user->activity->active) leaf.leaf_usage.edit().load.active_used.add(size, sign);
   for (const PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent)
     queue->usage.edit().add(size, sign);
-  update_ratio(user);
+  update_ratio(state_, user);
   forget_user_limit(leaf);
   events_.usage_changed(user, change);
 }
 
-void Ledger::update_ratio(const PartitionUser& user) {
-  const UsageRatio ratio = usage_ratio(state_.calculator(), user.used(), user.leaf->partition->total());
+void Ledger::update_ratio(const SchedulerState& state, const PartitionUser& user) {
+  const UsageRatio ratio = usage_ratio(state.calculator(), user.used(), user.leaf->partition->total());
   user.leaf->leaf_usage.edit().load.ratio_sum += ratio - user.usage->ratio;
   user.usage.edit().ratio = ratio;
 }
@@ -248,14 +248,22 @@ void Ledger::count_containers(const Node& node, Amount sign) {
 }
 
 void Ledger::follow_limits(const PartitionQueue& leaf) {
-  for (const PartitionUser* user : leaf.users) update_ratio(*user);
+  leaf.leaf_usage.edit().ratios_known = false;
   forget_user_limit(leaf);
+}
+
+const UserLoad& Ledger::load(const SchedulerState& state, const PartitionQueue& leaf) {
+  if (!std::exchange(leaf.leaf_usage.edit().ratios_known, true)) {
+    for (const PartitionUser* user : leaf.users) __builtin_prefetch(&user->used());
+    for (const PartitionUser* user : leaf.users) update_ratio(state, *user);
+  }
+  return leaf.leaf_usage->load;
 }
 
 const Amounts& Ledger::user_limit(const SchedulerState& state, const PartitionQueue& leaf) {
   LeafUsage& usage = leaf.leaf_usage.edit();
   if (!usage.user_limit_known) {
-    usage.user_limit = compute_user_limit(state.calculator(), leaf.terms, usage.load,
+    usage.user_limit = compute_user_limit(state.calculator(), leaf.terms, load(state, leaf),
                                           leaf.queue->active_weight(), leaf.partition->total());
     usage.user_limit_known = true;
   }

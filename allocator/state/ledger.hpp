@@ -49,6 +49,8 @@ class Ledger {
   /// Call it after the leaf's limits or its label's total have changed.
   void follow_limits(const PartitionQueue& leaf);
 
+  /// It also brings the ratios of the leaf's users up to date.
+  static const UserLoad& load(const SchedulerState& state, const PartitionQueue& leaf);
   /// For a user of weight 1. It is worked out once after each change.
   static const Amounts& user_limit(const SchedulerState& state, const PartitionQueue& leaf);
   /// As the host would state them now.
@@ -66,7 +68,7 @@ class Ledger {
   void count_on_node_and_ask(const Container& container, Amount sign);
   void charge(Container& container, Amount sign);
   void add_usage(const PartitionUser& user, const Amounts& size, Amount sign, UsageChange change);
-  void update_ratio(const PartitionUser& user);
+  static void update_ratio(const SchedulerState& state, const PartitionUser& user);
   void forget_user_limit(const PartitionQueue& leaf);
   void set_counts(const Ask& ask, std::int64_t count, std::int64_t proposed);
   void settle(const Ask& ask, Slot proposal, bool confirmed);

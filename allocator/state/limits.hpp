@@ -67,7 +67,8 @@ inline bool over_user_limit(const SchedulerState& state, const PartitionUser& us
   if (user.user->weight != 1) return state.less(user_limit(state, user), user.used());
   const PartitionQueue& leaf = *user.leaf;
   // The ratios are shares of the label, and the test is in shares of the cluster.
-  if (user.usage->ratio < leaf.terms.surely_within && leaf.partition->total() == state.cluster_total())
+  if (leaf.leaf_usage->ratios_known && user.usage->ratio < leaf.terms.surely_within &&
+      leaf.partition->total() == state.cluster_total())
     return false;
   return state.less(Ledger::user_limit(state, leaf), user.used());
 }
@@ -83,11 +84,15 @@ inline std::optional<UserRefusal> user_refusal_after(const SchedulerState& state
                                                      std::int64_t started) {
   const ResourceCalculator& calculator = state.calculator();
   const PartitionUser& user = ask.user();
+  if (started == 0) {
+    if (!over_user_limit(state, user)) return std::nullopt;
+    return UserRefusal{0, user.used(), user_limit(state, user)};
+  }
   const PartitionQueue& leaf = ask.leaf();
   const Amounts& total = leaf.partition->total();
   Amounts used = user.used();
   used.add(ask.size, started);
-  UserLoad load = leaf.leaf_usage->load;
+  UserLoad load = Ledger::load(state, leaf);
   load.active_used.add(ask.size, started);
   load.ratio_sum += usage_ratio(calculator, used, total) - user.usage->ratio;
   const Amounts limit = weighted_user_limit(

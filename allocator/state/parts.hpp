@@ -70,7 +70,8 @@ struct UserUsage {
 };
 
 struct LeafUsage {
-  UserLoad load;
+  UserLoad load;             ///< read it through Ledger::load()
+  bool ratios_known = true;  ///< its users' ratios are of the label's present total
   bool user_limit_known = false;
   Amounts user_limit;
 };

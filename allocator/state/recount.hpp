@@ -109,7 +109,8 @@ class Recount {
     }
     const UserLoad& kept = queue.leaf_usage->load;
     audit_.expect(
-        (load.ratio_sum == kept.ratio_sum || !queue.is_current()) && load.active_used == kept.active_used,
+        (load.ratio_sum == kept.ratio_sum || !queue.is_current() || !queue.leaf_usage->ratios_known) &&
+            load.active_used == kept.active_used,
         "its users' load");
   }
 

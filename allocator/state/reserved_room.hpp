@@ -56,9 +56,6 @@ class ReservedRoom {
       for (auto& [node, claimed] : claims_) node->reserved.edit().claimed = std::move(claimed);
     }
 
-    /// Those of the nodes that had a claim, with its room.
-    [[nodiscard]] const auto& claims() const { return claims_; }
-
    private:
     std::vector<std::pair<const Node*, std::unique_ptr<const Amounts>>> claims_;
   };

@@ -94,9 +94,9 @@ CauseId CauseFinder::cause_for(AppId id, const Moment& moment) {
   const scheduling::App& app = scheduler_.state().apps.at(id);
   if (app.stage == AppStage::kPending) return hold_on(id, app);
   if (app.pending_asks == 0) return heartbeats();
-  const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
-  if (waits.empty() || only_awaits_heartbeats(waits.front().cause)) return heartbeats();
-  const Wait& wait = waits.front();
+  const std::optional<Wait> first = checked(host_.allocator().first_wait(id));
+  if (!first || only_awaits_heartbeats(first->cause)) return heartbeats();
+  const Wait& wait = *first;
   const Outlook outlook = outlook_->of(id, app, wait, moment);
   Sighting sighting{.cause = wait.cause,
                     .queue = wait.queue,

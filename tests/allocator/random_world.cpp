@@ -15,10 +15,10 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
     : random_(seed),
       shape_(shape),
       world_({.settings = {.resource_types = seed % 4 == 0 ? 6U : 3U,
- .calculator = seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
- .minimum_allocation = {3, 1},
- .patience = shape.patience,
- .masters_borrow = shape.lending && seed % 2 == 1}}),
+                           .calculator = seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
+                           .minimum_allocation = {3, 1},
+                           .patience = shape.patience,
+                           .masters_borrow = shape.lending && seed % 2 == 1}}),
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));
@@ -151,7 +151,8 @@ void RandomWorld::change_limits(LabelId label, std::size_t first_new) {
   if (known.empty() || chance(30)) return must(allocator_.set_limits(label, known = limits));
   std::vector<LimitsUpdate> updates;
   for (std::size_t queue = 0; queue < limits.size(); ++queue) {
-    if (queue >= first_new || chance(40)) updates.push_back({id_at<QueueId>(queue), known[queue] = limits[queue]});
+    if (queue >= first_new || chance(40))
+      updates.push_back({id_at<QueueId>(queue), known[queue] = limits[queue]});
   }
   must(allocator_.update_limits(label, updates));
 }
@@ -161,7 +162,10 @@ void RandomWorld::add_queue() {
   const std::size_t at = world_.queues.size();
   const auto parent = id_at<QueueId>(below(at));
   if (std::ranges::any_of(world_.apps, [&](const auto& app) { return app.spec.queue == parent; })) return;
-  world_.queues.push_back({.path = "q" + std::to_string(at), .parent = parent, .user_limit_factor = -1, .priority = shape_.priorities_and_weights ? below(5) - 2 : 0});
+  world_.queues.push_back({.path = "q" + std::to_string(at),
+                           .parent = parent,
+                           .user_limit_factor = -1,
+                           .priority = shape_.priorities_and_weights ? below(5) - 2 : 0});
   std::erase(leaves_, parent);
   leaves_.push_back(id_at<QueueId>(at));
   must(allocator_.add_queues(std::span(world_.queues).last(1)));
@@ -285,7 +289,8 @@ void RandomWorld::release() {
 }
 
 void RandomWorld::preempt() {
-  PreemptionSettings settings{.wait_before_kill = one_of<Millis>({0, 15}), .share_per_round = one_of<float>({0.1F, 100})};
+  PreemptionSettings settings{.wait_before_kill = one_of<Millis>({0, 15}),
+                              .share_per_round = one_of<float>({0.1F, 100})};
   if (chance(70)) settings.within_leaves = LeafPreemption{.priority_first = chance(50)};
   twin_admit(world_);
   const PreemptionRound round = must(allocator_.preempt(now_, settings));
@@ -311,10 +316,12 @@ void RandomWorld::decide() {
   const std::span<const Proposal> proposals = allocator_.decide(now_, most);
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
   if (allocator_.next_wake_up() != now_) {
-    ASSERT_FALSE(twin_decide(world_, memory_))
-        << "the allocator has missed a placement";
+    ASSERT_FALSE(twin_decide(world_, memory_)) << "the allocator has missed a placement";
     for (const auto& app : world_.apps) {
-      for (const Wait& wait : must(allocator_.waiting(app.id))) {
+      const std::vector<Wait> waits = must(allocator_.waiting(app.id));
+      const std::optional<Wait> first = must(allocator_.first_wait(app.id));
+      EXPECT_TRUE(first ? first->ask == waits.at(0).ask && first->cause == waits.at(0).cause : waits.empty());
+      for (const Wait& wait : waits) {
         EXPECT_NE(wait.cause, WaitCause::kNextDecision);
         causes_.insert(wait.cause);
       }
@@ -347,7 +354,8 @@ void RandomWorld::expect_proposal(const Proposal& proposal) {
   ASSERT_EQ(nodes, wanted.nodes);
   ASSERT_EQ(std::tie(proposal.locality, proposal.borrowed), std::tie(wanted.locality, wanted.borrowed));
   if (wanted.claim) proposed_claims_[proposal.id] = *wanted.claim;
-  (wanted.claim ? with_claims_.first : with_claims_.second) += wanted.claim || !memory_.claimed.empty() ? 1 : 0;
+  (wanted.claim ? with_claims_.first : with_claims_.second) +=
+      wanted.claim || !memory_.claimed.empty() ? 1 : 0;
   if (wanted.overtaken)
     twin_review(world_, memory_, *wanted.overtaken, world_.nodes[index_of(nodes.front())].spec.label);
 }

@@ -73,6 +73,15 @@ TEST(Starvation, NoNodeIsReservedThatAnAmLeavesTooSmall) {
   EXPECT_EQ(stream.host.count(stream.small), 7);
 }
 
+TEST(Starvation, ManyAsksThatNoNodeCouldTakeDoNotHideALaterOne) {
+  Stream stream(1, {{"a", 6}, {"b", 2}});
+  for (std::int64_t request = -40; request < 0; ++request)
+    must(stream.host.allocator.set_ask(stream.large, {0, request}, {.size = units(9), .count = 1}));
+  stream.want(6);
+  stream.run(40);
+  EXPECT_EQ(stream.host.count(stream.large), 1);
+}
+
 TEST(Starvation, AReservationLapsesWhenItsNodeStopsClearing) {
   Stream stream(1, {{"a", 6}, {"b", 2}});
   stream.host.finish(stream.small, 1);

@@ -72,7 +72,6 @@ std::set<std::tuple<bool, double, std::string, NodeId>> worth_reserving(const Wo
 bool reserve_for(const World& world, Memory& memory, const Contender& who, LabelId label) {
   Memory::Ask& ask = memory.asks[who.name()];
   const std::int64_t wanted = std::min(who.ask->spec.count, ask.width);
-  if (std::ssize(ask.nodes_reserved) >= wanted || memory.now < ask.rest_until) return false;
   const auto running = std::ranges::count_if(
       world.nodes, [&](const auto& node) { return twin_usable(node.spec, who.ask->spec); });
   const auto is_full = [&] {
@@ -171,8 +170,12 @@ std::optional<std::vector<Contender>> overtaken_among(const World& world, Memory
 void twin_review(const World& world, Memory& memory, const std::vector<Contender>& overtaken, LabelId label) {
   if (!overtaken.empty()) memory.winners_in_review.erase(label);
   bool over = false;
+  int reviewed = 0;
   for (const Contender& who : overtaken) {
     Memory::Ask& ask = memory.asks[who.name()];
+    const bool has_enough = std::ssize(ask.nodes_reserved) >= std::min(who.ask->spec.count, ask.width);
+    if (ask.overtaken && (has_enough || memory.now < ask.rest_until)) continue;
+    if (++reviewed > 16) break;
     if (ask.overtaken && !over) over = reserve_for(world, memory, who, label);
     if (!ask.overtaken) ask.width = 1;
     ask.overtaken = true;

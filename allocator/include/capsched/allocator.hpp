@@ -118,6 +118,8 @@ class Allocator {
   Result<std::vector<RunningContainer>> containers(AppId app) const;
   /// One entry for each of the application's asks that lacks containers, in the order of the asks.
   Result<std::vector<Wait>> waiting(AppId app) const;
+  /// Only the first of those, which costs less.
+  Result<std::optional<Wait>> first_wait(AppId app) const;
   /// Whether the application has been admitted. One without a gang in its minimum always is.
   Result<bool> admitted(AppId app) const;
   /// How many applications have passed the test of admission. While it stands still, none that waits has.
