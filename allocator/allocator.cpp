@@ -124,6 +124,13 @@ Result<std::vector<RunningContainer>> Allocator::remove_node(NodeId node) {
   return state_->model->remove_node(node);
 }
 
+Result<void> Allocator::set_stopping(NodeId node, const Resources& stopping) {
+  if (!state_->model->facts(node)) return alloc::unknown(node);
+  if (auto valid = alloc::validate_amounts(stopping, state_->model->calculator().types(), "what is stopping"); !valid) return valid;
+  state_->model->set_stopping(node, stopping);
+  return {};
+}
+
 Result<void> Allocator::set_app(AppId app, const AppSpec& spec) {
   if (auto valid = alloc::validate(*state_->model, spec); !valid) return valid;
   state_->model->set_app(app, spec);

@@ -17,17 +17,6 @@ constexpr Millis kHour = 3'600'000;
 using Limits = AllocatorSettings;
 static_assert(kMaxAmount == Limits::kMaxAmount && limits::kResourceTypes == Limits::kMaxResourceTypes);
 
-Result<void> validate_amounts(const Resources& resources, std::size_t types, std::string_view what) {
-  for (std::size_t type = 0; type < resources.size(); ++type) {
-    const Amount amount = resources[type];
-    if (type >= types && amount != 0)
-      return invalid_call("{} has resource {}, but there are only {} types", what, type, types);
-    if (amount < 0 || amount > kMaxAmount)
-      return invalid_call("{} has {} of resource {}; the range is 0 to {}", what, amount, type, kMaxAmount);
-  }
-  return {};
-}
-
 Result<void> validate_label(LabelId label) {
   if (index_of(label) < Limits::kMaxLabels) return {};
   return invalid_call("label {} is past the limit of {} labels", index_of(label), Limits::kMaxLabels);
@@ -114,6 +103,17 @@ Result<void> validate_leaves(const Model& model, const std::vector<QueueId>& lea
 }
 
 }  // namespace
+
+Result<void> validate_amounts(const Resources& resources, std::size_t types, std::string_view what) {
+  for (std::size_t type = 0; type < resources.size(); ++type) {
+    const Amount amount = resources[type];
+    if (type >= types && amount != 0)
+      return invalid_call("{} has resource {}, but there are only {} types", what, type, types);
+    if (amount < 0 || amount > kMaxAmount)
+      return invalid_call("{} has {} of resource {}; the range is 0 to {}", what, amount, type, kMaxAmount);
+  }
+  return {};
+}
 
 Diagnostic unknown(AppId app) { return invalid_call("there is no application {}", index_of(app)); }
 Diagnostic unknown(NodeId node) { return invalid_call("there is no node {}", index_of(node)); }

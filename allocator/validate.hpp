@@ -32,6 +32,7 @@ Result<void> validate(const Model& model, std::span<const QueueSpec> queues);
 Result<void> validate(const Model& model, const QueuePaths& paths, std::span<const QueueSpec> added);
 Result<void> validate(const Model& model, LabelId label, std::span<const LimitsUpdate> updates);
 Result<void> validate(const Model& model, LabelId label, std::span<const QueueLimits> limits);
+Result<void> validate_amounts(const Resources& resources, std::size_t types, std::string_view what);
 Result<void> validate(const Model& model, NodeId id, const NodeSpec& node);
 Result<void> validate(const Model& model, const AppSpec& app);
 Result<void> validate(const Model& model, const AskSpec& ask);

@@ -87,6 +87,7 @@ class Model {
 
   // Only stock Hadoop has these.
   virtual void set_stock_scheduling(const StockScheduling& /*scheduling*/) {}
+  virtual void set_stopping(NodeId /*node*/, const Resources& /*stopping*/) {}
   virtual std::vector<RunningContainer> take_preempted() { return {}; }
   [[nodiscard]] virtual Resources queue_reserved(QueueId /*queue*/, LabelId /*label*/) const {
     return Resources::filled(calculator().types());

@@ -165,6 +165,10 @@ std::optional<Millis> Scheduler::next_wake_up() const {
 
 Result<void> Scheduler::release(ContainerId container) { return state_->host.allocator().release(container); }
 
+Result<void> Scheduler::set_stopping(NodeId node, const Resources& stopping) {
+  return state_->host.allocator().set_stopping(node, stopping);
+}
+
 Result<ContainerId> Scheduler::adopt(AppId app, AskKey key, NodeId node) {
   return or_error<ContainerId>([&] { return state_->apps.adopt(app, key, node); });
 }

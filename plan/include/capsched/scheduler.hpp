@@ -85,6 +85,8 @@ class Scheduler {
   [[nodiscard]] std::optional<Millis> next_wake_up() const;
   /// A container has ended, or could not be launched.
   Result<void> release(ContainerId container);
+  /// As Allocator::set_stopping().
+  Result<void> set_stopping(NodeId node, const Resources& stopping);
   /// Takes in a container that already runs, even over a limit. `key` is that of a request, whose count
   /// stays as it is, or kMasterKey.
   Result<ContainerId> adopt(AppId app, AskKey key, NodeId node);
