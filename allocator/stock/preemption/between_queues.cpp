@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "allocator/stock/state/places.hpp"
 #include "core/java_hash_order.hpp"
 
 namespace capsched::stock::preemption {
@@ -69,7 +70,9 @@ class Collection {
   /// A reservation ends even if it does not count toward a debt.
   void take_reserved(const App& app) {
     for (const auto& [key, ask] : app.asks) {
-      for (Node* node : ask.reserved) {
+      std::vector<Node*> nodes = ask.reserved;
+      std::ranges::stable_sort(nodes, {}, [&ask = ask](const Node* node) { return bucket_of(ask, *node); });
+      for (Node* node : nodes) {
         if (debts_.empty()) return;
         take(Candidate::reserved(*node));
         selection_.unreserve(*node);
@@ -187,8 +190,10 @@ void select_between_queues(State& state, Shares& shares, const SharingRules& rul
   }
   DebtsByLeaf debts = debts_of(shares, selection.cluster());
   if (debts.empty()) return;
-  for (const Queue* leaf : in_hadoop_order(state, debts))
+  for (const Queue* leaf : in_hadoop_order(state, debts)) {
+    reorder_apps(*state.on(state.default_partition(), *leaf).queue);
     Collection(state, *leaf, debts[leaf->id], conservative, selection).run();
+  }
 }
 
 void select_for_reservations(const State& state, Shares& shares, Selection& selection) {

@@ -121,15 +121,24 @@ void State::file(App& app, bool in) {
   } else {
     app.leaf->runnable.erase(app.rank);
     app.leaf->asking.erase(app.rank);
+    if (std::exchange(app.is_to_reorder, false)) std::erase(app.leaf->to_reorder, &app);
   }
 }
 
-void State::rerank(App& app) {
-  if (!app.spec.runnable || app.leaf->spec.order == AppOrder::kFifo) return;
-  const AppRank before = std::exchange(app.rank, app_rank(app));
-  if (before == app.rank) return;
-  move_in_line(app.leaf->runnable, before, app.rank);
-  if (!app.pending.empty()) move_in_line(app.leaf->asking, before, app.rank);
+void State::mark_for_reordering(App& app) {
+  if (app.spec.runnable && app.leaf->spec.order != AppOrder::kFifo && !std::exchange(app.is_to_reorder, true))
+    app.leaf->to_reorder.push_back(&app);
+}
+
+void reorder_apps(Queue& leaf) {
+  for (App* app : leaf.to_reorder) {
+    app->is_to_reorder = false;
+    const AppRank before = std::exchange(app->rank, app_rank(*app));
+    if (before == app->rank) continue;
+    move_in_line(leaf.runnable, before, app->rank);
+    if (!app->pending.empty()) move_in_line(leaf.asking, before, app->rank);
+  }
+  leaf.to_reorder.clear();
 }
 
 void State::set_activates_user(App& app, bool activates) {
@@ -178,6 +187,7 @@ void State::set_ask(Ask& ask, const AskSpec& spec) {
       });
     }
   }
+  if (ask.app->leaf->spec.order == AppOrder::kFairBySize) mark_for_reordering(*ask.app);
   ask.count = spec.count;
   follow_count(ask);
 }
@@ -219,7 +229,6 @@ void State::follow_count(Ask& ask) {
   if ((before > 0) != (ask.pending > 0)) count_pending(ask, ask.pending > 0 ? 1 : -1);
   if (ask.pending == 0 || ask.prefer) wake_reservations(ask);
   ask.may_reserve_after.reset();
-  if (ask.app->leaf->spec.order == AppOrder::kFairBySize) rerank(*ask.app);
   note_change();
 }
 

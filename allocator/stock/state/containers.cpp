@@ -24,6 +24,7 @@ std::vector<RunningContainer> State::running_containers(const App& app) const {
 }
 
 Slot State::adopt(Ask& ask, Node& node, const Amounts& size, std::optional<ContainerId> restored) {
+  mark_for_reordering(*ask.app);
   return add_container(restored ? ContainerTable::slot_of(*restored) : table_.add(), ask, node, size);
 }
 
@@ -35,7 +36,9 @@ Slot State::propose(Ask& ask, Node& node, Locality locality) {
   if (node.reserved) {
     number = node.reserved->number;
     if (node.reserved->size == ask.size) ratio_sum = users.ratio_sum;
-    unreserve(node);
+    end_reservation(node);
+  } else {
+    mark_for_reordering(*ask.app);
   }
   const Slot slot = add_container(table_.add(), ask, node, ask.size);
   if (ratio_sum) users.ratio_sum = *ratio_sum;
@@ -73,6 +76,7 @@ void State::release(Slot slot) {
   Ask& ask = *container.ask;
   Node& node = *container.node;
   charge(container, -1);
+  mark_for_reordering(*ask.app);
   ask.containers.remove(table_, slot);
   node.containers.remove(table_, slot);
   node.free.add(container.size);
@@ -124,7 +128,6 @@ void State::charge(const Container& container, int sign) {
   for (PartitionQueue* queue = &leaf; container.killable && queue != nullptr; queue = queue->parent)
     queue->killable.add(container.size, sign);
   charge_user(app, leaf, container.size, sign);
-  rerank(app);
 }
 
 /// And its queues.

@@ -20,4 +20,7 @@ inline bool is_blacklisted(const Node& node, const App& app) {
           std::binary_search(app.blacklist.begin(), app.blacklist.end(), node.rack));
 }
 
+/// Hadoop goes through an ask's reservations in this order, and of equals the oldest first.
+inline std::size_t bucket_of(const Ask& ask, const Node& node) { return node.hash & (ask.buckets - 1); }
+
 }  // namespace capsched::stock

@@ -106,7 +106,7 @@ struct Ask {
   alloc::ListOf<Container, &Container::in_ask> containers;
 
   std::vector<Node*> reserved;  ///< the oldest first
-  std::size_t most_reserved = 0;  ///< since that list was last empty
+  std::size_t buckets = 0;  ///< of Hadoop's hash table of them, which shrinks only by being dropped
   Millis reserved_since = 0;    ///< when that list last changed
   /// Kept by State::may_reserve_after() while that list and `pending` stay as they are.
   std::optional<Millis> may_reserve_after;
@@ -158,6 +158,7 @@ struct App {
   std::vector<Place> blacklist;  ///< sorted
   std::map<LabelId, AppUsage> usage;
   AppRank rank;
+  bool is_to_reorder = false;
   /// Hadoop sets this only as an ask begins, and only if the user has a runnable application then.
   bool activates_user = false;
 };
@@ -173,6 +174,7 @@ struct Queue {
   AppLine runnable;
   AppLine asking;            ///< those of them with a pending ask
   AppLine held_back;         ///< its other applications: the highest priority first, then the oldest
+  std::vector<App*> to_reorder;  ///< see reorder_apps()
   double active_weight = 0;  ///< the sum over its active users
   double all_weight = 0;
   std::uint64_t users_version = 1;  ///< rises with all that a user limit depends on

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "allocator/stock/state/state.hpp"
+#include "core/java_hash_order.hpp"
 
 namespace capsched::stock {
 namespace {
@@ -37,8 +38,9 @@ std::optional<std::int64_t> offers_to_earn(const ResourceCalculator& calculator,
 
 void State::reserve(Ask& ask, Node& node) {
   restart_reservations(ask);
+  mark_for_reordering(*ask.app);
   ring_.set_awake(node, false);
-  ask.most_reserved = std::max(ask.reserved.empty() ? 0 : ask.most_reserved, ask.reserved.size() + 1);
+  ask.buckets = std::max(ask.reserved.empty() ? 0 : ask.buckets, java::buckets_for(ask.reserved.size() + 1));
   ask.reserved.push_back(&node);
   charge(node,
          node.reserved.emplace(
@@ -49,6 +51,11 @@ void State::reserve(Ask& ask, Node& node) {
 }
 
 void State::unreserve(Node& node) {
+  mark_for_reordering(*node.reserved->ask->app);
+  end_reservation(node);
+}
+
+void State::end_reservation(Node& node) {
   Ask& ask = *node.reserved->ask;
   restart_reservations(ask);
   set_due(node, false);

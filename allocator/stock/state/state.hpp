@@ -16,6 +16,10 @@
 
 namespace capsched::stock {
 
+/// Hadoop's fair order follows usage only when the leaf is next gone through, and only for the applications
+/// that have since made or ended a container or a reservation. Fulfilling a reservation is not among those.
+void reorder_apps(Queue& leaf);
+
 /// Its arguments have been validated. Each list that is returned is of the containers that are lost.
 class State {
  public:
@@ -139,7 +143,7 @@ class State {
   void detach(App& app);
   void count_app(App& app, int sign);
   void file(App& app, bool in);
-  void rerank(App& app);
+  static void mark_for_reordering(App& app);
   void set_activates_user(App& app, bool activates);
   void follow_count(Ask& ask);
   void count_pending(Ask& ask, int sign);
@@ -148,6 +152,7 @@ class State {
   Slot add_container(Slot slot, Ask& ask, Node& node, const Amounts& size);
   void charge(const Container& container, int sign);
   void charge(const Node& node, const Reservation& reservation, int sign);
+  void end_reservation(Node& node);
   void charge_user(App& app, PartitionQueue& leaf, const Amounts& size, int sign);
   void restart_reservations(Ask& ask);
   void wake_reservations(const Ask& ask);

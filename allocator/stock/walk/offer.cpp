@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "allocator/stock/state/places.hpp"
-#include "core/java_hash_order.hpp"
 
 namespace capsched::stock {
 namespace {
@@ -88,10 +87,9 @@ void count_offer(const State& state, const Offer& offer, const Node& node, const
 /// Hadoop takes the first of a HashMap. That is as good as a random one, where the oldest or the newest would
 /// tilt the results: the oldest has gathered the most room.
 Node* reservation_to_trade(const State& state, const Ask& ask, const Amounts& to_free) {
-  const std::size_t mask = java::buckets_for(ask.most_reserved) - 1;
   Node* first = nullptr;
   for (Node* node : ask.reserved) {
-    if (first != nullptr && (node->hash & mask) >= (first->hash & mask)) continue;
+    if (first != nullptr && bucket_of(ask, *node) >= bucket_of(ask, *first)) continue;
     if (fits(state.calculator(), to_free, node->reserved->size)) first = node;
   }
   return first;

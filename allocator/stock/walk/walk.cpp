@@ -103,6 +103,7 @@ class Walker {
 
   Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom) {
     Queue& queue = *leaf.queue;
+    if (!queue.to_reorder.empty()) reorder_apps(queue);
     const bool is_full = !state_.less(leaf.used, most);
     if (queue.runnable.empty()) return Outcome::kPassed;
     // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
