@@ -75,7 +75,7 @@ void Heartbeats::offer(Node& node, UnderWay so_far, std::vector<Slot>& proposals
     if (!trail.is_taken()) continue;
     const auto& [offer, verdict] = trail.steps.back();
     const Sacrifice sacrifice = sacrifice_for(state_, offer, node, verdict.answer);
-    if (refusing_queue(state_, offer, sacrifice) != nullptr) return trails_.set_aside(node);
+    if (refusing_queue(state_, offer, sacrifice) != nullptr) break;
     const Slot proposal = commit(state_, offer, node, verdict, sacrifice, killed_);
     if (proposal == kNoSlot) return;
     proposals.push_back(proposal);
