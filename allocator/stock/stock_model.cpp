@@ -59,6 +59,9 @@ class StockModel final : public alloc::Model {
   std::vector<RunningContainer> remove_node(NodeId node) override {
     return state_.remove_node(*state_.find(node));
   }
+  void set_stopping(NodeId node, const Resources& stopping) override {
+    state_.set_stopping(*state_.find(node), calculator().amounts(stopping));
+  }
   void set_app(AppId app, const AppSpec& spec) override { state_.set_app(app, spec); }
   std::vector<RunningContainer> remove_app(AppId app) override {
     return state_.remove_app(*state_.find(app));
