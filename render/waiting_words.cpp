@@ -124,8 +124,10 @@ std::string describe_change(Millis before, Millis after) {
 
 std::string RunClock::operator()(std::optional<Millis> at) const {
   if (!at) return "-";
-  if (!start_)
-    return fmt::format("{}:{:02}:{:02}", *at / kHour, *at % kHour / kMinute, *at % kMinute / kSecond);
+  if (!start_) {
+    const Millis since = *at + kSecond / 2;
+    return fmt::format("{}:{:02}:{:02}", since / kHour, since % kHour / kMinute, since % kMinute / kSecond);
+  }
   const std::string time = describe_clock_time(*start_ + *at);
   const bool is_one_day = *start_ / kDay == (*start_ + std::max(end_, *at)) / kDay;
   return is_one_day ? time.substr(time.find(' ') + 1) : time;

@@ -13,14 +13,20 @@ constexpr Millis kSecond = 1000;
 }  // namespace
 
 std::optional<Millis> parse_clock_time(std::string_view text) {
-  const std::string whole(text.substr(0, text.find('.')));
+  const std::size_t point = text.find('.');
+  std::string whole(text.substr(0, point));
+  std::ranges::replace(whole, ' ', 'T');
+  if (point == std::string_view::npos) {
+    if (whole.find('T') == std::string::npos) whole += "T00:00";
+    if (std::ranges::count(whole, ':') == 1) whole += ":00";
+  }
   std::tm fields{};
   if (strptime(whole.c_str(), "%Y-%m-%dT%H:%M:%S", &fields) == nullptr) return std::nullopt;
   Millis time = timegm(&fields) * kSecond;
   // strptime takes 30 February, and stops at a zone.
   if (time < 0 || format_clock_time(time) != whole) return std::nullopt;
-  if (whole.size() == text.size()) return time;
-  const std::string_view fraction = text.substr(whole.size() + 1);
+  if (point == std::string_view::npos) return time;
+  const std::string_view fraction = text.substr(point + 1);
   const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   if (fraction.empty() || !std::ranges::all_of(fraction, is_digit)) return std::nullopt;
   Millis unit = kSecond;

@@ -11,6 +11,7 @@
 namespace capsched::sim {
 
 /// Reads "2030-01-07T09:30:00", with or without a fraction such as ".250", for the years from 1970 on.
+/// A space may stand for the T, and the seconds or the whole time may be left out.
 [[nodiscard]] std::optional<Millis> parse_clock_time(std::string_view text);
 
 /// The same form, with the fraction only if there is one. `time` is not negative.

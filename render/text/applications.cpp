@@ -113,9 +113,14 @@ void print_story(Printer& out, const commands::Run& run, std::size_t app) {
   } else {
     print_waited(out, run, app, SIZE_MAX);
   }
+  std::size_t told = 0;
   for (const auto& [id, time] : outcome.waited) {
     const sim::WaitingCause& cause = run.outcome[id];
     if (cause.key.empty() && cause.remark.empty()) continue;
+    if (++told > kFewListed && !out.style.lists_all) {
+      out.line("  There are shorter ones; {}.", kSeeAll);
+      break;
+    }
     out.line("  {} [{}]: {}{}", describe_span(time), cause.code, cause.what,
              cause.remark.empty() ? "" : "; " + cause.remark);
     if (!cause.key.empty()) out.line("    key: " + cause.key);

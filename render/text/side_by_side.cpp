@@ -43,6 +43,13 @@ void print_totals(Printer& out, const RunPair& runs, const Table::Cells& heading
   time_row("length of the run", [](const sim::Outcome& of) { return of.end; });
   row("applications finished",
       [](const Run& run) { return with_commas(run.apps_in(sim::AppState::kFinished)); });
+  const auto unserved = [](const Run& run) {
+    return std::ranges::count_if(run.outcome.apps, [](const sim::AppOutcome& app) {
+      return !app.queue.empty() && !app.finished && !app.waiting.empty();
+    });
+  };
+  if (unserved(*runs[0]) + unserved(*runs[1]) > 0)
+    row("applications that still wait", [&](const Run& run) { return with_commas(unserved(run)); });
   row("applications rejected",
       [](const Run& run) { return with_commas(run.apps_in(sim::AppState::kRejected)); });
   row("memory in use", [](const Run& run) { return decimal(100 * run.utilisation(kMemory), 1) + "%"; });
@@ -163,8 +170,8 @@ void print_fates(Printer& out, std::vector<Fate> fates, std::size_t most, const 
   const auto gain = std::ranges::count_if(fates, [](const Fate& fate) { return fate.delay() < 0; });
   const auto lose = std::ranges::count_if(fates, [](const Fate& fate) { return fate.delay() > 0; });
   const bool is_cut = fates.size() > most && !out.style.lists_all;
-  out.line("{}: {} of {} gain, and {} lose{}", title, with_commas(gain), with_commas(std::ssize(fates)),
-           with_commas(lose), is_cut && gain + lose > 0 ? "; these most" : "");
+  out.line("{}: {} better and {} worse, of {}{}", title, with_commas(gain), with_commas(lose),
+           with_commas(std::ssize(fates)), is_cut && gain + lose > 0 ? "; those that change most" : "");
   if (is_cut) keep_extremes(fates);
   if (fates.empty()) return out.line();
   for (Fate& fate : fates) {

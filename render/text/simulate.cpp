@@ -82,6 +82,8 @@ void print_run(Printer& out, const commands::SimulateResult& result, const Run& 
   if (result.app) {
     print_story(out, run, *result.app);
   } else {
+    // What would wait for ever costs more than all that the run has timed.
+    if (!run.outcome.cut_short) print_reasons(out, run);
     print_causes(out, run.outcome);
     print_longest_waits(out, run);
     print_queue_times(out, run);
@@ -90,7 +92,7 @@ void print_run(Printer& out, const commands::SimulateResult& result, const Run& 
     print_overdrafts(out, run);
     if (out.style.lists_all) print_container_waits(out, run);
     print_apps(out, run);
-    print_reasons(out, run);
+    if (run.outcome.cut_short) print_reasons(out, run);
   }
   print_findings(out, run.checked.diagnostics);
   if (result.log) print_log(out, *result.log);

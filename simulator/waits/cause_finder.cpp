@@ -1,8 +1,12 @@
 #include "simulator/waits/cause_finder.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "core/text.hpp"
 #include "plan/scheduler/state.hpp"
+#include "plan/tables.hpp"
 #include "simulator/checked.hpp"
 
 namespace capsched::sim {
@@ -40,6 +44,7 @@ CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, con
 void CauseFinder::follow_tree() {
   if (std::exchange(tree_, host_.trees()) == host_.trees() && !outlook_->is_stale()) return;
   outlook_.emplace(host_, cluster_, holdings_);
+  masters_borrow_ = masters_borrow_in(host_.tree());
   seen_.clear();
 }
 
@@ -89,27 +94,40 @@ std::int64_t CauseFinder::detail_of(const Wait& wait, const scheduling::App& app
   return 2 * resource + (factor_binds(wait, app.spec.user, host_.tree(), guarantee) ? 1 : 0);
 }
 
-CauseId CauseFinder::cause_for(AppId id, const Moment& moment) {
+std::optional<LabelId> CauseFinder::only_lender(const Wait& wait) const {
+  if (wait.cause != WaitCause::kNoUsableNode || wait.label != kNoLabel ||
+      (wait.ask == kMasterKey && !masters_borrow_))
+    return std::nullopt;
+  for (std::size_t label = 1; label < cluster_.labels.size(); ++label) {
+    if (!cluster_.labels[label].exclusive && !host_.totals()[label].total.is_zero())
+      return id_at<LabelId>(label);
+  }
+  return std::nullopt;
+}
+
+CauseFinder::Finding CauseFinder::cause_for(AppId id, const Moment& moment) {
   follow_tree();
   const scheduling::App& app = scheduler_.state().apps.at(id);
-  if (app.stage == AppStage::kPending) return hold_on(id, app);
-  if (app.pending_asks == 0) return heartbeats();
+  if (app.stage == AppStage::kPending) return {hold_on(id, app)};
+  if (app.pending_asks == 0) return {heartbeats()};
   const std::optional<Wait> first = checked(host_.allocator().first_wait(id));
-  if (!first || only_awaits_heartbeats(first->cause)) return heartbeats();
+  if (!first || only_awaits_heartbeats(first->cause)) return {heartbeats(), true};
   const Wait& wait = *first;
   const Outlook outlook = outlook_->of(id, app, wait, moment);
+  const std::optional<LabelId> lender = only_lender(wait);
   Sighting sighting{.cause = wait.cause,
                     .queue = wait.queue,
-                    .label = wait.label,
+                    .label = lender.value_or(wait.label),
                     .detail = detail_of(wait, app),
                     .outlook = outlook};
   if (is_about_user(wait.cause) && host_.tree()[wait.queue].weight_of(app.spec.user) != 1)
     sighting.user = app.spec.user;
-  return cause_at(std::move(sighting), [&] {
+  return {cause_at(std::move(sighting), [&] {
+    if (lender) return Reason{reason::kNodesFull};
     return if_under_way(explain(wait, app.asks.at(wait.ask).spec, app.spec.user, host_.tree(),
                                 host_.name_of(wait.label), host_.figures(wait.queue, wait.label).min),
                         outlook);
-  });
+  })};
 }
 
 std::vector<Reason> CauseFinder::reasons_for(AppId id, const Moment& moment) {
@@ -121,6 +139,11 @@ std::vector<Reason> CauseFinder::reasons_for(AppId id, const Moment& moment) {
   const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
   for (std::size_t at = 0; at < waits.size(); ++at) {
     const Outlook outlook = outlook_->of(id, app, waits[at], moment);
+    if (const std::optional<LabelId> lender = only_lender(waits[at])) {
+      reasons[at].code = reason::kNodesFull;
+      reasons[at].message += fmt::format(", and those{}, which it may only borrow, have no room for it",
+                                         on_label(host_.name_of(*lender)));
+    }
     reasons[at] = with_advice(if_under_way(std::move(reasons[at]), outlook), outlook_->advice_on(outlook));
   }
   return reasons;

@@ -21,8 +21,12 @@ class CauseFinder {
   /// All three must outlive this.
   CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings);
 
+  struct Finding {
+    CauseId cause{};
+    bool awaits_turn = false;  ///< there is room for it, unless others take that first
+  };
   /// That of the first of its requests that lacks containers.
-  [[nodiscard]] CauseId cause_for(AppId id, const Moment& moment);
+  [[nodiscard]] Finding cause_for(AppId id, const Moment& moment);
   /// What Scheduler::waiting() says, and why preemption does not help.
   [[nodiscard]] std::vector<Reason> reasons_for(AppId id, const Moment& moment);
   [[nodiscard]] CauseId heartbeats();
@@ -48,6 +52,8 @@ class CauseFinder {
   void follow_tree();
   [[nodiscard]] CauseId hold_on(AppId id, const scheduling::App& app);
   [[nodiscard]] std::int64_t detail_of(const Wait& wait, const scheduling::App& app) const;
+  /// The label whose nodes it would borrow, if it has none of its own.
+  [[nodiscard]] std::optional<LabelId> only_lender(const Wait& wait) const;
   template <class InWords>
   [[nodiscard]] CauseId cause_at(Sighting sighting, const InWords& in_words);
   [[nodiscard]] CauseId id_of(WaitingCause cause);
@@ -57,7 +63,8 @@ class CauseFinder {
   const Cluster& cluster_;
   const Holdings& holdings_;
 
-  std::int64_t tree_ = -1;  ///< HostedCluster::trees() when the next two were made
+  std::int64_t tree_ = -1;  ///< HostedCluster::trees() when the next three were made
+  bool masters_borrow_ = false;
   std::optional<PreemptionOutlook> outlook_;
   std::unordered_map<Sighting, CauseId, SightingHash> seen_;
 

@@ -26,6 +26,7 @@ void Holdings::add(AppId id, Amount memory) {
   App& app = apps_[index_of(id)];
   const bool held = app.memory > 0;
   app.memory += memory;
+  app.starts += memory > 0 ? 1 : 0;
   app.user->memory += memory;
   Leaf& leaf = *app.user->leaf;
   leaf.memory += memory;

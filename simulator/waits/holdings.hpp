@@ -26,6 +26,10 @@ class Holdings {
   [[nodiscard]] bool has_lower_priority(AppId app, bool of_own_user) const;
   /// Whether it stays within an equal part of what its user holds in the leaf, with `needed` more.
   [[nodiscard]] bool is_below_fair_share(AppId app, Amount needed) const;
+  /// It changes with each container that the application gets.
+  [[nodiscard]] std::uint32_t starts(AppId app) const { return apps_[index_of(app)].starts; }
+  /// What the application's user holds in its leaf.
+  [[nodiscard]] Amount of_user(AppId app) const { return apps_[index_of(app)].user->memory; }
   /// Of the containers that the leaf has ever had.
   [[nodiscard]] Amount largest_container(const std::string& leaf) const { return leaves_.at(leaf).largest; }
 
@@ -49,6 +53,7 @@ class Holdings {
     Amount memory = 0;
     User* user = nullptr;
     int priority = 0;
+    std::uint32_t starts = 0;
   };
 
   static void count_holder(const App& app, int change);

@@ -1,6 +1,8 @@
 // Puts the obstacles of PreemptionOutlook into words, with their keys.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "plan/monitor_reader.hpp"
 #include "plan/preemption_keys.hpp"
@@ -39,12 +41,22 @@ Advice PreemptionOutlook::obstacle_in_words(const Outlook& outlook) const {
   const Queue& queue = tree[outlook.queue];
   const std::string& label = host_.name_of(outlook.label);
   const auto of_guarantee = [&](std::string_view how) -> Advice {
+    std::vector<std::string> keys = remedy::guarantee(tree, queue, label, 1);
+    // A template raises the queue's siblings too.
+    if (queue.created_from) {
+      for (std::string& key : remedy::guarantee(tree, tree[queue.parent], label, 1)) {
+        if (std::ranges::count(keys, key) == 0) keys.push_back(std::move(key));
+      }
+    }
     return {fmt::format("preemption only restores guarantees, and {} {}{}", queue.path, how, on_label(label)),
-            remedy::guarantee(tree, queue, label, 1)};
+            keys};
   };
   switch (outlook.obstacle) {
     case Obstacle::kUserLimit:
       return {"preemption takes no user past the user limit"};
+    case Obstacle::kUserCeiling:
+      return {"preemption takes no user past the user limit",
+              {remedy::own(tree, queue, Key::kUserLimitFactor)}};
     case Obstacle::kLeafMaximum:
       return {"preemption takes no queue past its maximum"};
     case Obstacle::kNoGuarantee:
@@ -86,6 +98,8 @@ Advice PreemptionOutlook::obstacle_in_words(const Outlook& outlook) const {
     case Obstacle::kProtected:
       return {fmt::format("{} is protected from preemption", queue.path),
               {remedy::own(tree, queue, Key::kDisablePreemption)}};
+    case Obstacle::kInnerOneUser:
+      return {"Hadoop's intra-queue preemption evens out users, but not the applications of one user"};
     case Obstacle::kInnerOff:
       return {fmt::format("other applications of {} hold the room, and intra-queue preemption is off",
                           queue.path),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "engine/limits/leaf_user_limit.hpp"
 #include "plan/monitor_reader.hpp"
 #include "plan/remedies.hpp"
 
@@ -97,7 +98,7 @@ Outlook PreemptionOutlook::as_holder(QueueId leaf, LabelId label) {
   if (!is_above(leaf, label, dead_zone_)) return {Obstacle::kDeadZone, leaf, label};
   if (conservative_ && leaves_resource_unused(leaf, label)) return {Obstacle::kConservative, leaf, label};
   const double per_round = static_cast<double>(host_.total()[kMemory]) * share_per_round_;
-  if (per_round > 0 && !moment_.has_notices &&
+  if (per_round > 0 && off_.why.empty() && !moment_.has_notices &&
       static_cast<double>(holdings_.largest_container(host_.tree()[leaf].path)) > per_round)
     return {Obstacle::kTooLarge, leaf, label};
   return {Obstacle::kNone, kRootQueue, label};
@@ -151,7 +152,9 @@ Outlook PreemptionOutlook::between_queues(QueueId leaf, const Wait& wait, const 
 }
 
 /// Nothing if the application has no ground to take from another of its leaf.
-std::optional<Outlook> PreemptionOutlook::within_leaf(AppId id, QueueId leaf, LabelId label, Amount needed) {
+std::optional<Outlook> PreemptionOutlook::within_leaf(AppId id, QueueId leaf, LabelId label,
+                                                      const Resources& size) {
+  const Amount needed = std::min(size[kMemory], kMaxAmount);
   const Queue& queue = host_.tree()[leaf];
   const Amount guarantee = host_.figures(leaf, label).min[kMemory];
   if (guarantee == 0) return std::nullopt;
@@ -161,7 +164,11 @@ std::optional<Outlook> PreemptionOutlook::within_leaf(AppId id, QueueId leaf, La
       holdings_.has_greater_user(id, needed, queue.user_limit_percent / 100, guarantee) ||
       (!is_stock_ &&
        (is_fair ? holdings_.is_below_fair_share(id, needed) : holdings_.has_lower_priority(id, true)));
-  if (!by_priority && !in_either_order) return std::nullopt;
+  if (!by_priority && !in_either_order) {
+    const bool is_expected =
+        within_leaves_ && off_.why.empty() && is_fair && holdings_.is_below_fair_share(id, needed);
+    return is_expected ? std::optional(Outlook{Obstacle::kInnerOneUser, leaf, label}) : std::nullopt;
+  }
   if (!within_leaves_) return Outlook{Obstacle::kInnerOff, leaf, label};
   if (const std::optional<QueueId> setter = disabler(leaf, Key::kDisablePreemption))
     return Outlook{Obstacle::kProtected, *setter, label};
@@ -176,11 +183,13 @@ std::optional<Outlook> PreemptionOutlook::within_leaf(AppId id, QueueId leaf, La
   return Outlook{in_either_order || priority_first_ ? Obstacle::kNone : Obstacle::kInnerOrder, leaf, label};
 }
 
-std::optional<Outlook> PreemptionOutlook::by_asking_for_label(QueueId leaf, const Resources& needed) const {
+std::optional<Outlook> PreemptionOutlook::by_asking_for_label(AppId id, QueueId leaf,
+                                                              const Resources& needed) {
   for (std::size_t at = 1; at < cluster_.labels.size(); ++at) {
     const auto label = id_at<LabelId>(at);
-    if (!cluster_.labels[at].exclusive && host_.tree()[leaf].can_access(cluster_.labels[at].name) &&
-        may_claim(leaf, label, needed))
+    if (cluster_.labels[at].exclusive || !host_.tree()[leaf].can_access(cluster_.labels[at].name)) continue;
+    const std::optional<Outlook> within = within_leaf(id, leaf, label, needed);
+    if (may_claim(leaf, label, needed) || (within && within->obstacle == Obstacle::kNone))
       return Outlook{Obstacle::kBorrows, leaf, label};
   }
   return std::nullopt;
@@ -198,6 +207,17 @@ Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& 
   return is_under_way ? Outlook{Obstacle::kUnderWay} : outlook;
 }
 
+bool PreemptionOutlook::is_at_user_ceiling(AppId id, const scheduling::App& app, LabelId label) const {
+  const QueueTree& tree = host_.tree();
+  const Queue& leaf = tree[app.spec.queue];
+  const Resources& guarantee = host_.figures(app.spec.queue, label).min;
+  if (!is_stock_ || leaf.user_limit_factor >= 1 || !factor_caps_users(tree.settings, leaf, guarantee))
+    return false;
+  const UserCeiling ceiling =
+      user_ceiling(tree.settings, leaf, guarantee, {}, {}, leaf.weight_of(app.spec.user));
+  return std::min(holdings_.of_user(id), used(app.spec.queue, label)[kMemory]) >= ceiling.limit[kMemory];
+}
+
 Outlook PreemptionOutlook::for_room(AppId id, const scheduling::App& app, const Wait& wait) {
   const QueueId leaf = app.spec.queue;
   const bool is_on = off_.why.empty();
@@ -208,15 +228,17 @@ Outlook PreemptionOutlook::for_room(AppId id, const scheduling::App& app, const 
       needed.set(type, needed[type] > kUnlimited / wait.needed ? kUnlimited : needed[type] * wait.needed);
   }
   const Outlook between = has_no_nodes ? Outlook() : between_queues(leaf, wait, needed);
-  if (between.obstacle == Obstacle::kNone) return between;
+  if (between.obstacle == Obstacle::kNone)
+    return is_at_user_ceiling(id, app, wait.label) ? Outlook{Obstacle::kUserCeiling, leaf, wait.label}
+                                                   : between;
   const std::optional<Outlook> within =
-      has_no_nodes ? std::nullopt : within_leaf(id, leaf, wait.label, std::min(needed[kMemory], kMaxAmount));
+      has_no_nodes ? std::nullopt : within_leaf(id, leaf, wait.label, needed);
   const bool has_holder_to_name =
       between.obstacle > Obstacle::kNobodyOver || between.obstacle == Obstacle::kReserved;
   if (within && (within->obstacle == Obstacle::kNone || !has_holder_to_name)) return *within;
   if (has_holder_to_name) return between;
   if (is_on && wait.label == kNoLabel && wait.ask != kMasterKey) {
-    if (const std::optional<Outlook> borrows = by_asking_for_label(leaf, needed)) return *borrows;
+    if (const std::optional<Outlook> borrows = by_asking_for_label(id, leaf, needed)) return *borrows;
   }
   // Nobody expects help from preemption that is off, for a queue that could claim nothing.
   return is_on ? between : Outlook();

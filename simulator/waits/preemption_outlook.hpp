@@ -21,6 +21,8 @@ enum class Obstacle : std::uint8_t {
   kNone,
   kUnderWay,  ///< none, and stock Hadoop has given notices
   kUserLimit,
+  kUserCeiling,  ///< the user holds just what the factor allows: Hadoop would grant one more, but not preempt
+                 ///< for it
   kLeafMaximum,
   kNoGuarantee,
   kHasGuarantee,
@@ -35,6 +37,7 @@ enum class Obstacle : std::uint8_t {
   kConservative,  ///< the holder, which leaves a resource unused
   kProtected,     ///< the one that sets disable_preemption
   // Within the leaf.
+  kInnerOneUser,  ///< only applications of its own user hold more than their share
   kInnerOff,
   kInnerDisabled,  ///< the one that sets intra-queue-preemption.disable_preemption
   kInnerThreshold,
@@ -86,8 +89,10 @@ class PreemptionOutlook {
   [[nodiscard]] Outlook as_holder(QueueId leaf, LabelId label);
   [[nodiscard]] Outlook among_children(QueueId parent, LabelId label);
   [[nodiscard]] Outlook between_queues(QueueId leaf, const Wait& wait, const Resources& needed);
-  [[nodiscard]] std::optional<Outlook> within_leaf(AppId id, QueueId leaf, LabelId label, Amount needed);
-  [[nodiscard]] std::optional<Outlook> by_asking_for_label(QueueId leaf, const Resources& needed) const;
+  [[nodiscard]] std::optional<Outlook> within_leaf(AppId id, QueueId leaf, LabelId label,
+                                                   const Resources& size);
+  [[nodiscard]] std::optional<Outlook> by_asking_for_label(AppId id, QueueId leaf, const Resources& needed);
+  [[nodiscard]] bool is_at_user_ceiling(AppId id, const scheduling::App& app, LabelId label) const;
   [[nodiscard]] Outlook for_room(AppId id, const scheduling::App& app, const Wait& wait);
   [[nodiscard]] Advice why_nothing_is_preempted();
   [[nodiscard]] Advice obstacle_in_words(const Outlook& outlook) const;

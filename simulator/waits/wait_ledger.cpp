@@ -41,6 +41,8 @@ struct Account {
   std::uint32_t turn = 0;        ///< looks that were planned in another are void
   Millis since = 0;              ///< it has been lacking, and in its present stage
   std::optional<CauseId> cause;  ///< at the last look since then
+  bool awaits_turn = false;      ///< at that look
+  std::uint32_t starts = 0;      ///< Holdings::starts() then
   Millis cause_since = 0;
   Millis known_until = 0;  ///< that look held until then
   std::optional<Millis> activated;
@@ -87,6 +89,7 @@ struct WaitLedger::State {
     account.is_lacking = true;
     account.since = account.cause_since = account.known_until = now;
     account.cause.reset();
+    account.awaits_turn = false;
     opened.push_back({now, app, ++account.turn});
   }
 
@@ -101,11 +104,17 @@ struct WaitLedger::State {
   void look(const PlannedLook& planned, Millis now, Millis next) {
     Account& account = accounts[index_of(planned.app)];
     if (account.turn != planned.turn) return;
-    const CauseId cause = finder.cause_for(planned.app, {now, now - gap_at(now, account), has_notices});
+    const auto [cause, awaits_turn] =
+        finder.cause_for(planned.app, {now, now - gap_at(now, account), has_notices});
     is_exact &= account.known_until >= now;
-    if (account.cause && account.cause != cause)
+    const std::uint32_t starts = holdings.starts(planned.app);
+    const bool was_served = std::exchange(account.starts, starts) != starts;
+    // Room that went to others was never its own, so the time counts for what it waits for next.
+    const bool is_passed_over = account.awaits_turn && !was_served;
+    if (account.cause && !is_passed_over && (account.cause != cause || awaits_turn))
       account.add_spell(std::midpoint(std::min(account.known_until, now), now), *account.cause);
     account.cause = cause;
+    account.awaits_turn = awaits_turn;
     account.known_until = next;
     --looks_without_gaps;
     if (next <= kEndOfTime) looks.push({next + gap_at(next, account), planned.app, planned.turn});

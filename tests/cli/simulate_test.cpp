@@ -32,7 +32,7 @@ class SimulateCommand : public testing::Test {
 TEST_F(SimulateCommand, ComparesTwoConfigurations) {
   const std::string off = conf("off.xml", {{"capsched.root.default.capability", "[vcores=0]"}});
   const Outcome text = simulate({"--compare", off});
-  EXPECT_THAT(text.out, ContainsRegex("memory in use +100% +0%"));
+  EXPECT_THAT(text.out, ContainsRegex("applications finished +1 +0\napplications that still wait +0 +1\n"));
   EXPECT_THAT(text.out, ContainsRegex("starved queues +none +root.default"));
   EXPECT_THAT(simulate({"--compare", off, "--format", "json"}).out,
               HasSubstr(R"("starved":["root.default"])"));
@@ -40,18 +40,64 @@ TEST_F(SimulateCommand, ComparesTwoConfigurations) {
   EXPECT_EQ(simulate({"--compare", bad}).status, 1);
 }
 
+/// The user limit lets five of its containers run at once, so the last of ten waits for 90 minutes.
+constexpr std::string_view kLateJob =
+    R"({"start": "2030-01-07T01:00:00", "apps": [{"name": "nightly", "master": null,
+    "requests": [{"count": 10, "resources": {}, "duration_ms": 5400000}]}]})";
+
+TEST_F(SimulateCommand, SaysWhyAnApplicationWasLate) {
+  const std::string file =
+      conf("half.xml", {{"yarn.scheduler.capacity.root.default.user-limit-factor", "0.5"}});
+  const auto text = [&](std::vector<std::string> more) {
+    more.insert(more.begin(), {"simulate", file, "--nodes", "1x8Gi/8", "--workload", "-"});
+    return run(more, kLateJob).out;
+  };
+  EXPECT_THAT(text({}),
+              testing::StartsWith("Scheduler: stock (Hadoop 3.5's own), because the site does not run"));
+  EXPECT_THAT(
+      text({}),
+      HasSubstr(
+          "nightly waited 1 h 30 min: 1 h 30 min on root.default's user limit (user-limit-factor = 0.5), "));
+  EXPECT_THAT(text({"--app", "nightly"}), ContainsRegex("\n04:00:0.  finished, 3 h after its submission\n"));
+  EXPECT_THAT(text({"--compare", conf("plain.xml", {})}),
+              ContainsRegex("\nuser limits +1 h 30 min +0 s +-100%"));
+  EXPECT_THAT(text({"--scheduler", "both"}),
+              ContainsRegex("STOCK +CAPSCHED +MOST OF IT\nuser limits +1 h 30 min +1 h 30 min"));
+  EXPECT_THAT(simulate({"--app", "nigthly"}, kLateJob).err, HasSubstr(R"(did you mean "nightly"?)"));
+}
+
+TEST_F(SimulateCommand, LeadsWithWhatWouldWaitForEver) {
+  const Outcome outcome =
+      simulate({}, R"({"apps": [{"name": "big", "requests": [{"count": 9, "resources": {}}]}]})");
+  EXPECT_THAT(outcome.out,
+              ContainsRegex("^Scheduler: [^\n]*\n\nbig is [a-z ]*:\n  request 1 lacks 2 containers"));
+}
+
+TEST_F(SimulateCommand, FitsTwoScreensForAThousandApplications) {
+  std::string apps;
+  for (int app = 0; app < 1000; ++app) {
+    apps += R"({"user": "u)" + std::to_string(app % 50) +
+            R"(", "requests": [{"resources": {}, "duration_ms": 9000}]},)";
+  }
+  apps.back() = ']';
+  const Outcome outcome = simulate({}, R"({"apps": [)" + apps + "}");
+  EXPECT_THAT(outcome.out, HasSubstr("1,000 finished"));
+  EXPECT_LE(std::ranges::count(outcome.out, '\n'), 48);
+}
+
 TEST_F(SimulateCommand, WritesATimelineOfChanges) {
   const std::string csv = folder.path() + "/usage.csv";
-  ASSERT_EQ(simulate({"--timeline", csv}).status, 0);
+  // The AM heartbeats at 383 ms past each second, and the node at 860.
+  ASSERT_EQ(simulate({"--scheduler", "capsched", "--timeline", csv}).status, 0);
   EXPECT_EQ(local_files()->read(csv), R"(time_ms,queue,label,"memory-mb","vcores"
-0,"root","",8192,8
-0,"root.default","",8192,8
-2000,"root","",0,0
-2000,"root.default","",0,0
+383,"root","",8192,8
+383,"root.default","",8192,8
+4383,"root","",0,0
+4383,"root.default","",0,0
 )");
   ASSERT_EQ(simulate({"--timeline", csv + ".jsonl"}).status, 0);
   EXPECT_THAT(local_files()->read(csv + ".jsonl"),
-              HasSubstr("\n{\"time_ms\":2000,\"queue\":\"root\",\"label\":\"\","
+              HasSubstr("\n{\"time_ms\":4383,\"queue\":\"root\",\"label\":\"\","
                         "\"used\":{\"memory-mb\":0,\"vcores\":0}}\n"));
   EXPECT_EQ(simulate({"--timeline", folder.path() + "/missing/usage.csv"}).status, 2);
 }
@@ -74,7 +120,7 @@ TEST_F(SimulateCommand, ReplaysTheResourceManagersList) {
       {"id": "early", "user": "u", "queue": "default", "startedTime": 1700000000000, "elapsedTime": 10000,
        "memorySeconds": 72000, "vcoreSeconds": 40}]}})");
   EXPECT_THAT(outcome.out, HasSubstr(R"("peak":{"memory-mb":7168,"vcores":4})"));
-  EXPECT_THAT(outcome.out, HasSubstr(R"("started_ms":20000,"finished_ms":20001)"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"("started_ms":21493,"finished_ms":21494)"));
   EXPECT_THAT(outcome.out, HasSubstr("NOT_SIMULATED"));
   EXPECT_THAT(simulate({}, R"({"apps": {"app": [{"id": "a"}]}})").err, HasSubstr("user"));
   EXPECT_THAT(simulate({}, R"({"apps": {"name": "a"}})").err, HasSubstr("apps must be a list"));
@@ -100,7 +146,7 @@ TEST_F(SimulateCommand, AReplayedApplicationRunsWhereAndAsLongAsItDid) {
         .out;
   };
   EXPECT_THAT(in_queue("ann"), HasSubstr(R"("queue":"root.users.ann")"));
-  EXPECT_THAT(in_queue("ann"), HasSubstr(R"("finished_ms":10000)"));
+  EXPECT_THAT(in_queue("ann"), HasSubstr(R"("started_ms":1030,"finished_ms":11030)"));
   EXPECT_THAT(in_queue("root.users.etl"), HasSubstr(R"("queue":"root.users.etl")"));
   EXPECT_THAT(in_queue("gone"), HasSubstr("UNKNOWN_QUEUE"));
   EXPECT_THAT(replayed("null").out, HasSubstr(R"("apps":[])"));

@@ -127,7 +127,7 @@ class Report(ProgramTest):
         self.assertIn("at most 8 GiB", self.text(".usage"))
         used = self.browser.execute_script("return data.usage.curves[0].used[0]")
         self.assertEqual((used[len(used) // 5], used[len(used) // 3], used[-1]), (8192, 2048, 2048))
-        self.assertIn("80 s", self.text(".usage"))
+        self.assertIn("81.4 s", self.text(".usage"))
 
     def play(self, conf: str | Path, apps: list[dict[str, Any]], *cluster: str | Path) -> None:
         (self.folder / "w.json").write_text(json.dumps({"apps": apps}))
@@ -163,7 +163,7 @@ class Report(ProgramTest):
         topology = EXAMPLES / "topology"
         self.open(topology, "--cluster", topology / "cluster.json", "--workload", topology / "workload.json")
         self.all('.cell[title^="root.etl:"]')[0].click()
-        self.assertIn("is 56 GiB, then 53.2 GiB from 2 min, then 48.2 GiB from 2.5 min", self.text(".usage"))
+        self.assertIn("is 56 GiB, then 53.2 GiB from 2 min, then 48.2 GiB from 2.6 min", self.text(".usage"))
         self.assertIn("GANG_DOES_NOT_FIT", self.text("#waiting"))
 
     def test_amounts_without_a_cluster(self) -> None:

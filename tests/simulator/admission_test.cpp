@@ -30,7 +30,7 @@ TEST(Capability, CapsAResourceThatTheCalculatorIgnores) {
   EXPECT_THAT(outcome.diagnostics, IsEmpty());
 }
 
-TEST(Capability, IsNotFilledByMasters) {
+TEST(Capability, IsNotFilledByAms) {
   Scenario scenario =
       plugin_with({{"capsched.root.capability", "[memory=6Gi]"}, {"maximum-am-resource-percent", "0.3"}});
   std::string apps;
@@ -41,7 +41,7 @@ TEST(Capability, IsNotFilledByMasters) {
   EXPECT_THAT(containers_of(outcome), ElementsAre(3, 3, 0, 0, 0, 0));
   EXPECT_EQ(
       outcome.apps[2].waiting.at(0).sentence(),
-      "root has a capability of 6 GiB: the masters of root.default may hold 2 GiB of that, they hold 2 GiB, "
+      "root has a capability of 6 GiB: the AMs of root.default may hold 2 GiB of that, they hold 2 GiB, "
       "and it needs 1 GiB more; see capsched.root.capability");
   scenario.keys["capsched.root.capability"] = "[memory=20Gi]";
   EXPECT_THAT(containers_of(scenario.play(apps)), testing::Each(3));
@@ -63,8 +63,11 @@ TEST(Admission, FollowsWhenAnEarlierMinimumIsNoLongerNeeded) {
   const Outcome outcome =
       kCapped.play(R"({"master": null, "requests": [{"resources": {}}, {"resources": {}, )" + gang + "}]}," +
                    asking(R"("user": "v")", gang) + "," + asking(R"("user": "w")", gang));
-  EXPECT_EQ(outcome.apps[1].started, 1000);
-  EXPECT_EQ(outcome.apps[2].started, 2000);
+  // Each is admitted once the gang before it is done, although the first application runs on.
+  for (const std::size_t app : {1, 2}) {
+    const Millis done = outcome.apps[app - 1].requests.back().finished.value();
+    EXPECT_THAT(outcome.apps[app].activated.value(), within_heartbeats(done, 1));
+  }
 }
 
 TEST(Admission, ALifetimeEndsTheWaitForIt) {

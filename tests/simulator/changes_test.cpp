@@ -72,7 +72,7 @@ TEST(IdleQueues, StayWithoutTheirMonitorAndKeepNoRunGoing) {
   const std::string apps = kOneSecondJob + hungry(R"("user": "v")");
   EXPECT_EQ(monitored(kOnDemand, "Other").play(apps).queues.size(), 4U);
   Scenario scenario = monitored(kOnDemand, "AutoCreatedQueueDeletionPolicy");
-  EXPECT_EQ(scenario.play(kOneSecondJob + R"({"queue": "none"})").end, 1000);
+  EXPECT_THAT(scenario.play(kOneSecondJob + R"({"queue": "none"})").end, within_heartbeats(1000, 2));
   scenario.keys["auto-queue-creation-v2.queue-expiration-time"] = "0";
   EXPECT_THROW(std::ignore = scenario.play(apps), InputError);
 }
@@ -91,9 +91,10 @@ TEST(IdleQueues, PassTheirGuaranteeToTheOldestThatLacksOne) {
       memory.push_back(outcome.resolution.at(leaf, kNoLabel).min[kMemory]);
     return std::pair(outcome.end, memory);
   };
-  EXPECT_THAT(guarantees_under("Other"), testing::Pair(1000, ElementsAre(39321, 0, 0)));
+  // The first application ends at 2,030 ms, and the monitor runs every 1,500.
+  EXPECT_THAT(guarantees_under("Other"), testing::Pair(2030, ElementsAre(39321, 0, 0)));
   EXPECT_THAT(guarantees_under("QueueManagementDynamicEditPolicy"),
-              testing::Pair(1500, ElementsAre(0, 39321, 0)));
+              testing::Pair(3000, ElementsAre(0, 39321, 0)));
 }
 
 TEST(Placement, AccessControlListsRefuse) {
@@ -170,7 +171,7 @@ TEST(Reload, ARaisedParallelLimitFreesApplications) {
                                            test::with(kTwoLeaves, {{"root.b.max-parallel-apps", "2"}}),
                                            R"({"queue": "b"}, {"queue": "b"}, {"queue": "b"})");
   EXPECT_THAT(containers_of(outcome), ElementsAre(1, 1, 0));
-  EXPECT_EQ(outcome.apps[1].started, 5000);
+  EXPECT_EQ(outcome.apps[1].activated, 5000);
 }
 
 TEST(Reload, AMissingFileIsAnErrorAtItsEvent) {
@@ -188,7 +189,8 @@ TEST(Lifetimes, EndRunningAndHeldApplicationsAndFreeTheirRoom) {
   EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"LIFETIME"});
   EXPECT_EQ(outcome.apps[1].state, AppState::kKilled);
   EXPECT_EQ(outcome.apps[2].state, AppState::kFinished);
-  EXPECT_EQ(outcome.end, 11'000);
+  EXPECT_EQ(outcome.apps[2].activated, 10'000);
+  EXPECT_THAT(outcome.end, within_heartbeats(11'000, 5));
   EXPECT_TRUE(outcome.queues[0].usage[0].current.is_zero());
 }
 

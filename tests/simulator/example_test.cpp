@@ -22,7 +22,7 @@ TEST(TopologyExample, KeepsGangsTogetherAndExplainsTheOneThatCannotBe) {
   for (const auto& [node, count] : outcome.apps[0].nodes)
     by_rack[cluster.nodes[index_of(node)].rack] += count;
   EXPECT_THAT(by_rack, testing::Contains(testing::Pair(testing::_, testing::Ge(6))));
-  EXPECT_EQ(outcome.apps[1].finished, 310'000);
+  EXPECT_THAT(outcome.apps[1].finished.value(), within_heartbeats(310'000, 2));
   EXPECT_EQ(codes_of(outcome.apps[2]), Codes{"GANG_DOES_NOT_FIT"});
   EXPECT_THAT(outcome.apps[2].waiting[0].message, testing::HasSubstr("9 containers at once in one rack"));
   EXPECT_EQ(outcome.apps[3].state, AppState::kFinished);

@@ -24,7 +24,7 @@ class PreemptionAdvice : public testing::TestWithParam<SchedulerKind> {
  protected:
   void SetUp() override {
     scenario.options.scheduler = GetParam();
-    scenario.until = 600'000;
+    scenario.until = 1'800'000;
     scenario.keys = {{"root.queues", "a,b"},         {"root.a.capacity", "1w"},
                      {"root.b.capacity", "1w"},      {"user-limit-factor", "10"},
                      {kMonitors + "enable", "true"}, {"yarn.cluster.max-application-priority", "9"}};
@@ -45,7 +45,8 @@ class PreemptionAdvice : public testing::TestWithParam<SchedulerKind> {
   /// Of the last application.
   void expect_advice(const std::string& apps, const std::string& why, const std::string& key,
                      const std::string& value) {
-    const Outcome before = scenario.play(apps);
+    // A node that reports its state keeps the run going, and with it the waiting.
+    const Outcome before = scenario.play(apps, R"({"at_ms": 1800000, "node": "/", "state": "RUNNING"})");
     const AppOutcome& app = before.apps.back();
     ASSERT_EQ(app.waiting.size(), 1);
     EXPECT_THAT(app.waiting[0].sentence(), testing::AllOf(HasSubstr(why), HasSubstr(key)));
@@ -96,7 +97,8 @@ TEST_P(PreemptionAdvice, BothObstaclesAreNamed) {
   scenario.keys["root.a.disable_preemption"] = "true";
   const Reason reason = scenario.play(late_comer()).apps[1].waiting.at(0);
   EXPECT_EQ(reason.key, kMonitors + "enable");
-  EXPECT_THAT(reason.message, HasSubstr("root.a.disable_preemption"));
+  EXPECT_THAT(reason.message, HasSubstr("besides, root.a is protected from preemption (see "
+                                        "yarn.scheduler.capacity.root.a.disable_preemption)"));
 }
 
 TEST_P(PreemptionAdvice, TheHolderIsInTheDeadZone) {
@@ -112,6 +114,7 @@ TEST_P(PreemptionAdvice, TheQueueHasItsGuarantee) {
 TEST_P(PreemptionAdvice, TheQueueHasNoGuarantee) {
   scenario.keys["root.b.capacity"] = "0w";
   scenario.keys["root.b.user-limit-factor"] = "-1";
+  scenario.keys["root.b.maximum-applications"] = "10";
   expect_advice(late_comer(), "root.b has none", "yarn.scheduler.capacity.root.b.capacity", "1w");
 }
 
@@ -160,6 +163,19 @@ TEST_P(PreemptionAdvice, TheRequestOnlyBorrowsTheLabel) {
       "not for those that borrow it", "yarn.scheduler.capacity.root.b.default-node-label-expression", "x");
 }
 
+TEST_P(PreemptionAdvice, AllItsNodesAreBorrowedAndHeldByAnotherUser) {
+  scenario.cluster = R"({"labels": [{"name": "x", "exclusive": false}], "nodes": [
+      {"name": "x", "count": 2, "label": "x", "resources": {"memory-mb": 16384, "vcores": 16}}]})";
+  scenario.keys.insert({{kWithin + "enabled", "true"}, {"root.b.minimum-user-limit-percent", "50"}});
+  for (const std::string queue : {"root", "root.b"})
+    scenario.keys[queue + ".accessible-node-labels.x.capacity"] = "1w";
+  const std::string apps =
+      holder(R"("queue": "b")", 32) + "," + holder(R"("queue": "b", "user": "bob", "submit_ms": 100000)", 12);
+  EXPECT_EQ(codes_of(scenario.play(apps).apps[1]), Codes{reason::kNodesFull});
+  expect_advice(apps, "not for those that borrow it",
+                "yarn.scheduler.capacity.root.b.default-node-label-expression", "x");
+}
+
 class StockPreemptionAdvice : public PreemptionAdvice {};
 
 INSTANTIATE_TEST_SUITE_P(Stock, StockPreemptionAdvice, testing::Values(SchedulerKind::kStock),
@@ -168,6 +184,14 @@ INSTANTIATE_TEST_SUITE_P(Stock, StockPreemptionAdvice, testing::Values(Scheduler
 TEST_P(StockPreemptionAdvice, TheVictimsAreMoreThanARoundMayTake) {
   expect_advice(holder(R"("queue": "a")", 8, 8) + "," + holder(R"("queue": "b", "submit_ms": 100000)", 16),
                 "larger than all that a round", kPolicy + "total_preemption_per_round", "0.2");
+}
+
+TEST_P(StockPreemptionAdvice, OneUsersApplicationsAreNotEvenedOut) {
+  scenario.keys.insert({{kWithin + "enabled", "true"}, {"root.b.ordering-policy", "fair"}});
+  const std::string apps = rivals(R"("user": "user")");
+  EXPECT_THAT(scenario.play(apps).apps[1].waiting.at(0).message,
+              HasSubstr("not the applications of one user"));
+  EXPECT_EQ(scenario.under(SchedulerKind::kCapsched).play(apps).apps[1].containers, 8);
 }
 
 TEST_P(StockPreemptionAdvice, AReservationCountsAsHeld) {

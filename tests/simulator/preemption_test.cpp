@@ -1,3 +1,4 @@
+// Preemption under the plugin. Hadoop's own is in stock_preemption_test.cpp.
 #include <gmock/gmock.h>
 
 #include "core/input_error.hpp"
@@ -20,8 +21,10 @@ Outcome play_late_queue(std::map<std::string, std::string> keys,
     keys["yarn.resourcemanager.monitor.capacity.preemption." + key] = value;
   const std::string rest =
       R"("user": "u", "master": null, "requests": [{"count": 64, "resources": {"memory-mb": 1024, "vcores": 1}}]})";
-  return Scenario{keys}.play(R"({"name": "early", "queue": "a", )" + rest +
-                             R"(, {"name": "late", "queue": "b", "submit_ms": 9000, )" + rest);
+  return Scenario{keys}
+      .under(SchedulerKind::kCapsched)
+      .play(R"({"name": "early", "queue": "a", )" + rest +
+            R"(, {"name": "late", "queue": "b", "submit_ms": 9000, )" + rest);
 }
 
 TEST(SimulatedPreemption, RestoresAGuaranteeAndAsksAgain) {
@@ -29,8 +32,8 @@ TEST(SimulatedPreemption, RestoresAGuaranteeAndAsksAgain) {
   EXPECT_THAT(containers_of(outcome), testing::ElementsAre(17, 47));
   EXPECT_EQ(outcome.preemptions, 47);
   EXPECT_EQ(outcome.queues[0].waiting, 64);
-  // Seven rounds of notices from 12 s, and 15 s of waiting.
-  EXPECT_EQ(outcome.end, 45'000);
+  // Seven rounds of notices from one within 3 s of 9 s, 15 s of waiting, and the AM's next heartbeat.
+  EXPECT_THAT(outcome.end, within_heartbeats(9'000 + 6 * 3'000 + 15'000, 4));
   EXPECT_THAT(outcome.diagnostics, testing::IsEmpty());
 }
 
@@ -40,7 +43,7 @@ TEST(SimulatedPreemption, ObeysItsPaceAndDeadZone) {
                                                {"total_preemption_per_round", "1"},
                                                {"max_ignored_over_capacity", "1"}});
   EXPECT_EQ(outcome.preemptions, 32);
-  EXPECT_EQ(outcome.end, 1'000'000'010'000);
+  EXPECT_THAT(outcome.end, within_heartbeats(1'000'000'009'000, 11));
 }
 
 TEST(SimulatedPreemption, CanBeTurnedOff) {
@@ -69,9 +72,10 @@ Outcome play_late_user(std::map<std::string, std::string> keys,
                {prefix + "preemption-order-policy", order}});
   const std::string rest =
       R"("master": null, "requests": [{"count": 64, "resources": {"memory-mb": 1024, "vcores": 1}}]})";
-  return Scenario{keys}.play(R"({"name": "early", "user": "ann", )" + rest +
-                             R"(, {"name": "late", "user": "bob", "priority": 5, "submit_ms": 9000, )" +
-                             rest);
+  return Scenario{keys}
+      .under(SchedulerKind::kCapsched)
+      .play(R"({"name": "early", "user": "ann", )" + rest +
+            R"(, {"name": "late", "user": "bob", "priority": 5, "submit_ms": 9000, )" + rest);
 }
 
 TEST(SimulatedPreemption, WorksWithinAQueue) {
@@ -96,7 +100,7 @@ TEST(SimulatedPreemption, ExplainsWhoWaitsForIt) {
                                    {"root.a.user-limit-factor", "-1"},
                                    {"root.b.capacity", "75"}},
                           .until = 20'000};
-  const Outcome outcome = scenario.play(R"(
+  const Outcome outcome = scenario.under(SchedulerKind::kCapsched).play(R"(
       {"name": "early", "queue": "a", "user": "u", "master": null,
        "requests": [{"count": 20, "resources": {"memory-mb": 3072, "vcores": 1}}]},
       {"name": "large", "queue": "b", "user": "u", "master": null, "submit_ms": 9000,

@@ -17,7 +17,8 @@ using KeyNames = std::vector<std::string>;
 /// As a Scenario takes them.
 KeyNames keys_named_by(const Reason& reason) {
   KeyNames keys;
-  const std::string sentence = replace_all(replace_all(reason.sentence(), ",", ""), ";", "");
+  std::string sentence = reason.sentence();
+  std::erase_if(sentence, [](char c) { return c == ',' || c == ';' || c == ')'; });
   for (const std::string_view word : split(sentence, ' ')) {
     if (word.starts_with("yarn.") || word.starts_with("capsched."))
       keys.push_back(replace_all(word, "yarn.scheduler.capacity.", ""));
@@ -28,15 +29,29 @@ KeyNames keys_named_by(const Reason& reason) {
 /// Changes each key as an admin would who wants the limit out of the way.
 Scenario with_lifted(Scenario scenario, const KeyNames& keys) {
   static const std::vector<std::pair<std::string_view, std::string_view>> lifted{
-      {"maximum-capacity", "100"},      {".capacity", "1000w"},
-      {"am-resource-percent", "1"},     {"user-limit-factor", "1000"},
-      {"user-limit-percent", "100"},    {".weight", "1"},
-      {"max-parallel-apps", "99"},      {"maximum-applications", "9999"},
-      {".capability", "[vcores=999]"},  {"accessible-node-labels", "gpu"},
-      {"label-expression", " "},        {".state", "RUNNING"},
-      {"acl_submit_applications", "*"}, {"locality-delay", "0"},
-      {"additional-delay", "0"},        {"max-queues", "99"},
-      {"max_wait_before_kill", "0"}};
+      {"maximum-capacity", "100"},
+      {".capacity", "1000w"},
+      {"am-resource-percent", "1"},
+      {"user-limit-factor", "1000"},
+      {"user-limit-percent", "100"},
+      {".weight", "1"},
+      {"max-parallel-apps", "99"},
+      {"maximum-applications", "9999"},
+      {".capability", "[vcores=999]"},
+      {"accessible-node-labels", "gpu"},
+      {"label-expression", " "},
+      {".state", "RUNNING"},
+      {"acl_submit_applications", "*"},
+      {"locality-delay", "0"},
+      {"additional-delay", "0"},
+      {"max-queues", "99"},
+      {"max_wait_before_kill", "0"},
+      {"monitor.enable", "true"},
+      {"preemption.enabled", "true"},
+      {"over_capacity", "0"},
+      {"per_round", "1"},
+      {"reserved_containers", "true"},
+      {"minimum-threshold", "0"}};
   const auto largest = [&] {
     const auto typed = scenario.keys.find("yarn.scheduler.maximum-allocation-mb");
     return typed == scenario.keys.end() ? "8192" : typed->second;
@@ -186,25 +201,37 @@ bool hadoop_accepts(const Scenario& scenario) try {
   return false;
 }
 
-TEST(Remedies, HelpOnRandomTrees) {
+/// Adds the codes of the reasons that have a key.
+void expect_help_for_all(const Scenario& scenario, const std::string& apps,
+                         std::set<std::string_view>& seen) {
   const std::set<std::string_view> passing{reason::kLocalityDelay, reason::kNotYet, reason::kPreempting,
-                                           reason::kRoomHeld};
+                                           reason::kRoomHeld, reason::kHeartbeats};
+  const Outcome outcome = scenario.play(apps);
+  if (outcome.cut_short) return;
+  for (std::size_t app = 0; app < outcome.apps.size(); ++app) {
+    for (const Reason& reason : outcome.apps[app].waiting) {
+      EXPECT_FALSE(passing.contains(reason.code)) << reason.message;
+      // Only Hadoop keeps a reservation that can never be met.
+      if (outcome.scheduler == SchedulerKind::kCapsched) {
+        EXPECT_THAT(reason.message, testing::Not(testing::HasSubstr(" held for ")));
+      }
+      if (reason.key.empty()) continue;
+      seen.insert(reason.code);
+      EXPECT_NO_THROW(expect_help(scenario, apps, outcome, app, reason)) << reason.sentence();
+    }
+  }
+}
+
+TEST(Remedies, HelpOnRandomTrees) {
   std::set<std::string_view> seen;
   for (unsigned seed = 0; seed < 200; ++seed) {
     const RandomLimits random(seed);
     if (!hadoop_accepts(random.scenario)) continue;
     std::string keys;
     for (const auto& [key, value] : random.scenario.keys) keys += fmt::format("{}={}\n", key, value);
-    SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, keys, random.apps));
-    const Outcome outcome = random.scenario.play(random.apps);
-    for (std::size_t app = 0; app < outcome.apps.size(); ++app) {
-      for (const Reason& reason : outcome.apps[app].waiting) {
-        EXPECT_FALSE(passing.contains(reason.code)) << reason.message;
-        EXPECT_THAT(reason.message, testing::Not(testing::HasSubstr(" held for ")));
-        if (reason.key.empty()) continue;
-        seen.insert(reason.code);
-        EXPECT_NO_THROW(expect_help(random.scenario, random.apps, outcome, app, reason)) << reason.sentence();
-      }
+    for (const SchedulerKind scheduler : kBothSchedulers) {
+      SCOPED_TRACE(fmt::format("seed {} under {}\n{}{}", seed, name_of(scheduler), keys, random.apps));
+      expect_help_for_all(random.scenario.under(scheduler), random.apps, seen);
     }
   }
   EXPECT_THAT(seen, testing::IsSupersetOf({reason::kQueueStopped, reason::kMaximumApplications,
@@ -294,6 +321,7 @@ TEST(Remedies, NameTheLimitOnAutoCreatedQueues) {
 
 TEST(Remedies, NameTheDelaysThatARequestWaitsOut) {
   Scenario scenario{{{"user-limit-factor", "-1"}}};
+  scenario.options.scheduler = SchedulerKind::kCapsched;
   scenario.until = 10;
   const std::string app =
       R"({"master": null, "blacklist": ["/a"],

@@ -1,6 +1,8 @@
 // Plays a small scenario: queue keys, a cluster and a workload, all given as text.
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <array>
 #include <map>
 #include <string>
@@ -82,6 +84,11 @@ inline Scenario one_node(SchedulerKind scheduler = SchedulerKind::kCapsched) {
   return Scenario{{{"schedule-asynchronously.enable", "false"}},
                   R"({"nodes": [{"name": "n", "resources": {"memory-mb": 16384, "vcores": 16}}]})"}
       .under(scheduler);
+}
+
+/// No earlier than `time`, and at most so many heartbeats later.
+inline auto within_heartbeats(Millis time, int heartbeats) {
+  return testing::AllOf(testing::Ge(time), testing::Le(time + heartbeats * Millis{1'000}));
 }
 
 inline Codes codes_of(const AppOutcome& app) {

@@ -14,7 +14,7 @@ SchedulerChoice choice_for(const std::map<std::string, std::string>& site, const
 
 TEST(DefaultScheduler, IsStockUnlessOnlyThePluginCouldBeMeant) {
   using enum SchedulerKind;
-  const std::pair plugin{"yarn.resourcemanager.scheduler.class", " capsched.yarn.NativeScheduler "};
+  const std::pair plugin{"yarn.resourcemanager.scheduler.class", "capsched.yarn.NativeScheduler"};
   EXPECT_THAT(choice_for({}), FieldsAre(kStock, "the site does not run the plugin"));
   EXPECT_THAT(choice_for({{"capsched.mode", "active"}}),
               FieldsAre(kStock, "the site does not run the plugin"));

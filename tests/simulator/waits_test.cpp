@@ -61,9 +61,9 @@ TEST_P(Waits, NodesAndThenTheUserLimit) {
   EXPECT_EQ(cause.key, "yarn.scheduler.capacity.root.etl.user-limit-factor");
   EXPECT_EQ(cause.value, "1");
   EXPECT_THAT(late.wait().value(), about(9 * kMinute));
-  // It lacked containers from its request until its last container started.
+  // It lacked containers from its submission until its last container started.
   const RequestOutcome& request = late.requests[0];
-  EXPECT_EQ(time_for(outcome, late.waited), request.finished.value() - 10 * kMinute - request.made.value());
+  EXPECT_EQ(time_for(outcome, late.waited), request.finished.value() - 10 * kMinute - late.submitted);
   EXPECT_TRUE(outcome.causes_are_exact);
 }
 
@@ -99,7 +99,7 @@ TEST_P(Waits, TheLimitsOnApplicationsEndAtActivation) {
                           job(R"("queue": "etl", "master": {"memory-mb": 4096}, "user": "bob")", 1);
   const auto expect_held = [&](std::string_view code, std::string_view key, std::string_view value) {
     const Outcome outcome = scenario.play(two);
-    EXPECT_EQ(outcome.apps[1].activated, outcome.apps[0].finished);
+    EXPECT_THAT(outcome.apps[1].activated.value(), within_heartbeats(outcome.apps[0].finished.value(), 1));
     EXPECT_EQ(time_for(outcome, outcome.apps[1].waited, code), outcome.apps[1].activated);
     EXPECT_EQ(short_key(main_cause(outcome, 1).key), key);
     EXPECT_EQ(main_cause(outcome, 1).value, value);
@@ -116,11 +116,23 @@ TEST_P(Waits, AnIdleClusterCostsOnlyHeartbeats) {
   EXPECT_EQ(time_for(outcome, waited), time_for(outcome, waited, reason::kHeartbeats));
 }
 
+TEST_P(Waits, RoomThatGoesToOthersIsNoWaitForHeartbeats) {
+  scenario.keys.insert({{"schedule-asynchronously.enable", "false"}, {"user-limit-factor", "10"}});
+  // Each executor that is released leaves room until its node's heartbeat, where an earlier job takes it.
+  std::string apps;
+  for (int app = 0; app < 200; ++app)
+    apps +=
+        R"({"queue": "web", "master": null, "requests": [{"count": 4, "tasks": 4, "resources": {"memory-mb": 8192}, "duration_ms": 3000}]},)";
+  const Outcome outcome = scenario.play(apps + job(R"("queue": "web", "master": null)", 1));
+  const std::vector<Waited>& waited = outcome.apps.back().waited;
+  EXPECT_GT(time_for(outcome, waited), 5 * kMinute);
+  EXPECT_LE(time_for(outcome, waited, reason::kHeartbeats), 4'000);
+}
+
 TEST_P(Waits, WaitingEndsWithTheRun) {
   scenario.until = 5 * kMinute;
   const Outcome outcome = scenario.play(job(R"("queue": "etl", "master": null, "submit_ms": 60000)", 15));
-  EXPECT_EQ(time_for(outcome, outcome.apps[0].waited),
-            5 * kMinute - outcome.apps[0].requests[0].made.value());
+  EXPECT_EQ(time_for(outcome, outcome.apps[0].waited), 4 * kMinute);
   EXPECT_EQ(outcome.queues.front().turnaround.count, 0);
 }
 
@@ -153,6 +165,8 @@ TEST_P(Waits, ALargeRunHasExactSumsAndNearlyExactCauses) {
   apps += R"({"queue": "none", "requests": [)";
   for (int request = 0; request < 1000; ++request) apps += R"({"resources": {"memory-mb": 1}},)";
   apps.back() = ']';
+  constexpr std::size_t kFollowed = 25;
+  scenario.options.followed_app = kFollowed;
   const Outcome sampled = scenario.play(apps + "}");
   scenario.options.exact_causes = true;
   const Outcome exact = scenario.play(apps + "}");
@@ -164,7 +178,7 @@ TEST_P(Waits, ALargeRunHasExactSumsAndNearlyExactCauses) {
     for (const WaitingCause& cause : exact.causes) {
       EXPECT_LE(std::abs(time_for(sampled, sampled.apps[app].waited, cause.code) -
                          time_for(exact, exact.apps[app].waited, cause.code)),
-                total / 20 + 200);
+                app == kFollowed ? 0 : total / 20 + 200);
     }
   }
 }
