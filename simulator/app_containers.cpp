@@ -59,7 +59,11 @@ void AppContainers::release(const Container& container, Millis now) {
 
 void AppContainers::release_idle_executors(AskRun& ask, Millis now) {
   if (!ask.executors) return;
-  for (const Slot executor : ask.executors->take_idle()) release(parts_.nodes.remove(executor), now);
+  for (const Slot executor : ask.executors->take_idle()) {
+    const Container container = parts_.nodes.remove(executor);
+    release(container, now);
+    parts_.cleanup.add(container, ask.size, now, now + 1);
+  }
 }
 
 void AppContainers::note_loss(const Container& container, bool preempted, Millis work, Millis now) {
@@ -75,6 +79,7 @@ std::int64_t AppContainers::lose(std::span<const Container> lost, bool preempted
   std::int64_t unfetched = 0;
   for (const Container& container : lost) {
     note_end(container, now);
+    parts_.cleanup.add(container, ask.size, now, now);
     const bool is_fetched = container.adopted || container.starts < unfetched_from;
     unfetched += is_fetched ? 0 : 1;
     if (ask.executors) continue;
@@ -101,8 +106,10 @@ void AppContainers::cut_off_executors(AskRun& ask, std::span<const Container> lo
 }
 
 void AppContainers::remove(AppRun& app, Millis now) {
-  for (const Container& container : parts_.nodes.remove(checked(parts_.scheduler.finish(*app.id))))
+  for (const Container& container : parts_.nodes.remove(checked(parts_.scheduler.finish(*app.id)))) {
     note_end(container, now);
+    parts_.cleanup.add(container, parts_.table[container.ask].size, now, now);
+  }
   app.id.reset();
 }
 

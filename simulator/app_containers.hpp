@@ -7,6 +7,7 @@
 #include "capsched/scheduler.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 #include "simulator/app_run.hpp"
+#include "simulator/container_cleanup.hpp"
 #include "simulator/node_managers.hpp"
 #include "simulator/recorder.hpp"
 #include "simulator/waits/wait_ledger.hpp"
@@ -19,6 +20,7 @@ struct RunParts {
   const scheduling::HostedCluster& host;  ///< the scheduler's
   AppTable& table;
   NodeManagers& nodes;
+  ContainerCleanup& cleanup;
   Recorder& recorder;
   WaitLedger& ledger;
 };

@@ -30,7 +30,9 @@ class NodeManagers {
 
   /// By NodeId.
   [[nodiscard]] std::vector<Millis> phases() const;
-  [[nodiscard]] Millis phase_of(NodeId node) const { return nodes_[index_of(node)].heartbeats.phase; }
+  [[nodiscard]] const Heartbeats& heartbeats_of(NodeId node) const {
+    return nodes_[index_of(node)].heartbeats;
+  }
   /// A silent node tells nothing until it is back.
   void set_state(NodeId node, NodeState state, Millis now);
 

@@ -60,6 +60,7 @@ class Simulation {
         nodes_(cluster, locality_delay_in(tree).heartbeat, phases_),
         scheduler_(scheduler_for(tree, cluster, nodes_, options.scheduler)),
         host_(scheduler_.state().host),
+        cleanup_(scheduler_, nodes_, options.scheduler == SchedulerKind::kStock),
         recorder_(host_, options.on_usage),
         ledger_(scheduler_, cluster_, workload, options),
         table_(workload),
@@ -90,7 +91,7 @@ class Simulation {
   }
 
  private:
-  [[nodiscard]] RunParts parts() { return {scheduler_, host_, table_, nodes_, recorder_, ledger_}; }
+  [[nodiscard]] RunParts parts() { return {scheduler_, host_, table_, nodes_, cleanup_, recorder_, ledger_}; }
 
   /// Of the next submission, event, or end of a lifetime.
   [[nodiscard]] Millis next_news() {
@@ -101,7 +102,7 @@ class Simulation {
   [[nodiscard]] Millis next_time() {
     const Millis event = std::min(next_news(), std::min(nodes_.next_time(), ams_.next_time()));
     wake_up_ = scheduler_.next_wake_up().value_or(kForever);
-    const Millis next = std::min(event, std::min(timers_.preemption.next, wake_up_));
+    const Millis next = std::min({event, timers_.preemption.next, wake_up_, cleanup_.next_time()});
     if (event == kForever && scheduler_.state().apps.is_empty()) return next;
     return std::min(next, std::min(timers_.queue_deletion.next, timers_.queue_management.next));
   }
@@ -124,6 +125,7 @@ class Simulation {
       ams_.release_exited(*exited, now);
       changed = true;
     }
+    if (cleanup_.play_due(now)) timers_.note_change(host_.tree(), now);
     // Under stock even an idle heartbeat must pass now, or it would serve what AMs ask for just after it.
     if (changed || wake_up_ == now || last_round_ == now || options_.scheduler == SchedulerKind::kStock)
       allocate(now);
@@ -171,7 +173,7 @@ class Simulation {
       node.state = event.state;
       const auto id = id_at<NodeId>(position);
       NodeSpec spec = scheduling::spec_of(node);
-      spec.heartbeat_offset = nodes_.phase_of(id);
+      spec.heartbeat_offset = nodes_.heartbeats_of(id).phase;
       std::ranges::move(checked(scheduler_.set_node(id, spec)), std::back_inserter(on_nodes));
       nodes_.set_state(id, node.state, event.at);
     }
@@ -306,6 +308,7 @@ class Simulation {
   NodeManagers nodes_;
   Scheduler scheduler_;
   const scheduling::HostedCluster& host_;  ///< the scheduler's, to read the queues and their figures from
+  ContainerCleanup cleanup_;
   Recorder recorder_;
   WaitLedger ledger_;
   AppTable table_;

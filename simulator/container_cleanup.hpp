@@ -1,0 +1,41 @@
+// Containers that the scheduler has ended, and that still run until their nodes hear of it.
+#pragma once
+
+#include <queue>
+#include <vector>
+
+#include "capsched/scheduler.hpp"
+#include "simulator/node_managers.hpp"
+
+namespace capsched::sim {
+
+/// A node is told to stop such a container at one heartbeat, and reports its exit at the next. Its queue has
+/// the room back at once, but the node only then.
+class ContainerCleanup {
+ public:
+  /// It does nothing unless `is_modelled`.
+  ContainerCleanup(Scheduler& scheduler, const NodeManagers& nodes, bool is_modelled)
+      : scheduler_(scheduler), nodes_(nodes), is_modelled_(is_modelled) {}
+
+  /// The node hears of it at its first heartbeat from `told_from` on.
+  void add(const Container& container, const Resources& size, Millis now, Millis told_from);
+  [[nodiscard]] Millis next_time() const { return exits_.empty() ? kForever : exits_.top().reported; }
+  /// Returns whether a node has more room.
+  bool play_due(Millis now);
+
+ private:
+  struct Exit {
+    Millis reported = 0;
+    NodeId node{};
+    const Resources* size = nullptr;
+    bool operator<(const Exit& other) const { return reported > other.reported; }
+  };
+
+  Scheduler& scheduler_;
+  const NodeManagers& nodes_;
+  bool is_modelled_;
+  std::priority_queue<Exit> exits_;
+  std::vector<Resources> stopping_;  ///< by NodeId
+};
+
+}  // namespace capsched::sim
