@@ -21,7 +21,8 @@ std::optional<Millis> read_clock(std::string text, Millis start, Millis not_befo
   std::ranges::replace(text, ' ', 'T');
   std::ranges::replace(text, ',', '.');  // as log4j writes it
   const bool has_date = text.find('-') != std::string::npos;
-  if (!has_date) text.insert(0, sim::format_clock_time(start).substr(0, 11) + (text.find(':') == 1 ? "0" : ""));
+  if (!has_date)
+    text.insert(0, sim::format_clock_time(start).substr(0, 11) + (text.find(':') == 1 ? "0" : ""));
   if (text.find('T') == std::string::npos) text += "T00:00";
   if (std::ranges::count(text, ':') == 1) text += ":00";
   const std::optional<Millis> time = sim::parse_clock_time(text);
@@ -31,15 +32,17 @@ std::optional<Millis> read_clock(std::string text, Millis start, Millis not_befo
 /// In the workload's time. It may be before 0.
 Millis read_moment(const std::string& flag, const std::string& typed, std::optional<Millis> start,
                    Millis not_before) {
-  if (typed.find(':') == std::string::npos && std::ranges::count(typed, '-') < 2) return read_duration(flag, typed);
+  if (typed.find(':') == std::string::npos && std::ranges::count(typed, '-') < 2)
+    return read_duration(flag, typed);
   const std::optional<Millis> time = read_clock(typed, start.value_or(0), start.value_or(0) + not_before);
   if (!time) {
     refuse_request(fmt::format("{} {} is no time", flag, quote(typed)),
                    "write 2030-01-07T09:30, 09:30, or the time from the start, such as 2h");
   }
   if (!start) {
-    refuse_request(fmt::format("{} {} is a clock time, and the workload has no \"start\"", flag, quote(typed)),
-                   "write the time from its start, such as 2h");
+    refuse_request(
+        fmt::format("{} {} is a clock time, and the workload has no \"start\"", flag, quote(typed)),
+        "write the time from its start, such as 2h");
   }
   return *time - *start;
 }
@@ -49,7 +52,9 @@ Millis read_moment(const std::string& flag, const std::string& typed, std::optio
 sim::Window LoadOptions::window(std::optional<Millis> start) const {
   sim::Window window;
   // "--from 09:00 --to 10:00" on a log that starts at 09:05 means that same hour, and not tomorrow's.
-  const auto opens = [&](Millis not_before) { return from.empty() ? 0 : read_moment("--from", from, start, not_before); };
+  const auto opens = [&](Millis not_before) {
+    return from.empty() ? 0 : read_moment("--from", from, start, not_before);
+  };
   const auto closes = [&](Millis after) { return read_moment("--to", to, start, after + 1); };
   Millis first = opens(to.empty() ? -kHour : -kWholeDay);
   if (!to.empty() && closes(first) <= 0) first = opens(0);
@@ -90,7 +95,8 @@ sim::Renames read_renames(const std::vector<std::string>& typed) {
   for (const std::string& pair : typed) {
     const std::vector<std::string_view> sides = split_list(pair, '=');
     if (sides.size() != 2)
-      refuse_request(fmt::format("--renamed {} is not OLD=NEW", quote(pair)), "write, for example, root.etl=root.batch");
+      refuse_request(fmt::format("--renamed {} is not OLD=NEW", quote(pair)),
+                     "write, for example, root.etl=root.batch");
     renames[std::string(sides[0])] = sides[1];
   }
   return renames;

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "simulator/logs/history.hpp"
+#include "capsched/allocator_types.hpp"
+#include "simulator/logs/log_note.hpp"
 
 namespace capsched::commands {
 

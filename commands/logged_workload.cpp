@@ -16,9 +16,10 @@ sim::Window window_in(const sim::ClusterHistory& history, const LoadOptions& loa
 
 Cluster nodes_of(const sim::ClusterHistory& history, const ResourceTypes& types, const LoadOptions& load) {
   if (sim::registered_nodes(history) == 0) {
-    refuse_request("the log has no registration of a node, so it does not say what the cluster is",
-                   "add the log in which the ResourceManager started, or simulate with --cluster FILE or --nodes",
-                   {history.files.front()});
+    refuse_request(
+        "the log has no registration of a node, so it does not say what the cluster is",
+        "add the log in which the ResourceManager started, or simulate with --cluster FILE or --nodes",
+        {history.files.front()});
   }
   return sim::logged_cluster(history, types, sim::origin_of(history) + window_in(history, load).from);
 }
@@ -38,7 +39,8 @@ LoggedWorkload logged_workload(const sim::ClusterHistory& history, const Resourc
                     .nodes = sim::registered_nodes(history),
                     .set_aside = history.set_aside,
                     .assumptions = sim::assumptions_of(history, inference)};
-  for (const sim::LoggedApplication& app : history.apps) result.summary.containers += std::ssize(app.containers);
+  for (const sim::LoggedApplication& app : history.apps)
+    result.summary.containers += std::ssize(app.containers);
   result.diagnostics = sim::log_findings(history, inference, types, with_nodes);
   append(result.diagnostics, sim::carried_note(inference.carried, inference.workload));
   return result;

@@ -18,12 +18,14 @@ namespace {
 
 sim::ClusterHistory read_logs(const std::vector<std::string>& paths, const FileSource& files) {
   if (paths.empty() || std::ranges::any_of(paths, rest::is_url))
-    refuse_request("a workload is inferred from a ResourceManager's log", "name its files, their folder, or -");
+    refuse_request("a workload is inferred from a ResourceManager's log",
+                   "name its files, their folder, or -");
   sim::WorkloadSource source = sim::read_workload_source(paths, files);
   if (auto* history = std::get_if<sim::ClusterHistory>(&source)) return std::move(*history);
-  refuse_request("this is not a ResourceManager's log",
-                 "its name is like hadoop-yarn-resourcemanager-HOST.log; capsched simulate reads JSON workloads",
-                 {display_name(paths.front())});
+  refuse_request(
+      "this is not a ResourceManager's log",
+      "its name is like hadoop-yarn-resourcemanager-HOST.log; capsched simulate reads JSON workloads",
+      {display_name(paths.front())});
 }
 
 /// A value follows each comma and each opening bracket.

@@ -20,9 +20,9 @@ struct WorkloadRequest {
 struct WorkloadResult {
   Verdict verdict;  ///< warnings on the logs; no configuration is judged
   LogSummary log;
-  std::string workload;     ///< the file's text
-  std::string cluster;      ///< the same, if it was asked for
-  std::int64_t apps = 0;    ///< in the workload, which a window or a scale may have changed
+  std::string workload;   ///< the file's text
+  std::string cluster;    ///< the same, if it was asked for
+  std::int64_t apps = 0;  ///< in the workload, which a window or a scale may have changed
   std::int64_t requests = 0;
 };
 

@@ -56,7 +56,8 @@ sim::Workload WorkloadInput::read_document(Checked& checked) const {
   sim::load_reloads(workload, checked.tree.configuration->environment);
   if (!request_.load.has_window()) return workload;
   const std::optional<Millis> start = workload.start;
-  const Millis last = workload.apps.empty() ? 0 : std::ranges::max(workload.apps, {}, &sim::Application::submit).submit;
+  const Millis last =
+      workload.apps.empty() ? 0 : std::ranges::max(workload.apps, {}, &sim::Application::submit).submit;
   const std::int64_t carried = sim::cut_to(request_.load.window(start), workload);
   request_.load.require_apps(workload, start, last);
   append(checked.diagnostics, sim::carried_note(carried, workload));
@@ -67,15 +68,16 @@ Load WorkloadInput::load_for(Checked& checked) {
   read();
   Load load;
   if (history_) {
-    LoggedWorkload logged =
-        logged_workload(*history_, checked.tree.settings.types, request_.load, inputs_.other_nodes != nullptr);
-    load = {std::move(logged.inference.workload), std::move(logged.summary), std::move(logged.inference.logged)};
+    LoggedWorkload logged = logged_workload(*history_, checked.tree.settings.types, request_.load,
+                                            inputs_.other_nodes != nullptr);
+    load = {std::move(logged.inference.workload), std::move(logged.summary),
+            std::move(logged.inference.logged)};
     append(checked.diagnostics, logged.diagnostics);
   } else {
     load.workload = read_document(checked);
   }
-  append(checked.diagnostics,
-         sim::follow_moved_queues(checked.tree, read_renames(request_.renamed), first_queues_, load.workload));
+  append(checked.diagnostics, sim::follow_moved_queues(checked.tree, read_renames(request_.renamed),
+                                                       first_queues_, load.workload));
   const std::vector<sim::Scale> scales = request_.load.scales();
   const bool has_placed = std::ranges::any_of(load.workload.apps, &sim::Application::placed);
   if (first_queues_.empty() && (has_placed || !scales.empty()))

@@ -233,10 +233,25 @@ bool is_reply(const JsonValue& apps) {
 }
 
 bool is_replayed_field(std::span<const std::string_view> keys) {
-  constexpr std::array<std::string_view, 19> kFields{
-      "id", "user", "queue", "state", "priority", "applicationType", "appNodeLabelExpression", "unmanagedApplication",
-      "startedTime", "launchTime", "finishedTime", "elapsedTime", "memorySeconds", "vcoreSeconds",
-      "allocatedMB", "allocatedVCores", "runningContainers", "resourceInfo", "resourceRequests"};
+  constexpr std::array<std::string_view, 19> kFields{"id",
+                                                     "user",
+                                                     "queue",
+                                                     "state",
+                                                     "priority",
+                                                     "applicationType",
+                                                     "appNodeLabelExpression",
+                                                     "unmanagedApplication",
+                                                     "startedTime",
+                                                     "launchTime",
+                                                     "finishedTime",
+                                                     "elapsedTime",
+                                                     "memorySeconds",
+                                                     "vcoreSeconds",
+                                                     "allocatedMB",
+                                                     "allocatedVCores",
+                                                     "runningContainers",
+                                                     "resourceInfo",
+                                                     "resourceRequests"};
   constexpr std::array<std::string_view, 3> kUsages{"partitionName", "amUsed", "pending"};
   if (keys.size() == 3) return std::ranges::count(kFields, keys[2]) > 0;
   return keys.size() != 5 || keys[2] != "resourceInfo" || std::ranges::count(kUsages, keys[4]) > 0;

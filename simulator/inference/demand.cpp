@@ -31,7 +31,8 @@ bool was_surplus(const LoggedContainer& container, Millis held) {
 Worker::End how_it_ended(const LoggedContainer& container, std::int32_t last_attempt) {
   if (container.end == ContainerEnd::kCompleted || container.end == ContainerEnd::kReleased)
     return Worker::End::kDone;
-  return was_taken(container) || container.attempt < last_attempt ? Worker::End::kTaken : Worker::End::kCutOff;
+  return was_taken(container) || container.attempt < last_attempt ? Worker::End::kTaken
+                                                                  : Worker::End::kCutOff;
 }
 
 /// Logs of 2.x have no types, but they have priorities.
@@ -75,24 +76,31 @@ std::vector<Crew> crews_of(const LoggedApplication& app, const ClusterHistory& h
 bool has_executors(const LoggedApplication& app, const std::vector<Crew>& crews) {
   const std::string type = to_lower(app.type);
   if (type == "spark" || type == "tez") return true;
-  std::int64_t exits_over_others = 0;
+  std::int64_t exits = 0;
+  std::int64_t stops = 0;
   for (const LoggedContainer& one : app.containers) {
-    if (!one.is_am && !was_taken(one)) exits_over_others += one.end == ContainerEnd::kCompleted ? 1 : -1;
+    if (one.is_am) continue;
+    exits += one.end == ContainerEnd::kCompleted ? 1 : 0;
+    stops += one.end == ContainerEnd::kReleased || one.end == ContainerEnd::kKilled ? 1 : 0;
   }
-  return exits_over_others < 0 || std::ranges::all_of(crews, [](const Crew& crew) {
+  return exits == 0 || exits < stops || std::ranges::all_of(crews, [](const Crew& crew) {
            const auto [first, last] = std::ranges::minmax(crew, {}, &Worker::end);
-           return last.end - first.end <= kRoundTrip && crew.back().wanted - crew.front().wanted > 2 * kRoundTrip;
+           return last.end - first.end <= kRoundTrip &&
+                  crew.back().wanted - crew.front().wanted > 2 * kRoundTrip;
          });
 }
 
-std::vector<Stage> stages_of(const LoggedApplication& app, const ClusterHistory& history, const RoomOf& room) {
+std::vector<Stage> stages_of(const LoggedApplication& app, const ClusterHistory& history,
+                             const RoomOf& room) {
   const bool is_map_reduce = is_map_reduce_job(app);
   std::vector<Crew> crews = crews_of(app, history, is_map_reduce);
   std::vector<Stage> stages;
   if (is_map_reduce || !has_executors(app, crews)) {
     stages = task_stages(std::move(crews), is_map_reduce, room);
   } else {
-    for (const Crew& crew : crews) std::ranges::move(executor_stages(crew, room), std::back_inserter(stages));
+    for (const Crew& crew : crews)
+      std::ranges::move(executor_stages(crew, history.sizes[crew.front().size], room),
+                        std::back_inserter(stages));
   }
   std::ranges::stable_sort(stages, {}, &Stage::first);
   return stages;
@@ -122,7 +130,8 @@ std::vector<AmStart> am_starts(const LoggedApplication& app) {
     const bool is_logged = attempt != app.attempts.end() && attempt->number == number;
     return AmStart{started, is_logged ? std::max(started, attempt->registered) : started};
   };
-  std::vector<AmStart> starts{app.unmanaged ? start(1, app.submitted) : AmStart{app.submitted, app.submitted}};
+  std::vector<AmStart> starts{app.unmanaged ? start(1, app.submitted)
+                                            : AmStart{app.submitted, app.submitted}};
   for (const LoggedContainer& one : app.containers) {
     if (one.is_am) starts.push_back(start(one.attempt, one.allocated));
   }
@@ -135,7 +144,8 @@ Millis unhindered_length(const Stage& stage) {
 }
 
 /// Each stage follows those that had last ended when it began.
-std::vector<Demand::Step> in_sequence(std::vector<Stage> stages, std::span<const AmStart> ams, const RoomOf& room) {
+std::vector<Demand::Step> in_sequence(std::vector<Stage> stages, std::span<const AmStart> ams,
+                                      const RoomOf& room) {
   std::vector<Demand::Step> steps;
   std::multimap<Millis, std::uint32_t> running;  // by their ends
   std::vector<std::uint32_t> ended;
@@ -151,7 +161,8 @@ std::vector<Demand::Step> in_sequence(std::vector<Stage> stages, std::span<const
       ended_at = running.begin()->first;
       ended.push_back(running.extract(running.begin()).mapped());
     }
-    const AmStart& am = *std::prev(std::ranges::upper_bound(ams.subspan(1), stage.first, {}, &AmStart::started));
+    const AmStart& am =
+        *std::prev(std::ranges::upper_bound(ams.subspan(1), stage.first, {}, &AmStart::started));
     const Millis from = std::max(ended_at, am.started);
     const Millis ready = std::max(from, std::min(am.registered, stage.first));
     Millis idle = idle_time(ready, stage, room);

@@ -20,6 +20,7 @@ struct Demand {
   Millis linger = 0;  ///< how long its AM ran on after them
 };
 
-[[nodiscard]] Demand demand_of(const LoggedApplication& app, const ClusterHistory& history, const RoomOf& room);
+[[nodiscard]] Demand demand_of(const LoggedApplication& app, const ClusterHistory& history,
+                               const RoomOf& room);
 
 }  // namespace capsched::sim

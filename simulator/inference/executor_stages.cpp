@@ -21,15 +21,19 @@ struct Turn {
 struct Stretch {
   Millis first = 0;
   std::int64_t peak = 0;
+  Millis peak_reached = 0;
+  Millis time_at_peak = 0;
   bool had_enough = false;
-  double held = 0;                    ///< container-milliseconds
-  std::vector<const Worker*> ended;   ///< in the order of their ends
+  bool had_to_wait = false;          ///< for an executor, on its way to the peak
+  double held = 0;                   ///< container-milliseconds
+  std::vector<const Worker*> ended;  ///< in the order of their ends
 };
 
 /// Walks through the starts and ends of a crew, and cuts them into stretches.
 class StretchFinder {
  public:
-  StretchFinder(const Crew& crew, const RoomOf& room) : room_(room), model_(crew.front()) {
+  StretchFinder(const Crew& crew, const LoggedSize& size, const RoomOf& room)
+      : room_(room), size_(size), model_(crew.front()) {
     for (const Worker& worker : crew) {
       turns_.push_back({worker.start, &worker, true});
       turns_.push_back({std::max(worker.end, worker.start + 1), &worker, false});
@@ -57,7 +61,9 @@ class StretchFinder {
  private:
   void pass(Millis from, Millis to) {
     stretch_.held += static_cast<double>(held_) * static_cast<double>(to - from);
-    if (held_ == stretch_.peak && given_back_ == 0 && !stretch_.had_enough)
+    if (held_ != stretch_.peak || given_back_ > 0) return;
+    stretch_.time_at_peak += to - from;
+    if (!stretch_.had_enough)
       stretch_.had_enough = room_.samples(from + kRoundTrip, to - kLoggedHeartbeat, model_.label) > 0;
   }
 
@@ -70,7 +76,11 @@ class StretchFinder {
       --given_back_;
     }
     if (++held_ <= stretch_.peak) return;
+    stretch_.had_to_wait |=
+        stretch_.peak > 0 && turn.at - stretch_.peak_reached > kRoundTrip + kLoggedHeartbeat;
     stretch_.peak = held_;
+    stretch_.peak_reached = turn.at;
+    stretch_.time_at_peak = 0;
     stretch_.had_enough = false;
   }
 
@@ -106,6 +116,14 @@ class StretchFinder {
     return std::min(std::max(guess, spread + spread / (std::ssize(done) - 1)), briefest);
   }
 
+  /// On a busy cluster most applications have no room for more, and yet have all that they asked for. One
+  /// that has not goes on gaining executors, unless a limit stops it.
+  [[nodiscard]] bool was_held_back(Millis last) const {
+    if (stretch_.had_enough) return false;
+    const bool was_growing = stretch_.had_to_wait && 3 * stretch_.time_at_peak < last - stretch_.first;
+    return was_growing || room_.room.is_at_ceiling(stretch_.peak_reached, room_.app, model_.label, size_);
+  }
+
   void cut(Millis last, Millis next_first) {
     const Millis task = std::max(task_length(), kLoggedHeartbeat);
     double work = stretch_.held;
@@ -116,13 +134,14 @@ class StretchFinder {
     }
     Stage& stage = stages_.emplace_back(Stage{model_.size, model_.label, stretch_.first, last});
     stage.has_executors = true;
-    stage.was_held_back = !stretch_.had_enough;
+    stage.was_held_back = was_held_back(last);
     share_work(stage, work, stretch_.peak, task);
-    stretch_ = {.first = next_first, .peak = held_};
+    stretch_ = {.first = next_first, .peak = held_, .peak_reached = next_first};
     given_back_ = 0;
   }
 
   const RoomOf& room_;
+  const LoggedSize& size_;
   const Worker& model_;
   std::vector<Turn> turns_;
   std::vector<Stage> stages_;
@@ -134,8 +153,8 @@ class StretchFinder {
 
 }  // namespace
 
-std::vector<Stage> executor_stages(const Crew& crew, const RoomOf& room) {
-  return StretchFinder(crew, room).stages();
+std::vector<Stage> executor_stages(const Crew& crew, const LoggedSize& size, const RoomOf& room) {
+  return StretchFinder(crew, size, room).stages();
 }
 
 double work_of(const Stage& executors) {

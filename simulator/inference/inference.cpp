@@ -25,7 +25,8 @@ std::string shortened(std::string_view text) {
 
 /// An application as if it had been submitted at `time`, with what it had not yet done.
 LoggedApplication rest_of(LoggedApplication app, const ClusterHistory& history, Millis time) {
-  std::erase_if(app.containers, [&](const LoggedContainer& one) { return end_of(one, app, history) <= time; });
+  std::erase_if(app.containers,
+                [&](const LoggedContainer& one) { return end_of(one, app, history) <= time; });
   for (LoggedContainer& one : app.containers) {
     for (Millis* moment : {&one.reserved, &one.allocated, &one.acquired}) {
       if (*moment != kNotLogged) *moment = std::max(*moment, time);
@@ -135,11 +136,12 @@ Inference infer(const ClusterHistory& history, const ResourceTypes& types, const
     const LoggedApplication& logged = history.apps[at];
     if (!is_carried(logged) && !window.has(logged.submitted - origin_of(history))) continue;
     result.carried += is_carried(logged) ? 1 : 0;
-    result.unfinished += logged.finished == kNotLogged ? 1 : 0;
+    result.unfinished += std::max(logged.finished, logged.vanished) == kNotLogged ? 1 : 0;
     const auto was_held_back = [](const Demand::Step& step) { return step.stage.was_held_back; };
     result.held_back += std::ranges::any_of(demands[at].steps, was_held_back) ? 1 : 0;
     result.logged.push_back(logged_outcome(logged, !is_carried(logged)));
-    Application& app = result.workload.apps.emplace_back(translator.application(logged, std::move(demands[at])));
+    Application& app =
+        result.workload.apps.emplace_back(translator.application(logged, std::move(demands[at])));
     app.submit = std::max<Millis>(logged.submitted - from, 0);
     entries += 1 + std::ssize(app.requests);
   }

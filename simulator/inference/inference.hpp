@@ -22,7 +22,7 @@ struct Inference {
   Workload workload;                  ///< in the order of submission, without events
   std::vector<LoggedOutcome> logged;  ///< one for each of its applications
   std::int64_t carried = 0;           ///< applications that were under way as the window opens
-  std::int64_t unfinished = 0;        ///< those whose end the log does not have
+  std::int64_t unfinished = 0;        ///< those that still ran at the log's end
   std::int64_t held_back = 0;         ///< those that never had all the executors that they wanted
 };
 
@@ -31,6 +31,7 @@ struct Inference {
 
 /// It depends on no configuration. An application that was under way as the window opens is submitted then,
 /// with the work that it had left. Throws InputError past a limit.
-[[nodiscard]] Inference infer(const ClusterHistory& history, const ResourceTypes& types, const Window& window = {});
+[[nodiscard]] Inference infer(const ClusterHistory& history, const ResourceTypes& types,
+                              const Window& window = {});
 
 }  // namespace capsched::sim

@@ -34,7 +34,8 @@ class SpacedJson {
       add(", ");
       add_string(types[type].name);
       // The configuration may declare it in another unit.
-      types[type].unit.empty() ? add(": {}", amounts[type]) : add(R"(: "{}{}")", amounts[type], types[type].unit);
+      types[type].unit.empty() ? add(": {}", amounts[type])
+                               : add(R"(: "{}{}")", amounts[type], types[type].unit);
     }
     add("}}");
   }

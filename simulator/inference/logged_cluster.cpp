@@ -8,9 +8,6 @@
 namespace capsched::sim {
 namespace {
 
-/// YARN gives a node up after this long, so one that is later than this after a restart is new.
-constexpr Millis kNodeExpiry = 600'000;
-
 NodeState state_after(NodeChange::Kind change) {
   switch (change) {
     case NodeChange::Kind::kUp:
@@ -57,7 +54,8 @@ ResourceTypes logged_types(const ClusterHistory& history) {
   for (const LoggedSize& size : history.sizes) {
     for (const auto& [name, amount] : size.others) {
       const std::string unit = amount.substr(std::min(amount.find_first_not_of("0123456789"), amount.size()));
-      if (!types.find(name) && is_unit(unit) && types.size() < limits::kResourceTypes) types.add({name, unit});
+      if (!types.find(name) && is_unit(unit) && types.size() < limits::kResourceTypes)
+        types.add({name, unit});
     }
   }
   return types;
@@ -81,30 +79,11 @@ std::vector<Resources> logged_sizes(const ClusterHistory& history, const Resourc
 std::vector<HistoryIndex> unlabelled_sizes(const LoggedApplication& app) {
   std::vector<HistoryIndex> sizes;
   for (const LoggedContainer& one : app.containers) {
-    if (one.label == 0 && !one.is_am && (sizes.empty() || sizes.back() != one.size)) sizes.push_back(one.size);
+    if (one.label == 0 && !one.is_am && (sizes.empty() || sizes.back() != one.size))
+      sizes.push_back(one.size);
   }
   std::ranges::sort(sizes);
   return sizes;
-}
-
-std::vector<bool> nodes_up_from_before(const ClusterHistory& history) {
-  std::vector<bool> was_up;
-  for (const LoggedNode& node : history.nodes) {
-    if (node.changes.empty() || node.changes.front().kind != NodeChange::Kind::kUp) {
-      was_up.push_back(true);
-      continue;
-    }
-    const Millis registered = node.changes.front().at;
-    was_up.push_back(!history.restarts.empty() && history.restarts.front() <= registered &&
-                     registered - history.restarts.front() < kNodeExpiry);
-  }
-  for (const LoggedApplication& app : history.apps) {
-    for (const LoggedContainer& one : app.containers) {
-      if (one.node != kNoIndex && !was_up[one.node] && one.allocated < history.nodes[one.node].changes.front().at)
-        was_up[one.node] = true;
-    }
-  }
-  return was_up;
 }
 
 std::int64_t registered_nodes(const ClusterHistory& history) {
@@ -114,13 +93,11 @@ std::int64_t registered_nodes(const ClusterHistory& history) {
 Cluster logged_cluster(const ClusterHistory& history, const ResourceTypes& types, Millis time) {
   const std::vector<Resources> sizes = logged_sizes(history, types);
   const HistoryIndex usual_size = commonest_node_size(history);
-  const std::vector<bool> was_up = nodes_up_from_before(history);
   Cluster cluster{.resource_types = types.size(), .labels = logged_labels(history)};
-  for (std::size_t at = 0; at < history.nodes.size(); ++at) {
-    const LoggedNode& logged = history.nodes[at];
+  for (const LoggedNode& logged : history.nodes) {
     Node node{.name = logged.name,
               .label = id_at<LabelId>(logged.label),
-              .state = was_up[at] ? NodeState::kRunning : NodeState::kNew,
+              .state = logged.was_up_from_before() ? NodeState::kRunning : NodeState::kNew,
               .resources = sizes[logged.size == kNoIndex ? usual_size : logged.size]};
     if (!logged.rack.empty()) node.rack = logged.rack;
     for (const NodeChange& change : logged.changes) {
@@ -141,7 +118,8 @@ std::vector<Event> logged_events(const ClusterHistory& history, Millis origin, c
   std::vector<Event> events;
   for (const LoggedNode& node : history.nodes) {
     for (const NodeChange& change : node.changes) {
-      if (change.at > from && change.at <= last) events.push_back({change.at - from, node.name, state_after(change.kind)});
+      if (change.at > from && change.at <= last)
+        events.push_back({change.at - from, node.name, state_after(change.kind)});
     }
   }
   std::ranges::stable_sort(events, {}, &Event::at);

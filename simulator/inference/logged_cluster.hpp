@@ -19,9 +19,7 @@ namespace capsched::sim {
 /// a label was borrowed there.
 [[nodiscard]] std::vector<HistoryIndex> unlabelled_sizes(const LoggedApplication& app);
 
-/// For each node, whether it was up as the log starts. All nodes register again when a ResourceManager does.
-[[nodiscard]] std::vector<bool> nodes_up_from_before(const ClusterHistory& history);
-
+/// Those whose sizes the log has.
 [[nodiscard]] std::int64_t registered_nodes(const ClusterHistory& history);
 
 /// As it was at `time`. The log has a registration; a node without one gets the commonest size of the others.
@@ -29,6 +27,7 @@ namespace capsched::sim {
 
 /// The changes of those nodes after the window opens. They stop at the last container of its applications, so
 /// that a replay that takes longer is not stranded by the cluster's shutdown. `origin` is the window's 0.
-[[nodiscard]] std::vector<Event> logged_events(const ClusterHistory& history, Millis origin, const Window& window);
+[[nodiscard]] std::vector<Event> logged_events(const ClusterHistory& history, Millis origin,
+                                               const Window& window);
 
 }  // namespace capsched::sim

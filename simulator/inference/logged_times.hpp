@@ -18,12 +18,14 @@ inline constexpr Millis kRoundTrip = 2 * kLoggedHeartbeat;
 }
 
 [[nodiscard]] inline Millis end_of(const LoggedApplication& app, const ClusterHistory& history) {
-  return std::max(app.submitted, app.finished == kNotLogged ? history.end : app.finished);
+  const Millis end = std::max(app.finished, app.vanished);
+  return std::max(app.submitted, end == kNotLogged ? history.end : end);
 }
 
 [[nodiscard]] inline Millis end_of(const LoggedContainer& container, const LoggedApplication& app,
                                    const ClusterHistory& history) {
-  return std::max(container.allocated, container.ended == kNotLogged ? end_of(app, history) : container.ended);
+  return std::max(container.allocated,
+                  container.ended == kNotLogged ? end_of(app, history) : container.ended);
 }
 
 }  // namespace capsched::sim

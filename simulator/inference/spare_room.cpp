@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <string_view>
 #include <tuple>
-
-#include "simulator/inference/logged_cluster.hpp"
 
 namespace capsched::sim {
 namespace {
@@ -46,7 +45,8 @@ void SpareRoom::open_accounts(const ClusterHistory& history) {
       const HistoryIndex label = container.label;
       if (std::ranges::find(accounts, label, &Account::label) != accounts.end()) continue;
       Account account{
-          label, {pool_of(label, "", nullptr), pool_of(label, queue, nullptr), pool_of(label, queue, &app.user)}};
+          label,
+          {pool_of(label, "", nullptr), pool_of(label, queue, nullptr), pool_of(label, queue, &app.user)}};
       if (const std::size_t dot = queue.rfind('.'); dot != std::string_view::npos && dot > queue.find('.'))
         account.pools.push_back(pool_of(label, queue.substr(0, dot), nullptr));
       accounts.push_back(std::move(account));
@@ -63,6 +63,10 @@ void SpareRoom::add_usage(const ClusterHistory& history) {
     std::int32_t sign;
   };
   std::vector<Change> changes;
+  std::size_t containers = 0;
+  for (const LoggedApplication& app : history.apps) containers += app.containers.size();
+  changes.reserve(2 * containers);
+  std::vector<std::size_t> steps_of(pools_.size());
   for (std::size_t app = 0; app < history.apps.size(); ++app) {
     for (const LoggedContainer& one : history.apps[app].containers) {
       const Account* account = &account_of(app, one.label);
@@ -70,9 +74,12 @@ void SpareRoom::add_usage(const ClusterHistory& history) {
       if (end <= wanted_by(one)) continue;
       changes.push_back({wanted_by(one), account, one.size, 1});
       changes.push_back({end, account, one.size, -1});
+      for (const std::uint32_t id : account->pools) steps_of[id] += 2;
     }
   }
-  std::ranges::stable_sort(changes, {}, [](const Change& one) { return 2 * one.at + (one.sign > 0 ? 1 : 0); });
+  for (std::size_t id = 0; id < pools_.size(); ++id) pools_[id].steps.reserve(steps_of[id]);
+  std::ranges::stable_sort(changes, {},
+                           [](const Change& one) { return 2 * one.at + (one.sign > 0 ? 1 : 0); });
   for (const Change& change : changes) {
     const LoggedSize& logged = history.sizes[change.size];
     const Level size{summable(logged.memory_mb), summable(logged.vcores)};
@@ -93,23 +100,24 @@ void SpareRoom::add_usage(const ClusterHistory& history) {
 void SpareRoom::add_totals(const ClusterHistory& history) {
   totals_.resize(history.labels.size());
   if (std::ranges::count(history.nodes, kNoIndex, &LoggedNode::size) > 0) return;
-  const std::vector<bool> was_up = nodes_up_from_before(history);
-  for (std::size_t at = 0; at < history.nodes.size(); ++at) {
-    const LoggedNode& node = history.nodes[at];
+  for (const LoggedNode& node : history.nodes) {
     const Amount memory = summable(history.sizes[node.size].memory_mb);
     bool is_up = false;
     const auto turn = [&](Millis time, bool up) {
       if (up != is_up) totals_[node.label].push_back({time, {up ? memory : -memory, 0}});
       is_up = up;
     };
-    turn(history.start, was_up[at]);
+    turn(history.start, node.was_up_from_before());
     for (const NodeChange& change : node.changes) turn(change.at, change.kind == NodeChange::Kind::kUp);
   }
   for (Steps& steps : totals_) {
     std::ranges::stable_sort(steps, {}, &Step::at);
-    for (std::size_t at = 1; at < steps.size(); ++at) steps[at].level[kMemory] += steps[at - 1].level[kMemory];
+    for (std::size_t at = 1; at < steps.size(); ++at)
+      steps[at].level[kMemory] += steps[at - 1].level[kMemory];
   }
 }
+
+bool SpareRoom::Limit::is_real(std::size_t type) const { return refills[type] >= kRefillsOfACeiling; }
 
 /// Hadoop lets a user pass its limit by one container.
 bool SpareRoom::Limit::is_near(const Level& level, std::size_t type) const {
@@ -150,10 +158,21 @@ bool SpareRoom::at(Millis time, std::size_t app, HistoryIndex label) const {
   return std::ranges::none_of(pools, [&](std::uint32_t id) {
     const Limit& limit = limits_[pools_[id].limit];
     const Level level = level_at(pools_[id].steps, time);
-    const auto is_full = [&](std::size_t type) {
-      return limit.refills[type] >= kRefillsOfACeiling && limit.is_near(level, type);
-    };
+    const auto is_full = [&](std::size_t type) { return limit.is_real(type) && limit.is_near(level, type); };
     return is_full(kMemory) || is_full(kVcores);
+  });
+}
+
+bool SpareRoom::is_at_ceiling(Millis time, std::size_t app, HistoryIndex label,
+                              const LoggedSize& size) const {
+  const Level more{summable(size.memory_mb), summable(size.vcores)};
+  return std::ranges::any_of(std::span(account_of(app, label).pools).subspan(1), [&](std::uint32_t id) {
+    const Limit& limit = limits_[pools_[id].limit];
+    const Level level = level_at(pools_[id].steps, time);
+    const auto stops = [&](std::size_t type) {
+      return limit.is_real(type) && level[type] + more[type] > limit.highest[type];
+    };
+    return stops(kMemory) || stops(kVcores);
   });
 }
 

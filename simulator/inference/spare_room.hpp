@@ -18,6 +18,9 @@ class SpareRoom {
   /// Whether the application's user, its queues and the partition were all well below their ceilings.
   /// `app` is a position in the history, and has had a container on `label`.
   [[nodiscard]] bool at(Millis time, std::size_t app, HistoryIndex label) const;
+  /// Whether one more container of that size would have passed the ceiling of its user or of a queue.
+  [[nodiscard]] bool is_at_ceiling(Millis time, std::size_t app, HistoryIndex label,
+                                   const LoggedSize& size) const;
 
  private:
   using Level = std::array<Amount, 2>;  ///< memory and vcores
@@ -40,6 +43,7 @@ class SpareRoom {
     Level largest_container{};
     std::array<int, 2> refills{};
 
+    [[nodiscard]] bool is_real(std::size_t type) const;
     [[nodiscard]] bool is_near(const Level& level, std::size_t type) const;
   };
 

@@ -13,9 +13,9 @@ namespace capsched::sim {
 /// A container other than an AM, which was put to work.
 struct Worker {
   enum class End : std::uint8_t {
-    kDone,     ///< its task was over, or its AM had no more use for it
-    kTaken,    ///< by preemption, or with its node or its attempt, so its task ran again
-    kCutOff,   ///< by the end of its application, or of the log
+    kDone,    ///< its task was over, or its AM had no more use for it
+    kTaken,   ///< by preemption, or with its node or its attempt, so its task ran again
+    kCutOff,  ///< by the end of its application, or of the log
   };
 
   Millis wanted = 0;  ///< the first sign that it had been asked for
@@ -42,7 +42,7 @@ struct Stage {
   std::optional<std::int64_t> tasks;
   bool is_aside = false;  ///< no other stage waits for it
   bool has_executors = false;
-  /// Executors that never had room for one more, so that `count` is only the least that they wanted.
+  /// Executors that seem to have wanted more than there was room for, so that `count` is only a lower bound.
   bool was_held_back = false;
 };
 
@@ -66,7 +66,8 @@ struct RoomOf {
 [[nodiscard]] std::vector<Stage> task_stages(std::vector<Crew> crews, bool is_map_reduce, const RoomOf& room);
 
 /// For containers that shared their tasks: one stage for each stretch in which demand was about level.
-[[nodiscard]] std::vector<Stage> executor_stages(const Crew& crew, const RoomOf& room);
+[[nodiscard]] std::vector<Stage> executor_stages(const Crew& crew, const LoggedSize& size,
+                                                 const RoomOf& room);
 
 /// The container-milliseconds of a stage that executor_stages() has made.
 [[nodiscard]] double work_of(const Stage& executors);

@@ -12,7 +12,9 @@ namespace {
 using Workers = std::span<const Worker>;
 
 /// A node reports a container's end half a heartbeat late on average, and a replay adds that again.
-Millis task_time(const Worker& worker) { return std::max<Millis>(worker.duration() - kLoggedHeartbeat / 2, 1); }
+Millis task_time(const Worker& worker) {
+  return std::max<Millis>(worker.duration() - kLoggedHeartbeat / 2, 1);
+}
 
 Millis last_end(Workers workers) { return std::ranges::max(workers, {}, &Worker::end).end; }
 
@@ -40,13 +42,14 @@ std::int64_t most_at_once(Workers workers) {
 /// does that under a limit of its own, such as mapreduce.job.running.map.limit.
 Stage stage_of(Workers workers, const RoomOf& room) {
   const Worker& first = workers.front();
-  Stage stage{first.size, first.label, first.wanted, last_end(workers), std::ssize(workers), task_times(workers)};
+  Stage stage{first.size,        first.label,         first.wanted,
+              last_end(workers), std::ssize(workers), task_times(workers)};
   const std::int64_t at_once = most_at_once(workers);
   if (2 * at_once > stage.count) return stage;
   // With shorter tasks, the pace of the heartbeats can be what kept their number down.
   const Worker& last_of_first_turn = workers[static_cast<std::size_t>(at_once - 1)];
   const Millis filled = last_of_first_turn.wanted + 2 * kRoundTrip;
-  if (filled < first.end &&
+  if (filled < std::max(first.end, workers[static_cast<std::size_t>(at_once)].wanted) &&
       room.samples(filled, workers.back().wanted - kRoundTrip, first.label) == RoomOf::kSamples) {
     stage.tasks = stage.count;
     stage.count = at_once;
@@ -114,7 +117,8 @@ Crew take_early_reducers(Crew& crew) {
   for (const Worker& worker : crew) {
     if (worker.duration() <= longest_map) maps_end = std::max(maps_end, worker.end);
   }
-  const auto rest = std::stable_partition(crew.begin(), crew.end(), [&](const Worker& one) { return one.end <= maps_end; });
+  const auto rest =
+      std::stable_partition(crew.begin(), crew.end(), [&](const Worker& one) { return one.end <= maps_end; });
   Crew reducers(rest, crew.end());
   crew.erase(rest, crew.end());
   return reducers;
@@ -149,7 +153,8 @@ void add_reducers(Crew reducers, std::vector<Stage>& stages, const RoomOf& room)
 }  // namespace
 
 std::vector<Stage> task_stages(std::vector<Crew> crews, bool is_map_reduce, const RoomOf& room) {
-  for (Crew& crew : crews) std::erase_if(crew, [](const Worker& one) { return one.how == Worker::End::kTaken; });
+  for (Crew& crew : crews)
+    std::erase_if(crew, [](const Worker& one) { return one.how == Worker::End::kTaken; });
   std::erase_if(crews, [](const Crew& crew) { return crew.empty(); });
   std::vector<Stage> stages;
   if (is_map_reduce && crews.size() == 2) {

@@ -99,7 +99,8 @@ void read_launch(Message& message, LogFacts& facts) {
   app.launched_utc = utc;
 }
 
-/// A summary's next value. A backslash escapes a comma, an equals sign or itself. Nothing if it may be cut off.
+/// A summary's next value. A backslash escapes a comma, an equals sign or itself. Nothing if it may be cut
+/// off.
 std::optional<std::string_view> take_value(Message& message) {
   const std::string_view rest = message.rest();
   std::size_t end = 0;

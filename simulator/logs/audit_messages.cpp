@@ -9,7 +9,8 @@ namespace {
 /// `fields` reads the message, or a copy of it with its tabs put back.
 class AuditReader {
  public:
-  AuditReader(Scanner fields, Message& message, LogFacts& facts) : fields_(fields), message_(message), facts_(facts) {}
+  AuditReader(Scanner fields, Message& message, LogFacts& facts)
+      : fields_(fields), message_(message), facts_(facts) {}
 
   void read() {
     user_ = fields_.until("\t");
@@ -32,7 +33,8 @@ class AuditReader {
     } else if (operation.starts_with(kFinished)) {
       read_finish(operation.substr(kFinished.size()));
     } else if (is_same(operation, "refreshQueues")) {
-      if (const Stamp at = finish()) facts_.add_event(succeeded ? ManagerEvent::kRefresh : ManagerEvent::kFailedRefresh, at);
+      if (const Stamp at = finish())
+        facts_.add_event(succeeded ? ManagerEvent::kRefresh : ManagerEvent::kFailedRefresh, at);
     }
   }
 
@@ -46,7 +48,8 @@ class AuditReader {
 
   /// An id must end with its field, or another line has run into it.
   void end_field() {
-    if (!fields_.rest().empty() && !fields_.rest().starts_with('\t') && !fields_.rest().starts_with(' ')) fields_.fail();
+    if (!fields_.rest().empty() && !fields_.rest().starts_with('\t') && !fields_.rest().starts_with(' '))
+      fields_.fail();
   }
 
   /// Empty if it is not next, or is cut off.
@@ -79,7 +82,8 @@ class AuditReader {
     if (app.user.empty()) app.user = user_;
     const std::string_view queue = optional_field("\tQUEUENAME=");
     if (app.queue.rank <= kContainerQueue) app.offer_queue(kContainerQueue, at, queue);
-    if (const std::string_view label = optional_field("\tNODELABEL="); !label.empty()) container.label = facts_.label(label);
+    if (const std::string_view label = optional_field("\tNODELABEL="); !label.empty())
+      container.label = facts_.label(label);
   }
 
   void read_submission() {
@@ -117,7 +121,9 @@ class AuditReader {
     if (app.user != user_) return;
     app.finish_audited.keep_earliest(at);
     if (app.state == FinalState::kNotLogged)
-      app.state = how == "Succeeded" ? FinalState::kFinished : how == "Killed" ? FinalState::kKilled : FinalState::kFailed;
+      app.state = how == "Succeeded" ? FinalState::kFinished
+                  : how == "Killed"  ? FinalState::kKilled
+                                     : FinalState::kFailed;
   }
 
   Scanner fields_;
@@ -136,8 +142,9 @@ bool read_audit_message(Message& message, LogFacts& facts) {
   }
   // rsyslog writes a tab as #011, and a terminal's copy has spaces.
   std::string text = replace_all(message.rest(), "#011", "\t");
-  for (const std::string_view key : {"IP=", "OPERATION=", "TARGET=", "RESULT=", "APPID=", "APPATTEMPTID=", "CONTAINERID=",
-                                     "RESOURCE=", "CALLERCONTEXT=", "QUEUENAME=", "NODELABEL="}) {
+  for (const std::string_view key :
+       {"IP=", "OPERATION=", "TARGET=", "RESULT=", "APPID=", "APPATTEMPTID=", "CONTAINERID=", "RESOURCE=",
+        "CALLERCONTEXT=", "QUEUENAME=", "NODELABEL="}) {
     const std::size_t at = text.find(" " + std::string(key));
     if (at == std::string::npos) continue;
     const std::size_t start = text.find_last_not_of(' ', at) + 1;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <span>
 
 #include "core/text.hpp"
@@ -24,8 +25,8 @@ struct ClockChange {
   std::vector<std::size_t> later;
 };
 
-/// Whether it holds a whole hour at which some country's clocks change: from 0:00 to 4:00, Friday to Sunday, in
-/// March, April, or September to November. Going back, it need only touch one.
+/// Whether it holds a whole hour at which some country's clocks change: from 0:00 to 4:00, Friday to Sunday,
+/// in March, April, or September to November. Going back, it need only touch one.
 bool fits_calendar(const Silence& silence, Millis step) {
   using namespace std::chrono;
   constexpr Millis kDay = 24 * kHour;
@@ -80,7 +81,9 @@ class ChangeFinder {
     };
     const Silence* best = nullptr;
     for (const Silence& silence : evidence_.silences) {
-      if (silence.from < old.at.local() || silence.to > next.at.local() || silence.length() < step - kDisorder) continue;
+      if (silence.from < old.at.local() || silence.to > next.at.local() ||
+          silence.length() < step - kDisorder)
+        continue;
       if (best == nullptr || likelihood(silence) > likelihood(*best)) best = &silence;
     }
     return best != nullptr ? ClockChange{best->from, best->to, step, change.basis} : change;
@@ -100,7 +103,8 @@ class ChangeFinder {
       }
       change->earlier.push_back(cause);
       change->later.push_back(effect);
-      if (std::max(change->last_before, last) - std::min(change->first_after, first) > kDisorder + std::max(kHour, -change->step))
+      if (std::max(change->last_before, last) - std::min(change->first_after, first) >
+          kDisorder + std::max(kHour, -change->step))
         continue;
       change->last_before = std::max(change->last_before, last);
       change->first_after = std::min(change->first_after, first);
@@ -116,7 +120,9 @@ class ChangeFinder {
     const std::vector<ClockReading>& readings = evidence_.readings;
     for (const Silence& silence : evidence_.silences) {
       if (silence.length() < kHour || silence.length() > kHour + 10 * kMinute) continue;
-      if (!readings.empty() && readings.front().at.local() <= silence.from && silence.to <= readings.back().at.local()) continue;
+      if (!readings.empty() && readings.front().at.local() <= silence.from &&
+          silence.to <= readings.back().at.local())
+        continue;
       if (changes.size() < kMostClockChanges && (silence.is_straddled || fits_calendar(silence, kHour))) {
         changes.push_back({silence.from, silence.to, kHour,
                            silence.is_straddled ? "a container seems to take that hour to start"
@@ -134,7 +140,8 @@ class ChangeFinder {
 enum class Side : std::uint8_t { kUnknown, kEarlier, kLater };
 
 /// Gives `side` to these stretches and to all that sorted `links` lead to from them, unless they have one.
-void spread(std::vector<std::size_t> open, Side side, const std::vector<StretchLink>& links, std::vector<Side>& sides) {
+void spread(std::vector<std::size_t> open, Side side, const std::vector<StretchLink>& links,
+            std::vector<Side>& sides) {
   while (!open.empty()) {
     const std::size_t stretch = open.back();
     open.pop_back();
@@ -146,7 +153,8 @@ void spread(std::vector<std::size_t> open, Side side, const std::vector<StretchL
 }
 
 std::vector<Side> sides_of(const ClockChange& change, const std::vector<Stretch>& stretches,
-                           const std::vector<StretchLink>& to_effects, const std::vector<StretchLink>& to_causes) {
+                           const std::vector<StretchLink>& to_effects,
+                           const std::vector<StretchLink>& to_causes) {
   const Millis repeated = std::max<Millis>(-change.step, 0);
   std::vector<Side> sides(stretches.size(), Side::kUnknown);
   std::vector<std::size_t> later = change.later;
@@ -154,7 +162,8 @@ std::vector<Side> sides_of(const ClockChange& change, const std::vector<Stretch>
     const Stretch& stretch = stretches[at];
     if (stretch.first < change.last_before - repeated - kDisorder) {
       sides[at] = Side::kEarlier;
-    } else if (stretch.first > change.last_before || stretch.last > change.first_after + repeated + kDisorder) {
+    } else if (stretch.first > change.last_before ||
+               stretch.last > change.first_after + repeated + kDisorder) {
       sides[at] = Side::kLater;
     } else if (step_back_at(stretches, at) > 0 || stretch.first == change.first_after) {
       later.push_back(at);
@@ -168,14 +177,33 @@ std::vector<Side> sides_of(const ClockChange& change, const std::vector<Stretch>
 LogNote note_on(const ClockChange& change) {
   const auto second = [](Millis time) { return format_clock_time(time - time % 1000); };
   return {change.step > 0 ? "clock_forward" : "clock_back", 1,
-          fmt::format("the clock went {} by {} between {} and {}, as {}; later times are given on the earlier clock",
-                      change.step > 0 ? "forward" : "back", describe_duration(std::abs(change.step)),
-                      second(change.last_before), second(change.first_after), change.basis)};
+          fmt::format(
+              "the clock went {} by {} between {} and {}, as {}; later times are given on the earlier clock",
+              change.step > 0 ? "forward" : "back", describe_duration(std::abs(change.step)),
+              second(change.last_before), second(change.first_after), change.basis)};
+}
+
+/// The whole days by which a log without dates is read as ahead of the UTC time of its first application.
+Millis days_ahead(const LogFacts& facts) {
+  constexpr Millis kDay = 24 * kHour;
+  if (facts.undated_files == 0) return 0;
+  std::pair<Stamp, Millis> first;
+  for (const auto& [key, app] : facts.apps) {
+    if (app.submitted && is_utc_time(app.summary.started))
+      first = std::min(first, {app.submitted, app.summary.started});
+  }
+  return first.first ? std::llround(static_cast<double>(first.first.local() - first.second) / kDay) * kDay
+                     : 0;
 }
 
 }  // namespace
 
-Clock::Clock(const LogFacts& facts, std::vector<LogNote>& notes) : ahead_(facts.stretches.all().size()) {
+Clock::Clock(const LogFacts& facts, std::vector<LogNote>& notes)
+    : ahead_(facts.stretches.all().size(), days_ahead(facts)) {
+  if (facts.undated_files > 0)
+    notes.push_back(
+        {"no_dates", 1,
+         "the lines have no date that can be read, so each is taken to be within a day of the one before"});
   const std::vector<Stretch>& stretches = facts.stretches.all();
   const ClockEvidence evidence = gather_clock_evidence(facts);
   const ChangeFinder found(stretches, evidence);
@@ -184,12 +212,14 @@ Clock::Clock(const LogFacts& facts, std::vector<LogNote>& notes) : ahead_(facts.
   std::ranges::sort(to_causes);
   for (const ClockChange& change : found.changes) {
     const std::vector<Side> sides = sides_of(change, stretches, evidence.links, to_causes);
-    for (std::size_t at = 0; at < sides.size(); ++at) ahead_[at] += sides[at] == Side::kLater ? change.step : 0;
+    for (std::size_t at = 0; at < sides.size(); ++at)
+      ahead_[at] += sides[at] == Side::kLater ? change.step : 0;
     notes.push_back(note_on(change));
   }
   if (found.quiet_hours > 0)
     notes.push_back({"quiet_hours", found.quiet_hours,
-                     fmt::format("no change of the clock was seen in {} of about an hour", count_of(found.quiet_hours, "silence"))});
+                     fmt::format("no change of the clock was seen in {} of about an hour",
+                                 count_of(found.quiet_hours, "silence"))});
 }
 
 }  // namespace capsched::sim::logs

@@ -10,7 +10,8 @@ constexpr Millis kExpiry = 10 * kMinute;
 
 Millis utc_of(const ClockReading& reading) { return reading.at.local() - reading.offset; }
 
-/// Zones differ by whole half hours. An offset that does not is of a line that was logged late, and is dropped.
+/// Zones differ by whole half hours. An offset that does not is of a line that was logged late, and is
+/// dropped.
 void round_offsets(std::vector<ClockReading>& readings) {
   constexpr Millis kHalfHour = kHour / 2;
   constexpr Millis kLate = 30'000;
@@ -22,7 +23,8 @@ void round_offsets(std::vector<ClockReading>& readings) {
     return usual + std::llround(static_cast<double>(offset - usual) / kHalfHour) * kHalfHour;
   };
   std::erase_if(readings, [&](const ClockReading& reading) {
-    return std::abs(reading.offset - usual) > 26 * kHour || std::abs(reading.offset - rounded(reading.offset)) > kLate;
+    return std::abs(reading.offset - usual) > 26 * kHour ||
+           std::abs(reading.offset - rounded(reading.offset)) > kLate;
   });
   for (ClockReading& reading : readings) reading.offset = rounded(reading.offset);
 }
@@ -31,13 +33,14 @@ void round_offsets(std::vector<ClockReading>& readings) {
 bool are_consistent(const std::vector<ClockReading>& readings) {
   constexpr Millis kMonth = 30 * 24 * kHour;
   Millis changes = 0;
-  for (std::size_t at = 1; at < readings.size(); ++at) changes += readings[at].offset != readings[at - 1].offset ? 1 : 0;
-  return changes == 0 || changes <= std::min<Millis>(2 + (utc_of(readings.back()) - utc_of(readings.front())) / kMonth,
-                                                     kMostClockChanges);
+  for (std::size_t at = 1; at < readings.size(); ++at)
+    changes += readings[at].offset != readings[at - 1].offset ? 1 : 0;
+  return changes == 0 ||
+         changes <= std::min<Millis>(2 + (utc_of(readings.back()) - utc_of(readings.front())) / kMonth,
+                                     kMostClockChanges);
 }
 
 std::vector<ClockReading> readings_of(const LogFacts& facts) {
-  constexpr Millis kYear2100 = 4'102'444'800'000;
   std::vector<ClockReading> readings;
   const std::vector<Stretch>& stretches = facts.stretches.all();
   for (std::size_t at = 0; at < stretches.size(); ++at) {
@@ -47,7 +50,7 @@ std::vector<ClockReading> readings_of(const LogFacts& facts) {
     }
   }
   const auto add = [&readings](Stamp at, Millis utc) {
-    if (at && utc > 0 && utc < kYear2100) readings.push_back({at, at.local() - utc});
+    if (at && is_utc_time(utc)) readings.push_back({at, at.local() - utc});
   };
   for (const auto& [key, app] : facts.apps) {
     add(app.submitted, app.summary.started);
@@ -55,16 +58,19 @@ std::vector<ClockReading> readings_of(const LogFacts& facts) {
     add(app.stopped, app.summary.finished);
   }
   round_offsets(readings);
-  std::ranges::sort(readings, {}, [](const ClockReading& reading) { return std::pair(utc_of(reading), reading.at); });
+  std::ranges::sort(readings, {},
+                    [](const ClockReading& reading) { return std::pair(utc_of(reading), reading.at); });
   if (!are_consistent(readings)) readings.clear();
   return readings;
 }
 
 class LinkFinder {
  public:
-  LinkFinder(const LogFacts& facts, ClockEvidence& into) : stretches_(facts.stretches.all()), evidence_(into) {
+  LinkFinder(const LogFacts& facts, ClockEvidence& into)
+      : stretches_(facts.stretches.all()), evidence_(into) {
     for (std::size_t at = 1; at < stretches_.size(); ++at) {
-      if (stretches_[at].follows && step_back_at(stretches_, at) == 0) evidence_.links.emplace_back(at - 1, at);
+      if (stretches_[at].follows && step_back_at(stretches_, at) == 0)
+        evidence_.links.emplace_back(at - 1, at);
     }
     std::vector<std::pair<AppKey, Stamp>> submissions;
     for (const auto& [key, app] : facts.apps) {
@@ -102,7 +108,7 @@ class LinkFinder {
   void add_app(const AppFacts& app) {
     link(app.submitted, app.finished);
     for (const auto& [number, attempt] : app.attempts) {
-      for (const auto& [serial, container] : attempt.containers) {
+      for (const auto& [serial, container] : attempt.containers.all()) {
         link(app.submitted, container.allocated);
         link_quick(container.allocated, container.acquired);
         link_quick(container.acquired, container.running);
@@ -117,7 +123,8 @@ class LinkFinder {
     for (std::size_t at = 1; at < submissions.size(); ++at) {
       const Stamp cause = submissions[at - 1].second;
       const Stamp effect = submissions[at].second;
-      if (effect.stretch() == cause.stretch() + 1 && step_back_at(stretches_, effect.stretch()) > 0) link(cause, effect);
+      if (effect.stretch() == cause.stretch() + 1 && step_back_at(stretches_, effect.stretch()) > 0)
+        link(cause, effect);
     }
   }
 

@@ -21,7 +21,8 @@ using StretchLink = std::pair<std::size_t, std::size_t>;
 struct Silence {
   Millis from = 0;
   Millis to = 0;
-  /// Whether a container seems to have waited an hour across it for a step that Hadoop gives up on after ten minutes.
+  /// Whether a container seems to have waited an hour across it for a step that Hadoop gives up on after ten
+  /// minutes.
   bool is_straddled = false;
 
   [[nodiscard]] Millis length() const { return to - from; }
@@ -33,6 +34,9 @@ struct ClockEvidence {
   std::vector<StretchLink> reversals;  ///< links whose effect has an earlier local time than its cause
   std::vector<Silence> silences;       ///< by time
 };
+
+/// Whether a figure in a message can be a time, from 1970 to 2099.
+[[nodiscard]] constexpr bool is_utc_time(Millis figure) { return figure > 0 && figure < 4'102'444'800'000; }
 
 /// No real log has more.
 inline constexpr std::size_t kMostClockChanges = 100;

@@ -20,10 +20,13 @@ std::pair<HistoryIndex, Stamp> finish_on_node(Message& message, std::string_view
 /// NODE Node Transitioned from RUNNING to LOST
 void read_node_transition(Message& message, LogFacts& facts) {
   using Entry = std::pair<std::string_view, NodeEvent>;
-  constexpr std::array kStates{Entry{"RUNNING", NodeEvent::kUp}, Entry{"UNHEALTHY", NodeEvent::kUnhealthy},
+  constexpr std::array kStates{Entry{"RUNNING", NodeEvent::kUp},
+                               Entry{"UNHEALTHY", NodeEvent::kUnhealthy},
                                Entry{"DECOMMISSIONING", NodeEvent::kDecommissioning},
-                               Entry{"DECOMMISSIONED", NodeEvent::kDecommissioned}, Entry{"LOST", NodeEvent::kLost},
-                               Entry{"SHUTDOWN", NodeEvent::kLost}, Entry{"REBOOTED", NodeEvent::kLost}};
+                               Entry{"DECOMMISSIONED", NodeEvent::kDecommissioned},
+                               Entry{"LOST", NodeEvent::kLost},
+                               Entry{"SHUTDOWN", NodeEvent::kLost},
+                               Entry{"REBOOTED", NodeEvent::kLost}};
   const std::string_view id = message.until(" Node Transitioned from ");
   const std::string_view from = message.state();
   message.expect(" to ");
@@ -48,13 +51,14 @@ void read_scheduler_node(Message& message, NodeEvent event, ClusterTotal& total,
   if (!at) return;
   facts.add_event(node, event, at);
   note_total(size, facts);
-  const std::optional<LoggedSize> own = !size || !before            ? std::nullopt
+  const std::optional<LoggedSize> own = !size || !before             ? std::nullopt
                                         : event == NodeEvent::kAdded ? combine(*size, *before, -1)
                                                                      : combine(*before, *size, -1);
   if (own && own->memory_mb > 0) facts.nodes[node].offer_size(kClusterGrowth, at, facts.size(*own));
 }
 
-/// NodeManager from node HOST(cmPort: ...) registered with capability: SIZE, assigned nodeId NODE, node labels { x }
+/// NodeManager from node HOST(cmPort: ...) registered with capability: SIZE, assigned nodeId NODE, node
+/// labels { x }
 void read_registration(Message& message, LogFacts& facts) {
   if (message.rest().find("registered with capability: ") == std::string_view::npos) return;
   message.until("registered with capability: ");
@@ -73,14 +77,17 @@ void read_registration(Message& message, LogFacts& facts) {
 void read_node_labels(Message& message, LogFacts& facts) {
   const std::string_view id = message.until(", labels=[");
   const HistoryIndex label = facts.label(message.until("]"));
-  if (const auto [node, at] = finish_on_node(message, id, facts); at && label != kNoIndex) facts.set_label(node, label, at);
+  if (const auto [node, at] = finish_on_node(message, id, facts); at && label != kNoIndex)
+    facts.set_label(node, label, at);
 }
 
 /// Resolved HOST to /RACK. It is not stamped, as other programs log it too.
 void read_rack(Message& message, LogFacts& facts) {
   const std::string_view host = message.until(" to ");
   const std::string_view rack = trim(message.until_or_end(" "));
-  if (!is_fit_name(host, limits::kNameBytes) || !is_fit_name(rack, limits::kNameBytes) || !rack.starts_with('/')) return;
+  if (!is_fit_name(host, limits::kNameBytes) || !is_fit_name(rack, limits::kNameBytes) ||
+      !rack.starts_with('/'))
+    return;
   if (const std::optional<Millis> local = message.local_time()) facts.set_rack(host, rack, *local);
 }
 

@@ -20,10 +20,10 @@ void read_container_transition(Message& message, LogFacts& facts) {
   const std::string_view to = message.state();
   const ContainerEnd end = end_in(to);
   Stamp ContainerFacts::*const step = end != ContainerEnd::kNotLogged ? &ContainerFacts::ended
-                                      : is_same(to, "ALLOCATED")             ? &ContainerFacts::allocated
-                                      : is_same(to, "ACQUIRED")              ? &ContainerFacts::acquired
-                                      : is_same(to, "RUNNING")               ? &ContainerFacts::running
-                                      : is_same(to, "RESERVED")              ? &ContainerFacts::reserved
+                                      : is_same(to, "ALLOCATED")      ? &ContainerFacts::allocated
+                                      : is_same(to, "ACQUIRED")       ? &ContainerFacts::acquired
+                                      : is_same(to, "RUNNING")        ? &ContainerFacts::running
+                                      : is_same(to, "RESERVED")       ? &ContainerFacts::reserved
                                                                       : nullptr;
   if (step == nullptr) message.fail();
   const Stamp at = message.finish();
@@ -34,7 +34,8 @@ void read_container_transition(Message& message, LogFacts& facts) {
   ContainerFacts& container = facts.container(key);
   if (is_new && is_same(to, "ACQUIRED")) container.allocated.keep_earliest(at);  // an opportunistic one
   if (is_same(from, "RESERVED") || (is_new && is_same(to, "KILLED"))) container.reserved.keep_earliest(at);
-  if (end != ContainerEnd::kNotLogged && (container.end == ContainerEnd::kNotLogged || !is_new)) container.end = end;
+  if (end != ContainerEnd::kNotLogged && (container.end == ContainerEnd::kNotLogged || !is_new))
+    container.end = end;
   (container.*step).keep_earliest(at);
 }
 
@@ -48,7 +49,8 @@ void read_node_size(Scanner scan, Stamp at, NodeFacts& node, LogFacts& facts) {
   const std::optional<LoggedSize> free = parse_size(scan.size());
   // A node that is being drained is cut down to what it runs.
   if (!used || !free || (node.size != kNoIndex && free->memory_mb <= 0)) return;
-  if (const std::optional<LoggedSize> size = combine(*used, *free, 1)) node.offer_size(kUsedAndFree, at, facts.size(*size));
+  if (const std::optional<LoggedSize> size = combine(*used, *free, 1))
+    node.offer_size(kUsedAndFree, at, facts.size(*size));
 }
 
 /// Assigned container ID of capacity SIZE on host NODE, which has 3 containers, SIZE used and SIZE available
@@ -66,7 +68,12 @@ void read_on_node(Message& message, Stamp ContainerFacts::*step, LogFacts& facts
   (container.*step).keep_earliest(at);
   container.size = size;
   container.node = facts.node(host);
-  if (container.node != kNoIndex) read_node_size(message, at, facts.nodes[container.node], facts);
+  if (container.node == kNoIndex) return;
+  if (Scanner count = message; count.accept("has ")) {
+    const auto containers = count.number<std::uint32_t>();
+    if (count.accept(" containers")) container.on_its_node = containers;
+  }
+  read_node_size(message, at, facts.nodes[container.node], facts);
 }
 
 /// Container: [ContainerId: ID, ... NodeId: NODE, ... Resource: SIZE, Priority: 20, ...]

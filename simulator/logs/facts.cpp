@@ -12,11 +12,15 @@
 namespace capsched::sim::logs {
 namespace {
 
-void check_count(std::size_t count, std::size_t limit, std::string_view what) {
-  if (count <= limit) return;
+[[noreturn]] void refuse_count(std::size_t limit, std::string_view what) {
   throw InputError(code::kLimitExceeded, {},
-                   fmt::format("the log has more than the limit of {} {}", with_commas(static_cast<std::int64_t>(limit)), what),
+                   fmt::format("the log has more than the limit of {} {}",
+                               with_commas(static_cast<std::int64_t>(limit)), what),
                    "give fewer files, or cut the log to the days of interest");
+}
+
+inline void check_count(std::size_t count, std::size_t limit, std::string_view what) {
+  if (count > limit) refuse_count(limit, what);
 }
 
 HistoryIndex next_index(std::size_t count) { return static_cast<HistoryIndex>(count); }
@@ -59,9 +63,9 @@ AttemptFacts& LogFacts::attempt(const AttemptKey& key) {
 }
 
 ContainerFacts& LogFacts::container(const ContainerKey& key) {
-  const auto [found, is_new] = attempt(key.attempt).containers.try_emplace(key.number);
+  const auto [found, is_new] = attempt(key.attempt).containers.find_or_add(key.number);
   if (is_new) check_count(++containers_, limits::kLogContainers, "containers and reservations");
-  return found->second;
+  return *found;
 }
 
 HistoryIndex LogFacts::node(std::string_view id) {
@@ -85,7 +89,8 @@ HistoryIndex LogFacts::size(std::string_view text) {
   if (text == last_size_.first) return last_size_.second;
   auto found = size_by_text_.find(text);
   if (found == size_by_text_.end()) {
-    const std::optional<LoggedSize> amounts = text.size() <= limits::kKeyBytes ? parse_size(text) : std::nullopt;
+    const std::optional<LoggedSize> amounts =
+        text.size() <= limits::kKeyBytes ? parse_size(text) : std::nullopt;
     const HistoryIndex index = amounts ? size(*amounts) : kNoIndex;
     if (index == kNoIndex || size_by_text_.size() == limits::kLogSizes) return index;
     found = size_by_text_.emplace(text, index).first;
@@ -96,7 +101,8 @@ HistoryIndex LogFacts::size(std::string_view text) {
 
 HistoryIndex LogFacts::size(const LoggedSize& amounts) {
   const auto is_negative = [](const auto& other) { return other.second.starts_with('-'); };
-  if (amounts.memory_mb < 0 || amounts.vcores < 0 || std::ranges::any_of(amounts.others, is_negative)) return kNoIndex;
+  if (amounts.memory_mb < 0 || amounts.vcores < 0 || std::ranges::any_of(amounts.others, is_negative))
+    return kNoIndex;
   const auto [found, is_new] = size_by_amounts_.try_emplace(amounts, next_index(sizes.size()));
   if (is_new) sizes.push_back(amounts);
   check_count(sizes.size(), limits::kLogSizes, "sizes of containers and nodes");
@@ -126,6 +132,12 @@ void LogFacts::set_rack(std::string_view host, std::string_view rack, Millis loc
   if (local < when) return;
   when = local;
   known = as_utf8(rack);
+}
+
+void LogFacts::settle() {
+  for (auto& [key, of_app] : apps) {
+    for (auto& [number, of_attempt] : of_app.attempts) of_attempt.containers.settle();
+  }
 }
 
 Stamp LogFacts::stamp(const LineTime& time) {

@@ -1,5 +1,5 @@
-// What the lines have said so far, by id. A fact is merged into its record in a way that does not depend on the order
-// of the files, or on how often it is stated. So memory follows the containers, and not the lines.
+// What the lines have said so far, by id. A fact is merged into its record in a way that does not depend on
+// the order of the files, or on how often it is stated. So memory follows the containers, and not the lines.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "simulator/logs/history.hpp"
+#include "simulator/logs/numbered.hpp"
 #include "simulator/logs/scanner.hpp"
 #include "simulator/logs/stamps.hpp"
 
@@ -43,6 +44,7 @@ struct ContainerFacts {
   HistoryIndex node = kNoIndex;  ///< in LogFacts::nodes
   HistoryIndex label = kNoIndex;
   std::optional<std::int32_t> priority;
+  std::uint32_t on_its_node = 0;  ///< containers, once it was allocated there; 0 if that is not logged
   ContainerEnd end = ContainerEnd::kNotLogged;
   bool is_preempted = false;
   bool is_am = false;
@@ -53,7 +55,7 @@ struct AttemptFacts {
   Stamp registered;
   Stamp unregistered;
   Stamp ended;
-  std::unordered_map<std::int64_t, ContainerFacts> containers;  ///< by number
+  Numbered<ContainerFacts> containers;
 };
 
 /// Of the ApplicationSummary line. Its times are UTC's, and 0 if it lacks them.
@@ -65,7 +67,8 @@ struct Summary {
   Stamp at;
 };
 
-/// Lines that name an application's queue, from the least trusted up. A client names one before the placement rules.
+/// Lines that name an application's queue, from the least trusted up. A client names one before the placement
+/// rules.
 enum QueueSource : int { kAskedQueue = 1, kLastQueue, kContainerQueue, kPlacedQueue };
 
 struct AppFacts {
@@ -91,8 +94,17 @@ struct AppFacts {
   void offer_queue(QueueSource source, Stamp at, std::string_view name);
 };
 
-/// Those of one millisecond are taken in this order: a node that registers again is removed and added at once.
-enum class NodeEvent : std::uint8_t { kUnhealthy, kDecommissioning, kDecommissioned, kLost, kRemoved, kUp, kAdded };
+/// Those of one millisecond are taken in this order: a node that registers again is removed and added at
+/// once.
+enum class NodeEvent : std::uint8_t {
+  kUnhealthy,
+  kDecommissioning,
+  kDecommissioned,
+  kLost,
+  kRemoved,
+  kUp,
+  kAdded
+};
 
 /// Lines that give a node's size, from the least trusted up.
 enum SizeSource : int { kClusterGrowth = 1, kUsedAndFree, kStated };
@@ -100,7 +112,7 @@ enum SizeSource : int { kClusterGrowth = 1, kUsedAndFree, kStated };
 /// Of one "host:port".
 struct NodeFacts {
   std::string id;
-  std::map<std::pair<Millis, NodeEvent>, Stamp> events;  ///< by local time
+  std::map<std::pair<Millis, NodeEvent>, Stamp> events;     ///< by local time
   std::map<Millis, std::pair<Stamp, HistoryIndex>> labels;  ///< the same
   HistoryIndex size = kNoIndex;
   std::pair<int, Millis> size_source;  ///< and local time: the latest wins
@@ -128,7 +140,9 @@ class LogFacts {
   template <class Value>
   using ByText = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
   struct AppHash {
-    std::size_t operator()(const AppKey& key) const { return key.cluster * 0x9E3779B97F4A7C15U + key.sequence; }
+    std::size_t operator()(const AppKey& key) const {
+      return key.cluster * 0x9E3779B97F4A7C15U + key.sequence;
+    }
   };
 
   [[nodiscard]] AppFacts& app(const AppKey& key);
@@ -145,9 +159,11 @@ class LogFacts {
   void set_label(HistoryIndex of_node, HistoryIndex to, Stamp at);
   void set_rack(std::string_view host, std::string_view rack, Millis local);
   [[nodiscard]] Stamp stamp(const LineTime& time);
+  /// Once all files are read, and before the containers are listed.
+  void settle();
 
   std::unordered_map<AppKey, AppFacts, AppHash> apps;
-  std::vector<NodeFacts> nodes;  ///< a label's line may name a host alone, as "host:0"
+  std::vector<NodeFacts> nodes;                  ///< a label's line may name a host alone, as "host:0"
   ByText<std::pair<Millis, std::string>> racks;  ///< by host: the latest, and its local time
   std::vector<LoggedSize> sizes;
   std::vector<std::string> labels{""};
@@ -155,6 +171,8 @@ class LogFacts {
   LoggedSize largest_cluster;
   Stretches stretches;
   LineCounts lines;
+  int dated_files = 0;  ///< that have given a time
+  int undated_files = 0;
 
  private:
   void count_event(bool is_new);

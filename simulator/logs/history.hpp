@@ -1,25 +1,27 @@
 // What a ResourceManager's log says has happened: facts only, and nothing inferred.
 //
-// Times are the cluster's local time, in milliseconds since 1970-01-01T00:00:00, on the clock that was in force at the
-// log's start: a change of daylight saving time is taken out, so a difference of two times is a real duration.
-// A time that the log does not have is kNotLogged. Times that it has are in their natural order.
+// Times are the cluster's local time, in milliseconds since 1970-01-01T00:00:00, on the clock that was in
+// force at the log's start: a change of daylight saving time is taken out, so a difference of two times is a
+// real duration. A time that the log does not have is kNotLogged. Times that it has are in their natural
+// order.
 #pragma once
 
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
 #include "capsched/resources.hpp"
+#include "simulator/logs/log_note.hpp"
 
 namespace capsched::sim {
 
 enum class ContainerEnd : std::uint8_t {
-  kNotLogged,  ///< it still ran at the log's end, or ended in a gap
+  kNotLogged,  ///< it still ran at the log's end
+  kInGap,      ///< it is known to be gone, and its time is an estimate
   kCompleted,  ///< its process exited, or its AM stopped it
   kReleased,   ///< its AM gave it back to the ResourceManager
   kPreempted,
@@ -49,9 +51,9 @@ struct LoggedSize {
 struct LoggedContainer {
   std::int64_t number = 0;  ///< the end of its id, with the ResourceManager's epoch from bit 40
   std::int32_t attempt = 1;
-  HistoryIndex size = kNoIndex;  ///< in `sizes`; always set
-  HistoryIndex node = kNoIndex;  ///< in `nodes`
-  HistoryIndex label = 0;        ///< in `labels`: its node's partition
+  HistoryIndex size = kNoIndex;          ///< in `sizes`; always set
+  HistoryIndex node = kNoIndex;          ///< in `nodes`
+  HistoryIndex label = 0;                ///< in `labels`: its node's partition
   std::optional<std::int32_t> priority;  ///< 2.x logs it for all; 3.x only for AMs
   bool is_am = false;
   ContainerEnd end = ContainerEnd::kNotLogged;
@@ -70,7 +72,8 @@ struct LoggedAttempt {
   Millis ended = kNotLogged;
 };
 
-/// One that the scheduler accepted, and whose submission is in the log. Texts are UTF-8, and empty if not logged.
+/// One that the scheduler accepted, and whose submission is in the log. Texts are UTF-8, and empty if not
+/// logged.
 struct LoggedApplication {
   std::string id;    ///< "application_1700000000000_0001"
   std::string name;  ///< logged as it finishes
@@ -81,8 +84,8 @@ struct LoggedApplication {
   bool unmanaged = false;
   FinalState state = FinalState::kNotLogged;
   Millis submitted = kNotLogged;  ///< always set
-  Millis activated = kNotLogged;  ///< when the AM limit first let it in
   Millis finished = kNotLogged;
+  Millis vanished = kNotLogged;   ///< instead of that, if it ended in a gap: about when the gap began
   Millis last_seen = kNotLogged;  ///< always set: the latest of its times, its attempts' and its containers'
   std::vector<LoggedAttempt> attempts;      ///< by number
   std::vector<LoggedContainer> containers;  ///< by allocation, then by number
@@ -100,16 +103,12 @@ struct LoggedNode {
   std::string rack;              ///< "/rack1"; empty if not logged
   HistoryIndex size = kNoIndex;  ///< in `sizes`, as last logged; none if no line has it
   HistoryIndex label = 0;        ///< in `labels`, as last logged
-  /// By time, and no two in a row of one kind. It was up from before the log unless the first is kUp.
+  /// By time, and no two in a row of one kind.
   std::vector<NodeChange> changes;
-  bool registered = false;  ///< whether the log has it joining the cluster
-};
 
-/// Something that was not used, or was assumed.
-struct LogNote {
-  std::string_view kind;  ///< stable, for JSON: "cut_lines", "applications_without_submission", ...
-  std::int64_t count = 0;
-  std::string text;  ///< a whole phrase with its count: "3 applications were submitted before the log starts"
+  [[nodiscard]] bool was_up_from_before() const {
+    return changes.empty() || changes.front().kind != NodeChange::Kind::kUp;
+  }
 };
 
 struct ClusterHistory {
@@ -125,7 +124,8 @@ struct ClusterHistory {
   std::vector<Millis> refreshes;        ///< of the queues
   std::vector<Millis> restarts;         ///< and failovers: when a ResourceManager became active again
 
-  /// In `sizes`: the most that the log gives as the whole cluster's. `nodes` lacks some if theirs add up to less.
+  /// In `sizes`: the most that the log gives as the whole cluster's. `nodes` lacks some if theirs add up to
+  /// less.
   HistoryIndex cluster_size = kNoIndex;
 
   std::vector<LogNote> set_aside;    ///< only counts above 0

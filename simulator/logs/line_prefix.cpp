@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "core/json_reader.hpp"
@@ -16,12 +17,30 @@ constexpr std::size_t kLongestPrefix = 1'024;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 /// The classes whose messages are read, the most frequent first.
-constexpr std::array kLoggers{
-    "RMContainerImpl"sv, "RMAuditLogger"sv, "FiCaSchedulerNode"sv, "AbstractParentQueue"sv, "ParentQueue"sv,
-    "RMAppAttemptImpl"sv, "RMAppImpl"sv, "RMNodeImpl"sv, "AbstractLeafQueue"sv, "LeafQueue"sv, "CapacityScheduler"sv,
-    "AbstractYarnScheduler"sv, "SchedulerNode"sv, "RMAppAttemptMetrics"sv, "RMAppManager$ApplicationSummary"sv,
-    "ApplicationSummary"sv, "RMAppManager"sv, "ResourceManager"sv, "ResourceTrackerService"sv, "RackResolver"sv,
-    "CommonNodeLabelsManager"sv, "CSMappingPlacementRule"sv, "FairScheduler"sv, "FSSchedulerNode"sv};
+constexpr std::array kLoggers{"RMContainerImpl"sv,
+                              "RMAuditLogger"sv,
+                              "FiCaSchedulerNode"sv,
+                              "AbstractParentQueue"sv,
+                              "ParentQueue"sv,
+                              "RMAppAttemptImpl"sv,
+                              "RMAppImpl"sv,
+                              "RMNodeImpl"sv,
+                              "AbstractLeafQueue"sv,
+                              "LeafQueue"sv,
+                              "CapacityScheduler"sv,
+                              "AbstractYarnScheduler"sv,
+                              "SchedulerNode"sv,
+                              "RMAppAttemptMetrics"sv,
+                              "RMAppManager$ApplicationSummary"sv,
+                              "ApplicationSummary"sv,
+                              "RMAppManager"sv,
+                              "ResourceManager"sv,
+                              "ResourceTrackerService"sv,
+                              "RackResolver"sv,
+                              "CommonNodeLabelsManager"sv,
+                              "CSMappingPlacementRule"sv,
+                              "FairScheduler"sv,
+                              "FSSchedulerNode"sv};
 
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 
@@ -29,7 +48,8 @@ bool is_separator(char c) { return c == ' ' || c == '-' || c == ':' || c == '|' 
 bool is_bracket(char c) { return c == '[' || c == '(' || c == '{'; }
 
 bool is_level(std::string_view word) {
-  return word == "INFO" || word == "WARN" || word == "ERROR" || word == "DEBUG" || word == "FATAL" || word == "TRACE";
+  return word == "INFO" || word == "WARN" || word == "ERROR" || word == "DEBUG" || word == "FATAL" ||
+         word == "TRACE";
 }
 
 /// Where "HH:mm:ss" starts in a word.
@@ -170,7 +190,8 @@ std::optional<SplitLine> LineSplitter::split(std::string_view line) {
     if (const Known& known = slot_for(tail); known.tail == tail) {
       if (known.message_at == 0) return std::nullopt;
       const std::size_t size = stamp_.size() + known.message_at;
-      return SplitLine{{line.data(), size}, time_at_, {line.data() + size, line.size() - size}, known.names_logger};
+      return SplitLine{
+          {line.data(), size}, time_at_, {line.data() + size, line.size() - size}, known.names_logger};
     }
   }
   PrefixWalk walk(line);
@@ -178,28 +199,45 @@ std::optional<SplitLine> LineSplitter::split(std::string_view line) {
   if (!walk.has_time_then_level()) return found;
   stamp_ = line.substr(0, walk.time_end());
   time_at_ = walk.time_at();
-  if (found && found->names_logger && found->prefix.ends_with(' ')) delimiter_ = found->prefix[found->prefix.size() - 2];
+  if (found && found->names_logger && found->prefix.ends_with(' '))
+    delimiter_ = found->prefix[found->prefix.size() - 2];
   const std::string_view tail = tail_of(line);
   if (!tail.empty() && walk.position() <= stamp_.size() + tail.size())
-    slot_for(tail) = {std::string(tail), found ? found->prefix.size() - stamp_.size() : 0, found && found->names_logger};
+    slot_for(tail) = {std::string(tail), found ? found->prefix.size() - stamp_.size() : 0,
+                      found && found->names_logger};
   return found;
 }
 
 std::string_view LineSplitter::tail_of(std::string_view line) const {
   const std::size_t seconds_at = time_at_ + 6;
-  if (stamp_.empty() || line.size() <= stamp_.size() || std::memcmp(line.data(), stamp_.data(), seconds_at) != 0) return {};
+  if (stamp_.empty() || line.size() <= stamp_.size() ||
+      std::memcmp(line.data(), stamp_.data(), seconds_at) != 0)
+    return {};
   for (std::size_t at = seconds_at; at < stamp_.size(); ++at) {
     if (is_digit(stamp_[at]) ? !is_digit(line[at]) : line[at] != stamp_[at]) return {};
   }
-  const std::string_view rest(line.data() + stamp_.size(), std::min(line.size(), kLongestPrefix) - stamp_.size());
+  const std::string_view rest(line.data() + stamp_.size(),
+                              std::min(line.size(), kLongestPrefix) - stamp_.size());
   std::size_t end = rest.find(delimiter_);
-  while (end != kNowhere && end + 2 < rest.size() && rest[end + 1] != ' ') end = rest.find(delimiter_, end + 1);
-  if (end == kNowhere || end + 2 >= rest.size() || is_separator(rest[end + 2]) || is_bracket(rest[end + 2])) return {};
+  while (end != kNowhere && end + 2 < rest.size() && rest[end + 1] != ' ')
+    end = rest.find(delimiter_, end + 1);
+  if (end == kNowhere || end + 2 >= rest.size() || is_separator(rest[end + 2]) || is_bracket(rest[end + 2]))
+    return {};
   return {rest.data(), end + 2};
 }
 
 LineSplitter::Known& LineSplitter::slot_for(std::string_view tail) {
-  return known_[std::hash<std::string_view>()(tail) % kKnownPrefixes];
+  // The middle of a long one is a package, which is nearly always the same.
+  constexpr std::size_t kWord = sizeof(std::uint64_t);
+  std::uint64_t hash = tail.size();
+  for (std::size_t at = 0; at < 3 * kWord && at + kWord <= tail.size(); at += kWord) {
+    std::uint64_t front = 0;
+    std::uint64_t back = 0;
+    std::memcpy(&front, tail.data() + at, kWord);
+    std::memcpy(&back, tail.data() + tail.size() - kWord - at, kWord);
+    hash = (std::rotl(hash, 29) + front + std::rotl(back, 13)) * 0x9E3779B97F4A7C15U;
+  }
+  return known_[(hash >> 48U) % kKnownPrefixes];
 }
 
 std::optional<std::string> unwrap_docker_json(std::string_view line) {

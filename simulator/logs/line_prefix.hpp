@@ -20,8 +20,8 @@ struct SplitLine {
 /// Remembers how recent prefixes were split, as a file has few that differ in more than their time.
 class LineSplitter {
  public:
-  /// Nothing for a line that has no time, or names a logger whose messages are of no use. The prefix ends at the first
-  /// logger or exception that it names, so nothing that a message quotes is taken for a message.
+  /// Nothing for a line that has no time, or names a logger whose messages are of no use. The prefix ends at
+  /// the first logger or exception that it names, so nothing that a message quotes is taken for a message.
   [[nodiscard]] std::optional<SplitLine> split(std::string_view line);
 
  private:
@@ -44,7 +44,9 @@ class LineSplitter {
 };
 
 /// Whether it starts as Docker's json-file driver writes a line: {"log":"...
-[[nodiscard]] inline bool is_docker_json(std::string_view line) { return line.starts_with('{') && line.starts_with(R"({"log":)"); }
+[[nodiscard]] inline bool is_docker_json(std::string_view line) {
+  return line.starts_with('{') && line.starts_with(R"({"log":)");
+}
 
 /// The line inside such a one. Nothing if it is cut off.
 [[nodiscard]] std::optional<std::string> unwrap_docker_json(std::string_view line);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -26,24 +25,22 @@ class LineReader {
  public:
   explicit LineReader(ByteStream& stream);
 
-  /// Nothing at the end. A line is valid until the next call. A long line or a run of zeros gives an empty line for
-  /// each further block, so that the caller can give up on a stream without end.
-  [[nodiscard]] std::optional<Line> next();
+  /// False at the end. A line is valid until the next call. A long line or a run of zeros gives an empty line
+  /// for each further block, so that the caller can give up on a stream without end.
+  [[nodiscard]] bool next(Line& line);
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
  private:
   /// Moves the unread bytes to the front, and adds a block. False at the end.
   bool refill();
-  void find_zero();
-  [[nodiscard]] Line take(std::size_t until, std::size_t resume, Line::End end);
+  void take(std::size_t until, std::size_t resume, Line::End end, Line& line);
 
   ByteStream& stream_;
   std::vector<char> buffer_;
   // Positions in `buffer_`, in this order.
   std::size_t start_ = 0;
   std::size_t searched_ = 0;  ///< no line ends before this
-  std::size_t zero_ = 0;      ///< the first zero byte from `start_` on, or else `size_`
-  std::size_t size_ = 0;
+  std::size_t size_ = 0;      ///< a zero stands here
   bool is_skipping_ = false;
   std::uint64_t bytes_read_ = 0;
 };

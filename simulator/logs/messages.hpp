@@ -1,5 +1,5 @@
-// The messages that are read, as releases 2.x to 3.5 word them. Each is known by its first words, and is used only if
-// all of it that is needed is there.
+// The messages that are read, as releases 2.x to 3.5 word them. Each is known by its first words, and is used
+// only if all of it that is needed is there.
 #pragma once
 
 #include <optional>

@@ -48,14 +48,16 @@ bool ran_at_once(std::span<Id* const> ids) {
   for (std::size_t at = 1; at < ids.size(); ++at) {
     const Id& old = *ids[at - 1];
     const Millis next = ids[at]->first_seen();
-    const bool started_together = next - old.first_seen() <= kSameEvent && !has_within(old.drops, kNotLogged, next);
+    const bool started_together =
+        next - old.first_seen() <= kSameEvent && !has_within(old.drops, kNotLogged, next);
     if (old.last_use > next + kSameEvent || started_together) return true;
   }
   return false;
 }
 
 void add_change(std::vector<NodeChange>& changes, Millis at, NodeEvent event) {
-  const bool is_out = !changes.empty() && changes.back().kind != Kind::kUp && changes.back().kind != Kind::kDecommissioning;
+  const bool is_out =
+      !changes.empty() && changes.back().kind != Kind::kUp && changes.back().kind != Kind::kDecommissioning;
   // The scheduler's line does not say why it dropped a node. The node's own line does, before or after it.
   if (event == NodeEvent::kRemoved && is_out) return;
   const Kind kind = event == NodeEvent::kUnhealthy         ? Kind::kUnhealthy
@@ -63,7 +65,8 @@ void add_change(std::vector<NodeChange>& changes, Millis at, NodeEvent event) {
                     : event == NodeEvent::kDecommissioned  ? Kind::kDecommissioned
                     : is_drop(event)                       ? Kind::kLost
                                                            : Kind::kUp;
-  if (is_out && is_drop(event) && changes.back().kind == Kind::kLost && at - changes.back().at <= kSameEvent) {
+  if (is_out && is_drop(event) && changes.back().kind == Kind::kLost &&
+      at - changes.back().at <= kSameEvent) {
     at = changes.back().at;
     changes.pop_back();
   }
@@ -71,7 +74,8 @@ void add_change(std::vector<NodeChange>& changes, Millis at, NodeEvent event) {
 }
 
 /// `ids` follow each other on one host.
-LoggedNode node_of(std::string_view name, std::span<Id* const> ids, const LogFacts& facts, const std::vector<Millis>& restarts) {
+LoggedNode node_of(std::string_view name, std::span<Id* const> ids, const LogFacts& facts,
+                   const std::vector<Millis>& restarts) {
   LoggedNode node{.name = std::string(name)};
   if (const auto rack = facts.racks.find(host_of(ids.front()->facts->id)); rack != facts.racks.end())
     node.rack = rack->second.second;
@@ -81,10 +85,10 @@ LoggedNode node_of(std::string_view name, std::span<Id* const> ids, const LogFac
     const Millis replaced = at + 1 < ids.size() ? ids[at + 1]->first_seen() : kUnlimited;
     for (const auto& [time, event] : id.events) {
       if (time <= replaced) add_change(node.changes, time, event);
-      node.registered = node.registered || event == NodeEvent::kAdded || event == NodeEvent::kUp;
     }
     if (id.facts->size != kNoIndex) node.size = id.facts->size;
-    node.label = id.labels.empty() ? std::max(id.containers_label.second, node.label) : id.labels.back().second;
+    node.label =
+        id.labels.empty() ? std::max(id.containers_label.second, node.label) : id.labels.back().second;
   }
   if (node.changes.empty() || node.changes.front().kind != Kind::kUp) return node;
   // After a restart every node registers again, though it was up.
@@ -96,9 +100,12 @@ LoggedNode node_of(std::string_view name, std::span<Id* const> ids, const LogFac
 
 }  // namespace
 
-Millis NodeHistory::Id::first_seen() const { return std::min(first_use, events.empty() ? kUnlimited : events.front().first); }
+Millis NodeHistory::Id::first_seen() const {
+  return std::min(first_use, events.empty() ? kUnlimited : events.front().first);
+}
 
-NodeHistory::NodeHistory(const LogFacts& facts, const Clock& clock, ClusterHistory& history) : ids_(facts.nodes.size()) {
+NodeHistory::NodeHistory(const LogFacts& facts, const Clock& clock, ClusterHistory& history)
+    : ids_(facts.nodes.size()) {
   add_manager_events(facts, clock, history);
   note_uses(facts, clock);
   std::map<std::string_view, std::vector<Id*>> by_host;
@@ -109,7 +116,8 @@ NodeHistory::NodeHistory(const LogFacts& facts, const Clock& clock, ClusterHisto
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     Id& id = ids_[at];
     id.facts = &facts.nodes[at];
-    for (const auto& [key, stamp] : id.facts->events) id.events.emplace_back(clock.time_of(stamp), key.second);
+    for (const auto& [key, stamp] : id.facts->events)
+      id.events.emplace_back(clock.time_of(stamp), key.second);
     std::ranges::sort(id.events);
     for (const auto& [time, event] : id.events) {
       if (is_drop(event)) id.drops.push_back(time);
@@ -117,13 +125,16 @@ NodeHistory::NodeHistory(const LogFacts& facts, const Clock& clock, ClusterHisto
     if (id.first_seen() == kUnlimited) continue;  // only a label names it
     const auto host = whole_hosts.find(host_of(id.facts->id));
     for (const NodeFacts* source : {host != whole_hosts.end() ? host->second : id.facts, id.facts}) {
-      for (const auto& [local, label] : source->labels) id.labels.emplace_back(clock.time_of(label.first), label.second);
+      for (const auto& [local, label] : source->labels)
+        id.labels.emplace_back(clock.time_of(label.first), label.second);
     }
     std::ranges::stable_sort(id.labels, {}, [](const auto& label) { return label.first; });
     by_host[host_of(id.facts->id)].push_back(&id);
   }
 
-  const auto order = [](const Id* id) { return std::tuple(id->first_seen(), id->facts->id.size(), std::string_view(id->facts->id)); };
+  const auto order = [](const Id* id) {
+    return std::tuple(id->first_seen(), id->facts->id.size(), std::string_view(id->facts->id));
+  };
   std::vector<std::pair<std::string_view, std::span<Id* const>>> groups;
   for (auto& [host, ids] : by_host) {
     std::ranges::sort(ids, {}, order);
@@ -143,13 +154,14 @@ NodeHistory::NodeHistory(const LogFacts& facts, const Clock& clock, ClusterHisto
 void NodeHistory::note_uses(const LogFacts& facts, const Clock& clock) {
   for (const auto& [key, app] : facts.apps) {
     for (const auto& [number, attempt] : app.attempts) {
-      for (const auto& [serial, container] : attempt.containers) {
+      for (const auto& [serial, container] : attempt.containers.all()) {
         if (container.node == kNoIndex || !container.allocated) continue;
         Id& id = ids_[container.node];
         const Millis time = clock.time_of(container.allocated);
         id.first_use = std::min(id.first_use, time);
         id.last_use = std::max(id.last_use, time);
-        if (container.label != kNoIndex) id.containers_label = std::max(id.containers_label, {time, container.label});
+        if (container.label != kNoIndex)
+          id.containers_label = std::max(id.containers_label, {time, container.label});
       }
     }
   }
@@ -157,7 +169,8 @@ void NodeHistory::note_uses(const LogFacts& facts, const Clock& clock) {
 
 HistoryIndex NodeHistory::label_at(HistoryIndex id, Millis time) const {
   const auto& labels = ids_[id].labels;
-  const auto after = std::ranges::upper_bound(labels, time, {}, [](const auto& label) { return label.first; });
+  const auto after =
+      std::ranges::upper_bound(labels, time, {}, [](const auto& label) { return label.first; });
   return after == labels.begin() ? 0 : std::prev(after)->second;
 }
 

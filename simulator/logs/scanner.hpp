@@ -12,7 +12,8 @@ namespace capsched::sim::logs {
 
 /// As starts_with, but sure to become a few instructions for a literal. Each line is tried against dozens.
 [[nodiscard, gnu::always_inline]] inline bool has_prefix(std::string_view text, std::string_view prefix) {
-  return text.size() >= prefix.size() && (prefix.empty() || std::memcmp(text.data(), prefix.data(), prefix.size()) == 0);
+  return text.size() >= prefix.size() &&
+         (prefix.empty() || std::memcmp(text.data(), prefix.data(), prefix.size()) == 0);
 }
 
 [[nodiscard, gnu::always_inline]] inline bool is_same(std::string_view text, std::string_view literal) {
@@ -38,8 +39,8 @@ struct ContainerKey {
   std::int64_t number = 0;  ///< as in LoggedContainer
 };
 
-/// A step that finds something else fails, and so does every later one. So a message is read in full, and then
-/// checked once.
+/// A step that finds something else fails, and so does every later one. So a message is read in full, and
+/// then checked once.
 class Scanner {
  public:
   /// A text that is not whole may have lost any number of characters at its end.
@@ -53,7 +54,9 @@ class Scanner {
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] bool is_whole() const { return is_whole_; }
 
-  [[nodiscard, gnu::always_inline]] bool is_at(std::string_view words) const { return has_prefix(rest_, words); }
+  [[nodiscard, gnu::always_inline]] bool is_at(std::string_view words) const {
+    return has_prefix(rest_, words);
+  }
   /// Passes these words if they come next. It does not fail.
   [[gnu::always_inline]] bool accept(std::string_view words) {
     if (!is_at(words)) return false;
@@ -82,14 +85,16 @@ class Scanner {
     const std::string_view last = rest_;
     rest_ = {};
     // After a crash in mid-line, the next record follows on the same line.
-    if (!is_whole_ || (last.find(':') != std::string_view::npos && last.find(" INFO ") != std::string_view::npos)) fail();
+    if (!is_whole_ ||
+        (last.find(':') != std::string_view::npos && last.find(" INFO ") != std::string_view::npos))
+      fail();
     return ok_ ? last : std::string_view();
   }
 
-  /// Capital letters and underscores.
+  /// A word such as NEW_SAVING.
   std::string_view state() {
     std::size_t size = 0;
-    while (size < rest_.size() && ((rest_[size] >= 'A' && rest_[size] <= 'Z') || rest_[size] == '_')) ++size;
+    while (size < rest_.size() && rest_[size] >= 'A' && rest_[size] <= '_') ++size;
     const std::string_view name(rest_.data(), size);
     rest_.remove_prefix(size);
     if (name.empty() || (!rest_.empty() && rest_.front() != ' ')) fail();
@@ -128,29 +133,41 @@ class Scanner {
     expect("container_");
     std::uint64_t epoch = 0;
     if (accept("e")) {
-      epoch = number<std::uint64_t>();
+      epoch = serial(63 - kEpochShift);
       expect("_");
     }
     const AttemptKey of = attempt_numbers();
     expect("_");
-    const auto serial = number<std::uint64_t>();
-    if (serial >> kEpochShift != 0 || epoch >> (63 - kEpochShift) != 0) fail();
-    return {of, static_cast<std::int64_t>(epoch << kEpochShift | serial)};
+    return {of, static_cast<std::int64_t>(epoch << kEpochShift | serial(kEpochShift))};
   }
 
  private:
+  /// A number in an id, which is below 2 to the power of `bits`. Nearly every line has four.
+  [[gnu::always_inline]] std::uint64_t serial(unsigned bits) {
+    constexpr std::size_t kMostDigits = 19;  // which cannot overflow
+    const std::size_t most = rest_.size();
+    const char* const text = rest_.data();
+    std::uint64_t value = 0;
+    std::size_t size = 0;
+    for (; size < most && is_digit(text[size]); ++size)
+      value = value * 10 + static_cast<unsigned>(text[size] - '0');
+    rest_.remove_prefix(size);
+    if (size == 0 || size > kMostDigits || value >> bits != 0 || (size == most && !is_whole_)) fail();
+    return value;
+  }
+
   AppKey app_numbers() {
-    const auto cluster = number<std::uint64_t>();
+    const std::uint64_t cluster = serial(63);
     expect("_");
-    return {cluster, number<std::uint32_t>()};
+    return {cluster, static_cast<std::uint32_t>(serial(32))};
   }
 
   AttemptKey attempt_numbers() {
     const AppKey of = app_numbers();
     expect("_");
-    const auto serial = number<std::int32_t>();
-    if (serial < 1) fail();
-    return {of, serial};
+    const auto attempt = static_cast<std::int32_t>(serial(31));
+    if (attempt < 1) fail();
+    return {of, attempt};
   }
 
   std::string_view rest_;

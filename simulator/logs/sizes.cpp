@@ -38,7 +38,8 @@ std::optional<LoggedSize> parse_size(std::string_view text) {
   if (!others.empty() && !others.starts_with(',')) return std::nullopt;
   for (const std::string_view other : split_list(others)) {
     const std::size_t colon = other.rfind(':');
-    if (colon == 0 || colon > limits::kNameBytes || size.others.size() == limits::kResourceTypes) return std::nullopt;
+    if (colon == 0 || colon > limits::kNameBytes || size.others.size() == limits::kResourceTypes)
+      return std::nullopt;
     const std::string_view amount = trim(other.substr(colon + 1));
     const auto parts = split_unit(amount);
     if (!parts) return std::nullopt;
@@ -61,7 +62,8 @@ std::optional<LoggedSize> combine(const LoggedSize& a, const LoggedSize& b, int 
     }
   }
   for (const auto& [name, amount] : others) {
-    if (amount.first != 0) sum.others.emplace_back(name, std::to_string(amount.first) + std::string(amount.second));
+    if (amount.first != 0)
+      sum.others.emplace_back(name, std::to_string(amount.first) + std::string(amount.second));
   }
   return is_in_range(sum.memory_mb) && is_in_range(sum.vcores) ? std::optional(sum) : std::nullopt;
 }

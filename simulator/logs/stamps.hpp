@@ -1,5 +1,6 @@
-// Times as they are read. A local time alone does not tell when a line was written, as the clock may have been changed.
-// So each comes with its stretch, and clock.hpp gives each stretch its correction once all files are read.
+// Times as they are read. A local time alone does not tell when a line was written, as the clock may have
+// been changed. So each comes with its stretch, and clock.hpp gives each stretch its correction once all
+// files are read.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +29,8 @@ struct Stretch {
 class Stamp {
  public:
   Stamp() = default;
-  Stamp(Millis local, std::size_t stretch) : bits_(static_cast<std::uint64_t>(local) << kStretchBits | stretch) {}
+  Stamp(Millis local, std::size_t stretch)
+      : bits_(static_cast<std::uint64_t>(local) << kStretchBits | stretch) {}
 
   explicit operator bool() const { return bits_ != kNotSet; }
   [[nodiscard]] Millis local() const { return static_cast<Millis>(bits_ >> kStretchBits); }

@@ -23,7 +23,8 @@ bool starts_as_object(std::string_view head) {
 bool looks_logged(std::string_view head) {
   for (const std::string_view line : split(head.substr(0, 4'096), '\n')) {
     for (const std::string_view level : {" INFO ", " WARN ", " ERROR "}) {
-      if (!line.empty() && logs::is_digit(line.front()) && line.find(level) != std::string_view::npos) return true;
+      if (!line.empty() && logs::is_digit(line.front()) && line.find(level) != std::string_view::npos)
+        return true;
     }
   }
   return false;
@@ -31,7 +32,8 @@ bool looks_logged(std::string_view head) {
 
 std::shared_ptr<const JsonDocument> read_large_reply(logs::TextStream& text, const std::string& path) {
   const auto keeps = [&path](std::span<const std::string_view> keys) {
-    if (keys[0] != "apps" || (keys.size() > 1 && keys[1] != "app")) refuse_large_file(path, limits::kFileBytes);
+    if (keys[0] != "apps" || (keys.size() > 1 && keys[1] != "app"))
+      refuse_large_file(path, limits::kFileBytes);
     return is_replayed_field(keys);
   };
   return std::make_shared<JsonDocument>(text, limits::kSavedAppsBytes, display_name(path), keeps);
@@ -50,7 +52,8 @@ WorkloadSource read_workload_source(std::span<const std::string> paths, const Fi
   logs::TextStream text(first, files);
   const std::string_view head = text.peek(limits::kMiB);
   if (const std::string_view program = logs::other_compression(head); !program.empty())
-    throw InputError(code::kBadInput, {display_name(first)}, fmt::format("this is compressed by {}, and only gzip can be read", program),
+    throw InputError(code::kBadInput, {display_name(first)},
+                     fmt::format("this is compressed by {}, and only gzip can be read", program),
                      "unpack it, or pipe it in and give -");
   const bool is_object = starts_as_object(head);
   const bool is_short = head.size() < limits::kMiB;
@@ -59,7 +62,8 @@ WorkloadSource read_workload_source(std::span<const std::string> paths, const Fi
     const std::string_view all = text.peek(limits::kFileBytes + 1);
     if (all.size() > limits::kFileBytes) return read_large_reply(text, first);
     if (text.is_damaged())
-      throw InputError(code::kBadInput, {display_name(first)}, "the gzip data are cut off or corrupt", "copy the file again");
+      throw InputError(code::kBadInput, {display_name(first)}, "the gzip data are cut off or corrupt",
+                       "copy the file again");
     return std::string(all);
   }
   log.add(text, first);

@@ -23,7 +23,8 @@ class Aliases {
   [[nodiscard]] bool has(std::string_view name) const { return numbers_.contains(name); }
 
   void replace(std::string& name) {
-    if (!name.empty()) name = fmt::format("{}{}", stem_, numbers_.try_emplace(name, numbers_.size() + 1).first->second);
+    if (!name.empty())
+      name = fmt::format("{}{}", stem_, numbers_.try_emplace(name, numbers_.size() + 1).first->second);
   }
 
   /// Part by part, so that the tree keeps its shape.
@@ -58,7 +59,9 @@ void replace_queues_and_labels(Workload& workload, Cluster& cluster) {
 Diagnostics queues_naming(const Aliases& users, const Workload& workload) {
   std::set<std::string> queues;
   for (const Application& app : workload.apps) {
-    const auto is_user = [&](std::string_view part) { return part != "root" && users.has(replace_all(part, "_dot_", ".")); };
+    const auto is_user = [&](std::string_view part) {
+      return part != "root" && users.has(replace_all(part, "_dot_", "."));
+    };
     if (std::ranges::any_of(split(app.queue, '.'), is_user)) queues.insert(app.queue);
   }
   if (queues.empty()) return {};

@@ -54,12 +54,13 @@ Diagnostics follow_moved_queues(const QueueTree& tree, const Renames& renames,
   for (const auto& [move, count] : moves) {
     const auto& [from, to] = move;
     const std::string lack = tree.is_ambiguous(from) ? "names several queues of" : "is no leaf of";
-    findings.push_back({Severity::kWarning,
-                        std::string(to.empty() ? code::kQueueGone : code::kQueueMoved),
-                        fmt::format("{} ran in {}, which {} this configuration; {}", count_of(count, "application"),
-                                    quote(from), lack, to.empty() ? "the run rejects them" : "the run has them in " + to),
-                        fmt::format("say where they go with --renamed {}=QUEUE", from),
-                        {tree.configuration->scheduler_file}});
+    findings.push_back(
+        {Severity::kWarning,
+         std::string(to.empty() ? code::kQueueGone : code::kQueueMoved),
+         fmt::format("{} ran in {}, which {} this configuration; {}", count_of(count, "application"),
+                     quote(from), lack, to.empty() ? "the run rejects them" : "the run has them in " + to),
+         fmt::format("say where they go with --renamed {}=QUEUE", from),
+         {tree.configuration->scheduler_file}});
   }
   return findings;
 }

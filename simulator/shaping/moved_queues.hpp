@@ -23,8 +23,8 @@ using Renames = std::map<std::string, std::string>;
 [[nodiscard]] std::vector<std::string> landing_queues(const QueueTree& tree, const Workload& workload);
 
 /// Sends an application whose queue is no leaf of `tree` to that queue's new name. Failing that, a placed one
-/// goes to the only leaf of the same short name. `earlier` is landing_queues() in a tree that `tree` replaces,
-/// or empty. Returns warnings on the guesses, and on the queues that stay unknown.
+/// goes to the only leaf of the same short name. `earlier` is landing_queues() in a tree that `tree`
+/// replaces, or empty. Returns warnings on the guesses, and on the queues that stay unknown.
 [[nodiscard]] Diagnostics follow_moved_queues(const QueueTree& tree, const Renames& renames,
                                               const std::vector<std::string>& earlier, Workload& workload);
 

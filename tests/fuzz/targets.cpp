@@ -14,6 +14,11 @@
 #include "engine/placement/place.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"
+#include "simulator/inference/inferred_files.hpp"
+#include "simulator/inference/log_findings.hpp"
+#include "simulator/inference/logged_cluster.hpp"
+#include "simulator/logs/workload_source.hpp"
+#include "simulator/shaping/anonymity.hpp"
 #include "simulator/workload_file.hpp"
 
 namespace capsched::fuzz {
@@ -129,6 +134,32 @@ bool feed_workload(std::string_view bytes) {
   return !sim::read_workload(document, plain_settings(), plain_cluster()).apps.empty();
 }
 
+/// What is inferred from the whole log, and from its second half, is written and read back.
+bool feed_log(std::string_view bytes) {
+  const std::array paths{std::string("rm.log")};
+  const sim::WorkloadSource source =
+      sim::read_workload_source(paths, *memory_files({{paths[0], std::string(bytes)}}));
+  const auto* history = std::get_if<sim::ClusterHistory>(&source);
+  if (history == nullptr) return false;
+  const ResourceTypes& types = plain_settings().types;
+  const Millis origin = sim::origin_of(*history);
+  for (const sim::Window& window : {sim::Window(), sim::Window{(history->end - origin) / 2}}) {
+    sim::Inference inference = sim::infer(*history, sim::logged_types(*history), window);
+    static_cast<void>(sim::log_findings(*history, inference, types, true));
+    Cluster cluster = plain_cluster();
+    if (sim::registered_nodes(*history) > 0) {
+      const JsonDocument nodes(
+          sim::cluster_text(sim::logged_cluster(*history, types, origin + window.from), types), "");
+      cluster = make_cluster(&nodes, {}, {}, types);
+      inference.workload.events = sim::logged_events(*history, origin, window);
+    }
+    const JsonDocument written(sim::workload_text(inference.workload, types), "workload.json");
+    sim::Workload workload = sim::read_workload(written, plain_settings(), cluster);
+    static_cast<void>(sim::anonymize(workload, cluster, window.from > 0));
+  }
+  return true;
+}
+
 }  // namespace
 
 bool Target::accepts(std::string_view bytes) const {
@@ -145,7 +176,7 @@ std::span<const Target> targets() {
       Target{"xml", feed_xml},           Target{"cluster", feed_cluster},
       Target{"workload", feed_workload}, Target{"rules", feed_placement},
       Target{"acls", feed_placement},    Target{"forms", feed_forms},
-      Target{"edit", feed_edit}};
+      Target{"edit", feed_edit},         Target{"log", feed_log}};
   return kTargets;
 }
 

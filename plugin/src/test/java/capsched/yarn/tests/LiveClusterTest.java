@@ -4,10 +4,12 @@ import static capsched.yarn.rig.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import capsched.yarn.rig.HadoopLog;
 import capsched.yarn.rig.Job;
 import capsched.yarn.rig.LiveCluster;
 import capsched.yarn.rig.Settings;
 import capsched.yarn.rig.WordCount;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -66,10 +68,16 @@ class LiveClusterTest {
   }
 
   @Test
-  void mapReduceJobSucceeds() throws Exception {
+  void mapReduceJobSucceedsAndIsInferredFromTheLog() throws Exception {
+    HadoopLog log = new HadoopLog();
     assertThat(WordCount.run(cluster, Map.of(), "to be or not to be"))
         .containsExactly("be\t2", "not\t1", "or\t1", "to\t2");
     assertThat(cluster.count("Decisions")).as("an AM, a map and a reduce").isGreaterThanOrEqualTo(3);
+
+    JsonNode app = log.inferredApplication("MAPREDUCE");
+    assertThat(List.of(app.path("name").asText(), app.path("queue").asText())).containsExactly("word count", "root.b");
+    assertThat(app.findValuesAsText("count")).as("a map and a reduce in %s", app).containsExactly("1", "1");
+    assertThat(app.at("/requests/1/after")).hasToString("[0]");
   }
 
   @Test

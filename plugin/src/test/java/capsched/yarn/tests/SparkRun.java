@@ -2,9 +2,11 @@ package capsched.yarn.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import capsched.yarn.rig.HadoopLog;
 import capsched.yarn.rig.LiveCluster;
 import capsched.yarn.rig.Sandbox;
 import capsched.yarn.rig.Settings;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,9 +47,14 @@ class SparkRun {
   }
 
   @Test
-  void ordinaryJobSucceeds() throws Exception {
+  void ordinaryJobSucceedsAndIsInferredFromTheLog() throws Exception {
+    HadoopLog log = new HadoopLog();
     sumSquares();
     assertThat(List.of(cluster.count("Decisions"), cluster.count("Gangs"))).containsExactly(3L, 0L);
+
+    JsonNode app = log.inferredApplication("SPARK");
+    assertThat(app.findValuesAsText("count")).as("the executors in %s", app).containsExactly("2");
+    assertThat(app.at("/requests/0/tasks").asInt()).isGreaterThanOrEqualTo(2);
   }
 
   @Test
