@@ -140,7 +140,7 @@ std::vector<AmStart> am_starts(const LoggedApplication& app) {
 
 /// How long a stage takes if it gets all that it asks for.
 Millis unhindered_length(const Stage& stage) {
-  return std::ranges::max(stage.durations) * (stage.tasks.value_or(stage.count) / stage.count);
+  return std::ranges::max(stage.durations) * ((stage.tasks.value_or(stage.count) - 1) / stage.count + 1);
 }
 
 /// Each stage follows those that had last ended when it began.

@@ -116,6 +116,22 @@ class StretchFinder {
     return std::min(std::max(guess, spread + spread / (std::ssize(done) - 1)), briefest);
   }
 
+  /// How long the last executor outlasted the average one, beyond what its late start explains.
+  [[nodiscard]] Millis tail() const {
+    double sum = 0;
+    double count = 0;
+    Millis last_start = kNotLogged;
+    Millis last_end = kNotLogged;
+    for (const Worker* one : stretch_.ended) {
+      if (one->how != Worker::End::kDone) continue;
+      sum += static_cast<double>(one->duration());
+      ++count;
+      last_start = std::max(last_start, one->start);
+      last_end = std::max(last_end, one->end);
+    }
+    return count < 2 ? 0 : std::max<Millis>(last_end - last_start - std::llround(sum / count), 0);
+  }
+
   /// On a busy cluster most applications have no room for more, and yet have all that they asked for. One
   /// that has not goes on gaining executors, unless a limit stops it.
   [[nodiscard]] bool was_held_back(Millis last) const {
@@ -135,7 +151,7 @@ class StretchFinder {
     Stage& stage = stages_.emplace_back(Stage{model_.size, model_.label, stretch_.first, last});
     stage.has_executors = true;
     stage.was_held_back = was_held_back(last);
-    share_work(stage, work, stretch_.peak, task);
+    share_work(stage, work, stretch_.peak, task, tail());
     stretch_ = {.first = next_first, .peak = held_, .peak_reached = next_first};
     given_back_ = 0;
   }
@@ -161,14 +177,19 @@ double work_of(const Stage& executors) {
   return static_cast<double>(executors.tasks.value_or(0)) * static_cast<double>(executors.durations.front());
 }
 
-void share_work(Stage& executors, double work, std::int64_t count, Millis task) {
+void share_work(Stage& executors, double work, std::int64_t count, Millis task, Millis tail) {
   constexpr std::int64_t kMostTasks = std::numeric_limits<std::int32_t>::max();
   const double each = std::max(work / static_cast<double>(count), 1.0);
-  const std::int64_t rounds = std::clamp<std::int64_t>(std::llround(each / static_cast<double>(task)), 1,
+  const double span = each + static_cast<double>(tail);
+  const std::int64_t rounds = std::clamp<std::int64_t>(std::llround(span / static_cast<double>(task)), 1,
                                                        std::max<std::int64_t>(kMostTasks / count, 1));
+  const auto slots = static_cast<double>(rounds * count);
+  const std::int64_t tasks =
+      std::max({count, (rounds - 1) * count + 1, std::int64_t{std::llround(slots * each / span)}});
   executors.count = count;
-  executors.tasks = rounds * count;
-  executors.durations = {std::llround(each / static_cast<double>(rounds))};
+  executors.tasks = tasks;
+  executors.durations = {
+      std::max<Millis>(std::llround(each * static_cast<double>(count) / static_cast<double>(tasks)), 1)};
 }
 
 }  // namespace capsched::sim

@@ -11,6 +11,9 @@ namespace {
 
 /// Fewer could be chance.
 constexpr int kRefillsOfACeiling = 3;
+/// A request that was waiting is served at a node's next heartbeat. One that follows the end takes the AM's
+/// too.
+constexpr Millis kRefillTime = kLoggedHeartbeat * 3 / 2;
 
 /// Free room is scattered over the nodes, so the last tenth of it may be of no use.
 constexpr Amount nearly_all(Amount most) { return most - most / 10; }
@@ -60,7 +63,8 @@ void SpareRoom::add_usage(const ClusterHistory& history) {
     Millis at;
     const Account* account;
     HistoryIndex size;
-    std::int32_t sign;
+    std::int16_t sign;
+    bool is_am;
   };
   std::vector<Change> changes;
   std::size_t containers = 0;
@@ -72,8 +76,8 @@ void SpareRoom::add_usage(const ClusterHistory& history) {
       const Account* account = &account_of(app, one.label);
       const Millis end = end_of(one, history.apps[app], history);
       if (end <= wanted_by(one)) continue;
-      changes.push_back({wanted_by(one), account, one.size, 1});
-      changes.push_back({end, account, one.size, -1});
+      changes.push_back({wanted_by(one), account, one.size, 1, one.is_am});
+      changes.push_back({end, account, one.size, -1, one.is_am});
       for (const std::uint32_t id : account->pools) steps_of[id] += 2;
     }
   }
@@ -90,7 +94,7 @@ void SpareRoom::add_usage(const ClusterHistory& history) {
       for (std::size_t type = 0; type < size.size(); ++type) {
         step.level[type] += change.sign * size[type];
         limit.highest[type] = std::max(limit.highest[type], step.level[type]);
-        limit.largest_container[type] = std::max(limit.largest_container[type], size[type]);
+        if (!change.is_am) limit.largest_worker[type] = std::max(limit.largest_worker[type], size[type]);
       }
       steps.push_back(step);
     }
@@ -121,7 +125,7 @@ bool SpareRoom::Limit::is_real(std::size_t type) const { return refills[type] >=
 
 /// Hadoop lets a user pass its limit by one container.
 bool SpareRoom::Limit::is_near(const Level& level, std::size_t type) const {
-  return level[type] >= std::min(nearly_all(highest[type]), highest[type] - largest_container[type]);
+  return level[type] >= std::min(nearly_all(highest[type]), highest[type] - largest_worker[type]);
 }
 
 void SpareRoom::count_refills(const Pool& pool) {
@@ -133,7 +137,7 @@ void SpareRoom::count_refills(const Pool& pool) {
       const Step& step = pool.steps[at];
       if (step.level[type] < before.level[type]) {
         if (limit.is_near(before.level, type)) fell = step.at;
-      } else if (fell >= step.at - 3 * kLoggedHeartbeat && limit.is_near(step.level, type)) {
+      } else if (fell >= step.at - kRefillTime && limit.is_near(step.level, type)) {
         ++limit.refills[type];
         fell = kNotLogged;
       }

@@ -40,7 +40,7 @@ class SpareRoom {
   /// The users of a leaf share one.
   struct Limit {
     Level highest{};
-    Level largest_container{};
+    Level largest_worker{};
     std::array<int, 2> refills{};
 
     [[nodiscard]] bool is_real(std::size_t type) const;

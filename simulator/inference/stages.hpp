@@ -71,7 +71,8 @@ struct RoomOf {
 
 /// The container-milliseconds of a stage that executor_stages() has made.
 [[nodiscard]] double work_of(const Stage& executors);
-/// Shares that work among `count` executors, in whole rounds of tasks of about `task`.
-void share_work(Stage& executors, double work, std::int64_t count, Millis task);
+/// Shares that work among `count` executors, in tasks of about `task`. Their last round is so far from full
+/// that it ends about `tail` later than if all ended together.
+void share_work(Stage& executors, double work, std::int64_t count, Millis task, Millis tail = 0);
 
 }  // namespace capsched::sim

@@ -38,6 +38,18 @@ std::int64_t most_at_once(Workers workers) {
   return static_cast<std::int64_t>(most);
 }
 
+/// What a task costs beyond its task_time(), as its successor needs a new container. Executors pay no such
+/// time.
+Millis pause_between_turns(Workers workers, std::int64_t at_once) {
+  std::vector<Millis> ends(workers.size());
+  std::ranges::transform(workers, ends.begin(), &Worker::end);
+  std::ranges::sort(ends);
+  const Workers successors = workers.subspan(static_cast<std::size_t>(at_once));
+  Millis sum = 0;
+  for (std::size_t at = 0; at < successors.size(); ++at) sum += successors[at].start - ends[at];
+  return std::clamp<Millis>(sum / std::ssize(workers), 0, 2 * kRoundTrip) + kLoggedHeartbeat / 2;
+}
+
 /// All its tasks were wanted at once, unless it ran them in turns although there was room all along. An AM
 /// does that under a limit of its own, such as mapreduce.job.running.map.limit.
 Stage stage_of(Workers workers, const RoomOf& room) {
@@ -53,6 +65,8 @@ Stage stage_of(Workers workers, const RoomOf& room) {
       room.samples(filled, workers.back().wanted - kRoundTrip, first.label) == RoomOf::kSamples) {
     stage.tasks = stage.count;
     stage.count = at_once;
+    const Millis pause = pause_between_turns(workers, at_once);
+    for (Millis& duration : stage.durations) duration += pause;
   }
   return stage;
 }
@@ -91,16 +105,42 @@ std::optional<std::size_t> change_of_duration(Workers workers, std::span<const s
   return best;
 }
 
+/// Where a job's maps have run out: tasks ended one after the other and none took their place, until all had.
+/// Of such barriers, the one after most of those ends that leaves no more reduces than maps.
+std::optional<std::size_t> end_of_maps(Workers workers, std::span<const std::size_t> barriers) {
+  std::optional<std::size_t> best;
+  std::ptrdiff_t most = 1;
+  std::size_t from = 0;
+  for (const std::size_t at : barriers) {
+    const Workers before = workers.subspan(from, at - from);
+    const Millis last = last_end(before);
+    const auto unreplaced = std::ranges::count_if(before, [&](const Worker& one) {
+      return one.end > before.back().wanted && one.end < last - kRoundTrip;
+    });
+    if (unreplaced >= most && 2 * at >= workers.size()) {
+      best = at;
+      most = unreplaced;
+    }
+    from = at;
+  }
+  return best;
+}
+
 /// The positions at which a stage begins, the first apart: where the durations change, and where the next
 /// container could have started well before it did.
 std::vector<std::size_t> stage_starts(Workers workers, bool is_map_reduce, const RoomOf& room) {
   std::vector<std::size_t> starts = barriers_in(workers);
   const std::optional<std::size_t> change = change_of_duration(workers, starts);
-  if (change && is_map_reduce) return {*change};
+  if (is_map_reduce) {
+    if (const std::optional<std::size_t> reduces = change ? change : end_of_maps(workers, starts))
+      return {*reduces};
+  }
   std::erase_if(starts, [&](std::size_t at) {
     const Millis from = workers[at - 1].wanted + kLoggedHeartbeat;
+    const Millis pause = workers[at].wanted - workers[at - 1].wanted;
+    const Millis to = std::max(from, workers[at].wanted - kRoundTrip);
     return at != change &&
-           2 * room.samples(from, workers[at].wanted - kRoundTrip, workers[at].label) <= RoomOf::kSamples;
+           (pause <= kRoundTrip || 2 * room.samples(from, to, workers[at].label) <= RoomOf::kSamples);
   });
   // A job has two stages at most. More such barriers are the turns of a job that limits itself.
   if (is_map_reduce && starts.size() > 1) starts.clear();

@@ -103,7 +103,8 @@ void read_launch(Message& message, LogFacts& facts) {
 /// off.
 std::optional<std::string_view> take_value(Message& message) {
   const std::string_view rest = message.rest();
-  std::size_t end = 0;
+  std::size_t end = std::min(rest.find(','), rest.size());
+  end = std::min(rest.substr(0, end).find('\\'), end);
   while (end < rest.size() && rest[end] != ',') end += rest[end] == '\\' ? 2 : 1;
   const std::string_view value = rest.substr(0, end);
   message.accept(value);

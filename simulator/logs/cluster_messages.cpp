@@ -19,18 +19,18 @@ std::pair<HistoryIndex, Stamp> finish_on_node(Message& message, std::string_view
 
 /// NODE Node Transitioned from RUNNING to LOST
 void read_node_transition(Message& message, LogFacts& facts) {
-  using Entry = std::pair<std::string_view, NodeEvent>;
-  constexpr std::array kStates{Entry{"RUNNING", NodeEvent::kUp},
-                               Entry{"UNHEALTHY", NodeEvent::kUnhealthy},
-                               Entry{"DECOMMISSIONING", NodeEvent::kDecommissioning},
-                               Entry{"DECOMMISSIONED", NodeEvent::kDecommissioned},
-                               Entry{"LOST", NodeEvent::kLost},
-                               Entry{"SHUTDOWN", NodeEvent::kLost},
-                               Entry{"REBOOTED", NodeEvent::kLost}};
+  using State = std::pair<std::string_view, NodeEvent>;
+  constexpr std::array kStates{State{"RUNNING", NodeEvent::kUp},
+                               State{"UNHEALTHY", NodeEvent::kUnhealthy},
+                               State{"DECOMMISSIONING", NodeEvent::kDecommissioning},
+                               State{"DECOMMISSIONED", NodeEvent::kDecommissioned},
+                               State{"LOST", NodeEvent::kLost},
+                               State{"SHUTDOWN", NodeEvent::kLost},
+                               State{"REBOOTED", NodeEvent::kLost}};
   const std::string_view id = message.until(" Node Transitioned from ");
   const std::string_view from = message.state();
   message.expect(" to ");
-  const auto* const to = std::ranges::find(kStates, message.state(), &Entry::first);
+  const auto* const to = std::ranges::find(kStates, message.state(), &State::first);
   if (to == kStates.end()) return message.fail();
   // The hosts of the include and exclude files are listed as inactive at each start, though they never ran.
   if (from == "NEW" && to->second != NodeEvent::kUp && to->second != NodeEvent::kUnhealthy) return;

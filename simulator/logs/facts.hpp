@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "simulator/logs/entries.hpp"
 #include "simulator/logs/history.hpp"
 #include "simulator/logs/numbered.hpp"
 #include "simulator/logs/scanner.hpp"
@@ -121,15 +122,6 @@ struct NodeFacts {
 };
 
 enum class ManagerEvent : std::uint8_t { kRefresh, kFailedRefresh, kActive };
-
-struct LineCounts {
-  std::int64_t all = 0;
-  std::int64_t of_manager = 0;  ///< with a time, and one of the loggers that are read or a message that is
-  std::int64_t without_date = 0;
-  std::int64_t damaged = 0;
-  std::int64_t too_long = 0;
-  std::int64_t inside_names = 0;
-};
 
 /// Each function that adds a record throws InputError, without a place, past a limit.
 class LogFacts {

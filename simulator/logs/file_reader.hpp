@@ -12,6 +12,6 @@ namespace capsched::sim::logs {
 bool read_log_file(TextStream& text, const std::string& path, LogFacts& facts);
 
 /// Whether a ResourceManager's line is among these.
-[[nodiscard]] bool has_manager_line(std::string_view lines);
+[[nodiscard]] bool has_manager_line(std::string_view lines, const std::string& path);
 
 }  // namespace capsched::sim::logs

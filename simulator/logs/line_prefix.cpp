@@ -182,6 +182,20 @@ class PrefixWalk {
   bool has_time_then_level_ = false;
 };
 
+/// Some layouts name the source last: "%m (%c)", and "%t | %m | %F:%L". Nothing for a line of another.
+std::optional<SplitLine> split_before_source(std::string_view line) {
+  const std::size_t space = line.rfind(' ');
+  const std::string_view source = line.substr(space + 1);
+  line = line.substr(0, space);
+  if (source.starts_with("(org.apache.hadoop.") && source.ends_with(')')) return PrefixWalk(line).split();
+  if (!line.ends_with(" |") || source.find(".java:") == kNowhere) return std::nullopt;
+  line.remove_suffix(2);
+  std::optional<SplitLine> found = PrefixWalk(line).split();
+  if (const std::size_t bar = found ? found->message.find(" | ") : kNowhere; bar != kNowhere)
+    found->message.remove_prefix(bar + 3);
+  return found;
+}
+
 }  // namespace
 
 std::optional<SplitLine> LineSplitter::split(std::string_view line) {
@@ -194,6 +208,7 @@ std::optional<SplitLine> LineSplitter::split(std::string_view line) {
           {line.data(), size}, time_at_, {line.data() + size, line.size() - size}, known.names_logger};
     }
   }
+  if (const std::optional<SplitLine> found = split_before_source(line)) return found;
   PrefixWalk walk(line);
   const std::optional<SplitLine> found = walk.split();
   if (!walk.has_time_then_level()) return found;

@@ -12,29 +12,26 @@ namespace capsched::sim::logs {
 /// One line's message, as it is being read.
 class Message : public Scanner {
  public:
-  Message(const SplitLine& line, bool is_whole, TimeReader& times, LogFacts& facts)
-      : Scanner(line.message, is_whole), line_(line), times_(times), facts_(facts) {}
+  Message(std::string_view text, bool is_whole, const std::optional<LineTime>& time, LogFacts& facts)
+      : Scanner(text, is_whole), time_(time), facts_(facts) {}
 
   /// Ends the reading: the line's time, or none if a step has failed or the line has no date.
   [[nodiscard]] Stamp finish() {
     if (!ok()) return {};
-    const std::optional<LineTime> time = times_.read(line_);
-    outcome_ = time ? Outcome::kUsed : Outcome::kNoDate;
-    return time ? facts_.stamp(*time) : Stamp();
+    outcome_ = time_ ? Outcome::kUsed : Outcome::kNoDate;
+    return time_ ? facts_.stamp(*time_) : Stamp();
   }
 
   /// For a message that does not show that a ResourceManager was running.
-  [[nodiscard]] std::optional<Millis> local_time() {
-    const std::optional<LineTime> time = times_.read(line_);
-    return time ? std::optional(time->local) : std::nullopt;
+  [[nodiscard]] std::optional<Millis> local_time() const {
+    return time_ ? std::optional(time_->local) : std::nullopt;
   }
 
   enum class Outcome : std::uint8_t { kUnused, kUsed, kNoDate };
   [[nodiscard]] Outcome outcome() const { return outcome_; }
 
  private:
-  const SplitLine& line_;
-  TimeReader& times_;
+  const std::optional<LineTime>& time_;
   LogFacts& facts_;
   Outcome outcome_ = Outcome::kUnused;
 };

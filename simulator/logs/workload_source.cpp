@@ -58,7 +58,8 @@ WorkloadSource read_workload_source(std::span<const std::string> paths, const Fi
   const bool is_object = starts_as_object(head);
   const bool is_short = head.size() < limits::kMiB;
   // Whoever gets a short file of another kind can say best what it is.
-  if (is_object || (is_short && !text.is_damaged() && !logs::has_manager_line(head) && !looks_logged(head))) {
+  if (is_object ||
+      (is_short && !text.is_damaged() && !logs::has_manager_line(head, first) && !looks_logged(head))) {
     const std::string_view all = text.peek(limits::kFileBytes + 1);
     if (all.size() > limits::kFileBytes) return read_large_reply(text, first);
     if (text.is_damaged())

@@ -56,6 +56,13 @@ class Replay(StandInTest):
         result = self.result(*self.call([SOUND | idle]))
         self.assertEqual((result["totals"]["allocations"], result["apps"][0]["containers"]), (4, 1))
 
+    def test_a_busy_day_loads(self) -> None:
+        unread = saved("apps-admin")["apps"]["app"][0] | {"diagnostics": "x" * 6000}
+        apps = [unread | SOUND | {"id": f"application_{START}_{i}"} for i in range(4000)]
+        call = self.call(apps)
+        self.assertGreater((self.folder / "apps.json").stat().st_size, 35_000_000)
+        self.assertEqual(len(self.result(*call, "--until", "1s")["apps"]), 4000)
+
     def test_an_impossible_record_is_set_aside_and_changes_nothing(self) -> None:
         alone = self.result(*self.call([SOUND]))
         other = f"application_{START}_0002"
