@@ -17,12 +17,13 @@ from .made_log import RM, LogTest, MadeLog, Run
 from .running import PROGRAM, ROOT
 
 CORPUS_LOG = ROOT.parent / "shared/corpus/rm-2.6.5.log"
+RECORDED = {"3.5.0": "examples/replay/rm.log.gz", "3.1.1": "tests/simulator/logs/recorded/rm-3.1.1.log.gz"}
 LINE = re.compile(r"^(\S+ \S+) ([A-Z]+) (\S+): (.*)$", re.MULTILINE)
 HOUR = 3600
 
 
 def recorded(release: str = "3.5.0") -> str:
-    return gzip.decompress((ROOT / f"tests/simulator/logs/recorded/rm-{release}.log.gz").read_bytes()).decode()
+    return gzip.decompress((ROOT / RECORDED[release]).read_bytes()).decode()
 
 
 def with_layout(layout: str) -> str:
