@@ -86,8 +86,8 @@ class Recount {
         ++asks_[queue];
     }
     expect(std::ranges::equal(pending, app.pending), "the list of asks" + name);
-    expect(!app.spec.runnable || app.leaf->runnable.contains(app.rank), "the place" + name);
-    expect(app.leaf->asking.contains(app.rank) == !pending.empty() || !app.spec.runnable, "the turn" + name);
+    const AppLine& line = app.spec.runnable ? app.leaf->line_of(app) : app.leaf->held_back;
+    expect(line.find(app.rank) == app.place && app.place->second == &app, "the place" + name);
     for (const auto& [label, usage] : app.usage) {
       expect(sum(&usage.running) == usage.running && sum(&usage.reserved) == usage.reserved,
              "the usage" + name);
@@ -100,6 +100,11 @@ class Recount {
     const std::string name = " of queue " + queue.queue->spec.path;
     for (const Amounts* field : {&queue.used, &queue.reserved, &queue.killable, &queue.users.active_used})
       expect(sum(field) == *field, "the usage" + name);
+    std::int64_t traders = queue.partition->label == kNoLabel && queue.queue->may_trade ? 1 : 0;
+    for (const Queue* child : queue.queue->children) {
+      if (const PartitionQueue* below = queue.partition->find(child->id)) traders += below->traders;
+    }
+    expect(traders == queue.traders, "the traders" + name);
     expect(asks_[&queue] == queue.asks, "the demand" + name);
     const auto is_asking = [&](const Queue* child) { return asks_[queue.partition->find(child->id)] > 0; };
     const auto is_filed = [](const RankedQueue& child) {

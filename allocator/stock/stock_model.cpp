@@ -144,7 +144,15 @@ class StockModel final : public alloc::Model {
     return state_.running_containers(state_.apps().at(app));
   }
   std::vector<Wait> waiting(AppId app) override {
-    return explain(current(), heartbeats_.trails(), *state_.find(app));
+    std::vector<Wait> waits;
+    for (const Ask* ask : state_.find(app)->pending)
+      waits.push_back(explain(current(), heartbeats_.trails(), *ask));
+    return waits;
+  }
+  std::optional<Wait> first_wait(AppId app) override {
+    const std::vector<Ask*>& pending = state_.find(app)->pending;
+    if (pending.empty()) return std::nullopt;
+    return explain(current(), heartbeats_.trails(), *pending.front());
   }
   [[nodiscard]] AllocatorSnapshot snapshot() const override { return snapshot_of(state_); }
   std::vector<std::string> audit() override { return recount(current()); }

@@ -246,15 +246,11 @@ class Explainer {
 
 }  // namespace
 
-std::vector<Wait> explain(State& state, const Trails& trails, const App& app) {
-  std::vector<Wait> waits;
-  waits.reserve(app.pending.size());
-  for (const Ask* ask : app.pending) {
-    Wait& wait = waits.emplace_back(Explainer(state, trails, *ask).explain());
-    wait.ask = ask->key;
-    wait.containers = ask->pending;
-  }
-  return waits;
+Wait explain(State& state, const Trails& trails, const Ask& ask) {
+  Wait wait = Explainer(state, trails, ask).explain();
+  wait.ask = ask.key;
+  wait.containers = ask.pending;
+  return wait;
 }
 
 }  // namespace capsched::stock

@@ -2,13 +2,11 @@
 // for it.
 #pragma once
 
-#include <vector>
-
 #include "allocator/stock/walk/trails.hpp"
 
 namespace capsched::stock {
 
-/// One for each pending ask, in their order.
-[[nodiscard]] std::vector<Wait> explain(State& state, const Trails& trails, const App& app);
+/// The ask is pending.
+[[nodiscard]] Wait explain(State& state, const Trails& trails, const Ask& ask);
 
 }  // namespace capsched::stock

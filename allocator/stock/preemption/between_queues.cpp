@@ -44,10 +44,12 @@ class Collection {
   void run() {
     if (state_.has_lenders() && debts_.rbegin()->first != state_.default_partition().position)
       take_borrowed();
-    for (auto app = leaf_.runnable.rbegin(); app != leaf_.runnable.rend() && !debts_.empty(); ++app) {
-      take_reserved(*app->second);
-      if (selection_.cluster().has_any(selection_.allowance())) take_running(*app->second);
-    }
+    leaf_.find_last_runnable([&](const App& app) {
+      if (debts_.empty()) return true;
+      take_reserved(app);
+      if (selection_.cluster().has_any(selection_.allowance())) take_running(app);
+      return false;
+    });
     take_ams();
   }
 
@@ -57,12 +59,13 @@ class Collection {
   void take_borrowed() {
     const Partition* home = &state_.default_partition();
     std::vector<Candidate> borrowed;
-    for (const auto& [rank, app] : leaf_.runnable) {
-      for (const Candidate& candidate : containers_of(state_, *app)) {
+    leaf_.find_runnable([&](const App& app) {
+      for (const Candidate& candidate : containers_of(state_, app)) {
         if (candidate.ask->partition == home && candidate.node->partition != home)
           borrowed.push_back(candidate);
       }
-    }
+      return false;
+    });
     sort_newest_app_first(borrowed);
     for (const Candidate& candidate : borrowed) take(candidate);
   }
@@ -191,7 +194,7 @@ void select_between_queues(State& state, Shares& shares, const SharingRules& rul
   DebtsByLeaf debts = debts_of(shares, selection.cluster());
   if (debts.empty()) return;
   for (const Queue* leaf : in_hadoop_order(state, debts)) {
-    reorder_apps(*state.on(state.default_partition(), *leaf).queue);
+    state.reorder_apps(*state.on(state.default_partition(), *leaf).queue);
     Collection(state, *leaf, debts[leaf->id], conservative, selection).run();
   }
 }

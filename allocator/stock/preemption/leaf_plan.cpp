@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "allocator/stock/preemption/demand.hpp"
 #include "allocator/stock/state/users.hpp"
 
 namespace capsched::stock::preemption {
@@ -15,7 +16,6 @@ struct UserShare {
   Amounts limit;
   Amounts ideal;
   Amounts selected;
-  AppId oldest{};
   bool has_given_to_equals = false;  ///< all that it holds above its limit
 };
 
@@ -40,88 +40,85 @@ Amounts less_but_not_negative(const Amounts& amounts, const Amounts& taken) {
   return rest;
 }
 
-struct AmCharge {
-  const Amounts* size;
-  bool has_started;
-};
-
-/// Hadoop charges an unmanaged application one minimum allocation on the default partition.
-AmCharge am_on(const State& state, const App& app, const Partition& partition) {
-  const auto found = app.asks.find(kMasterKey);
-  if (found == app.asks.end())
-    return {partition.label == kNoLabel ? &state.calculator().minimum_allocation() : &state.zero(), true};
-  const Ask& am = found->second;
-  AmCharge charge{am.partition == &partition ? &am.size : &state.zero(), !am.containers.empty()};
-  if (am.partition != nullptr) return charge;
-  am.containers.for_each(state.containers(), [&](Slot slot) {
-    const Container& adopted = state.containers()[slot];
-    if (adopted.node->partition == &partition) charge.size = &adopted.size;
-  });
-  return charge;
-}
-
 class LeafPlan {
  public:
   LeafPlan(const State& state, PartitionQueue& leaf, const LeafPreemption& rules, const Selection& selection)
-      : state_(state), leaf_(leaf), rules_(rules), selection_(selection), cluster_(selection.cluster()) {}
+      : state_(state),
+        leaf_(leaf),
+        rules_(rules),
+        selection_(selection),
+        cluster_(selection.cluster()),
+        limit_(state, leaf) {}
 
   std::vector<AppDue> make(const QueueShare& share, bool conservative) {
-    const Amounts ams = list_apps();
-    sort_apps();
-    deal(share.used - share.due - ams, conservative);
+    Amounts left = share.used - share.due;
+    for (const auto& [name, user] : leaf_.queue->users)
+      left.add(demand_of(state_, user, *leaf_.partition).ams, -1);
+    line_up();
+    deal(left, conservative);
+    if (takers_.empty()) return {};
     const Amounts most = scaled(share.guarantee, rules_.share_per_round);
     find_spare(cluster_.lesser(cluster_.less(share.due, most) ? most - share.due : cluster_.none(),
                                selection_.allowance()));
-    for (AppShare& taker : apps_) {
-      if (!cluster_.is_positive(taker.lacking)) continue;
-      for (auto giver = givers_.begin(); giver != givers_.end() && !is_zero(taker.lacking); ++giver)
-        match(taker, **giver);
+    for (AppShare* taker : takers_) {
+      for (auto giver = givers_.begin(); giver != givers_.end() && !is_zero(taker->lacking); ++giver)
+        match(*taker, **giver);
     }
     return dues();
   }
 
  private:
-  /// Returns what the AMs of the runnable ones are charged.
-  Amounts list_apps() {
-    const Queue& queue = *leaf_.queue;
-    const LabelId label = leaf_.partition->label;
+  UserShare& share_of(const User& user) {
+    const auto [entry, is_new] = users_.try_emplace(&user);
+    if (!is_new) return entry->second;
+    const Amounts& ams = demand_of(state_, user, *leaf_.partition).ams;
+    return entry->second = {used_by(state_, user, leaf_.partition->label) - ams, limit_.of(user) - ams,
+                            cluster_.none(), cluster_.none()};
+  }
+
+  /// Most applications of a long line neither get nor give anything, and have no share made.
+  AppShare& share_of(const App& app) {
+    const auto [entry, is_new] = apps_.try_emplace(&app);
+    if (!is_new) return entry->second;
     const Amounts& none = cluster_.none();
-    const AllUsersLimit limit(state_, leaf_);
-    Amounts ams = none;
-    apps_.reserve(queue.runnable.size() + queue.held_back.size());
-    for (const AppLine* line : {&queue.held_back, &queue.runnable}) {
-      for (const auto& [rank, app] : *line) {
-        const auto [entry, is_new] = users_.try_emplace(app->user);
-        UserShare& user = entry->second;
-        if (is_new) user = {used_by(state_, *app->user, label), limit.of(*app->user), none, none, app->id};
-        user.oldest = std::min(user.oldest, app->id);
-        const auto usage = app->usage.find(label);
-        const AmCharge am = am_on(state_, *app, *leaf_.partition);
-        const Amounts& used = usage == app->usage.end() ? none : usage->second.running;
-        apps_.push_back({app, &user, am.has_started ? used - *am.size : used, none, none, none, none, none});
-        if (!app->spec.runnable) continue;
-        ams.add(*am.size);
-        user.used.add(*am.size, -1);
-        user.limit.add(*am.size, -1);
-      }
-    }
-    return ams;
+    return entry->second = {&app, &share_of(*app.user), used_without_am(app), none, none, none, none, none};
+  }
+
+  [[nodiscard]] const Amounts& running(const App& app) const {
+    const auto usage = app.usage.find(leaf_.partition->label);
+    return usage == app.usage.end() ? cluster_.none() : usage->second.running;
+  }
+
+  [[nodiscard]] Amounts used_without_am(const App& app) const {
+    const AmCharge am = am_on(state_, app, *leaf_.partition);
+    return am.has_started ? running(app) - *am.size : running(app);
   }
 
   /// By priority and age. A fair leaf under userlimit_first goes by what the users hold, then by its own
   /// order.
-  void sort_apps() {
-    if (leaf_.queue->spec.order == AppOrder::kFifo || rules_.priority_first) {
-      std::ranges::sort(apps_, {}, [](const AppShare& app) {
-        return std::pair(-std::int64_t{app.priority()}, app.app->id);
-      });
-      return;
+  void line_up() {
+    const Queue& queue = *leaf_.queue;
+    for (const AppLine* line : {&queue.held_back, &queue.sated, &queue.asking}) {
+      const auto before = std::ssize(line_);
+      line_.insert(line_.end(), line->begin(), line->end());
+      if (queue.spec.order == AppOrder::kFifo)
+        std::inplace_merge(line_.begin(), line_.begin() + before, line_.end());
     }
-    const auto rank = [](const App& app) { return app.spec.runnable ? app.rank : AppRank{0, app.id}; };
-    std::ranges::sort(apps_, [&](const AppShare& a, const AppShare& b) {
-      if (a.user == b.user) return rank(*a.app) < rank(*b.app);
-      if (cluster_.less(a.user->used, b.user->used)) return true;
-      return !cluster_.less(b.user->used, a.user->used) && a.user->oldest < b.user->oldest;
+    if (queue.spec.order == AppOrder::kFifo) return;
+    for (auto& [rank, app] : line_) {
+      if (rules_.priority_first || !app->spec.runnable)
+        rank.first = rules_.priority_first ? -static_cast<double>(app->spec.priority) : 0;
+    }
+    std::ranges::sort(line_);
+    if (rules_.priority_first) return;
+    std::unordered_map<const User*, AppId> oldest;
+    for (const auto& [name, user] : queue.users)
+      oldest[&user] = std::ranges::min(user.apps, {}, &App::id)->id;
+    std::ranges::stable_sort(line_, [&](const auto& a, const auto& b) {
+      const User* of_a = a.second->user;
+      const User* of_b = b.second->user;
+      if (cluster_.less(share_of(*of_a).used, share_of(*of_b).used)) return true;
+      return !cluster_.less(share_of(*of_b).used, share_of(*of_a).used) && oldest[of_a] < oldest[of_b];
     });
   }
 
@@ -133,8 +130,9 @@ class LeafPlan {
       if (&candidate.leaf() == leaf_.queue && asked_on == leaf_.partition)
         selected.try_emplace(&candidate.app(), cluster_.none()).first->second.add(*candidate.size);
     }
-    for (AppShare& app : apps_) {
+    for (const auto& [rank, next] : line_) {
       if (!cluster_.is_positive(left) || (conservative && !cluster_.has_all(left))) return;
+      AppShare& app = share_of(*next);
       UserShare& user = *app.user;
       if (const auto found = selected.find(app.app); found != selected.end()) app.selected = found->second;
       user.selected.add(app.selected);
@@ -144,21 +142,23 @@ class LeafPlan {
       app.ideal = cluster_.lesser(left, cluster_.lesser(wanted, user.limit - user.ideal));
       user.ideal.add(app.ideal);
       if (cluster_.less(staying, app.ideal)) app.lacking = app.ideal - staying;
+      if (cluster_.is_positive(app.lacking)) takers_.push_back(&app);
       left = less_but_not_negative(left, app.ideal);
     }
   }
 
   /// From the last application on, up to `most` in all.
   void find_spare(Amounts most) {
-    for (auto app = apps_.rbegin(); app != apps_.rend() && cluster_.is_positive(most); ++app) {
-      Amounts above = less_but_not_negative(app->used - app->ideal, app->selected);
+    for (auto last = line_.rbegin(); last != line_.rend() && cluster_.is_positive(most); ++last) {
+      const App& giver = *last->second;
+      if (!cluster_.is_positive(running(giver)) || !cluster_.has_any(used_without_am(giver))) continue;
+      AppShare& app = share_of(giver);
+      Amounts above = less_but_not_negative(app.used - app.ideal, app.selected);
       if (!rules_.priority_first)
         above = less_but_not_negative(above, state_.calculator().minimum_allocation());
-      const auto usage = app->app->usage.find(leaf_.partition->label);
-      if (usage == app->app->usage.end() || !cluster_.is_positive(usage->second.running)) continue;
-      app->spare = cluster_.lesser(cluster_.greater(above, cluster_.none()), most);
-      most = less_but_not_negative(most, app->spare);
-      if (cluster_.is_positive(app->spare)) givers_.push_back(&*app);
+      app.spare = cluster_.lesser(cluster_.greater(above, cluster_.none()), most);
+      most = less_but_not_negative(most, app.spare);
+      if (cluster_.is_positive(app.spare)) givers_.push_back(&app);
     }
   }
 
@@ -203,18 +203,22 @@ class LeafPlan {
   const LeafPreemption& rules_;
   const Selection& selection_;
   const Scale& cluster_;
+  AllUsersLimit limit_;
   std::unordered_map<const User*, UserShare> users_;
-  std::vector<AppShare> apps_;     ///< the first to be served first
-  std::vector<AppShare*> givers_;  ///< those with something to spare, the last first
+  std::unordered_map<const App*, AppShare> apps_;
+  std::vector<std::pair<AppRank, const App*>> line_;  ///< the first to be served first
+  std::vector<AppShare*> takers_;                     ///< those that lack something, in that order
+  std::vector<AppShare*> givers_;                     ///< those with something to spare, the last first
 };
 
 }  // namespace
 
 AllUsersLimit::AllUsersLimit(const State& state, PartitionQueue& leaf)
     : calculator_(state.calculator()),
-      limit_(
-          compute_limit_for_all_users(calculator_, user_limit_terms(state, leaf), user_load(leaf).ratio_sum,
-                                      static_cast<float>(leaf.queue->all_weight), leaf.partition->total)) {}
+      limit_(compute_limit_for_all_users(calculator_, user_limit_terms(state, leaf),
+                                         user_load(state, leaf).ratio_sum,
+                                         static_cast<float>(leaf.queue->all_weight), leaf.partition->total)) {
+}
 
 Amounts AllUsersLimit::of(const User& user) const {
   const Amounts limit = weighted_user_limit(calculator_, limit_, user.weight);

@@ -12,8 +12,9 @@ inline Result<void> validate_stock(const PreemptionSettings& settings) {
       (!stock.by_priority || stock.by_priority->delay >= 0))
     return {};
   return Diagnostic{.code = "INVALID_CALL",
-                    .message = "stock preemption's interval must be above 0, and its natural termination, "
-                               "wait and delay must each be 0 or more"};
+                    .message =
+                        "stock preemption's interval must be above 0, and its natural termination, "
+                        "wait and delay must each be 0 or more"};
 }
 
 }  // namespace capsched::stock

@@ -3,9 +3,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <unordered_map>
 
-#include "allocator/base/saturating.hpp"
+#include "allocator/stock/preemption/demand.hpp"
 #include "allocator/stock/state/queue_order.hpp"
 #include "allocator/stock/state/users.hpp"
 
@@ -20,11 +19,6 @@ double as_typed(float number) {
   double typed = number;
   std::from_chars(text.begin(), end, typed);
   return typed;
-}
-
-void add_capped(Amounts& sum, const Amounts& amounts) {
-  sum.add(amounts);
-  sum.cap(kMaxAmount);
 }
 
 /// Rounded as the calculator rounds to whole units.
@@ -48,17 +42,6 @@ Amounts guarantee_of(const State& state, const PartitionQueue& queue) {
 
 bool is_past_dead_zone(const State& state, const Amounts& used, const Amounts& guarantee, double dead_zone) {
   return state.less(scaled(guarantee, 1 + dead_zone), used);
-}
-
-Amounts pending_on(const State& state, const App& app, const Partition& partition) {
-  Amounts sum = state.zero();
-  for (const Ask* ask : app.pending) {
-    if (ask->partition != &partition) continue;
-    for_types(sum.size(), [&](std::size_t type) {
-      sum[type] += std::min(alloc::times(ask->size[type], ask->pending), kMaxAmount - sum[type]);
-    });
-  }
-  return sum;
 }
 
 void Shares::start_round(State& state, const PreemptionSettings& settings) {
@@ -107,28 +90,13 @@ void Shares::describe(State& state, LabelShares& label) {
 
 /// Of each resource, a user's applications count together as far as the user limit leaves room.
 void Shares::add_pending(State& state, PartitionQueue& leaf, QueueShare& share) {
-  struct Headroom {
-    Amounts for_all;
-    Amounts for_unreserved;
-  };
-  const auto count = [](const Amounts& pending, Amounts& headroom, Amounts& sum) {
-    const Amounts counted = min_of_each(pending, headroom);
-    headroom.add(counted, -1);
-    add_capped(sum, counted);
-  };
-  const LabelId label = leaf.partition->label;
-  std::unordered_map<const User*, Headroom> headrooms;
-  for (const auto& [rank, app] : leaf.queue->asking) {
-    const auto [entry, is_new] = headrooms.try_emplace(app->user);
-    Headroom& headroom = entry->second;
-    if (is_new) {
-      headroom.for_all = headroom.for_unreserved =
-          not_negative(user_limit(state, leaf, *app->user) - used_by(state, *app->user, label));
-    }
-    const Amounts pending = pending_on(state, *app, *leaf.partition);
-    count(pending, headroom.for_all, share.pending);
-    count(not_negative(pending - reserved_by(state, *app, label)), headroom.for_unreserved,
-          share.pending_unreserved);
+  for (const auto& [name, user] : leaf.queue->users) {
+    const UserDemand& demand = demand_of(state, user, *leaf.partition);
+    if (is_zero(demand.pending)) continue;
+    const Amounts headroom =
+        not_negative(user_limit(state, leaf, user) - used_by(state, user, leaf.partition->label));
+    add_capped(share.pending, min_of_each(demand.pending, headroom));
+    add_capped(share.pending_unreserved, min_of_each(demand.unreserved, headroom));
   }
 }
 

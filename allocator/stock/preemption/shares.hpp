@@ -13,8 +13,6 @@ namespace capsched::stock::preemption {
 /// Whether it uses more than its guarantee and the dead zone.
 [[nodiscard]] bool is_past_dead_zone(const State& state, const Amounts& used, const Amounts& guarantee,
                                      double dead_zone);
-/// What the application still asks for on the label.
-[[nodiscard]] Amounts pending_on(const State& state, const App& app, const Partition& partition);
 
 class Shares {
  public:

@@ -41,7 +41,8 @@ class WithinLeaves {
   [[nodiscard]] bool is_examined(const PartitionQueue& leaf) const {
     const Queue& queue = *leaf.queue;
     const QueueShare* share = shares_.find(*leaf.partition, queue);
-    if (share == nullptr || !share->is_underserved || queue.runnable.size() + queue.held_back.size() < 2)
+    if (share == nullptr || !share->is_underserved ||
+        queue.asking.size() + queue.sated.size() + queue.held_back.size() < 2)
       return false;
     const Scale label(state_.calculator(), leaf.partition->total);
     const Amounts guarantee = label.greater(leaf.min, state_.calculator().minimum_allocation());

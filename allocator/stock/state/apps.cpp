@@ -6,13 +6,15 @@
 
 #include "allocator/stock/state/places.hpp"
 #include "allocator/stock/state/state.hpp"
+#include "allocator/stock/state/users.hpp"
 
 namespace capsched::stock {
 namespace {
 
 AppRank app_rank(const App& app) {
   const AppOrder order = app.leaf->spec.order;
-  if (order == AppOrder::kFifo) return {-static_cast<double>(app.spec.priority), app.id};
+  if (order == AppOrder::kFifo || !app.spec.runnable)
+    return {-static_cast<double>(app.spec.priority), app.id};
   double memory = 0;
   for (const auto& [label, usage] : app.usage) memory += static_cast<double>(usage.running[kMemory]);
   if (order == AppOrder::kFair || memory == 0) return {memory, app.id};
@@ -22,10 +24,10 @@ AppRank app_rank(const App& app) {
   return {memory / (std::log1p(demand) / std::numbers::ln2), app.id};
 }
 
-void move_in_line(AppLine& line, AppRank from, AppRank to) {
-  auto entry = line.extract(from);
-  entry.key() = to;
-  line.insert(std::move(entry));
+void move_into(AppLine& to, AppLine& from, App& app) {
+  auto entry = from.extract(app.place);
+  entry.key() = app.rank;
+  app.place = to.insert(std::move(entry)).position;
 }
 
 }  // namespace
@@ -71,7 +73,9 @@ void State::attach(App& app) {
   Queue& leaf = queues_[index_of(app.spec.queue)];
   app.leaf = &leaf;
   app.user = &leaf.users[app.spec.user];
-  if (app.user->apps++ == 0) {
+  app.position = app.user->apps.size();
+  app.user->apps.push_back(&app);
+  if (app.position == 0) {
     const auto weight = leaf.spec.user_weights.find(app.spec.user);
     if (weight != leaf.spec.user_weights.end()) app.user->weight = weight->second;
     leaf.all_weight += app.user->weight;
@@ -88,7 +92,11 @@ void State::detach(App& app) {
   set_activates_user(app, false);
   app.activates_user = activated;
   file(app, false);
-  if (--app.user->apps > 0) return;
+  std::vector<App*>& apps = app.user->apps;
+  apps.back()->position = app.position;
+  apps[app.position] = apps.back();
+  apps.pop_back();
+  if (!apps.empty()) return;
   app.leaf->all_weight -= app.user->weight;
   app.leaf->users.erase(app.spec.user);
 }
@@ -104,41 +112,46 @@ void State::count_app(App& app, int sign) {
 
 /// Puts an application into its leaf's lines, or takes it out.
 void State::file(App& app, bool in) {
-  if (!app.spec.runnable) {
-    const AppRank rank{-static_cast<double>(app.spec.priority), app.id};
-    if (in) {
-      app.leaf->held_back.emplace(rank, &app);
-    } else {
-      app.leaf->held_back.erase(rank);
-    }
-    return;
-  }
-  app.user->runnable_apps += in ? 1 : -1;
+  Queue& leaf = *app.leaf;
+  AppLine& line = app.spec.runnable ? leaf.line_of(app) : leaf.held_back;
+  if (app.spec.runnable) app.user->runnable_apps += in ? 1 : -1;
   if (in) {
     app.rank = app_rank(app);
-    app.leaf->runnable.emplace(app.rank, &app);
-    if (!app.pending.empty()) app.leaf->asking.emplace(app.rank, &app);
+    app.place = line.emplace(app.rank, &app).first;
   } else {
-    app.leaf->runnable.erase(app.rank);
-    app.leaf->asking.erase(app.rank);
-    if (std::exchange(app.is_to_reorder, false)) std::erase(app.leaf->to_reorder, &app);
+    line.erase(app.place);
+    if (std::exchange(app.is_to_reorder, false)) std::erase(leaf.to_reorder, &app);
   }
+  app.user->demand.clear();
+  follow_first_app(leaf);
+}
+
+void State::follow_first_app(Queue& leaf) {
+  bool may_trade = !leaf.to_reorder.empty();
+  leaf.find_runnable([&](const App& first) {
+    may_trade = may_trade || has_any(calculator_, reserved_by(*this, first, kNoLabel));
+    return true;
+  });
+  if (std::exchange(leaf.may_trade, may_trade) == may_trade) return;
+  for (PartitionQueue* queue = &on(default_partition(), leaf); queue != nullptr; queue = queue->parent)
+    queue->traders += may_trade ? 1 : -1;
 }
 
 void State::mark_for_reordering(App& app) {
-  if (app.spec.runnable && app.leaf->spec.order != AppOrder::kFifo && !std::exchange(app.is_to_reorder, true))
-    app.leaf->to_reorder.push_back(&app);
+  if (!app.spec.runnable || app.leaf->spec.order == AppOrder::kFifo || std::exchange(app.is_to_reorder, true))
+    return;
+  app.leaf->to_reorder.push_back(&app);
+  if (!app.leaf->may_trade) follow_first_app(*app.leaf);
 }
 
-void reorder_apps(Queue& leaf) {
+void State::reorder_apps(Queue& leaf) {
   for (App* app : leaf.to_reorder) {
     app->is_to_reorder = false;
     const AppRank before = std::exchange(app->rank, app_rank(*app));
-    if (before == app->rank) continue;
-    move_in_line(leaf.runnable, before, app->rank);
-    if (!app->pending.empty()) move_in_line(leaf.asking, before, app->rank);
+    if (before != app->rank) move_into(leaf.line_of(*app), leaf.line_of(*app), *app);
   }
   leaf.to_reorder.clear();
+  follow_first_app(leaf);
 }
 
 void State::set_activates_user(App& app, bool activates) {
@@ -229,6 +242,7 @@ void State::follow_count(Ask& ask) {
   if ((before > 0) != (ask.pending > 0)) count_pending(ask, ask.pending > 0 ? 1 : -1);
   if (ask.pending == 0 || ask.prefer) wake_reservations(ask);
   ask.may_reserve_after.reset();
+  ask.app->user->demand.clear();
   note_change();
 }
 
@@ -239,13 +253,13 @@ void State::count_pending(Ask& ask, int sign) {
   const auto position = std::ranges::lower_bound(app.pending, ask.key, AskOrder(), &Ask::key);
   if (sign > 0) {
     app.pending.insert(position, &ask);
-    if (app.pending.size() == 1 && app.spec.runnable) app.leaf->asking.emplace(app.rank, &app);
+    if (app.pending.size() == 1 && app.spec.runnable) move_into(app.leaf->asking, app.leaf->sated, app);
     if (app.user->runnable_apps > 0) set_activates_user(app, true);
     return;
   }
   app.pending.erase(position);
   if (!app.pending.empty()) return;
-  if (app.spec.runnable) app.leaf->asking.erase(app.rank);
+  if (app.spec.runnable) move_into(app.leaf->sated, app.leaf->asking, app);
   set_activates_user(app, false);
 }
 

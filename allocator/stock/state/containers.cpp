@@ -32,8 +32,10 @@ Slot State::propose(Ask& ask, Node& node, Locality locality) {
   std::optional<std::uint64_t> number;
   // Hadoop leaves the user's ratios alone when a reservation becomes a container.
   std::optional<float> ratio_sum;
-  LeafUsers& users = on(*node.partition, *ask.app->leaf).users;
+  PartitionQueue& leaf = on(*node.partition, *ask.app->leaf);
+  LeafUsers& users = leaf.users;
   if (node.reserved) {
+    catch_up_ratios(calculator_, leaf);
     number = node.reserved->number;
     if (node.reserved->size == ask.size) ratio_sum = users.ratio_sum;
     end_reservation(node);
@@ -125,6 +127,7 @@ void State::charge(const Container& container, int sign) {
   auto usage = app.usage.find(partition.label);
   if (usage == app.usage.end()) usage = app.usage.emplace(partition.label, AppUsage{zero_, zero_}).first;
   usage->second.running.add(container.size, sign);
+  if (container.ask->key == kMasterKey) app.user->demand.clear();
   for (PartitionQueue* queue = &leaf; container.killable && queue != nullptr; queue = queue->parent)
     queue->killable.add(container.size, sign);
   charge_user(app, leaf, container.size, sign);
@@ -135,6 +138,7 @@ void State::charge_user(App& app, PartitionQueue& leaf, const Amounts& size, int
   User& user = *app.user;
   auto usage = user.usage.find(leaf.partition->label);
   if (usage == user.usage.end()) usage = user.usage.emplace(leaf.partition->label, UserUsage{zero_}).first;
+  catch_up_ratios(calculator_, leaf);
   usage->second.used.add(size, sign);
   if (user.activating_apps > 0) leaf.users.active_used.add(size, sign);
   follow_usage(calculator_, leaf, usage->second);

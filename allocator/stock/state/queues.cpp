@@ -13,7 +13,8 @@ State::State(const AllocatorSettings& settings)
     : settings_(settings),
       calculator_(settings.calculator, settings.minimum_allocation, settings.resource_types),
       zero_(settings.resource_types),
-      totals_{zero_, zero_} {
+      totals_{zero_, zero_},
+      ring_(calculator_.counted()) {
   partition(kNoLabel);
 }
 
@@ -89,7 +90,7 @@ void State::set_limits(Partition& partition, QueueId id, const QueueLimits& limi
   queue.max = calculator_.amounts(limits.max);
   queue.stated_capacity = limits.absolute_capacity;
   queue.accessible = limits.accessible;
-  if (queue.queue->is_leaf()) follow_limits(calculator_, queue);
+  if (queue.queue->is_leaf()) follow_limits(queue);
   if (queue.asks > 0 && queue.parent != nullptr) reorder(calculator_, queue);
   note_change();
 }

@@ -1,6 +1,8 @@
 // The records of the stock model. Only State writes them, but for the fields that say otherwise.
 #pragma once
 
+#include <boost/container/flat_map.hpp>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -106,7 +108,7 @@ struct Ask {
   alloc::ListOf<Container, &Container::in_ask> containers;
 
   std::vector<Node*> reserved;  ///< the oldest first
-  std::size_t buckets = 0;  ///< of Hadoop's hash table of them, which shrinks only by being dropped
+  std::size_t buckets = 0;      ///< of Hadoop's hash table of them, which shrinks only by being dropped
   Millis reserved_since = 0;    ///< when that list last changed
   /// Kept by State::may_reserve_after() while that list and `pending` stay as they are.
   std::optional<Millis> may_reserve_after;
@@ -123,6 +125,10 @@ struct AskOrder {
   }
 };
 
+/// Most applications and users have one label, which then lies in their own record.
+template <class Value>
+using ByLabel = boost::container::small_flat_map<LabelId, Value, 1>;
+
 /// An application on one label.
 struct AppUsage {
   Amounts running;
@@ -136,12 +142,20 @@ struct UserUsage {
   float ratio = 0;  ///< its dominant share of the label
 };
 
+/// What a user's runnable applications add up to on one label.
+struct UserDemand {
+  Amounts pending;
+  Amounts unreserved;  ///< the same, less what each application has reserved
+  Amounts ams;
+};
+
 struct User {
   float weight = 1;
-  std::int64_t apps = 0;
+  std::vector<App*> apps;  ///< in no order
   std::int64_t runnable_apps = 0;
   std::int64_t activating_apps = 0;  ///< while there is one, the user is active
-  std::map<LabelId, UserUsage> usage;
+  ByLabel<UserUsage> usage;
+  mutable ByLabel<UserDemand> demand;  ///< kept by demand_of(), and cleared by each change
 };
 
 /// An application's place in its leaf: the smaller is served first.
@@ -156,12 +170,23 @@ struct App {
   std::map<AskKey, Ask, AskOrder> asks;
   std::vector<Ask*> pending;     ///< in the same order
   std::vector<Place> blacklist;  ///< sorted
-  std::map<LabelId, AppUsage> usage;
+  ByLabel<AppUsage> usage;
   AppRank rank;
+  AppLine::iterator place;   ///< in one of its leaf's lines
+  std::size_t position = 0;  ///< in its user's `apps`
   bool is_to_reorder = false;
   /// Hadoop sets this only as an ask begins, and only if the user has a runnable application then.
   bool activates_user = false;
 };
+
+template <class Iterator>
+void merge_until(Iterator a, Iterator a_end, Iterator b, Iterator b_end, auto before, const auto& stop) {
+  while (a != a_end || b != b_end) {
+    Iterator& next = b == b_end || (a != a_end && before(a->first, b->first)) ? a : b;
+    if (stop(*next->second)) return;
+    ++next;
+  }
+}
 
 struct Queue {
   QueueId id{};
@@ -171,12 +196,13 @@ struct Queue {
 
   // Of a leaf.
   std::map<std::string, User> users;
-  AppLine runnable;
-  AppLine asking;            ///< those of them with a pending ask
-  AppLine held_back;         ///< its other applications: the highest priority first, then the oldest
+  AppLine asking;                ///< its runnable applications with a pending ask
+  AppLine sated;                 ///< those without one
+  AppLine held_back;             ///< its other applications: the highest priority first, then the oldest
   std::vector<App*> to_reorder;  ///< see reorder_apps()
-  double active_weight = 0;  ///< the sum over its active users
+  double active_weight = 0;      ///< the sum over its active users
   double all_weight = 0;
+  bool may_trade = false;           ///< see PartitionQueue::traders
   std::uint64_t users_version = 1;  ///< rises with all that a user limit depends on
 
   // The walk's: see LeafVisit.
@@ -184,6 +210,14 @@ struct Queue {
   Amounts visited_limit;
 
   [[nodiscard]] bool is_leaf() const { return children.empty(); }
+  [[nodiscard]] AppLine& line_of(const App& runnable) { return runnable.pending.empty() ? sated : asking; }
+  /// These show `stop` the runnable applications, from the first or from the last, until it returns true.
+  void find_runnable(const auto& stop) const {
+    merge_until(asking.begin(), asking.end(), sated.begin(), sated.end(), std::less(), stop);
+  }
+  void find_last_runnable(const auto& stop) const {
+    merge_until(asking.rbegin(), asking.rend(), sated.rbegin(), sated.rend(), std::greater(), stop);
+  }
 };
 
 /// A queue's place among its siblings: the smaller is served first.
@@ -202,7 +236,8 @@ struct RankedQueue {
 /// What a leaf's user limit on one label is worked out from, and the results so far.
 struct LeafUsers {
   float ratio_sum = 0;  ///< added up change by change, so that it drifts as Hadoop's does
-  Amounts ratio_total;  ///< the label's, when the ratios were last counted afresh
+  Amounts ratio_total;  ///< the label's, when the ratios were last due to be counted afresh
+  bool is_recount_due = false;
   Amounts active_used;
   std::optional<UserLimitTerms> terms;
   Amounts limit;  ///< for a weight of 1
@@ -225,6 +260,10 @@ struct PartitionQueue {
   Amounts reserved;
   Amounts killable;
   std::int64_t asks = 0;  ///< that are pending, also of applications that are not runnable
+
+  /// On the default partition, the leaves that a walk may get something from when they are full: their first
+  /// application has a reservation, or is yet to be found.
+  std::int64_t traders = 0;
 
   QueueRank rank;                   ///< current while it has asks
   std::vector<RankedQueue> asking;  ///< its children with asks, in order

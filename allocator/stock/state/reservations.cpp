@@ -110,6 +110,8 @@ void State::charge(const Node& node, const Reservation& reservation, int sign) {
   for (PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent)
     queue->reserved.add(reservation.size, sign);
   charge_user(app, leaf, reservation.size, sign);
+  app.user->demand.clear();
+  follow_first_app(*app.leaf);
 }
 
 std::int64_t State::re_reservations(const Ask& ask) const {

@@ -37,8 +37,10 @@ void Ring::remove(const Node& node) {
 }
 
 void Ring::set_awake(Node& node, bool awake) {
-  if (std::exchange(node.awake, awake) != awake && !is_stale_)
-    awake_[node.rank / kWordBits] ^= std::uint64_t{1} << node.rank % kWordBits;
+  const bool changes = std::exchange(node.awake, awake) != awake;
+  if (is_stale_) return;
+  if (changes) awake_[node.rank / kWordBits] ^= std::uint64_t{1} << node.rank % kWordBits;
+  rooms_[node.rank] = node.reserved ? Glance{kReserved} : Glance::at(node.free, counted_);
 }
 
 void Ring::refresh() {
@@ -49,6 +51,7 @@ void Ring::refresh() {
     node->phase = node->spec.heartbeat_offset.value_or(spread) % heartbeat_;
   }
   std::ranges::sort(nodes_, {}, [](const Node* node) { return std::pair(node->phase, node->id); });
+  rooms_.resize(nodes_.size());
   awake_.assign(nodes_.size() / kWordBits + 1, 0);
   for (std::size_t rank = 0; rank < nodes_.size(); ++rank) {
     nodes_[rank]->rank = rank;

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "allocator/stock/state/records.hpp"
@@ -18,11 +20,26 @@ struct Turn {
   auto operator<=>(const Turn&) const = default;
 };
 
+/// The first two resources that the calculator counts, which rule out most nodes at a glance.
+struct Glance {
+  Amount memory = 0;
+  Amount vcores = 0;
+
+  [[nodiscard]] static Glance at(const Amounts& amounts, std::size_t types) {
+    return {amounts[kMemory], types > kVcores ? amounts[kVcores] : 0};
+  }
+};
+/// Fits in any room.
+inline constexpr Glance kAnySize{std::numeric_limits<Amount>::min(), std::numeric_limits<Amount>::min()};
+
 /// The nodes in the order of their heartbeats. A node is *awake* while an offer of it could do something, so
 /// that the others cost nothing. An asynchronous pass takes no time, and like Hadoop's starts at a random
 /// node.
 class Ring {
  public:
+  /// Of the resource types that the calculator counts.
+  explicit Ring(std::size_t counted) : counted_(counted) {}
+
   void set_pace(Millis heartbeat, std::optional<Millis> asynchronous);
   void add(Node& node);
   void remove(const Node& node);
@@ -45,19 +62,28 @@ class Ring {
   /// The node's first offer after that time.
   [[nodiscard]] Millis next_offer(const Node& node, Millis after) const;
 
-  /// The first turn, from `from` on, of an awake node that passes the test.
-  [[nodiscard]] std::optional<Turn> find(Turn from, const auto& test) const {
+  /// The first turn, from `from` on, of an awake node that passes the test. A node that is not reserved is
+  /// tested only if one of `sizes` fits in its free room.
+  [[nodiscard]] std::optional<Turn> find(Turn from, std::span<const Glance> sizes,
+                                         const auto& node_test) const {
+    const auto test = [&](std::size_t rank) {
+      const Glance room = rooms_[rank];
+      bool fits = room.memory == kReserved;
+      for (const Glance& size : sizes) fits |= size.memory <= room.memory && size.vcores <= room.vcores;
+      return fits && node_test(*nodes_[rank]);
+    };
     if (const auto step = find_in(from.round, from.step, nodes_.size(), test)) return Turn{from.round, *step};
     if (from.step == 0) return std::nullopt;
     const auto step = find_in(from.round + 1, 0, asynchronous_ ? nodes_.size() : from.step, test);
     return step ? std::optional(Turn{from.round + 1, *step}) : std::nullopt;
   }
   [[nodiscard]] bool any_awake(const auto& test) const {
-    return find_rank(0, nodes_.size(), test) < nodes_.size();
+    return find_rank(0, nodes_.size(), [&](std::size_t rank) { return test(*nodes_[rank]); }) < nodes_.size();
   }
 
  private:
   static constexpr std::size_t kWordBits = 64;
+  static constexpr Amount kReserved = std::numeric_limits<Amount>::max();
 
   [[nodiscard]] std::size_t start_of(std::int64_t round) const;
 
@@ -69,7 +95,7 @@ class Ring {
       for (; bits != 0; bits &= bits - 1) {
         const std::size_t rank = word * kWordBits + std::countr_zero(bits);
         if (rank >= end) return end;
-        if (test(*nodes_[rank])) return rank;
+        if (test(rank)) return rank;
       }
     }
     return end;
@@ -88,10 +114,12 @@ class Ring {
     return std::nullopt;
   }
 
+  std::size_t counted_;
   Millis heartbeat_ = LocalityDelay{}.heartbeat;
   std::optional<Millis> asynchronous_;
   std::vector<Node*> nodes_;          ///< by rank
   std::vector<std::uint64_t> awake_;  ///< one bit for each
+  std::vector<Glance> rooms_;         ///< of each, as of its last set_awake()
   bool is_stale_ = true;
   std::uint64_t generation_ = 0;
 };

@@ -16,10 +16,6 @@
 
 namespace capsched::stock {
 
-/// Hadoop's fair order follows usage only when the leaf is next gone through, and only for the applications
-/// that have since made or ended a container or a reservation. Fulfilling a reservation is not among those.
-void reorder_apps(Queue& leaf);
-
 /// Its arguments have been validated. Each list that is returned is of the containers that are lost.
 class State {
  public:
@@ -92,6 +88,9 @@ class State {
   /// Makes it if there is none.
   Ask& ask(App& app, AskKey key);
   void set_ask(Ask& ask, const AskSpec& spec);
+  /// Hadoop's fair order follows usage only when the leaf is next gone through, and only for the applications
+  /// that have since made or ended a container or a reservation. Fulfilling a reservation is not among those.
+  void reorder_apps(Queue& leaf);
   /// As the host would state them now.
   [[nodiscard]] std::optional<Preferences> preferences_of(const Ask& ask) const;
 
@@ -143,7 +142,8 @@ class State {
   void detach(App& app);
   void count_app(App& app, int sign);
   void file(App& app, bool in);
-  static void mark_for_reordering(App& app);
+  void mark_for_reordering(App& app);
+  void follow_first_app(Queue& leaf);
   void set_activates_user(App& app, bool activates);
   void follow_count(Ask& ask);
   void count_pending(Ask& ask, int sign);

@@ -1,6 +1,7 @@
 #include "allocator/stock/state/users.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace capsched::stock {
 namespace {
@@ -10,8 +11,8 @@ float ratio_on(const ResourceCalculator& calculator, const Amounts& used, const 
                             kWholeUsageRatio);
 }
 
-Amounts limit_under(const State& state, const PartitionQueue& leaf, const UserLimitTerms& terms) {
-  return compute_user_limit(state.calculator(), terms, user_load(leaf),
+Amounts limit_under(const State& state, PartitionQueue& leaf, const UserLimitTerms& terms) {
+  return compute_user_limit(state.calculator(), terms, user_load(state, leaf),
                             static_cast<float>(leaf.queue->active_weight), leaf.partition->total);
 }
 
@@ -27,7 +28,8 @@ const UserLimitTerms& user_limit_terms(const State& state, PartitionQueue& leaf)
       leaf.max, leaf.partition->total));
 }
 
-UserLoad user_load(const PartitionQueue& leaf) {
+UserLoad user_load(const State& state, PartitionQueue& leaf) {
+  catch_up_ratios(state.calculator(), leaf);
   constexpr float kMostRatios = 0x1p18F;
   return {static_cast<UsageRatio>(std::clamp(leaf.users.ratio_sum, 0.0F, kMostRatios) * kWholeUsageRatio),
           leaf.users.active_used};
@@ -56,12 +58,18 @@ void follow_usage(const ResourceCalculator& calculator, PartitionQueue& leaf, Us
 }
 
 /// When the cluster changes, Hadoop counts only the default partition's ratios afresh.
-void follow_limits(const ResourceCalculator& calculator, PartitionQueue& leaf) {
+void follow_limits(PartitionQueue& leaf) {
   LeafUsers& users = leaf.users;
   users.terms.reset();
   ++leaf.queue->users_version;
   if (leaf.partition->label != kNoLabel || users.ratio_total == leaf.partition->total) return;
   users.ratio_total = leaf.partition->total;
+  users.is_recount_due = true;
+}
+
+void catch_up_ratios(const ResourceCalculator& calculator, PartitionQueue& leaf) {
+  LeafUsers& users = leaf.users;
+  if (!std::exchange(users.is_recount_due, false)) return;
   users.ratio_sum = 0;
   for (auto& [name, user] : leaf.queue->users) {
     const auto found = user.usage.find(kNoLabel);

@@ -16,7 +16,7 @@ namespace capsched::stock {
 }
 
 [[nodiscard]] const UserLimitTerms& user_limit_terms(const State& state, PartitionQueue& leaf);
-[[nodiscard]] UserLoad user_load(const PartitionQueue& leaf);
+[[nodiscard]] UserLoad user_load(const State& state, PartitionQueue& leaf);
 /// A user above it gets nothing more of the leaf's own label.
 [[nodiscard]] Amounts user_limit(const State& state, PartitionQueue& leaf, const User& user);
 /// The same for idle nodes of a non-exclusive label, where user-limit-factor has no say.
@@ -25,6 +25,8 @@ namespace capsched::stock {
 /// Call it after the user's usage has changed.
 void follow_usage(const ResourceCalculator& calculator, PartitionQueue& leaf, UserUsage& usage);
 /// Call it after the leaf has been given limits.
-void follow_limits(const ResourceCalculator& calculator, PartitionQueue& leaf);
+void follow_limits(PartitionQueue& leaf);
+/// Call it before a user's usage changes.
+void catch_up_ratios(const ResourceCalculator& calculator, PartitionQueue& leaf);
 
 }  // namespace capsched::stock

@@ -48,18 +48,17 @@ void Heartbeats::play(Millis now, std::size_t most, std::vector<Slot>& proposals
   version_ = state_.version();
 }
 
-std::optional<Turn> Heartbeats::next_turn() const {
+std::optional<Turn> Heartbeats::next_turn() {
   const Ring& ring = state_.ring();
   std::optional<Turn> next;
-  if (trails_.is_any_worth_offering()) {
-    next = ring.find(*unplayed_,
+  const std::span<const Glance> sizes = trails_.sizes_worth_offering();
+  if (!sizes.empty() || state_.reservations_due() > 0) {
+    next = ring.find(*unplayed_, sizes,
                      [&](const Node& node) { return node.reserved || trails_.is_worth_offering(node); });
-  } else if (state_.reservations_due() > 0) {
-    next = ring.find(*unplayed_, [](const Node& node) { return node.reserved.has_value(); });
   }
   const Millis good_until = trails_.good_until();
   if (good_until == kUnlimited || (next && ring.time_of(*next) <= good_until)) return next;
-  return ring.find(std::max(*unplayed_, ring.first_turn_at(good_until + 1)),
+  return ring.find(std::max(*unplayed_, ring.first_turn_at(good_until + 1)), {&kAnySize, 1},
                    [](const Node&) { return true; });
 }
 

@@ -30,7 +30,7 @@ class Heartbeats {
     std::int32_t off_switch = 0;
   };
 
-  [[nodiscard]] std::optional<Turn> next_turn() const;
+  [[nodiscard]] std::optional<Turn> next_turn();
   void offer(Node& node, UnderWay so_far, std::vector<Slot>& proposals);
   void offer_reserved(Node& node, std::vector<Slot>& proposals);
 

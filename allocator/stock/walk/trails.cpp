@@ -88,15 +88,19 @@ bool Trails::is_worth_offering(const Node& node) const {
   return could_be_taken(false) || could_be_taken(true);
 }
 
-bool Trails::is_any_worth_offering() const {
-  return std::ranges::any_of(state_.partitions(), [&](const auto& partition) {
-    const auto could_take = [&](bool borrowing) {
+std::span<const Glance> Trails::sizes_worth_offering() {
+  glances_.clear();
+  for (const auto& partition : state_.partitions()) {
+    for (const bool borrowing : {false, true}) {
+      if (!is_wanted(*partition, borrowing) || partition->usable.empty()) continue;
       const Memory* memory = find(*partition, borrowing);
-      return is_wanted(*partition, borrowing) &&
-             (memory == nullptr || !memory->is_plain || !memory->sizes.empty());
-    };
-    return !partition->usable.empty() && (could_take(false) || could_take(true));
-  });
+      if (memory == nullptr || !memory->is_plain || (!memory->sizes.empty() && !state_.killable().empty()))
+        return {&kAnySize, 1};
+      for (const Amounts& size : memory->sizes)
+        glances_.push_back(Glance::at(size, state_.calculator().counted()));
+    }
+  }
+  return glances_;
 }
 
 }  // namespace capsched::stock

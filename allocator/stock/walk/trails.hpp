@@ -23,7 +23,8 @@ class Trails {
   void set_aside(const Node& node);
   /// False only where offer() is known to come to nothing, for as long as good_until().
   [[nodiscard]] bool is_worth_offering(const Node& node) const;
-  [[nodiscard]] bool is_any_worth_offering() const;
+  /// A node that is worth offering has room for one of these.
+  [[nodiscard]] std::span<const Glance> sizes_worth_offering();
   [[nodiscard]] Millis good_until() const { return version_ == state_.version() ? good_until_ : kUnlimited; }
   /// The last one on that label. Null if something has changed since.
   [[nodiscard]] const Trail* last(const Partition& partition, bool borrowing) const;
@@ -45,6 +46,7 @@ class Trails {
   State& state_;
   std::vector<std::array<Memory, 2>> memories_;  ///< by the partition's position, then by `borrowing`
   std::vector<std::uint64_t> set_aside_;         ///< by NodeId: the State's version then
+  std::vector<Glance> glances_;
   std::uint64_t version_ = 0;
   Millis good_until_ = kUnlimited;  ///< of all trails of that version
 };

@@ -23,7 +23,7 @@ class Walker {
         trail_(trail) {}
 
   void run() {
-    Amounts blocked = state_.zero();
+    Amounts blocked;
     if (wanted_.has_asks()) visit(state_.on(partition_, state_.queues().front()), wanted_.total, blocked);
   }
 
@@ -61,26 +61,38 @@ class Walker {
 
     // 3.3 holds each child to its max on the way down, and later releases each parent.
     const bool is_33 = state_.scheduling().release == StockRelease::k33;
-    Amounts room = (is_33 ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) - used;
+    Amounts room =
+        (is_33 || &most == &limit ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) -
+        used;
+    bool for_traders = is_for_traders(room);
     Outcome outcome = Outcome::kPassed;
     const std::vector<RankedQueue> borrowers =
         borrowing_ ? borrowers_under(parent) : std::vector<RankedQueue>();
+    Amounts child_limit;
+    Amounts kept;
     for (const auto& [rank, child] : borrowing_ ? borrowers : parent.asking) {
-      Amounts child_limit = room + child->used;
+      if (for_traders && child->traders == 0) continue;
+      child_limit = room;
+      child_limit.add(child->used);
       if (is_33)
         child_limit =
             calculator_.lesser(child_limit, calculator_.round_down(child->max), state_.cluster_total());
       round_down(child_limit);
-      Amounts kept = state_.zero();
       const Outcome of_child = visit(*child, child_limit, kept);
       if (of_child == Outcome::kTaken) return of_child;
       if (of_child == Outcome::kPassed) continue;
-      outcome = Outcome::kBlocked;
+      if (std::exchange(outcome, Outcome::kBlocked) != Outcome::kBlocked) blocked = state_.zero();
       if (state_.less(kept, state_.zero())) continue;
       room.add(kept, -1);
       blocked.add(kept);
+      for_traders = is_for_traders(room);
     }
     return outcome;
+  }
+
+  /// Whether only traders can get anything under a parent with that room, as is usual on a busy cluster.
+  [[nodiscard]] bool is_for_traders(const Amounts& room) const {
+    return partition_.label == kNoLabel && !has_any(calculator_, room) && state_.killable().empty();
   }
 
   void round_down(Amounts& amounts) const {
@@ -103,23 +115,27 @@ class Walker {
 
   Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom) {
     Queue& queue = *leaf.queue;
-    if (!queue.to_reorder.empty()) reorder_apps(queue);
+    if (!queue.to_reorder.empty()) state_.reorder_apps(queue);
     const bool is_full = !state_.less(leaf.used, most);
-    if (queue.runnable.empty()) return Outcome::kPassed;
-    // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
-    const auto may_go_on = [&](const App& app) {
-      return !is_full || is_full_only_by(reserved_by(state_, app, kNoLabel), leaf.used, most);
+    Outcome outcome = Outcome::kPassed;
+    bool is_visited = false;
+    const auto ends_with = [&](App& app) {
+      // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
+      if (is_full && !is_full_only_by(reserved_by(state_, app, kNoLabel), leaf.used, most)) return true;
+      if (!std::exchange(is_visited, true)) (headroom = most).add(leaf.used, -1);
+      outcome = visit_app(app, leaf, headroom);
+      return outcome != Outcome::kPassed;
     };
-    if (!may_go_on(*queue.runnable.begin()->second)) return Outcome::kPassed;
-    ++queue.visits;
-    queue.visited_limit = limit;
-    headroom = most - leaf.used;
-    for (const auto& [rank, app] : is_full ? queue.runnable : queue.asking) {
-      if (!may_go_on(*app)) break;
-      if (const Outcome outcome = visit_app(*app, leaf, headroom); outcome != Outcome::kPassed)
-        return outcome;
+    if (is_full) {
+      queue.find_runnable(ends_with);
+    } else {
+      for (auto app = queue.asking.begin(); app != queue.asking.end() && !ends_with(*app->second);) ++app;
     }
-    return Outcome::kPassed;
+    if (is_visited || (!is_full && !queue.sated.empty())) {
+      ++queue.visits;
+      queue.visited_limit = limit;
+    }
+    return outcome;
   }
 
   Outcome visit_app(App& app, PartitionQueue& leaf, const Amounts& headroom) {
