@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -30,7 +29,7 @@ struct Glance {
   }
 };
 /// Fits in any room.
-inline constexpr Glance kAnySize{std::numeric_limits<Amount>::min(), std::numeric_limits<Amount>::min()};
+inline constexpr Glance kAnySize{-2 * kMaxAmount, -2 * kMaxAmount};
 
 /// The nodes in the order of their heartbeats. A node is *awake* while an offer of it could do something, so
 /// that the others cost nothing. An asynchronous pass takes no time, and like Hadoop's starts at a random
@@ -69,7 +68,8 @@ class Ring {
     const auto test = [&](std::size_t rank) {
       const Glance room = rooms_[rank];
       bool fits = room.memory == kReserved;
-      for (const Glance& size : sizes) fits |= size.memory <= room.memory && size.vcores <= room.vcores;
+      for (const Glance& size : sizes)
+        fits |= std::min(room.memory - size.memory, room.vcores - size.vcores) >= 0;
       return fits && node_test(*nodes_[rank]);
     };
     if (const auto step = find_in(from.round, from.step, nodes_.size(), test)) return Turn{from.round, *step};
@@ -83,7 +83,7 @@ class Ring {
 
  private:
   static constexpr std::size_t kWordBits = 64;
-  static constexpr Amount kReserved = std::numeric_limits<Amount>::max();
+  static constexpr Amount kReserved = kMaxAmount + 1;
 
   [[nodiscard]] std::size_t start_of(std::int64_t round) const;
 

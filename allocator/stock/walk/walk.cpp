@@ -141,9 +141,10 @@ class Walker {
   Outcome visit_app(App& app, PartitionQueue& leaf, const Amounts& headroom) {
     const auto usage = app.usage.find(wanted_.label);
     if (usage == app.usage.end() || usage->second.asks == 0) return Outcome::kPassed;
-    const std::optional<Amounts> excess = excess_over_user_limit(app, leaf);
-    if (!excess) return Outcome::kPassed;
-    const Amounts room = continues_ ? headroom + reserved_by(state_, app, partition_.label) : headroom;
+    const Amounts* excess = excess_over_user_limit(app, leaf);
+    if (excess == nullptr) return Outcome::kPassed;
+    Amounts room = headroom;
+    if (continues_) room.add(reserved_by(state_, app, partition_.label));
 
     for (Ask* ask : app.pending) {
       if (borrowing_ && ask->key == kMasterKey && !state_.settings().masters_borrow) break;
@@ -164,19 +165,19 @@ class Walker {
     return Outcome::kPassed;
   }
 
-  /// Nothing if the user is above the limit, and this application's reservations do not explain that. On
-  /// any label, Hadoop looks for the explanation in the default partition.
-  std::optional<Amounts> excess_over_user_limit(const App& app, PartitionQueue& leaf) const {
+  /// Null if the user is above the limit, and this application's reservations do not explain that. On any
+  /// label, Hadoop looks for the explanation in the default partition.
+  const Amounts* excess_over_user_limit(const App& app, PartitionQueue& leaf) {
     const User& user = *app.user;
     const Amounts& used = used_by(state_, user, partition_.label);
-    if (!has_any(calculator_, used)) return state_.zero();
+    if (!has_any(calculator_, used)) return &state_.zero();
     const Amounts limit =
         borrowing_ ? borrowing_user_limit(state_, leaf, user) : user_limit(state_, leaf, user);
-    if (!state_.less(limit, used)) return state_.zero();
+    if (!state_.less(limit, used)) return &state_.zero();
     if (!continues_ ||
         state_.less(limit, used_by(state_, user, kNoLabel) - reserved_by(state_, app, kNoLabel)))
-      return std::nullopt;
-    return used - limit;
+      return nullptr;
+    return &(excess_ = used - limit);
   }
 
   bool may_reserve_more(Ask& ask) {
@@ -192,7 +193,8 @@ class Walker {
     ask.offered_version = state_.version();
     offer.may_kill = may_kill(state_, *offer.leaf);
     if (!continues_) return;
-    offer.to_free = calculator_.greater(ask.size - headroom, excess, state_.cluster_total());
+    (offer.to_free = ask.size).add(headroom, -1);
+    if (state_.less(offer.to_free, excess)) offer.to_free = excess;
     if (!has_any(calculator_, offer.to_free)) {
       if (may_reserve_more(ask)) return;
       offer.to_free = ask.size;
@@ -220,6 +222,7 @@ class Walker {
   bool borrowing_;
   bool continues_;  ///< reservations-continue-look-all-nodes
   Trail& trail_;
+  Amounts excess_;  ///< of the application in hand
 };
 
 }  // namespace
