@@ -21,10 +21,10 @@ void Activation::enqueue(AppId id) {
   if (parallel_.add(id, spec.queue, spec.user)) enter_am_limits(id);
 }
 
-void Activation::set_asking(const App& app, bool asking) {
+void Activation::set_asking(AppId id, const App& app, bool asking) {
   asking || host_.predicts_hadoop() ? catch_up(app.spec.queue) : visit(app.spec.queue);
   Leaf& leaf = leaves_[index_of(app.spec.queue)];
-  leaf.user_limit_is_stale |= leaf.am_limits.set_asking(app.spec.user, asking);
+  leaf.user_limit_is_stale |= leaf.am_limits.set_asking(id, app.spec.user, asking);
 }
 
 void Activation::remove(AppId id) {

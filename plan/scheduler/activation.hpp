@@ -26,11 +26,11 @@ class Activation {
   void accept(AppId id);
   /// Puts an accepted application in line.
   void enqueue(AppId id);
-  /// Whether an application wants containers. Call it when that changes.
-  void set_asking(const App& app, bool asking);
+  /// As AmLimits::set_asking().
+  void set_asking(AppId id, const App& app, bool asking);
   /// Call it for each container that it gets under predicts_hadoop.
   void note_allocation(const App& app) { leaves_[index_of(app.spec.queue)].user_limit_is_stale = true; }
-  /// The application must not be asking.
+  /// If it is asking, say afterwards that it is not: Hadoop fills its place while its user is still active.
   void remove(AppId id);
   /// The applications that have become active since the last call.
   [[nodiscard]] std::vector<AppId> take_activated();
@@ -62,7 +62,8 @@ class Activation {
 
   void enter_am_limits(AppId id);
   void activate(QueueId leaf);
-  /// Takes over what the heartbeats have left in the leaf, but for the headroom if that is about to be updated.
+  /// Takes over what the heartbeats have left in the leaf, but for the headroom if that is about to be
+  /// updated.
   void catch_up(QueueId id, bool with_headroom = true);
   void follow_heartbeats(QueueId id, bool with_headroom);
   void visit(QueueId leaf);
@@ -72,7 +73,7 @@ class Activation {
   Headroom& headroom_;
   ParallelLimits parallel_;
   std::deque<Leaf> leaves_;  ///< by QueueId; a parent's entry stays empty
-  QueueTally occupied_;     ///< counts the accepted applications
+  QueueTally occupied_;      ///< counts the accepted applications
   std::vector<AppId> activated_;
   std::uint64_t round_ = 0;
 };

@@ -6,23 +6,27 @@
 
 namespace capsched::scheduling {
 
-void AmLimits::change(User& user, int pending, int active, int asking) {
+void AmLimits::change(User& user, int pending, int active) {
   const auto tally = [&](int sign) {
-    if (user.active > 0 && user.asking > 0) active_users_ += sign;
     if (user.active == 0 && user.pending > 0) pending_users_ += sign;
   };
   tally(-1);
   user.pending += pending;
   user.active += active;
   active_ += active;
-  user.asking += asking;
   tally(1);
 }
 
-bool AmLimits::set_asking(const std::string& user, bool asking) {
-  const int before = active_users_;
-  change(users_[user], 0, 0, asking ? 1 : -1);
-  return active_users_ != before;
+bool AmLimits::set_asking(AppId app, const std::string& user, bool asking) {
+  const auto found = users_.find(user);
+  if (found == users_.end()) return false;
+  std::set<AppId>& apps = found->second.asking;
+  const bool was_active = !apps.empty();
+  if (!asking) apps.erase(app);
+  if (asking && found->second.active > 0) apps.insert(app);
+  if (was_active != apps.empty()) return false;
+  active_users_ += was_active ? -1 : 1;
+  return true;
 }
 
 int AmLimits::applications_of(const std::string& user) const {
@@ -45,7 +49,7 @@ void AmLimits::add_pending(AppId id, const App& app) {
   line.turns.insert(turn);
   fronts_.emplace(*line.turns.begin(), &line);
   members_.emplace(id, Member{&line, turn});
-  change(*line.user, 1, 0, 0);
+  change(*line.user, 1, 0);
 
   Resources& smallest = budgets_.try_emplace(line.label, Budget{.smallest = line.am}).first->second.smallest;
   for (std::size_t type = 0; type < smallest.size(); ++type)
@@ -56,7 +60,7 @@ bool AmLimits::leave_line(Line& line, Turn turn) {
   if (line.turns.erase(turn) == 0) return false;
   fronts_.erase(turn);
   if (!line.turns.empty()) fronts_.emplace(*line.turns.begin(), &line);
-  change(*line.user, -1, 0, 0);
+  change(*line.user, -1, 0);
   return true;
 }
 
@@ -65,7 +69,7 @@ void AmLimits::remove(AppId app) {
   if (!member) return;
   Line& line = *member.mapped().line;
   if (leave_line(line, member.mapped().turn)) return;
-  change(*line.user, 0, -1, 0);
+  change(*line.user, 0, -1);
   line.user->used[line.label] -= line.am;
   budgets_.at(line.label).used -= line.am;
   if (line.managed) budgets_.at(line.label).in_containers -= line.am;
@@ -85,7 +89,7 @@ std::vector<AppId> AmLimits::activate(const Resources& headroom) {
       continue;
     }
     leave_line(line, turn);
-    change(*line.user, 0, 1, 0);
+    change(*line.user, 0, 1);
     line.user->used[line.label] += line.am;
     budgets_.at(line.label).used += line.am;
     if (line.managed) budgets_.at(line.label).in_containers += line.am;
@@ -124,8 +128,7 @@ bool AmLimits::is_spent() const {
 }
 
 AmLimit AmLimits::limit_on(LabelId label) const {
-  return {host_.tree().settings, host_.tree()[leaf_], host_.name_of(label),
-          host_.figures(leaf_, label).min};
+  return {host_.tree().settings, host_.tree()[leaf_], host_.name_of(label), host_.figures(leaf_, label).min};
 }
 
 Hold AmLimits::hold_on(AppId app) const {
@@ -133,7 +136,8 @@ Hold AmLimits::hold_on(AppId app) const {
   const Budget& budget = budgets_.at(line.label);
   if (!calculator().fits_in(budget.used + line.am, budget.limit)) return {reason::kAmLimit, leaf_};
   const bool of_user = budget.user_limit.has_value();
-  if ((!of_user || calculator().fits_in(line.user->used[line.label] + line.am, *budget.user_limit)) && capped(line))
+  if ((!of_user || calculator().fits_in(line.user->used[line.label] + line.am, *budget.user_limit)) &&
+      capped(line))
     return {reason::kCapability, leaf_};
   return {of_user ? reason::kUserAmLimit : reason::kAmLimit, leaf_, of_user};
 }

@@ -29,9 +29,10 @@ class AmLimits {
   void add_pending(AppId id, const App& app);
   /// Does nothing for an application that was never added.
   void remove(AppId app);
-  /// A user with an active application is active while any of the user's applications lacks containers.
-  /// Returns whether that has changed.
-  bool set_asking(const std::string& user, bool asking);
+  /// Call it when one more of the application's requests wants containers, and when none does any longer. As
+  /// in Hadoop, the first makes its user active until the second, but only if the user has an active
+  /// application at that moment. Returns whether the user has become or ceased to be active.
+  bool set_asking(AppId app, const std::string& user, bool asking);
   /// Returns the applications that are no longer pending, in the order of their turns.
   [[nodiscard]] std::vector<AppId> activate(const Resources& headroom);
   void recount_pending_users() { pending_users_counted_ = pending_users_; }
@@ -53,7 +54,7 @@ class AmLimits {
   struct User {
     int pending = 0;
     int active = 0;
-    int asking = 0;
+    std::set<AppId> asking;  ///< the applications that make the user active
     std::map<LabelId, Resources> used;
   };
   /// The negated priority and the id: the higher priority goes first, then the older application.
@@ -80,7 +81,7 @@ class AmLimits {
     std::optional<Resources> user_limit;
   };
 
-  void change(User& user, int pending, int active, int asking);
+  void change(User& user, int pending, int active);
   /// Whether the application was pending.
   bool leave_line(Line& line, Turn turn);
   bool admits(const Line& line);

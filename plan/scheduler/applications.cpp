@@ -138,7 +138,7 @@ Result<Resources> Applications::request(AppId id, const ContainerRequest& reques
   if (before > 0 || request.count > 0) or_throw(host_.allocator().set_ask(id, request.key, *spec));
   Ask& ask = app.asks[request.key];
   ask.spec = std::move(*spec);
-  note_count(app, before, request.count);
+  note_count(id, app, before, request.count);
   update_minimum(id, ask);
   return ask.spec.size;
 }
@@ -156,13 +156,16 @@ void Applications::set_count(AppId id, AskKey key, std::int64_t count) {
     spec.count = before;
     throw_input_error(told.error());
   }
-  note_count(app_at(id), before, count);
+  note_count(id, app_at(id), before, count);
 }
 
-void Applications::note_count(App& app, std::int64_t before, std::int64_t after) {
+void Applications::note_count(AppId id, App& app, std::int64_t before, std::int64_t after) {
   const bool had_demand = app.has_demand();
-  if (before == 0 && after > 0 && app.pending_asks++ == 0) activation_.set_asking(app, true);
-  if (before > 0 && after == 0 && --app.pending_asks == 0) activation_.set_asking(app, false);
+  if (before == 0 && after > 0) {
+    ++app.pending_asks;
+    activation_.set_asking(id, app, true);
+  }
+  if (before > 0 && after == 0 && --app.pending_asks == 0) activation_.set_asking(id, app, false);
   follow_demand(app, had_demand);
 }
 
@@ -198,9 +201,9 @@ ContainerId Applications::adopt(AppId id, AskKey key, NodeId node) {
 std::vector<RunningContainer> Applications::finish(AppId id) {
   const App& app = at(id);
   std::vector<RunningContainer> released = or_throw(host_.allocator().remove_app(id));
-  if (app.pending_asks > 0) activation_.set_asking(app, false);
   if (app.has_demand()) limits_.remove_demand(app.spec.queue);
   activation_.remove(id);
+  if (app.pending_asks > 0) activation_.set_asking(id, app, false);
   unadmitted_.erase(id);
   admission_eased_ = true;
   apps_.erase(id);
@@ -265,7 +268,7 @@ void Applications::confirm(std::span<const Proposal> proposals) {
         headroom_.set_aside(at(later.app).spec.queue,
                             on_default_partition(later, ask_at(later.app, later.ask)));
     }
-    activation_.set_asking(app, false);
+    activation_.set_asking(proposal.app, app, false);
     follow_demand(app, true);
   }
 }
