@@ -1,6 +1,7 @@
 """What is measured: a capsched command, the reading of a log, a ResourceManager's start, and its scheduler at work."""
 
 import json
+import math
 import os
 import shlex
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -21,6 +22,7 @@ from .rm_log import write_log
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "build" / "bench"
 PLUGIN_JAR = ROOT / "build" / "release" / "capsched-yarn.jar"
+SECONDS_OF_RUNS = 1  # of one process in one round
 
 # The ways to run a scheduler, as options of rmbench.
 ON_HEARTBEATS = "-Dcs.schedule-asynchronously.enable=false"
@@ -56,29 +58,31 @@ class Figures:
 
 
 @cache
-def first_run(line: tuple[str, ...], folder: Path) -> tuple[float, int | None]:
+def first_run(line: tuple[str, ...], folder: Path) -> Figures:
     """Warms the file cache, and gives the peak memory and any allocations, which later runs would only repeat."""
     with tempfile.NamedTemporaryFile("r") as peak:
+        start = time.perf_counter()
         # A child of ours would inherit our own peak, hence GNU time.
         done = subprocess.run(["time", "-f", "%M", "-o", peak.name, *line], cwd=folder, capture_output=True)
+        seconds = time.perf_counter() - start
         if done.returncode != 0:
             raise RuntimeError(f"{shlex.join(line)} failed in {folder}: {done.stderr.decode()}")
         totals = json.loads(done.stdout).get("totals", {}) if "json" in line else {}
-        return int(peak.read()) * 1024 / 1e6, totals.get("allocations")
+        return Figures(seconds, int(peak.read()) * 1024 / 1e6, totals.get("allocations"))
 
 
 def measure_process(line: tuple[str, ...], folder: Path) -> Figures:
-    megabytes, allocations = first_run(line, folder)
+    first = first_run(line, folder)
     with tempfile.NamedTemporaryFile("r") as timings:
         options = [
             "--shell=none",
             "--style=none",
-            "--min-runs=1",  # and as many more as fit in three seconds
+            f"--runs={math.ceil(SECONDS_OF_RUNS / first.seconds)}",
             "--output=pipe",  # grep stops at the first match if it writes to /dev/null
             f"--export-json={timings.name}",
         ]
         subprocess.run(["hyperfine", *options, shlex.join(line)], cwd=folder, capture_output=True, check=True)
-        return Figures(json.loads(Path(timings.name).read_text())["results"][0]["median"], megabytes, allocations)
+        return replace(first, seconds=json.loads(Path(timings.name).read_text())["results"][0]["median"])
 
 
 @dataclass(frozen=True)
