@@ -126,7 +126,9 @@ Result<std::vector<RunningContainer>> Allocator::remove_node(NodeId node) {
 
 Result<void> Allocator::set_stopping(NodeId node, const Resources& stopping) {
   if (!state_->model->facts(node)) return alloc::unknown(node);
-  if (auto valid = alloc::validate_amounts(stopping, state_->model->calculator().types(), "what is stopping"); !valid) return valid;
+  if (auto valid = alloc::validate_amounts(stopping, state_->model->calculator().types(), "what is stopping");
+      !valid)
+    return valid;
   state_->model->set_stopping(node, stopping);
   return {};
 }

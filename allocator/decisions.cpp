@@ -21,14 +21,17 @@ void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
   }
   const Slot slot = state_.containers()[last].proposal;
   const Container& first = state_.containers()[slot];
-  if (ask.preferences() != nullptr) delays_.follow_container(ask, *first.node);
   Proposal& proposal = batch.proposals.emplace_back();
+  if (const Preferences* prefer = ask.preferences()) {
+    proposal.locality = match_of(*prefer, *first.node).value_or(Locality::kAnywhere);
+    delays_.follow_container(ask, *first.node, proposal.locality);
+  }
   proposal.id = ProposalId{index_of(first.id)};
   proposal.app = ask.app->id;
   proposal.ask = ask.key;
   proposal.containers = std::span(batch.containers).last(count);
   proposal.borrowed = first.node->partition != &ask.partition();
-  proposal.locality = ledger_.finish_proposal(slot, count);
+  ledger_.finish_proposal(slot, count, proposal.locality);
   if (ask.is_forming()) demand_.update(ask);
 }
 
@@ -48,7 +51,6 @@ void Coordinator::with_all_room_open(const auto& work) {
   const NodeList suspended = reservations_.suspend();
   refresh();
   claims_.free_room();
-  wake_unblocked();
   work();
   claims_.keep_room();
   reservations_.resume(suspended);
@@ -93,6 +95,7 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
   if (claims_.ready()) {
     bool awaits_answer = false;
     with_all_room_open([&] {
+      demand_.end_back_offs();
       claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
         propose(ask, batch, [&](std::int64_t at) { return nodes[at]; });
         awaits_answer |= must_await_answer(ask);
@@ -165,6 +168,8 @@ PreemptionRound Coordinator::preempt(const PreemptionSettings& settings) {
   refresh();
   queue_refresh_.include_idle();
   with_all_room_open([&] {
+    room_.announce_claims();
+    wake_unblocked();
     round = Round(state_, planner_, Trials(ledger_), claims_, settings).run();
     for (const Victim& victim : round.kills) release(state_.containers().find(victim.container.id));
   });

@@ -27,8 +27,10 @@ void Events::usage_changed(const PartitionUser& user, UsageChange change) {
   to_.demand_.rerank_path_later(leaf);
   if (change == UsageChange::kFell) return to_.gangs_.follow_freed_room(*leaf.partition);
   // A trial compares leaves, but searches no index.
-  to_.demand_.measure(leaf);
+  if (change == UsageChange::kTentative) to_.demand_.measure(leaf);
 }
+
+void Events::trial_ended() { to_.demand_.measure_unranked(); }
 
 void Events::user_limit_changed(const PartitionQueue& leaf) {
   to_.blocked_users_.follow_limit(leaf);

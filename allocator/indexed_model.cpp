@@ -87,7 +87,7 @@ class IndexedModel final : public Model {
 
   [[nodiscard]] Resources label_total(LabelId label) const override {
     const Partition* partition = view().find(label);
-    return partition != nullptr ? partition->total().resources() : nothing();
+    return partition != nullptr ? partition->exact_total().resources() : nothing();
   }
   [[nodiscard]] Resources queue_usage(QueueId queue, LabelId label) const override {
     const Partition* partition = view().find(label);

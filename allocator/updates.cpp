@@ -41,6 +41,7 @@ void Coordinator::follow_caps(const Partition& partition, const QueueLimits& lim
 void Coordinator::set_limits(LabelId label, std::span<const QueueLimits> limits) {
   const Partition& partition = state_.partition(label);
   state_.set_limits(partition, limits);
+  ledger_.end_drift(partition);
   for (const QueueLimits& queue : limits) follow_caps(partition, queue);
   demand_.mark_stale(partition);
 }
@@ -49,6 +50,7 @@ void Coordinator::update_limits(LabelId label, std::span<const LimitsUpdate> upd
   const Partition& partition = state_.partition(label);
   for (const LimitsUpdate& update : updates) {
     state_.set_limits(partition, update);
+    if (update.queue == kRootQueue) ledger_.end_drift(partition);
     follow_caps(partition, update.limits);
     if (const PartitionQueue* queue = partition.find(update.queue)) queue_refresh_.outdate(*queue);
   }

@@ -66,8 +66,9 @@ StockPreemption read_stock_keys(const MonitorReader& reader, const PlannedPreemp
   if (keys.boolean(Key::kPreemptionBalances))
     stock.balance_wait = balance_wait > 0 ? balance_wait : planned.settings.wait_before_kill;
   if (scheduler.boolean(Key::kPriorityPreemption))
-    stock.by_priority = {std::clamp<Millis>(scheduler.long_integer(Key::kPriorityPreemptionDelay), 0, kEndOfTime),
-                         scheduler.boolean(Key::kPriorityPreemptionMoves)};
+    stock.by_priority = {
+        std::clamp<Millis>(scheduler.long_integer(Key::kPriorityPreemptionDelay), 0, kEndOfTime),
+        scheduler.boolean(Key::kPriorityPreemptionMoves)};
   require_readable(reader);
   return stock;
 }
@@ -99,12 +100,14 @@ const Queue* queue_that_fails_preemption(const QueueTree& tree) {
   const auto is_empty_managed_parent = [](const Queue& queue) {
     return queue.kind == QueueKind::kManagedParent && queue.children.empty();
   };
-  if (tree.settings.version != HadoopVersion::k34 || std::ranges::none_of(tree.queues, is_empty_managed_parent))
+  if (tree.settings.version != HadoopVersion::k34 ||
+      std::ranges::none_of(tree.queues, is_empty_managed_parent))
     return nullptr;
   // Hadoop takes it for a leaf, and passes over the protected ones before it looks closer.
   const std::vector<QueueId> passed_over = leaves_with(tree, MonitorReader(tree), Key::kDisablePreemption);
   for (std::size_t at = 0; at < tree.queues.size(); ++at) {
-    if (is_empty_managed_parent(tree.queues[at]) && !std::ranges::binary_search(passed_over, id_at<QueueId>(at)))
+    if (is_empty_managed_parent(tree.queues[at]) &&
+        !std::ranges::binary_search(passed_over, id_at<QueueId>(at)))
       return &tree.queues[at];
   }
   return nullptr;

@@ -125,7 +125,10 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
   }
 
  private:
+  // A search may pass over all chunks, so where they are many they grow larger.
   static constexpr std::size_t kChunkSize = 32;
+  static constexpr std::size_t kManyChunks = 64;
+  static constexpr std::size_t kLargeChunkSize = 128;
 
   using Listings = boost::container::small_vector<Listing, kInline>;
   /// A chunk after the first. It is small, so that a search through them all touches little memory.
@@ -145,6 +148,11 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
     Listing* listing = listings.data();
     while (listing->item != &item) ++listing;
     return listing;
+  }
+
+  static Listing* first_from(Listings& listings, const Rank& rank) {
+    return std::partition_point(listings.data(), listings.data() + listings.size(),
+                                [&](const Listing& listing) { return listing.rank < rank; });
   }
 
   const Listings& chunk(std::size_t at) const { return at == 0 ? first_ : *rest_[at - 1].listings; }
@@ -193,18 +201,27 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
   [[gnu::always_inline]] void insert(Rank rank, SizeMask mask, const Item& item) {
     const std::size_t at = chunk_for(rank);
     Listings& listings = chunk(at);
-    slide(&listings.emplace_back(), listings, rank, mask, item);
+    if (listings.size() < kChunkSize) {
+      slide(&listings.emplace_back(), listings, rank, mask, item);
+    } else {
+      insert_in_large(listings, {rank, mask, &item});
+    }
     mask_of(at) |= mask;
     mask_ |= mask;
-    if (listings.size() == kChunkSize) split(at);
+    if (listings.size() >= kChunkSize && (rest_.size() < kManyChunks || listings.size() >= kLargeChunkSize))
+      split(at);
+  }
+
+  [[gnu::noinline]] static void insert_in_large(Listings& listings, const Listing& listing) {
+    listings.insert(listings.begin() + (first_from(listings, listing.rank) - listings.data()), listing);
   }
 
   [[gnu::noinline]] void split(std::size_t at) {
     Listings& lower = chunk(at);
     auto upper = std::make_unique<Listings>();
     upper->reserve(kChunkSize);
-    upper->assign(lower.begin() + kChunkSize / 2, lower.end());
-    lower.resize(kChunkSize / 2);
+    upper->assign(lower.begin() + std::ssize(lower) / 2, lower.end());
+    lower.resize(lower.size() / 2);
     mask_of(at) = union_of(lower, kAnySize);
     Later later{upper->front().rank, union_of(*upper, kAnySize)};
     later.listings = std::move(upper);
@@ -214,7 +231,7 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
   [[gnu::always_inline]] void erase(const Item& item, const Rank& rank) {
     const std::size_t at = chunk_for(rank);
     Listings& listings = chunk(at);
-    Listing* hole = position_of(listings, item);
+    Listing* hole = listings.size() < kChunkSize ? position_of(listings, item) : first_from(listings, rank);
     std::copy(hole + 1, listings.data() + listings.size(), hole);
     listings.pop_back();
     const SizeMask before = mask_of(at);

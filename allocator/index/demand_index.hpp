@@ -108,6 +108,11 @@ class DemandIndex {
     if (!std::exchange(leaf.index.edit().unranked, true)) unranked_.push_back(&leaf);
   }
 
+  /// Works out the own ranks of those leaves.
+  void measure_unranked() {
+    for (const PartitionQueue* leaf : unranked_) measure(*leaf);
+  }
+
   /// The leaves whose paths wait to be ranked. The list lasts until the next call.
   const std::vector<const PartitionQueue*>& take_unranked() {
     taken_.clear();

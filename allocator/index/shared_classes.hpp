@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -38,14 +39,18 @@ class SharedClasses {
   /// As turn_on_label().
   [[gnu::noinline]] Turn turn_on(const Partition& partition) {
     Label& label = labels_.find(partition) != nullptr ? labels_[partition] : start(partition);
+    if (label.changed.size() > kMostChanged) forget_unfit(label);
+    const auto fits_changed_node = [&](const Size& size) {
+      return std::ranges::any_of(label.changed, [&](NodeId id) {
+        return state_.find(id) != nullptr && has_room(state_, *state_.find(id), size.amounts);
+      });
+    };
+    const auto soon = search(label, partition, sought_on(partition), kFirstTries, fits_changed_node);
+    if (soon && soon->ask != nullptr) return *soon;
     const auto [wanted, asks] = survey(label, partition);
-    std::size_t tries = asks / 2;
-    bool gave_up = false;
-    Turn turn = turn_on_label(state_, partition, wanted, [&](const Ask& ask) {
-      gave_up |= tries-- == 0;
-      return gave_up ? Turn{&ask} : test(label, ask);
-    });
-    if (gave_up) turn = first_that_fits(label, wanted);
+    const auto is_refitted = [&](const Size& size) { return size.fits_in == surveys_; };
+    const auto later = soon ? soon : search(label, partition, wanted, asks / 2, is_refitted);
+    const Turn turn = later ? *later : first_that_fits(label, wanted);
     if (turn.ask == nullptr) trust_survey(label);
     return turn;
   }
@@ -87,6 +92,7 @@ class SharedClasses {
   };
 
   static constexpr std::size_t kMostChanged = 16;
+  static constexpr std::size_t kFirstTries = 4;  // before a survey
 
   static void for_classes(SizeMask mask, const auto& visit) {
     for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
@@ -137,7 +143,6 @@ class SharedClasses {
 
   // Returns the wanted classes that have a size that may fit, and how many asks have such a size.
   std::pair<SizeMask, std::size_t> survey(Label& label, const Partition& partition) {
-    if (label.changed.size() > kMostChanged) forget_unfit(label);
     ++surveys_;
     label.refitted.clear();
     std::erase_if(label.changed, [&](NodeId id) {
@@ -191,10 +196,23 @@ class SharedClasses {
     label.changed.clear();
   }
 
+  // In the order of queues; nothing if it takes more tries. `may_fit` judges the unfit sizes.
+  std::optional<Turn> search(Label& label, const Partition& partition, SizeMask wanted, std::size_t tries,
+                             const auto& may_fit) {
+    bool gave_up = false;
+    const Turn turn = turn_on_label(state_, partition, wanted, [&](const Ask& ask) {
+      gave_up |= tries-- == 0;
+      if (gave_up) return Turn{&ask};
+      const Size& size = *asks_[ask].size;
+      return !size.unfit || may_fit(size) ? test(label, ask) : Turn{};
+    });
+    return gave_up ? std::nullopt : std::optional(turn);
+  }
+
   // turn_of(), which also learns that a size is unfit.
   Turn test(Label& label, const Ask& ask) {
     Size& size = *asks_[ask].size;
-    if ((size.unfit && size.fits_in != surveys_) || !queues_allow(ask)) return {};
+    if (!queues_allow(ask)) return {};
     const Node* node = choose_node(state_, ask);
     if (node != nullptr) return {&ask, node};
     if (!size.unfit && ask.app->blacklist.empty()) set_unfit(label, size, true);

@@ -42,8 +42,7 @@ class DelayScheduling {
     const Millis since = waited.since.value_or(state_.now());
     waited.since = since;
     const std::optional<Locality> step = next_step(ask);
-    set_timer(ask,
-              step ? std::optional(after(since, time_for(misses_before(ask, *step)))) : std::nullopt);
+    set_timer(ask, step ? std::optional(after(since, time_for(misses_before(ask, *step)))) : std::nullopt);
     return nullptr;
   }
 
@@ -60,8 +59,7 @@ class DelayScheduling {
   }
 
   /// Restarts the wait if a container on that node does. Call it before the container lowers the counts.
-  void follow_container(const Ask& ask, const Node& node) {
-    const std::optional<Locality> match = match_of(*ask.preferences(), node);
+  void follow_container(const Ask& ask, const Node& node, Locality match) {
     if (match == Locality::kNode || (match == Locality::kRack && rack_restarts_wait(ask, node)))
       end_wait(ask);
   }
@@ -115,7 +113,8 @@ class DelayScheduling {
     audit.check_ranking(timers_, "the list of delays");
     audit.asks([&](const Ask& ask) {
       const IndexEntry& timer = waits_.of(ask).timer;
-      audit.check_entry(timers_, ask, timer, ask.preferences() != nullptr && waits_.of(ask).since ? timer.mask : 0);
+      audit.check_entry(timers_, ask, timer,
+                        ask.preferences() != nullptr && waits_.of(ask).since ? timer.mask : 0);
     });
     audit.partitions([&](const Partition& each) { audit.check_ranking(delayed(each), "its delayed asks"); });
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "allocator/preemption/donors.hpp"
@@ -11,9 +12,9 @@ namespace capsched::alloc {
 
 /// Whether the queue stays within its guarantee, in what the ask uses, with its next proposal.
 inline bool within_guarantee(const SchedulerState& state, const PartitionQueue& queue, const Ask& ask) {
+  const std::int64_t count = ask.batch();
   return state.all_counted([&](std::size_t type) {
-    const Amount needed = times(ask.size[type], ask.batch());
-    return ask.size[type] == 0 || needed <= guarantee_of(queue, type) - queue.used()[type];
+    return ask.size[type] == 0 || times(ask.size[type], count) <= queue.min[type] - queue.used()[type];
   });
 }
 
@@ -27,6 +28,7 @@ class QueueDonors final : public Donors {
         verdicts_(state.queues().size()) {
     for (const QueueId leaf : settings.protected_leaves) protected_[index_of(leaf)] = true;
     std::erase_if(excess_, [&](const PartitionQueue* leaf) { return !has_excess(*leaf); });
+    for (const PartitionQueue* leaf : excess_) verdicts_[index_of(leaf->id())].had_excess = true;
   }
 
   [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
@@ -45,6 +47,8 @@ class QueueDonors final : public Donors {
   void begin(const Ask& ask) override {
     ++claims_;
     scope_ = claimant_ = &ask.leaf();
+    for (const PartitionQueue* queue = claimant_; queue != nullptr; queue = queue->parent)
+      verdicts_[index_of(queue->id())].on_path_of = claims_;
     while (scope_->parent != nullptr && within_guarantee(state_, *scope_, ask)) scope_ = scope_->parent;
   }
 
@@ -74,6 +78,9 @@ class QueueDonors final : public Donors {
     return gives(*claimant_->partition->queues[index_of(app.user->queue->id)]);
   }
   bool gives(const Container& container) override { return gives(*container.user->leaf); }
+  [[nodiscard]] bool may_ever_give(const Container& container) const override {
+    return verdicts_[index_of(container.user->leaf->id())].had_excess;
+  }
   [[nodiscard]] bool can_spare(const Container& container, const Amounts& taken) const override {
     return keeps_guarantees(*container.user->leaf, taken);
   }
@@ -84,14 +91,16 @@ class QueueDonors final : public Donors {
 
  private:
   struct Verdict {
-    std::uint64_t claim = 0;  ///< it holds while this is `claims_`
+    std::uint64_t claim = 0;  ///< `gives` holds while this is `claims_`
     bool gives = false;
+    bool had_excess = false;       ///< on some label, at the start
+    std::uint64_t on_path_of = 0;  ///< the last claim from its subtree
   };
 
   // Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
   bool has_excess(const PartitionQueue& leaf) const {
     return !protected_[index_of(leaf.id())] && state_.any_counted([&](std::size_t type) {
-      const Amount guarantee = guarantee_of(leaf, type);
+      const Amount guarantee = leaf.min[type];
       return static_cast<double>(leaf.used()[type] - guarantee) > static_cast<double>(guarantee) * dead_zone_;
     });
   }
@@ -99,18 +108,22 @@ class QueueDonors final : public Donors {
   bool gives(const PartitionQueue& leaf) {
     if (leaf.partition != claimant_->partition) return has_excess(leaf);
     Verdict& verdict = verdicts_[index_of(leaf.id())];
-    if (verdict.claim != claims_)
-      verdict = {claims_, &leaf != claimant_ && leaf.lies_in(*scope_) && has_excess(leaf)};
+    if (std::exchange(verdict.claim, claims_) != claims_)
+      verdict.gives = &leaf != claimant_ && has_excess(leaf) && leaf.lies_in(*scope_);
     return verdict.gives;
+  }
+
+  bool has_claimant(const PartitionQueue& queue) const {
+    return queue.partition == claimant_->partition && verdicts_[index_of(queue.id())].on_path_of == claims_;
   }
 
   // Each queue that loses by the move must still have its guarantee of some resource that it gives.
   bool keeps_guarantees(const PartitionQueue& leaf, const Amounts& taken) const {
-    for (const PartitionQueue* queue = &leaf; queue->parent != nullptr && !claimant_->lies_in(*queue);
+    for (const PartitionQueue* queue = &leaf; queue->parent != nullptr && !has_claimant(*queue);
          queue = queue->parent) {
-      bool keeps = false;
-      for (std::size_t type = 0; type < state_.counted(); ++type)
-        keeps |= taken[type] > 0 && queue->used()[type] - taken[type] >= guarantee_of(*queue, type);
+      const bool keeps = state_.any_counted([&](std::size_t type) {
+        return taken[type] > 0 && queue->used()[type] - taken[type] >= queue->min[type];
+      });
       if (!keeps) return false;
     }
     return true;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/flat_map.hpp>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <unordered_map>
@@ -21,7 +23,8 @@ namespace capsched::alloc {
 /// What justifies a claim's evictions.
 enum class Ground : std::uint8_t { kGuarantee, kLeafOrder };
 
-/// The nodes for one proposal. It holds only ids, so it can outlive what it names: see wanting_ask().
+/// The nodes for one proposal. Between rounds it holds only ids, so it can outlive what it names: see
+/// wanting_ask().
 struct Claim {
   enum class Stage : std::uint8_t {
     kEvicting,  ///< it has victims that still run
@@ -38,14 +41,23 @@ struct Claim {
   Millis due = 0;                    ///< the earliest that it can be cleared
   Amounts room;                      ///< claimed on each of `nodes`; of size 0 if none is
 
+  const Ask* proven_for = nullptr;  ///< from its proof in a round until Claims::keep_room()
+
   // What the choice of a gang's nodes rests on.
   std::optional<GangSpec> gang;
   std::vector<NodeId> anchors;  ///< of its running containers
   std::uint64_t topology = 0;   ///< its generation
 };
 
+/// How often a placement lists each node. Most have only one.
+using NodeCounts =
+    boost::container::flat_map<const Node*, std::int64_t, std::less<>,
+                               boost::container::small_vector<std::pair<const Node*, std::int64_t>, 1>>;
+
+using ClaimList = std::vector<std::unique_ptr<Claim>>;
+
 /// When each container that has had notice may be killed.
-using Notices = std::map<ContainerId, Millis>;
+using Notices = boost::container::flat_map<ContainerId, Millis>;
 
 class Claims {
  public:
@@ -54,7 +66,7 @@ class Claims {
   Claims(const SchedulerState& state, const GangPlanner& planner, ReservedRoom& room)
       : state_(state), planner_(planner), room_(room) {}
 
-  [[nodiscard]] Claim make(const Ask& ask, Ground ground, const NodeList& nodes) const {
+  [[nodiscard]] std::unique_ptr<Claim> make(const Ask& ask, Ground ground, const NodeList& nodes) const {
     Claim claim{.app = ask.app->id,
                 .ask = ask.key,
                 .ground = ground,
@@ -62,21 +74,15 @@ class Claims {
                 .topology = planner_.generation()};
     for (const Node* node : nodes) claim.nodes.push_back(node->id);
     if (follows_topology(ask)) claim.anchors = anchors_of(ask);
-    return claim;
+    return std::make_unique<Claim>(std::move(claim));
   }
 
   /// The claim's ask, if its next proposal could still be these nodes, given room; else null.
   [[nodiscard]] const Ask* wanting_ask(const Claim& claim) const {
     const App* app = state_.find(claim.app);
-    if (app == nullptr || !app->runnable()) return nullptr;
+    if (app == nullptr) return nullptr;
     const auto found = app->asks.find(claim.ask);
-    if (found == app->asks.end()) return nullptr;
-    const Ask& ask = found->second;
-    if (ask.pending() == 0 || ask.is_forming() || ask.batch() != std::ssize(claim.nodes)) return nullptr;
-    const bool usable = std::ranges::all_of(claim.nodes, [&](NodeId id) {
-      return state_.find(id) != nullptr && is_usable(*state_.find(id), ask);
-    });
-    return usable && queue_without_access(ask) == nullptr && has_same_ground(claim, ask) ? &ask : nullptr;
+    return found != app->asks.end() && is_wanted_by(claim, found->second) ? &found->second : nullptr;
   }
 
   /// The claim must have a wanting_ask().
@@ -87,7 +93,8 @@ class Claims {
     return nodes;
   }
 
-  /// No room is kept from anybody until keep_room(). A round, and serve(), come in between.
+  /// No room is kept from anybody until keep_room(). A round, and serve(), come in between. The indexes
+  /// follow only once ReservedRoom announces it.
   void free_room() {
     held_.forget();
     for (const auto& [id, app] : claimed_) {
@@ -99,23 +106,27 @@ class Claims {
   void follow(const Node& node) { held_.follow(node); }
 
   void keep_room() {
-    for (Claim& claim : open_) keep_room_of(claim);
+    for (const auto& claim : open_) {
+      const Ask* proven = std::exchange(claim->proven_for, nullptr);
+      keep_room_of(*claim, proven != nullptr ? proven : wanting_ask(*claim));
+    }
+    room_.announce_claims();
     by_app_.clear();
   }
 
   // A round takes the open claims out, and adds those that it proves.
-  [[nodiscard]] const std::vector<Claim>& open() const { return open_; }
+  [[nodiscard]] const ClaimList& open() const { return open_; }
 
-  std::vector<Claim> take_open() {
+  ClaimList take_open() {
     std::erase_if(proposed_,
                   [&](const auto& each) { return state_.containers().find(each.first) == kNoSlot; });
-    std::vector<Claim> taken = std::exchange(open_, {});
+    ClaimList taken = std::exchange(open_, {});
     open_.reserve(taken.size());
     return taken;
   }
 
-  void add(Claim claim) {
-    ready_ |= claim.stage != Claim::Stage::kEvicting;
+  void add(std::unique_ptr<Claim> claim) {
+    ready_ |= claim->stage != Claim::Stage::kEvicting;
     open_.push_back(std::move(claim));
   }
 
@@ -128,18 +139,18 @@ class Claims {
   /// Has up to `most` claims proposed whose room is clear.
   void serve(std::size_t most, const Propose& propose) {
     ready_ = false;
-    std::vector<Claim> taken = std::exchange(open_, {});
+    ClaimList taken = std::exchange(open_, {});
     open_.reserve(taken.size());
-    for (Claim& claim : taken) {
-      const Ask* ask = claim.stage == Claim::Stage::kEvicting ? nullptr : wanting_ask(claim);
+    for (auto& claim : taken) {
+      const Ask* ask = claim->stage == Claim::Stage::kEvicting ? nullptr : wanting_ask(*claim);
       const bool put_off = ask != nullptr && (most == 0 || ask->is_backing_off());
       ready_ |= put_off;
-      if (ask == nullptr || put_off || !may_start(claim, *ask)) {
+      if (ask == nullptr || put_off || !may_start(*claim, *ask)) {
         open_.push_back(std::move(claim));
         continue;
       }
       --most;
-      const ProposalId proposal = propose(*ask, nodes_of(claim));
+      const ProposalId proposal = propose(*ask, nodes_of(*claim));
       proposed_.emplace(proposal, std::move(claim));
     }
   }
@@ -148,7 +159,8 @@ class Claims {
   void reopen(ProposalId proposal) {
     auto found = proposed_.extract(proposal);
     if (found.empty()) return;
-    keep_room_of(found.mapped());
+    keep_room_of(*found.mapped(), wanting_ask(*found.mapped()));
+    room_.announce_claims();
     open_.insert(open_.begin(), std::move(found.mapped()));
     by_app_.clear();
     ready_ = true;
@@ -158,14 +170,14 @@ class Claims {
   [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) {
     if (open_.empty()) return std::nullopt;
     if (by_app_.empty()) {
-      for (const Claim& claim : open_) by_app_[claim.app].push_back(&claim);
+      for (const auto& claim : open_) by_app_[claim->app].push_back(claim.get());
     }
     const auto own = by_app_.find(ask.app->id);
     if (own == by_app_.end()) return std::nullopt;
     std::optional<Wait> wait;
     for (const Claim* each : own->second) {
       const Claim& claim = *each;
-      if (claim.ask != ask.key || wanting_ask(claim) != &ask) continue;
+      if (claim.ask != ask.key || !is_wanted_by(claim, ask)) continue;
       if (!wait) wait = Wait{.cause = WaitCause::kPreempting, .limit = claim.due};
       wait->needed = std::min(wait->needed + std::ssize(claim.nodes), ask.pending());
       wait->used += std::ssize(claim.victims);
@@ -191,11 +203,11 @@ class Claims {
   void audit(Audit& audit) {
     held_.audit(audit);
     std::map<NodeId, Amounts> recounted;
-    for (const Claim& claim : open_) {
-      if (claim.room.size() == 0) continue;
-      for (const NodeId id : claim.nodes) {
+    for (const auto& claim : open_) {
+      if (claim->room.size() == 0) continue;
+      for (const NodeId id : claim->nodes) {
         Amounts& sum = recounted.try_emplace(id, state_.types()).first->second;
-        sum.add(claim.room);
+        sum.add(claim->room);
         sum.cap(kMaxAmount);
       }
     }
@@ -212,6 +224,16 @@ class Claims {
   }
 
  private:
+  bool is_wanted_by(const Claim& claim, const Ask& ask) const {
+    if (!ask.app->runnable() || ask.pending() == 0 || ask.is_forming() ||
+        ask.batch() != std::ssize(claim.nodes))
+      return false;
+    const bool usable = std::ranges::all_of(claim.nodes, [&](NodeId id) {
+      return state_.find(id) != nullptr && is_usable(*state_.find(id), ask);
+    });
+    return usable && queue_without_access(ask) == nullptr && has_same_ground(claim, ask);
+  }
+
   bool has_same_ground(const Claim& claim, const Ask& ask) const {
     if (!follows_topology(ask)) return true;
     const auto shape = [](const GangSpec& gang) {
@@ -223,13 +245,15 @@ class Claims {
 
   bool may_start(const Claim& claim, const Ask& ask) const {
     const std::int64_t count = ask.batch();
+    NodeCounts listed;
+    const auto has_room_for_one_more = [&](NodeId id) {
+      const Node& node = *state_.find(id);
+      return has_room_for(state_, node, ask, ++listed[&node]);
+    };
+    if (!std::ranges::all_of(claim.nodes, has_room_for_one_more)) return false;
     if (!state_.containers().has_room(count) || queue_refusal(ask, count)) return false;
     // Once containers have been killed for it, a user limit that has moved since must not waste that.
-    if (claim.stage != Claim::Stage::kCleared && user_refusal(state_, ask, count)) return false;
-    std::map<NodeId, std::int64_t> listed;
-    return std::ranges::all_of(claim.nodes, [&](NodeId id) {
-      return ++listed[id] <= containers_that_fit(state_, *state_.find(id), ask);
-    });
+    return claim.stage == Claim::Stage::kCleared || !user_refusal(state_, ask, count);
   }
 
   // Node by node, without the index.
@@ -246,10 +270,12 @@ class Claims {
     });
   }
 
-  void keep_room_of(Claim& claim) {
-    const Ask* ask = wanting_ask(claim);
-    claim.room = ask == nullptr ? Amounts() : ask->size;
-    if (ask == nullptr) return;
+  void keep_room_of(Claim& claim, const Ask* ask) {
+    if (ask == nullptr) {
+      claim.room = {};
+      return;
+    }
+    claim.room = ask->size;
     held_.forget();
     for (const NodeId id : claim.nodes) {
       const Node& node = *state_.find(id);
@@ -268,8 +294,8 @@ class Claims {
   const SchedulerState& state_;
   const GangPlanner& planner_;
   ReservedRoom& room_;
-  std::vector<Claim> open_;               // the oldest first
-  std::map<ProposalId, Claim> proposed_;  // kept in case the host rejects them
+  ClaimList open_;                                         // the oldest first
+  std::map<ProposalId, std::unique_ptr<Claim>> proposed_;  // kept in case the host rejects them
   Notices notices_;
   std::vector<ClaimedNode> claimed_;
   // For explaining. The first is empty until it is needed.

@@ -41,6 +41,8 @@ class Donors {
   /// Whether one of those still may, after the claims since.
   virtual bool still_gives(const App& /*app*/) { return true; }
   virtual bool gives(const Container& container) = 0;
+  /// False only if no claimant of the round is given the container.
+  [[nodiscard]] virtual bool may_ever_give(const Container& /*container*/) const { return true; }
   /// Whether the container's application may lose `taken`, which that container's user holds.
   [[nodiscard]] virtual bool can_spare(const Container& container, const Amounts& taken) const = 0;
   /// The same for all of an application's containers on one label.
@@ -71,11 +73,6 @@ class Givers {
   std::size_t listed_ = 0;
   std::vector<const App*> apps_;
 };
-
-inline Amount guarantee_of(const PartitionQueue& queue, std::size_t type) {
-  const std::vector<QueueLimits>& limits = queue.partition->limits;
-  return limits.empty() ? 0 : std::clamp<Amount>(limits[index_of(queue.id())].min[type], 0, kMaxAmount);
-}
 
 /// The higher the priority, the lower this is. It has 32 bits.
 inline std::uint64_t lowliness(const App& app) {

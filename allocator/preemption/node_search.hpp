@@ -51,6 +51,7 @@ class NodeSearch {
 
     bool hopeless = false;
     Givers givers;
+    std::optional<std::size_t> no_free_node_at;  ///< the size of `victims_nodes_` when none was found
 
     // A single container first tries the nodes of these victims, from the last, and then those of the next
     // app.
@@ -67,7 +68,22 @@ class NodeSearch {
     if (nodes.empty()) return std::nullopt;
     std::optional<std::vector<Slot>> victims = victims_.place(nodes, harm, likely);
     if (!victims) return std::nullopt;
+    for (const Slot slot : *victims) victims_nodes_.push_back(state_.containers()[slot].node);
     return Eviction{std::move(nodes), std::move(*victims)};
+  }
+
+  // The index still lists the nodes that the trial has filled, so a search that fails is long. Only an
+  // eviction can change its result.
+  const Node* free_node(const Ask& ask, Progress& progress) const {
+    const auto is_found = [&](const Node* node) {
+      return (node->fitting() & ask.size_class()) != 0 && has_room(state_, *node, ask.size);
+    };
+    const std::optional<std::size_t> failed = progress.no_free_node_at;
+    const bool may_find =
+        !failed || std::ranges::any_of(std::span(victims_nodes_).subspan(*failed), is_found);
+    const Node* node = may_find ? choose_node(state_, ask) : nullptr;
+    progress.no_free_node_at = node == nullptr ? std::optional(victims_nodes_.size()) : std::nullopt;
+    return node;
   }
 
   // Mostly the best victim's node will do, and then no other donor's containers need be looked at.
@@ -95,7 +111,7 @@ class NodeSearch {
 
   std::optional<Eviction> find_one(const Ask& ask, Donors& donors, Progress& progress) {
     // With a free node only a limit can be in the way, and another node would not change that.
-    if (const Node* free = choose_node(state_, ask)) return settle_on({free}, donors.worst_harm());
+    if (const Node* free = free_node(ask, progress)) return settle_on({free}, donors.worst_harm());
     // On a non-exclusive label any donor may have borrowed containers, which go first.
     if (ask.partition().lends_to == nullptr) {
       if (auto found = follow_best_victims(donors, progress)) return found;
@@ -220,6 +236,7 @@ class NodeSearch {
   Trial& trial_;
   VictimPicker& victims_;
   std::map<std::pair<Donors::Kind, Shape>, Progress> progress_;
+  NodeList victims_nodes_;  ///< of all that it has found
 };
 
 }  // namespace capsched::alloc

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <unordered_map>
 #include <utility>
 
@@ -25,9 +26,9 @@ class Round {
   /// Renews the claims and makes new ones. It is for the caller to release the `kills`, once the round is
   /// gone.
   PreemptionRound run() && {
-    std::vector<Claim> old = claims_.take_open();
+    ClaimList old = claims_.take_open();
     if (!settings_.observe_only && may_give_notice()) {
-      for (Claim& claim : old) renew(std::move(claim));
+      for (auto& claim : old) renew(std::move(claim));
     }
     if (may_give_notice() && between_.any_excess()) claim_guarantees();
     if (may_give_notice() && settings_.within_leaves) {
@@ -41,17 +42,22 @@ class Round {
       result_.next.reset();
     }
     result_.held.reserve(claims_.open().size());
-    for (const Claim& claim : claims_.open())
-      result_.held.push_back({claim.app, claim.ask, claim.nodes, claim.victims.size()});
-    for (const auto& [id, kill_at] : claims_.notices()) {
-      if (!notices_.contains(id) && state_.containers().find(id) != kNoSlot) result_.reprieved.push_back(id);
-    }
-    for (const Victim& victim : result_.kills) notices_.erase(victim.container.id);
-    claims_.set_notices(std::move(notices_));
+    for (const auto& claim : claims_.open())
+      result_.held.push_back({claim->app, claim->ask, claim->nodes, claim->victims.size()});
+    settle_notices();
     return std::move(result_);
   }
 
  private:
+  void settle_notices() {
+    std::ranges::sort(notices_);
+    Notices standing(boost::container::ordered_unique_range, notices_.begin(), notices_.end());
+    for (const auto& [id, kill_at] : claims_.notices()) {
+      if (!standing.contains(id) && state_.containers().find(id) != kNoSlot) result_.reprieved.push_back(id);
+    }
+    claims_.set_notices(std::move(standing));
+  }
+
   bool may_give_notice() const {
     return state_.calculator().dominant_share(noticed_, state_.cluster_total()) < settings_.share_per_round;
   }
@@ -74,7 +80,8 @@ class Round {
            donors.entitles(ask);
   }
 
-  void renew(Claim claim) {
+  void renew(std::unique_ptr<Claim> old) {
+    const Claim& claim = *old;
     Donors& donors = claim.ground == Ground::kGuarantee ? static_cast<Donors&>(between_) : within_;
     const Ask* ask = claims_.wanting_ask(claim);
     if (ask == nullptr || !deserves_room(*ask, donors)) return;
@@ -86,7 +93,7 @@ class Round {
       if (slot != kNoSlot && claim.nodes.size() == 1) last_victims_.push_back(slot);
     }
     if (const auto victims = victims_.place(claims_.nodes_of(claim), donors.worst_harm(), last_victims_))
-      pursue(std::move(claim), *ask, *victims);
+      pursue(std::move(old), *ask, *victims);
   }
 
   // Returns whether the ask has got one more claim.
@@ -117,10 +124,13 @@ class Round {
     if (leaf.queue->activity->asking_apps == 0) return asks;
     Amounts guarantee = leaf.used();
     for (std::size_t type = 0; type < state_.counted(); ++type)
-      guarantee[type] = std::max(guarantee[type], guarantee_of(leaf, type));
-    if (leaf.partition->sizes().fitting(guarantee, leaf.used()) == 0) return asks;
+      guarantee[type] = std::max(guarantee[type], leaf.min[type]);
+    const SizeMask fitting = leaf.partition->sizes().fitting(guarantee, leaf.used());
+    if (fitting == 0) return asks;
     for (const auto& [id, app] : leaf.queue->apps) add_asks(*app, leaf, asks);
-    std::erase_if(asks, [&](const Ask* ask) { return !within_guarantee(state_, leaf, *ask); });
+    std::erase_if(asks, [&](const Ask* ask) {
+      return (ask->size_class() & fitting) == 0 || !within_guarantee(state_, leaf, *ask);
+    });
     std::ranges::stable_sort(asks, std::less{}, [](const Ask* ask) { return ask->app->rank(); });
     std::reverse(asks.begin(), asks.end());
     return asks;
@@ -173,14 +183,14 @@ class Round {
   Millis give_notice(Slot slot, const Claim& claim) {
     const Container& container = state_.containers()[slot];
     const auto given = claims_.notices().find(container.id);
-    if (given != claims_.notices().end()) return notices_[container.id] = given->second;
+    if (given != claims_.notices().end()) return notices_.emplace_back(*given).second;
     const Millis kill_at = after(now_, settings_.wait_before_kill);
     const PartitionQueue& leaf = *container.user->leaf;
     if (!may_give_notice(claim.ground, leaf)) {
       come_back(after(now_, 1));
       return after(kill_at, 1);
     }
-    notices_[container.id] = kill_at;
+    notices_.emplace_back(container.id, kill_at);
     noticed_.add(size_of(container));
     if (claim.ground == Ground::kLeafOrder)
       noticed_in_.try_emplace(&leaf, state_.types()).first->second.add(size_of(container));
@@ -188,7 +198,15 @@ class Round {
     return std::max(kill_at, after(now_, 1));
   }
 
-  void pursue(Claim claim, const Ask& ask, const std::vector<Slot>& victims) {
+  // Only at the end of time is a container killed in the round of its notice.
+  Millis kill_time(const Container& victim) const {
+    const auto given = claims_.notices().find(victim.id);
+    return given != claims_.notices().end() ? given->second : now_;
+  }
+
+  void pursue(std::unique_ptr<Claim> proven, const Ask& ask, const std::vector<Slot>& victims) {
+    Claim& claim = *proven;
+    claim.proven_for = &ask;
     claimed_[&ask] += ask.batch();
     Millis due = now_;
     for (const Slot slot : victims) due = std::max(due, give_notice(slot, claim));
@@ -202,12 +220,12 @@ class Round {
     for (const Slot slot : victims) {
       const Container& victim = state_.containers()[slot];
       if (claim.stage == Claim::Stage::kCleared) {
-        result_.kills.push_back({describe(victim), claim.app, claim.ask, notices_[victim.id]});
+        result_.kills.push_back({describe(victim), claim.app, claim.ask, kill_time(victim)});
       } else {
         claim.victims.push_back(victim.id);
       }
     }
-    claims_.add(std::move(claim));
+    claims_.add(std::move(proven));
   }
 
   const SchedulerState& state_;
@@ -222,7 +240,7 @@ class Round {
   NodeSearch search_{state_, planner_, trial_, victims_};
   Amounts noticed_{state_.types()};                      ///< in this round
   std::map<const PartitionQueue*, Amounts> noticed_in_;  ///< the part of that for claims within each leaf
-  Notices notices_;                                      ///< those that it has given or renewed
+  std::vector<std::pair<ContainerId, Millis>> notices_;  ///< those that it has given or renewed
   std::unordered_map<const Ask*, std::int64_t> claimed_;
   std::vector<Slot> last_victims_;  ///< of the claim being renewed
   Millis cleared_at_ = now_;        ///< the earliest that all claims so far can be

@@ -111,7 +111,7 @@ class VictimPicker {
 
   /// Evicts until that many of them fit on the node. If they cannot, it changes nothing.
   bool make_room(const Node& node, std::int64_t count, Harm harm, std::span<const Slot> likely = {}) {
-    const auto fits = [&] { return containers_that_fit(state_, node, *ask_) >= count; };
+    const auto fits = [&] { return has_room_for(state_, node, *ask_, count); };
     if (fits()) return true;
     if (!is_usable(node, *ask_)) return false;
     const auto helps = [&](const Container& container) {
@@ -132,7 +132,7 @@ class VictimPicker {
   std::optional<std::vector<Slot>> place(const NodeList& nodes, Harm harm,
                                          std::span<const Slot> likely = {}) {
     const Trial::Mark start = trial_.mark();
-    Listing listed;
+    NodeCounts listed;
     const auto has_room = [&](const Node* node) { return make_room(*node, ++listed[node], harm, likely); };
     if (!std::all_of(nodes.begin(), nodes.end(), has_room) || !make_room_under_limits(harm)) {
       trial_.undo(start);
@@ -148,7 +148,13 @@ class VictimPicker {
   using VictimRank = std::array<std::uint64_t, 6>;
   static constexpr std::size_t kSome = 32;
   using SomeSlots = boost::container::small_vector<Slot, kSome>;
-  using Listing = std::map<const Node*, std::int64_t>;
+
+  /// A node's part of `offered_`.
+  struct Offered {
+    const Donors* by = nullptr;
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
 
   Harm harm_of(const Ask& ask) const {
     if (ask.is_am()) return Harm::kApplication;
@@ -199,16 +205,30 @@ class VictimPicker {
     return slots;
   }
 
+  // Those that the donors may ever give. Many kinds of claimant try the same nodes, so the list is kept.
+  std::span<const Slot> offered_on(const Node& node) {
+    if (offered_at_.empty()) offered_at_.resize(state_.nodes().size());
+    Offered& offered = offered_at_[index_of(node.id)];
+    if (std::exchange(offered.by, donors_) != donors_) {
+      offered.first = offered_.size();
+      node.usage->containers.for_each(table_, [this](Slot slot) {
+        if (donors_->may_ever_give(table_[slot])) offered_.push_back(slot);
+      });
+      offered.count = offered_.size() - offered.first;
+    }
+    return std::span(offered_).subspan(offered.first, offered.count);
+  }
+
   // None if even all of them would not make room for `count` containers.
-  SomeSlots candidates_on(const Node& node, std::int64_t count) const {
+  SomeSlots candidates_on(const Node& node, std::int64_t count) {
     SomeSlots slots;
     Amounts freed(state_.types());
-    node.usage->containers.for_each(table_, [&](Slot slot) {
+    for (const Slot slot : offered_on(node)) {
       const Container& container = table_[slot];
-      if (trial_.is_evicted(slot) || !donors_->gives(container) || !can_be_taken(container)) return;
+      if (trial_.is_evicted(slot) || !donors_->gives(container) || !can_be_taken(container)) continue;
       slots.push_back(slot);
       freed.add(size_of(container));
-    });
+    }
     if (!could_fit(node, freed, count)) slots.clear();
     sort_victims({slots.data(), slots.size()});
     return slots;
@@ -303,7 +323,7 @@ class VictimPicker {
   }
 
   // A later, larger victim can make an earlier one needless.
-  std::vector<Slot> needed_victims(Trial::Mark since, const Listing& listed) {
+  std::vector<Slot> needed_victims(Trial::Mark since, const NodeCounts& listed) {
     if (trial_.mark() == since + 1) return {trial_.container_at(since)};
     const auto node_can_keep = [&](const Container& container) {
       const auto wanted = listed.find(container.node);
@@ -344,6 +364,8 @@ class VictimPicker {
   std::vector<bool> noticed_;                       ///< by slot
   std::vector<std::pair<Millis, Slot>> by_notice_;  ///< the same, the latest first
   std::unordered_map<const App*, std::vector<Slot>> containers_;
+  std::vector<Offered> offered_at_;  ///< by node
+  std::vector<Slot> offered_;
   std::map<Donors::Kind, std::deque<Slot>> ranked_;  ///< candidates on any node, the best first
 
   const Ask* ask_ = nullptr;

@@ -38,11 +38,9 @@ class LeafDonors final : public Donors {
 
   /// Whether a round that has given these notices in the leaf may give another.
   [[nodiscard]] bool may_give_notice(const PartitionQueue& leaf, const Amounts& noticed) const {
-    Amounts guarantee(state_.types());
-    for (std::size_t type = 0; type < guarantee.size(); ++type) guarantee[type] = guarantee_of(leaf, type);
     const Amounts& total = leaf.partition->total();
     return static_cast<float>(state_.calculator().dominant_share(noticed, total)) <
-           static_cast<float>(state_.calculator().dominant_share(guarantee, total)) *
+           static_cast<float>(state_.calculator().dominant_share(leaf.min, total)) *
                settings_->share_per_round;
   }
 

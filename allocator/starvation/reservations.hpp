@@ -201,6 +201,7 @@ class Reservations {
     if (wanted <= 0) return false;
     std::int64_t running = 0;
     std::vector<std::tuple<bool, double, std::uint32_t, const Node*>> nodes;
+    nodes.reserve(state_.nodes().size());
     for (const auto& node : state_.nodes()) {
       if (!node || node->partition != &ask.partition() || !takes_containers(node->state)) continue;
       ++running;

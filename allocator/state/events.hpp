@@ -14,6 +14,7 @@ enum class UsageChange : std::uint8_t {
   kRose,
   kFell,
   kTentative,  ///< either way, in a trial
+  kTakenBack,  ///< the same, as the trial ends
 };
 
 class Events {
@@ -27,6 +28,8 @@ class Events {
   void container_counted(const Container& container, Amount sign);
   /// Of the user and its queues.
   void usage_changed(const PartitionUser& user, UsageChange change);
+  /// All its steps have been taken back.
+  void trial_ended();
   /// Something that the leaf's user limit depends on.
   void user_limit_changed(const PartitionQueue& leaf);
   void pending_changed(const Ask& ask, std::int64_t before);

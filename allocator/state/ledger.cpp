@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "allocator/state/node_fit.hpp"
+#include "core/drift.hpp"
 #include "core/prefetch.hpp"
 
 namespace capsched::alloc {
@@ -64,10 +64,7 @@ void Ledger::remove_container(Slot slot) {
   const Node& node = *container.node;
   const Amounts& size = size_of(container);
   node.usage.edit().used.add(size, sign);
-  if (node.state == NodeState::kDecommissioning) {
-    node.partition->totals.edit().add(size, sign);
-    events_.total_changed(*node.partition);
-  }
+  if (node.state == NodeState::kDecommissioning) add_drift(*node.partition, size, sign);
   container.ask->counts.edit().allocated += sign;
   container.ask->app->usage.edit().memory += size[kMemory] * sign;
   events_.container_counted(container, sign);
@@ -107,10 +104,10 @@ void Ledger::forget_user_limit(const PartitionQueue& leaf) {
 }
 
 void Ledger::add_tentatively(const App& app, const PartitionUser& user, const Node& node, const Amounts& size,
-                             Amount sign) {
+                             Amount sign, UsageChange change) {
   node.usage.edit().used.add(size, sign);
   app.usage.edit().memory += size[kMemory] * sign;
-  add_usage(user, size, sign, UsageChange::kTentative);
+  add_usage(user, size, sign, change);
 }
 
 Slot Ledger::add_to_proposal(Slot previous, const Ask& ask, const Node& node) {
@@ -120,18 +117,15 @@ Slot Ledger::add_to_proposal(Slot previous, const Ask& ask, const Node& node) {
   return slot;
 }
 
-Locality Ledger::finish_proposal(Slot proposal, std::int64_t count) {
+void Ledger::finish_proposal(Slot proposal, std::int64_t count, Locality locality) {
   const Ask& ask = *table()[proposal].ask;
-  Locality locality = Locality::kAnywhere;
-  if (const Preferences* prefer = ask.preferences()) {
+  if (ask.preferences() != nullptr) {
     const Node& node = *table()[proposal].node;
-    locality = match_of(*prefer, node).value_or(Locality::kAnywhere);
     PreferenceCounts& counts = preference_counts(ask);
     add_to_counts(counts.left, counts.open[proposal] = {locality, node.name, node.rack}, -1);
   }
   if (ask.gang && ask.allocated() - count < ask.gang->min) ask.counts.edit().forming = proposal;
   set_counts(ask, ask.counts->count, ask.counts->proposed + count);
-  return locality;
 }
 
 void Ledger::confirm(Slot proposal) {
@@ -239,8 +233,24 @@ void Ledger::count_app(const App& app, Amount sign) {
 }
 
 void Ledger::count_node(const Node& node, Amount sign) {
-  node.partition->totals.edit().add(node.part_of_total(), sign);
+  node.partition->totals.edit().followed.add(node.part_of_total(), sign);
+  end_drift(*node.partition);
   events_.total_changed(*node.partition);
+}
+
+[[gnu::noinline]] void Ledger::add_drift(const Partition& partition, const Amounts& size, Amount sign) {
+  auto& [followed, drift] = partition.totals.edit();
+  drift.add(size, sign);
+  for (std::size_t type = 0; type < drift.size(); ++type) {
+    if (!is_slight_drift(drift[type], followed[type])) return end_drift(partition);
+  }
+}
+
+void Ledger::end_drift(const Partition& partition) {
+  const Amounts none(state_.types());
+  if (partition.totals->drift == none) return;
+  partition.totals.edit() = {partition.exact_total(), none};
+  events_.total_changed(partition);
 }
 
 void Ledger::count_containers(const Node& node, Amount sign) {

@@ -25,8 +25,8 @@ class Ledger {
 
   /// Adds a container after `previous`, or with kNoSlot begins a proposal.
   Slot add_to_proposal(Slot previous, const Ask& ask, const Node& node);
-  /// Takes its `count` containers off what is pending. Returns the preference that they meet.
-  Locality finish_proposal(Slot proposal, std::int64_t count);
+  /// Takes its `count` containers off what is pending, and off the preference that they meet.
+  void finish_proposal(Slot proposal, std::int64_t count, Locality locality);
   void confirm(Slot proposal);
   void withdraw(Slot proposal);
 
@@ -44,6 +44,8 @@ class Ledger {
   void count_app(const App& app, Amount sign);
   /// Adds the node to its label's total, or with -1 takes it away.
   void count_node(const Node& node, Amount sign);
+  /// Makes the label's total() exact.
+  void end_drift(const Partition& partition);
   /// Adds its containers to the usage on its label, or with -1 takes them away.
   void count_containers(const Node& node, Amount sign);
   /// Call it after the leaf's limits or its label's total have changed.
@@ -61,11 +63,13 @@ class Ledger {
 
   /// Moves the sums, and leaves the containers alone.
   void add_tentatively(const App& app, const PartitionUser& user, const Node& node, const Amounts& size,
-                       Amount sign);
+                       Amount sign, UsageChange change);
+  void end_trial() { events_.trial_ended(); }
 
   ContainerTable& table() const { return state_.container_table.edit(); }
   static void set_own_size(Container& container, const Amounts& size);
   void count_on_node_and_ask(const Container& container, Amount sign);
+  void add_drift(const Partition& partition, const Amounts& size, Amount sign);
   void charge(Container& container, Amount sign);
   void add_usage(const PartitionUser& user, const Amounts& size, Amount sign, UsageChange change);
   static void update_ratio(const SchedulerState& state, const PartitionUser& user);

@@ -70,7 +70,10 @@ inline bool over_user_limit(const SchedulerState& state, const PartitionUser& us
   if (leaf.leaf_usage->ratios_known && user.usage->ratio < leaf.terms.surely_within &&
       leaf.partition->total() == state.cluster_total())
     return false;
-  return state.less(Ledger::user_limit(state, leaf), user.used());
+  const Amounts& limit = Ledger::user_limit(state, leaf);
+  // Most users are within the limit in every resource, which takes no division to see.
+  const auto exceeds = [&](std::size_t type) { return user.used()[type] > limit[type]; };
+  return state.any_counted(exceeds) && state.less(limit, user.used());
 }
 
 struct UserRefusal {

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "allocator/base/saturating.hpp"
 #include "allocator/state/scheduler_state.hpp"
 
 namespace capsched::alloc {
@@ -68,6 +69,14 @@ inline std::int64_t copies_that_fit(const SchedulerState& state, const Node& nod
 /// The same for an ask, on any node.
 inline std::int64_t containers_that_fit(const SchedulerState& state, const Node& node, const Ask& ask) {
   return is_usable(node, ask) && has_room(state, node, ask.size) ? copies_that_fit(state, node, ask.size) : 0;
+}
+
+/// Whether those are at least `count`, which is above 0.
+inline bool has_room_for(const SchedulerState& state, const Node& node, const Ask& ask, std::int64_t count) {
+  const auto is_enough = [&](std::size_t type) {
+    return times(ask.size[type], count) <= free_on(node, type);
+  };
+  return state.all_counted(is_enough) && is_usable(node, ask);
 }
 
 }  // namespace capsched::alloc

@@ -76,6 +76,11 @@ struct LeafUsage {
   Amounts user_limit;
 };
 
+struct PartitionTotal {
+  Amounts followed;  ///< what shares are of
+  Amounts drift;     ///< what containers on decommissioning nodes have added to it or taken from it since
+};
+
 struct NodeUsage {
   Amounts used;
   ContainerList<&Container::on_node> containers;
@@ -86,6 +91,7 @@ class ReservedRoom;
 
 struct NodeReserve {
   bool whole = false;                      ///< the node takes no ordinary container
+  bool unannounced = false;                ///< the indexes have not heard of its claims yet
   std::unique_ptr<const Amounts> claimed;  ///< by preemption, whether or not it is free yet; null if none is
 };
 

@@ -111,6 +111,7 @@ struct PartitionQueue {
   Owned<BlockedUsers, LeafBlocked> blocked;
   std::vector<const PartitionUser*> users;
 
+  Amounts min;                                 ///< at least 0
   Owned<ReservedRoom, QueueReserve> reserved;  ///< for asks below it
   Owned<QueueRefresh, std::uint64_t> version;  ///< its label's, when its limits were last read
 };
@@ -118,7 +119,13 @@ struct PartitionQueue {
 /// One label's nodes and queues.
 struct Partition {
   [[nodiscard]] const PartitionQueue* root() const { return queues.empty() ? nullptr : queues.front().get(); }
-  [[nodiscard]] const Amounts& total() const { return *totals; }
+  /// While nodes drain it may be slightly off, until the root gets new limits.
+  [[nodiscard]] const Amounts& total() const { return totals->followed; }
+  [[nodiscard]] Amounts exact_total() const {
+    Amounts sum = total();
+    sum.add(totals->drift);
+    return sum;
+  }
   [[nodiscard]] const SizeClasses& sizes() const { return demand->sizes; }
   /// The nodes that have room for something, the emptiest first.
   [[nodiscard]] const Ranking<Node, 1>& open_nodes() const { return nodes->own.emptiest; }
@@ -137,7 +144,7 @@ struct Partition {
   const Partition* lends_to = nullptr;  ///< the one without a label, if this is non-exclusive
   std::vector<std::unique_ptr<const PartitionQueue>> queues;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                            ///< by queue; empty until set
-  Owned<Ledger, Amounts> totals;
+  Owned<Ledger, PartitionTotal> totals;
   Owned<DemandIndex, PartitionDemand> demand;
   Owned<NodeIndex, NodeOrders> nodes;
   Owned<CommonBlacklist, CommonNames> blacklisted_by_all;

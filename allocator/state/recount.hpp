@@ -16,7 +16,7 @@ class Recount {
     audit_.nodes([&](const Node& node) { check_node(node); });
     audit_.queues([&](const PartitionQueue& queue) { check_usage(queue); });
     audit_.partitions([&](const Partition& partition) {
-      audit_.expect(partition.total() == sum_for(&partition), "its total");
+      audit_.expect(partition.exact_total() == sum_for(&partition), "its total");
     });
     audit_.expect(containers_ == table_.size(), "the size of the container table");
     for (const Queue& queue : state_.queues()) check_users(queue);

@@ -28,16 +28,29 @@ class ReservedRoom {
 
   /// Keeps that much more of the node, whether or not it is free yet.
   void claim(const Node& node, const Amounts& size) {
-    auto sum = std::make_unique<Amounts>(size);
-    if (node.reserved->claimed) sum->add(*node.reserved->claimed);
-    sum->cap(kMaxAmount);
-    node.reserved.edit().claimed = std::move(sum);
-    events_.reserve_changed(node, false);
+    std::unique_ptr<const Amounts>& claimed = node.reserved.edit().claimed;
+    if (claimed) {
+      auto& sum = const_cast<Amounts&>(*claimed);  // made below, as non-const
+      sum.add(size);
+      sum.cap(kMaxAmount);
+    } else {
+      claimed = std::make_unique<Amounts>(size);
+    }
+    note(node, false);
   }
 
   void drop_claims(const Node& node) {
     node.reserved.edit().claimed.reset();
-    events_.reserve_changed(node, true);
+    note(node, true);
+  }
+
+  /// Tells of those two, once for each node. Call it before a search, and before a node goes.
+  void announce_claims() {
+    for (const auto& [node, freed] : unannounced_) {
+      node->reserved.edit().unannounced = false;
+      events_.reserve_changed(*node, freed);
+    }
+    unannounced_.clear();
   }
 
   /// Hides what is claimed on some nodes while it lives. The node index does not follow.
@@ -66,7 +79,13 @@ class ReservedRoom {
     events_.reserve_changed(node, freed);
   }
 
+  // Claims are dropped before they are made again, so the first change says whether room is freed.
+  void note(const Node& node, bool freed) {
+    if (!std::exchange(node.reserved.edit().unannounced, true)) unannounced_.emplace_back(&node, freed);
+  }
+
   Events& events_;
+  std::vector<std::pair<const Node*, bool>> unannounced_;
 };
 
 }  // namespace capsched::alloc

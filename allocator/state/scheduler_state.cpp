@@ -74,8 +74,8 @@ const Partition* SchedulerState::find(LabelId label) const {
 }
 
 const App* SchedulerState::find(AppId app) const {
-  const auto found = apps_.find(app);
-  return found == apps_.end() ? nullptr : &found->second;
+  const auto found = apps_by_id_.find(app);
+  return found == apps_by_id_.end() ? nullptr : found->second;
 }
 
 const Partition& SchedulerState::partition(LabelId label) const {
@@ -83,7 +83,7 @@ const Partition& SchedulerState::partition(LabelId label) const {
   auto made = std::make_unique<Partition>();
   made->label = label;
   made->row = partitions_.size();
-  made->totals = Amounts(types());
+  made->totals = PartitionTotal{Amounts(types()), Amounts(types())};
   made->demand = PartitionDemand{SizeClasses(counted(), counted())};
   return *(labels_[label] = partitions_.emplace_back(std::move(made)).get());
 }
@@ -196,6 +196,8 @@ void SchedulerState::read_limits(PartitionQueue& queue) const {
   const QueueSpec& spec = queue.queue->spec;
   const QueueLimits& limits = partition.limits.empty() ? no_access : partition.limits[index_of(queue.id())];
   const Amounts min = bounded(limits.min, types());
+  queue.min = min;
+  for (std::size_t type = 0; type < types(); ++type) queue.min[type] = std::max<Amount>(min[type], 0);
   queue.max = bounded(limits.max, types());
   for (std::size_t type = counted(); type < types(); ++type) queue.max[type] = kMaxAmount;
   queue.capability = capability_of(limits, types());
@@ -242,7 +244,9 @@ void SchedulerState::remove(const Node& node) {
   nodes_[index_of(node.id)].reset();
 }
 
-const App& SchedulerState::add_app(AppId id) { return apps_[id] = App{.id = id, .row = rows_.apps.take()}; }
+const App& SchedulerState::add_app(AppId id) {
+  return *(apps_by_id_[id] = &(apps_[id] = App{.id = id, .row = rows_.apps.take()}));
+}
 
 void SchedulerState::attach(const App& app, QueueId leaf, const std::string& user_name) {
   Queue& queue = queues_[index_of(leaf)];
@@ -291,6 +295,7 @@ void SchedulerState::set_terms(const App& app, const AppSpec& spec) {
 void SchedulerState::remove(const App& app) {
   for (const auto& part : app.partitions) rows_.partition_apps.give_back(part->row);
   rows_.apps.give_back(app.row);
+  apps_by_id_.erase(app.id);
   apps_.erase(AppId{app.id});
 }
 

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "allocator/state/events.hpp"
@@ -137,6 +138,7 @@ class SchedulerState {
   std::vector<const Partition*> lenders_;
   std::vector<std::unique_ptr<const Node>> nodes_;
   std::map<AppId, App> apps_;
+  std::unordered_map<AppId, const App*> apps_by_id_;  // the same, for find()
   std::uint64_t asks_made_ = 0;
   mutable struct { RowPool queues, users, apps, partition_apps, asks; } rows_;
 };

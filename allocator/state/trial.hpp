@@ -19,7 +19,12 @@ class Trial {
   explicit Trial(Ledger& ledger) : ledger_(ledger) {}
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
-  ~Trial() { undo(0); }  // NOLINT(bugprone-exception-escape): only if memory runs out.
+  ~Trial() {  // NOLINT(bugprone-exception-escape): only if memory runs out.
+    for (const Step& step : steps_)
+      ledger_.add_tentatively(*step.app, *step.user, *step.node, *step.size, -step.sign,
+                              UsageChange::kTakenBack);
+    if (!steps_.empty()) ledger_.end_trial();
+  }
 
   void place(const Ask& ask, const Node& node) { take({ask.app, &ask.user(), &node, &ask.size, 1, kNoSlot}); }
   void evict(Slot slot) { move(slot, -1); }
@@ -69,7 +74,7 @@ class Trial {
 
   void apply(const Step& step, Amount direction) {
     const Amount sign = step.sign * direction;
-    ledger_.add_tentatively(*step.app, *step.user, *step.node, *step.size, sign);
+    ledger_.add_tentatively(*step.app, *step.user, *step.node, *step.size, sign, UsageChange::kTentative);
     gains_[step.app] += sign;
     if (step.slot == kNoSlot) return;
     evicted_[step.slot] = sign < 0;

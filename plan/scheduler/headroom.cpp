@@ -53,8 +53,9 @@ Resources Headroom::told_in(std::int64_t update, QueueId queue) const {
 Resources Headroom::told_now(QueueId queue) const {
   if (queue == kRootQueue) return host_.total();
   const Record& own = records_[index_of(queue)];
-  return told(queue, told_now(own.parent),
-              held_now(own.parent) - records_[index_of(own.parent)].set_aside - held_now(queue) + own.set_aside);
+  return told(
+      queue, told_now(own.parent),
+      held_now(own.parent) - records_[index_of(own.parent)].set_aside - held_now(queue) + own.set_aside);
 }
 
 Resources Headroom::told(QueueId queue, const Resources& parent_headroom,
@@ -68,7 +69,8 @@ void Headroom::visit(QueueId leaf, const Resources& told) { take(leaf, told); }
 
 void Headroom::take(QueueId leaf, const Resources& told) const {
   const Record& record = records_[index_of(leaf)];
-  record.headroom = leaf_headroom(host_.tree().settings, host_.total(), told, host_.figures(leaf, kNoLabel).max);
+  record.headroom =
+      leaf_headroom(host_.tree().settings, host_.total(), told, host_.figures(leaf, kNoLabel).max);
   record.known_in = updates_;
 }
 

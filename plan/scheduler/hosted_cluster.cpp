@@ -75,7 +75,8 @@ void HostedCluster::add_queues(std::vector<Queue> created) {
   *own_tree_ = with_queues(std::move(*own_tree_), std::move(created));
   try {
     figures_.check_size();
-    or_throw(shadows ? allocator_.set_queues(specs_of(tree())) : allocator_.add_queues(specs_of(tree(), known)));
+    or_throw(shadows ? allocator_.set_queues(specs_of(tree()))
+                     : allocator_.add_queues(specs_of(tree(), known)));
   } catch (const InputError&) {
     std::set<QueueId> added;
     while (known + added.size() < tree().queues.size()) added.insert(id_at<QueueId>(known + added.size()));

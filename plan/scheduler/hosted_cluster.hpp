@@ -1,4 +1,5 @@
-// The queue tree, the nodes, and what the queues get of them. It keeps the allocator's queues and nodes in step.
+// The queue tree, the nodes, and what the queues get of them. It keeps the allocator's queues and nodes in
+// step.
 #pragma once
 
 #include <memory>
@@ -81,7 +82,9 @@ class HostedCluster {
   [[nodiscard]] const Partition& figures(QueueId queue, LabelId label) const {
     return figures_.at(queue, label);
   }
-  [[nodiscard]] ApplicationCounts max_applications(QueueId leaf) const { return figures_.max_applications(leaf); }
+  [[nodiscard]] ApplicationCounts max_applications(QueueId leaf) const {
+    return figures_.max_applications(leaf);
+  }
   /// Of every queue, with the derivations. The first call after each change resolves the whole tree.
   [[nodiscard]] const Resolution& resolution() const;
   /// Grows with each change of the queues, the labels or the totals.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/diagnostic_list.hpp"
+#include "core/drift.hpp"
 #include "core/text.hpp"
 #include "engine/placement/creation.hpp"
 #include "engine/refresh/stale.hpp"
@@ -36,8 +37,26 @@ void check_request(const ContainerRequest& request, const QueueTree& tree) {
   if (request.gang) check_count(request.gang->min, "a gang's minimum");
 }
 
+bool has_drifted_far(const scheduling::HostedCluster& host) {
+  for (std::size_t label = 0; label < host.totals().size(); ++label) {
+    const Resources& followed = host.totals()[label].total;
+    const Resources now = host.allocator().label_total(id_at<LabelId>(label));
+    for (std::size_t type = 0; type < now.size(); ++type) {
+      if (!is_slight_drift(now[type] - followed[type], followed[type])) return true;
+    }
+  }
+  return false;
+}
+
+/// New totals cost time for each queue with demand. Where those are many, slight changes are left to add up.
+bool must_follow_draining(const State& state) {
+  constexpr std::size_t kFewQueues = 100;
+  return state.host.is_draining() &&
+         (state.limits.in_demand().size() <= kFewQueues || has_drifted_far(state.host));
+}
+
 std::vector<LabelId> follow_totals(State& state) {
-  if (!state.host.nodes_changed() && !state.host.is_draining()) return {};
+  if (!state.host.nodes_changed() && !must_follow_draining(state)) return {};
   std::vector<LabelId> changed = state.host.follow_totals();
   if (!changed.empty()) state.apps.follow_totals();
   return changed;
@@ -193,7 +212,9 @@ Result<PreemptionRound> Scheduler::preempt(Millis now) {
   });
 }
 
-std::vector<RunningContainer> Scheduler::take_preempted() { return state_->host.allocator().take_preempted(); }
+std::vector<RunningContainer> Scheduler::take_preempted() {
+  return state_->host.allocator().take_preempted();
+}
 
 Result<IdleQueues> Scheduler::delete_idle_queues() {
   return or_error<IdleQueues>([&] {

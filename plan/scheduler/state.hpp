@@ -13,7 +13,8 @@ namespace capsched::scheduling {
 
 struct State {
   /// As HostedCluster's.
-  State(std::shared_ptr<const QueueTree> tree, const Cluster& cluster, const SchedulerOptions& options, std::span<const Millis> heartbeat_offsets = {})
+  State(std::shared_ptr<const QueueTree> tree, const Cluster& cluster, const SchedulerOptions& options,
+        std::span<const Millis> heartbeat_offsets = {})
       : host(std::move(tree), cluster, options, heartbeat_offsets), limits(host), apps(host, limits) {}
 
   HostedCluster host;

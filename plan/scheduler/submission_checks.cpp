@@ -130,8 +130,7 @@ Result<App> accept(const AppSubmission& submission, QueueId leaf, int priority, 
     app.spec.minimum.push_back({am->size, am->label});
     app.asks[kMasterKey] = {std::move(*am)};
   }
-  if (const auto full =
-          full_count(host.tree(), queue, host.max_applications(leaf), present))
+  if (const auto full = full_count(host.tree(), queue, host.max_applications(leaf), present))
     return as_error(too_many(*full, host.tree(), queue, submission.user));
   add_gangs(app, submission, queue, host);
   return app;

@@ -6,11 +6,9 @@ namespace capsched::test {
 
 unsigned first_seed(unsigned seeds) { return 1 + seeds * static_cast<unsigned>(GTEST_FLAG_GET(random_seed)); }
 
-Host::Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator, 
-           Millis patience)
-    : allocator(must(Allocator::create({.resource_types = 3,
-                                        .calculator = calculator,
-                                        .patience = patience}))) {
+Host::Host(int nodes, const std::vector<TestQueue>& queues, Calculator calculator, Millis patience)
+    : allocator(
+          must(Allocator::create({.resource_types = 3, .calculator = calculator, .patience = patience}))) {
   for (int node = 0; node < nodes; ++node) set_node(node, node_spec(node));
   set_queues(queues);
 }

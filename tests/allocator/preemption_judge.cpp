@@ -240,7 +240,8 @@ void PreemptionJudge::judge_round(const World& before, Millis now, const Preempt
   expect_none_left_broken(before, round.kills);
 }
 
-void PreemptionJudge::judge_decision(const World& before, Millis now, bool has_news, const Proposal* proposal) {
+void PreemptionJudge::judge_decision(const World& before, Millis now, bool has_news,
+                                     const Proposal* proposal) {
   twin_.begin_decision(now, 1, has_news);
   const std::optional<Decision> wanted = twin_decide(before, twin_);
   ASSERT_EQ(proposal != nullptr, wanted.has_value());

@@ -27,7 +27,7 @@ class PreemptionJudge {
 
   std::map<ContainerId, Millis> notices_;  ///< when each was given
   Memory twin_;
-  std::set<AskName> owed_;        ///< containers were killed for them
+  std::set<AskName> owed_;  ///< containers were killed for them
 };
 
 }  // namespace capsched::test

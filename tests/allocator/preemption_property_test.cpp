@@ -95,9 +95,9 @@ class PreemptionWorld {
                                  NodeState::kSilent,  NodeState::kDecommissioning, NodeState::kLost};
     const int node = pick(8);
     if (pick(4) == 0) {
- must(host_.allocator.remove_node(id_at<NodeId>(node)));
- judge_.forget(id_at<NodeId>(node));
-}
+      must(host_.allocator.remove_node(id_at<NodeId>(node)));
+      judge_.forget(id_at<NodeId>(node));
+    }
     host_.set_state(node, kStates.at(pick(kStates.size())));
   }
 

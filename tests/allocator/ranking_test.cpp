@@ -18,15 +18,17 @@ std::vector<const IndexEntry*> sorted_entries(std::vector<IndexEntry>& entries, 
   return sorted;
 }
 
-TEST(Ranking, AgreesWithASortedListAsItGrowsAndShrinks) {
+// It grows and shrinks twice, and is compared at every `stride` steps.
+void compare_with_sorted_list(int items, int stride) {
   std::mt19937 random(1);
-  std::vector<IndexEntry> entries(300);
+  std::vector<IndexEntry> entries(items);
   Ranking<IndexEntry> ranking;
-  for (int step = 0; step < 8000; ++step) {
+  for (int step = 0; step < 28 * items; ++step) {
     const std::size_t at = random() % entries.size();
-    const bool shrinking = step / 2000 % 2 == 1;
+    const bool shrinking = step / (7 * items) % 2 == 1;
     const SizeMask mask = shrinking && random() % 50 != 0 ? 0 : SizeMask{1} << random() % 64;
     ranking.place(entries[at], entries[at], {{random() % 40, at}, mask});
+    if (step % stride != 0) continue;
     const SizeMask wanted = step % 2 == 0 ? kAnySize : random();
     const auto collected = ranking.collect(wanted, 40);
     const std::vector<const IndexEntry*> found(collected.begin(), collected.end());
@@ -38,6 +40,9 @@ TEST(Ranking, AgreesWithASortedListAsItGrowsAndShrinks) {
     ASSERT_EQ(ranking.mask(), all);
   }
 }
+
+TEST(Ranking, AgreesWithASortedListAsItGrowsAndShrinks) { compare_with_sorted_list(300, 1); }
+TEST(Ranking, AgreesOnceItsChunksGrowLarger) { compare_with_sorted_list(12'000, 9'001); }
 
 }  // namespace
 }  // namespace capsched::alloc

@@ -46,8 +46,7 @@ std::vector<NodeId> usable_in(const World& world, const AskSpec& ask, const std:
 std::int64_t fits_on(const World& world, const AskSpec& ask, const std::vector<NodeId>& nodes) {
   std::int64_t count = 0;
   for (const NodeId node : nodes) {
-    for (Resources all = ask.size; has_room(world, node, all); all += ask.size)
-      ++count;
+    for (Resources all = ask.size; has_room(world, node, all); all += ask.size) ++count;
   }
   return count;
 }

@@ -14,16 +14,14 @@ namespace capsched::test {
 namespace {
 
 double node_count(const World& world) {
-  return static_cast<double>(std::ranges::count_if(world.nodes, [&](const auto& node) {
-    return node.spec.state != NodeState::kUnhealthy;
-  }));
+  return static_cast<double>(std::ranges::count_if(
+      world.nodes, [&](const auto& node) { return node.spec.state != NodeState::kUnhealthy; }));
 }
 
 bool has_missed(const World& world, Memory& memory, const Contender& who, double heartbeats) {
   const Memory::Ask& past = memory.asks[who.name()];
   const Millis time = memory.now - past.missed_at.value_or(memory.now);
-  const std::int64_t turns =
-      past.missed_at ? memory.turns[who.ask->spec.label] - past.missed_turn : 0;
+  const std::int64_t turns = past.missed_at ? memory.turns[who.ask->spec.label] - past.missed_turn : 0;
   const double misses = std::clamp(heartbeats, 0.0, node_count(world));
   const double nodes = node_count(world);
   return static_cast<double>(turns) >= misses ||
@@ -36,8 +34,7 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
                                      const std::vector<NodeId>& nodes) {
   std::optional<Millis>& missed_at = memory.asks[who.name()].missed_at;
   const AskSpec& ask = who.ask->spec;
-  if (!missed_at)
-    memory.asks[who.name()].missed_turn = memory.turns[ask.label];
+  if (!missed_at) memory.asks[who.name()].missed_turn = memory.turns[ask.label];
   for (const Locality locality : {Locality::kNode, Locality::kRack, Locality::kAnywhere}) {
     if (!has_missed_enough(world, memory, who, locality)) continue;
     for (const NodeId node : nodes) {
@@ -139,7 +136,8 @@ std::optional<Decision> next_in_line(const World& world, Memory& memory) {
   std::map<LabelId, std::vector<Contender>> passed;
   for (const bool borrowing : {false, true}) {
     for (const auto& [who, label] : line_up(world, memory, borrowing)) {
-      std::vector<NodeId> nodes = borrowing ? try_borrowing(world, memory, who, label) : try_ask(world, memory, who);
+      std::vector<NodeId> nodes =
+          borrowing ? try_borrowing(world, memory, who, label) : try_ask(world, memory, who);
       if (nodes.empty()) {
         if (!borrowing) passed[label].push_back(who);
         continue;
@@ -256,8 +254,8 @@ World seen_by(World world, const Memory& memory, const AppSpec& app) {
   world.claimed = memory.claimed;
   for (auto& [id, node] : world.nodes) {
     // A silent node takes no containers, and still adds to the total.
-    const bool barred =
-        memory.reservations.contains(id) || app.blacklist.contains(node.name) || app.blacklist.contains(node.rack);
+    const bool barred = memory.reservations.contains(id) || app.blacklist.contains(node.name) ||
+                        app.blacklist.contains(node.rack);
     if (barred && node.state == NodeState::kRunning) node.state = NodeState::kSilent;
   }
   return world;

@@ -107,7 +107,8 @@ bool has_missed_enough(const World& world, Memory& memory, const Contender& who,
 bool wants_custom_resource(const AskSpec& ask);
 /// Nothing if `relax` rules the node out.
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);
-/// The world as the application sees it: nodes that are reserved or on its blacklist take no containers, and claimed room is taken.
+/// The world as the application sees it: nodes that are reserved or on its blacklist take no containers, and
+/// claimed room is taken.
 World seen_by(World world, const Memory& memory, const AppSpec& app);
 /// The nodes of the ask's label with room for it, the best first, whatever it prefers.
 std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask);

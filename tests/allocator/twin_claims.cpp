@@ -29,7 +29,8 @@ std::optional<Contender> wanting(const World& world, const Memory& memory, const
   const std::optional<Contender> who = find_ask(world, claim.ask);
   if (!who || !who->app->spec.runnable || !twin_admitted(who->app->spec)) return std::nullopt;
   const AskSpec& ask = who->ask->spec;
-  if (ask.count == 0 || memory.forming.contains(claim.ask) || batch_of(world, *who) != std::ssize(claim.nodes))
+  if (ask.count == 0 || memory.forming.contains(claim.ask) ||
+      batch_of(world, *who) != std::ssize(claim.nodes))
     return std::nullopt;
   const World seen = seen_by(world, {}, who->app->spec);
   const auto is_usable = [&](NodeId id) {
@@ -77,8 +78,8 @@ void follow_round(const World& world, Memory& memory, const PreemptionRound& rou
     const AskName ask = name_of(held.app, held.ask);
     cleared &= held.victims == 0;
     memory.claims_ready |= held.victims == 0;
-    memory.claims.push_back({ask, held.nodes, held.victims > 0, cleared,
-                             ground_of(world, memory, find_ask(world, ask).value())});
+    memory.claims.push_back(
+        {ask, held.nodes, held.victims > 0, cleared, ground_of(world, memory, find_ask(world, ask).value())});
   }
   keep_all_room(world, memory);
 }

@@ -12,9 +12,10 @@ namespace {
 class SmallHost {
  public:
   SmallHost(const test::Keys& keys, bool stock, const test::Keys& site = {})
-      : scheduler(std::move(*Scheduler::create(
-            *load_files({{"capacity-scheduler.xml", test::scheduler_xml(keys)}, {"yarn-site.xml", test::site_xml(site)}}), {},
-            {.predicts_hadoop = stock}))) {
+      : scheduler(
+            std::move(*Scheduler::create(*load_files({{"capacity-scheduler.xml", test::scheduler_xml(keys)},
+                                                      {"yarn-site.xml", test::site_xml(site)}}),
+                                         {}, {.predicts_hadoop = stock}))) {
     for (std::uint32_t node = 0; node < 4; ++node) set_node(node, NodeState::kRunning);
   }
 
@@ -66,9 +67,9 @@ TEST_P(SchedulerModels, AQueueWithoutDemandStillYieldsToNewSiblings) {
 
 TEST_P(SchedulerModels, MaximumsFollowADecommissioningNodeWithAndWithoutDemand) {
   SmallHost host(test::with(kEqualLeaves, {{"root.a.maximum-capacity", "50"},
-                                      {"root.b.maximum-capacity", "50"},
-                                      {"root.a.user-limit-factor", "9"},
-                                      {"root.b.user-limit-factor", "9"}}),
+                                           {"root.b.maximum-capacity", "50"},
+                                           {"root.a.user-limit-factor", "9"},
+                                           {"root.b.user-limit-factor", "9"}}),
                  GetParam());
   const AppId in_a = host.submit("a");
   const AppId in_b = host.submit("b");
@@ -90,9 +91,37 @@ TEST_P(SchedulerModels, MaximumsFollowADecommissioningNodeWithAndWithoutDemand) 
   EXPECT_EQ(host.settle(in_b), 48U / 2);
 }
 
+TEST_P(SchedulerModels, AmongManyWaitingQueuesADrainingTotalIsFollowedInThousandths) {
+  test::Keys keys{{"root.queues", "a,users"},
+                  {"root.a.capacity", "1w"},
+                  {"root.users.capacity", "1w"},
+                  {"root.users.auto-queue-creation-v2.enabled", "true"}};
+  SmallHost host(keys, GetParam());
+  ASSERT_TRUE(host.scheduler.set_node(
+      NodeId{4}, {.name = "large", .capacity = {2'500 * 1024, 2'500}, .state = NodeState::kSilent}));
+  const AppId app = host.submit("a");
+  host.ask(app, 0);
+  std::vector<ContainerId> draining;
+  while (draining.size() < 8) draining.push_back(*host.scheduler.adopt(app, {}, NodeId{0}));
+  host.set_node(0, NodeState::kDecommissioning);
+  const auto total_after_a_release = [&] {
+    EXPECT_TRUE(host.scheduler.release(draining.back()));
+    draining.pop_back();
+    host.settle(app);
+    return host.scheduler.queue("root")->maximum[kMemory] / 1024;
+  };
+  EXPECT_EQ(total_after_a_release(), 2'555);
+  EXPECT_EQ(total_after_a_release(), 2'554);
+  for (int user = 0; user < 200; ++user) host.submit("root.users.u" + std::to_string(user));
+  EXPECT_EQ(total_after_a_release(), 2'554);
+  EXPECT_EQ(total_after_a_release(), 2'554);
+  EXPECT_EQ(total_after_a_release(), 2'551);
+}
+
 TEST_P(SchedulerModels, TheAmLimitGoesByTheUsageAtTheLastChangeOfTheCluster) {
-  SmallHost host(test::with(kEqualLeaves, {{"root.b.user-limit-factor", "2"}, {"maximum-am-resource-percent", "0.25"}}),
-                 GetParam());
+  SmallHost host(
+      test::with(kEqualLeaves, {{"root.b.user-limit-factor", "2"}, {"maximum-am-resource-percent", "0.25"}}),
+      GetParam());
   const AppId other = host.submit("b");
   host.ask(other, 7);
   ASSERT_EQ(host.settle(other), 8U);
@@ -103,6 +132,21 @@ TEST_P(SchedulerModels, TheAmLimitGoesByTheUsageAtTheLastChangeOfTheCluster) {
   EXPECT_EQ(host.scheduler.queue("a")->am_limit[kMemory], (80 - 8) * 1024 / 4);
   ASSERT_EQ(host.settle(host.submit("a")), 1U);
   EXPECT_EQ(host.scheduler.queue("a")->am_limit[kMemory], 80 * 1024 / 4);
+}
+
+TEST_P(SchedulerModels, AnApplicationThatEndsWhileAskingStillCountsItsUserAsItsPlaceIsFilled) {
+  SmallHost host(test::with(kEqualLeaves, {{"maximum-am-resource-percent", "0.125"},
+                                           {"root.a.minimum-user-limit-percent", "10"}}),
+                 GetParam());
+  const auto submit = [&](const char* user) { return *host.scheduler.submit({.user = user, .queue = "a"}); };
+  const auto is_active = [&](AppId app) { return host.scheduler.status(app)->stage == AppStage::kActive; };
+  // Two active users have 2 GiB of AMs each, and one alone has 4.
+  const std::vector<AppId> apps{submit("bob"), submit("alice"), submit("alice"), submit("alice")};
+  ASSERT_FALSE(is_active(apps[3]));
+  ASSERT_TRUE(host.scheduler.finish(apps[0]));
+  EXPECT_FALSE(is_active(apps[3]));
+  submit("alice");
+  EXPECT_TRUE(is_active(apps[3]));
 }
 
 TEST_P(SchedulerModels, ANewAttemptGivesWayToAPendingApplication) {

@@ -26,7 +26,8 @@ std::pair<Amount, Amount> leaf_under_absolute_parent(const test::Keys& more) {
 TEST(CreatedAmounts, ATemplateWithoutAmountsGetsItsMaximumFromTheParentsAbsoluteOne) {
   using Figures = std::pair<Amount, Amount>;
   const test::Keys::value_type of_parent{"root.p.maximum-capacity", "[memory=40960,vcores=32]"};
-  const test::Keys::value_type of_leaf{"root.p.leaf-queue-template.maximum-capacity", "[memory=10240,vcores=12]"};
+  const test::Keys::value_type of_leaf{"root.p.leaf-queue-template.maximum-capacity",
+                                       "[memory=10240,vcores=12]"};
   EXPECT_EQ(leaf_under_absolute_parent({of_leaf}), Figures(0, 0));
   EXPECT_EQ(leaf_under_absolute_parent({of_parent}), Figures(0, 40960));
   EXPECT_EQ(leaf_under_absolute_parent({of_parent, of_leaf}), Figures(0, 10240));
