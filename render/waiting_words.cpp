@@ -39,7 +39,9 @@ std::string percent_of(Millis part, Millis whole) {
 struct Part {
   std::string text;
   Millis time = 0;
-  std::string_view besides;
+  std::string_view besides;  ///< of the longest that has one
+  Millis besides_time = 0;   ///< of all that have one
+  bool has_other_besides = false;
 };
 
 /// The longest first.
@@ -47,12 +49,16 @@ template <class InWords>
 std::vector<Part> merge_alike(std::span<const sim::Waited> waited, const sim::Outcome& outcome,
                               const InWords& in_words) {
   std::vector<Part> parts;
-  std::map<std::pair<std::string, std::string_view>, std::size_t> known;
+  std::map<std::string, std::size_t> known;
   for (const auto& [id, time] : waited) {
-    Part part = in_words(outcome[id]);
-    const auto [entry, is_new] = known.try_emplace({part.text, part.besides}, parts.size());
-    Millis& sum = (is_new ? parts.emplace_back(std::move(part)) : parts[entry->second]).time;
-    sum = std::min(sum + time, kEndOfTime);
+    const Part next = in_words(outcome[id]);
+    const auto [entry, is_new] = known.try_emplace(next.text, parts.size());
+    Part& part = is_new ? parts.emplace_back(next) : parts[entry->second];
+    part.time = std::min(part.time + time, kEndOfTime);
+    if (next.besides.empty()) continue;
+    if (part.besides.empty()) part.besides = next.besides;
+    part.has_other_besides |= part.besides != next.besides;
+    part.besides_time = std::min(part.besides_time + time, kEndOfTime);
   }
   std::ranges::stable_sort(parts, std::greater(), &Part::time);
   return parts;
@@ -63,14 +69,20 @@ Part as_part(const sim::WaitingCause& cause, bool all) {
   std::string text = describe_cause(cause);
   if (text == cause.kind) text.clear();
   if (cause.remark.empty() || !(all || cause.key_is_of_remark)) return {std::move(text)};
-  return {.text = (text.empty() ? "" : text + ": ") + describe_remark(cause), .besides = cause.besides};
+  text += (text.empty() ? "" : ": ") + describe_remark(cause);
+  if (all && !cause.besides.empty()) return {text + "; besides, " + cause.besides};
+  return {.text = std::move(text), .besides = cause.besides};
 }
 
 void add_parts(std::vector<CauseRow>& rows, const CauseGroup& group, const sim::Outcome& outcome, bool all) {
   std::vector<Part> parts =
       merge_alike(group.causes, outcome, [&](const sim::WaitingCause& cause) { return as_part(cause, all); });
   const auto add_besides = [&](const Part& part) {
-    if (!part.besides.empty()) rows.push_back({.text = fmt::format("    besides, {}", part.besides)});
+    if (part.besides_time <= part.time / 10) return;
+    const std::string when = part.besides_time < part.time ? " for " + describe_span(part.besides_time) : "";
+    rows.push_back(
+        {.text = fmt::format("    besides{}{} {}", when,
+                             part.has_other_besides ? ", among other things:" : ":", part.besides)});
   };
   if (parts.size() == 1 && !parts.front().text.empty()) {
     const bool is_remark = outcome[group.causes.front().cause].key_is_of_remark;

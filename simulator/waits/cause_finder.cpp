@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/text.hpp"
@@ -11,6 +12,10 @@
 
 namespace capsched::sim {
 namespace {
+
+/// In a large cluster that is full, some node nearly always has room until its next heartbeat. Who has had
+/// none of it in this time waits for nodes.
+constexpr Millis kTimeForATurn = 2'000;
 
 bool only_awaits_heartbeats(WaitCause cause) {
   return cause == WaitCause::kNextDecision || cause == WaitCause::kBackingOff;
@@ -39,7 +44,13 @@ std::size_t CauseFinder::SightingHash::operator()(const Sighting& sighting) cons
 }
 
 CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings)
-    : scheduler_(scheduler), host_(scheduler.state().host), cluster_(cluster), holdings_(holdings) {}
+    : scheduler_(scheduler),
+      host_(scheduler.state().host),
+      cluster_(cluster),
+      holdings_(holdings),
+      nodes_(cluster.labels.size()) {
+  for (const Node& node : cluster.nodes) ++nodes_[index_of(node.label)];
+}
 
 void CauseFinder::follow_tree() {
   if (std::exchange(tree_, host_.trees()) == host_.trees() && !outlook_->is_stale()) return;
@@ -105,14 +116,34 @@ std::optional<LabelId> CauseFinder::only_lender(const Wait& wait) const {
   return std::nullopt;
 }
 
-CauseFinder::Finding CauseFinder::cause_for(AppId id, const Moment& moment) {
+/// The label is more than half used, and its average node has no room for that size.
+bool CauseFinder::is_room_scarce(LabelId label, const Resources& size) const {
+  const Allocator& allocator = host_.allocator();
+  const Resources& total = host_.totals()[index_of(label)].total;
+  const Resources free =
+      total - allocator.queue_usage(kRootQueue, label) - allocator.queue_reserved(kRootQueue, label);
+  for (std::size_t type = 0; type < host_.tree().settings.calculator.counted(); ++type) {
+    if (free[type] < total[type] / 2 &&
+        free[type] / std::max<Amount>(nodes_[index_of(label)], 1) < size[type])
+      return true;
+  }
+  return false;
+}
+
+CauseFinder::Finding CauseFinder::cause_for(AppId id, Millis waited, const Moment& moment) {
   follow_tree();
   const scheduling::App& app = scheduler_.state().apps.at(id);
   if (app.stage == AppStage::kPending) return {hold_on(id, app)};
   if (app.pending_asks == 0) return {heartbeats()};
-  const std::optional<Wait> first = checked(host_.allocator().first_wait(id));
-  if (!first || only_awaits_heartbeats(first->cause)) return {heartbeats(), true};
-  const Wait& wait = *first;
+  std::optional<Wait> first = checked(host_.allocator().first_wait(id));
+  if (!first) return {heartbeats(), true};
+  Wait& wait = *first;
+  if (only_awaits_heartbeats(wait.cause)) {
+    if (waited < kTimeForATurn || !is_room_scarce(wait.label, app.asks.at(wait.ask).spec.size))
+      return {heartbeats(), true};
+    wait.cause = WaitCause::kNodesFull;
+    wait.queue = app.spec.queue;
+  }
   const Outlook outlook = outlook_->of(id, app, wait, moment);
   const std::optional<LabelId> lender = only_lender(wait);
   Sighting sighting{.cause = wait.cause,

@@ -25,8 +25,8 @@ class CauseFinder {
     CauseId cause{};
     bool awaits_turn = false;  ///< there is room for it, unless others take that first
   };
-  /// That of the first of its requests that lacks containers.
-  [[nodiscard]] Finding cause_for(AppId id, const Moment& moment);
+  /// That of the first of its requests that lacks containers, as it has for the time `waited`.
+  [[nodiscard]] Finding cause_for(AppId id, Millis waited, const Moment& moment);
   /// What Scheduler::waiting() says, and why preemption does not help.
   [[nodiscard]] std::vector<Reason> reasons_for(AppId id, const Moment& moment);
   [[nodiscard]] CauseId heartbeats();
@@ -54,6 +54,7 @@ class CauseFinder {
   [[nodiscard]] std::int64_t detail_of(const Wait& wait, const scheduling::App& app) const;
   /// The label whose nodes it would borrow, if it has none of its own.
   [[nodiscard]] std::optional<LabelId> only_lender(const Wait& wait) const;
+  [[nodiscard]] bool is_room_scarce(LabelId label, const Resources& size) const;
   template <class InWords>
   [[nodiscard]] CauseId cause_at(Sighting sighting, const InWords& in_words);
   [[nodiscard]] CauseId id_of(WaitingCause cause);
@@ -62,6 +63,7 @@ class CauseFinder {
   const scheduling::HostedCluster& host_;
   const Cluster& cluster_;
   const Holdings& holdings_;
+  std::vector<Amount> nodes_;  ///< by LabelId, how many there are
 
   std::int64_t tree_ = -1;  ///< HostedCluster::trees() when the next three were made
   bool masters_borrow_ = false;

@@ -114,9 +114,14 @@ Advice PreemptionOutlook::obstacle_in_words(const Outlook& outlook) const {
     case Obstacle::kInnerOrder:
       return {"intra-queue preemption puts user limits before priorities",
               {site_key(Key::kInnerPreemptionOrder)}};
+    case Obstacle::kUnderWay:
+      if (const float pace = MonitorReader(tree).all().real(Key::kPreemptionPace); pace < 1) {
+        return {fmt::format("a round selects only {}% of a queue's excess", decimal(100 * pace)),
+                {site_key(Key::kPreemptionPace)}};
+      }
+      break;
     case Obstacle::kNoQuestion:
     case Obstacle::kNone:
-    case Obstacle::kUnderWay:
       break;
   }
   return {};

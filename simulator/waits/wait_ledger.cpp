@@ -105,7 +105,7 @@ struct WaitLedger::State {
     Account& account = accounts[index_of(planned.app)];
     if (account.turn != planned.turn) return;
     const auto [cause, awaits_turn] =
-        finder.cause_for(planned.app, {now, now - gap_at(now, account), has_notices});
+        finder.cause_for(planned.app, now - account.since, {now, now - gap_at(now, account), has_notices});
     is_exact &= account.known_until >= now;
     const std::uint32_t starts = holdings.starts(planned.app);
     const bool was_served = std::exchange(account.starts, starts) != starts;

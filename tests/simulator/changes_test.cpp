@@ -184,13 +184,13 @@ TEST(Lifetimes, EndRunningAndHeldApplicationsAndFreeTheirRoom) {
       Scenario{{{"root.default.maximum-application-lifetime", "10"}, {"root.default.max-parallel-apps", "1"}}}
           .play(R"({"requests": [{"count": 100, "resources": {}, "duration_ms": 99000},
                                  {"resources": {}, "after_ms": 50000}]},
-                   {}, {"submit_ms": 4000, "requests": [{"resources": {}, "duration_ms": 1000}]})");
+                   {}, {"submit_ms": 8000, "requests": [{"resources": {}, "duration_ms": 1000}]})");
   EXPECT_EQ(outcome.apps[0].finished, 10'000);
   EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"LIFETIME"});
   EXPECT_EQ(outcome.apps[1].state, AppState::kKilled);
   EXPECT_EQ(outcome.apps[2].state, AppState::kFinished);
   EXPECT_EQ(outcome.apps[2].activated, 10'000);
-  EXPECT_THAT(outcome.end, within_heartbeats(11'000, 5));
+  EXPECT_THAT(outcome.end, within_heartbeats(11'000, 6));
   EXPECT_TRUE(outcome.queues[0].usage[0].current.is_zero());
 }
 

@@ -71,8 +71,10 @@ TEST(LostAm, StartsANewAttemptThatKeepsFinishedTasks) {
 TEST(LostAm, TakesItsContainersOnOtherNodesWithIt) {
   for (const SchedulerKind scheduler : kBothSchedulers) {
     Scenario scenario = Scenario{.until = 10'000}.under(scheduler);
+    scenario.cluster = R"({"nodes": [{"name": "a0", "resources": {"memory-mb": 16384, "vcores": 16}},
+                                     {"name": "b", "count": 2, "resources": {"memory-mb": 1024, "vcores": 1}}]})";
     const Outcome outcome = scenario.play(
-        R"({"blacklist": ["a1", "/b"], "requests": [{"count": 2, "resources": {}, "running_on": ["b0", "b1"]}]})",
+        R"({"master": {"memory-mb": 2048}, "requests": [{"count": 2, "resources": {}, "running_on": ["b0", "b1"]}]})",
         R"({"at_ms": 5000, "node": "a0", "state": "LOST"})");
     EXPECT_EQ(outcome.lost, 3);
     EXPECT_EQ(outcome.apps[0].containers, 0);

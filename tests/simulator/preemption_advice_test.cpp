@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "core/text.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {
@@ -166,14 +167,22 @@ TEST_P(PreemptionAdvice, TheRequestOnlyBorrowsTheLabel) {
 TEST_P(PreemptionAdvice, AllItsNodesAreBorrowedAndHeldByAnotherUser) {
   scenario.cluster = R"({"labels": [{"name": "x", "exclusive": false}], "nodes": [
       {"name": "x", "count": 2, "label": "x", "resources": {"memory-mb": 16384, "vcores": 16}}]})";
-  scenario.keys.insert({{kWithin + "enabled", "true"}, {"root.b.minimum-user-limit-percent", "50"}});
+  scenario.keys.insert({{kWithin + "enabled", "true"},
+                        {"root.b.minimum-user-limit-percent", "50"},
+                        {"maximum-am-resource-percent", "0.5"}});
   for (const std::string queue : {"root", "root.b"})
     scenario.keys[queue + ".accessible-node-labels.x.capacity"] = "1w";
+  const auto borrower = [](std::string_view fields) {
+    return fmt::format(
+        R"({{"queue": "b", "label": "x", {}, "requests": [{{"count": 40, "label": "", "resources": {{}}}}]}})",
+        fields);
+  };
   const std::string apps =
-      holder(R"("queue": "b")", 32) + "," + holder(R"("queue": "b", "user": "bob", "submit_ms": 100000)", 12);
-  EXPECT_EQ(codes_of(scenario.play(apps).apps[1]), Codes{reason::kNodesFull});
-  expect_advice(apps, "not for those that borrow it",
-                "yarn.scheduler.capacity.root.b.default-node-label-expression", "x");
+      borrower(R"("user": "ann")") + "," + borrower(R"("user": "bob", "submit_ms": 100000)");
+  const AppOutcome late = scenario.play(apps).apps[1];
+  ASSERT_EQ(codes_of(late), Codes{reason::kNodesFull});
+  EXPECT_THAT(late.waiting[0].message, HasSubstr("not for those that borrow it"));
+  EXPECT_GT(scenario.play(replace_all(apps, R"("label": "", )", "")).apps[1].containers, late.containers);
 }
 
 class StockPreemptionAdvice : public PreemptionAdvice {};
@@ -192,6 +201,19 @@ TEST_P(StockPreemptionAdvice, OneUsersApplicationsAreNotEvenedOut) {
   EXPECT_THAT(scenario.play(apps).apps[1].waiting.at(0).message,
               HasSubstr("not the applications of one user"));
   EXPECT_EQ(scenario.under(SchedulerKind::kCapsched).play(apps).apps[1].containers, 8);
+}
+
+TEST_P(StockPreemptionAdvice, ARunIsStoppedIfItGoesRoundInCircles) {
+  scenario.keys["root.b.capacity"] = "3w";
+  scenario.keys[kPolicy + "total_preemption_per_round"] = "1";
+  // Each container that is killed frees too little for b, so a gets it back.
+  const std::string apps =
+      holder(R"("queue": "a")", 64, 4) + "," + holder(R"("queue": "b", "submit_ms": 9000)", 64, 8);
+  EXPECT_THAT(scenario.play(apps).diagnostics, testing::IsEmpty());
+  scenario.until.reset();
+  const Outcome outcome = scenario.play(apps);
+  EXPECT_TRUE(outcome.cut_short);
+  EXPECT_EQ(outcome.diagnostics.at(0).code, "NEVER_SETTLES");
 }
 
 TEST_P(StockPreemptionAdvice, AReservationCountsAsHeld) {

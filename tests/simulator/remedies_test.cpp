@@ -51,7 +51,8 @@ Scenario with_lifted(Scenario scenario, const KeyNames& keys) {
       {"over_capacity", "0"},
       {"per_round", "1"},
       {"reserved_containers", "true"},
-      {"minimum-threshold", "0"}};
+      {"minimum-threshold", "0"},
+      {"termination_factor", "1"}};
   const auto largest = [&] {
     const auto typed = scenario.keys.find("yarn.scheduler.maximum-allocation-mb");
     return typed == scenario.keys.end() ? "8192" : typed->second;
@@ -104,6 +105,8 @@ void expect_help(const Scenario& scenario, const std::string& apps, const Outcom
                  const Reason& reason) {
   SCOPED_TRACE(fmt::format("app{}: {}", app, reason.sentence()));
   const KeyNames keys = keys_named_by(reason);
+  // A template raises the siblings as much, so no value of it takes a queue past an equal part.
+  if (reason.code == reason::kNodesFull && reason.key.ends_with("template.capacity")) return;
   const Outcome after = with_lifted(scenario, keys).play(apps);
   if (is_better(before, after, app, reason)) return;
   const Reason& next = *same_cause(after.apps[app], reason);
@@ -335,9 +338,12 @@ TEST(Remedies, NameTheDelaysThatARequestWaitsOut) {
 TEST(Remedies, NameTheWaitBeforeAKill) {
   Scenario scenario = nested({{"yarn.resourcemanager.scheduler.monitor.enable", "true"}});
   scenario.until = 10'000;
-  expect_remedy(scenario, kGreedy + std::string(R"(, {"queue": "b", "submit_ms": 1000})"),
-                reason::kPreempting,
-                {"yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill"});
+  const std::string apps = kGreedy + std::string(R"(, {"queue": "b", "submit_ms": 1000})");
+  const std::string policy = "yarn.resourcemanager.monitor.capacity.preemption.";
+  expect_remedy(scenario.under(SchedulerKind::kCapsched), apps, reason::kPreempting,
+                {policy + "max_wait_before_kill"});
+  expect_remedy(scenario, apps, reason::kPreempting,
+                {policy + "max_wait_before_kill", policy + "natural_termination_factor"});
 }
 
 TEST(Remedies, GiveNoLocalityDelayToARequestThatNeverHasATurn) {

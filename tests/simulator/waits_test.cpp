@@ -117,7 +117,9 @@ TEST_P(Waits, AnIdleClusterCostsOnlyHeartbeats) {
 }
 
 TEST_P(Waits, RoomThatGoesToOthersIsNoWaitForHeartbeats) {
-  scenario.keys.insert({{"schedule-asynchronously.enable", "false"}, {"user-limit-factor", "10"}});
+  scenario.keys.insert({{"schedule-asynchronously.enable", "false"},
+                        {"user-limit-factor", "10"},
+                        {"maximum-am-resource-percent", "9"}});
   // Each executor that is released leaves room until its node's heartbeat, where an earlier job takes it.
   std::string apps;
   for (int app = 0; app < 200; ++app)
@@ -126,6 +128,24 @@ TEST_P(Waits, RoomThatGoesToOthersIsNoWaitForHeartbeats) {
   const Outcome outcome = scenario.play(apps + job(R"("queue": "web", "master": null)", 1));
   const std::vector<Waited>& waited = outcome.apps.back().waited;
   EXPECT_GT(time_for(outcome, waited), 5 * kMinute);
+  EXPECT_LE(time_for(outcome, waited, reason::kHeartbeats), 4'000);
+}
+
+TEST_P(Waits, ALargeClusterIsFullAlthoughSomeNodeAlwaysHasRoom) {
+  scenario.keys.insert({{"schedule-asynchronously.enable", "false"},
+                        {"user-limit-factor", "10"},
+                        {"maximum-am-resource-percent", "9"}});
+  scenario.cluster = R"({"nodes": [{"count": 100, "resources": {"memory-mb": 8192, "vcores": 8}}]})";
+  std::string apps;
+  for (int app = 0; app < 900; ++app) {
+    apps += fmt::format(
+        R"({{"queue": "web", "master": null, "requests": [{{"tasks": 1, "resources": {{"memory-mb": 8192}}, "duration_ms": {}}}]}},)",
+        1000 + app * 37 % 3000);
+  }
+  apps.pop_back();
+  const Outcome outcome = scenario.play(apps);
+  const std::vector<Waited>& waited = outcome.apps.back().waited;
+  EXPECT_GT(time_for(outcome, waited), 20'000);
   EXPECT_LE(time_for(outcome, waited, reason::kHeartbeats), 4'000);
 }
 

@@ -92,8 +92,8 @@ TEST(Workload, ChecksPreferences) {
 }
 
 TEST(Workload, ABlacklistNamesNodesAndDomains) {
-  const Outcome outcome =
-      Scenario().play(R"({"blacklist": ["/a", "b0"], "requests": [{"count": 20, "resources": {}}]})");
+  const Outcome outcome = Scenario().play(
+      R"({"master": null, "blacklist": ["/a", "b0"], "requests": [{"count": 20, "resources": {}}]})");
   EXPECT_EQ(outcome.apps[0].containers, 16);
   EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"BLACKLISTED"});
   EXPECT_THAT(workload_error(R"({"blacklist": ["a7"]})"), HasSubstr("does not have"));
