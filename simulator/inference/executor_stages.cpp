@@ -86,7 +86,8 @@ class StretchFinder {
 
   /// It had given back a good part of its executors, or had long done without more although there was room.
   [[nodiscard]] bool wants_more_again(const Turn& turn, Millis previous) const {
-    if (given_back_ > 0 && 3 * given_back_ >= held_) return turn.worker->wanted - previous > 2 * kRoundTrip;
+    if (given_back_ > 0 && 3 * given_back_ >= held_)
+      return held_ == 0 || turn.worker->wanted - previous > 2 * kRoundTrip;
     return held_ > 0 && turn.worker->wanted - previous >= kLull &&
            room_.samples(previous + kRoundTrip, turn.worker->wanted - kRoundTrip, model_.label) ==
                RoomOf::kSamples;

@@ -14,6 +14,8 @@ constexpr int kRefillsOfACeiling = 3;
 /// A request that was waiting is served at a node's next heartbeat. One that follows the end takes the AM's
 /// too.
 constexpr Millis kRefillTime = kLoggedHeartbeat * 3 / 2;
+/// No AM asks as quickly as this after an end. One such refill is proof.
+constexpr Millis kSameHeartbeat = 50;
 
 /// Free room is scattered over the nodes, so the last tenth of it may be of no use.
 constexpr Amount nearly_all(Amount most) { return most - most / 10; }
@@ -128,18 +130,25 @@ bool SpareRoom::Limit::is_near(const Level& level, std::size_t type) const {
   return level[type] >= std::min(nearly_all(highest[type]), highest[type] - largest_worker[type]);
 }
 
+/// A refill begins with a fall from near the highest level, and goes on without a pause until it is back
+/// there.
 void SpareRoom::count_refills(const Pool& pool) {
   Limit& limit = limits_[pool.limit];
   for (const std::size_t type : {kMemory, kVcores}) {
-    Millis fell = kNotLogged;
-    for (std::size_t at = 1; at < pool.steps.size(); ++at) {
+    bool is_refilling = false;
+    bool was_waiting = false;
+    for (std::size_t at = 1; at < pool.steps.size() && !limit.is_real(type); ++at) {
       const Step& before = pool.steps[at - 1];
       const Step& step = pool.steps[at];
+      if (step.at - before.at > kRefillTime) is_refilling = was_waiting = false;
       if (step.level[type] < before.level[type]) {
-        if (limit.is_near(before.level, type)) fell = step.at;
-      } else if (fell >= step.at - kRefillTime && limit.is_near(step.level, type)) {
-        ++limit.refills[type];
-        fell = kNotLogged;
+        is_refilling |= limit.is_near(before.level, type);
+      } else if (is_refilling) {
+        was_waiting |=
+            step.at - before.at <= kSameHeartbeat && before.level[type] < pool.steps[at - 2].level[type];
+        if (!limit.is_near(step.level, type)) continue;
+        limit.refills[type] += was_waiting ? kRefillsOfACeiling : 1;
+        is_refilling = was_waiting = false;
       }
     }
   }

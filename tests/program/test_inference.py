@@ -29,6 +29,10 @@ class Stages(LogTest):
         self.assertEqual(shape(app), [(20, None, None)])
         self.assertNotIn("after_ms", app["requests"][0])
 
+    def test_one_wave_that_starts_with_the_others_end_shows_a_limit(self) -> None:
+        second = [Run(71 + i, 131 + i) for i in range(4)]  # A node takes one with each heartbeat.
+        self.assertEqual(shape(self.only([Run(11, 71)] * 4 + second)), [(8, None, None)])
+
     def test_reduces_follow_maps_also_if_they_seem_to_overlap(self) -> None:
         for gb in (2, 4):
             with self.subTest(gb):
@@ -66,6 +70,10 @@ class Stages(LogTest):
     def test_executors_share_their_work(self) -> None:
         (request,) = self.only(executors([11, 11, 11, 11], 411.5), "SPARK")["requests"]
         self.assertEqual((request["count"], request["tasks"] * request["duration_ms"]), (4, 1_600_000))
+
+    def test_executors_after_all_were_released_are_another_stage(self) -> None:
+        app = self.only(executors([11] * 6, 100) + executors([101] * 3, 150), "SPARK")
+        self.assertEqual([(count, after) for count, _, after in shape(app)], [(6, None), (3, [0])])
 
     def test_executors_that_end_apart_take_as_long_as_the_last(self) -> None:
         (request,) = self.only([Run(11, end + 0.5, how="RELEASED") for end in (371, 381, 391, 421)], "SPARK")["requests"]
