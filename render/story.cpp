@@ -14,9 +14,18 @@ namespace {
 
 using Story = std::vector<StoryLine>;
 
+/// Only what the workload has typed.
+std::string describe_size(const Resources& size, const ResourceTypes& types) {
+  std::string words;
+  for (std::size_t type = 0; type < size.size(); ++type) {
+    if (size[type] > 0) words += (words.empty() ? "" : ", ") + types.describe(type, size[type]);
+  }
+  return words.empty() ? "the least size" : words;
+}
+
 std::string describe_request(const sim::Request& request, const ResourceTypes& types) {
   return fmt::format("{} of {}{}{}", count_of(request.count, request.tasks ? "executor" : "container"),
-                     types.describe(request.size), on_label(request.label.value_or("")),
+                     describe_size(request.size, types), on_label(request.label.value_or("")),
                      request.tasks ? ", for " + count_of(*request.tasks, "task") : "");
 }
 

@@ -18,6 +18,8 @@ constexpr Millis kMinute = 60 * kSecond;
 constexpr Millis kHour = 60 * kMinute;
 constexpr Millis kDay = 24 * kHour;
 
+/// One part in so many is not worth a word.
+constexpr Millis kNegligible = 200;
 constexpr std::size_t kMostCodes = 4;
 constexpr std::size_t kMostCausesOfCode = 3;
 
@@ -100,7 +102,8 @@ void add_parts(std::vector<CauseRow>& rows, const CauseGroup& group, const sim::
     add_besides(part);
     rest -= part.time;
   }
-  if (rest > 0) rows.push_back({.time = describe_span(rest), .text = "  the rest"});
+  if (rest > (all ? 0 : group.time / kNegligible))
+    rows.push_back({.time = describe_span(rest), .text = "  the rest"});
 }
 
 }  // namespace
@@ -175,12 +178,14 @@ std::string describe_waited(std::span<const sim::Waited> waited, const sim::Outc
   std::vector<Part> parts = merge_alike(waited, outcome, [](const sim::WaitingCause& cause) {
     return Part{(cause.is_limit ? "on " : "for ") + describe_cause(cause)};
   });
+  const Millis total = total_of(waited);
+  while (most != SIZE_MAX && parts.size() > 1 && parts.back().time < total / kNegligible) parts.pop_back();
   while (parts.size() > 2 && parts.size() - 1 > most) {
     const Millis last = parts.back().time;
     parts.pop_back();
     parts.back() = {"for other causes", parts.back().time + last};
   }
-  std::string words = parts.size() > 1 ? describe_span(total_of(waited)) + ": " : "";
+  std::string words = parts.size() > 1 ? describe_span(total) + ": " : "";
   for (const Part& part : parts)
     words += fmt::format("{}{} {}", &part == parts.data() ? "" : ", ", describe_span(part.time), part.text);
   return words;

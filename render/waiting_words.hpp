@@ -50,7 +50,7 @@ class RunClock {
 /// "preemption is off (yarn.resourcemanager.scheduler.monitor.enable = false)"; empty if it has no remark.
 [[nodiscard]] std::string describe_remark(const sim::WaitingCause& cause);
 /// "3 h 10 min: 2 h 40 min on root.etl's user limit (user-limit-factor = 1), 30 min for nodes", with the
-/// first `most` causes.
+/// first `most` causes. Unless that is SIZE_MAX, negligible ones are left out.
 [[nodiscard]] std::string describe_waited(std::span<const sim::Waited> waited, const sim::Outcome& outcome,
                                           std::size_t most);
 

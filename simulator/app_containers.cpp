@@ -51,9 +51,10 @@ void AppContainers::note_end(const Container& container, Millis now) {
 }
 
 void AppContainers::release(const Container& container, Millis now) {
+  AskRun& ask = parts_.table[container.ask];
+  __builtin_prefetch(&ask);
   checked(parts_.scheduler.release(container.id));
   note_end(container, now);
-  AskRun& ask = parts_.table[container.ask];
   lower_gang_min(ask, ask.gang_min - 1);
 }
 

@@ -59,4 +59,18 @@ class EventQueue {
   std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
 };
 
+inline void EventQueue::add(const TimedEvent& event) {
+  const auto at = static_cast<std::uint64_t>(event.at);
+  const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
+  const std::size_t position = level * kSlotsPerLevel + (at >> (level * kDigitBits)) % kSlotsPerLevel;
+  Slot& slot = slots_[position];
+  if (event.at <= slot.earliest.at) {
+    slot.earliest = event;
+    if (event.at <= next_.at) next_ = event;
+    occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
+    occupied_words_ |= std::uint64_t{1} << (position / kWordBits);
+  }
+  slot.events.push_back(event);
+}
+
 }  // namespace capsched::sim

@@ -53,7 +53,8 @@ class NodeManagers {
     Heartbeats heartbeats;
     bool is_silent = false;
   };
-  struct Entry {
+  /// One cache line.
+  struct alignas(64) Entry {
     Container container;
     std::uint32_t place = 0;     ///< in its node's list
     bool is_report_due = false;  ///< an event in `reports_` counts

@@ -97,6 +97,9 @@ void UsageMeter::follow_queues(const QueueTree& tree, const scheduling::Renumber
     parents_.push_back(tree[id].parent);
     if (const auto back = of_removed_.extract(paths_.back()))
       std::ranges::copy(back.mapped(), &gauges_[first_gauge(id, kNoLabel)]);
+    Gauge* const own = &gauges_[first_gauge(id, kNoLabel)];
+    const std::ptrdiff_t to_parent = &gauges_[first_gauge(tree[id].parent, kNoLabel)] - own;
+    for (Gauge& gauge : std::span(own, labels_ * types_)) gauge.to_parent = to_parent;
   }
 }
 
@@ -110,17 +113,15 @@ UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, 
 void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
                      Millis now) {
   if (watched_) touch(leaf, label);
-  Gauge* const of_root = &gauges_[first_gauge(kRootQueue, label)];
-  const std::size_t stride = labels_ * types_;
-  for (std::size_t type = 0; type < size.size(); ++type) {
-    const Amount change = size[type] * containers;
+  Gauge* of_leaf = &gauges_[first_gauge(leaf, label)];
+  for (const Amount amount : size) {
+    const Amount change = amount * containers;
     const double moment = static_cast<double>(change) * static_cast<double>(now);
-    for (QueueId queue = leaf; change != 0; queue = parents_[index_of(queue)]) {
-      Gauge& gauge = of_root[index_of(queue) * stride + type];
-      gauge.moment += moment;
-      gauge.current += change;
-      gauge.peak = std::max(gauge.peak, gauge.current);
-      if (queue == kRootQueue) break;
+    for (Gauge* gauge = of_leaf++;; gauge += gauge->to_parent) {
+      gauge->moment += moment;
+      gauge->current += change;
+      gauge->peak = std::max(gauge->peak, gauge->current);
+      if (gauge->to_parent == 0) break;
     }
   }
 }

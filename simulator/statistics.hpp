@@ -71,6 +71,7 @@ class UsageMeter {
     Amount current = 0;
     Amount peak = 0;
     double moment = 0;  ///< the sum of each change times its time; the area under the curve follows from it
+    std::ptrdiff_t to_parent = 0;  ///< how far off the parent's gauge is; 0 for the root
   };
 
   [[nodiscard]] std::size_t first_gauge(QueueId queue, LabelId label) const {

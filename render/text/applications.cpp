@@ -111,7 +111,7 @@ void print_story(Printer& out, const commands::Run& run, std::size_t app) {
   if (outcome.waited.empty()) {
     out.line("{} did not wait.", given.name);
   } else {
-    print_waited(out, run, app, SIZE_MAX);
+    print_waited(out, run, app, out.style.lists_all ? SIZE_MAX : kFewListed);
   }
   std::size_t told = 0;
   for (const auto& [id, time] : outcome.waited) {

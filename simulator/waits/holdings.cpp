@@ -19,7 +19,7 @@ void Holdings::accept(AppId app, const std::string& leaf, const std::string& use
     known->leaf = &queue;
   }
   apps_.resize(index_of(app) + 1);
-  apps_.back() = {.user = known, .priority = priority};
+  apps_.back() = {.user = known, .leaf = &queue, .priority = priority};
 }
 
 void Holdings::add(AppId id, Amount memory) {
@@ -28,7 +28,7 @@ void Holdings::add(AppId id, Amount memory) {
   app.memory += memory;
   app.starts += memory > 0 ? 1 : 0;
   app.user->memory += memory;
-  Leaf& leaf = *app.user->leaf;
+  Leaf& leaf = *app.leaf;
   leaf.memory += memory;
   leaf.largest = std::max(leaf.largest, memory);
   if (held != (app.memory > 0)) count_holder(app, held ? -1 : 1);
@@ -66,7 +66,7 @@ bool Holdings::has_greater_user(AppId app, Amount needed, double least_share, Am
 
 bool Holdings::has_lower_priority(AppId id, bool of_own_user) const {
   const App& app = apps_[index_of(id)];
-  const std::map<int, int>& holders = of_own_user ? app.user->holders : app.user->leaf->holders;
+  const std::map<int, int>& holders = of_own_user ? app.user->holders : app.leaf->holders;
   return !holders.empty() && holders.begin()->first < app.priority;
 }
 

@@ -36,6 +36,7 @@ class Holdings {
  private:
   struct Sum {
     Amount memory = 0;
+    Amount largest = 0;          ///< of its containers so far; kept only for a leaf
     std::map<int, int> holders;  ///< by priority, how many applications hold something
     int applications = 0;        ///< the sum of those
   };
@@ -43,7 +44,6 @@ class Holdings {
   struct Leaf : Sum {
     std::vector<User*> users;  ///< those that hold something
     std::unordered_map<std::string, User*> by_name;
-    Amount largest = 0;
   };
   struct User : Sum {
     Leaf* leaf = nullptr;
@@ -52,6 +52,7 @@ class Holdings {
   struct App {
     Amount memory = 0;
     User* user = nullptr;
+    Leaf* leaf = nullptr;
     int priority = 0;
     std::uint32_t starts = 0;
   };

@@ -56,8 +56,7 @@ TEST_F(SimulateCommand, SaysWhyAnApplicationWasLate) {
               testing::StartsWith("Scheduler: stock (Hadoop 3.5's own), because the site does not run"));
   EXPECT_THAT(
       text({}),
-      HasSubstr(
-          "nightly waited 1 h 30 min: 1 h 30 min on root.default's user limit (user-limit-factor = 0.5), "));
+      HasSubstr("nightly waited 1 h 30 min on root.default's user limit (user-limit-factor = 0.5).\n"));
   EXPECT_THAT(text({"--app", "nightly"}), ContainsRegex("\n04:00:0.  finished, 3 h after its submission\n"));
   EXPECT_THAT(text({"--compare", conf("plain.xml", {})}),
               ContainsRegex("\nuser limits +1 h 30 min +0 s +-100%"));
