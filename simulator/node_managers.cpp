@@ -11,7 +11,6 @@ NodeManagers::NodeManagers(const Cluster& cluster, Millis interval, Phases& phas
     const Heartbeats by_position{interval, std::ssize(nodes_) % interval};
     nodes_.push_back({node.state == NodeState::kRunning ? phases.draw(0, interval) : by_position,
                       node.state == NodeState::kSilent});
-    silent_nodes_ += nodes_.back().is_silent ? 1 : 0;
   }
 }
 
@@ -24,10 +23,8 @@ std::vector<Millis> NodeManagers::phases() const {
 
 void NodeManagers::set_state(NodeId node, NodeState state, Millis now) {
   NodeManager& manager = nodes_[index_of(node)];
-  const bool was_silent = std::exchange(manager.is_silent, state == NodeState::kSilent);
-  silent_nodes_ += (manager.is_silent ? 1 : 0) - (was_silent ? 1 : 0);
-  if (!was_silent) return;
-  for (const Slot slot : containers_on(node)) {
+  if (!std::exchange(manager.is_silent, state == NodeState::kSilent)) return;
+  for (const Slot slot : close_gaps(manager)) {
     Entry& entry = entries_[slot];
     if (entry.container.ends != kForever && !entry.is_report_due) report_from(entry, now);
   }
@@ -40,28 +37,23 @@ Slot NodeManagers::add(const Container& container) {
   }
   const Slot slot = free_.back();
   free_.pop_back();
-  Entry& entry = entries_[slot] = {container};
+  NodeManager& node = nodes_[index_of(container.node)];
+  if (node.containers.size() == node.containers.capacity() && node.gaps > node.containers.size() / 2)
+    close_gaps(node);
+  Entry& entry = entries_[slot] = {container, static_cast<std::uint32_t>(node.containers.size())};
   entry.container.slot = slot;
-  if (!by_node_.empty()) list(entry);
+  node.containers.push_back(slot);
   // Within a millisecond, nodes heartbeat before AMs start containers.
   if (container.ends != kForever) report_from(entry, std::max(container.ends, container.starts + 1));
   return slot;
 }
 
-void NodeManagers::list(Entry& entry) {
-  std::vector<Slot>& of_node = by_node_[index_of(entry.container.node)];
-  entry.place = static_cast<std::uint32_t>(of_node.size());
-  of_node.push_back(entry.container.slot);
-}
-
-const std::vector<Slot>& NodeManagers::containers_on(NodeId node) {
-  if (by_node_.empty()) {
-    by_node_.resize(nodes_.size());
-    for (Entry& entry : entries_) {
-      if (!entry.is_free) list(entry);
-    }
-  }
-  return by_node_[index_of(node)];
+const std::vector<Slot>& NodeManagers::close_gaps(NodeManager& node) {
+  if (std::exchange(node.gaps, 0) == 0) return node.containers;
+  std::erase(node.containers, kGap);
+  for (std::uint32_t place = 0; place < node.containers.size(); ++place)
+    entries_[node.containers[place]].place = place;
+  return node.containers;
 }
 
 void NodeManagers::exit(Slot slot, Millis now) {
@@ -78,13 +70,9 @@ void NodeManagers::report_from(Entry& entry, Millis earliest) {
 
 Container NodeManagers::remove(Slot slot) {
   Entry& entry = entries_[slot];
-  if (!by_node_.empty()) {
-    std::vector<Slot>& of_node = by_node_[index_of(entry.container.node)];
-    entries_[of_node.back()].place = entry.place;
-    of_node[entry.place] = of_node.back();
-    of_node.pop_back();
-  }
-  entry.is_free = true;
+  NodeManager& node = nodes_[index_of(entry.container.node)];
+  node.containers[entry.place] = kGap;
+  ++node.gaps;
   free_.push_back(slot);
   if (std::exchange(entry.is_report_due, false)) --reports_due_;
   return entry.container;
@@ -100,7 +88,7 @@ std::vector<Container> NodeManagers::remove(std::vector<RunningContainer> releas
   for (std::size_t at = 0; at < released.size(); ++at) {
     const NodeId node = released[at].spec.node;
     if (at > 0 && released[at - 1].spec.node == node) continue;
-    for (const Slot slot : containers_on(node)) {
+    for (const Slot slot : close_gaps(nodes_[index_of(node)])) {
       const Container& container = entries_[slot].container;
       if (std::ranges::binary_search(released, std::pair(node, container.id), {}, place_of))
         removed.push_back(container);
@@ -118,7 +106,7 @@ std::optional<Container> NodeManagers::take_exited(Millis now) {
     __builtin_prefetch(&entries_[reports_.peek().slot]);
     Entry& entry = entries_[event.slot];
     if (!entry.is_report_due || entry.container.id != event.container) continue;
-    if (silent_nodes_ == 0 || !nodes_[index_of(entry.container.node)].is_silent) return remove(event.slot);
+    if (!nodes_[index_of(entry.container.node)].is_silent) return remove(event.slot);
     entry.is_report_due = false;
     --reports_due_;
   }

@@ -49,27 +49,28 @@ class NodeManagers {
   [[nodiscard]] std::optional<Container> take_exited(Millis now);
 
  private:
+  static constexpr Slot kGap = ~Slot{0};
+
   struct NodeManager {
     Heartbeats heartbeats;
     bool is_silent = false;
+    std::uint32_t gaps = 0;
+    /// One that is removed leaves kGap, since moving another into its place would wait for memory.
+    std::vector<Slot> containers;
   };
   /// One cache line.
   struct alignas(64) Entry {
     Container container;
     std::uint32_t place = 0;     ///< in its node's list
     bool is_report_due = false;  ///< an event in `reports_` counts
-    bool is_free = false;
   };
 
   void report_from(Entry& entry, Millis earliest);
-  void list(Entry& entry);
-  const std::vector<Slot>& containers_on(NodeId node);
+  /// Returns its containers.
+  const std::vector<Slot>& close_gaps(NodeManager& node);
 
   std::vector<NodeManager> nodes_;
-  std::int64_t silent_nodes_ = 0;
   std::vector<Entry> entries_;
-  /// Only losses need these lists, so they are kept from the first loss on.
-  std::vector<std::vector<Slot>> by_node_;
   std::vector<Slot> free_;
   EventQueue reports_;  ///< the events of removed containers stay until their time
   std::size_t reports_due_ = 0;
