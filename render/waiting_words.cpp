@@ -83,7 +83,7 @@ void add_parts(std::vector<CauseRow>& rows, const CauseGroup& group, const sim::
     if (part.besides_time <= part.time / 10) return;
     const std::string when = part.besides_time < part.time ? " for " + describe_span(part.besides_time) : "";
     rows.push_back(
-        {.text = fmt::format("    besides{}{} {}", when,
+        {.text = fmt::format("    also in the way{}{} {}", when,
                              part.has_other_besides ? ", among other things:" : ":", part.besides)});
   };
   if (parts.size() == 1 && !parts.front().text.empty()) {

@@ -156,7 +156,7 @@ class PageData {
       text("share", row.share);
       text("time", row.time);
       text("code", row.code);
-      text("text", trim(row.text));
+      text("text", row.text);
     });
     texts("overdrafts", outcome.overdrafts);
 

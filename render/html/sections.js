@@ -80,7 +80,7 @@ function drawWaiting() {
   byId('waiting').hidden = false;
   byId('waiting').append(element('div', {},
       data.causes.length > 0 && [element('h2', {}, 'What applications waited for'),
-        element('table', {}, tableRow('th', ['Share', 'Time', 'Code', 'Cause']),
+        element('table', {class: 'causes'}, tableRow('th', ['Share', 'Time', 'Code', 'Cause']),
             data.causes.map(({share, time, code, text}) => tableRow('td', [share, time, code, text])))],
       element('h2', {}, 'Applications that lack something at the end'),
       data.waiting.length === 0 && element('p', {class: 'quiet'}, 'There are none.'),

@@ -1,5 +1,5 @@
 // When nodes and AMs tell, and hear of, containers.
-#include "simulator/heartbeats.hpp"
+#include "simulator/host/heartbeats.hpp"
 
 #include <gmock/gmock.h>
 

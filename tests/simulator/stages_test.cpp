@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "simulator/tasks.hpp"
+#include "simulator/host/tasks.hpp"
 #include "tests/simulator/scenario.hpp"
 
 namespace capsched::sim {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "plan/durations.hpp"
-#include "simulator/event_queue.hpp"
+#include "simulator/host/event_queue.hpp"
 #include "tests/support/trees.hpp"
 
 namespace capsched::sim {

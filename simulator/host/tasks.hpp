@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "simulator/forever.hpp"
+#include "simulator/host/forever.hpp"
 
 namespace capsched::sim {
 

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "engine/queues/queue_tree.hpp"
-#include "simulator/forever.hpp"
-#include "simulator/heartbeats.hpp"
+#include "simulator/host/forever.hpp"
+#include "simulator/host/heartbeats.hpp"
 
 namespace capsched::sim {
 

@@ -1,4 +1,4 @@
-#include "simulator/container_cleanup.hpp"
+#include "simulator/host/container_cleanup.hpp"
 
 #include "simulator/checked.hpp"
 

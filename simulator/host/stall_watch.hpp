@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "simulator/app_run.hpp"
+#include "simulator/host/app_run.hpp"
 
 namespace capsched::sim {
 

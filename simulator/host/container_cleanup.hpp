@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "capsched/scheduler.hpp"
-#include "simulator/node_managers.hpp"
+#include "simulator/host/node_managers.hpp"
 
 namespace capsched::sim {
 

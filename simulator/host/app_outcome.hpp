@@ -4,7 +4,7 @@
 #include <span>
 
 #include "capsched/scheduler.hpp"
-#include "simulator/app_run.hpp"
+#include "simulator/host/app_run.hpp"
 #include "simulator/waits/wait_ledger.hpp"
 
 namespace capsched::sim {

@@ -1,4 +1,4 @@
-#include "simulator/app_containers.hpp"
+#include "simulator/host/app_containers.hpp"
 
 #include <algorithm>
 #include <utility>

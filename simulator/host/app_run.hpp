@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "capsched/scheduler_types.hpp"
-#include "simulator/heartbeats.hpp"
+#include "simulator/host/heartbeats.hpp"
+#include "simulator/host/tasks.hpp"
 #include "simulator/outcome.hpp"
-#include "simulator/tasks.hpp"
 #include "simulator/workload.hpp"
 
 namespace capsched::sim {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "simulator/application_masters.hpp"
+#include "simulator/host/application_masters.hpp"
 
 namespace capsched::sim {
 

@@ -1,4 +1,4 @@
-#include "simulator/tasks.hpp"
+#include "simulator/host/tasks.hpp"
 
 #include <algorithm>
 #include <functional>

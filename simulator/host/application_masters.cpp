@@ -1,4 +1,4 @@
-#include "simulator/application_masters.hpp"
+#include "simulator/host/application_masters.hpp"
 
 #include <fmt/core.h>
 

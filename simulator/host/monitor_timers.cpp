@@ -1,4 +1,4 @@
-#include "simulator/monitor_timers.hpp"
+#include "simulator/host/monitor_timers.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "simulator/node_managers.hpp"
+#include "simulator/host/node_managers.hpp"
 
 #include <algorithm>
 #include <utility>

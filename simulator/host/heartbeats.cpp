@@ -1,4 +1,4 @@
-#include "simulator/heartbeats.hpp"
+#include "simulator/host/heartbeats.hpp"
 
 #include <bit>
 

@@ -1,4 +1,4 @@
-#include "simulator/app_outcome.hpp"
+#include "simulator/host/app_outcome.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "simulator/workload_size.hpp"
+#include "simulator/host/workload_size.hpp"
 
 #include <fmt/core.h>
 
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "simulator/tasks.hpp"
+#include "simulator/host/tasks.hpp"
 
 namespace capsched::sim {
 

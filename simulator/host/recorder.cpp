@@ -1,4 +1,4 @@
-#include "simulator/recorder.hpp"
+#include "simulator/host/recorder.hpp"
 
 #include <fmt/core.h>
 

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "simulator/app_containers.hpp"
+#include "simulator/host/app_containers.hpp"
 
 namespace capsched::sim {
 

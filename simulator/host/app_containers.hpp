@@ -6,10 +6,10 @@
 
 #include "capsched/scheduler.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
-#include "simulator/app_run.hpp"
-#include "simulator/container_cleanup.hpp"
-#include "simulator/node_managers.hpp"
-#include "simulator/recorder.hpp"
+#include "simulator/host/app_run.hpp"
+#include "simulator/host/container_cleanup.hpp"
+#include "simulator/host/node_managers.hpp"
+#include "simulator/host/recorder.hpp"
 #include "simulator/waits/wait_ledger.hpp"
 
 namespace capsched::sim {

@@ -1,4 +1,4 @@
-#include "simulator/event_queue.hpp"
+#include "simulator/host/event_queue.hpp"
 
 #include <utility>
 

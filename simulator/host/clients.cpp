@@ -1,4 +1,4 @@
-#include "simulator/clients.hpp"
+#include "simulator/host/clients.hpp"
 
 #include <fmt/core.h>
 

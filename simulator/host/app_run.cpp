@@ -1,4 +1,4 @@
-#include "simulator/app_run.hpp"
+#include "simulator/host/app_run.hpp"
 
 #include <algorithm>
 

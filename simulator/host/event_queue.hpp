@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "simulator/forever.hpp"
+#include "simulator/host/forever.hpp"
 
 namespace capsched::sim {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "labels/cluster.hpp"
-#include "simulator/event_queue.hpp"
-#include "simulator/heartbeats.hpp"
-#include "simulator/tasks.hpp"
+#include "simulator/host/event_queue.hpp"
+#include "simulator/host/heartbeats.hpp"
+#include "simulator/host/tasks.hpp"
 
 namespace capsched::sim {
 

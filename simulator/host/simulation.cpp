@@ -14,15 +14,15 @@
 #include "plan/monitor_reader.hpp"
 #include "plan/scheduler/state.hpp"
 #include "plan/tables.hpp"
-#include "simulator/app_outcome.hpp"
 #include "simulator/checked.hpp"
-#include "simulator/clients.hpp"
-#include "simulator/monitor_timers.hpp"
-#include "simulator/recorder.hpp"
+#include "simulator/host/app_outcome.hpp"
+#include "simulator/host/clients.hpp"
+#include "simulator/host/monitor_timers.hpp"
+#include "simulator/host/recorder.hpp"
+#include "simulator/host/stall_watch.hpp"
+#include "simulator/host/workload_size.hpp"
 #include "simulator/run_findings.hpp"
-#include "simulator/stall_watch.hpp"
 #include "simulator/unmodelled.hpp"
-#include "simulator/workload_size.hpp"
 
 namespace capsched::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "simulator/stall_watch.hpp"
+#include "simulator/host/stall_watch.hpp"
 
 #include <algorithm>
 #include <utility>
