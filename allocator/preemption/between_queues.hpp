@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -68,10 +70,12 @@ class QueueDonors final : public Donors {
 
   void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) override {
     const std::ptrdiff_t first = std::ssize(apps);
-    for (auto app = leaf.queue->apps.rbegin(); app != leaf.queue->apps.rend(); ++app)
-      apps.push_back(app->second);
-    if (leaf.queue->priorities.size() > 1)
-      std::ranges::stable_sort(apps.begin() + first, apps.end(), {}, &App::priority);
+    for (const PartitionUser* user : leaf.users) {
+      for (const App* app : user->user->apps) __builtin_prefetch(&app->usage);
+      std::ranges::copy_if(user->user->apps, std::back_inserter(apps), &App::has_containers);
+    }
+    std::ranges::sort(apps.begin() + first, apps.end(), std::greater{},
+                      [](const App* app) { return std::pair(lowliness(*app), app->id); });
   }
 
   bool still_gives(const App& app) override {

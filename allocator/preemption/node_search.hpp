@@ -47,7 +47,8 @@ class NodeSearch {
 
   /// What is known for asks of one shape that have the same victims to choose from.
   struct Progress {
-    explicit Progress(Donors& donors) : givers(donors) {}
+    explicit Progress(Donors& donors)
+        : givers(donors), misses_left(donors.ground() == Ground::kGuarantee ? 100 : 4) {}
 
     bool hopeless = false;
     Givers givers;
@@ -57,7 +58,7 @@ class NodeSearch {
     // app.
     std::vector<Slot> victims;
     std::size_t next_app = 0;
-    int misses_left = 100;  ///< about the cost of ranking all nodes; each hit earns another
+    int misses_left;  ///< about the cost of ranking the givers' nodes; each hit earns another
 
     /// Then it tries all that are worth it, the best first.
     std::optional<NodeList> nodes;

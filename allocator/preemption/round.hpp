@@ -111,8 +111,18 @@ class Round {
     return true;
   }
 
-  void add_asks(const App& app, const PartitionQueue& leaf, AskList& asks) const {
-    if (!app.runnable() || app.usage->asking == 0) return;
+  // The runnable ones, in no order.
+  static void for_asking_apps(const PartitionQueue& leaf, const auto& visit) {
+    for (const PartitionUser* user : leaf.users) {
+      if (!user->user->activity->active) continue;
+      for (const App* app : user->user->apps) __builtin_prefetch(&app->usage);
+      for (const App* app : user->user->apps) {
+        if (app->runnable() && app->usage->asking > 0) visit(*app);
+      }
+    }
+  }
+
+  static void add_asks(const App& app, const PartitionQueue& leaf, AskList& asks) {
     for (const auto& [key, ask] : app.asks) {
       if (ask.pending() > 0 && !ask.is_backing_off() && &ask.leaf() == &leaf) asks.push_back(&ask);
     }
@@ -127,7 +137,7 @@ class Round {
       guarantee[type] = std::max(guarantee[type], leaf.min[type]);
     const SizeMask fitting = leaf.partition->sizes().fitting(guarantee, leaf.used());
     if (fitting == 0) return asks;
-    for (const auto& [id, app] : leaf.queue->apps) add_asks(*app, leaf, asks);
+    for_asking_apps(leaf, [&](const App& app) { add_asks(app, leaf, asks); });
     std::erase_if(asks, [&](const Ask* ask) {
       return (ask->size_class() & fitting) == 0 || !within_guarantee(state_, leaf, *ask);
     });
@@ -156,9 +166,7 @@ class Round {
     if (!within_.is_contested(leaf)) return;
     // A heap, since the first few mostly take all that can be spared.
     std::vector<std::pair<LeafDonors::Turn, const App*>> turns;
-    for (const auto& [id, app] : leaf.queue->apps) {
-      if (app->runnable() && app->usage->asking > 0) turns.emplace_back(within_.turn_of(*app), app);
-    }
+    for_asking_apps(leaf, [&](const App& app) { turns.emplace_back(within_.turn_of(app), &app); });
     std::ranges::make_heap(turns, std::greater{});
     AskList asks;
     while (!turns.empty()) {

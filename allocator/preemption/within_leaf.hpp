@@ -30,7 +30,7 @@ class LeafDonors final : public Donors {
   /// Whether it is on in the leaf, and a further claim could find a victim there, or use what the victims of
   /// earlier ones leave over.
   bool is_contested(const PartitionQueue& leaf) {
-    if (leaf.queue->apps.size() < 2 || leaf.queue->activity->asking_apps == 0 || !is_on(leaf)) return false;
+    if (leaf.queue->apps < 2 || leaf.queue->activity->asking_apps == 0 || !is_on(leaf)) return false;
     const Survey& known = survey(leaf);
     return !known.only_user_limit || leaf.partition->sizes().fitting(known.used, leaf.used()) != 0 ||
            std::ranges::any_of(known.over, [&](const auto* user) { return can_spare_one(known, *user); });
@@ -84,7 +84,7 @@ class LeafDonors final : public Donors {
   void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) override {
     const auto add_own = [&](const PartitionUser& user) {
       for (const App* app : user.user->apps) {
-        if (gives(*app, user)) apps.push_back(app);
+        if (app->has_containers() && gives(*app, user)) apps.push_back(app);
       }
     };
     const bool by_priority = leaf.queue->priorities.size() > 1 && settings_->priority_first;
@@ -136,6 +136,7 @@ class LeafDonors final : public Donors {
     survey.user_limit = limit_among_all_users(leaf);
     if (leaf.queue->spec.order == AppOrder::kFair) survey.levels = fair_levels(*leaf.queue);
     survey.only_user_limit = survey.levels.empty() && leaf.queue->priorities.size() < 2;
+    for (const PartitionUser* user : leaf.users) __builtin_prefetch(&user->used());
     for (const PartitionUser* user : leaf.users) {
       if (is_over(survey, *user)) survey.over.push_back(user);
     }
@@ -165,6 +166,7 @@ class LeafDonors final : public Donors {
   // It may be wrong in saying yes.
   bool can_spare_one(const Survey& survey, const PartitionUser& user) const {
     for (const App* app : user.user->apps) {
+      if (!app->has_containers()) continue;
       for (const auto& [key, ask] : app->asks) {
         if (ask.allocated() > 0 && !ask.is_am() &&
             (ask.counts->has_had_other_sizes || keeps_limit(survey, user, ask.size)))

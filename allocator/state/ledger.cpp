@@ -52,7 +52,11 @@ void Ledger::remove_container(Slot slot) {
     if (other != kNoSlot) prefetch(table()[other]);
   }
   prefetch_until(container.user->leaf, &container.user->leaf->users);
-  __builtin_prefetch(&container.ask->app->usage);
+  const App& app = *container.ask->app;
+  prefetch_until(&app, &app.asks);
+  // Its place in its leaf's order is about to change.
+  if (container.user->leaf->queue->spec.order != AppOrder::kFifo && container.ask->home != nullptr)
+    prefetch(*container.ask->home);
   charge(container, -1);
   count_on_node_and_ask(container, -1);
   container.ask->counts.edit().containers.remove(table(), slot);
@@ -66,7 +70,9 @@ void Ledger::remove_container(Slot slot) {
   node.usage.edit().used.add(size, sign);
   if (node.state == NodeState::kDecommissioning) add_drift(*node.partition, size, sign);
   container.ask->counts.edit().allocated += sign;
-  container.ask->app->usage.edit().memory += size[kMemory] * sign;
+  AppUsage& of_app = container.ask->app->usage.edit();
+  of_app.containers += static_cast<std::int32_t>(sign);
+  of_app.memory += size[kMemory] * sign;
   events_.container_counted(container, sign);
 }
 

@@ -44,9 +44,10 @@ struct PreferenceCounts {
 };
 
 struct AppUsage {
-  bool runnable = false;     ///< the host does not hold it back, and it is admitted
-  std::uint64_t memory = 0;  ///< held, over all labels
-  std::size_t asking = 0;    ///< asks with something pending
+  bool runnable = false;        ///< the host does not hold it back, and it is admitted
+  std::int32_t containers = 0;  ///< running or proposed
+  std::uint64_t memory = 0;     ///< held, over all labels
+  std::size_t asking = 0;       ///< asks with something pending
 };
 
 struct UserActivity {

@@ -59,7 +59,7 @@ struct Queue {
 
   /// Whether one of its own applications asks for something, or may not run yet.
   [[nodiscard]] bool has_waiting_apps() const {
-    return activity->asking_apps > 0 || activity->runnable_apps < apps.size();
+    return activity->asking_apps > 0 || activity->runnable_apps < apps;
   }
 
   QueueId id{};
@@ -70,7 +70,7 @@ struct Queue {
   std::vector<const PartitionQueue*> partitions;
   std::map<std::string, User> users;
   std::map<std::string, const User*> weighted_users;  ///< those of `users` whose weight is not 1
-  std::map<AppId, const App*> apps;
+  std::size_t apps = 0;
   std::map<std::int32_t, std::size_t> priorities;  ///< how many of `apps` have each
   QueueSpec spec;
 };
@@ -220,6 +220,7 @@ struct AskOrder {
 
 struct App {
   [[nodiscard]] bool runnable() const { return usage->runnable; }
+  [[nodiscard]] bool has_containers() const { return usage->containers > 0; }
   [[nodiscard]] std::uint64_t memory() const { return usage->memory; }
   /// Its place in its leaf's order.
   [[nodiscard]] Rank rank() const {

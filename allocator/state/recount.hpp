@@ -61,12 +61,14 @@ class Recount {
 
   void check_app(const App& app) {
     std::uint64_t memory = 0;
+    std::int64_t containers = 0;
     std::size_t asking = 0;
     for (const auto& [key, ask] : app.asks) {
       check_ask(ask, memory);
+      containers += ask.allocated();
       asking += ask.pending() > 0 ? 1 : 0;
     }
-    audit_.expect(memory == app.memory(), "its memory");
+    audit_.expect(memory == app.memory() && containers == app.usage->containers, "what it holds");
     audit_.expect(asking == app.usage->asking, "its count of asks");
     AppCounts& counts = apps_[app.user];
     ++counts.all;

@@ -258,7 +258,7 @@ void SchedulerState::attach(const App& app, QueueId leaf, const std::string& use
     if (weight != queue.spec.user_weights.end()) user.weight = weight->second;
     if (user.weight != 1) queue.weighted_users.emplace(user_name, &user);
   }
-  queue.apps.emplace(app.id, &app);
+  ++queue.apps;
   ++queue.priorities[app.priority];
   add_to(user.apps, edit(app));
   edit(app).user = &user;
@@ -268,7 +268,7 @@ void SchedulerState::attach(const App& app, QueueId leaf, const std::string& use
 
 void SchedulerState::detach(const App& app) {
   User& user = edit(*std::exchange(edit(app).user, nullptr));
-  edit(*user.queue).apps.erase(app.id);
+  --edit(*user.queue).apps;
   forget_priority(edit(*user.queue), app.priority);
   remove_from(user.apps, app);
   if (user.apps.empty()) remove(user);
