@@ -8,22 +8,31 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .cases import NEWEST_HADOOP, Case, load, locate, unpack
+from .cases import NEWEST_HADOOP, PREFIX, Case, Files, load, locate, unpack
 from .judge import Capsched, faults
 from .scenarios import SCENARIOS
 
 FAULTS_SHOWN = 10
 
 
+def as_recorded(case: Case) -> Files:
+    """The oracle plays a workload on heartbeats, whatever the file says, and from 3.5 that is not the default."""
+    files: Files = case["files"]
+    if "workload.json" not in files or "expected" not in case:
+        return files
+    on_heartbeats = {f"{PREFIX}schedule-asynchronously.enable": "false"}
+    return files | {"capacity-scheduler.xml": files["capacity-scheduler.xml"] | on_heartbeats}
+
+
 def first_fault(args: argparse.Namespace, case: Case) -> str | None:
     with tempfile.TemporaryDirectory() as scratch:
-        capsched = Capsched(args.capsched.resolve(), unpack(case["files"], Path(scratch)), args.hadoop)
+        capsched = Capsched(args.capsched.resolve(), unpack(as_recorded(case), Path(scratch)), args.hadoop)
         try:
             fault = next(faults(capsched, case), None)
         except Exception as error:  # noqa: BLE001 (output of any shape is a fault of that case alone)
             fault = f"{type(error).__name__}: {error}"
     if fault and args.keep:
-        unpack(case["files"], args.keep / case["name"])
+        unpack(as_recorded(case), args.keep / case["name"])
     return fault and f"  {case['name']}: {fault[:400]}"
 
 

@@ -8,6 +8,7 @@ PACKS = Path(__file__).resolve().parent / "packs"
 SEEDS = (1, 2)
 CHANGED = "changed/"
 LOG = "rm.log"
+PLAY_OPTIONS = "play.json"
 
 
 def load_timed(pack: Path) -> list[Case]:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from ..conformance.cases import Case, Files, Json, save, unpack
 from ..conformance.oracle import PLAY, run_on_folders
+from . import situations
 from .cases import LOG, PACKS, SEEDS, is_changed, load_timed, to_predict
 
-KEPT = ("started_ms", "finished_ms", "preempted", "lost")
+KEPT = ("started_ms", "finished_ms", "preempted", "lost", "containers")
 
 
 def play(version: str, cases: list[Files], scratch: str, **env: str) -> list[Json]:
@@ -44,7 +45,7 @@ def main() -> None:
         if not pack.is_file():
             parser.error(f"no such pack: {pack}")
     for pack in args.packs or sorted(PACKS.iterdir()):
-        cases = load_timed(pack)
+        cases = situations.cases() if pack.resolve() == situations.PACK else load_timed(pack)
         for version in sorted({case["hadoop"] for case in cases}):
             record([case for case in cases if case["hadoop"] == version], version)
         save(pack, cases)

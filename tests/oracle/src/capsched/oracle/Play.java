@@ -34,7 +34,7 @@ public final class Play {
   private final EmbeddedRm rm;
   private final Timeline time;
   /** Drawn as `capsched simulate --seed` does: the policy, then each node, then each AM at its submission. */
-  private final Random phases = new Random(setting("SEED", 1));
+  private final Random phases = new Random(Long.parseLong(System.getenv().getOrDefault("SEED", "1")));
   private final Map<NodeId, PlayedNode> nodes = new LinkedHashMap<>();
   private final List<PlayedApp> played = new ArrayList<>();
   private int unfinished;
@@ -51,10 +51,6 @@ public final class Play {
     Cases.answerAll(Play::answer);
   }
 
-  private static long setting(String name, long fallback) {
-    return System.getenv(name) == null ? fallback : Long.parseLong(System.getenv(name));
-  }
-
   private static void answer(Path dir, Path scratch, ObjectNode out) throws Exception {
     logInto(dir);
     JsonNode workload = Cases.read(dir.resolve("workload.json"));
@@ -67,7 +63,7 @@ public final class Play {
       play.startNodes(Cluster.register(rm, Cases.read(dir.resolve("cluster.json"))));
       workload.path("events").forEach(play::planEvent);
       play.planSubmissions(workload.get("apps"), out.putArray("apps"));
-      play.run();
+      play.run(Cases.read(dir.resolve("play.json")).path("until_ms").asLong(LONGEST_MS));
       out.put("verdict", "accepted");
     } finally {
       rm.stop();
@@ -93,7 +89,12 @@ public final class Play {
       monitor.stop();
       long interval = monitor.getSchedulingEditPolicy().getMonitoringInterval();
       time.every(1 + phases.nextLong(interval), interval, () -> {
-        monitor.invokePolicy();
+        try {
+          monitor.invokePolicy();
+        } catch (RuntimeException failure) {
+          // Hadoop's own thread does no more about it either.
+          Logger.getLogger(Play.class).error("the round of preemption failed", failure);
+        }
         rm.drain();
       });
     }
@@ -147,8 +148,7 @@ public final class Play {
     return result;
   }
 
-  private void run() {
-    long end = setting("UNTIL_MS", LONGEST_MS);
+  private void run(long end) {
     time.runUntil(end, () -> unfinished > 0 && time.quietMs() < STALL_MS);
     // The last AM's node has yet to report its end, which the log should have.
     time.runUntil(Math.min(end, time.now() + 3 * AM_HEARTBEAT_MS), () -> true);
