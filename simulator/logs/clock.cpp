@@ -147,8 +147,8 @@ void spread(std::vector<std::size_t> open, Side side, const std::vector<StretchL
     open.pop_back();
     if (sides[stretch] != Side::kUnknown) continue;
     sides[stretch] = side;
-    for (const StretchLink& link : std::ranges::equal_range(links, stretch, {}, &StretchLink::first))
-      open.push_back(link.second);
+    auto link = std::ranges::lower_bound(links, stretch, {}, &StretchLink::first);
+    for (; link != links.end() && link->first == stretch; ++link) open.push_back(link->second);
   }
 }
 

@@ -102,8 +102,11 @@ void audit_nodes(ClusterHistory& history, std::span<NodeCount> counts, const Sil
   }
   std::ranges::sort(counts, {},
                     [](const NodeCount& one) { return std::tuple(one.node, one.at, one.containers); });
-  for (HistoryIndex node = 0; node < ledgers.size(); ++node)
-    ledgers[node].audit(std::ranges::equal_range(counts, node, {}, &NodeCount::node), silences);
+  for (HistoryIndex node = 0; node < ledgers.size(); ++node) {
+    const std::span own(counts.begin(), std::ranges::upper_bound(counts, node, {}, &NodeCount::node));
+    ledgers[node].audit(own, silences);
+    counts = counts.subspan(own.size());
+  }
 }
 
 /// One that is in the middle of its work at the log's end has lines shortly before it.
