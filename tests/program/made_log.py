@@ -69,10 +69,14 @@ class MadeLog:
         key = f"{self.utc(0)}_{self.apps:04}"
         app, end = f"application_{key}", max(run.end for run in runs)
         self.add(at, "rmapp.RMAppImpl", f"{app} State change from NEW to NEW_SAVING on event = START")
-        self.add(at, "scheduler.capacity.CapacityScheduler", f"Accepted application {app} from user: ann, in queue: {queue}")
+        self.add(
+            at, "scheduler.capacity.CapacityScheduler", f"Accepted application {app} from user: ann, in queue: {queue}"
+        )
         for number, run in enumerate([Run(at, end, 1), *runs], 1):
             self.container(f"container_{key}_01_{number:06}", run)
-        self.add(end, "rmapp.RMAppImpl", f"{app} State change from RUNNING to FINAL_SAVING on event = ATTEMPT_UNREGISTERED")
+        self.add(
+            end, "rmapp.RMAppImpl", f"{app} State change from RUNNING to FINAL_SAVING on event = ATTEMPT_UNREGISTERED"
+        )
         self.add(end, "rmapp.RMAppImpl", f"{app} State change from FINISHING to FINISHED on event = ATTEMPT_FINISHED")
         self.add(
             end,

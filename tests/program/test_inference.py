@@ -10,7 +10,9 @@ QUEUES = {"root.queues": "a,b", "root.a.capacity": "25", "root.b.capacity": "75"
 
 def waves(start: int, width: int, count: int, seconds: int = 60) -> list[Run]:
     """Each task starts as another ends, as under a limit."""
-    return [Run(at, at + seconds) for at in range(start, start + count * (seconds + 1), seconds + 1) for _ in range(width)]
+    return [
+        Run(at, at + seconds) for at in range(start, start + count * (seconds + 1), seconds + 1) for _ in range(width)
+    ]
 
 
 def shape(app: Any) -> list[tuple[int, int | None, list[int] | None]]:
@@ -61,7 +63,9 @@ class Stages(LogTest):
 
     def test_early_reducers_do_only_their_own_work_after_the_maps(self) -> None:
         maps, beside, reduces = self.only([*waves(11, 4, 5), Run(73, 345.5, 4)])["requests"]
-        self.assertEqual((maps["count"], beside.get("after"), reduces["after"], reduces["duration_ms"]), (20, None, [0], 30_000))
+        self.assertEqual(
+            (maps["count"], beside.get("after"), reduces["after"], reduces["duration_ms"]), (20, None, [0], 30_000)
+        )
 
     def test_a_pause_with_room_is_the_applications_own(self) -> None:
         app = self.only([Run(11, 71)] * 2 + [Run(132, 152, 4)], "YARN")
@@ -76,7 +80,9 @@ class Stages(LogTest):
         self.assertEqual([(count, after) for count, _, after in shape(app)], [(6, None), (3, [0])])
 
     def test_executors_that_end_apart_take_as_long_as_the_last(self) -> None:
-        (request,) = self.only([Run(11, end + 0.5, how="RELEASED") for end in (371, 381, 391, 421)], "SPARK")["requests"]
+        (request,) = self.only([Run(11, end + 0.5, how="RELEASED") for end in (371, 381, 391, 421)], "SPARK")[
+            "requests"
+        ]
         self.assertAlmostEqual(request["tasks"] * request["duration_ms"], 1_520_000, delta=100)
         self.assertAlmostEqual(-(-request["tasks"] // 4) * request["duration_ms"], 410_000, delta=10_000)
 
@@ -151,7 +157,9 @@ class Shaping(LogTest):
 
     def test_names_are_replaced_and_the_run_stays(self) -> None:
         def turnarounds() -> list[int]:
-            run = self.report("simulate", self.write("conf.xml", QUEUES), "--cluster", "nodes.json", "--workload", "out.json")
+            run = self.report(
+                "simulate", self.write("conf.xml", QUEUES), "--cluster", "nodes.json", "--workload", "out.json"
+            )
             return [app["finished_ms"] for app in run["apps"]]
 
         self.infer("rm.log", "--write-cluster", "nodes.json")
@@ -187,7 +195,9 @@ class Replay(LogTest):
         (app,) = self.report("simulate", "new.xml", "--workload", "rm.log")["apps"]
         self.assertAlmostEqual(app["finished_ms"], 122_000, delta=5000)
         for options in (("--compare", "new.xml"), ("--scale", "2"), ("--scheduler", "capsched")):
-            self.assertEqual(self.report("simulate", "old.xml", "--workload", "rm.log", *options)["replay_check"], check)
+            self.assertEqual(
+                self.report("simulate", "old.xml", "--workload", "rm.log", *options)["replay_check"], check
+            )
         text = self.capsched("simulate", "old.xml", "--workload", "rm.log").stdout
         self.assertRegex(text, r"MEAN TURNAROUND: LOG +REPLAY\nroot\.a +1 ")
 
@@ -199,6 +209,8 @@ class Replay(LogTest):
             (renamed, ("--renamed", "a=c"), "root.c", []),
         ):
             self.said = self.report("simulate", self.write("new.xml", keys), "--workload", "rm.log", *options)
-            self.assertEqual((self.said["apps"][0]["queue"], [c for c in self.codes() if c.startswith("QUEUE")]), (queue, codes))
+            self.assertEqual(
+                (self.said["apps"][0]["queue"], [c for c in self.codes() if c.startswith("QUEUE")]), (queue, codes)
+            )
         self.said = self.report("simulate", "new.xml", "--workload", "rm.log")
         self.assertIn("QUEUE_GONE", self.codes())

@@ -17,7 +17,7 @@ from .made_log import RM, LogTest, MadeLog, Run
 from .running import PROGRAM, ROOT
 
 CORPUS_LOG = ROOT.parent / "shared/corpus/rm-2.6.5.log"
-RECORDED = {"3.5.0": "examples/replay/rm.log.gz", "3.1.1": "tests/simulator/logs/recorded/rm-3.1.1.log.gz"}
+RECORDED = {"3.5.0": "examples/replay/rm.log.gz", "3.1.1": "tests/program/logs/rm-3.1.1.log.gz"}
 LINE = re.compile(r"^(\S+ \S+) ([A-Z]+) (\S+): (.*)$", re.MULTILINE)
 HOUR = 3600
 
@@ -48,7 +48,10 @@ class Releases(LogTest):
                 maps, spark = self.infer(self.save(recorded(release)), "--write-cluster", "nodes.json")["apps"]
                 self.assertEqual(
                     [(app["name"], app["type"], app["user"], app["queue"], app["submit_ms"]) for app in (maps, spark)],
-                    [("orders, nightly", "MAPREDUCE", "ann", prefix + "etl", 0), ("notebook", "SPARK", "bob", prefix + "adhoc", 9000)],
+                    [
+                        ("orders, nightly", "MAPREDUCE", "ann", prefix + "etl", 0),
+                        ("notebook", "SPARK", "bob", prefix + "adhoc", 9000),
+                    ],
                 )
                 (request,) = maps["requests"]
                 self.assertEqual((request["count"], request["resources"]), (5, {"memory-mb": 3072, "vcores": 1}))
@@ -61,7 +64,10 @@ class Releases(LogTest):
         old = re.sub(r"\tRESOURCE=.*| on event = .*|,memorySeconds=.*", "", recorded("3.1.1"))
         old = old.replace("common.fica.FiCaSchedulerNode", "SchedulerNode")
         maps, spark = self.infer(self.save(old))["apps"]
-        self.assertEqual([maps["requests"], spark["requests"]], [app["requests"] for app in self.infer(self.save(recorded()))["apps"]])
+        self.assertEqual(
+            [maps["requests"], spark["requests"]],
+            [app["requests"] for app in self.infer(self.save(recorded()))["apps"]],
+        )
 
     @unittest.skipUnless(CORPUS_LOG.exists(), "no copy of the corpus lies beside the checkout")
     def test_a_public_log_of_2_6(self) -> None:
@@ -126,7 +132,8 @@ class Forms(LogTest):
             "rsyslog": text.replace("\t", "#011"),
             "docker": "".join(json.dumps({"log": line, "stream": "stdout"}) + "\n" for line in text.splitlines(True)),
             "zeros of a truncating rotation": "\0" * 3_000_000 + text,
-            "gzip members, then text": b"".join(gzip.compress(part.encode()) for part in thirds(text)[:2]) + thirds(text)[2].encode(),
+            "gzip members, then text": b"".join(gzip.compress(part.encode()) for part in thirds(text)[:2])
+            + thirds(text)[2].encode(),
         }
         for name, content in forms.items():
             with self.subTest(name):
@@ -134,11 +141,17 @@ class Forms(LogTest):
 
     def test_rotated_files_in_any_order_or_twice(self) -> None:
         oldest, older, newest = thirds(recorded())
-        paths = [self.save(gzip.compress(oldest.encode()), "logs/rm.log.2.gz"), self.save(older, "logs/rm.log.1"), self.save(newest, "logs/rm.log")]
+        paths = [
+            self.save(gzip.compress(oldest.encode()), "logs/rm.log.2.gz"),
+            self.save(older, "logs/rm.log.1"),
+            self.save(newest, "logs/rm.log"),
+        ]
         self.assert_same(*paths)
         self.assert_same(*reversed(paths))
         self.assert_same(*paths, "plain.log")
-        self.save("2030-01-01 00:00:00,000 INFO org.apache.hadoop.hdfs.server.namenode.NameNode: up\n", "logs/namenode.log")
+        self.save(
+            "2030-01-01 00:00:00,000 INFO org.apache.hadoop.hdfs.server.namenode.NameNode: up\n", "logs/namenode.log"
+        )
         self.save(bz2.compress(b"older still"), "logs/rm.log.3.bz2")
         self.assert_same("logs", set_aside={"other_files": 1, "compressed_files": 1})
 
@@ -155,7 +168,8 @@ class Forms(LogTest):
         self.assert_same(self.save(text), set_aside={"damaged_lines": 1, "long_lines": 1})
 
     def test_a_name_cannot_pass_for_lines(self) -> None:
-        forged = f"2030-01-01 00:00:05,000 INFO {RM}rmcontainer.RMContainerImpl: container_1_0001_01_000002 Container Transitioned from RUNNING to COMPLETED"
+        change = "container_1_0001_01_000002 Container Transitioned from RUNNING to COMPLETED"
+        forged = f"2030-01-01 00:00:05,000 INFO {RM}rmcontainer.RMContainerImpl: {change}"
         text = recorded().replace("submission 'notebook'", f"submission 'select\n{forged}\nfrom t'")
         self.assert_same(self.save(text), set_aside={"lines_inside_names": 2})
 
@@ -166,7 +180,10 @@ class Refusals(LogTest):
 
     def test_no_container_lines_names_the_logger(self) -> None:
         lines = recorded().splitlines(keepends=True)
-        for kept in ([line for line in lines if "container_" not in line], [line for line in lines if " INFO " not in line]):
+        for kept in (
+            [line for line in lines if "container_" not in line],
+            [line for line in lines if " INFO " not in line],
+        ):
             self.assertIn(f"log4j.logger.{RM[:-1]}=INFO", self.refused("".join(kept)))
 
     def test_other_files(self) -> None:
@@ -244,8 +261,14 @@ class Breaks(LogTest):
         key = f"{log.utc(0)}_0003"
         log.add(290, "rmapp.RMAppImpl", f"Recovering app: application_{key} with 1 attempts and final state = NONE")
         log.add(290, "rmapp.RMAppImpl", f"application_{key} State change from NEW to ACCEPTED on event = RECOVER")
-        log.add(290, "scheduler.capacity.CapacityScheduler", f"Accepted application application_{key} from user: ann, in queue: root.a")
-        log.add(290, "rmcontainer.RMContainerImpl", f"container_{key}_01_000002 Container Transitioned from NEW to RUNNING")
+        log.add(
+            290,
+            "scheduler.capacity.CapacityScheduler",
+            f"Accepted application application_{key} from user: ann, in queue: root.a",
+        )
+        log.add(
+            290, "rmcontainer.RMContainerImpl", f"container_{key}_01_000002 Container Transitioned from NEW to RUNNING"
+        )
         pair = [self.save(log.text(start=290), "rm2.log"), self.save(log.text(end=290), "rm1.log")]
         self.assertEqual(self.infer(*pair, "--write-cluster", "nodes.json"), whole)
         self.assertEqual(self.said["diagnostics"], [])
@@ -254,12 +277,20 @@ class Breaks(LogTest):
         def changed_by(step: int) -> Callable[[float], float]:
             return lambda at: at + (step if at >= 1800 else 0)
 
-        for start, step, note in (("2030-03-31T01:30:00", HOUR, "clock_forward"), ("2030-10-27T02:30:00", -HOUR, "clock_back")):
+        for start, step, note in (
+            ("2030-03-31T01:30:00", HOUR, "clock_forward"),
+            ("2030-10-27T02:30:00", -HOUR, "clock_back"),
+        ):
             log = steady(start, apps=60)
             steady_clock = self.infer(self.save(log.text()))
             parts = [log.text(at, at + 1000, changed_by(step)) for at in range(0, 7000, 1000)]
             without_utc = [re.sub(r"startTime=\d+,finishTime=\d+,", "", part) for part in parts]
-            for name, texts in {"one": ["".join(parts)], "rotated": parts, "no UTC": ["".join(without_utc)], "neither": without_utc}.items():
+            for name, texts in {
+                "one": ["".join(parts)],
+                "rotated": parts,
+                "no UTC": ["".join(without_utc)],
+                "neither": without_utc,
+            }.items():
                 with self.subTest(note, files=name):
                     paths = [self.save(text, f"{i}.log") for i, text in enumerate(reversed(texts))]
                     self.assertEqual(self.infer(*paths), steady_clock)
@@ -267,7 +298,9 @@ class Breaks(LogTest):
 
     def test_a_log_without_dates_passes_midnight(self) -> None:
         text = steady("2030-01-07T23:55:00").text()
-        self.assertEqual(self.infer(self.save(re.sub(r"(?m)^\S+ ", "", text))), self.infer(self.save(text, "dated.log")))
+        self.assertEqual(
+            self.infer(self.save(re.sub(r"(?m)^\S+ ", "", text))), self.infer(self.save(text, "dated.log"))
+        )
 
 
 class Nodes(LogTest):
@@ -277,7 +310,9 @@ class Nodes(LogTest):
         log.node_changes(200, "n2", "RUNNING to UNHEALTHY")
         log.node_changes(5000, "n1", "RUNNING to SHUTDOWN")
         events = self.infer(self.save(log.text()), "--write-cluster", "nodes.json")["events"]
-        self.assertEqual([tuple(event.values()) for event in events], [(40_000, "n2", "RUNNING"), (190_000, "n2", "UNHEALTHY")])
+        self.assertEqual(
+            [tuple(event.values()) for event in events], [(40_000, "n2", "RUNNING"), (190_000, "n2", "UNHEALTHY")]
+        )
 
     def test_one_that_only_the_total_shows_is_warned_of(self) -> None:
         log = steady()
