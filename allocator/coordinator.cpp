@@ -51,8 +51,12 @@ std::optional<Millis> Coordinator::next_timer() const {
   return next;
 }
 
+void Coordinator::rerank_paths() {
+  demand_.rerank_paths([this](const PartitionQueue& leaf) { gangs_.follow_path(leaf); });
+}
+
 void Coordinator::refresh() {
-  for (const PartitionQueue* leaf : demand_.take_unranked()) events_.headroom_changed(*leaf);
+  rerank_paths();
   if (demand_.take_stale()) {
     refresh_partitions();
   } else if (queue_refresh_.has_work()) {

@@ -82,6 +82,7 @@ class Coordinator {
  private:
   friend class Events;
 
+  void rerank_paths();
   void refresh_partitions();
   void refresh_queues();
   void wake_unblocked();

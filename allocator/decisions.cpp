@@ -112,7 +112,12 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
       propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
     }
   }
+  const auto may_have_room = [](const auto& partition) {
+    return !partition->open_nodes().empty() || partition->lends_to != nullptr;
+  };
   while (batch.proposals.size() < most) {
+    // On a full cluster that can wait for the next release.
+    if (std::ranges::any_of(state_.partitions(), may_have_room)) rerank_paths();
     wake_unblocked();
     if (!state_.containers().has_room(1)) return false;
     const Turn turn = whose_turn();

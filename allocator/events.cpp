@@ -23,7 +23,6 @@ void Events::container_counted(const Container& container, Amount sign) {
 void Events::usage_changed(const PartitionUser& user, UsageChange change) {
   const PartitionQueue& leaf = *user.leaf;
   to_.blocked_users_.follow_usage(user);
-  if (change == UsageChange::kRose) return to_.demand_.rerank_path(leaf);
   to_.demand_.rerank_path_later(leaf);
   if (change == UsageChange::kFell) return to_.gangs_.follow_freed_room(*leaf.partition);
   // A trial compares leaves, but searches no index.

@@ -29,7 +29,7 @@ class SizeClasses {
   SizeClasses() = default;
   /// The first `counted` resource types decide what fits. Sizes also differ by the further types up to
   /// `known`, which only within() looks at.
-  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), axes_(known) {}
+  SizeClasses(std::size_t counted, std::size_t known) : counted_(counted), axes_(known), largest_(known) {}
 
   [[nodiscard]] std::size_t known_types() const { return axes_.size(); }
 
@@ -65,7 +65,14 @@ class SizeClasses {
     return fitting(limit, used, counted_);
   }
 
-  /// The same in all known types. Usage above the cap does not refuse a size that needs none of the type.
+  /// The same, but quicker where there is mostly room for all.
+  [[nodiscard]] SizeMask fitting_in_ample(const Amounts& limit, const Amounts& used) const {
+    bool ample = true;
+    for_types(counted_, [&](std::size_t type) { ample &= limit[type] - used[type] >= largest_[type]; });
+    return ample ? all_ : fitting(limit, used);
+  }
+
+  /// fitting() in all known types. Usage above the cap does not refuse a size that needs none of the type.
   [[nodiscard]] SizeMask within(Amounts cap, const Amounts& used) const {
     for (std::size_t type = 0; type < cap.size(); ++type) cap[type] = std::max(cap[type], used[type]);
     return fitting(cap, used, known_types());
@@ -140,6 +147,7 @@ class SizeClasses {
 
   void build_axes() {
     changed_ = true;
+    all_ |= SizeMask{1} << (classes_.size() - 1);
     std::vector<SizeAxis::Need> needs(classes_.size());
     for (std::size_t type = 0; type < axes_.size(); ++type) {
       for (std::size_t at = 0; at < classes_.size(); ++at) {
@@ -148,6 +156,7 @@ class SizeClasses {
           needs[at] = {std::min(needs[at].least, size[type]), std::max(needs[at].most, size[type])};
       }
       axes_[type] = SizeAxis(needs);
+      largest_[type] = std::ranges::max(needs, {}, &SizeAxis::Need::most).most;
     }
   }
 
@@ -175,7 +184,9 @@ class SizeClasses {
 
   std::size_t counted_ = 1;
   std::vector<SizeAxis> axes_ = std::vector<SizeAxis>(1);  // by resource type
-  SizeMask shared_ = 0;                                    // classes that have had several sizes
+  Amounts largest_{1};                                     // of what the axes have
+  SizeMask all_ = 0;
+  SizeMask shared_ = 0;  // classes that have had several sizes
   std::vector<Class> classes_;
   std::map<SizeKey, Member> members_;
   std::uint64_t joins_ = 0;  // since a class was last reused

@@ -96,14 +96,14 @@ class DemandIndex {
     }
   }
 
-  /// Call it after the usage of the leaf and its ancestors has changed.
-  void rerank_path(const PartitionQueue& leaf) {
+  /// Call it after the usage of the leaf and its ancestors has changed. It stops below `end`.
+  void rerank_path(const PartitionQueue& leaf, const PartitionQueue* end = nullptr) {
     // In two passes, so that the divisions of all levels overlap.
-    for (const PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent) measure(*queue);
-    for (const PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent) update(*queue);
+    for (const PartitionQueue* queue = &leaf; queue != end; queue = queue->parent) measure(*queue);
+    for (const PartitionQueue* queue = &leaf; queue != end; queue = queue->parent) update(*queue);
   }
 
-  /// Leaves that to take_unranked(), since containers tend to end together.
+  /// Leaves that to rerank_paths(), since paths have queues in common.
   void rerank_path_later(const PartitionQueue& leaf) {
     if (!std::exchange(leaf.index.edit().unranked, true)) unranked_.push_back(&leaf);
   }
@@ -113,12 +113,16 @@ class DemandIndex {
     for (const PartitionQueue* leaf : unranked_) measure(*leaf);
   }
 
-  /// The leaves whose paths wait to be ranked. The list lasts until the next call.
-  const std::vector<const PartitionQueue*>& take_unranked() {
-    taken_.clear();
-    taken_.swap(unranked_);
-    for (const PartitionQueue* leaf : taken_) leaf->index.edit().unranked = false;
-    return taken_;
+  /// Ranks those paths, and shows `visit` each leaf.
+  void rerank_paths(const auto& visit) {
+    for (std::size_t at = 0; at < unranked_.size(); ++at) {
+      const PartitionQueue& leaf = *unranked_[at];
+      leaf.index.edit().unranked = false;
+      // What it shares with the next path is ranked with that one.
+      rerank_path(leaf, at + 1 < unranked_.size() ? leaf.common_ancestor(*unranked_[at + 1]) : nullptr);
+      visit(leaf);
+    }
+    unranked_.clear();
   }
 
   /// Call it before the queues' records go.
@@ -128,7 +132,7 @@ class DemandIndex {
   ///
   /// Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
   /// others by how much of the label they use. Priority comes first among those on the same side of 100%.
-  void measure(const PartitionQueue& queue) {
+  [[gnu::always_inline]] void measure(const PartitionQueue& queue) {
     QueueEntries& index = queue.index.edit();
     const Partition& partition = *queue.partition;
     index.used_share = state_.calculator().dominant_share(queue.used(), partition.total());
@@ -138,7 +142,7 @@ class DemandIndex {
         static_cast<float>(relative ? index.used_share / queue.guarantee_share : index.used_share);
     index.rank.value = std::uint64_t{!guaranteed} << 63 | std::uint64_t{served >= 1} << 62 |
                        std::uint64_t{queue.queue->priority_rank} << 32 | std::bit_cast<std::uint32_t>(served);
-    index.within_limit = queue.accessible ? partition.sizes().fitting(queue.max, queue.used()) : 0;
+    index.within_limit = queue.accessible ? partition.sizes().fitting_in_ample(queue.max, queue.used()) : 0;
     if (queue.capability.size() != 0)
       index.within_limit &= partition.sizes().within(queue.capability, queue.used());
   }
@@ -286,7 +290,7 @@ class DemandIndex {
   Events& events_;
   bool stale_ = false;
   std::vector<const PartitionQueue*> unranked_;
-  std::vector<const PartitionQueue*> taken_;
+
   WaitList backing_off_;
 };
 

@@ -64,7 +64,7 @@ Turn first_in_leaf(const PartitionQueue& leaf, SizeMask wanted, const auto& test
     if (too_late(front.rank)) return true;
     const PartitionApp& first = *front.item;
     prefetch(first);
-    prefetch(*first.user);
+    prefetch_until(first.user, &first.user->index);
     prefetch_until(first.app, &first.app->partitions);
     if (skips(*first.user)) return false;
     if (first.index->asks.find(wanted, passes)) return true;

@@ -166,7 +166,7 @@ struct QueueEntries {
   double used_share = 0;  ///< of the label's total
   Rank rank;
   SizeMask within_limit = 0;  ///< the classes that its max and its capability have room for
-  bool unranked = false;      ///< its usage has fallen since its path was ranked
+  bool unranked = false;      ///< its usage has changed since its path was ranked
   IndexEntry entry;
   Ranking<PartitionQueue, 1> children;
   Ranking<PartitionApp, 8> fronts;  ///< of its users

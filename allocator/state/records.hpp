@@ -93,6 +93,17 @@ struct PartitionQueue {
     return above != nullptr;
   }
 
+  /// Null for a queue on another label.
+  [[nodiscard]] const PartitionQueue* common_ancestor(const PartitionQueue& other) const {
+    if (partition != other.partition) return nullptr;
+    // A parent's record is made before its children's.
+    const PartitionQueue* later = this;
+    for (const PartitionQueue* earlier = &other; later != earlier; later = later->parent) {
+      if (later->row < earlier->row) std::swap(later, earlier);
+    }
+    return later;
+  }
+
   const PartitionQueue* parent = nullptr;
   const Partition* partition = nullptr;
   const Queue* queue = nullptr;
