@@ -62,7 +62,7 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
   Ranking() = default;
   Ranking(const Ranking&) = delete;
   Ranking& operator=(const Ranking&) = delete;
-  Ranking(Ranking&&) noexcept = default;
+  Ranking(Ranking&&) noexcept = default;  // NOLINT(bugprone-exception-escape): see above.
   Ranking& operator=(Ranking&&) noexcept = default;
   ~Ranking() = default;
 

@@ -83,7 +83,7 @@ class SizeClasses {
     std::size_t size_class = 0;
     std::size_t asks = 0;
   };
-  struct Class {
+  struct Class {  // NOLINT(bugprone-exception-escape): see Ranking.
     SizeKey first;
     std::vector<SizeKey> smallest;  // of the sizes that it has had, those within which no other one fits
     std::size_t asks = 0;

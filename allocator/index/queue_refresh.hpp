@@ -61,7 +61,8 @@ class QueueRefresh {
   /// before their parents.
   void run(const auto& visit) {
     if (std::exchange(all_due_, false)) keep_waiting();
-    std::ranges::sort(std::ranges::partition(due_, &Queue::leaf), std::greater{}, &Queue::id);
+    const auto parents = std::partition(due_.begin(), due_.end(), std::mem_fn(&Queue::leaf));
+    std::ranges::sort(parents, due_.end(), std::greater{}, &Queue::id);
     for (const Queue* queue : due_) {
       queue->refresh.edit().due = false;
       for (const PartitionQueue* record : queue->partitions) {
