@@ -93,7 +93,8 @@ class LocalFiles : public FileSource {
   [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
     std::vector<std::string> paths;
     std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
+    for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);
+         entry.increment(error))
       paths.push_back(entry->path());
     if (error) fail_to_read(folder, error.value());
     std::ranges::sort(paths);

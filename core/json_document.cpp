@@ -126,7 +126,8 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
     keys_.assign(1, key);
     for (std::uint32_t at = parent_; at != 0; at = document_.entries_[at].parent) {
       const Entry& entry = document_.entries_[at];
-      if (document_.entries_[entry.parent].type == JsonType::kObject) keys_.push_back(document_.view(entry.key));
+      if (document_.entries_[entry.parent].type == JsonType::kObject)
+        keys_.push_back(document_.view(entry.key));
     }
     std::ranges::reverse(keys_);
     return keys_;

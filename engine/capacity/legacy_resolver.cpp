@@ -19,7 +19,8 @@ class LegacyResolver : FamilyResolver {
         !empty_root && !amount_sum_.is_zero() && calculator_.less(above_.min, amount_sum_, family_.cluster);
     for (Siblings& each : children_) {
       // 3.3 gives an absolute queue its parent's maximum even on a label that its keys do not name.
-      if (each.settings == nullptr && on_33() && tree_[each.id].is_absolute(true)) take_amounts({}, each.figures);
+      if (each.settings == nullptr && on_33() && tree_[each.id].is_absolute(true))
+        take_amounts({}, each.figures);
       if (each.settings == nullptr) continue;
       if (each.settings->min.is_absolute) {
         take_amounts(*each.settings, each.figures);
@@ -68,8 +69,9 @@ class LegacyResolver : FamilyResolver {
     if (parent_settings_ == nullptr || parent_settings_->absolute_max.is_zero()) return;
     const Resources& ceiling = parent_settings_->absolute_max;
     const Resources& own = settings.max.amounts;
-    const float share = calculator_.fraction(
-        own.is_zero() ? ceiling : calculator_.lesser(own, ceiling, family_.cluster), ceiling, family_.cluster);
+    const float share =
+        calculator_.fraction(own.is_zero() ? ceiling : calculator_.lesser(own, ceiling, family_.cluster),
+                             ceiling, family_.cluster);
     if (share > 0) partition.absolute_max_capacity = share * above_.absolute_max_capacity;
     partition.max = hadoop::scale(total_, partition.absolute_max_capacity);
   }
@@ -146,7 +148,8 @@ class LegacyResolver : FamilyResolver {
   void observe_child(const Siblings& child, std::size_t type, Amount handed_out) const {
     const QueueId id = child.id;
     const Partition& partition = child.figures;
-    const Derivation& why = family_.record->why(id, family_.label, type) = derive(*child.settings, partition, type);
+    const Derivation& why = family_.record->why(id, family_.label, type) =
+        derive(*child.settings, partition, type);
     const auto min = static_cast<double>(partition.min[type]);
     const auto parent_max = static_cast<double>(above_.max[type]);
     if (why.maximum != Derivation::Maximum::kInherited && why.max_computed > parent_max)

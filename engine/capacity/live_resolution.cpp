@@ -16,7 +16,8 @@ bool resolve_alike(LabelSettings a, const LabelSettings& b) {
 
 bool resolve_alike(const Queue& a, const Queue& b) {
   return !a.created_from == !b.created_from &&
-         std::ranges::equal(a.labels, b.labels, [](const auto& x, const auto& y) { return resolve_alike(x, y); });
+         std::ranges::equal(a.labels, b.labels,
+                            [](const auto& x, const auto& y) { return resolve_alike(x, y); });
 }
 
 }  // namespace
@@ -128,7 +129,8 @@ const Partition& LiveResolution::figures(QueueId queue, LabelId label, bool amen
   if (!place.position) return nothing_;
   const Resolved& family = children_of(place.parent, label);
   const auto found = std::ranges::upper_bound(family.siblings, *place.position, {}, &Siblings::position) - 1;
-  return amended && !family.amended.empty() ? family.amended[found - family.siblings.begin()] : found->figures;
+  return amended && !family.amended.empty() ? family.amended[found - family.siblings.begin()]
+                                            : found->figures;
 }
 
 ApplicationCounts LiveResolution::max_applications(QueueId leaf) const {

@@ -51,9 +51,12 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
   for (std::size_t index = 1; index < tree.queues.size(); ++index) {
     const auto id = id_at<QueueId>(index);
     const Queue& queue = tree[id];
-    headrooms[index] = headroom_under(tree.settings, cluster, headrooms[index_of(queue.parent)], resolution.at(queue.parent, kNoLabel).max, idle, resolution.at(id, kNoLabel).max);
+    headrooms[index] =
+        headroom_under(tree.settings, cluster, headrooms[index_of(queue.parent)],
+                       resolution.at(queue.parent, kNoLabel).max, idle, resolution.at(id, kNoLabel).max);
     if (!queue.is_leaf()) continue;
-    const Resources headroom = leaf_headroom(tree.settings, cluster, headrooms[index], resolution.at(id, kNoLabel).max);
+    const Resources headroom =
+        leaf_headroom(tree.settings, cluster, headrooms[index], resolution.at(id, kNoLabel).max);
     for (std::size_t label = 0; label < resolution.labels.size(); ++label) {
       const std::string& name = resolution.labels[label].name;
       Partition& partition = resolution.at(id, id_at<LabelId>(label));

@@ -97,7 +97,8 @@ class VectorResolver : FamilyResolver {
       }
       base.remaining -= taken;
     }
-    if (base.remaining != 0) find(FindingKind::kUnderutilized, family_.parent, type, own - base.remaining, own);
+    if (base.remaining != 0)
+      find(FindingKind::kUnderutilized, family_.parent, type, own - base.remaining, own);
   }
 
   /// How many of `count` equal siblings get the `min` that the first one has got out of `left`.
@@ -175,7 +176,8 @@ class VectorResolver : FamilyResolver {
 
   void derive_fractions() {
     for (Siblings& each : children_) {
-      if (!has_vector(each) || (tree_.settings.legacy_mode_on_class_path && !each.settings->min.any_absolute)) continue;
+      if (!has_vector(each) || (tree_.settings.legacy_mode_on_class_path && !each.settings->min.any_absolute))
+        continue;
       Partition& partition = each.figures;
       partition.absolute_capacity =
           calculator_.fraction(partition.min, above_.min, total_) * above_.absolute_capacity;

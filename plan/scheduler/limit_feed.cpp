@@ -56,16 +56,16 @@ void LimitFeed::follow_queues(const Renumbering& moved) {
   tell_all();
 }
 
-void LimitFeed::write(QueueId id, LabelId label, QueueLimits& limits) const {
-  const Queue& queue = host_.tree()[id];
+void LimitFeed::write(QueueId queue, LabelId label, QueueLimits& limits) const {
+  const Queue& configured = host_.tree()[queue];
   const std::string& name = host_.name_of(label);
-  const Partition& figures = host_.figures(id, label);
+  const Partition& figures = host_.figures(queue, label);
   const float share = figures.absolute_capacity;
   limits.min = figures.min;
   limits.max = figures.max;
   limits.absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt;
-  limits.accessible = label == kNoLabel || queue.can_access(name);
-  limits.capability = caps_of(host_.capabilities().find(queue, name));
+  limits.accessible = label == kNoLabel || configured.can_access(name);
+  limits.capability = caps_of(host_.capabilities().find(configured, name));
 }
 
 }  // namespace capsched::scheduling

@@ -98,7 +98,7 @@ TEST_P(SchedulerModels, AmongManyWaitingQueuesADrainingTotalIsFollowedInThousand
                   {"root.users.auto-queue-creation-v2.enabled", "true"}};
   SmallHost host(keys, GetParam());
   ASSERT_TRUE(host.scheduler.set_node(
-      NodeId{4}, {.name = "large", .capacity = {2'500 * 1024, 2'500}, .state = NodeState::kSilent}));
+      NodeId{4}, {.name = "large", .capacity = {2'560'000, 2'500}, .state = NodeState::kSilent}));
   const AppId app = host.submit("a");
   host.ask(app, 0);
   std::vector<ContainerId> draining;
