@@ -74,7 +74,10 @@ void Heartbeats::offer(Node& node, UnderWay so_far, std::vector<Slot>& proposals
     if (!trail.is_taken()) continue;
     const auto& [offer, verdict] = trail.steps.back();
     const Sacrifice sacrifice = sacrifice_for(state_, offer, node, verdict.answer);
-    if (refusing_queue(state_, offer, sacrifice) != nullptr) break;
+    if (refusing_queue(state_, offer, sacrifice) != nullptr) {
+      is_delayed |= verdict.locality != Locality::kAnywhere && may_play_restart();
+      break;
+    }
     const Slot proposal = commit(state_, offer, node, verdict, sacrifice, killed_);
     if (proposal == kNoSlot) return;
     proposals.push_back(proposal);
@@ -89,6 +92,13 @@ void Heartbeats::offer(Node& node, UnderWay so_far, std::vector<Slot>& proposals
     return;
   }
   if (!is_delayed) trails_.set_aside(node);
+}
+
+/// Even a container that is refused restarts its ask's locality delay, which gives those behind it a turn.
+/// That can go round for ever, so it is played only until each node could have had such a turn.
+bool Heartbeats::may_play_restart() {
+  if (std::exchange(restarts_.version, state_.version()) != state_.version()) restarts_.count = 0;
+  return ++restarts_.count <= 2 * state_.node_count();
 }
 
 /// No limit is checked again. A reservation that is no longer needed is dropped, and that takes up the offer.

@@ -32,6 +32,7 @@ class Heartbeats {
 
   [[nodiscard]] std::optional<Turn> next_turn();
   void offer(Node& node, UnderWay so_far, std::vector<Slot>& proposals);
+  bool may_play_restart();
   void offer_reserved(Node& node, std::vector<Slot>& proposals);
 
   State& state_;
@@ -42,6 +43,10 @@ class Heartbeats {
   std::optional<UnderWay> under_way_;
   std::optional<Millis> next_time_;
   std::uint64_t version_ = 0;  ///< the State's, when that was worked out
+  struct {
+    std::uint64_t version = 0;
+    std::int64_t count = 0;
+  } restarts_;  ///< since the State's last change
   std::vector<RunningContainer> killed_;
 };
 

@@ -34,7 +34,9 @@ Verdict judge_locality(const State& state, const Ask& ask, const Node& node, Ans
   if (!places.relax) return ruled_out;
   const std::int64_t delay = is_reserved ? 0 : delay_before(state, ask, Locality::kAnywhere);
   if (has_room && missed > delay) return {by_room, Locality::kAnywhere, true};
-  return {Answer::kNextApp, Locality::kAnywhere, true, missed <= std::max(delay, rack_delay)};
+  // A delay can still grow, with the ask's count or the cluster, but never past the number of nodes.
+  return {Answer::kNextApp, Locality::kAnywhere, true,
+          missed <= (is_reserved ? rack_delay : std::ssize(state.nodes()))};
 }
 
 }  // namespace
