@@ -55,6 +55,10 @@ struct Application {
   std::optional<Millis> linger;
   std::string id;  ///< in the cluster where it ran, if it is known
 
+  /// Such an application asks only who holds what in the end.
+  [[nodiscard]] bool is_endless() const {
+    return std::ranges::all_of(requests, [](const Request& request) { return request.durations.empty(); });
+  }
   [[nodiscard]] bool has_gang() const {
     return std::ranges::any_of(requests, [](const Request& request) { return request.gang.has_value(); });
   }

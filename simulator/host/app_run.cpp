@@ -47,8 +47,7 @@ AppTable::AppTable(const Workload& workload) {
     AppRun& app = apps_.emplace_back();
     app.given = given;
     app.first_ask = static_cast<std::uint32_t>(asks_.size());
-    app.is_endless = std::ranges::all_of(given->requests,
-                                         [](const Request& request) { return request.durations.empty(); });
+    app.is_endless = given->is_endless();
     app.open_requests = given->requests.size();
     asks_.push_back({.app = &app, .key = kMasterKey});
     for (const Request& request : given->requests) {

@@ -5,12 +5,15 @@
 
 namespace capsched::sim {
 
-NodeManagers::NodeManagers(const Cluster& cluster, Millis interval, Phases& phases) {
+NodeManagers::NodeManagers(const Cluster& cluster, Millis interval, Phases* phases) {
   nodes_.reserve(cluster.nodes.size());
   for (const Node& node : cluster.nodes) {
-    const Heartbeats by_position{interval, std::ssize(nodes_) % interval};
-    nodes_.push_back({node.state == NodeState::kRunning ? phases.draw(0, interval) : by_position,
-                      node.state == NodeState::kSilent});
+    // None is at 0, where it would come before the AMs' requests and so after all other nodes.
+    const Millis phase = 1 + std::ssize(nodes_) * (interval - 1) / std::ssize(cluster.nodes);
+    const Heartbeats by_position{interval, phase % interval};
+    nodes_.push_back(
+        {phases != nullptr && node.state == NodeState::kRunning ? phases->draw(0, interval) : by_position,
+         node.state == NodeState::kSilent});
   }
 }
 

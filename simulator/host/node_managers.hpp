@@ -25,8 +25,8 @@ struct Container {
 
 class NodeManagers {
  public:
-  /// Draws a phase for each node that is running.
-  NodeManagers(const Cluster& cluster, Millis interval, Phases& phases);
+  /// Draws a phase for each node that is running. Without `phases`, they heartbeat in the cluster's order.
+  NodeManagers(const Cluster& cluster, Millis interval, Phases* phases);
 
   /// By NodeId.
   [[nodiscard]] std::vector<Millis> phases() const;

@@ -57,7 +57,9 @@ class Simulation {
         finder_(cluster_),
         phases_(options.seed),
         timers_(tree, phases_),
-        nodes_(cluster, locality_delay_in(tree).heartbeat, phases_),
+        nodes_(cluster, locality_delay_in(tree).heartbeat,
+               options.seed == 0 && std::ranges::all_of(workload.apps, &Application::is_endless) ? nullptr
+                                                                                                 : &phases_),
         scheduler_(scheduler_for(tree, cluster, nodes_, options.scheduler)),
         host_(scheduler_.state().host),
         cleanup_(scheduler_, nodes_, options.scheduler == SchedulerKind::kStock),

@@ -75,7 +75,9 @@ class Executors {
     std::int64_t turn = 0;  ///< of two tasks that end together, the one that started first ends first
     Millis duration = 0;
     Slot executor = 0;
-    auto operator<=>(const Busy&) const = default;
+    bool operator>(const Busy& other) const {
+      return ends != other.ends ? ends > other.ends : turn > other.turn;
+    }
   };
 
   void skip_rounds(TaskQueue& tasks, Millis now);

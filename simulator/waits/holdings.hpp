@@ -17,15 +17,15 @@ class Holdings {
   /// Ids count up from 0.
   void accept(AppId app, const std::string& leaf, const std::string& user, int priority);
   /// `memory` is negative for a container that ends.
-  void add(AppId app, Amount memory);
+  void add(AppId id, Amount memory);
 
   /// Whether another user of its leaf is above an equal share, of at least `least_share` (0 to 1) of the
   /// leaf, while the application's own user stays within that with `needed` more.
   [[nodiscard]] bool has_greater_user(AppId app, Amount needed, double least_share, Amount guarantee) const;
   /// Whether an application of lower priority holds something: of any user of its leaf, or of its own.
-  [[nodiscard]] bool has_lower_priority(AppId app, bool of_own_user) const;
+  [[nodiscard]] bool has_lower_priority(AppId id, bool of_own_user) const;
   /// Whether it stays within an equal part of what its user holds in the leaf, with `needed` more.
-  [[nodiscard]] bool is_below_fair_share(AppId app, Amount needed) const;
+  [[nodiscard]] bool is_below_fair_share(AppId id, Amount needed) const;
   /// It changes with each container that the application gets.
   [[nodiscard]] std::uint32_t starts(AppId app) const { return apps_[index_of(app)].starts; }
   /// What the application's user holds in its leaf.

@@ -90,8 +90,9 @@ TEST(Heartbeats, AnApplicationThatOnlyWaitsForOneSaysSo) {
 
 TEST(Heartbeats, OfEndlessApplicationsComeTogether) {
   const std::string endless = R"({"requests": [{"resources": {}, "after_ms": 5000}]})";
+  const std::string two = endless + "," + endless;
   for (const SchedulerKind scheduler : kBothSchedulers) {
-    for (const AppOutcome& app : Scenario().under(scheduler).play(endless + "," + endless).apps)
+    for (const AppOutcome& app : Scenario().under(scheduler).play(two).apps)
       EXPECT_EQ(app.requests[0].made, 6'000);
   }
 }
