@@ -119,7 +119,7 @@ void define_simulate(CommandLine& line) {
                     "Who runs where and when, and why does the rest wait?",
                     {"conf --nodes 40x256Gi/64 --saturate",
                      "conf --cluster cluster.json --workload workload.json --until 2h",
-"/etc/hadoop/conf --workload resourcemanager.log* --compare ./conf",
+                     "/etc/hadoop/conf --workload resourcemanager.log* --compare ./conf",
                      "http://rm:8088 --workload http://rm:8088 --compare ./conf"}};
   auto [command, request] = line.add<SimulateRequest>(about, do_simulate);
   take_conf(command, request.options);
@@ -139,7 +139,8 @@ int do_workload(WorkloadRequest& request, const std::string& cluster_path, Proce
   request.with_cluster = !cluster_path.empty();
   Output workload(files.workload, Output::Kind::kOther, request.options, process.session);
   std::optional<Output> cluster;
-  if (request.with_cluster) cluster.emplace(files.cluster, Output::Kind::kOther, request.options, process.session);
+  if (request.with_cluster)
+    cluster.emplace(files.cluster, Output::Kind::kOther, request.options, process.session);
   if (cluster && is_same_place(files.workload, files.cluster))
     refuse_request("-o and --write-cluster name the same file", "name another file", {cluster_path});
   const WorkloadResult result = run_workload(request, process.session);
@@ -152,19 +153,28 @@ int do_workload(WorkloadRequest& request, const std::string& cluster_path, Proce
 }
 
 void define_workload(CommandLine& line) {
-  const About about{"workload",
-                    "Write what a ResourceManager's logs say was asked for, as a workload file to edit.",
-                    {"resourcemanager.log* -o day.json", "logs -o peak.json --from 09:00 --to 11:00 --scale root.etl=2",
-                     "logs -o day.json --write-cluster cluster.json --anonymize"},
-                    {"text", "json"}, false};
+  const About about{
+      "workload",
+      "Write what a ResourceManager's logs say was asked for, as a workload file to edit.",
+      {"resourcemanager.log* -o day.json", "logs -o peak.json --from 09:00 --to 11:00 --scale root.etl=2",
+       "logs -o day.json --write-cluster cluster.json --anonymize"},
+      {"text", "json"},
+      false};
   const auto cluster = std::make_shared<std::string>();
-  auto [command, request] = line.add<WorkloadRequest>(
-      about, [cluster](WorkloadRequest& chosen, Process& process) { return do_workload(chosen, *cluster, process); });
-  option(command, "LOG", "", request.logs, "Files, which may be gzipped, folders, or -")->required()->allow_extra_args();
-  option(command, "-o,--output", "FILE", line.process.output_path, "The workload file to write, or -")->required();
-  option(command, "--write-cluster", "FILE", *cluster, "Write the log's nodes too, and add their events to the workload");
+  auto [command, request] =
+      line.add<WorkloadRequest>(about, [cluster](WorkloadRequest& chosen, Process& process) {
+        return do_workload(chosen, *cluster, process);
+      });
+  option(command, "LOG", "", request.logs, "Files, which may be gzipped, folders, or -")
+      ->required()
+      ->allow_extra_args();
+  option(command, "-o,--output", "FILE", line.process.output_path, "The workload file to write, or -")
+      ->required();
+  option(command, "--write-cluster", "FILE", *cluster,
+         "Write the log's nodes too, and add their events to the workload");
   take_load(command, request.load);
-  command.add_flag("--anonymize", request.anonymize, "Replace the names of users, applications, nodes and racks");
+  command.add_flag("--anonymize", request.anonymize,
+                   "Replace the names of users, applications, nodes and racks");
   command.add_flag("--anonymize-queues", request.anonymize_queues, "Replace those of queues and labels too");
 }
 
@@ -259,8 +269,9 @@ void define_explain(CommandLine& line) {
 
 void define_commands(CommandLine& line) {
   // In the order of --help.
-  for (const auto define : {define_check, define_show, define_diff, define_place, define_simulate, define_workload, define_why,
-                            define_set, define_export, define_report, define_explain})
+  for (const auto define :
+       {define_check, define_show, define_diff, define_place, define_simulate, define_workload, define_why,
+        define_set, define_export, define_report, define_explain})
     define(line);
 }
 

@@ -102,7 +102,8 @@ OutputFile& Output::opened() {
 }
 
 bool is_same_place(const std::string& one, const std::string& other) {
-  if (descriptor_named(one) || descriptor_named(other)) return descriptor_named(one) == descriptor_named(other);
+  if (descriptor_named(one) || descriptor_named(other))
+    return descriptor_named(one) == descriptor_named(other);
   std::error_code ignored;
   const auto place = [&](const std::string& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);

@@ -54,8 +54,10 @@ std::optional<Cluster> cluster_for(const StartUp& started, const Inputs& inputs)
   const Options& options = inputs.options;
   const ResourceTypes& types = started.tree.settings.types;
   try {
-    const Document other = inputs.other_nodes && !has_errors(started.diagnostics) ? inputs.other_nodes(types) : nullptr;
-    if (!other && options.cluster_file.empty() && options.nodes.empty() && options.without.empty()) return std::nullopt;
+    const Document other =
+        inputs.other_nodes && !has_errors(started.diagnostics) ? inputs.other_nodes(types) : nullptr;
+    if (!other && options.cluster_file.empty() && options.nodes.empty() && options.without.empty())
+      return std::nullopt;
     return inputs.read_cluster(types, other);
   } catch (const InputError& error) {
     if (!has_errors(started.diagnostics) || error.diagnostic().code == code::kCannotOpen) throw;
@@ -76,7 +78,7 @@ void refuse_bare_address(const std::string& path, const FileSource& files) {
 }
 
 Document read_json(const std::string& bytes, const std::string& path, std::string_view wanted,
- std::initializer_list<std::string_view> fields) {
+                   std::initializer_list<std::string_view> fields) {
   const auto refuse_if_known = [&] {
     const std::string text = formats::decode_text(bytes);
     const std::string_view root = formats::first_element(text);
@@ -181,7 +183,9 @@ Cluster Inputs::read_cluster(const ResourceTypes& types, Document nodes) const {
   return cluster;
 }
 
-Document Inputs::applications_at(const std::string& url) const { return borrowed(manager_at(url).applications()); }
+Document Inputs::applications_at(const std::string& url) const {
+  return borrowed(manager_at(url).applications());
+}
 
 void Inputs::require_conf() const {
   if (!options.conf.empty()) return;

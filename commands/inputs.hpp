@@ -39,7 +39,8 @@ struct Inputs {
   void require_conf() const;
   [[nodiscard]] Environment read_environment() const;
   /// `nodes` stands in for --cluster.
-  [[nodiscard]] Cluster read_cluster(const ResourceTypes& types, std::shared_ptr<const JsonDocument> nodes = {}) const;
+  [[nodiscard]] Cluster read_cluster(const ResourceTypes& types,
+                                     std::shared_ptr<const JsonDocument> nodes = {}) const;
   [[nodiscard]] std::shared_ptr<const JsonDocument> applications_at(const std::string& url) const;
 
   [[nodiscard]] const FileSource& files() const { return *session.io().files; }
@@ -56,7 +57,8 @@ void refuse_bare_address(const std::string& path, const FileSource& files);
 
 /// `fields` are those of which the wanted JSON has one. Anything else that we know is refused by its name.
 [[nodiscard]] std::shared_ptr<const JsonDocument> read_json(const std::string& bytes, const std::string& path,
-    std::string_view wanted, std::initializer_list<std::string_view> fields);
+                                                            std::string_view wanted,
+                                                            std::initializer_list<std::string_view> fields);
 
 /// Refuses `action`, such as "export it", if the scheduler's keys are not all known.
 void require_scheduler_keys(const Configuration& files, std::string_view action);

@@ -23,7 +23,8 @@ void add_run(ReportResult& result, const ReportRequest& request, WorkloadInput& 
       .on_usage = [&usage](const sim::UsageChange& change) { usage.add(change); },
       .on_limits = [&usage](Millis at, const QueueTree& tree,
                             const Resolution& figures) { usage.set_limits(at, tree, figures); }};
-  const Run& run = result.run.emplace(play(std::move(result.checked), std::move(workload), request.run, inputs, how));
+  const Run& run =
+      result.run.emplace(play(std::move(result.checked), std::move(workload), request.run, inputs, how));
   result.checked = run.checked;
   result.usage = usage.finish(run.outcome.end);
 }

@@ -11,8 +11,8 @@ namespace capsched::commands {
 
 struct ReportRequest {
   Options options;
-  std::string before;    ///< the configuration that `options.conf` replaces, or ""
-  RunRequest run;  ///< without a workload there is no run
+  std::string before;  ///< the configuration that `options.conf` replaces, or ""
+  RunRequest run;      ///< without a workload there is no run
 };
 
 struct ReportResult {

@@ -43,7 +43,8 @@ std::int64_t Run::apps_in(sim::AppState state) const {
 bool is_named_like_a_log(const std::string& path, const FileSource& files) {
   const std::string name = path.substr(path.rfind('/') + 1);
   const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
-  return files.is_regular(path) && !has(".xml") && !has(".json") && (has(".log") || has(".out") || has(".gz"));
+  return files.is_regular(path) && !has(".xml") && !has(".json") &&
+         (has(".log") || has(".out") || has(".gz"));
 }
 
 std::optional<Millis> read_until(const std::string& typed) {

@@ -46,7 +46,7 @@ const Cluster& require_cluster(const Checked& checked);
 [[nodiscard]] sim::SchedulerChoice choose_scheduler(std::string_view typed, const QueueTree& tree,
                                                     const sim::Workload& workload);
 /// `how` has the observers of the run. The session supplies its log and progress, and `request` the rest.
-[[nodiscard]] Run play(Checked checked, sim::Workload workload, const RunRequest& request, const Inputs& inputs,
-                       sim::RunOptions how = {});
+[[nodiscard]] Run play(Checked checked, sim::Workload workload, const RunRequest& request,
+                       const Inputs& inputs, sim::RunOptions how = {});
 
 }  // namespace capsched::commands

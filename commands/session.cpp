@@ -25,7 +25,9 @@ struct Session::Recorder : FileSource {
     sources.try_emplace(path, std::make_shared<const std::string>());
     return stream;
   }
-  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override { return files->list(folder); }
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
+    return files->list(folder);
+  }
 
   void keep(const std::string& path, std::string bytes) const {
     const std::lock_guard lock(mutex);

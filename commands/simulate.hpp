@@ -46,7 +46,7 @@ struct SimulateResult {
   Verdict verdict;
   std::optional<Saturation> saturation;
   std::optional<Run> run;
-  std::optional<Run> other;  ///< under the configuration to compare with, or the other scheduler
+  std::optional<Run> other;          ///< under the configuration to compare with, or the other scheduler
   bool compares_schedulers = false;  ///< `run` is stock and `other` capsched, on one configuration
   std::optional<Saturation> other_saturation;  ///< then capsched's, and `saturation` is stock's
   std::optional<std::size_t> app;  ///< whose story to tell: its position in the workload of either run

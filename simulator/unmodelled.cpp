@@ -51,10 +51,13 @@ std::span<const Unmodelled> unmodelled_keys() {
   static constexpr auto kRows = std::to_array<Unmodelled>({
       {kPreemptionPace, "the pace of preemption", kPreemptingUnderCapsched, kAny},
       {kPreemptionForReserved, "preemption for reserved containers", kPreemptingUnderCapsched},
-      {kPreemptionCountsReserved, "the further share for a queue with reserved containers", kPreemptingUnderCapsched},
+      {kPreemptionCountsReserved, "the further share for a queue with reserved containers",
+       kPreemptingUnderCapsched},
       {kPreemptionConservative, "conservative preemption between queues", kPreemptingUnderCapsched},
-      {kInnerPreemptionConservative, "the choice of conservative preemption within a queue", kPreemptingUnderCapsched},
-      {kPreemptionBalances, "preemption that balances queues above their guarantees", kPreemptingUnderCapsched},
+      {kInnerPreemptionConservative, "the choice of conservative preemption within a queue",
+       kPreemptingUnderCapsched},
+      {kPreemptionBalances, "preemption that balances queues above their guarantees",
+       kPreemptingUnderCapsched},
       {kPriorityPreemption, "preemption for queue priorities", kPreemptingUnderCapsched},
       {kLazyPreemption, "lazy preemption", kPreemptingUnderCapsched},
       {kOffSwitchPerHeartbeat, "the pace of heartbeats", kUnderCapsched},
@@ -95,12 +98,14 @@ Diagnostic not_simulated(std::string_view what, SourceLocation where) {
           std::move(where)};
 }
 
-void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported, Diagnostics& findings) {
+void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported,
+                     Diagnostics& findings) {
   const MonitorReader reader(tree);
   const bool preempts = reader.runs("ProportionalCapacityPreemptionPolicy");
   for (const Unmodelled& row : unmodelled_keys()) {
     if (row.when != Unmodelled::When::kAlways && scheduler == SchedulerKind::kStock) continue;
-    if (reported.contains(row.key) || (row.when == Unmodelled::When::kPreemptingUnderCapsched && !preempts)) continue;
+    if (reported.contains(row.key) || (row.when == Unmodelled::When::kPreemptingUnderCapsched && !preempts))
+      continue;
     const Property* found = first_left_out(tree, reader, row);
     if (found == nullptr) continue;
     reported.insert(row.key);

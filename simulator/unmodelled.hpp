@@ -38,7 +38,9 @@ struct Unmodelled {
 
 [[nodiscard]] Diagnostic not_simulated(std::string_view what, SourceLocation where);
 
-/// Adds a warning for each unmodelled key that bears on a run of `tree` under `scheduler`, unless it is among the `reported`.
-void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported, Diagnostics& findings);
+/// Adds a warning for each unmodelled key that bears on a run of `tree` under `scheduler`, unless it is among
+/// the `reported`.
+void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported,
+                     Diagnostics& findings);
 
 }  // namespace capsched::sim

@@ -80,7 +80,8 @@ TEST(UnmodelledKeys, FollowTheReleasesDefaults) {
 TEST(UnmodelledKeys, IncludeTheTimeoutOfADrainingNode) {
   const Scenario scenario{{{"yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs", "60"}}};
   EXPECT_THAT(keys_warned_of(scenario), testing::IsEmpty());
-  EXPECT_THAT(keys_warned_of(scenario, SchedulerKind::kStock, R"({"at_ms": 1, "node": "/a", "state": "DECOMMISSIONING"})"),
+  EXPECT_THAT(keys_warned_of(scenario, SchedulerKind::kStock,
+                             R"({"at_ms": 1, "node": "/a", "state": "DECOMMISSIONING"})"),
               testing::SizeIs(1));
 }
 
