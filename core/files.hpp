@@ -17,7 +17,8 @@ class ByteStream {
  public:
   virtual ~ByteStream() = default;
 
-  /// Fills the start of `buffer`, which is not empty, and says how much: 0 only at the end. Throws InputError.
+  /// Fills the start of `buffer`, which is not empty, and says how much: 0 only at the end. Throws
+  /// InputError.
   [[nodiscard]] virtual std::size_t read(std::span<char> buffer) = 0;
 };
 

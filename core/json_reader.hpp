@@ -29,8 +29,8 @@ class JsonDocument {
   JsonDocument(std::string_view bytes, std::string file, Numbers numbers = Numbers::kStrict);
   /// Whether to keep an object's field, given the keys of the fields that it is in, and last its own.
   using Filter = std::function<bool(std::span<const std::string_view> keys)>;
-  /// For a reply of Hadoop's that is too large to hold. Fields that are not kept count towards no limit but that
-  /// on depth. Throws InputError, also past `most_bytes`, which is under 2 GiB.
+  /// For a reply of Hadoop's that is too large to hold. Fields that are not kept count towards no limit but
+  /// that on depth. Throws InputError, also past `most_bytes`, which is under 2 GiB.
   JsonDocument(ByteStream& bytes, std::size_t most_bytes, std::string file, const Filter& keeps);
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;

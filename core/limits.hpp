@@ -50,7 +50,8 @@ inline constexpr std::int64_t kContainersWithoutEnd = 100'000'000;
 inline constexpr std::size_t kLogFiles = 10'000;
 /// The rest of a longer line is not read.
 inline constexpr std::size_t kLogLineBytes = kMiB;
-/// A file that has this much, uncompressed, before any line of a ResourceManager is taken for another program's.
+/// A file that has this much, uncompressed, before any line of a ResourceManager is taken for another
+/// program's.
 inline constexpr std::uint64_t kLogLeadBytes = 2'048 * kMiB;
 inline constexpr std::size_t kLogApplications = 1'000'000;
 inline constexpr std::size_t kLogAttempts = 2'000'000;

@@ -30,7 +30,9 @@ class LiveResolution {
   [[nodiscard]] std::int64_t version_of(LabelId label) const;
 
   /// Without AM limits. The reference lasts until the next change.
-  [[nodiscard]] const Partition& at(QueueId queue, LabelId label) const { return figures(queue, label, true); }
+  [[nodiscard]] const Partition& at(QueueId queue, LabelId label) const {
+    return figures(queue, label, true);
+  }
   [[nodiscard]] ApplicationCounts max_applications(QueueId leaf) const;
 
  private:
@@ -54,7 +56,7 @@ class LiveResolution {
   struct Parent {
     std::vector<Run> runs;
     std::uint32_t children = 0;  ///< in those
-    std::int64_t version = 0;  ///< when it last got a child
+    std::int64_t version = 0;    ///< when it last got a child
     bool has_created = false;
     mutable std::vector<Resolved> by_label;
   };

@@ -68,7 +68,8 @@ class FamilyResolver {
 
   /// Below this, sums of whole numbers are exact.
   template <class Float>
-  static constexpr auto kExactBelow = static_cast<Float>(std::int64_t{1} << std::numeric_limits<Float>::digits);
+  static constexpr auto kExactBelow = static_cast<Float>(std::int64_t{1}
+                                                         << std::numeric_limits<Float>::digits);
 
   /// What adding `each` to `sum` that many times gives, with the rounding of every step. Neither is negative.
   template <class Float, class Add = std::plus<Float>>
