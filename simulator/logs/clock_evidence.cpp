@@ -31,7 +31,7 @@ void round_offsets(std::vector<ClockReading>& readings) {
 
 /// A clock changes twice a year. Readings that say far more are of logs that do not belong together.
 bool are_consistent(const std::vector<ClockReading>& readings) {
-  constexpr Millis kMonth = 30 * 24 * kHour;
+  constexpr Millis kMonth = kHour * 24 * 30;
   Millis changes = 0;
   for (std::size_t at = 1; at < readings.size(); ++at)
     changes += readings[at].offset != readings[at - 1].offset ? 1 : 0;

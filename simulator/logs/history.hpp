@@ -44,6 +44,7 @@ struct LoggedSize {
   /// Custom resources that are not 0, by name, with any unit: {"yarn.io/gpu", "2"}, {"disk", "5G"}.
   std::vector<std::pair<std::string, std::string>> others;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 in the generated comparison.
   auto operator<=>(const LoggedSize&) const = default;
 };
 

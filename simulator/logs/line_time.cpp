@@ -58,13 +58,13 @@ std::optional<Millis> read_zone(std::string_view text) {
 }  // namespace
 
 std::optional<Millis> TimeReader::follow_minute(std::string_view text) {
-  constexpr Millis kMinutes = 24 * 60;
+  constexpr Millis kMinutes = Millis{24} * 60;
   constexpr Millis kFurthestBack = 65;  // as daylight saving time ends
   if (two_digits(text) > 23 || two_digits(text.substr(3)) > 59) return std::nullopt;
   const Millis in_day = two_digits(text) * 60 + two_digits(text.substr(3));
   const Millis earliest = last_minute_.value_or(kMinutes + in_day) - kFurthestBack;
   last_minute_ = std::max<Millis>(earliest + ((in_day - earliest) % kMinutes + kMinutes) % kMinutes, 0);
-  return *last_minute_ < 100 * 365 * kMinutes ? std::optional(*last_minute_ * 60'000) : std::nullopt;
+  return *last_minute_ < kMinutes * 365 * 100 ? std::optional(*last_minute_ * 60'000) : std::nullopt;
 }
 
 std::optional<LineTime> TimeReader::read(const SplitLine& line) {

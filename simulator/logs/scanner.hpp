@@ -24,6 +24,7 @@ struct AppKey {
   std::uint64_t cluster = 0;  ///< when the ResourceManager that gave out the id started
   std::uint32_t sequence = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 in the generated comparison.
   auto operator<=>(const AppKey&) const = default;
 };
 

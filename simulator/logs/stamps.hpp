@@ -37,6 +37,7 @@ class Stamp {
   [[nodiscard]] std::size_t stretch() const { return bits_ & ((std::uint64_t{1} << kStretchBits) - 1); }
   void keep_earliest(Stamp other) { bits_ = other.bits_ < bits_ ? other.bits_ : bits_; }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 in the generated comparison.
   auto operator<=>(const Stamp&) const = default;
 
  private:

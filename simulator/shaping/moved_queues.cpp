@@ -28,8 +28,8 @@ const std::string* new_name_of(const std::string& queue, const Renames& renames)
 std::vector<std::string> landing_queues(const QueueTree& tree, const Workload& workload) {
   std::vector<std::string> queues;
   for (const Application& app : workload.apps) {
-    std::string path = leaf_for(tree, app, app.queue);
-    queues.push_back(path.empty() ? app.queue : std::move(path));
+    const std::string path = leaf_for(tree, app, app.queue);
+    queues.push_back(path.empty() ? app.queue : path);
   }
   return queues;
 }

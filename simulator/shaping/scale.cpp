@@ -41,8 +41,8 @@ double memory_time(const Application& app) {
   return sum;
 }
 
-/// How often each application is to be submitted.
-std::vector<double> times_of(std::span<const Scale> scales, AppsByQueue by_queue, const Workload& workload) {
+/// How often each application is to be submitted. It sorts the lists of `by_queue`.
+std::vector<double> times_of(std::span<const Scale> scales, AppsByQueue& by_queue, const Workload& workload) {
   std::vector<double> sizes(workload.apps.size());
   std::ranges::transform(workload.apps, sizes.begin(), memory_time);
   std::vector<double> times(workload.apps.size());
@@ -93,7 +93,7 @@ void scale_load(std::span<const Scale> scales, std::span<const std::string> queu
   AppsByQueue by_queue;
   for (std::size_t at = 0; at < queues.size(); ++at) by_queue[queues[at]].push_back(at);
   for (const Scale& scale : scales) require_match(scale, by_queue);
-  const std::vector<double> times = times_of(scales, std::move(by_queue), workload);
+  const std::vector<double> times = times_of(scales, by_queue, workload);
   double entries = 0;
   for (std::size_t at = 0; at < times.size(); ++at)
     entries += times[at] * static_cast<double>(1 + workload.apps[at].requests.size());
