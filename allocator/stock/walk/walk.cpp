@@ -20,6 +20,7 @@ class Walker {
         wanted_(borrowing ? state.default_partition() : partition_),
         borrowing_(borrowing),
         continues_(state.scheduling().continue_looking),
+        is_33_(state.scheduling().release == StockRelease::k33),
         trail_(trail) {}
 
   void run() {
@@ -60,9 +61,8 @@ class Walker {
       return Outcome::kPassed;
 
     // 3.3 holds each child to its max on the way down, and later releases each parent.
-    const bool is_33 = state_.scheduling().release == StockRelease::k33;
     Amounts room =
-        (is_33 || &most == &limit ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) -
+        (is_33_ || &most == &limit ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) -
         used;
     bool for_traders = is_for_traders(room);
     Outcome outcome = Outcome::kPassed;
@@ -74,7 +74,7 @@ class Walker {
       if (for_traders && child->traders == 0) continue;
       child_limit = room;
       child_limit.add(child->used);
-      if (is_33)
+      if (is_33_)
         child_limit =
             calculator_.lesser(child_limit, calculator_.round_down(child->max), state_.cluster_total());
       round_down(child_limit);
@@ -152,7 +152,8 @@ class Walker {
       // From 3.5, an ask for another label meets the tests below before it is found not to match.
       if (!on_its_label && state_.scheduling().release < StockRelease::k35) continue;
       if (!continues_ && !may_reserve_more(*ask)) continue;
-      if (!fits(calculator_, ask->size, room)) {
+      // 3.3 compares only the dominant shares.
+      if (is_33_ ? state_.less(room, ask->size) : !fits(calculator_, ask->size, room)) {
         if (trail_.first_blocker.ask == nullptr) trail_.first_blocker = {ask, &leaf};
         return Outcome::kBlocked;
       }
@@ -221,6 +222,7 @@ class Walker {
   const Partition& wanted_;  ///< the label of the asks
   bool borrowing_;
   bool continues_;  ///< reservations-continue-look-all-nodes
+  bool is_33_;
   Trail& trail_;
   Amounts excess_;  ///< of the application in hand
 };
