@@ -154,7 +154,7 @@ class Explainer {
         return false;
       }
       const std::optional<Locality> locality = locality_of(node);
-      const bool is_listed = is_blacklisted(node, ask_);
+      const bool is_listed = is_blacklisted(node, app_);
       room.is_blacklisted |= is_listed;
       room.is_ruled_out |= !is_listed && !locality;
       if (is_listed || !locality) return false;

@@ -36,6 +36,8 @@ struct App {
   Resources am_size;
   LabelId am_label = kNoLabel;
   std::map<AskKey, Ask, AskOrder> asks;
+  /// It is the AM that sends the blacklist, so while there is none the list is here, and not in `spec`.
+  std::set<std::string> unsent_blacklist;
   std::size_t pending_asks = 0;  ///< those that want containers
 
   [[nodiscard]] bool is_managed() const { return asks.contains(kMasterKey); }

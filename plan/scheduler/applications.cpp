@@ -194,8 +194,17 @@ ContainerId Applications::adopt(AppId id, AskKey key, NodeId node) {
   const bool is_am = key == kMasterKey;
   if (is_am && spec.count == 0) refuse_ask(id, key, "is not wanted");
   const ContainerId container = or_throw(host_.allocator().adopt({id, key, node, spec.size}));
-  if (is_am) set_count(id, key, 0);
+  if (is_am) {
+    set_count(id, key, 0);
+    send_blacklist(id, app_at(id));
+  }
   return container;
+}
+
+void Applications::send_blacklist(AppId id, App& app) {
+  if (app.unsent_blacklist.empty()) return;
+  app.spec.blacklist.merge(app.unsent_blacklist);
+  or_throw(host_.allocator().set_app(id, app.spec));
 }
 
 std::vector<RunningContainer> Applications::finish(AppId id) {
@@ -220,6 +229,7 @@ std::vector<RunningContainer> Applications::restart(AppId id) {
   }
   if (app.stage != AppStage::kUnadmitted) {
     app.spec.runnable = false;
+    if (app.is_managed()) app.unsent_blacklist.merge(app.spec.blacklist);
     or_throw(host_.allocator().set_app(id, app.spec));
     activation_.remove(id);
     activation_.accept(id);
@@ -260,6 +270,7 @@ void Applications::confirm(std::span<const Proposal> proposals) {
     Ask& ask = app.asks.find(proposal.ask)->second;
     if (rest_is_set_aside) headroom_.put_back(app.spec.queue, on_default_partition(proposal, ask));
     if (host_.predicts_hadoop()) activation_.note_allocation(app);
+    if (proposal.ask == kMasterKey) send_blacklist(proposal.app, app);
     ask.spec.count -= std::ssize(proposal.containers);
     if (ask.spec.count > 0 || --app.pending_asks > 0) continue;
     // This updates the leaf's headroom, in which the rest of the batch does not count yet.

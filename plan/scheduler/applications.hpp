@@ -60,6 +60,7 @@ class Applications {
   void run_activated();
   void note_count(AppId id, App& app, std::int64_t before, std::int64_t after);
   void update_minimum(AppId id, const Ask& ask);
+  void send_blacklist(AppId id, App& app);
   void confirm(std::span<const Proposal> proposals);
   [[nodiscard]] Resources on_default_partition(const Proposal& proposal, const Ask& ask) const;
 

@@ -125,6 +125,7 @@ Result<App> accept(const AppSubmission& submission, QueueId leaf, int priority, 
       refusal.message = "its AM is refused: " + refusal.message;
       return refusal;
     }
+    app.unsent_blacklist.swap(app.spec.blacklist);
     app.am_size = am->size;
     app.am_label = am->label;
     app.spec.minimum.push_back({am->size, am->label});

@@ -91,6 +91,15 @@ TEST(Workload, ChecksPreferences) {
   EXPECT_EQ(request_error(R"("prefer": [], "relax_locality": true)"), "no error");
 }
 
+TEST(Workload, ABlacklistDoesNotBindTheAm) {
+  for (const SchedulerKind scheduler : kBothSchedulers) {
+    const Outcome outcome = Scenario{}.under(scheduler).play(
+        R"({"blacklist": ["/a", "/b"], "requests": [{"count": 20, "resources": {}}]})");
+    EXPECT_EQ(outcome.apps[0].containers, 1);
+    EXPECT_EQ(codes_of(outcome.apps[0]), Codes{"BLACKLISTED"});
+  }
+}
+
 TEST(Workload, ABlacklistNamesNodesAndDomains) {
   const Outcome outcome = Scenario().play(
       R"({"master": null, "blacklist": ["/a", "b0"], "requests": [{"count": 20, "resources": {}}]})");

@@ -14,10 +14,8 @@ inline auto* find_place(auto& counts, Place place) {
   return found != counts.end() && found->place == place ? &*found : nullptr;
 }
 
-/// It is the AM that sends the list, so the list does not bind the AM's own container.
-inline bool is_blacklisted(const Node& node, const Ask& ask) {
-  const App& app = *ask.app;
-  return !app.blacklist.empty() && ask.key != kMasterKey &&
+inline bool is_blacklisted(const Node& node, const App& app) {
+  return !app.blacklist.empty() &&
          (std::binary_search(app.blacklist.begin(), app.blacklist.end(), node.name) ||
           std::binary_search(app.blacklist.begin(), app.blacklist.end(), node.rack));
 }

@@ -67,7 +67,7 @@ Verdict judge(const State& state, const Offer& offer, const Node& node, bool is_
     verdict.answer = Answer::kNextApp;
   } else if (!offer.on_its_label) {
     verdict.answer = Answer::kNextAsk;
-  } else if (!is_blacklisted(node, ask)) {
+  } else if (!is_blacklisted(node, *ask.app)) {
     verdict.answer = answer_by_room(state, offer, node);
     if (ask.prefer) verdict = judge_locality(state, ask, node, verdict.answer, is_reserved);
   }
