@@ -113,6 +113,8 @@ void Heartbeats::offer_reserved(Node& node, std::vector<Slot>& proposals) {
       state_.set_due(node, false);
     return;
   }
+  // This offer counts like the failed ones before it, and restarts no delay.
+  if (verdict.is_opportunity) ++ask.missed;
   proposals.push_back(
       commit(state_, offer, node, verdict, sacrifice_for(state_, offer, node, verdict.answer), killed_));
 }
