@@ -11,3 +11,11 @@ function(capsched_timed_test name pack)
             ${CMAKE_CURRENT_SOURCE_DIR}/packs/${pack}.jsonl.gz ${ARGN}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+capsched_timed_test(from_logs changed --seed 0)
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  capsched_timed_test(same_heartbeats days --pooled --every 5 --seed 1)
+else()
+  capsched_timed_test(other_heartbeats days --pooled --seed 0)
+  capsched_timed_test(same_heartbeats days --pooled --seed 1 --identical 70)
+endif()

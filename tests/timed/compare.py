@@ -61,10 +61,10 @@ def holds_to_noise(title: str, results: list[Result]) -> bool:
     return holds
 
 
-def is_identical(title: str, results: list[Result], seed: int) -> bool:
+def percent_identical(title: str, results: list[Result], seed: int) -> float:
     faults = [f"  {case['name']}: {text}" for case, ours in results if (text := first_difference(case, ours, seed))]
     print(f"{title}: {len(results) - len(faults)} of {len(results)} runs are identical to Hadoop's", *faults, sep="\n")
-    return not faults
+    return 100 * (1 - len(faults) / len(results))
 
 
 def arguments() -> argparse.Namespace:
@@ -72,7 +72,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("capsched", type=Path)
     parser.add_argument("packs", nargs="+", type=Path)
     parser.add_argument("--seed", type=int, default=SEEDS[0], help="with 1 or 2, the heartbeats are a recorded run's")
-    parser.add_argument("--identical", action="store_true", help="each application must end when it did in Hadoop")
+    parser.add_argument(
+        "--identical", type=int, default=0, metavar="PERCENT", help="of the runs in which all ends as in Hadoop"
+    )
     parser.add_argument("--pooled", action="store_true", help="one set of figures for all families of a release")
     parser.add_argument("--only", type=prefixes, default=("",), help="run the cases whose names start so (a,b,c)")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="run only every Nth case")
@@ -101,7 +103,7 @@ def main() -> int:
     for title, results in groups.items():
         holds &= holds_to_noise(title, results)
         if args.seed in SEEDS and not is_changed(results[0][0]):
-            holds &= is_identical(title, results, args.seed) or not args.identical
+            holds &= percent_identical(title, results, args.seed) >= args.identical
     return 0 if holds else 1
 
 
