@@ -95,7 +95,9 @@ SITUATIONS = {
             "root.a.accessible-node-labels": "CORE",
             "root.a.accessible-node-labels.CORE.capacity": "100",
         },
-        jobs=[job("a", at, 300, request={"label": ""}, user=user, label="CORE") for at, user in ((0, "ann"), (60, "bob"))],
+        jobs=[
+            job("a", at, 300, request={"label": ""}, user=user, label="CORE") for at, user in ((0, "ann"), (60, "bob"))
+        ],
         cluster={"labels": [{"name": "CORE", "exclusive": False}], "nodes": [nodes(2, 24, label="CORE")]},
     ),
 }
