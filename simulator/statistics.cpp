@@ -113,16 +113,16 @@ UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, 
 void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
                      Millis now) {
   if (watched_) touch(leaf, label);
-  Gauge* of_leaf = &gauges_[first_gauge(leaf, label)];
-  for (const Amount amount : size) {
-    const Amount change = amount * containers;
-    const double moment = static_cast<double>(change) * static_cast<double>(now);
-    for (Gauge* gauge = of_leaf++;; gauge += gauge->to_parent) {
-      gauge->moment += moment;
+  for (Gauge* of_queue = &gauges_[first_gauge(leaf, label)];; of_queue += of_queue->to_parent) {
+    Gauge* gauge = of_queue;
+    for (const Amount amount : size) {
+      const Amount change = amount * containers;
+      gauge->moment += static_cast<double>(change) * static_cast<double>(now);
       gauge->current += change;
       gauge->peak = std::max(gauge->peak, gauge->current);
-      if (gauge->to_parent == 0) break;
+      ++gauge;
     }
+    if (of_queue->to_parent == 0) return;
   }
 }
 

@@ -123,15 +123,17 @@ void State::file(App& app, bool in) {
     if (std::exchange(app.is_to_reorder, false)) std::erase(leaf.to_reorder, &app);
   }
   app.user->demand.clear();
-  follow_first_app(leaf);
+  follow_traders(leaf);
 }
 
-void State::follow_first_app(Queue& leaf) {
-  bool may_trade = !leaf.to_reorder.empty();
-  leaf.find_runnable([&](const App& first) {
-    may_trade = may_trade || has_any(calculator_, reserved_by(*this, first, kNoLabel));
-    return true;
+void State::follow_traders(Queue& leaf) {
+  leaf.trading.clear();
+  leaf.find_runnable([&](App& app) {
+    const bool has_reserved = has_any(calculator_, reserved_by(*this, app, kNoLabel));
+    if (has_reserved) leaf.trading.push_back(&app);
+    return !has_reserved;
   });
+  const bool may_trade = !leaf.trading.empty() || !leaf.to_reorder.empty();
   if (std::exchange(leaf.may_trade, may_trade) == may_trade) return;
   for (PartitionQueue* queue = &on(default_partition(), leaf); queue != nullptr; queue = queue->parent)
     queue->traders += may_trade ? 1 : -1;
@@ -141,7 +143,7 @@ void State::mark_for_reordering(App& app) {
   if (!app.spec.runnable || app.leaf->spec.order == AppOrder::kFifo || std::exchange(app.is_to_reorder, true))
     return;
   app.leaf->to_reorder.push_back(&app);
-  if (!app.leaf->may_trade) follow_first_app(*app.leaf);
+  if (!app.leaf->may_trade) follow_traders(*app.leaf);
 }
 
 void State::reorder_apps(Queue& leaf) {
@@ -151,7 +153,7 @@ void State::reorder_apps(Queue& leaf) {
     if (before != app->rank) move_into(leaf.line_of(*app), leaf.line_of(*app), *app);
   }
   leaf.to_reorder.clear();
-  follow_first_app(leaf);
+  follow_traders(leaf);
 }
 
 void State::set_activates_user(App& app, bool activates) {
@@ -181,6 +183,7 @@ void State::set_ask(Ask& ask, const AskSpec& spec) {
     follow_count(ask);
     ask.partition = &partition;
   }
+  ask.was_resized |= ask.size != size && !ask.reserved.empty();
   if (std::exchange(ask.size, size) != size || ask.prefer) wake_reservations(ask);
   ask.prefer.reset();
   if (spec.prefer) {

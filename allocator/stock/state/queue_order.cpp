@@ -10,6 +10,9 @@
 namespace capsched::stock {
 namespace {
 
+/// Up to this length, a binary search is the slower one.
+constexpr std::size_t kShortOrder = 32;
+
 float ratio_of(const ResourceCalculator& calculator, const Amounts& part, const Amounts& whole,
                const Amounts& total) {
   if (calculator.kind() == Calculator::kMemoryOnly)
@@ -39,8 +42,8 @@ float absolute_capacity(const ResourceCalculator& calculator, const PartitionQue
 QueueRank rank_of(const ResourceCalculator& calculator, const PartitionQueue& queue) {
   const Amounts& total = queue.partition->total;
   const float capacity = absolute_capacity(calculator, queue);
-  const Amounts& whole =
-      capacity > 0 ? calculator.greater(queue.min, calculator.minimum_allocation(), total) : total;
+  const Amounts& least = calculator.minimum_allocation();
+  const Amounts& whole = capacity <= 0 ? total : fits(calculator, least, queue.min) ? queue.min : calculator.greater(queue.min, least, total);
   const float usage = has_any(calculator, total) ? ratio_of(calculator, queue.used, whole, total) : 0;
   const std::uint64_t group = (queue.accessible ? 0U : 4U) | (capacity > 0 ? 0U : 2U) | (usage < 1 ? 0U : 1U);
   const auto lower_priority = static_cast<std::uint64_t>(
@@ -63,14 +66,10 @@ void leave_order(const PartitionQueue& queue) {
 void reorder(const ResourceCalculator& calculator, PartitionQueue& queue) {
   const QueueRank rank = rank_of(calculator, queue);
   std::vector<RankedQueue>& order = queue.parent->asking;
-  const auto from = position_in(order, queue.rank);
-  auto to = position_in(order, rank);
-  if (to > from) {
-    to = std::move(from + 1, to, from);
-  } else {
-    std::move_backward(to, from, from + 1);
-  }
-  *to = {queue.rank = rank, &queue};
+  auto at = order.size() > kShortOrder ? position_in(order, queue.rank) : std::ranges::find(order, &queue, &RankedQueue::queue);
+  for (; at != order.begin() && rank < at[-1].rank; --at) *at = at[-1];
+  for (; at + 1 != order.end() && at[1].rank < rank; ++at) *at = at[1];
+  *at = {queue.rank = rank, &queue};
 }
 
 }  // namespace capsched::stock

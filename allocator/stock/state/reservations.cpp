@@ -111,7 +111,7 @@ void State::charge(const Node& node, const Reservation& reservation, int sign) {
     queue->reserved.add(reservation.size, sign);
   charge_user(app, leaf, reservation.size, sign);
   app.user->demand.clear();
-  follow_first_app(*app.leaf);
+  follow_traders(*app.leaf);
 }
 
 std::int64_t State::re_reservations(const Ask& ask) const {

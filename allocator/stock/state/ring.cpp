@@ -9,6 +9,8 @@ namespace {
 /// 2^64 over the golden ratio: its multiples spread evenly, however many there are.
 constexpr std::uint64_t kGolden = 0x9E37'79B9'7F4A'7C15;
 
+constexpr Glance kReserved{kMaxAmount + 1, kMaxAmount + 1};
+
 std::int64_t floor_of(Millis time, Millis period) { return time / period - (time % period < 0 ? 1 : 0); }
 
 /// From 0 to below `count`, which is at most 2^32.
@@ -39,8 +41,21 @@ void Ring::remove(const Node& node) {
 void Ring::set_awake(Node& node, bool awake) {
   const bool changes = std::exchange(node.awake, awake) != awake;
   if (is_stale_) return;
-  if (changes) awake_[node.rank / kWordBits] ^= std::uint64_t{1} << node.rank % kWordBits;
-  rooms_[node.rank] = node.reserved ? Glance{kReserved} : Glance::at(node.free, counted_);
+  if (changes) flip(awake_, node.rank);
+  if (!awake) return;
+  const Glance room = node.reserved ? kReserved : Glance::at(node.free, counted_);
+  memory_.set(node.rank, room.memory);
+  vcores_.set(node.rank, room.vcores);
+}
+
+const Bits& Ring::with_room_for(std::span<const Glance> sizes) {
+  std::ranges::fill(roomy_, 0);
+  for (const Glance size : sizes.empty() ? std::span(&kReserved, 1) : sizes) {
+    const Bits& memory = memory_.at_least(size.memory);
+    const Bits& vcores = vcores_.at_least(size.vcores);
+    for (std::size_t word = 0; word < roomy_.size(); ++word) roomy_[word] |= awake_[word] & memory[word] & vcores[word];
+  }
+  return roomy_;
 }
 
 void Ring::refresh() {
@@ -51,8 +66,8 @@ void Ring::refresh() {
     node->phase = node->spec.heartbeat_offset.value_or(spread) % heartbeat_;
   }
   std::ranges::sort(nodes_, {}, [](const Node* node) { return std::pair(node->phase, node->id); });
-  rooms_.resize(nodes_.size());
-  awake_.assign(nodes_.size() / kWordBits + 1, 0);
+  memory_ = vcores_ = RoomIndex(nodes_.size());
+  roomy_ = awake_ = no_bits(nodes_.size());
   for (std::size_t rank = 0; rank < nodes_.size(); ++rank) {
     nodes_[rank]->rank = rank;
     set_awake(*nodes_[rank], std::exchange(nodes_[rank]->awake, false));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "allocator/stock/state/records.hpp"
+#include "allocator/stock/state/room_index.hpp"
 
 namespace capsched::stock {
 
@@ -28,8 +29,8 @@ struct Glance {
     return {amounts[kMemory], types > kVcores ? amounts[kVcores] : 0};
   }
 };
-/// Fits in any room.
-inline constexpr Glance kAnySize{-2 * kMaxAmount, -2 * kMaxAmount};
+/// Stands for a size that fits in any room.
+inline constexpr Glance kAnySize;
 
 /// The nodes in the order of their heartbeats. A node is *awake* while an offer of it could do something, so
 /// that the others cost nothing. An asynchronous pass takes no time, and like Hadoop's starts at a random
@@ -63,34 +64,27 @@ class Ring {
 
   /// The first turn, from `from` on, of an awake node that passes the test. A node that is not reserved is
   /// tested only if one of `sizes` fits in its free room.
-  [[nodiscard]] std::optional<Turn> find(Turn from, std::span<const Glance> sizes,
-                                         const auto& node_test) const {
-    const auto test = [&](std::size_t rank) {
-      const Glance room = rooms_[rank];
-      bool fits = room.memory == kReserved;
-      for (const Glance& size : sizes)
-        fits |= std::min(room.memory - size.memory, room.vcores - size.vcores) >= 0;
-      return fits && node_test(*nodes_[rank]);
-    };
-    if (const auto step = find_in(from.round, from.step, nodes_.size(), test)) return Turn{from.round, *step};
+  [[nodiscard]] std::optional<Turn> find(Turn from, std::span<const Glance> sizes, const auto& node_test) {
+    const Bits& nodes = sizes.data() == &kAnySize ? awake_ : with_room_for(sizes);
+    const auto test = [&](std::size_t rank) { return node_test(*nodes_[rank]); };
+    if (const auto step = find_in(nodes, from.round, from.step, nodes_.size(), test)) return Turn{from.round, *step};
     if (from.step == 0) return std::nullopt;
-    const auto step = find_in(from.round + 1, 0, asynchronous_ ? nodes_.size() : from.step, test);
+    const auto step = find_in(nodes, from.round + 1, 0, asynchronous_ ? nodes_.size() : from.step, test);
     return step ? std::optional(Turn{from.round + 1, *step}) : std::nullopt;
   }
   [[nodiscard]] bool any_awake(const auto& test) const {
-    return find_rank(0, nodes_.size(), [&](std::size_t rank) { return test(*nodes_[rank]); }) < nodes_.size();
+    return find_rank(awake_, 0, nodes_.size(), [&](std::size_t rank) { return test(*nodes_[rank]); }) < nodes_.size();
   }
 
  private:
-  static constexpr std::size_t kWordBits = 64;
-  static constexpr Amount kReserved = kMaxAmount + 1;
-
+  /// With the reserved nodes that are awake. It lasts until the next call.
+  const Bits& with_room_for(std::span<const Glance> sizes);
   [[nodiscard]] std::size_t start_of(std::int64_t round) const;
 
   /// `end` if there is none.
-  std::size_t find_rank(std::size_t begin, std::size_t end, const auto& test) const {
+  static std::size_t find_rank(const Bits& nodes, std::size_t begin, std::size_t end, const auto& test) {
     for (std::size_t word = begin / kWordBits; word * kWordBits < end; ++word) {
-      std::uint64_t bits = awake_[word];
+      std::uint64_t bits = nodes[word];
       if (word == begin / kWordBits) bits &= ~std::uint64_t{0} << begin % kWordBits;
       for (; bits != 0; bits &= bits - 1) {
         const std::size_t rank = word * kWordBits + std::countr_zero(bits);
@@ -101,7 +95,7 @@ class Ring {
     return end;
   }
 
-  std::optional<std::size_t> find_in(std::int64_t round, std::size_t begin, std::size_t end,
+  std::optional<std::size_t> find_in(const Bits& nodes, std::int64_t round, std::size_t begin, std::size_t end,
                                      const auto& test) const {
     const std::size_t size = nodes_.size();
     const std::size_t start = start_of(round);
@@ -109,7 +103,7 @@ class Ring {
       const std::size_t first = std::clamp(start + begin, lap, lap + size) - lap;
       const std::size_t last = std::clamp(start + end, lap, lap + size) - lap;
       if (first >= last) continue;
-      if (const std::size_t rank = find_rank(first, last, test); rank < last) return rank + lap - start;
+      if (const std::size_t rank = find_rank(nodes, first, last, test); rank < last) return rank + lap - start;
     }
     return std::nullopt;
   }
@@ -118,8 +112,11 @@ class Ring {
   Millis heartbeat_ = LocalityDelay{}.heartbeat;
   std::optional<Millis> asynchronous_;
   std::vector<Node*> nodes_;          ///< by rank
-  std::vector<std::uint64_t> awake_;  ///< one bit for each
-  std::vector<Glance> rooms_;         ///< of each, as of its last set_awake()
+  // These go by rank too. A reserved node has room for anything.
+  Bits awake_;
+  RoomIndex memory_;
+  RoomIndex vcores_;
+  Bits roomy_;
   bool is_stale_ = true;
   std::uint64_t generation_ = 0;
 };

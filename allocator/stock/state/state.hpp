@@ -143,7 +143,7 @@ class State {
   void count_app(App& app, int sign);
   void file(App& app, bool in);
   void mark_for_reordering(App& app);
-  void follow_first_app(Queue& leaf);
+  void follow_traders(Queue& leaf);
   void set_activates_user(App& app, bool activates);
   void follow_count(Ask& ask);
   void count_pending(Ask& ask, int sign);

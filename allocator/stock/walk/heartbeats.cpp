@@ -49,7 +49,7 @@ void Heartbeats::play(Millis now, std::size_t most, std::vector<Slot>& proposals
 }
 
 std::optional<Turn> Heartbeats::next_turn() {
-  const Ring& ring = state_.ring();
+  Ring& ring = state_.ring();
   std::optional<Turn> next;
   const std::span<const Glance> sizes = trails_.sizes_worth_offering();
   if (!sizes.empty() || state_.reservations_due() > 0) {

@@ -61,24 +61,18 @@ class Walker {
       return Outcome::kPassed;
 
     // 3.3 holds each child to its max on the way down, and later releases each parent.
-    Amounts room =
-        (is_33_ || &most == &limit ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) -
-        used;
+    return visit_children(parent, (is_33_ ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) - used, blocked);
+  }
+
+  Outcome visit_children(const PartitionQueue& parent, Amounts room, Amounts& blocked) {
     bool for_traders = is_for_traders(room);
     Outcome outcome = Outcome::kPassed;
     const std::vector<RankedQueue> borrowers =
         borrowing_ ? borrowers_under(parent) : std::vector<RankedQueue>();
-    Amounts child_limit;
     Amounts kept;
     for (const auto& [rank, child] : borrowing_ ? borrowers : parent.asking) {
       if (for_traders && child->traders == 0) continue;
-      child_limit = room;
-      child_limit.add(child->used);
-      if (is_33_)
-        child_limit =
-            calculator_.lesser(child_limit, calculator_.round_down(child->max), state_.cluster_total());
-      round_down(child_limit);
-      const Outcome of_child = visit(*child, child_limit, kept);
+      const Outcome of_child = for_traders && is_held_at_its_usage(*child, room) ? visit_held(*child, kept) : visit(*child, limit_of(*child, room), kept);
       if (of_child == Outcome::kTaken) return of_child;
       if (of_child == Outcome::kPassed) continue;
       if (std::exchange(outcome, Outcome::kBlocked) != Outcome::kBlocked) blocked = state_.zero();
@@ -90,15 +84,34 @@ class Walker {
     return outcome;
   }
 
+  [[nodiscard]] Amounts limit_of(const PartitionQueue& child, const Amounts& room) const {
+    Amounts limit = room + child.used;
+    if (is_33_) limit = calculator_.lesser(limit, calculator_.round_down(child.max), state_.cluster_total());
+    for_types(calculator_.counted(), [&](std::size_t type) { limit[type] = round_down(limit, type); });
+    return limit;
+  }
+
+  [[nodiscard]] Amount round_down(const Amounts& amounts, std::size_t type) const {
+    return hadoop::round_down(amounts[type], calculator_.minimum_allocation()[type]);
+  }
+
+  /// Whether its limit is exactly what it uses, so that visit_held() needs to compare nothing.
+  [[nodiscard]] bool is_held_at_its_usage(const PartitionQueue& child, const Amounts& room) const {
+    bool is_held = child.accessible && continues_;
+    for_types(calculator_.counted(), [&](std::size_t type) {
+      is_held &= room[type] == 0 && child.used[type] <= child.max[type] && round_down(child.used, type) == child.used[type];
+    });
+    return is_held;
+  }
+
+  Outcome visit_held(PartitionQueue& queue, Amounts& blocked) {
+    if (queue.queue->is_leaf()) return visit_leaf(queue, queue.used, queue.used, blocked);
+    return queue.reserved[kMemory] > 0 ? visit_children(queue, state_.zero(), blocked) : visit(queue, queue.used, blocked);
+  }
+
   /// Whether only traders can get anything under a parent with that room, as is usual on a busy cluster.
   [[nodiscard]] bool is_for_traders(const Amounts& room) const {
     return partition_.label == kNoLabel && !has_any(calculator_, room) && state_.killable().empty();
-  }
-
-  void round_down(Amounts& amounts) const {
-    for_types(calculator_.counted(), [&](std::size_t type) {
-      amounts[type] = hadoop::round_down(amounts[type], calculator_.minimum_allocation()[type]);
-    });
   }
 
   /// The children with asks on the default partition, in the order of their usage on the node's.
@@ -116,24 +129,23 @@ class Walker {
   Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom) {
     Queue& queue = *leaf.queue;
     if (!queue.to_reorder.empty()) state_.reorder_apps(queue);
-    const bool is_full = !state_.less(leaf.used, most);
-    Outcome outcome = Outcome::kPassed;
-    bool is_visited = false;
-    const auto ends_with = [&](App& app) {
-      // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
-      if (is_full && !is_full_only_by(reserved_by(state_, app, kNoLabel), leaf.used, most)) return true;
-      if (!std::exchange(is_visited, true)) (headroom = most).add(leaf.used, -1);
-      outcome = visit_app(app, leaf, headroom);
-      return outcome != Outcome::kPassed;
+    const bool is_full = &most == &leaf.used || !state_.less(leaf.used, most);
+    // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
+    const auto may_trade = [&](const App* app) {
+      return continues_ && (&most == &leaf.used || is_full_only_by(reserved_by(state_, *app, kNoLabel), leaf.used, most));
     };
+    if (is_full ? queue.trading.empty() || !may_trade(queue.trading.front()) : queue.asking.empty() && queue.sated.empty())
+      return Outcome::kPassed;
+    ++queue.visits;
+    queue.visited_limit = limit;
+    (headroom = most).add(leaf.used, -1);
+    Outcome outcome = Outcome::kPassed;
     if (is_full) {
-      queue.find_runnable(ends_with);
+      for (auto app = queue.trading.begin(); outcome == Outcome::kPassed && app != queue.trading.end() && may_trade(*app); ++app)
+        outcome = visit_app(**app, leaf, headroom);
     } else {
-      for (auto app = queue.asking.begin(); app != queue.asking.end() && !ends_with(*app->second);) ++app;
-    }
-    if (is_visited || (!is_full && !queue.sated.empty())) {
-      ++queue.visits;
-      queue.visited_limit = limit;
+      for (auto app = queue.asking.begin(); outcome == Outcome::kPassed && app != queue.asking.end(); ++app)
+        outcome = visit_app(*app->second, leaf, headroom);
     }
     return outcome;
   }
@@ -157,9 +169,13 @@ class Walker {
         if (trail_.first_blocker.ask == nullptr) trail_.first_blocker = {ask, &leaf};
         return Outcome::kBlocked;
       }
-      Offer offer{ask, &leaf, borrowing_, on_its_label};
+      Offer& offer = trail_.steps.emplace_back().offer;
+      offer.ask = ask;
+      offer.leaf = &leaf;
+      offer.borrowing = borrowing_;
+      offer.on_its_label = on_its_label;
       if (on_its_label) set_terms(offer, headroom, *excess);
-      const Answer answer = make(offer);
+      const Answer answer = judge_last_step();
       if (takes_node(answer)) return Outcome::kTaken;
       if (answer == Answer::kNextApp) break;
     }
@@ -201,18 +217,18 @@ class Walker {
       offer.to_free = ask.size;
     }
     const auto will_do = [&](const Node* node) {
-      return fits(calculator_, offer.to_free, node->reserved->size);
+      return fits(calculator_, offer.to_free, ask.was_resized ? node->reserved->size : ask.size);
     };
-    offer.if_it_fits =
-        std::any_of(ask.reserved.begin(), ask.reserved.end(), will_do) ? Answer::kTrade : Answer::kNextApp;
+    offer.if_it_fits = std::ranges::any_of(ask.reserved, will_do) ? Answer::kTrade : Answer::kNextApp;
     offer.if_it_does_not = Answer::kNextApp;
   }
 
-  Answer make(const Offer& offer) {
-    const Verdict verdict = judge(state_, offer, node_);
+  Answer judge_last_step() {
+    auto& [offer, verdict] = trail_.steps.back();
+    const Answer answer = (verdict = judge(state_, offer, node_)).answer;
     const bool can_take = offer.on_its_label && takes_node(offer.if_it_fits);
-    if (can_take || offer.ask->prefer || state_.has_lenders()) trail_.steps.push_back({offer, verdict});
-    return verdict.answer;
+    if (!can_take && !offer.ask->prefer && !state_.has_lenders()) trail_.steps.pop_back();
+    return answer;
   }
 
   State& state_;
