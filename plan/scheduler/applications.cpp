@@ -256,6 +256,16 @@ std::span<const Allocation> Applications::allocate(Millis now, std::size_t enoug
   return allocations_;
 }
 
+/// No id is used twice, so the entry of an application that has finished is never taken for another's.
+const Applications::Served& Applications::served_by(const Proposal& proposal) {
+  Served& served = last_served_[index_of(proposal.app) % last_served_.size()];
+  if (served.app == nullptr || served.id != proposal.app || served.key != proposal.ask) {
+    App& app = apps_.find(proposal.app)->second;
+    served = {proposal.app, proposal.ask, &app, &app.asks.find(proposal.ask)->second};
+  }
+  return served;
+}
+
 void Applications::confirm(std::span<const Proposal> proposals) {
   bool rest_is_set_aside = false;
   while (!proposals.empty()) {
@@ -266,8 +276,9 @@ void Applications::confirm(std::span<const Proposal> proposals) {
       allocations_.push_back(
           {container, proposal.app, proposal.ask, node, proposal.locality, proposal.borrowed});
 
-    App& app = apps_.find(proposal.app)->second;
-    Ask& ask = app.asks.find(proposal.ask)->second;
+    const Served& served = served_by(proposal);
+    App& app = *served.app;
+    Ask& ask = *served.ask;
     if (rest_is_set_aside) headroom_.put_back(app.spec.queue, on_default_partition(proposal, ask));
     if (host_.predicts_hadoop()) activation_.note_allocation(app);
     if (proposal.ask == kMasterKey) send_blacklist(proposal.app, app);

@@ -151,8 +151,10 @@ class Simulation {
       const std::span<const Allocation> allocations = scheduler_.allocate(now, kAllocationsAtOnce);
       for (const Allocation& allocation : allocations) ams_.grant(allocation, now);
       outcome_.allocations += std::ssize(allocations);
+      has_more = allocations.size() >= kAllocationsAtOnce;
+      if (options_.scheduler != SchedulerKind::kStock) continue;
       std::vector<RunningContainer> killed = scheduler_.take_preempted();
-      has_more = allocations.size() >= kAllocationsAtOnce || !killed.empty();
+      has_more |= !killed.empty();
       if (!killed.empty()) outcome_.preemptions += ams_.lose(std::move(killed), true, now);
     }
     recorder_.end_round();

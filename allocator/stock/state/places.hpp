@@ -7,11 +7,12 @@
 
 namespace capsched::stock {
 
-/// Null if it is not listed.
+/// Null if it is not listed. The search has no branch on the place, which no processor could predict.
 inline auto* find_place(auto& counts, Place place) {
-  const auto found = std::partition_point(counts.begin(), counts.end(),
-                                          [place](const PlaceCount& entry) { return entry.place < place; });
-  return found != counts.end() && found->place == place ? &*found : nullptr;
+  auto* at = counts.data();
+  for (std::size_t left = counts.size(); left > 1; left -= left / 2)
+    at += static_cast<std::size_t>(at[left / 2].place <= place) * (left / 2);
+  return !counts.empty() && at->place == place ? at : nullptr;
 }
 
 inline bool is_blacklisted(const Node& node, const App& app) {

@@ -114,6 +114,10 @@ struct Ask {
   /// Kept by State::may_reserve_after() while that list and `pending` stay as they are.
   std::optional<Millis> may_reserve_after;
 
+  /// Kept by State::re_reservations(), for that time and version of the State.
+  mutable std::pair<Millis, std::uint64_t> counted_at;
+  mutable std::int64_t re_reservations = 0;
+
   // The walk's.
   std::int64_t missed = 0;            ///< scheduling opportunities, without those on its reserved nodes
   std::int64_t missed_at_home = 0;    ///< offers since its last container on the default partition

@@ -115,12 +115,14 @@ void State::charge(const Node& node, const Reservation& reservation, int sign) {
 }
 
 std::int64_t State::re_reservations(const Ask& ask) const {
+  const std::pair moment(now_, version_);
+  if (std::exchange(ask.counted_at, moment) == moment) return ask.re_reservations;
   std::int64_t offers = 0;
   for (const Node* node : ask.reserved) {
     const Millis first = ring_.next_offer(*node, ask.reserved_since);
     if (takes_containers(node->spec.state) && first < now_) offers += (now_ - 1 - first) / ring_.period() + 1;
   }
-  return offers;
+  return ask.re_reservations = offers;
 }
 
 Millis State::may_reserve_after(Ask& ask) const {
