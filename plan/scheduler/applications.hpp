@@ -78,7 +78,7 @@ class Applications {
   LimitFeed& limits_;
   AppTable apps_;
   std::vector<Served> last_served_ = std::vector<Served>(kServed);  ///< by AppId, modulo its size
-  std::size_t accepted_ = 0;  ///< ever
+  std::size_t accepted_ = 0;                                        ///< ever
   std::set<AppId> unadmitted_;
   bool admission_eased_ = false;  ///< whether a minimum or a limit has changed since their last review
   std::uint64_t admissions_seen_ = 0;

@@ -214,6 +214,7 @@ void assign_ideals(const ResourceCalculator& calculator, const SharingRules& rul
     const QueueShare& parent = shares[parents.back()];
     parents.pop_back();
     division.divide(parent, allowance);
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile views::reverse
     for (auto child = parent.queue->children.rbegin(); child != parent.queue->children.rend(); ++child) {
       if (!(*child)->is_leaf()) parents.push_back((*child)->id);
     }

@@ -43,7 +43,9 @@ QueueRank rank_of(const ResourceCalculator& calculator, const PartitionQueue& qu
   const Amounts& total = queue.partition->total;
   const float capacity = absolute_capacity(calculator, queue);
   const Amounts& least = calculator.minimum_allocation();
-  const Amounts& whole = capacity <= 0 ? total : fits(calculator, least, queue.min) ? queue.min : calculator.greater(queue.min, least, total);
+  const Amounts& whole = capacity <= 0                        ? total
+                         : fits(calculator, least, queue.min) ? queue.min
+                                                              : calculator.greater(queue.min, least, total);
   const float usage = has_any(calculator, total) ? ratio_of(calculator, queue.used, whole, total) : 0;
   const std::uint64_t group = (queue.accessible ? 0U : 4U) | (capacity > 0 ? 0U : 2U) | (usage < 1 ? 0U : 1U);
   const auto lower_priority = static_cast<std::uint64_t>(
@@ -66,7 +68,8 @@ void leave_order(const PartitionQueue& queue) {
 void reorder(const ResourceCalculator& calculator, PartitionQueue& queue) {
   const QueueRank rank = rank_of(calculator, queue);
   std::vector<RankedQueue>& order = queue.parent->asking;
-  auto at = order.size() > kShortOrder ? position_in(order, queue.rank) : std::ranges::find(order, &queue, &RankedQueue::queue);
+  auto at = order.size() > kShortOrder ? position_in(order, queue.rank)
+                                       : std::ranges::find(order, &queue, &RankedQueue::queue);
   for (; at != order.begin() && rank < at[-1].rank; --at) *at = at[-1];
   for (; at + 1 != order.end() && at[1].rank < rank; ++at) *at = at[1];
   *at = {queue.rank = rank, &queue};

@@ -109,7 +109,7 @@ struct Ask {
 
   std::vector<Node*> reserved;  ///< the oldest first
   std::size_t buckets = 0;      ///< of Hadoop's hash table of them, which shrinks only by being dropped
-  bool was_resized = false;  ///< while it had reservations; if not, they all have its size
+  bool was_resized = false;     ///< while it had reservations; if not, they all have its size
   Millis reserved_since = 0;    ///< when that list last changed
   /// Kept by State::may_reserve_after() while that list and `pending` stay as they are.
   std::optional<Millis> may_reserve_after;
@@ -207,7 +207,8 @@ struct Queue {
   std::vector<App*> to_reorder;  ///< see reorder_apps()
   double active_weight = 0;      ///< the sum over its active users
   double all_weight = 0;
-  std::vector<App*> trading;  ///< its first applications, as far as each has reserved on the default partition
+  std::vector<App*>
+      trading;             ///< its first applications, as far as each has reserved on the default partition
   bool may_trade = false;  ///< see PartitionQueue::traders
   std::uint64_t users_version = 1;  ///< rises with all that a user limit depends on
 
@@ -231,6 +232,7 @@ struct QueueRank {
   std::uint64_t standing = 0;
   std::uint64_t usage = 0;
   QueueId id{};
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 in the generated comparison.
   auto operator<=>(const QueueRank&) const = default;
 };
 

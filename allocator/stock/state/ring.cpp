@@ -53,7 +53,8 @@ const Bits& Ring::with_room_for(std::span<const Glance> sizes) {
   for (const Glance size : sizes.empty() ? std::span(&kReserved, 1) : sizes) {
     const Bits& memory = memory_.at_least(size.memory);
     const Bits& vcores = vcores_.at_least(size.vcores);
-    for (std::size_t word = 0; word < roomy_.size(); ++word) roomy_[word] |= awake_[word] & memory[word] & vcores[word];
+    for (std::size_t word = 0; word < roomy_.size(); ++word)
+      roomy_[word] |= awake_[word] & memory[word] & vcores[word];
   }
   return roomy_;
 }

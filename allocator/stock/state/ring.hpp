@@ -17,6 +17,7 @@ namespace capsched::stock {
 struct Turn {
   std::int64_t round = 0;
   std::size_t step = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 in the generated comparison.
   auto operator<=>(const Turn&) const = default;
 };
 
@@ -67,13 +68,15 @@ class Ring {
   [[nodiscard]] std::optional<Turn> find(Turn from, std::span<const Glance> sizes, const auto& node_test) {
     const Bits& nodes = sizes.data() == &kAnySize ? awake_ : with_room_for(sizes);
     const auto test = [&](std::size_t rank) { return node_test(*nodes_[rank]); };
-    if (const auto step = find_in(nodes, from.round, from.step, nodes_.size(), test)) return Turn{from.round, *step};
+    if (const auto step = find_in(nodes, from.round, from.step, nodes_.size(), test))
+      return Turn{from.round, *step};
     if (from.step == 0) return std::nullopt;
     const auto step = find_in(nodes, from.round + 1, 0, asynchronous_ ? nodes_.size() : from.step, test);
     return step ? std::optional(Turn{from.round + 1, *step}) : std::nullopt;
   }
   [[nodiscard]] bool any_awake(const auto& test) const {
-    return find_rank(awake_, 0, nodes_.size(), [&](std::size_t rank) { return test(*nodes_[rank]); }) < nodes_.size();
+    return find_rank(awake_, 0, nodes_.size(), [&](std::size_t rank) { return test(*nodes_[rank]); }) <
+           nodes_.size();
   }
 
  private:
@@ -95,15 +98,16 @@ class Ring {
     return end;
   }
 
-  std::optional<std::size_t> find_in(const Bits& nodes, std::int64_t round, std::size_t begin, std::size_t end,
-                                     const auto& test) const {
+  std::optional<std::size_t> find_in(const Bits& nodes, std::int64_t round, std::size_t begin,
+                                     std::size_t end, const auto& test) const {
     const std::size_t size = nodes_.size();
     const std::size_t start = start_of(round);
     for (const std::size_t lap : {std::size_t{0}, size}) {
       const std::size_t first = std::clamp(start + begin, lap, lap + size) - lap;
       const std::size_t last = std::clamp(start + end, lap, lap + size) - lap;
       if (first >= last) continue;
-      if (const std::size_t rank = find_rank(nodes, first, last, test); rank < last) return rank + lap - start;
+      if (const std::size_t rank = find_rank(nodes, first, last, test); rank < last)
+        return rank + lap - start;
     }
     return std::nullopt;
   }
@@ -111,7 +115,7 @@ class Ring {
   std::size_t counted_;
   Millis heartbeat_ = LocalityDelay{}.heartbeat;
   std::optional<Millis> asynchronous_;
-  std::vector<Node*> nodes_;          ///< by rank
+  std::vector<Node*> nodes_;  ///< by rank
   // These go by rank too. A reserved node has room for anything.
   Bits awake_;
   RoomIndex memory_;

@@ -14,7 +14,9 @@ using Bits = std::vector<std::uint64_t>;
 inline constexpr std::size_t kWordBits = 64;
 
 inline Bits no_bits(std::size_t nodes) { return Bits(nodes / kWordBits + 1); }
-inline void flip(Bits& bits, std::size_t node) { bits[node / kWordBits] ^= std::uint64_t{1} << node % kWordBits; }
+inline void flip(Bits& bits, std::size_t node) {
+  bits[node / kWordBits] ^= std::uint64_t{1} << node % kWordBits;
+}
 
 /// It keeps the answer for each amount that it has been asked about.
 class RoomIndex {

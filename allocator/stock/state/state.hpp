@@ -58,7 +58,7 @@ class State {
   }
   void set_queues(std::span<const QueueSpec> specs);
   void add_queues(std::span<const QueueSpec> specs);
-  void set_limits(Partition& partition, QueueId queue, const QueueLimits& limits);
+  void set_limits(Partition& partition, QueueId id, const QueueLimits& limits);
   void set_exclusive(Partition& partition, bool exclusive);
   void set_pace(const StockScheduling& scheduling, const LocalityDelay& delay);
 
@@ -97,7 +97,7 @@ class State {
   // containers.cpp
 
   [[nodiscard]] const ContainerTable& containers() const { return table_; }
-  [[nodiscard]] RunningContainer describe(Slot container) const;
+  [[nodiscard]] RunningContainer describe(Slot slot) const;
   /// In the order of its asks, and then the oldest first. Leaves out unsettled proposals.
   [[nodiscard]] std::vector<RunningContainer> running_containers(const App& app) const;
   bool restore_ids(const AllocatorSnapshot& from) { return table_.restore(from); }
@@ -107,10 +107,10 @@ class State {
   Slot propose(Ask& ask, Node& node, Locality locality);
   void confirm(Slot proposal);
   /// Ends a container, or withdraws a proposal.
-  void release(Slot container);
+  void release(Slot slot);
   /// Ends a confirmed container, and says what it was.
   RunningContainer kill(Slot container);
-  void mark_killable(Slot container);
+  void mark_killable(Slot slot);
   /// By their numbers.
   [[nodiscard]] const std::map<std::uint64_t, Slot>& killable() const { return killable_; }
 

@@ -61,7 +61,9 @@ class Walker {
       return Outcome::kPassed;
 
     // 3.3 holds each child to its max on the way down, and later releases each parent.
-    return visit_children(parent, (is_33_ ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) - used, blocked);
+    return visit_children(
+        parent, (is_33_ ? limit : calculator_.lesser(limit, parent.max, state_.cluster_total())) - used,
+        blocked);
   }
 
   Outcome visit_children(const PartitionQueue& parent, Amounts room, Amounts& blocked) {
@@ -72,7 +74,9 @@ class Walker {
     Amounts kept;
     for (const auto& [rank, child] : borrowing_ ? borrowers : parent.asking) {
       if (for_traders && child->traders == 0) continue;
-      const Outcome of_child = for_traders && is_held_at_its_usage(*child, room) ? visit_held(*child, kept) : visit(*child, limit_of(*child, room), kept);
+      const Outcome of_child = for_traders && is_held_at_its_usage(*child, room)
+                                   ? visit_held(*child, kept)
+                                   : visit(*child, limit_of(*child, room), kept);
       if (of_child == Outcome::kTaken) return of_child;
       if (of_child == Outcome::kPassed) continue;
       if (std::exchange(outcome, Outcome::kBlocked) != Outcome::kBlocked) blocked = state_.zero();
@@ -99,14 +103,16 @@ class Walker {
   [[nodiscard]] bool is_held_at_its_usage(const PartitionQueue& child, const Amounts& room) const {
     bool is_held = child.accessible && continues_;
     for_types(calculator_.counted(), [&](std::size_t type) {
-      is_held &= room[type] == 0 && child.used[type] <= child.max[type] && round_down(child.used, type) == child.used[type];
+      is_held &= room[type] == 0 && child.used[type] <= child.max[type] &&
+                 round_down(child.used, type) == child.used[type];
     });
     return is_held;
   }
 
   Outcome visit_held(PartitionQueue& queue, Amounts& blocked) {
     if (queue.queue->is_leaf()) return visit_leaf(queue, queue.used, queue.used, blocked);
-    return queue.reserved[kMemory] > 0 ? visit_children(queue, state_.zero(), blocked) : visit(queue, queue.used, blocked);
+    return queue.reserved[kMemory] > 0 ? visit_children(queue, state_.zero(), blocked)
+                                       : visit(queue, queue.used, blocked);
   }
 
   /// Whether only traders can get anything under a parent with that room, as is usual on a busy cluster.
@@ -132,16 +138,19 @@ class Walker {
     const bool is_full = &most == &leaf.used || !state_.less(leaf.used, most);
     // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
     const auto may_trade = [&](const App* app) {
-      return continues_ && (&most == &leaf.used || is_full_only_by(reserved_by(state_, *app, kNoLabel), leaf.used, most));
+      return continues_ &&
+             (&most == &leaf.used || is_full_only_by(reserved_by(state_, *app, kNoLabel), leaf.used, most));
     };
-    if (is_full ? queue.trading.empty() || !may_trade(queue.trading.front()) : queue.asking.empty() && queue.sated.empty())
+    if (is_full ? queue.trading.empty() || !may_trade(queue.trading.front())
+                : queue.asking.empty() && queue.sated.empty())
       return Outcome::kPassed;
     ++queue.visits;
     queue.visited_limit = limit;
     (headroom = most).add(leaf.used, -1);
     Outcome outcome = Outcome::kPassed;
     if (is_full) {
-      for (auto app = queue.trading.begin(); outcome == Outcome::kPassed && app != queue.trading.end() && may_trade(*app); ++app)
+      for (auto app = queue.trading.begin();
+           outcome == Outcome::kPassed && app != queue.trading.end() && may_trade(*app); ++app)
         outcome = visit_app(**app, leaf, headroom);
     } else {
       for (auto app = queue.asking.begin(); outcome == Outcome::kPassed && app != queue.asking.end(); ++app)
