@@ -1,8 +1,10 @@
-// Brings back the asks that wait for their preferred nodes, when room is freed in a rack that they watch.
+// Brings back the asks that wait for their preferred nodes, when room is freed on a node or rack that they
+// watch.
 #pragma once
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,14 +22,14 @@ class RackWatch {
   void watch(const Ask& ask, bool watching) {
     if (watching_.of(ask) == watching) return;
     watching_[ask] = watching;
-    for (const std::string& rack : racks_to_watch(*ask.preferences())) {
-      std::map<std::uint64_t, const Ask*>& asks = by_rack_[rack];
+    for (const std::string& place : places_to_watch(*ask.preferences())) {
+      std::map<std::uint64_t, const Ask*>& asks = by_place_[place];
       if (watching) {
         asks[ask.serial] = &ask;
       } else {
         asks.erase(ask.serial);
       }
-      if (asks.empty()) by_rack_.erase(rack);
+      if (asks.empty()) by_place_.erase(place);
     }
   }
 
@@ -51,9 +53,9 @@ class RackWatch {
 
   void audit(Audit& audit) const {
     std::size_t unlisted = 0;
-    for (const auto& [rack, asks] : by_rack_) unlisted -= asks.size();
+    for (const auto& [place, asks] : by_place_) unlisted -= asks.size();
     audit.asks([&](const Ask& ask) {
-      if (watching_.of(ask)) unlisted += racks_to_watch(*ask.preferences()).size();
+      if (watching_.of(ask)) unlisted += places_to_watch(*ask.preferences()).size();
       if (ask.pending() > 0 && ask.index->parked_in == &delays_.delayed(ask.partition()))
         audit.expect(watching_.of(ask), "its watch on racks");
     });
@@ -64,8 +66,9 @@ class RackWatch {
   // Those that are delayed, and whose class fits on the node.
   void for_watchers(const Node& node, const auto& visit) const {
     const WaitList& delayed = delays_.delayed(*node.partition);
-    for (const auto watchers : {by_rack_.find(node.rack), by_rack_.find(kAnyRack)}) {
-      if (watchers == by_rack_.end()) continue;
+    for (const auto watchers :
+         {by_place_.find(node.name), by_place_.find(node.rack), by_place_.find(kAnyRack)}) {
+      if (watchers == by_place_.end()) continue;
       for (const auto& [serial, ask] : watchers->second) {
         if (ask->index->parked_in == &delayed && (node.fitting() & ask->size_class()) != 0) visit(*ask);
       }
@@ -104,21 +107,24 @@ class RackWatch {
   static constexpr std::size_t kMostFreed = 4;
 
   // An ask that may go anywhere waits for room only if the nodes that have it are in racks that it rules out.
-  static std::vector<std::string> racks_to_watch(const Preferences& prefer) {
-    std::vector<std::string> racks;
+  // Of such a rack only the nodes that it names will do, so it watches those.
+  static std::set<std::string> places_to_watch(const Preferences& prefer) {
+    std::set<std::string> places;
     bool rules_out = false;
     for (const auto& [rack, wanted] : prefer.racks) {
-      if (rack != kAnyRack) racks.push_back(rack);
+      if (wanted.relax || rack == kAnyRack) places.insert(rack);
       rules_out |= !wanted.relax;
     }
-    if ((prefer.relax && rules_out) || prefer.racks.contains(kAnyRack)) racks.emplace_back(kAnyRack);
-    return racks;
+    if (!rules_out) return places;
+    for (const auto& [node, count] : prefer.nodes) places.insert(node);
+    if (prefer.relax) places.emplace(kAnyRack);
+    return places;
   }
 
   const SchedulerState& state_;
   const DelayScheduling& delays_;
   DemandIndex& demand_;
-  std::map<std::string, std::map<std::uint64_t, const Ask*>> by_rack_;  // and then by serial
+  std::map<std::string, std::map<std::uint64_t, const Ask*>> by_place_;  // and then by serial
   SideTable<Ask, bool> watching_;
   SideTable<Partition, std::vector<NodeId>> freed_;  // nodes that the delayed asks have yet to be shown
 };
