@@ -106,8 +106,11 @@ class LeafPlan {
     }
     if (queue.spec.order == AppOrder::kFifo) return;
     for (auto& [rank, app] : line_) {
-      if (rules_.priority_first || !app->spec.runnable)
-        rank.first = rules_.priority_first ? -static_cast<double>(app->spec.priority) : 0;
+      if (rules_.priority_first) {
+        rank.first = -static_cast<double>(app->spec.priority);
+      } else if (!app->spec.runnable) {
+        rank.first = 0;
+      }
     }
     std::ranges::sort(line_);
     if (rules_.priority_first) return;

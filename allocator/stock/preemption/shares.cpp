@@ -33,15 +33,16 @@ Amounts part_of_excess(const Scale& cluster, const Amounts& excess, double facto
   return with_one_vcore(part);
 }
 
+/// Whether it uses more than its guarantee and the dead zone.
+bool is_past_dead_zone(const State& state, const Amounts& used, const Amounts& guarantee, double dead_zone) {
+  return state.less(scaled(guarantee, 1 + dead_zone), used);
+}
+
 }  // namespace
 
 Amounts guarantee_of(const State& state, const PartitionQueue& queue) {
   if (!is_zero(queue.min)) return queue.min;
   return scaled(queue.partition->total, absolute_capacity(state.calculator(), queue));
-}
-
-bool is_past_dead_zone(const State& state, const Amounts& used, const Amounts& guarantee, double dead_zone) {
-  return state.less(scaled(guarantee, 1 + dead_zone), used);
 }
 
 void Shares::start_round(State& state, const PreemptionSettings& settings) {

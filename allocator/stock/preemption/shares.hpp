@@ -10,9 +10,6 @@
 namespace capsched::stock::preemption {
 
 [[nodiscard]] Amounts guarantee_of(const State& state, const PartitionQueue& queue);
-/// Whether it uses more than its guarantee and the dead zone.
-[[nodiscard]] bool is_past_dead_zone(const State& state, const Amounts& used, const Amounts& guarantee,
-                                     double dead_zone);
 
 class Shares {
  public:

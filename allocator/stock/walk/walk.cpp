@@ -110,7 +110,7 @@ class Walker {
   }
 
   Outcome visit_held(PartitionQueue& queue, Amounts& blocked) {
-    if (queue.queue->is_leaf()) return visit_leaf(queue, queue.used, queue.used, blocked);
+    if (queue.queue->is_leaf()) return visit_leaf(queue, queue.used, queue.used, blocked, /*is_held=*/true);
     return queue.reserved[kMemory] > 0 ? visit_children(queue, state_.zero(), blocked)
                                        : visit(queue, queue.used, blocked);
   }
@@ -132,14 +132,14 @@ class Walker {
     return order;
   }
 
-  Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom) {
+  Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom,
+                     bool is_held = false) {
     Queue& queue = *leaf.queue;
     if (!queue.to_reorder.empty()) state_.reorder_apps(queue);
-    const bool is_full = &most == &leaf.used || !state_.less(leaf.used, most);
+    const bool is_full = is_held || !state_.less(leaf.used, most);
     // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
     const auto may_trade = [&](const App* app) {
-      return continues_ &&
-             (&most == &leaf.used || is_full_only_by(reserved_by(state_, *app, kNoLabel), leaf.used, most));
+      return continues_ && (is_held || is_full_only_by(reserved_by(state_, *app, kNoLabel), leaf.used, most));
     };
     if (is_full ? queue.trading.empty() || !may_trade(queue.trading.front())
                 : queue.asking.empty() && queue.sated.empty())
