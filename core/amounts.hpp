@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,65 +23,84 @@ template <class Step>
   step(0);
   if (count == 1) return;
   step(1);
-  if (count == 2) return;
+  if (count == 2) [[likely]]
+    return;
   step(2);
   for (std::size_t type = 3; type < count; ++type) step(type);
 }
 
 /// Unlike Resources it does not saturate: callers keep every sum within twice kMaxAmount.
+///
+/// The first few types always lie in the object, so that reading one of those by a constant takes no pointer
+/// and no test.
 class Amounts {
  public:
   Amounts() = default;
-  explicit Amounts(std::size_t types) {
-    resize(types);
-    if (types > kInline) std::fill_n(data_, types, 0);
+  explicit Amounts(std::size_t types) : size_(static_cast<std::uint32_t>(types)) {
+    if (types > kInline) more_ = std::make_unique<More>(types - kInline);
   }
   Amounts(const Resources& resources, std::size_t types) : Amounts(types) {
-    for (std::size_t type = 0; type < types; ++type) data_[type] = resources[type];
+    for (std::size_t type = 0; type < types; ++type) (*this)[type] = resources[type];
   }
-  Amounts(const Amounts& other) { *this = other; }
+  Amounts(const Amounts& other) : size_(other.size_), inline_(other.inline_) {
+    if (other.more_) copy_more(other);
+  }
   Amounts& operator=(const Amounts& other) {
-    if (this == &other) return *this;
-    if (size_ != other.size_) resize(other.size_);
+    size_ = other.size_;
     inline_ = other.inline_;
-    if (size_ > kInline) std::copy_n(other.data_, size_, data_);
+    if (other.more_) copy_more(other);
     return *this;
   }
-  ~Amounts() { resize(0); }
+  ~Amounts() = default;
 
   [[nodiscard]] std::size_t size() const { return size_; }
-  Amount& operator[](std::size_t type) { return data_[type]; }
-  Amount operator[](std::size_t type) const { return data_[type]; }
-  [[nodiscard]] Resources resources() const { return Resources(std::span<const Amount>(data_, size_)); }
-  [[nodiscard]] std::vector<Amount> first(std::size_t types) const { return {data_, data_ + types}; }
+  Amount& operator[](std::size_t type) { return type < kInline ? inline_[type] : (*more_)[type - kInline]; }
+  Amount operator[](std::size_t type) const {
+    return type < kInline ? inline_[type] : (*more_)[type - kInline];
+  }
+  [[nodiscard]] Resources resources() const {
+    return size_ <= kInline ? Resources(std::span(inline_).first(size_)) : Resources(first(size_));
+  }
+  [[nodiscard]] std::vector<Amount> first(std::size_t types) const {
+    std::vector<Amount> amounts(types);
+    for (std::size_t type = 0; type < types; ++type) amounts[type] = (*this)[type];
+    return amounts;
+  }
   bool operator==(const Amounts& other) const {
     bool same = size_ == other.size_;
-    if (same && size_ != 0) for_types(size_, [&](std::size_t type) { same &= data_[type] == other[type]; });
+    if (same && size_ != 0) for_types(size_, [&](std::size_t type) { same &= (*this)[type] == other[type]; });
     return same;
   }
 
   /// Adds `other` that many times; -1 takes it away.
   [[gnu::always_inline]] void add(const Amounts& other, Amount times = 1) {
-    for_types(size_, [&](std::size_t type) { data_[type] += other[type] * times; });
+    inline_[kMemory] += other.inline_[kMemory] * times;
+    inline_[kVcores] += other.inline_[kVcores] * times;
+    if (size_ > 2) [[unlikely]] {
+      inline_[2] += other.inline_[2] * times;
+      if (size_ > 3) add_from(3, other, times);
+    }
   }
 
   void cap(Amount most) {
-    for (std::size_t type = 0; type < size_; ++type) data_[type] = std::min(data_[type], most);
+    for (std::size_t type = 0; type < size_; ++type) (*this)[type] = std::min((*this)[type], most);
   }
 
  private:
   static constexpr std::size_t kInline = 4;
+  using More = std::vector<Amount>;
 
-  void resize(std::size_t types) {
-    Amount* storage = types > kInline ? new Amount[types] : inline_.data();
-    if (size_ > kInline) delete[] data_;
-    data_ = storage;
-    size_ = static_cast<std::uint32_t>(types);
+  [[gnu::noinline]] void add_from(std::size_t type, const Amounts& other, Amount times) {
+    for (; type < size_; ++type) (*this)[type] += other[type] * times;
+  }
+  [[gnu::noinline]] void copy_more(const Amounts& other) {
+    if (!more_) more_ = std::make_unique<More>();
+    *more_ = *other.more_;
   }
 
-  std::array<Amount, kInline> inline_{};
-  Amount* data_ = inline_.data();
   std::uint32_t size_ = 0;  // of a type that a store to an Amount cannot alias
+  std::array<Amount, kInline> inline_{};
+  std::unique_ptr<More> more_;
 };
 
 }  // namespace capsched

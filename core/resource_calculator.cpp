@@ -44,7 +44,7 @@ std::size_t ResourceCalculator::exceeding_type(const Amounts& used, const Amount
 
 template <ResourceVector Vector>
 bool ResourceCalculator::less_in_shares(const Vector& a, const Vector& b, const Vector& total) const {
-  // Most pairs are ordered resource by resource, which takes no division.
+  // A pair that is ordered resource by resource takes no division.
   bool some_less = false;
   bool some_more = false;
   for_types(counted_, [&](std::size_t type) {

@@ -62,7 +62,13 @@ class ResourceCalculator {
   /// only if it has more of nothing.
   template <ResourceVector Vector>
   [[nodiscard]] bool less(const Vector& a, const Vector& b, const Vector& total) const {
-    return counted_ == 1 ? a[kMemory] < b[kMemory] : less_in_shares(a, b, total);
+    if (counted_ == 1) return a[kMemory] < b[kMemory];
+    // Most pairs have only memory and vcores, and are ordered alike in both.
+    if (counted_ == 2 && total[kMemory] > 0 && total[kVcores] > 0) {
+      if (a[kMemory] >= b[kMemory] && a[kVcores] >= b[kVcores]) return false;
+      if (a[kMemory] <= b[kMemory] && a[kVcores] <= b[kVcores]) return true;
+    }
+    return less_in_shares(a, b, total);
   }
   /// One of the two, whole: never a mixture. Of equals, the first.
   template <ResourceVector Vector>
