@@ -130,9 +130,17 @@ struct AskOrder {
   }
 };
 
-/// Most applications and users have one label, which then lies in their own record.
+/// Most applications and users have one label, which then lies in their own record and takes no search.
 template <class Value>
-using ByLabel = boost::container::small_flat_map<LabelId, Value, 1>;
+struct ByLabel : boost::container::small_flat_map<LabelId, Value, 1> {
+  using Map = boost::container::small_flat_map<LabelId, Value, 1>;
+
+  [[nodiscard]] auto find(LabelId label) { return is_first(label) ? this->begin() : Map::find(label); }
+  [[nodiscard]] auto find(LabelId label) const { return is_first(label) ? this->begin() : Map::find(label); }
+
+ private:
+  [[nodiscard]] bool is_first(LabelId label) const { return !this->empty() && this->begin()->first == label; }
+};
 
 /// An application on one label.
 struct AppUsage {

@@ -35,13 +35,13 @@ UserLoad user_load(const State& state, PartitionQueue& leaf) {
           leaf.users.active_used};
 }
 
+void renew_user_limit(const State& state, PartitionQueue& leaf) {
+  leaf.users.limit = limit_under(state, leaf, user_limit_terms(state, leaf));
+  leaf.users.limit_version = leaf.queue->users_version;
+}
+
 Amounts user_limit(const State& state, PartitionQueue& leaf, const User& user) {
-  LeafUsers& users = leaf.users;
-  if (users.limit_version != leaf.queue->users_version) {
-    users.limit = limit_under(state, leaf, user_limit_terms(state, leaf));
-    users.limit_version = leaf.queue->users_version;
-  }
-  return user.weight == 1 ? users.limit : weighted_user_limit(state.calculator(), users.limit, user.weight);
+  return weighted_user_limit(state.calculator(), common_user_limit(state, leaf), user.weight);
 }
 
 Amounts borrowing_user_limit(const State& state, PartitionQueue& leaf, const User& user) {

@@ -17,6 +17,12 @@ namespace capsched::stock {
 
 [[nodiscard]] const UserLimitTerms& user_limit_terms(const State& state, PartitionQueue& leaf);
 [[nodiscard]] UserLoad user_load(const State& state, PartitionQueue& leaf);
+void renew_user_limit(const State& state, PartitionQueue& leaf);
+/// That of a user of weight 1.
+[[nodiscard]] inline const Amounts& common_user_limit(const State& state, PartitionQueue& leaf) {
+  if (leaf.users.limit_version != leaf.queue->users_version) renew_user_limit(state, leaf);
+  return leaf.users.limit;
+}
 /// A user above it gets nothing more of the leaf's own label.
 [[nodiscard]] Amounts user_limit(const State& state, PartitionQueue& leaf, const User& user);
 /// The same for idle nodes of a non-exclusive label, where user-limit-factor has no say.

@@ -197,6 +197,8 @@ class Walker {
     const User& user = *app.user;
     const Amounts& used = used_by(state_, user, partition_.label);
     if (!has_any(calculator_, used)) return &state_.zero();
+    if (!borrowing_ && user.weight == 1 && !state_.less(common_user_limit(state_, leaf), used))
+      return &state_.zero();
     const Amounts limit =
         borrowing_ ? borrowing_user_limit(state_, leaf, user) : user_limit(state_, leaf, user);
     if (!state_.less(limit, used)) return &state_.zero();
