@@ -176,7 +176,7 @@ Result<void> Allocator::reject(ProposalId proposal) {
   return not_open(proposal);
 }
 
-std::optional<Millis> Allocator::next_wake_up() const { return state_->model->next_wake_up(); }
+Millis Allocator::wake_up_time() const { return state_->model->next_wake_up(); }
 
 Result<PreemptionRound> Allocator::preempt(Millis now, const PreemptionSettings& settings) {
   if (auto valid = alloc::validate(*state_->model, settings); !valid) return valid.error();

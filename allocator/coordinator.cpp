@@ -40,15 +40,12 @@ AllocatorSnapshot Coordinator::snapshot() const {
   return snapshot;
 }
 
-std::optional<Millis> Coordinator::next_timer() const {
-  std::optional<Millis> next;
-  const auto consider = [&](const auto& by_time) {
-    if (!by_time.empty()) next = std::min(number_of(by_time.front().rank.value), next.value_or(kUnlimited));
+Millis Coordinator::next_timer() const {
+  const auto first_of = [](const auto& by_time) {
+    return by_time.empty() ? kUnlimited : number_of(by_time.front().rank.value);
   };
-  consider(demand_.backing_off());
-  consider(delays_.timers());
-  consider(reservations_.timers());
-  return next;
+  return std::min(
+      {first_of(demand_.backing_off()), first_of(delays_.timers()), first_of(reservations_.timers())});
 }
 
 void Coordinator::rerank_paths() {

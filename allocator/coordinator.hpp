@@ -39,7 +39,7 @@ class Coordinator {
   [[nodiscard]] const Admission& admission() const { return admission_; }
   [[nodiscard]] AllocatorSnapshot snapshot() const;
   /// The first end of a back-off, a locality delay or a reservation.
-  [[nodiscard]] std::optional<Millis> next_timer() const;
+  [[nodiscard]] Millis next_timer() const;  ///< kUnlimited if there is none
   /// Does the work that changes have put off, and reviews admissions.
   void refresh();
   /// One line per fault.
@@ -77,7 +77,8 @@ class Coordinator {
   // waiting.cpp
 
   /// The ask has something pending.
-  [[nodiscard]] Wait explain(const Ask& ask);
+  /// Without `with_room`, kNodesFull does not say how much is free.
+  [[nodiscard]] Wait explain(const Ask& ask, bool with_room);
 
  private:
   friend class Events;
@@ -106,9 +107,9 @@ class Coordinator {
   bool fill(std::size_t most, Batch& batch);
   void withdraw(Slot proposal);
 
-  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask);
-  [[nodiscard]] Wait obstacle_at_home(const Ask& ask);
-  [[nodiscard]] Wait obstacle_of(const Ask& ask);
+  [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask, bool with_room);
+  [[nodiscard]] Wait obstacle_at_home(const Ask& ask, bool with_room);
+  [[nodiscard]] Wait obstacle_of(const Ask& ask, bool with_room);
 
   // Each part may change what it is given here as non-const, and nothing else; see its constructor.
   Events events_{*this};

@@ -17,7 +17,7 @@ void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
   for (std::int64_t at = 0; at < count; ++at) {
     const Node& node = *node_for(at);
     last = ledger_.add_to_proposal(last, ask, node);
-    batch.containers.push_back({state_.containers()[last].id, node.id});
+    batch.containers.emplace_back() = {state_.containers()[last].id, node.id};
   }
   const Slot slot = state_.containers()[last].proposal;
   const Container& first = state_.containers()[slot];
@@ -69,7 +69,8 @@ Turn Coordinator::whose_turn() {
 bool Coordinator::serve(Turn turn, Batch& batch) {
   const Ask& ask = *turn.ask;
   const Partition& partition = *turn.node->partition;
-  if (&partition == &ask.partition() && over_user_limit(state_, ask.user())) {
+  const bool is_at_home = &partition == &ask.partition();
+  if (is_at_home && over_user_limit(state_, ask.user())) {
     blocked_users_.block(ask.user());
   } else if (ask.gang) {
     if (const auto plan = gangs_.plan_or_park(ask)) {
@@ -79,7 +80,7 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
     }
     return !must_await_answer(ask);
   } else {
-    if (ask.preferences() != nullptr && !turn.settled) turn.node = delays_.take_turn_at(ask, partition);
+    if (ask.preferences() != nullptr && is_at_home) turn.node = delays_.take_turn_at(ask, partition);
     if (turn.node == nullptr) {
       delays_.park(ask);
       rack_watch_.watch(ask, true);

@@ -65,7 +65,7 @@ void Events::headroom_changed(const PartitionQueue& leaf) {
 }
 
 void Events::indexed(const Node& node) {
-  to_.extremes_.follow(node);
+  to_.extremes_.follow_room(node);
   to_.shared_classes_.follow(node);
   to_.gangs_.follow(node);
   to_.rack_watch_.follow(node);

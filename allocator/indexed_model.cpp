@@ -61,7 +61,7 @@ class IndexedModel final : public Model {
   }
 
   std::span<const Proposal> decide(Millis now, std::size_t most) override {
-    const bool has_news = may_have_more_ || next_wake_up().value_or(kUnlimited) <= now;
+    const bool has_news = may_have_more_ || coordinator_.next_timer() <= now;
     coordinator_.set_now(now);
     if (!has_news) return {};
     may_have_more_ = change().decide(most, batch_);
@@ -77,7 +77,7 @@ class IndexedModel final : public Model {
     if (slot != kNoSlot) change().reject(slot);
     return slot != kNoSlot;
   }
-  [[nodiscard]] std::optional<Millis> next_wake_up() const override {
+  [[nodiscard]] Millis next_wake_up() const override {
     return may_have_more_ ? view().now() : coordinator_.next_timer();
   }
   PreemptionRound preempt(Millis now, const PreemptionSettings& settings) override {
@@ -104,13 +104,13 @@ class IndexedModel final : public Model {
   std::vector<Wait> waiting(AppId app) override {
     std::vector<Wait> waits;
     for (const auto& [key, ask] : view().find(app)->asks) {
-      if (ask.pending() > 0) waits.push_back(coordinator_.explain(ask));
+      if (ask.pending() > 0) waits.push_back(coordinator_.explain(ask, true));
     }
     return waits;
   }
   std::optional<Wait> first_wait(AppId app) override {
     for (const auto& [key, ask] : view().find(app)->asks) {
-      if (ask.pending() > 0) return coordinator_.explain(ask);
+      if (ask.pending() > 0) return coordinator_.explain(ask, false);
     }
     return std::nullopt;
   }

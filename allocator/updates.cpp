@@ -109,6 +109,7 @@ std::vector<RunningContainer> Coordinator::set_node(NodeId id, const NodeSpec& s
   const Partition& partition = state_.partition(spec.label);
   const bool is_new = state_.find(id) == nullptr;
   const Node& node = is_new ? state_.add_node(id, partition) : *state_.find(id);
+  extremes_.follow_terms(node);
   if (is_new) count_node(node, 1);
   if (is_new || node.rack != spec.rack) forget_topology();
   if (is_new || node.name != spec.name) {
@@ -141,6 +142,7 @@ std::vector<RunningContainer> Coordinator::remove_node(const Node& node) {
   std::vector<RunningContainer> lost = vacate(node, true, true);
   count_node(node, -1);
   nodes_.remove(node);
+  extremes_.follow_terms(node);
   forget_topology();
   state_.remove(node);
   return lost;

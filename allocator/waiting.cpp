@@ -5,25 +5,26 @@
 
 namespace capsched::alloc {
 
-std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask) {
+std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, bool with_room) {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
   if (!ask.app->blacklist.empty() && planner_.nodes_left_out(ask).blacklisted > 0)
     return Wait{.cause = WaitCause::kBlacklisted};
+  if (!with_room) return Wait{.cause = WaitCause::kNodesFull};
   return shortage(state_, ask, WaitCause::kNodesFull, extremes_.most_free(ask.partition()));
 }
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
 // whole label says less than the nodes do. A locality delay ends by itself, so it comes last.
-Wait Coordinator::obstacle_at_home(const Ask& ask) {
+Wait Coordinator::obstacle_at_home(const Ask& ask, bool with_room) {
   if (!ask.app->runnable()) return {.cause = WaitCause::kNotRunnable};
   if (ask.is_backing_off())
     return {.cause = WaitCause::kBackingOff, .limit = number_of(ask.index->parking.rank.value)};
   if (const PartitionQueue* queue = queue_without_access(ask))
     return {.cause = WaitCause::kNoLabelAccess, .queue = queue->id()};
   if (auto wait = claims_.explain_own(ask)) return *wait;
-  extremes_.refresh();
+  extremes_.refresh(with_room);
   if (auto wait = no_node_would_do(state_.counted(), ask.size, extremes_.capacities(ask.partition())))
     return *wait;
   if (auto wait = reservations_.explain_own(ask)) return *wait;
@@ -34,7 +35,7 @@ Wait Coordinator::obstacle_at_home(const Ask& ask) {
   const bool countable = state_.containers().has_room(ask.batch());
   if (const auto refusal = user_refusal(state_, ask, countable && !full ? ask.batch() : 1))
     return stopped_by_user_limit(state_, ask, ask.user(), *refusal);
-  const std::optional<Wait> by_nodes = stopped_by_nodes(ask);
+  const std::optional<Wait> by_nodes = stopped_by_nodes(ask, with_room);
   if (by_nodes && by_nodes->cause != WaitCause::kLocalityDelay)
     return claims_.explain_others(ask).value_or(*by_nodes);
   if (full) return stopped_by_queue(ask, *full);
@@ -53,8 +54,8 @@ Wait Coordinator::obstacle_at_home(const Ask& ask) {
 }
 
 // Where a lender has room, what keeps the ask from it says more than its own label does.
-Wait Coordinator::obstacle_of(const Ask& ask) {
-  Wait wait = obstacle_at_home(ask);
+Wait Coordinator::obstacle_of(const Ask& ask, bool with_room) {
+  Wait wait = obstacle_at_home(ask, with_room);
   wait.label = ask.partition().label;
   if (!ask.app->runnable() || !borrowing_.wants_to_borrow(ask) || !state_.containers().has_room(1))
     return wait;
@@ -65,10 +66,10 @@ Wait Coordinator::obstacle_of(const Ask& ask) {
   return wait;
 }
 
-Wait Coordinator::explain(const Ask& ask) {
+Wait Coordinator::explain(const Ask& ask, bool with_room) {
   refresh();
   const std::optional<Wait> refusal = admission_.explain(*ask.app);
-  Wait wait = refusal ? *refusal : obstacle_of(ask);
+  Wait wait = refusal ? *refusal : obstacle_of(ask, with_room);
   wait.ask = ask.key;
   wait.containers = ask.pending();
   const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||

@@ -66,7 +66,7 @@ class Model {
   virtual std::span<const Proposal> decide(Millis now, std::size_t most) = 0;
   virtual bool confirm(ProposalId proposal) = 0;
   virtual bool reject(ProposalId proposal) = 0;
-  [[nodiscard]] virtual std::optional<Millis> next_wake_up() const = 0;
+  [[nodiscard]] virtual Millis next_wake_up() const = 0;  ///< kUnlimited for never
   virtual PreemptionRound preempt(Millis now, const PreemptionSettings& settings) = 0;
 
   [[nodiscard]] virtual Resources label_total(LabelId label) const = 0;

@@ -161,7 +161,7 @@ class Borrowing {
                       state_.on(lender, user).used()))
         return false;
       return apps_.of(*app.item).asks.find(lendable(lender), [&](const auto& ask) {
-        if (const Node* node = node_for(*ask.item)) turn = {ask.item, node, true};
+        if (const Node* node = node_for(*ask.item)) turn = {ask.item, node};
         return turn.ask != nullptr;
       });
     });

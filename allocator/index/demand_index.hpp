@@ -58,7 +58,7 @@ class DemandIndex {
       entry = wanted;
       return false;
     }
-    queue.parent->index.edit().children.place(queue, entry, wanted);
+    queue.parent->index.edit().children.place(queue, queue.index.edit().ticket, entry, wanted);
     return entry.mask != before;
   }
 
@@ -136,12 +136,11 @@ class DemandIndex {
     QueueEntries& index = queue.index.edit();
     const Partition& partition = *queue.partition;
     index.used_share = state_.calculator().dominant_share(queue.used(), partition.total());
-    const bool guaranteed = queue.absolute_capacity > 0;
-    const bool relative = guaranteed && queue.guarantee_share > 0;
-    const auto served =
-        static_cast<float>(relative ? index.used_share / queue.guarantee_share : index.used_share);
-    index.rank.value = std::uint64_t{!guaranteed} << 63 | std::uint64_t{served >= 1} << 62 |
-                       std::uint64_t{queue.queue->priority_rank} << 32 | std::bit_cast<std::uint32_t>(served);
+    if (queue.parent != nullptr) {
+      const auto served = static_cast<float>(index.used_share / index.served_at);
+      index.rank.value =
+          index.standing | std::uint64_t{served >= 1} << 62 | std::bit_cast<std::uint32_t>(served);
+    }
     index.within_limit = queue.accessible ? partition.sizes().fitting_in_ample(queue.max, queue.used()) : 0;
     if (queue.capability.size() != 0)
       index.within_limit &= partition.sizes().within(queue.capability, queue.used());
@@ -150,6 +149,9 @@ class DemandIndex {
   /// Ranks it alone, after a change of its limits. Children go before their parents.
   void rerank(const PartitionQueue& queue) {
     QueueEntries& index = queue.index.edit();
+    const bool guaranteed = queue.absolute_capacity > 0;
+    index.standing = std::uint64_t{!guaranteed} << 63 | std::uint64_t{queue.queue->priority_rank} << 32;
+    index.served_at = guaranteed && queue.guarantee_share > 0 ? queue.guarantee_share : 1;
     // Of two equally served siblings the larger goes first, and then the one that is listed first.
     index.rank.tie =
         std::uint64_t{~std::bit_cast<std::uint32_t>(queue.absolute_capacity)} << 32 | index_of(queue.id());

@@ -20,19 +20,28 @@ class NodeExtremes {
  public:
   explicit NodeExtremes(const SchedulerState& state) : state_(state) {}
 
-  /// Call it when the node's room, size, state or label changes, or it goes.
-  void follow(const Node& node) {
+  /// Call it when the node comes or goes, or its size, state or label changes.
+  void follow_terms(const Node& node) {
     if (in_use_) note(node.id);
   }
+  void follow_room(const Node& node) {
+    if (knows_room_) note(node.id);
+  }
 
-  /// Call it before the two below.
-  void refresh() {
-    if (!std::exchange(in_use_, true)) {
+  /// Call it before the two below: `with_room` for most_free(), which from then on costs each container time.
+  void refresh(bool with_room) {
+    if (!in_use_ || (with_room && !knows_room_)) {
       for (const auto& node : state_.nodes()) {
         if (node) note(node->id);
       }
     }
-    for (const NodeId id : noted_) update(nodes_[index_of(id)], state_.find(id));
+    in_use_ = true;
+    knows_room_ |= with_room;
+    nodes_.resize(is_noted_.size());
+    for (const NodeId id : noted_) {
+      is_noted_[index_of(id)] = 0;
+      update(nodes_[index_of(id)], state_.find(id));
+    }
     noted_.clear();
     for (Label* label : std::exchange(resized_, {})) {
       label->capacities.clear();
@@ -55,7 +64,7 @@ class NodeExtremes {
 
   void audit(Audit& audit) {
     if (!in_use_) return;
-    refresh();
+    refresh(false);
     audit.partitions([&](const Partition& partition) {
       Amounts most(state_.types());
       std::map<SizeKey, std::size_t> uncounted;
@@ -66,7 +75,7 @@ class NodeExtremes {
         for (std::size_t type = 0; type < state_.counted(); ++type)
           most[type] = std::max(most[type], free_on(*node, type));
       }
-      audit.expect(uncounted.empty() && most == most_free(partition), "its largest nodes");
+      audit.expect(uncounted.empty() && (!knows_room_ || most == most_free(partition)), "its largest nodes");
     });
   }
 
@@ -83,7 +92,6 @@ class NodeExtremes {
     std::vector<MaxTree> free;  // by counted resource, and then by place
   };
   struct Counted {
-    bool noted = false;
     Label* label = nullptr;  // null unless the node was usable
     Row place = 0;
     Sizes::iterator size;
@@ -92,12 +100,11 @@ class NodeExtremes {
   SizeKey key_of(const Node& node) const { return size_key(node.capacity, state_.types()); }
 
   void note(NodeId id) {
-    if (index_of(id) >= nodes_.size()) nodes_.resize(index_of(id) + 1);
-    if (!std::exchange(nodes_[index_of(id)].noted, true)) noted_.push_back(id);
+    if (index_of(id) >= is_noted_.size()) is_noted_.resize(index_of(id) + 1);
+    if (std::exchange(is_noted_[index_of(id)], 1) == 0) noted_.push_back(id);
   }
 
   void update(Counted& counted, const Node* node) {
-    counted.noted = false;
     Label* label = node != nullptr && takes_containers(node->state) ? &labels_[*node->partition] : nullptr;
     if (counted.label != nullptr &&
         (label != counted.label || counted.size->second.capacity != node->capacity))
@@ -105,7 +112,7 @@ class NodeExtremes {
     if (label == nullptr) return;
     if (counted.label == nullptr) {
       label->free.resize(state_.counted());
-      counted = {false, label, label->places.take(),
+      counted = {label, label->places.take(),
                  label->sizes.try_emplace(key_of(*node), Size{node->capacity}).first};
       if (counted.size->second.nodes++ == 0) resized_.insert(label);
     }
@@ -125,7 +132,9 @@ class NodeExtremes {
 
   const SchedulerState& state_;
   bool in_use_ = false;
-  std::vector<Counted> nodes_;  // by id
+  bool knows_room_ = false;
+  std::vector<Counted> nodes_;          // by id
+  std::vector<std::uint8_t> is_noted_;  // by id
   std::vector<NodeId> noted_;
   SideTable<Partition, Label> labels_;
   std::set<Label*> resized_;  // their `capacities` are out of date

@@ -14,9 +14,9 @@ namespace capsched::alloc {
 
 struct Turn {
   const Ask* ask = nullptr;  ///< null if nothing fits
+  /// On the ask's own label it is the best that fits, whatever the ask prefers. On a lender's, the
+  /// preferences have had their say.
   const Node* node = nullptr;
-  /// The ask's preferences have had their say. If not, the node is the best that fits, whatever it prefers.
-  bool settled = false;
 };
 
 /// The order of two asks on one label.
@@ -66,6 +66,7 @@ Turn first_in_leaf(const PartitionQueue& leaf, SizeMask wanted, const auto& test
     prefetch(first);
     prefetch_until(first.user, &first.user->index);
     prefetch_until(first.app, &first.app->partitions);
+    __builtin_prefetch(first.user->user);
     if (skips(*first.user)) return false;
     if (first.index->asks.find(wanted, passes)) return true;
     first.user->index->apps.find(wanted & front.mask, [&](const auto& app) {

@@ -58,7 +58,7 @@ class Reservations {
 
   /// A container has ended there.
   void follow_end(const Node& node) {
-    if (ask_of(node) != nullptr) to_check_.insert(node.id);
+    if (!timers_.empty() && ask_of(node) != nullptr) to_check_.insert(node.id);
   }
 
   /// Does nothing if the node is not reserved here.

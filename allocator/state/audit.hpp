@@ -49,9 +49,7 @@ class Audit {
   }
 
   /// The item's entry must have that mask, and agree with the ranking.
-  template <class Item, std::size_t kInline>
-  void check_entry(const Ranking<Item, kInline>& ranking, const Item& item, const IndexEntry& entry,
-                   SizeMask mask) {
+  void check_entry(const auto& ranking, const auto& item, const IndexEntry& entry, SizeMask mask) {
     expect(entry.mask == mask, "its place in an index");
     if (entry.mask == 0) return;
     ++entries_[&ranking];
@@ -61,8 +59,7 @@ class Audit {
   }
 
   /// The ranking must be in order, and hold only the items that check_entry() is shown, before or after.
-  template <class Item, std::size_t kInline>
-  void check_ranking(const Ranking<Item, kInline>& ranking, std::string_view what) {
+  void check_ranking(const auto& ranking, std::string_view what) {
     const Rank* previous = nullptr;
     SizeMask mask = 0;
     std::size_t size = 0;

@@ -51,12 +51,12 @@ void Ledger::remove_container(Slot slot) {
   for (const Slot other : {container.on_node.previous, container.on_node.next, container.in_ask.next}) {
     if (other != kNoSlot) prefetch(table()[other]);
   }
+  __builtin_prefetch(container.user->user);
   prefetch_until(container.user->leaf, &container.user->leaf->users);
   const App& app = *container.ask->app;
   prefetch_until(&app, &app.asks);
   // Its place in its leaf's order is about to change.
-  if (container.user->leaf->queue->spec.order != AppOrder::kFifo && container.ask->home != nullptr)
-    prefetch(*container.ask->home);
+  if (app.order != AppOrder::kFifo && container.ask->home != nullptr) prefetch(*container.ask->home);
   charge(container, -1);
   count_on_node_and_ask(container, -1);
   container.ask->counts.edit().containers.remove(table(), slot);

@@ -9,6 +9,7 @@
 #include <set>
 #include <string>
 
+#include "allocator/base/sibling_order.hpp"
 #include "allocator/base/size_classes.hpp"
 #include "allocator/state/containers.hpp"
 #include "capsched/allocator_types.hpp"
@@ -163,12 +164,15 @@ struct UserEntries {
 };
 
 struct QueueEntries {
-  double used_share = 0;  ///< of the label's total
+  double used_share = 0;       ///< of the label's total
+  double served_at = 1;        ///< the share at which it counts as served in full
+  std::uint64_t standing = 0;  ///< the part of its rank that usage does not move
   Rank rank;
   SizeMask within_limit = 0;  ///< the classes that its max and its capability have room for
   bool unranked = false;      ///< its usage has changed since its path was ranked
+  Ticket ticket = 0;          ///< of its parent's `children`
   IndexEntry entry;
-  Ranking<PartitionQueue, 1> children;
+  SiblingOrder<PartitionQueue> children;
   Ranking<PartitionApp, 8> fronts;  ///< of its users
 };
 

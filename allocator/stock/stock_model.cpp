@@ -112,7 +112,7 @@ class StockModel final : public alloc::Model {
     if (slot != kNoSlot) state_.release(slot);
     return slot != kNoSlot;
   }
-  [[nodiscard]] std::optional<Millis> next_wake_up() const override { return heartbeats_.next_time(); }
+  [[nodiscard]] Millis next_wake_up() const override { return heartbeats_.next_time().value_or(kUnlimited); }
   PreemptionRound preempt(Millis now, const PreemptionSettings& settings) override {
     current().set_now(within_range(now));
     return preemption_.run_round(state_, state_.now(), settings);

@@ -177,9 +177,9 @@ std::span<const Allocation> Scheduler::allocate(Millis now, std::size_t enough) 
   return state_->apps.allocate(now, enough);
 }
 
-std::optional<Millis> Scheduler::next_wake_up() const {
+Millis Scheduler::wake_up_time() const {
   state_->limits.tell_in_demand();
-  return state_->host.allocator().next_wake_up();
+  return state_->host.allocator().next_wake_up().value_or(kUnlimited);
 }
 
 Result<void> Scheduler::release(ContainerId container) { return state_->host.allocator().release(container); }

@@ -318,8 +318,8 @@ void RandomWorld::decide() {
   if (allocator_.next_wake_up() != now_) {
     ASSERT_FALSE(twin_decide(world_, memory_)) << "the allocator has missed a placement";
     for (const auto& app : world_.apps) {
-      const std::vector<Wait> waits = must(allocator_.waiting(app.id));
       const std::optional<Wait> first = must(allocator_.first_wait(app.id));
+      const std::vector<Wait> waits = must(allocator_.waiting(app.id));
       EXPECT_TRUE(first ? first->ask == waits.at(0).ask && first->cause == waits.at(0).cause : waits.empty());
       for (const Wait& wait : waits) {
         EXPECT_NE(wait.cause, WaitCause::kNextDecision);

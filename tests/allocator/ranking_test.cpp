@@ -5,6 +5,8 @@
 
 #include <random>
 
+#include "allocator/base/sibling_order.hpp"
+
 namespace capsched::alloc {
 namespace {
 
@@ -43,6 +45,26 @@ void compare_with_sorted_list(int items, int stride) {
 
 TEST(Ranking, AgreesWithASortedListAsItGrowsAndShrinks) { compare_with_sorted_list(300, 1); }
 TEST(Ranking, AgreesOnceItsChunksGrowLarger) { compare_with_sorted_list(12'000, 9'001); }
+
+TEST(SiblingOrder, AgreesWithASortedListBeforeAndAfterItRunsOutOfSeats) {
+  for (const std::size_t items : {1, 7, 16, 17, 60}) {
+    std::mt19937 random(1);
+    std::vector<IndexEntry> entries(items);
+    std::vector<Ticket> tickets(items);
+    SiblingOrder<IndexEntry> order;
+    for (std::size_t step = 0; step < 2'000; ++step) {
+      const std::size_t at = random() % std::min(items, step / 20 + 1);
+      const std::uint64_t tie = (step / 500 * at % 3) * items + at;
+      order.place(entries[at], tickets[at], entries[at], {{random() % 5, tie}, random() % 8});
+      const SizeMask wanted = 1 + random() % 7;
+      std::vector<const IndexEntry*> found;
+      order.find(wanted, [&](const auto& listing) { return found.emplace_back(listing.item) == nullptr; });
+      ASSERT_EQ(found, sorted_entries(entries, wanted));
+      ASSERT_EQ((order.mask() & wanted) != 0 ? order.first(wanted).item : nullptr,
+                found.empty() ? nullptr : found.front());
+    }
+  }
+}
 
 }  // namespace
 }  // namespace capsched::alloc

@@ -96,7 +96,10 @@ class Allocator {
   /// When decide() should next be called if the host has no news before then: the time of the last
   /// decide() if there may be more to propose, else the first end of a back-off, a locality delay or a
   /// reservation, else never.
-  [[nodiscard]] std::optional<Millis> next_wake_up() const;
+  [[nodiscard]] std::optional<Millis> next_wake_up() const {
+    const Millis time = wake_up_time();
+    return time == kUnlimited ? std::nullopt : std::optional(time);
+  }
 
   /// Runs one round of preemption; call it at a steady interval. It gives notice to the
   /// victims of placements that are shown to fit, keeps their room, and releases them once all of a
@@ -121,7 +124,7 @@ class Allocator {
   Result<std::vector<RunningContainer>> containers(AppId app) const;
   /// One entry for each of the application's asks that lacks containers, in the order of the asks.
   Result<std::vector<Wait>> waiting(AppId app) const;
-  /// Only the first of those, which costs less.
+  /// Only the first of those, which costs less. For kNodesFull it may leave out the resource and its amounts.
   Result<std::optional<Wait>> first_wait(AppId app) const;
   /// Whether the application has been admitted. One without a gang in its minimum always is.
   Result<bool> admitted(AppId app) const;
@@ -133,6 +136,9 @@ class Allocator {
   [[nodiscard]] std::vector<std::string> audit() const;
 
  private:
+  /// kUnlimited for never. Returning an optional from a call would stall the processor.
+  [[nodiscard]] Millis wake_up_time() const;
+
   struct State;
   explicit Allocator(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;

@@ -82,7 +82,10 @@ class Scheduler {
   /// together. The result stays valid until the next allocate().
   [[nodiscard]] std::span<const Allocation> allocate(Millis now, std::size_t enough = SIZE_MAX);
   /// When to call allocate() if the host has no news before then; nothing for never.
-  [[nodiscard]] std::optional<Millis> next_wake_up() const;
+  [[nodiscard]] std::optional<Millis> next_wake_up() const {
+    const Millis time = wake_up_time();
+    return time == kUnlimited ? std::nullopt : std::optional(time);
+  }
   /// A container has ended, or could not be launched.
   Result<void> release(ContainerId container);
   /// As Allocator::set_stopping().
@@ -124,6 +127,9 @@ class Scheduler {
   [[nodiscard]] const scheduling::State& state() const { return *state_; }
 
  private:
+  /// kUnlimited for never. Returning an optional from a call would stall the processor.
+  [[nodiscard]] Millis wake_up_time() const;
+
   std::unique_ptr<scheduling::State> state_;
 };
 
