@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <span>
 #include <utility>
 
 namespace capsched::sim {
@@ -77,29 +79,51 @@ UsageMeter::UsageMeter(const QueueTree& tree, std::size_t labels)
 }
 
 void UsageMeter::follow_queues(const QueueTree& tree, const scheduling::Renumbering& moved) {
-  const std::vector<Gauge> before = moved.empty() ? std::vector<Gauge>() : std::exchange(gauges_, {});
-  gauges_.resize(tree.queues.size() * labels_ * types_);
+  if (!moved.empty()) hand_up_moments();
+  std::vector<std::optional<OfQueue>> kept(moved.empty() ? 0 : tree.queues.size());
   for (std::size_t old = 0; old < moved.size(); ++old) {
-    const std::span<const Gauge> own(&before[first_gauge(id_at<QueueId>(old), kNoLabel)], labels_ * types_);
+    const std::span gauges = std::span(gauges_).subspan(old * labels_, labels_);
+    const std::span moments = std::span(moments_).subspan(old * labels_ * types_, labels_ * types_);
+    OfQueue own{{gauges.begin(), gauges.end()}, {moments.begin(), moments.end()}};
     if (const std::optional<QueueId> now = moved[old]) {
-      std::ranges::copy(own, &gauges_[first_gauge(*now, kNoLabel)]);
+      kept[index_of(*now)] = std::move(own);
     } else if (!paths_[old].empty()) {
-      of_removed_[paths_[old]].assign(own.begin(), own.end());
+      of_removed_[paths_[old]] = std::move(own);
     }
   }
   if (!moved.empty()) {
     paths_.clear();
     parents_.clear();
+    gauges_.clear();
+    moments_.clear();
   }
+  gauges_.resize(tree.queues.size() * labels_, {0, Amounts(types_), Amounts(types_)});
+  moments_.resize(gauges_.size() * types_);
   while (paths_.size() < tree.queues.size()) {
-    const auto id = id_at<QueueId>(paths_.size());
-    paths_.push_back(tree[id].shadowed ? "" : tree[id].path);
-    parents_.push_back(tree[id].parent);
-    if (const auto back = of_removed_.extract(paths_.back()))
-      std::ranges::copy(back.mapped(), &gauges_[first_gauge(id, kNoLabel)]);
-    Gauge* const own = &gauges_[first_gauge(id, kNoLabel)];
-    const std::ptrdiff_t to_parent = &gauges_[first_gauge(tree[id].parent, kNoLabel)] - own;
-    for (Gauge& gauge : std::span(own, labels_ * types_)) gauge.to_parent = to_parent;
+    const std::size_t at = paths_.size();
+    const Queue& queue = tree.queues[at];
+    paths_.push_back(queue.shadowed ? "" : queue.path);
+    parents_.push_back(queue.parent);
+    std::optional<OfQueue> before = at < kept.size() ? std::move(kept[at]) : std::nullopt;
+    if (const auto back = of_removed_.extract(paths_.back())) before = std::move(back.mapped());
+    if (before) {
+      std::ranges::copy(before->gauges, &gauges_[at * labels_]);
+      std::ranges::copy(before->moments, &moments_[at * labels_ * types_]);
+    }
+    for (Gauge& gauge : std::span(gauges_).subspan(at * labels_, labels_))
+      gauge.to_parent = &gauges_[place_of(queue.parent, kNoLabel)] - &gauges_[at * labels_];
+  }
+}
+
+/// Children come after their parents.
+void UsageMeter::hand_up_moments() {
+  for (std::size_t place = gauges_.size(); place-- > 0;) {
+    const std::size_t above = place + gauges_[place].to_parent;
+    for (std::size_t type = 0; type < types_; ++type) {
+      Moment& moment = moments_[place * types_ + type];
+      if (above != place) moments_[above * types_ + type].own += moment.own;
+      moment.settled += std::exchange(moment.own, 0);
+    }
   }
 }
 
@@ -110,39 +134,48 @@ void UsageMeter::touch(QueueId leaf, LabelId label) {
 
 UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, {}); }
 
-void UsageMeter::add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers,
-                     Millis now) {
+[[gnu::always_inline]] inline UsageMeter::Gauge& UsageMeter::note_change(QueueId leaf, LabelId label,
+                                                                         const Amounts& size, double weight) {
   if (watched_) touch(leaf, label);
-  for (Gauge* of_queue = &gauges_[first_gauge(leaf, label)];; of_queue += of_queue->to_parent) {
-    Gauge* gauge = of_queue;
-    for (const Amount amount : size) {
-      const Amount change = amount * containers;
-      gauge->moment += static_cast<double>(change) * static_cast<double>(now);
-      gauge->current += change;
-      gauge->peak = std::max(gauge->peak, gauge->current);
-      ++gauge;
-    }
-    if (of_queue->to_parent == 0) return;
+  const std::size_t place = place_of(leaf, label);
+  Moment* const moments = &moments_[place * types_];
+  for_types(types_, [&](std::size_t type) { moments[type].own += static_cast<double>(size[type]) * weight; });
+  return gauges_[place];
+}
+
+void UsageMeter::start(QueueId leaf, LabelId label, const Amounts& size, Millis now) {
+  for (Gauge* gauge = &note_change(leaf, label, size, static_cast<double>(now));; gauge += gauge->to_parent) {
+    for_types(size.size(), [&](std::size_t type) {
+      gauge->peak[type] = std::max(gauge->peak[type], gauge->current[type] += size[type]);
+    });
+    if (gauge->to_parent == 0) return;
+  }
+}
+
+void UsageMeter::end(QueueId leaf, LabelId label, const Amounts& size, Millis now) {
+  for (Gauge* gauge = &note_change(leaf, label, size, -static_cast<double>(now));;
+       gauge += gauge->to_parent) {
+    gauge->current.add(size, -1);
+    if (gauge->to_parent == 0) return;
   }
 }
 
 Resources UsageMeter::current(QueueId queue, LabelId label) const {
-  Resources held = Resources::filled(types_);
-  for (std::size_t type = 0; type < types_; ++type)
-    held.set(type, gauges_[first_gauge(queue, label) + type].current);
-  return held;
+  return gauges_[place_of(queue, label)].current.resources();
 }
 
-Usage UsageMeter::summary(QueueId queue, LabelId label, Millis end) const {
-  const Resources held = current(queue, label);
-  Usage usage{held, held, held};
-  for (std::size_t type = 0; type < types_; ++type) {
-    const Gauge& gauge = gauges_[first_gauge(queue, label) + type];
-    usage.peak.set(type, gauge.peak);
-    if (end == 0) continue;
-    usage.average.set(type, gauge.current - std::llround(gauge.moment / static_cast<double>(end)));
+std::vector<std::vector<Usage>> UsageMeter::summaries(Millis end) {
+  hand_up_moments();
+  std::vector<std::vector<Usage>> all(paths_.size());
+  for (std::size_t place = 0; place < gauges_.size(); ++place) {
+    const Resources held = gauges_[place].current.resources();
+    Usage& usage = all[place / labels_].emplace_back(Usage{held, gauges_[place].peak.resources(), held});
+    for (std::size_t type = 0; end != 0 && type < types_; ++type) {
+      usage.average.set(type, held[type] - std::llround(moments_[place * types_ + type].settled /
+                                                        static_cast<double>(end)));
+    }
   }
-  return usage;
+  return all;
 }
 
 }  // namespace capsched::sim

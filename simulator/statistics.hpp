@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
+#include "core/amounts.hpp"
 #include "engine/queues/queue_tree.hpp"
 #include "plan/scheduler/hosted_cluster.hpp"
 
@@ -53,8 +53,9 @@ class UsageMeter {
   UsageMeter(const QueueTree& tree, std::size_t labels);
   void follow_queues(const QueueTree& tree, const scheduling::Renumbering& moved);
 
-  /// Counts `containers` of one size, or with a negative number ends them, from the leaf to the root.
-  void add(QueueId leaf, LabelId label, std::span<const Amount> size, std::int64_t containers, Millis now);
+  /// These count a container from its leaf to the root.
+  void start(QueueId leaf, LabelId label, const Amounts& size, Millis now);
+  void end(QueueId leaf, LabelId label, const Amounts& size, Millis now);
 
   /// Queues and labels, each with what it held before it was first changed.
   using Touched = std::map<std::pair<QueueId, LabelId>, Resources>;
@@ -64,19 +65,31 @@ class UsageMeter {
 
   [[nodiscard]] const std::string& path_of(QueueId queue) const { return paths_[index_of(queue)]; }
   [[nodiscard]] Resources current(QueueId queue, LabelId label) const;
-  [[nodiscard]] Usage summary(QueueId queue, LabelId label, Millis end) const;
+  /// By queue, then label, for a run that ends then.
+  [[nodiscard]] std::vector<std::vector<Usage>> summaries(Millis end);
 
  private:
+  /// One queue on one label.
   struct Gauge {
-    Amount current = 0;
-    Amount peak = 0;
-    double moment = 0;  ///< the sum of each change times its time; the area under the curve follows from it
     std::ptrdiff_t to_parent = 0;  ///< how far off the parent's gauge is; 0 for the root
+    Amounts current;
+    Amounts peak;
+  };
+  /// Of one resource there: the sum of each change times its time. The area under the curve follows from it.
+  struct Moment {
+    double own = 0;      ///< of the queue's own containers, since hand_up_moments()
+    double settled = 0;  ///< of its subtree, until then
+  };
+  struct OfQueue {
+    std::vector<Gauge> gauges;
+    std::vector<Moment> moments;
   };
 
-  [[nodiscard]] std::size_t first_gauge(QueueId queue, LabelId label) const {
-    return (index_of(queue) * labels_ + index_of(label)) * types_;
+  [[nodiscard]] std::size_t place_of(QueueId queue, LabelId label) const {
+    return index_of(queue) * labels_ + index_of(label);
   }
+  Gauge& note_change(QueueId leaf, LabelId label, const Amounts& size, double weight);
+  void hand_up_moments();
 
   void touch(QueueId leaf, LabelId label);
 
@@ -86,8 +99,9 @@ class UsageMeter {
   std::size_t types_;
   std::vector<QueueId> parents_;
   std::vector<std::string> paths_;
-  std::map<std::string, std::vector<Gauge>> of_removed_;  ///< by path, in case that queue comes back
+  std::map<std::string, OfQueue> of_removed_;  ///< by path, in case that queue comes back
   std::vector<Gauge> gauges_;
+  std::vector<Moment> moments_;  ///< by gauge, then resource
 };
 
 }  // namespace capsched::sim

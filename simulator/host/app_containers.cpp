@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "simulator/checked.hpp"
 
 namespace capsched::sim {
@@ -27,7 +28,10 @@ void AppContainers::lower_gang_min(AskRun& ask, std::int64_t min) {
   checked(parts_.scheduler.set_gang_min(*ask.app->id, ask.key, min));
 }
 
-Slot AppContainers::add(AskRun& ask, Container container, Millis now) {
+Container& AppContainers::add(AskRun& ask, ContainerId id, NodeId node, Millis starts, Millis now) {
+  Container& container = parts_.nodes.add(node);
+  container.id = id;
+  container.starts = starts;
   container.ask = parts_.table.position_of(ask);
   if (ask.given != nullptr && !ask.executors) {
     const Millis duration = ask.tasks.take();
@@ -36,23 +40,23 @@ Slot AppContainers::add(AskRun& ask, Container container, Millis now) {
     ask.last_end = std::max(ask.last_end, container.ends);
   }
   ++ask.held;
-  parts_.recorder.note_start(ask.app->leaf, parts_.host.label_of(container.node), ask.size, now);
+  parts_.recorder.note_start(ask.app->leaf, container.node, ask.size, now);
   parts_.ledger.note_held(*ask.app->id, ask.size[kMemory]);
-  const Slot slot = parts_.nodes.add(container);
-  if (ask.executors) ask.executors->grant(slot);
-  return slot;
+  parts_.nodes.plan_report(container);
+  if (ask.executors) ask.executors->grant(container.slot);
+  return container;
 }
 
 void AppContainers::note_end(const Container& container, Millis now) {
   AskRun& ask = parts_.table[container.ask];
   --ask.held;
-  parts_.recorder.note_end(ask.app->leaf, parts_.host.label_of(container.node), ask.size, now);
+  parts_.recorder.note_end(ask.app->leaf, container.node, ask.size, now);
   parts_.ledger.note_held(*ask.app->id, -ask.size[kMemory]);
 }
 
 void AppContainers::release(const Container& container, Millis now) {
   AskRun& ask = parts_.table[container.ask];
-  __builtin_prefetch(&ask);
+  prefetch_until(&ask, &ask.key);
   checked(parts_.scheduler.release(container.id));
   note_end(container, now);
   lower_gang_min(ask, ask.gang_min - 1);
@@ -69,7 +73,8 @@ void AppContainers::release_idle_executors(AskRun& ask, Millis now) {
 
 void AppContainers::note_loss(const Container& container, bool preempted, Millis work, Millis now) {
   AskRun& ask = parts_.table[container.ask];
-  parts_.ledger.note_loss({*ask.app->id, ask.key, container.node, ask.size}, preempted, work, now);
+  parts_.ledger.note_loss({*ask.app->id, ask.key, container.node, ask.size.resources()}, preempted, work,
+                          now);
   if (ask.stage == AskRun::Stage::kMade) set_lacking(ask, true, now);
 }
 

@@ -35,7 +35,7 @@ class AppContainers {
   void lower_gang_min(AskRun& ask, std::int64_t min);
 
   /// The container is allocated or adopted. If it runs one task, this gives it that, and so its end.
-  Slot add(AskRun& ask, Container container, Millis now);
+  Container& add(AskRun& ask, ContainerId id, NodeId node, Millis starts, Millis now);
   /// The container, which its node no longer holds, has done its work.
   void release(const Container& container, Millis now);
   void release_idle_executors(AskRun& ask, Millis now);

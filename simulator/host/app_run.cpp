@@ -66,13 +66,13 @@ AppTable::AppTable(const Workload& workload) {
 }
 
 void AppTable::accept(AppRun& app, AppId id) {
-  accepted_.push_back(&app);
+  first_asks_.push_back(app.first_ask);
   app.id = id;
 }
 
 void AppTable::follow_queues(const scheduling::Renumbering& moved) {
-  for (AppRun* app : accepted_) {
-    if (app->id) app->leaf = moved[index_of(app->leaf)].value();
+  for (AppRun& app : apps_) {
+    if (app.id) app.leaf = moved[index_of(app.leaf)].value();
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "capsched/scheduler_types.hpp"
+#include "core/amounts.hpp"
 #include "simulator/host/heartbeats.hpp"
 #include "simulator/host/tasks.hpp"
 #include "simulator/outcome.hpp"
@@ -51,7 +52,7 @@ struct AskRun {
   const Request* given = nullptr;  ///< null for the AM
   std::int64_t held = 0;           ///< containers that the scheduler has not released
   std::int64_t gang_min = 0;       ///< less the containers that have finished
-  Resources size;                  ///< normalized
+  Amounts size;                    ///< normalized
   AskKey key;
   Stage stage = Stage::kFollowing;
   bool is_lacking = false;  ///< it wants a container that does not run yet
@@ -63,11 +64,11 @@ struct AskRun {
   // Of the tasks that have a container of their own.
   Millis last_start = -1;
   Millis last_end = 0;
+  RequestOutcome outcome;
 
   std::size_t unfinished_before = 0;     ///< of the requests that it follows
   std::vector<std::uint32_t> followers;  ///< positions in the AppTable
   Millis due = 0;
-  RequestOutcome outcome;
 };
 
 struct AppRun {
@@ -110,7 +111,7 @@ class AppTable {
     return std::span(asks_).subspan(app.first_ask, app.given->requests.size() + 1);
   }
   [[nodiscard]] AskRun& ask_of(AppId id, AskKey key) {
-    return asks_[accepted_[index_of(id)]->first_ask + static_cast<std::size_t>(key.request)];
+    return asks_[first_asks_[index_of(id)] + static_cast<std::size_t>(key.request)];
   }
 
   void accept(AppRun& app, AppId id);
@@ -118,7 +119,7 @@ class AppTable {
 
  private:
   std::vector<AppRun> apps_;
-  std::vector<AppRun*> accepted_;  ///< by AppId
+  std::vector<std::uint32_t> first_asks_;  ///< by AppId
   std::vector<AskRun> asks_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "config/keys.hpp"
+#include "core/prefetch.hpp"
 #include "plan/durations.hpp"
 #include "simulator/checked.hpp"
 
@@ -50,20 +51,20 @@ void ApplicationMasters::begin_attempt(AppRun& app, Millis now) {
 }
 
 void ApplicationMasters::adopt(AskRun& ask, ContainerId container, NodeId node, Millis now) {
-  containers_.add(ask, {.id = container, .node = node, .starts = now, .adopted = true}, now);
+  containers_.add(ask, container, node, now, now).adopted = true;
   if (ask.executors) ask.executors->launch(ask.tasks, now);
   ask.outcome.started = now;
 }
 
 void ApplicationMasters::grant(const Allocation& allocation, Millis now) {
   AskRun& ask = parts_.table.ask_of(allocation.app, allocation.key);
+  prefetch_until(&ask, &ask.unfinished_before);
   AppRun& app = *ask.app;
   const bool is_am = ask.given == nullptr;
   parts_.recorder.note_allocation(app.leaf, allocation, now - ask.backlog.take());
   // The AMs of endless applications that get their containers within one second start together.
   const Millis starts = next_heartbeat(app, is_am && app.is_endless ? now + 1 : now);
-  const Slot slot =
-      containers_.add(ask, {.id = allocation.container, .node = allocation.node, .starts = starts}, now);
+  const Slot slot = containers_.add(ask, allocation.container, allocation.node, starts, now).slot;
   if (is_am) app.am_container = slot;
   if (is_am || ask.executors || !ask.outcome.started || ask.tasks.empty()) wake(ask, starts);
   if (ask.held <= ask.most_held) return;

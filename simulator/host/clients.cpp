@@ -81,7 +81,7 @@ void Clients::submit(AppRun& app, Millis now) {
   if (status.lifetime_seconds && *status.lifetime_seconds <= (kEndOfTime - now) / kMillisPerSecond)
     deadlines_.emplace(now + *status.lifetime_seconds * kMillisPerSecond, &app);
   const std::span<AskRun> asks = parts_.table.asks_of(app);
-  asks.front().size = status.am;
+  asks.front().size = Amounts(status.am, parts_.host.tree().settings.types.size());
   for (AskRun& ask : asks.subspan(1)) open_request(ask, *id, now);
   ams_.begin_attempt(app, now);
 }
@@ -97,7 +97,7 @@ void Clients::open_request(AskRun& ask, AppId id, Millis now) {
     ask.stage = AskRun::Stage::kRefused;
     return;
   }
-  ask.size = *size;
+  ask.size = Amounts(*size, parts_.host.tree().settings.types.size());
   if (request.gang) ask.gang_min = request.gang->min;
   for (const NodeId node : ask.given->running_on) {
     if (keeps_containers(cluster_.nodes[index_of(node)].state))

@@ -4,7 +4,7 @@
 
 namespace capsched::sim {
 
-void ContainerCleanup::add(const Container& container, const Resources& size, Millis now, Millis told_from) {
+void ContainerCleanup::add(const Container& container, const Amounts& size, Millis now, Millis told_from) {
   const Heartbeats& heartbeats = nodes_.heartbeats_of(container.node);
   // The scheduler does not wait for a container whose launch the node has not reported.
   if (!is_modelled_ || (!container.adopted && heartbeats.from(container.starts + 1) > now)) return;
@@ -12,14 +12,14 @@ void ContainerCleanup::add(const Container& container, const Resources& size, Mi
   exits_.push({container.ends <= told ? told : told + heartbeats.interval, container.node, &size});
   const std::size_t node = index_of(container.node);
   if (node >= stopping_.size()) stopping_.resize(node + 1);
-  checked(scheduler_.set_stopping(container.node, stopping_[node] += size));
+  checked(scheduler_.set_stopping(container.node, stopping_[node] += size.resources()));
 }
 
 bool ContainerCleanup::play_due(Millis now) {
   const std::size_t before = exits_.size();
   for (; !exits_.empty() && exits_.top().reported <= now; exits_.pop()) {
     const Exit& exit = exits_.top();
-    checked(scheduler_.set_stopping(exit.node, stopping_[index_of(exit.node)] -= *exit.size));
+    checked(scheduler_.set_stopping(exit.node, stopping_[index_of(exit.node)] -= exit.size->resources()));
   }
   return exits_.size() < before;
 }

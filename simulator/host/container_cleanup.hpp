@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "capsched/scheduler.hpp"
+#include "core/amounts.hpp"
 #include "simulator/host/node_managers.hpp"
 
 namespace capsched::sim {
@@ -18,7 +19,7 @@ class ContainerCleanup {
       : scheduler_(scheduler), nodes_(nodes), is_modelled_(is_modelled) {}
 
   /// The node hears of it at its first heartbeat from `told_from` on.
-  void add(const Container& container, const Resources& size, Millis now, Millis told_from);
+  void add(const Container& container, const Amounts& size, Millis now, Millis told_from);
   [[nodiscard]] Millis next_time() const { return exits_.empty() ? kForever : exits_.top().reported; }
   /// Returns whether a node has more room.
   bool play_due(Millis now);
@@ -27,7 +28,7 @@ class ContainerCleanup {
   struct Exit {
     Millis reported = 0;
     NodeId node{};
-    const Resources* size = nullptr;
+    const Amounts* size = nullptr;
     bool operator<(const Exit& other) const { return reported > other.reported; }
   };
 

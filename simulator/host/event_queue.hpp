@@ -1,6 +1,7 @@
 // The heartbeats at which nodes will tell that containers have exited.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -23,11 +24,16 @@ struct TimedEvent {
 class EventQueue {
  public:
   /// Its time must not be before that of the last one taken.
-  void add(const TimedEvent& event);
+  [[gnu::always_inline]] void add(const TimedEvent& event) {
+    next_time_ = std::min(next_time_, event.at);
+    ((event.at ^ time_) >> kDigitBits == 0 ? make_near(event.at) : unfiled_.emplace_back()) = event;
+  }
 
-  [[nodiscard]] Millis next_time() const { return next_.at; }
-  /// One of the earliest events. That of an empty queue never comes.
-  [[nodiscard]] const TimedEvent& peek() const { return next_; }
+  [[nodiscard]] Millis next_time() const { return next_time_; }
+  /// The event that take() will return, if that is known without work.
+  [[nodiscard]] const TimedEvent* peek() const {
+    return has_near() ? &near_[tops_[first_slot()]].event : nullptr;
+  }
   /// Removes one of the earliest events. The queue must not be empty.
   TimedEvent take();
 
@@ -36,41 +42,44 @@ class EventQueue {
   static constexpr std::size_t kSlotsPerLevel = 1U << kDigitBits;
   static constexpr std::size_t kLevels = 7;
   static constexpr std::size_t kWordBits = 64;
+  static constexpr std::uint32_t kBottom = ~std::uint32_t{0};
 
-  /// A stack.
+  /// On the lowest level a slot has one time, and is a stack. All of those share one array, which stays in
+  /// the cache.
+  struct Stacked {
+    TimedEvent event;
+    std::uint32_t below = kBottom;
+  };
+  /// Of a higher level.
   struct Slot {
     std::vector<TimedEvent> events;
-    TimedEvent earliest{kForever};
+    Millis earliest = kForever;
   };
 
-  /// The queue must not be empty.
+  [[nodiscard]] bool has_near() const { return occupied_words_ % (1U << kSlotsPerLevel / kWordBits) != 0; }
+  /// Some slot must be occupied.
   [[nodiscard]] std::size_t first_slot() const {
     const std::size_t word = std::countr_zero(occupied_words_);
     return word * kWordBits + std::countr_zero(occupied_[word]);
   }
-  void refile(std::size_t slot);
+  /// The caller fills it in: copying a record whose fields have just been stored stalls the processor.
+  TimedEvent& make_near(Millis time);
+  void file_far_events();
+  void refile_first();
+  void mark_occupied(std::size_t slot);
   void mark_empty(std::size_t slot);
 
   Millis time_ = 0;
-  TimedEvent next_{kForever};
-  /// By level, then digit, which is the order of time.
+  Millis next_time_ = kForever;
+  std::vector<Stacked> near_;
+  std::vector<std::uint32_t> tops_ = std::vector<std::uint32_t>(kSlotsPerLevel, kBottom);
+  /// By level, then digit, which is the order of time. The lowest level's are not used.
   std::vector<Slot> slots_ = std::vector<Slot>(kLevels * kSlotsPerLevel);
+  /// Those for higher levels wait here until the lowest is empty. Filed together, their cache misses overlap.
+  std::vector<TimedEvent> unfiled_;
+  std::vector<TimedEvent> spare_;  ///< empty, with the room of the last slot that moved down
   std::array<std::uint64_t, kLevels * kSlotsPerLevel / kWordBits> occupied_{};  ///< one bit for each slot
   std::uint64_t occupied_words_ = 0;  ///< one bit for each of those words
 };
-
-inline void EventQueue::add(const TimedEvent& event) {
-  const auto at = static_cast<std::uint64_t>(event.at);
-  const std::size_t level = (std::bit_width((at ^ static_cast<std::uint64_t>(time_)) | 1U) - 1) / kDigitBits;
-  const std::size_t position = level * kSlotsPerLevel + (at >> (level * kDigitBits)) % kSlotsPerLevel;
-  Slot& slot = slots_[position];
-  if (event.at <= slot.earliest.at) {
-    slot.earliest = event;
-    if (event.at <= next_.at) next_ = event;
-    occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
-    occupied_words_ |= std::uint64_t{1} << (position / kWordBits);
-  }
-  slot.events.push_back(event);
-}
 
 }  // namespace capsched::sim

@@ -33,22 +33,26 @@ void NodeManagers::set_state(NodeId node, NodeState state, Millis now) {
   }
 }
 
-Slot NodeManagers::add(const Container& container) {
+Container& NodeManagers::add(NodeId id) {
   if (free_.empty()) {
     free_.push_back(static_cast<Slot>(entries_.size()));
     entries_.emplace_back();
   }
   const Slot slot = free_.back();
   free_.pop_back();
-  NodeManager& node = nodes_[index_of(container.node)];
+  NodeManager& node = nodes_[index_of(id)];
   if (node.containers.size() == node.containers.capacity() && node.gaps > node.containers.size() / 2)
     close_gaps(node);
-  Entry& entry = entries_[slot] = {container, static_cast<std::uint32_t>(node.containers.size())};
-  entry.container.slot = slot;
+  Entry& entry = entries_[slot];
+  entry.container = {.node = id, .slot = slot};
+  entry.place = static_cast<std::uint32_t>(node.containers.size());
   node.containers.push_back(slot);
+  return entry.container;
+}
+
+void NodeManagers::plan_report(const Container& added) {
   // Within a millisecond, nodes heartbeat before AMs start containers.
-  if (container.ends != kForever) report_from(entry, std::max(container.ends, container.starts + 1));
-  return slot;
+  if (added.ends != kForever) report_from(entries_[added.slot], std::max(added.ends, added.starts + 1));
 }
 
 const std::vector<Slot>& NodeManagers::close_gaps(NodeManager& node) {
@@ -106,7 +110,7 @@ std::optional<Container> NodeManagers::take_exited(Millis now) {
   while (reports_.next_time() <= now) {
     const TimedEvent event = reports_.take();
     // The next container was last touched when it started, so it is in no cache.
-    __builtin_prefetch(&entries_[reports_.peek().slot]);
+    if (const TimedEvent* next = reports_.peek()) __builtin_prefetch(&entries_[next->slot]);
     Entry& entry = entries_[event.slot];
     if (!entry.is_report_due || entry.container.id != event.container) continue;
     if (!nodes_[index_of(entry.container.node)].is_silent) return remove(event.slot);

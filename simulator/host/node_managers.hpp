@@ -36,7 +36,9 @@ class NodeManagers {
   /// A silent node tells nothing until it is back.
   void set_state(NodeId node, NodeState state, Millis now);
 
-  Slot add(const Container& container);
+  /// The caller fills it in, and then calls plan_report().
+  Container& add(NodeId node);
+  void plan_report(const Container& added);
   /// A container that had no end exits, just after the nodes' heartbeats of that millisecond.
   void exit(Slot slot, Millis now);
   Container remove(Slot slot);

@@ -16,9 +16,20 @@ Recorder::Recorder(const scheduling::HostedCluster& host, std::function<void(con
   if (on_usage_) usage_.watch();
 }
 
+void Recorder::catch_up() {
+  for (const auto& [leaf, node, size, at, is_start] :
+       std::span(changes_).first(std::exchange(uncounted_, 0))) {
+    const LabelId label = host_.label_of(node);
+    is_start ? usage_.start(leaf, label, *size, at) : usage_.end(leaf, label, *size, at);
+  }
+  for (const auto& [leaf, wait] : new_waits_) waits_[index_of(leaf)].add(wait);
+  new_waits_.clear();
+}
+
 void Recorder::end_round() {
   filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
   if (loans_.empty()) return;
+  catch_up();
   for (const auto& [leaf, label] : std::exchange(loans_, {})) {
     for (QueueId queue = leaf; queue != kRootQueue; queue = host_.tree()[queue].parent)
       look_for_overdraft(queue, label);
@@ -38,6 +49,7 @@ void Recorder::look_for_overdraft(QueueId queue, LabelId label) {
 
 void Recorder::report_usage(Millis now) {
   if (!on_usage_) return;
+  catch_up();
   usage_rose_ = false;
   for (const auto& [place, before] : usage_.take_touched()) {
     const auto [queue, label] = place;
@@ -53,6 +65,7 @@ void Recorder::follow_new_queues() {
 }
 
 void Recorder::follow_queues(const QueueTree& before, const scheduling::Renumbering& moved, Millis now) {
+  catch_up();
   report_usage(now);
   usage_.follow_queues(host_.tree(), moved);
   // The waits in a queue that is gone still count for the queues that were above it.
@@ -65,7 +78,8 @@ void Recorder::follow_queues(const QueueTree& before, const scheduling::Renumber
   waits_ = std::move(waits);
 }
 
-void Recorder::write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting) const {
+void Recorder::write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting) {
+  catch_up();
   const ResourceTypes& types = host_.tree().settings.types;
   for (const auto& [place, worst] : overdrafts_) {
     outcome.overdrafts.push_back(fmt::format(
@@ -75,11 +89,11 @@ void Recorder::write_to(Outcome& outcome, const std::vector<std::int64_t>& waiti
   }
   outcome.filled_the_allocator = filled_the_allocator_;
   outcome.queues.resize(waits_.size());
+  std::vector<std::vector<Usage>> usage = usage_.summaries(outcome.end);
   // Children come after their parents, so each is complete when it is added to its parent.
   for (std::size_t at = waits_.size(); at-- > 0;) {
     QueueOutcome& queue = outcome.queues[at];
-    for (std::size_t label = 0; label < host_.totals().size(); ++label)
-      queue.usage.push_back(usage_.summary(id_at<QueueId>(at), id_at<LabelId>(label), outcome.end));
+    queue.usage = std::move(usage[at]);
     queue.waits.merge(waits_[at]);
     queue.waiting += waiting[at];
     if (at == index_of(kRootQueue)) break;

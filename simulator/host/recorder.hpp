@@ -19,20 +19,20 @@ class Recorder {
   Recorder(const scheduling::HostedCluster& host, std::function<void(const UsageChange&)> on_usage);
 
   void note_allocation(QueueId leaf, const Allocation& allocation, Millis wait) {
-    waits_[index_of(leaf)].add(wait);
+    new_waits_.emplace_back(leaf, wait);
     if (allocation.borrowed) loans_.emplace(leaf, host_.label_of(allocation.node));
   }
-  /// Of a container, be it allocated or adopted.
-  void note_start(QueueId leaf, LabelId label, const Resources& size, Millis now) {
+  /// Of a container, be it allocated or adopted. `size` must last as long as the run.
+  void note_start(QueueId leaf, NodeId node, const Amounts& size, Millis now) {
     ++running_;
     usage_rose_ = static_cast<bool>(on_usage_);
-    usage_.add(leaf, label, size.amounts(), 1, now);
+    note(leaf, node, size, now, true);
   }
-  void note_end(QueueId leaf, LabelId label, const Resources& size, Millis now) {
+  void note_end(QueueId leaf, NodeId node, const Amounts& size, Millis now) {
     // A peak may last no time.
     if (usage_rose_) report_usage(now);
     --running_;
-    usage_.add(leaf, label, size.amounts(), -1, now);
+    note(leaf, node, size, now, false);
   }
   /// Call it when all that fits has been allocated.
   void end_round();
@@ -46,7 +46,7 @@ class Recorder {
 
   /// Adds the figures to the outcome of a run that has ended. `waiting` has the containers that each leaf
   /// lacks.
-  void write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting) const;
+  void write_to(Outcome& outcome, const std::vector<std::int64_t>& waiting);
 
  private:
   /// Usage past a queue's maximum on a non-exclusive label, which Hadoop ignores for a borrowed container.
@@ -56,11 +56,30 @@ class Recorder {
     Amount max = 0;
   };
 
+  /// Changes are counted in batches. Between two decisions the figures would be in no cache, and would push
+  /// the allocator's records out.
+  static constexpr std::size_t kBatch = 1024;
+  struct Change {
+    QueueId leaf{};
+    NodeId node{};
+    const Amounts* size = nullptr;
+    Millis at = 0;
+    bool is_start = false;
+  };
+
+  void note(QueueId leaf, NodeId node, const Amounts& size, Millis now, bool is_start) {
+    changes_[uncounted_] = {leaf, node, &size, now, is_start};
+    if (++uncounted_ == kBatch) catch_up();
+  }
+  void catch_up();
   void look_for_overdraft(QueueId queue, LabelId label);
 
   const scheduling::HostedCluster& host_;
   std::function<void(const UsageChange&)> on_usage_;
   bool usage_rose_ = false;  ///< since `on_usage_` was last told
+  std::vector<Change> changes_ = std::vector<Change>(kBatch);
+  std::size_t uncounted_ = 0;  ///< the first so many of those
+  std::vector<std::pair<QueueId, Millis>> new_waits_;
   UsageMeter usage_;
   std::vector<WaitHistogram> waits_;             ///< by leaf
   std::set<std::pair<QueueId, LabelId>> loans_;  ///< the leaves that have borrowed in this round

@@ -22,7 +22,12 @@ void Holdings::accept(AppId app, const std::string& leaf, const std::string& use
   apps_.back() = {.user = known, .leaf = &queue, .priority = priority};
 }
 
-void Holdings::add(AppId id, Amount memory) {
+void Holdings::catch_up() {
+  for (const auto& [id, memory] : uncounted_) count(id, memory);
+  uncounted_.clear();
+}
+
+void Holdings::count(AppId id, Amount memory) {
   App& app = apps_[index_of(id)];
   const bool held = app.memory > 0;
   app.memory += memory;

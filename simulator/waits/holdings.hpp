@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "capsched/allocator_types.hpp"
@@ -17,7 +18,13 @@ class Holdings {
   /// Ids count up from 0.
   void accept(AppId app, const std::string& leaf, const std::string& user, int priority);
   /// `memory` is negative for a container that ends.
-  void add(AppId id, Amount memory);
+  void add(AppId id, Amount memory) {
+    constexpr std::size_t kMostUncounted = 1024;
+    uncounted_.emplace_back(id, memory);
+    if (uncounted_.size() == kMostUncounted) catch_up();
+  }
+  /// Call it before the questions below. Changes are counted in batches, where their cache misses overlap.
+  void catch_up();
 
   /// Whether another user of its leaf is above an equal share, of at least `least_share` (0 to 1) of the
   /// leaf, while the application's own user stays within that with `needed` more.
@@ -57,9 +64,11 @@ class Holdings {
     std::uint32_t starts = 0;
   };
 
+  void count(AppId id, Amount memory);
   static void count_holder(const App& app, int change);
 
   std::unordered_map<std::string, Leaf> leaves_;
+  std::vector<std::pair<AppId, Amount>> uncounted_;
   std::deque<User> users_;
   std::vector<App> apps_;  ///< by AppId
 };

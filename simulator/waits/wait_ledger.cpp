@@ -104,6 +104,7 @@ struct WaitLedger::State {
   void look(const PlannedLook& planned, Millis now, Millis next) {
     Account& account = accounts[index_of(planned.app)];
     if (account.turn != planned.turn) return;
+    holdings.catch_up();
     const auto [cause, awaits_turn] =
         finder.cause_for(planned.app, now - account.since, {now, now - gap_at(now, account), has_notices});
     is_exact &= account.known_until >= now;
@@ -201,6 +202,7 @@ void WaitLedger::end_instant(Millis now, Millis next) {
 }
 
 std::vector<Reason> WaitLedger::why_waiting(AppId app) {
+  state_->holdings.catch_up();
   const Millis after_all = state_->last_instant + 1;
   return state_->finder.reasons_for(app, {after_all, after_all, state_->has_notices});
 }

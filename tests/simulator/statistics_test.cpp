@@ -34,11 +34,13 @@ TEST(WaitHistogram, QuantilesAreRightToOnePartIn32) {
 TEST(UsageMeter, SeesAPeakThatLastsNoTime) {
   const QueueTree tree = test::start({{"root.queues", "a"}, {"root.a.capacity", "100"}}).tree;
   const QueueId leaf = tree.find("root.a").value();
-  const Resources size{1024, 1};
+  const Amounts size({1024, 1}, 2);
   UsageMeter meter(tree, 1);
-  meter.add(leaf, kNoLabel, size.amounts(), 2, 0);
-  for (const int containers : {-1, 4, -3, 2}) meter.add(leaf, kNoLabel, size.amounts(), containers, 50);
-  const Usage usage = meter.summary(kRootQueue, kNoLabel, 100);
+  for (const auto& [containers, at] : {std::pair(2, 0), {-1, 50}, {4, 50}, {-3, 50}, {2, 50}}) {
+    for (int one = 0; one < std::abs(containers); ++one)
+      containers > 0 ? meter.start(leaf, kNoLabel, size, at) : meter.end(leaf, kNoLabel, size, at);
+  }
+  const Usage usage = meter.summaries(100).front().front();
   EXPECT_EQ(usage.peak, (Resources{5120, 5}));
   EXPECT_EQ(usage.average, (Resources{3072, 3}));
   EXPECT_EQ(usage.current, (Resources{4096, 4}));
