@@ -18,7 +18,8 @@ CommandLine::CommandLine(Process& program) : process(program) {
       "  capsched check /etc/hadoop/conf\n"
       "  capsched diff http://rm:8088 ./conf\n"
       "  capsched set --help\n\n"
-      "Exit status: 0 accepted; 1 Hadoop would reject it, or --strict met a warning; 2 a wrong call or an "
+      "Exit status: 0 accepted; 1 Hadoop would reject it, a policy is violated, or --strict met a warning; 2 "
+      "a wrong call or an "
       "unreadable input.");
 }
 

@@ -1,8 +1,12 @@
 // Each command's options, and where its result goes.
+#include <thread>
+
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
+#include "cli/output_folder.hpp"
 #include "cli/run_options.hpp"
 #include "commands/export.hpp"
+#include "commands/policy.hpp"
 #include "render/ci/ci.hpp"
 #include "render/html/page.hpp"
 #include "render/timeline/timeline.hpp"
@@ -31,6 +35,10 @@ void take_conf(CLI::App& command, Options& options) {
   default_to_hadoop_conf_dir(command, options.conf);
 }
 
+void take_policy(CLI::App& command, Options& options) {
+  option(command, "--policy", "FILE", options.policy_file, "Rules and goals that must hold, in YAML or JSON");
+}
+
 int do_check(const CheckRequest& request, Process& process) {
   const CheckResult result = run_check(request, process.session);
   if (process.format != "sarif" && process.format != "github") return process.report(result);
@@ -45,6 +53,7 @@ void define_check(CommandLine& line) {
                     {"text", "json", "sarif", "github"}};
   auto [command, request] = line.add<CheckRequest>(about, do_check);
   take_conf(command, request.options);
+  take_policy(command, request.options);
 }
 
 void define_show(CommandLine& line) {
@@ -81,6 +90,7 @@ void define_diff(CommandLine& line) {
          "The one to refresh to; leave it out to compare clusters alone");
   option(command, "--new-cluster", "FILE", request.new_side.cluster,
          "The cluster afterwards; --without applies to it alone");
+  take_policy(command, request.options);
   option(command, "--max-loss", "PERCENT", request.max_loss,
          "Exit with 1 if any guarantee shrinks by more, such as 10%");
   command.add_flag("--all", line.process.style.all_changes,
@@ -125,6 +135,7 @@ void define_simulate(CommandLine& line) {
   take_conf(command, request.options);
   command.add_flag("--saturate", request.saturate, "With no workload: what each leaf and one user can reach");
   take_run(command, request.options.conf, request.run, {"stock", "capsched", "both"});
+  take_policy(command, request.options);
   option(command, "--app", "NAME", request.app, "Tell the story of the application with this name or id");
   option(command, "--compare", "CONF", request.compare,
          "Run the workload under this configuration too, and compare");
@@ -202,6 +213,7 @@ void define_set(CommandLine& line) {
   option(command, "--unset", "KEY", request.unset, "Remove a key");
   command.add_flag("--rebalance", request.rebalance,
                    "Scale the siblings' percentages, so that each label still totals 100");
+  take_policy(command, request.options);
   command.add_flag("--dry-run", request.dry_run, "Show the change as a diff, and write nothing");
 }
 
@@ -250,8 +262,73 @@ void define_report(CommandLine& line) {
   take_conf(command, request.options);
   option(command, "-o,--output", "FILE", line.process.output_path, "The HTML file to write, or -")
       ->required();
+  take_policy(command, request.options);
   option(command, "--before", "OLD", request.before, "Show the change from this configuration, as diff does");
   take_run(command, request.options.conf, request.run, {"stock", "capsched"});
+}
+
+int do_policy(const PolicyRequest& request, Process& process) {
+  const std::string& path = process.output_path;
+  // Unlike other outputs, a policy is kept by hand.
+  if (!path.empty() && !descriptor_named(path) && process.session.io().files->is_regular(path))
+    refuse_request("this file exists, so nothing was written to it", "remove it, or name another", {path});
+  Output output(path.empty() ? "-" : path, Output::Kind::kOther, request.options, process.session);
+  const PolicyResult result = run_policy(request, process.session);
+  if (result.yaml) {
+    output.write(*result.yaml);
+    output.commit();
+  }
+  process.print(stderr, result.verdict);
+  return exit_status(result.verdict);
+}
+
+void define_policy(CommandLine& line) {
+  const About about{"policy",
+                    "Write a policy to start from, of what holds today.",
+                    {"conf -o policy.yaml", "conf --workload resourcemanager.log > policy.yaml"},
+                    {"text"}};
+  auto [command, request] = line.add<PolicyRequest>(about, do_policy);
+  take_conf(command, request.options);
+  option(command, "-o,--output", "FILE", line.process.output_path,
+         "A new file to write; standard output unless given");
+  take_run(command, request.options.conf, request.run, {"stock", "capsched"});
+}
+
+int do_tune(const TuneRequest& request, Process& process) {
+  const OutputFolder folder(process.output_path, request.options.conf);
+  TuneResult result = run_tune(request, process.session);
+  for (const std::string& file :
+       result.tuned ? folder.commit(result.tuned->files) : std::vector<std::string>()) {
+    result.verdict.diagnostics.push_back({Severity::kWarning,
+                                          std::string(code::kCannotOpen),
+                                          "this cannot be read, so the new folder lacks it",
+                                          "copy it by hand",
+                                          {file}});
+  }
+  return process.report(result, process.output_path);
+}
+
+void define_tune(CommandLine& line) {
+  const About about{
+      "tune",
+      "Which settings meet the goals, and on how few nodes?",
+      {"conf --policy policy.yaml --workload resourcemanager.log -o tuned",
+       "conf --policy policy.yaml --workload day.json --cluster cluster.json -o tuned --fewest-nodes"}};
+  auto [command, request] = line.add<TuneRequest>(about, do_tune);
+  option(command, "CONF", "", request.options.conf,
+         "A configuration folder, or capacity-scheduler.xml; $HADOOP_CONF_DIR unless given");
+  take_policy(command, request.options);
+  option(command, "-o,--output", "FOLDER", line.process.output_path,
+         "A new folder, for the tuned configuration")
+      ->required();
+  take_run(command, request.options.conf, request.run, {"stock", "capsched"});
+  command.add_flag("--fewest-nodes", request.fewest_nodes,
+                   "Also find the smallest cluster that meets the goals, as configured and as tuned");
+  option(command, "--effort", "FACTOR", request.effort, "Let the search do so many times its usual work");
+  request.jobs = std::thread::hardware_concurrency();
+  option(command, "--jobs", "N", request.jobs, "Use so many cores, and not all; the result is the same")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("--all", line.process.style.lists_all, "List every leaf that pays in text output");
 }
 
 int do_explain(const ExplainRequest& request, Process& process) {
@@ -270,8 +347,8 @@ void define_explain(CommandLine& line) {
 void define_commands(CommandLine& line) {
   // In the order of --help.
   for (const auto define :
-       {define_check, define_show, define_diff, define_place, define_simulate, define_workload, define_why,
-        define_set, define_export, define_report, define_explain})
+       {define_check, define_show, define_diff, define_place, define_simulate, define_workload, define_policy,
+        define_tune, define_why, define_set, define_export, define_report, define_explain})
     define(line);
 }
 

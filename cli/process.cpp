@@ -3,7 +3,9 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 
 #include "cli/output_file.hpp"
@@ -21,12 +23,11 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
 
-  void show(Millis now, std::int64_t allocations) {
+  void show(const std::string& text) {
     if (!is_terminal_ || Clock::now() < due_) return;
     due_ = Clock::now() + std::chrono::milliseconds(200);
     clear();
-    const std::string placed = count_of(allocations, "container");
-    std::fprintf(stderr, "simulating: at %s, %s placed", describe_duration(now).c_str(), placed.c_str());
+    std::fputs(text.c_str(), stderr);
     is_shown_ = true;
   }
 
@@ -44,6 +45,16 @@ class ProgressLine {
 
 commands::Progress start_progress_line() {
   return std::bind_front(&ProgressLine::show, std::make_shared<ProgressLine>());
+}
+
+/// A second Ctrl-C ends the program as usual.
+std::function<bool()> catch_interrupt() {
+  static std::atomic<bool> is_interrupted = false;
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { is_interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  sigaction(SIGINT, &action, nullptr);
+  return [] { return is_interrupted.load(); };
 }
 
 void replace_file(const std::string& path, std::string_view before, std::string_view after) {
@@ -64,7 +75,8 @@ Process::Process(std::span<char* const> words)
                .replace_file = replace_file,
                .connect = rest::connect_with_curl,
                .log = [this](std::string_view text) { log(text); },
-               .start_progress = start_progress_line}),
+               .start_progress = start_progress_line,
+               .catch_interrupt = catch_interrupt}),
       logger_("capsched", std::make_shared<spdlog::sinks::stderr_sink_mt>()) {
   logger_.set_pattern("%n: +%ius %v");
   for (const char* word : words) style.typed_urls.note(word, *session.io().files);

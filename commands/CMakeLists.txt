@@ -1,1 +1,1 @@
-capsched_library(commands capsched_rest capsched_simulator)
+capsched_library(commands capsched_rest capsched_tuning)

@@ -6,7 +6,7 @@
 #include "analysis/diff/gates.hpp"
 #include "analysis/edit/carried_keys.hpp"
 #include "analysis/edit/mutation.hpp"
-#include "commands/inputs.hpp"
+#include "commands/policy_gate.hpp"
 #include "core/diagnostic_list.hpp"
 #include "engine/refresh/codes.hpp"
 
@@ -41,6 +41,7 @@ DiffResult run_diff(const DiffRequest& request, Session& session) {
   const Options& options = inputs.options;
   check_request(options, request.new_side);
   const double most_loss = request.max_loss.empty() ? 0 : diff::parse_loss(request.max_loss);
+  PolicyGate gate(inputs);
   Comparison comparison = compare(inputs, request.new_side);
   const Checked& before = comparison.before;
   const std::optional<Checked>& after = comparison.after;
@@ -51,7 +52,8 @@ DiffResult run_diff(const DiffRequest& request, Session& session) {
   }
   if (request.new_side.is_mutation) allow_for_mutation(comparison, options, diagnostics);
   inputs.settle(diagnostics);
-  Verdict verdict = inputs.verdict_on(std::move(diagnostics));
+  if (after) gate.judge_rules(*after);
+  Verdict verdict = gate.apply_to(inputs.verdict_on(std::move(diagnostics)));
   verdict.passed &= std::ranges::count(verdict.diagnostics, code::kGuaranteeLoss, &Diagnostic::code) == 0;
   const bool sends = request.new_side.is_mutation && verdict.passed && after;
   std::string mutation = sends ? edit::mutation(before.tree, after->tree, *comparison.new_files) : "";

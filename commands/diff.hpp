@@ -21,7 +21,7 @@ struct DiffResult {
 
   /// What runs once the refresh has been tried.
   [[nodiscard]] const Checked& standing() const {
-    return comparison.after && !has_errors(verdict.diagnostics) ? *comparison.after : comparison.before;
+    return comparison.after && verdict.is_accepted() ? *comparison.after : comparison.before;
   }
 };
 

@@ -12,7 +12,6 @@ namespace capsched::commands {
 namespace {
 
 constexpr Millis kHour = 3'600'000;
-constexpr Millis kWholeDay = 24 * kHour;
 constexpr double kLargestFactor = 1000;
 
 /// A date, a time of day or both, with or without seconds. A time of day is on the day of `start`, or on the
@@ -26,7 +25,7 @@ std::optional<Millis> read_clock(std::string text, Millis start, Millis not_befo
   if (text.find('T') == std::string::npos) text += "T00:00";
   if (std::ranges::count(text, ':') == 1) text += ":00";
   const std::optional<Millis> time = sim::parse_clock_time(text);
-  return time && !has_date && *time < not_before ? *time + kWholeDay : time;
+  return time && !has_date && *time < not_before ? *time + sim::kDayLength : time;
 }
 
 /// In the workload's time. It may be before 0.
@@ -56,7 +55,7 @@ sim::Window LoadOptions::window(std::optional<Millis> start) const {
     return from.empty() ? 0 : read_moment("--from", from, start, not_before);
   };
   const auto closes = [&](Millis after) { return read_moment("--to", to, start, after + 1); };
-  Millis first = opens(to.empty() ? -kHour : -kWholeDay);
+  Millis first = opens(to.empty() ? -kHour : -sim::kDayLength);
   if (!to.empty() && closes(first) <= 0) first = opens(0);
   window.from = std::max<Millis>(first, 0);
   if (to.empty()) return window;

@@ -28,6 +28,7 @@ struct Options {
   std::string timeout = "30s";
   bool strict = false;
   std::vector<std::string> ignore;  ///< CODE or CODE:QUEUE
+  std::string policy_file;
 
   [[nodiscard]] HadoopVersion version() const { return hadoop.value_or(kDefaultHadoop); }
 };

@@ -9,6 +9,13 @@
 
 namespace capsched::commands {
 
+void RunRequest::require_workload_for_its_options() const {
+  if (!workload.empty()) return;
+  if (!until.empty()) refuse_request("--until needs --workload");
+  if (shapes_a_workload() || !scheduler.empty())
+    refuse_request("--scheduler, --from, --to, --scale and --renamed need --workload");
+}
+
 double Run::utilisation(std::size_t type) const {
   double used = 0;
   for (const sim::Usage& usage : outcome.queues.front().usage)
@@ -73,7 +80,12 @@ Run play(Checked checked, sim::Workload workload, const RunRequest& request, con
   how.seed = request.seed;
   const Session& session = inputs.session;
   session.log("read " + count_of(std::ssize(workload.apps), "application"));
-  if (session.io().start_progress) how.on_progress = session.io().start_progress();
+  if (session.io().start_progress) {
+    how.on_progress = [show = session.io().start_progress()](Millis now, std::int64_t allocations) {
+      show(fmt::format("simulating: at {}, {} placed", describe_duration(now),
+                       count_of(allocations, "container")));
+    };
+  }
   how.on_cluster_change = [&session](Millis now, const std::string& change) {
     session.log(fmt::format("at {} ms: {}", now, change));
   };

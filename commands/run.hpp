@@ -19,6 +19,8 @@ struct RunRequest {
   [[nodiscard]] bool shapes_a_workload() const {
     return load.has_window() || !load.scale.empty() || !renamed.empty();
   }
+  /// For a command that can do without a run. Throws InputError.
+  void require_workload_for_its_options() const;
 };
 
 /// One workload's outcome under one configuration.

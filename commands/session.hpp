@@ -13,8 +13,8 @@
 
 namespace capsched::commands {
 
-/// Called now and then with the virtual time and the containers allocated so far.
-using Progress = std::function<void(Millis, std::int64_t)>;
+/// Called now and then with a line on how far a command has got.
+using Progress = std::function<void(const std::string&)>;
 
 /// All that a command can reach. Only `files` is required.
 struct Io {
@@ -23,8 +23,10 @@ struct Io {
   std::function<void(const std::string& path, std::string_view before, std::string_view after)> replace_file;
   rest::Connect connect;
   std::function<void(std::string_view)> log;  ///< the text may be a user's
-  /// Called as a simulation starts. What it returns is dropped as that ends.
+  /// Called as a simulation or a search starts. What it returns is dropped as that ends.
   std::function<Progress()> start_progress;
+  /// Called by a command that can stop early. What it returns says whether to, on any thread.
+  std::function<std::function<bool()>()> catch_interrupt;
 };
 
 /// Files' bytes by their paths.

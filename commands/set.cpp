@@ -6,44 +6,15 @@
 
 #include "analysis/diff/gates.hpp"
 #include "analysis/edit/rebalance.hpp"
-#include "commands/inputs.hpp"
-#include "config/formats/text_file.hpp"
+#include "commands/edit_target.hpp"
+#include "commands/policy_gate.hpp"
 #include "config/key_reader.hpp"
-#include "config/xml/folder.hpp"
 #include "core/text.hpp"
 #include "engine/queues/codes.hpp"
 #include "engine/refresh/refresh.hpp"
 
 namespace capsched::commands {
 namespace {
-
-/// The file to edit, and the configuration that any bytes in its place would make.
-struct Target {
-  std::string folder;  ///< "" if the file is named alone
-  std::string file;
-  std::string bytes;
-  Environment environment;
-
-  [[nodiscard]] SharedConfiguration with(std::string_view content) const {
-    return folder.empty() ? parse_configuration(content, file, environment)
-                          : parse_in_folder(content, folder, environment);
-  }
-};
-
-Target read_target(const std::string& conf, const Environment& environment) {
-  if (rest::is_url(conf))
-    refuse_request("set edits a file, and capsched never writes to a ResourceManager",
-                   "run capsched export URL -o FILE, edit that, then capsched diff URL FILE");
-  if (conf == "-")
-    refuse_request("set edits a file, not standard input", "name capacity-scheduler.xml or its folder");
-  const bool is_folder = environment.files->is_folder(conf);
-  const std::string file = is_folder ? scheduler_file_in(conf) : conf;
-  std::string bytes = environment.files->read(file);
-  if (!environment.files->is_regular(file) || formats::first_element(formats::decode_text(bytes)).empty())
-    refuse_request("set edits an XML file, and this is not one",
-                   "convert it first: capsched export FILE -o capacity-scheduler.xml", {file});
-  return {is_folder ? conf : "", file, std::move(bytes), environment};
-}
 
 std::string full_key(std::string_view typed, const Configuration& files) {
   std::string key(trim(typed));
@@ -86,7 +57,8 @@ void warn_of_refresh(const Checked& before, Checked& after) {
   }
 }
 
-Verdict judge_edit(const Target& target, const Checked& before, const FileEdit& made, const Inputs& inputs) {
+Verdict judge_edit(const EditTarget& target, const Checked& before, const FileEdit& made,
+                   const Inputs& inputs, PolicyGate& gate) {
   inputs.session.replace_source(target.file, made.edited.bytes);
   const SharedConfiguration new_files = target.with(made.edited.bytes);
   edit::check_effect(*made.before, *new_files, made.edits);
@@ -94,7 +66,8 @@ Verdict judge_edit(const Target& target, const Checked& before, const FileEdit& 
   diff::demote_known_warnings(after.diagnostics, before.diagnostics);
   warn_of_refresh(before, after);
   inputs.settle(after.diagnostics);
-  return inputs.verdict_on(std::move(after.diagnostics));
+  gate.judge_rules(after);
+  return gate.apply_to(inputs.verdict_on(std::move(after.diagnostics)));
 }
 
 }  // namespace
@@ -103,7 +76,8 @@ SetResult run_set(const SetRequest& request, Session& session) {
   const Inputs inputs{request.options, session};
   if (request.assignments.empty() && request.unset.empty())
     refuse_request("there is nothing to set", "add KEY=VALUE or --unset KEY");
-  const Target target = read_target(request.options.conf, inputs.read_environment());
+  PolicyGate gate(inputs);
+  const EditTarget target = read_edit_target(inputs, "set");
   const SharedConfiguration old_files = target.with(target.bytes);
   const Checked before = inputs.check(inputs.start(old_files));
   if (has_errors(old_files->diagnostics)) return {inputs.verdict_on(before.diagnostics)};
@@ -116,7 +90,7 @@ SetResult run_set(const SetRequest& request, Session& session) {
     std::ranges::move(edit::rebalance(tree, made.edits), std::back_inserter(made.edits));
     made.edited = edit::edit_xml(target.bytes, target.file, made.edits);
   }
-  Verdict verdict = judge_edit(target, before, made, inputs);
+  Verdict verdict = judge_edit(target, before, made, inputs, gate);
   made.needs_rebalance = !request.rebalance &&
                          std::ranges::count(verdict.diagnostics, code::kCapacitySum, &Diagnostic::code) > 0;
   made.written =

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "commands/policy_gate.hpp"
 #include "commands/workload_input.hpp"
 #include "core/text.hpp"
 #include "simulator/saturation.hpp"
@@ -100,12 +101,14 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   WorkloadInput input(request.run, inputs_of(request.options, session));
   const Inputs& inputs = input.inputs();
   check_request(request);
+  PolicyGate gate(inputs);
   Checked checked = inputs.load();
   if (!checked.accepted()) return {inputs.verdict_on(checked.diagnostics)};
   require_cluster(checked);
   SimulateResult result{.compares_schedulers = request.run.scheduler == kBoth};
   if (request.saturate) {
-    result.verdict = inputs.verdict_on(checked.diagnostics);
+    gate.judge_rules(checked);
+    result.verdict = gate.apply_to(inputs.verdict_on(checked.diagnostics));
     result.saturation = saturate(checked, scheduler_of(request, false));
     if (result.compares_schedulers) result.other_saturation = saturate(checked, scheduler_of(request, true));
     return result;
@@ -122,6 +125,14 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   input.forget();
   if (!request.app.empty()) result.app = find_app(request.app, load.workload);
   result.log = std::move(load.log);
+  // The policy is for the configuration that is proposed, under the scheduler that its site runs.
+  const bool judges_other =
+      result.compares_schedulers
+          ? sim::default_scheduler(checked.tree, load.workload).kind == sim::SchedulerKind::kCapsched
+          : other.has_value();
+  gate.judge_rules(judges_other ? *other : checked);
+  const std::vector<policy::Target> targets =
+      gate.targets_in(judges_other ? *other : checked, judges_other ? other_workload : load.workload);
 
   RunRequest side = request.run;
   side.scheduler = scheduler_of(request, false);
@@ -133,12 +144,16 @@ SimulateResult run_simulate(const SimulateRequest& request, Session& session) {
   if (request.end_timeline) request.end_timeline();
   if (result.log && checks_itself) result.check = sim::check_replay(load.logged, result.run->outcome);
   result.verdict = inputs.verdict_on(result.run->checked.diagnostics);
-  if (!other) return result;
-
-  side.scheduler = scheduler_of(request, true);
-  result.other =
-      play(std::move(*other), std::move(other_workload), side, inputs, {.followed_app = result.app});
-  result.verdict.passed &= inputs.verdict_on(result.other->checked.diagnostics).passed;
+  if (other) {
+    side.scheduler = scheduler_of(request, true);
+    result.other =
+        play(std::move(*other), std::move(other_workload), side, inputs, {.followed_app = result.app});
+    result.verdict.passed &= inputs.verdict_on(result.other->checked.diagnostics).passed;
+  }
+  gate.judge_goals(targets, judges_other ? *result.other : *result.run);
+  if (result.other) gate.compare_with(judges_other ? *result.run : *result.other);
+  result.verdict = gate.apply_to(std::move(result.verdict));
+  result.judges_other = judges_other;
   return result;
 }
 

@@ -48,6 +48,7 @@ struct SimulateResult {
   std::optional<Run> run;
   std::optional<Run> other;          ///< under the configuration to compare with, or the other scheduler
   bool compares_schedulers = false;  ///< `run` is stock and `other` capsched, on one configuration
+  bool judges_other = false;         ///< it is `other` that is held to the policy
   std::optional<Saturation> other_saturation;  ///< then capsched's, and `saturation` is stock's
   std::optional<std::size_t> app;  ///< whose story to tell: its position in the workload of either run
   std::optional<LogSummary> log;   ///< if the workload is a log's

@@ -39,6 +39,13 @@ inline constexpr std::size_t kNodes = 200'000;
 /// The name of a node or a label, and a rack path.
 inline constexpr std::size_t kNameBytes = 255;
 
+inline constexpr std::size_t kPolicyBytes = 4 * kMiB;
+/// With its aliases expanded.
+inline constexpr std::size_t kPolicyValues = 500'000;
+inline constexpr int kPolicyDepth = 16;
+/// What tune copies of a configuration folder.
+inline constexpr std::size_t kFolderEntries = 10'000;
+
 /// Applications and their requests together.
 inline constexpr std::int64_t kWorkloadEntries = 400'000;
 /// A workload's tasks of unequal length that executors share.

@@ -28,8 +28,8 @@ std::string TypedUrls::masked(std::string_view text) const {
 }
 
 Diagnostic TypedUrls::masked(Diagnostic diagnostic) const {
-  for (std::string* text :
-       {&diagnostic.message, &diagnostic.fix, &diagnostic.where.file, &diagnostic.where.key})
+  for (std::string* text : {&diagnostic.message, &diagnostic.fix, &diagnostic.where.file,
+                            &diagnostic.where.key, &diagnostic.cause.file})
     *text = masked(*text);
   return diagnostic;
 }

@@ -25,7 +25,10 @@ constexpr std::array kHeadings{"GUARANTEE", "MAXIMUM", "MOST FOR ONE USER", "AM 
 std::string count_diagnostics(const Diagnostics& diagnostics, const Style& style) {
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
-    const auto count = std::ranges::count(diagnostics, severity, &Diagnostic::severity);
+    const auto count = std::ranges::count_if(diagnostics, [&](const Diagnostic& found) {
+      return found.severity == severity &&
+             found.code != code::kPolicyViolated;  // those have a line of their own
+    });
     if (count > 0) counts.push_back(count_of(count, name_of(severity)));
   }
   const bool all_shown = std::ranges::all_of(
@@ -39,7 +42,7 @@ std::string refresh_verdict(const commands::Verdict& verdict, const commands::Co
   const std::string_view release = name_of(verdict.hadoop);
   if (!comparison.refreshes) return "Accepted: the same files on both clusters";
   const std::string_view change = rollout.mutable_store ? "change from yarn schedulerconf" : "refresh";
-  if (!has_errors(verdict.diagnostics)) {
+  if (verdict.is_accepted()) {
     return fmt::format("Accepted{}: Hadoop {} takes this {}", rollout.once_drained ? " once drained" : "",
                        release, change);
   }
@@ -55,6 +58,10 @@ std::string_view name_of(Severity severity) {
   return severity == Severity::kError ? "error" : severity == Severity::kWarning ? "warning" : "note";
 }
 
+std::string describe_place(const SourceLocation& where) {
+  return where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
+}
+
 bool is_shown(const Diagnostic& diagnostic, const Style& style) {
   constexpr std::array kAlwaysShown{code::kNodesLeftOut,       code::kModeOffClassPath, code::kOtherRelease,
                                     code::kEnvironmentAssumed, code::kInputForm,        code::kLiveSettings,
@@ -64,7 +71,7 @@ bool is_shown(const Diagnostic& diagnostic, const Style& style) {
 }
 
 std::string verdict_line(const commands::Verdict& verdict, const Style& style) {
-  const bool rejected = has_errors(verdict.diagnostics);
+  const bool rejected = !verdict.is_accepted();
   return fmt::format("{}{}: Hadoop {} {} with this configuration; {}.", proviso(verdict.diagnostics),
                      rejected ? "Rejected" : "Accepted", name_of(verdict.hadoop),
                      rejected ? "will not start" : "starts", count_diagnostics(verdict.diagnostics, style));

@@ -15,6 +15,8 @@ inline constexpr std::string_view kAboutShares =
     "FILE or --nodes 40x256Gi/64.";
 
 [[nodiscard]] std::string_view name_of(Severity severity);
+/// "FILE:LINE", or the file alone.
+[[nodiscard]] std::string describe_place(const SourceLocation& where);
 /// Notes are left out unless the style asks for them; those that qualify the figures always show.
 [[nodiscard]] bool is_shown(const Diagnostic& diagnostic, const Style& style);
 

@@ -32,7 +32,7 @@ need_java() {
 need_libraries() {
   need g++ cmake ninja-build python3 libtinyxml2-dev libexpat1-dev libboost-dev libspdlog-dev libfmt-dev \
     libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev libcurl4-openssl-dev libmimalloc-dev \
-    zlib1g-dev
+    libyaml-dev zlib1g-dev
 }
 
 # configure PRESET [CMAKE_OPTION...]

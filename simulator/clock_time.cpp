@@ -44,4 +44,10 @@ std::string format_clock_time(Millis time) {
   return time % kSecond == 0 ? whole : fmt::format("{}.{:03}", whole, time % kSecond);
 }
 
+std::string format_time_of_day(Millis time) {
+  constexpr Millis kMinuteLength = 60'000;
+  const std::string whole = format_clock_time(time);
+  return whole.substr(whole.find('T') + 1, time % kMinuteLength == 0 ? 5 : 8);
+}
+
 }  // namespace capsched::sim

@@ -43,6 +43,7 @@ struct WaitingCause {
   std::string_view kind;          ///< what all causes of its code are, such as "user limits"
   bool is_limit = false;          ///< one waits on it, and not for it
   bool key_is_of_remark = false;  ///< the cause has none of its own, as with nodes
+  std::string label;
 };
 
 /// A position in Outcome::causes.
@@ -131,6 +132,8 @@ struct Outcome {
   bool cut_short = false;  ///< whether more would have happened after `until`
   std::int64_t allocations = 0;
   std::int64_t preemptions = 0;
+  /// The work that it took: its instants, its allocations, and the queues of each round of preemption.
+  std::int64_t steps = 0;
   bool filled_the_allocator = false;  ///< it held as many containers as it can
   std::int64_t lost = 0;              ///< containers, with their nodes
   std::vector<AppOutcome> apps;       ///< in the workload's order

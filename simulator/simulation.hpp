@@ -16,9 +16,18 @@
 
 namespace capsched::sim {
 
+/// How often the causes of waiting are looked up. No time in an outcome depends on it.
+enum class Causes : std::uint8_t {
+  kRough,  ///< enough to rank them
+  kUsual,  ///< at every instant of a small run
+  kExact,  ///< at every instant, however large the run
+};
+
+inline constexpr std::int64_t kStepsPerProgress = 4096;
+
 struct RunOptions {
   std::optional<Millis> until;  ///< the last instant to play
-  /// Called every few thousand steps, with the time and the allocations so far.
+  /// Called every kStepsPerProgress steps or so, with the time and the allocations so far.
   std::function<void(Millis, std::int64_t)> on_progress;
   /// Called with a line on each event, and on each change of a label's total.
   std::function<void(Millis, const std::string&)> on_cluster_change;
@@ -30,8 +39,8 @@ struct RunOptions {
   SchedulerKind scheduler = SchedulerKind::kStock;
   /// Draws the times within their intervals at which nodes, AMs and the preemption monitor heartbeat.
   std::int64_t seed = 0;
-  bool exact_causes = false;  ///< look for the causes of waiting at every instant, however large the run
-  std::optional<std::size_t> followed_app;  ///< do so for the one at this position of the workload
+  Causes causes = Causes::kUsual;
+  std::optional<std::size_t> followed_app;  ///< a position in the workload, whose causes are exact
 };
 
 /// `tree` is one that Hadoop accepts, and the workload was read for this cluster, with its reloads.

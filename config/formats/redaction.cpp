@@ -27,6 +27,19 @@ std::string redact_lines(std::string_view text) {
   return redaction.finish();
 }
 
+/// Any other YAML, such as a chart's values, has some other field at the top.
+bool is_policy(std::string_view text) {
+  constexpr std::array<std::string_view, 4> kFields{"rules:", "goals:", "fixed:", "version:"};
+  bool has_entries = false;
+  for (const std::string_view line : lines_of(text)) {
+    if (line.empty() || line.find_first_of(" \t#-") == 0) continue;
+    const auto* field = std::ranges::find(kFields, line.substr(0, line.find(':') + 1));
+    if (field == kFields.end()) return false;
+    has_entries |= *field != kFields.back();
+  }
+  return has_entries;
+}
+
 /// XML inside a JSON string, whose escapes are read as white space.
 std::string redact_escaped_xml(std::string_view escaped) {
   std::string xml = replace_all(replace_all(escaped, "<\\/", " </"), "\\\"", " \"");
@@ -103,8 +116,8 @@ class JsonRedactor : Redaction {
   }
 
   void add_field(std::string_view name) {
-    constexpr std::array<std::string_view, 5> kOtherInputs{"nodes", "apps", "rules", "nodeLabelInfo",
-                                                           "nodeLabelsInfo"};
+    constexpr std::array<std::string_view, 7> kOtherInputs{"nodes", "apps",          "rules",         "goals",
+                                                           "fixed", "nodeLabelInfo", "nodeLabelsInfo"};
     field_ = name;
     if (is_word(name) || looks_like_key(name) || is_used_key(name)) show(name);
     holds_no_settings_ =
@@ -135,6 +148,7 @@ class JsonRedactor : Redaction {
 
 std::string redact(std::string_view text) {
   if (starts_as_json(text)) return JsonRedactor(text).run();
+  if (is_policy(text)) return std::string(text);
   const bool is_xml = trim(text).starts_with('<') || text.find("</property>") != std::string_view::npos;
   return is_xml ? redact_xml(text) : redact_lines(text);
 }

@@ -6,7 +6,7 @@
 
 namespace capsched::formats {
 
-/// `text` is decoded already. Cluster, workload and rule files hold no settings, and stay whole.
+/// `text` is decoded already. Cluster, workload, rule and policy files hold no settings, and stay whole.
 [[nodiscard]] std::string redact(std::string_view text);
 
 }  // namespace capsched::formats

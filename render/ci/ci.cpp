@@ -9,6 +9,7 @@
 #include "config/formats/forms.hpp"
 #include "core/json_writer.hpp"
 #include "core/text.hpp"
+#include "render/goal_words.hpp"
 #include "render/words.hpp"
 #include "rest/address.hpp"
 
@@ -22,7 +23,8 @@ Diagnostics shown_of(Diagnostics diagnostics, const Style& style) {
 }
 
 std::string with_fix(const Diagnostic& diagnostic) {
-  return diagnostic.message + (diagnostic.fix.empty() ? "" : "\nFix: " + diagnostic.fix);
+  return diagnostic.message + (diagnostic.cause.key.empty() ? "" : "\nKey: " + diagnostic.cause.key) +
+         (diagnostic.fix.empty() ? "" : "\nFix: " + diagnostic.fix);
 }
 
 std::string uri_of(const std::string& file) {
@@ -46,15 +48,38 @@ void write_rules(JsonWriter& json, const Diagnostics& diagnostics) {
   json.end_array();
 }
 
+/// Single braces would be placeholders.
+std::string as_sarif_text(const std::string& text) {
+  return replace_all(replace_all(text, "{", "{{"), "}", "}}");
+}
+
+JsonWriter& write_location(JsonWriter& json, const SourceLocation& where) {
+  json.key("physicalLocation").begin_object();
+  json.key("artifactLocation").begin_object().field("uri", uri_of(where.file)).end_object();
+  return json.key("region")
+      .begin_object()
+      .field("startLine", std::max(where.line, 1))
+      .end_object()
+      .end_object();
+}
+
 void write_result(JsonWriter& json, const Diagnostic& diagnostic) {
   json.begin_object().field("ruleId", diagnostic.code).field("level", name_of(diagnostic.severity));
-  // Single braces would be placeholders.
-  const std::string text = replace_all(replace_all(with_fix(diagnostic), "{", "{{"), "}", "}}");
-  json.key("message").begin_object().field("text", text).end_object();
-  json.key("locations").begin_array().begin_object().key("physicalLocation").begin_object();
-  json.key("artifactLocation").begin_object().field("uri", uri_of(diagnostic.where.file)).end_object();
-  json.key("region").begin_object().field("startLine", std::max(diagnostic.where.line, 1)).end_object();
-  json.end_object().end_object().end_array().end_object();
+  json.key("message").begin_object().field("text", as_sarif_text(with_fix(diagnostic))).end_object();
+  write_location(json.key("locations").begin_array().begin_object(), diagnostic.where)
+      .end_object()
+      .end_array();
+  if (const SourceLocation& cause = diagnostic.cause;
+      !cause.file.empty() && cause.file != formats::kStockQueues) {
+    write_location(json.key("relatedLocations").begin_array().begin_object(), cause);
+    json.key("message")
+        .begin_object()
+        .field("text", as_sarif_text(cause.key))
+        .end_object()
+        .end_object()
+        .end_array();
+  }
+  json.end_object();
 }
 
 std::string command_data(std::string_view text) {
@@ -92,14 +117,20 @@ std::string to_sarif(const commands::CheckResult& result, const Style& style) {
 std::string to_github(const commands::CheckResult& result, const Style& style) {
   std::string text;
   for (const Diagnostic& diagnostic : shown_of(result.verdict.diagnostics, style)) {
-    const SourceLocation& where = diagnostic.where;
-    std::string place = where.file.empty() ? "" : "file=" + command_property(where.file) + ",";
-    if (where.line > 0) place += fmt::format("line={},", where.line);
-    const auto level = diagnostic.severity == Severity::kNote ? "notice" : name_of(diagnostic.severity);
-    const std::string message = command_data(with_fix(diagnostic));
-    text += printable(fmt::format("::{} {}title={}::{}", level, place, diagnostic.code, message)) + '\n';
+    const auto annotate = [&](const SourceLocation& where) {
+      std::string place = where.file.empty() ? "" : "file=" + command_property(where.file) + ",";
+      if (where.line > 0) place += fmt::format("line={},", where.line);
+      const auto level = diagnostic.severity == Severity::kNote ? "notice" : name_of(diagnostic.severity);
+      const std::string message = command_data(with_fix(diagnostic));
+      text += printable(fmt::format("::{} {}title={}::{}", level, place, diagnostic.code, message)) + '\n';
+    };
+    annotate(diagnostic.where);
+    // A pull request shows only the annotations on what it changes.
+    if (diagnostic.cause.line > 0) annotate(diagnostic.cause);
   }
-  return text + printable(verdict_line(result.verdict, style)) + '\n';
+  text += printable(verdict_line(result.verdict, style)) + '\n';
+  const std::string policy = policy_line(result.verdict);
+  return policy.empty() ? text : text + printable(policy) + '\n';
 }
 
 }  // namespace capsched::render

@@ -51,6 +51,10 @@ document.title = `${data.source} - capsched report`;
 byId('source').textContent = data.source;
 byId('verdict').textContent = data.verdict;
 byId('verdict').className = data.accepted ? 'accepted' : 'rejected';
+if (data.policy) {
+  const isBroken = data.diagnostics.some((one) => one.code === 'POLICY_VIOLATED');
+  byId('verdict').after(element('p', {id: 'policy', class: isBroken ? 'rejected' : 'accepted'}, data.policy));
+}
 drawDiagnostics();
 if (data.changes) drawChanges();
 if (data.run) {

@@ -17,7 +17,8 @@
  * @property {number} depth
  * @typedef {{hasCluster: boolean, types: string[], labels: string[], queues: Queue[], byPath: Map<string, Queue>}} Tree
  * @typedef {{severity: string, code: string, shown: boolean, message: string, fix: string, queue: string,
- *   place: string, excerpt: {number: number, before: string, marked: string, after: string}[]}} Diagnostic
+ *   places: {place: string,
+ *     excerpt: {number: number, before: string, marked: string, after: string}[]}[]}} Diagnostic
  * @typedef {{kind: string, queue: string, subject: string, before: string, after: string, relative: string}} Change
  * @typedef {{queue: string, label: string, used: number[][], peaks: number[][]}} Curve By resource type and interval:
  *   the average, and the most.
@@ -29,7 +30,8 @@
  */
 
 /**
- * @type {{accepted: boolean, source: string, verdict: string, diagnostics: Diagnostic[], tree?: Tree, before?: Tree,
+ * @type {{accepted: boolean, source: string, verdict: string, policy: string, diagnostics: Diagnostic[],
+ *   tree?: Tree, before?: Tree,
  *   changes?: Change[], steps?: {text: string, settings: string[]}[], usage?: Usage, run?: string,
  *   causes?: {share: string, time: string, code: string, text: string}[],
  *   overdrafts?: string[], waiting?: Waiting[], waitingInAll?: number}}

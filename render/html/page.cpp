@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/text.hpp"
 #include "render/derivation.hpp"
 #include "render/excerpts.hpp"
+#include "render/goal_words.hpp"
 #include "render/json/parts.hpp"
 #include "render/waiting_words.hpp"
 #include "render/words.hpp"
@@ -30,9 +32,10 @@ class PageData {
       : json_(out), style_(style), excerpts_(std::move(sources)) {}
 
   void write(const commands::ReportResult& report) {
-    json_.begin_object().field("accepted", !has_errors(report.verdict.diagnostics));
+    json_.begin_object().field("accepted", report.verdict.is_accepted());
     text("source", report.checked.tree.configuration->scheduler_file);
     text("verdict", replace_all(verdict_line(report, style_), " (see --notes)", ""));
+    text("policy", policy_line(report.verdict));
     list("diagnostics", report.verdict.diagnostics,
          [this](const Diagnostic& diagnostic) { write_diagnostic(style_.typed_urls.masked(diagnostic)); });
     if (report.checked.accepted()) write_tree("tree", report.checked, true);
@@ -60,12 +63,16 @@ class PageData {
     text("message", diagnostic.message);
     text("fix", diagnostic.fix);
     text("queue", diagnostic.queue);
-    text("place", diagnostic.where.file +
-                      (diagnostic.where.line > 0 ? fmt::format(":{}", diagnostic.where.line) : ""));
-    list("excerpt", excerpts_.of(diagnostic.where), [this](const SourceLine& line) {
-      json_.field("number", line.number).field("before", line.before);
-      json_.field("marked", line.marked).field("after", line.after);
-    });
+    const std::array places{diagnostic.where, diagnostic.cause};
+    list("places", std::span(places).first(diagnostic.cause.file.empty() ? 1 : 2),
+         [&](const SourceLocation& where) {
+           text("place",
+                describe_place(where) + (&where == &places[1] && !where.key.empty() ? ": " + where.key : ""));
+           list("excerpt", excerpts_.of(where), [this](const SourceLine& line) {
+             json_.field("number", line.number).field("before", line.before);
+             json_.field("marked", line.marked).field("after", line.after);
+           });
+         });
   }
 
   void write_tree(std::string_view name, const Checked& checked, bool with_derivations) {

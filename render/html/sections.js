@@ -16,15 +16,15 @@ const folded = (title, content) => element('details', {}, element('summary', {},
  * @param {Diagnostic} diagnostic
  * @return {HTMLElement}
  */
-function diagnosticRow({severity, code, message, fix, queue, place, excerpt}) {
+function diagnosticRow({severity, code, message, fix, queue, places}) {
   return element('div', {class: 'diagnostic'},
       element('div', {},
           element('p', {}, element('b', {class: severity}, `${severity}: `), message),
           fix && element('p', {}, element('b', {}, 'fix: '), fix),
           element('p', {class: 'quiet'}, `${code} `, queueLink(queue, queue))),
-      element('div', {}, element('p', {class: 'quiet'}, place),
-          excerpt.length > 0 && element('pre', {}, excerpt.flatMap((line) =>
-            [`${line.number}  ${line.before}`, line.marked && element('mark', {}, line.marked), `${line.after}\n`]))));
+      element('div', {}, places.flatMap(({place, excerpt}) => [element('p', {class: 'quiet'}, place),
+        excerpt.length > 0 && element('pre', {}, excerpt.flatMap((line) =>
+          [`${line.number}  ${line.before}`, line.marked && element('mark', {}, line.marked), `${line.after}\n`]))])));
 }
 
 function drawDiagnostics() {

@@ -8,6 +8,7 @@
 #include "commands/set.hpp"
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
+#include "commands/tune.hpp"
 #include "commands/why.hpp"
 #include "commands/workload.hpp"
 #include "render/json/parts.hpp"
@@ -28,13 +29,21 @@ void write_fields(JsonWriter& json, const commands::ReportResult&, const Style&,
 void write_fields(JsonWriter& json, const commands::WorkloadResult& result, const Style& style,
                   const commands::WorkloadFiles& files);
 
+/// Says that the tuned files have been written to `folder`.
+void write_fields(JsonWriter& json, const commands::TuneResult& result, const Style& style,
+                  const std::string& folder);
+
+/// The field `policy`, if one has been judged.
+void write_policy(JsonWriter& json, const commands::Verdict& verdict);
+
 template <class Result, class... More>
 [[nodiscard]] std::string to_json(const Result& result, const Style& style, const More&... more) {
   std::string text;
   JsonWriter json(text);
   json.begin_object().field("hadoop", name_of(result.verdict.hadoop));
-  json.field("verdict", has_errors(result.verdict.diagnostics) ? "rejected" : "accepted");
+  json.field("verdict", result.verdict.is_accepted() ? "accepted" : "rejected");
   write_diagnostics(json, result.verdict.diagnostics, style);
+  write_policy(json, result.verdict);
   write_fields(json, result, style, more...);
   json.end_object();
   return text;

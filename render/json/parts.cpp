@@ -36,6 +36,11 @@ void write_share(JsonWriter& json, const std::string& side, const ResourceTypes&
 double rounded(double percent) { return std::round(percent * 1e4) / 1e4; }
 
 void write_diagnostics(JsonWriter& json, const Diagnostics& diagnostics, const Style& style) {
+  const auto write_place = [&](const SourceLocation& where) {
+    if (!where.key.empty()) json.field("key", where.key);
+    if (!where.file.empty()) json.field("file", where.file);
+    if (where.line > 0) json.field("line", where.line);
+  };
   write_objects(json, "diagnostics", diagnostics, [&](const Diagnostic& found) {
     const Diagnostic diagnostic = style.typed_urls.masked(found);
     json.field("severity", name_of(diagnostic.severity));
@@ -43,9 +48,13 @@ void write_diagnostics(JsonWriter& json, const Diagnostics& diagnostics, const S
     if (!diagnostic.fix.empty()) json.field("fix", diagnostic.fix);
     if (!diagnostic.queue.empty()) json.field("queue", diagnostic.queue);
     if (diagnostic.per_label) json.field("label", diagnostic.label);
-    if (!diagnostic.where.key.empty()) json.field("key", diagnostic.where.key);
-    if (!diagnostic.where.file.empty()) json.field("file", diagnostic.where.file);
-    if (diagnostic.where.line > 0) json.field("line", diagnostic.where.line);
+    const SourceLocation& cause = diagnostic.cause;
+    write_place(
+        {diagnostic.where.file, diagnostic.where.line, cause.key.empty() ? diagnostic.where.key : cause.key});
+    if (cause.file.empty()) return;
+    json.key("cause").begin_object();
+    write_place(cause);
+    json.end_object();
   });
 }
 

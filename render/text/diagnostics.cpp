@@ -3,6 +3,7 @@
 
 #include "core/text.hpp"
 #include "engine/queues/codes.hpp"
+#include "render/goal_words.hpp"
 #include "render/text/text.hpp"
 #include "render/words.hpp"
 
@@ -44,20 +45,28 @@ void print(Printer& out, const Diagnostic& found) {
   };
   const std::string_view colour = kColours.at(static_cast<std::size_t>(diagnostic.severity));
   const SourceLocation& where = diagnostic.where;
-  std::string place = where.file.empty() ? "capsched" : printable(where.file);
-  if (where.line > 0) place += fmt::format(":{}", where.line);
-  std::string text = fmt::format("{} {} {} [{}]\n", paint(kBold, place + ":"),
-                                 paint(colour, fmt::format("{}:", name_of(diagnostic.severity))),
-                                 printable(diagnostic.message), diagnostic.code);
-  bool shows_key = where.key.empty();
-  for (const SourceLine& line : out.excerpts.of(where)) {
-    text += fmt::format("{:>5} | {}{}{}\n", line.number, line.before, line.marked, line.after);
-    if (line.marked.empty()) continue;
-    text += fmt::format("      | {}{}\n", std::string(width_of(line.before), ' '),
-                        paint(colour, "^" + std::string(width_of(line.marked) - 1, '~')));
-    shows_key = true;
-  }
-  if (!shows_key) text += "  key: " + printable(where.key) + "\n";
+  std::string text =
+      fmt::format("{} {} {} [{}]\n",
+                  paint(kBold, (where.file.empty() ? "capsched" : printable(describe_place(where))) + ":"),
+                  paint(colour, fmt::format("{}:", name_of(diagnostic.severity))),
+                  printable(diagnostic.message), diagnostic.code);
+  const auto add_excerpt = [&](const SourceLocation& place) {
+    bool shows_key = place.key.empty();
+    for (const SourceLine& line : out.excerpts.of(place)) {
+      text += fmt::format("{:>5} | {}{}{}\n", line.number, line.before, line.marked, line.after);
+      if (line.marked.empty()) continue;
+      text += fmt::format("      | {}{}\n", std::string(width_of(line.before), ' '),
+                          paint(colour, "^" + std::string(width_of(line.marked) - 1, '~')));
+      shows_key = true;
+    }
+    if (!shows_key)
+      text += "  key: " + printable(place.key) +
+              (&place != &where && place.line == 0 ? ", which is not set\n" : "\n");
+  };
+  add_excerpt(where);
+  if (diagnostic.cause.line > 0)
+    text += fmt::format("  {} {}\n", paint(kBold, "at fault:"), printable(describe_place(diagnostic.cause)));
+  add_excerpt(diagnostic.cause);
   if (!diagnostic.fix.empty())
     text += fmt::format("  {} {}\n", paint(kBold, "fix:"), printable(diagnostic.fix));
   out.unescaped(text);
@@ -83,6 +92,11 @@ void print(Printer& out, const Diagnostics& diagnostics) {
 void print(Printer& out, const commands::Verdict& verdict) {
   print(out, verdict.diagnostics);
   out.line(verdict_line(verdict, out.style));
+  print_policy(out, verdict);
+}
+
+void print_policy(Printer& out, const commands::Verdict& verdict) {
+  if (const std::string line = policy_line(verdict); !line.empty()) out.line(line);
 }
 
 }  // namespace capsched::render

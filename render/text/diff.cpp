@@ -51,10 +51,11 @@ void print(Printer& out, const commands::Verdict& verdict, const commands::Compa
   print(out, verdict.diagnostics);
   print_steps(out, comparison.rollout.steps);
   out.line(verdict_line(verdict, comparison, out.style));
+  print_policy(out, verdict);
 }
 
 void print(Printer& out, const commands::DiffResult& result) {
-  print_changes(out, result.comparison, has_errors(result.verdict.diagnostics));
+  print_changes(out, result.comparison, !result.verdict.is_accepted());
   print(out, result.verdict, result.comparison);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "render/goal_words.hpp"
 #include "render/text/simulate_parts.hpp"
 #include "render/text/text.hpp"
 #include "render/waiting_words.hpp"
@@ -117,9 +118,14 @@ Diagnostics findings_of(const Run& run, const Run& other, bool shared) {
   return findings;
 }
 
+std::string name_of_run(const commands::SimulateResult& result, bool is_other) {
+  if (result.compares_schedulers) return is_other ? "CAPSCHED" : "STOCK";
+  return is_other ? "OTHER" : "THIS";
+}
+
 void print_two_runs(Printer& out, const commands::SimulateResult& result, const Run& run, const Run& other) {
-  const std::string name = result.compares_schedulers ? "STOCK" : "THIS";
-  const std::string other_name = result.compares_schedulers ? "CAPSCHED" : "OTHER";
+  const std::string name = name_of_run(result, false);
+  const std::string other_name = name_of_run(result, true);
   if (result.compares_schedulers) {
     out.line(describe_both_schedulers(run.checked.tree.settings.version));
   } else {
@@ -168,12 +174,36 @@ void print_saturations(Printer& out, const commands::Saturation& first,
   }
 }
 
+void print_policy_of_run(Printer& out, const commands::SimulateResult& result) {
+  if (!result.verdict.policy) return;
+  const std::vector<commands::JudgedGoal>& goals = result.verdict.policy->goals;
+  Table::Cells headings{"LIMIT", "FIGURE"};
+  if (result.other) headings = {"LIMIT", name_of_run(result, false), name_of_run(result, true)};
+  Table table({"GOAL"}, headings, {""});
+  for (const auto& [target, figure, compared] : goals) {
+    Table::Cells row{target.subject(), describe_limit(target.goal), describe_figure(target.goal, figure)};
+    if (compared)
+      row.insert(row.end() - (result.judges_other ? 1 : 0), describe_figure(target.goal, *compared));
+    row.push_back((figure.is_met() ? "met" : "MISSED") +
+                  (compared ? " under " + name_of_run(result, result.judges_other) : ""));
+    table.add_row(std::move(row));
+  }
+  out.line();
+  if (!goals.empty()) out.table(table);
+  Diagnostics violations = result.verdict.diagnostics;
+  std::erase_if(violations, [](const Diagnostic& found) { return found.code != code::kPolicyViolated; });
+  print(out, violations);
+  print_policy(out, result.verdict);
+}
+
 }  // namespace
 
 void print(Printer& out, const commands::SimulateResult& result) {
-  if (result.run)
-    return result.other ? print_two_runs(out, result, *result.run, *result.other)
-                        : print_run(out, result, *result.run);
+  if (result.run) {
+    result.other ? print_two_runs(out, result, *result.run, *result.other)
+                 : print_run(out, result, *result.run);
+    return print_policy_of_run(out, result);
+  }
   if (result.saturation) print_saturations(out, *result.saturation, result.other_saturation);
   print(out, result.verdict);
 }

@@ -44,6 +44,7 @@ void print(Printer& out, const commands::ExplainResult& result) {
 
 void print(Printer& out, const commands::ReportResult& result, const std::string& file) {
   out.line(verdict_line(result, out.style));
+  print_policy(out, result.verdict);
   out.line("Wrote {}.", file);
 }
 

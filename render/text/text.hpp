@@ -9,6 +9,7 @@
 #include "commands/set.hpp"
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
+#include "commands/tune.hpp"
 #include "commands/why.hpp"
 #include "commands/workload.hpp"
 #include "render/text/printer.hpp"
@@ -21,6 +22,9 @@ void print(Printer& out, const Diagnostic& found);
 void print(Printer& out, const Diagnostics& diagnostics);
 /// The diagnostics and the last line. It is all that any command prints for a rejected configuration.
 void print(Printer& out, const commands::Verdict& verdict);
+
+/// The line on the policy, if one has been judged.
+void print_policy(Printer& out, const commands::Verdict& verdict);
 
 /// A table for each label, of `focus` with its ancestors and descendants: amounts if there is a cluster,
 /// shares if not.
@@ -36,6 +40,8 @@ void print(Printer& out, const commands::SimulateResult& result);
 void print(Printer& out, const commands::WhyResult& result);
 void print(Printer& out, const commands::SetResult& result);
 void print(Printer& out, const commands::ExplainResult& result);
+/// Says that the tuned files have been written to `folder`.
+void print(Printer& out, const commands::TuneResult& result, const std::string& folder);
 /// Says that the page has been written to `file`.
 void print(Printer& out, const commands::ReportResult& result, const std::string& file);
 /// Says that the workload has been written to `files`.

@@ -27,7 +27,6 @@
 namespace capsched::sim {
 namespace {
 
-constexpr std::int64_t kStepsPerProgress = 4096;
 constexpr std::size_t kAllocationsAtOnce = 4096;
 
 /// It borrows the tree.
@@ -138,9 +137,9 @@ class Simulation {
     changed |= outcome_.allocations > allocations || outcome_.preemptions > preemptions;
     if (changed) outcome_.end = now;
     if (changed || wake_up_ == now) timers_.note_change(host_.tree(), now);
-    steps_ += outcome_.allocations - allocations + 1;
-    if (steps_ < kStepsPerProgress || !options_.on_progress) return;
-    steps_ = 0;
+    outcome_.steps += outcome_.allocations - allocations + 1;
+    if (outcome_.steps < next_progress_ || !options_.on_progress) return;
+    next_progress_ = outcome_.steps + kStepsPerProgress;
     options_.on_progress(now, outcome_.allocations);
   }
 
@@ -225,6 +224,7 @@ class Simulation {
   void preempt(Millis now) {
     if (host_.is_draining()) update_totals(now);
     last_round_ = now;
+    outcome_.steps += std::ssize(host_.tree().queues);
     timers_.preemption.next = kForever;
     PreemptionRound round = checked(scheduler_.preempt(now));
     ledger_.note_round(round);
@@ -323,7 +323,7 @@ class Simulation {
   Millis last_round_ = -1;     ///< of preemption
   std::int64_t news_ = 0;      ///< the instants with a submission, an event or the end of a lifetime
   Outcome outcome_;
-  std::int64_t steps_ = 0;
+  std::int64_t next_progress_ = kStepsPerProgress;
   std::set<Key> unmodelled_;  ///< that have their warning
   std::int64_t resolutions_seen_ = 0;
   Resources total_seen_;

@@ -97,7 +97,8 @@ WaitingCause cause_of(const Reason& reason, const Advice& advice, const CausePla
           .besides = advice.besides,
           .kind = name.kind,
           .is_limit = name.of_queue.starts_with("{}'s") || reason.code == reason::kLocalityDelay,
-          .key_is_of_remark = reason.key.empty() && !advice.why.empty()};
+          .key_is_of_remark = reason.key.empty() && !advice.why.empty(),
+          .label = std::string(place.label)};
 }
 
 }  // namespace capsched::sim

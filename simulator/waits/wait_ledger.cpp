@@ -71,10 +71,13 @@ struct WaitLedger::State {
   State(Scheduler& watched, const Cluster& cluster, const Workload& workload, const RunOptions& options)
       : scheduler(watched),
         finder(watched, cluster, holdings),
-        gap_share(std::min(1.0, static_cast<double>(size_of(workload)) / kLargeWorkload)),
-        looks_without_gaps(options.exact_causes                  ? kUnlimited
-                           : size_of(workload) <= kSmallWorkload ? kLooksWithoutGaps
-                                                                 : 0),
+        gap_share(options.causes == Causes::kRough
+                      ? 1
+                      : std::min(1.0, static_cast<double>(size_of(workload)) / kLargeWorkload)),
+        looks_without_gaps(options.causes == Causes::kExact ? kUnlimited
+                           : options.causes == Causes::kUsual && size_of(workload) <= kSmallWorkload
+                               ? kLooksWithoutGaps
+                               : 0),
         followed_app(options.followed_app) {
     accounts.reserve(workload.apps.size());
   }

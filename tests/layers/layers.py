@@ -32,7 +32,9 @@ USES = {
     "plan": ["analysis", "allocator/include"],
     "simulator": ["plan"],
     "rest": ["plan"],
-    "commands": ["simulator", "rest"],
+    "policy": ["simulator"],
+    "tuning": ["policy"],
+    "commands": ["tuning", "rest"],
     "render": ["commands"],
     "cli": ["render"],
 }

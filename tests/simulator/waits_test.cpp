@@ -188,7 +188,7 @@ TEST_P(Waits, ALargeRunHasExactSumsAndNearlyExactCauses) {
   constexpr std::size_t kFollowed = 25;
   scenario.options.followed_app = kFollowed;
   const Outcome sampled = scenario.play(apps + "}");
-  scenario.options.exact_causes = true;
+  scenario.options.causes = Causes::kExact;
   const Outcome exact = scenario.play(apps + "}");
   EXPECT_FALSE(sampled.causes_are_exact);
   EXPECT_TRUE(exact.causes_are_exact);

@@ -32,6 +32,8 @@ struct Diagnostic {
   bool per_label = false;  ///< whether the finding concerns one partition
   /// Where one cause shows in several queues, keys or rules: all that the message sums up.
   std::vector<std::string> covers = {};
+  /// If `where` is in a policy: the key of the configuration that is at fault.
+  SourceLocation cause = {};
 };
 
 using Diagnostics = std::vector<Diagnostic>;
