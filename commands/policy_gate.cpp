@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "policy/judges.hpp"
 #include "policy/policy_file.hpp"
+#include "policy/rules.hpp"
 
 namespace capsched::commands {
 namespace {
@@ -25,9 +26,11 @@ std::string complaint_of(const policy::Target& target, const policy::Figure& fig
                        describe_duration(std::max<Millis>(figure.value, 1)), goal.describe_limit());
   }
   const bool look_alike = describe_duration(figure.value) == goal.describe_limit();
-  return fmt::format("{} is {}, and the policy wants at most {}", target.subject(),
-                     look_alike ? with_commas(figure.value) + " ms" : describe_duration(figure.value),
-                     goal.describe_limit());
+  const auto words = [&](Millis span) {
+    return look_alike ? with_commas(span) + " ms" : describe_duration(span);
+  };
+  return fmt::format("{} is {}, and the policy wants at most {}", target.subject(), words(figure.value),
+                     words(goal.limit));
 }
 
 }  // namespace

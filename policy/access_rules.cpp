@@ -173,13 +173,18 @@ Breach refused(const Route& route, const QueueTree& tree, const std::string& pat
 std::vector<Breach> leaves_out_of_reach(const Who& who, const QueueScope& scope, const Case& at) {
   const Routes routes(at.tree(), at.checked.figures(), who);
   std::vector<Breach> breaches;
-  for (const ScopedQueue& leaf : scope.leaves()) {
+  const std::vector<ScopedQueue> leaves = scope.leaves();
+  for (const ScopedQueue& leaf : leaves) {
     // Of those that a parent could create, one will do.
     const std::size_t made_up = leaf.path.find(kAnyOtherName);
     if (made_up != leaf.path.rfind(kAnyOtherName) ||
         (made_up != std::string::npos && !leaf.path.ends_with(kAnyOtherName)))
       continue;
     const std::string parent = leaf.path.substr(0, leaf.path.rfind('.') + 1);
+    // A queue that is yet to be made is meant as a leaf, though it could be made as a parent too.
+    if (made_up != std::string::npos &&
+        std::ranges::count(leaves, parent.substr(0, parent.size() - 1), &ScopedQueue::path) > 0)
+      continue;
     const auto will_do = [&](const std::string& path) {
       return made_up == std::string::npos ? path == leaf.path
                                           : path.starts_with(parent) && scope.covers(path);

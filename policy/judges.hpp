@@ -4,8 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/check.hpp"
+#include "policy/breach.hpp"
 #include "policy/queue_scope.hpp"
-#include "policy/rules.hpp"
 
 namespace capsched::policy {
 

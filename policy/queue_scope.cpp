@@ -62,8 +62,11 @@ void QueueScope::add_creatable(const std::string& parent, int levels_left) {
     names.insert(replace_all(parts[depth], "*", kAnyOtherName));
   for (const std::string& name : names) {
     const std::string path = fmt::format("{}.{}", parent, name);
-    if (tree_.by_path.contains(path) || !plan_queues(tree_, path)) continue;
-    if (covers(path)) covered_.push_back({path, false});
+    if (tree_.by_path.contains(path)) continue;
+    // Hadoop may fail to make it as a leaf, and still make it as a parent.
+    const bool can_be_leaf = static_cast<bool>(plan_queues(tree_, path));
+    if (!can_be_leaf && !plan_queues(tree_, fmt::format("{}.{}", path, kAnyOtherName))) continue;
+    if (can_be_leaf && covers(path)) covered_.push_back({path, false});
     const bool is_managed =
         tree_.settings.version == HadoopVersion::k33;  // it would take the dots for a name's
     if (levels_left > 1 && !is_managed) add_creatable(path, levels_left - 1);
@@ -86,7 +89,8 @@ bool QueueScope::covers(std::string_view path) const {
 std::vector<ScopedQueue> QueueScope::matched() const {
   std::vector<ScopedQueue> queues = covered_;
   std::erase_if(queues, [&](const ScopedQueue& queue) { return !names(queue.path); });
-  return queues;
+  // One that could only be made as a parent is known by its leaves.
+  return queues.empty() ? covered_ : queues;
 }
 
 std::vector<ScopedQueue> QueueScope::leaves() const {

@@ -2,24 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "analysis/check.hpp"
+#include "policy/breach.hpp"
 #include "policy/policy.hpp"
 
 namespace capsched::policy {
-
-/// One way in which one rule is broken.
-struct Breach {
-  std::string queue;
-  std::string message;
-  std::string fix;
-  SourceLocation cause;  ///< the key at fault
-  /// Of a capacity: what the figure would have to be multiplied by. It is large for a figure of 0.
-  double growth = 1;
-};
 
 struct Violation {
   std::size_t rule = 0;          ///< a position in Policy::rules

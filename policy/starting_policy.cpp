@@ -16,6 +16,7 @@
 #include "policy/judges.hpp"
 #include "policy/policy_file.hpp"
 #include "policy/routes.hpp"
+#include "policy/rules.hpp"
 
 namespace capsched::policy {
 namespace {

@@ -288,7 +288,8 @@ class Steering::Finder {
     // Rounding may fall short of the bound, so a step a little past it is tried too.
     for (const double growth : {breach.growth, breach.growth * (breach.growth > 1 ? 1.1 : 0.9)}) {
       if (form->of_maximum) {
-        offer(fmt::format("{} x{}", key, growth), 1,
+        // The key at fault may be a template's.
+        offer(fmt::format("{} x{} as typed", key, growth), 1,
               [=](Draft& draft) { return draft.scale_maximum(key, growth); });
         for (QueueId above = queue; above != kRootQueue; above = tree_[above].parent)
           offer_maximum(above, label, growth, 0.9);

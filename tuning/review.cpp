@@ -41,20 +41,27 @@ Benefit benefit_of(const Trial& with, const Trial& lacking, const Trials& trials
     return {Benefit::Kind::kRule,
             (broken == lacking.violations.end() ? lacking.violations.begin() : broken)->rule};
   }
-  std::size_t most = 0;
-  for (std::size_t at = 1; at < own.of_subject.size(); ++at) {
-    if (other.of_subject[at] - own.of_subject[at] > other.of_subject[most] - own.of_subject[most]) most = at;
-  }
   const auto compare = [&](Benefit::Kind kind, std::size_t of, const auto& figure) {
     return Benefit{kind, of, mean_over(with, days, figure), mean_over(lacking, days, figure)};
   };
   const std::size_t goals = trials.subjects().targets.size();
-  if (most < goals)
-    return compare(Benefit::Kind::kGoal, most, [&](const Played& day) { return day.goals[most].value; });
+  const auto benefit_to = [&](std::size_t at) {
+    if (at < goals)
+      return compare(Benefit::Kind::kGoal, at, [&](const Played& day) { return day.goals[at].value; });
+    return compare(Benefit::Kind::kLeaf, at - goals,
+                   [&](const Played& day) { return day.leaves[at - goals].turnaround; });
+  };
+  // A loss also falls when a figure only gets steadier, which its mean would not show.
+  const auto gain_to = [&](std::size_t at) {
+    const Benefit benefit = benefit_to(at);
+    return std::pair(benefit.with < benefit.without, other.of_subject[at] - own.of_subject[at]);
+  };
+  std::size_t most = 0;
+  for (std::size_t at = 1; at < own.of_subject.size(); ++at) {
+    if (gain_to(at) > gain_to(most)) most = at;
+  }
   const Benefit waiting = compare(Benefit::Kind::kWaiting, 0, [](const Played& day) { return day.waited; });
-  if (goals == 0 && waiting.with < waiting.without) return waiting;
-  return compare(Benefit::Kind::kLeaf, most - goals,
-                 [&](const Played& day) { return day.leaves[most - goals].turnaround; });
+  return goals == 0 && waiting.with < waiting.without ? waiting : benefit_to(most);
 }
 
 class Review {

@@ -16,3 +16,14 @@ foreach(row IN LISTS rows)
             --hadoop ${hadoop} --keep ${PROJECT_BINARY_DIR}/failed ${options}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+set(every 1)
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  set(every 7)
+endif()
+foreach(pack placement creation)
+  add_test(NAME conformance.access_rules.${pack}
+    COMMAND Python3::Interpreter -B -m tests.conformance.access_rules ${PROJECT_BINARY_DIR}/capsched ${pack}
+            --every ${every}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -149,11 +149,15 @@ class TuneTest(ProgramTest):
         self.assertGreaterEqual(float(self.keys_in("tuned")["root.b.capacity"]), 70)
         self.answer("check", "tuned", "--policy", "policy.json")
 
-    def test_mends_a_broken_guarantee(self) -> None:
-        self.write_policy(rules=[{"queue": "root.a", "guarantee": {"at_least": "40%"}}])
-        self.answer("check", "conf", "--policy", "policy.json", status=1)
+    def test_mends_broken_rules(self) -> None:
+        floor = {"queue": "root.a", "guarantee": {"at_least": "40%"}}
+        ceiling = {"queue": "root.b", "maximum": {"at_most": "75%"}}
+        self.write_policy(rules=[floor, ceiling])
+        self.assertEqual(self.answer("check", "conf", "--policy", "policy.json", status=1)["policy"]["broken_rules"], 2)
         self.assertEqual(self.tune()["policy"]["broken_rules"], 0)
-        self.assertGreaterEqual(float(self.keys_in("tuned")["root.a.capacity"]), 40)
+        tuned = self.keys_in("tuned")
+        self.assertGreaterEqual(float(tuned["root.a.capacity"]), 40)
+        self.assertLessEqual(float(tuned["root.b.maximum-capacity"]), 75)
         self.answer("diff", "conf", "tuned", "--policy", "policy.json")
 
     def test_reports_a_broken_acl_rule_and_leaves_the_acls(self) -> None:
