@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "analysis/check.hpp"
 #include "analysis/edit/xml_edit.hpp"
 #include "analysis/lint/lint.hpp"
 #include "config/formats/forms.hpp"
@@ -14,6 +15,8 @@
 #include "engine/placement/place.hpp"
 #include "engine/start_up/start_up.hpp"
 #include "labels/cluster_input.hpp"
+#include "policy/policy_file.hpp"
+#include "policy/rules.hpp"
 #include "simulator/inference/inferred_files.hpp"
 #include "simulator/inference/log_findings.hpp"
 #include "simulator/inference/logged_cluster.hpp"
@@ -134,6 +137,18 @@ bool feed_workload(std::string_view bytes) {
   return !sim::read_workload(document, plain_settings(), plain_cluster()).apps.empty();
 }
 
+bool feed_policy(std::string_view bytes) {
+  static const Checked checked =
+      check(start_with("root.acl_submit_applications= \nroot.acl_administer_queue=ops\n"
+                       "root.b.acl_submit_applications= etl\nqueue-mappings=u:ann:root.b.c\n"),
+            plain_cluster());
+  const policy::Policy read = policy::read_policy(bytes, "policy.yaml");
+  Diagnostics violations;
+  for (const policy::Violation& violation : policy::judge_rules(read, checked))
+    violations.push_back(policy::describe(violation, read));
+  return violations.empty();
+}
+
 /// What is inferred from the whole log, and from its second half, is written and read back.
 bool feed_log(std::string_view bytes) {
   const std::array paths{std::string("rm.log")};
@@ -176,7 +191,8 @@ std::span<const Target> targets() {
       Target{"xml", feed_xml},           Target{"cluster", feed_cluster},
       Target{"workload", feed_workload}, Target{"rules", feed_placement},
       Target{"acls", feed_placement},    Target{"forms", feed_forms},
-      Target{"edit", feed_edit},         Target{"log", feed_log}};
+      Target{"edit", feed_edit},         Target{"log", feed_log},
+      Target{"policy", feed_policy}};
   return kTargets;
 }
 
