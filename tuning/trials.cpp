@@ -64,9 +64,12 @@ struct Trials::Run {
 };
 
 Trials::Trials(const Problem& problem, const Subjects& subjects, Cluster cluster)
-    : problem_(problem), subjects_(subjects), cluster_(std::move(cluster)), totals_(label_totals(cluster_)) {
+    : problem_(problem),
+      subjects_(subjects),
+      cluster_(std::move(cluster)),
+      totals_(label_totals(cluster_)),
+      given_totals_(label_totals(problem.given.cluster.value())) {
   const Checked given{problem.given.tree, cluster_, resolve(problem.given.tree, totals_)};
-  given_findings_ = given.figures().findings.size();
   trials_[{}].violations = policy::judge_rules(problem.policy, given);
 }
 
@@ -78,8 +81,10 @@ Trial Trials::review(const Settings& settings) const {
         has_errors(refresh(problem_.given.tree, *started.tree.configuration, totals_).diagnostics))
       return trial;
     Checked checked{std::move(started.tree), cluster_};
-    if (checked.resolution.emplace(resolve(checked.tree, totals_)).findings.size() > given_findings_)
+    // Rounding brings warnings of its own on other numbers of nodes, so those of the given cluster count.
+    if (resolve(checked.tree, given_totals_).findings.size() > problem_.given.figures().findings.size())
       return trial;
+    checked.resolution.emplace(resolve(checked.tree, totals_));
     trial.violations = policy::judge_rules(problem_.policy, checked);
     trial.is_admissible = std::ranges::includes(places_of(given().violations), places_of(trial.violations));
   } catch (const InputError&) {

@@ -60,7 +60,7 @@ class Trials {
   const Subjects& subjects_;
   Cluster cluster_;
   LabelTotals totals_;
-  std::size_t given_findings_ = 0;
+  LabelTotals given_totals_;      ///< of the cluster that the problem has
   std::int64_t given_steps_ = 0;  ///< of its longest run
   std::map<Settings, Trial> trials_;
   std::int64_t work_ = 0;

@@ -197,6 +197,14 @@ class TuneTest(ProgramTest):
         self.assert_fewest_nodes("conf", totals["before"]["fewest_nodes"])
         self.assert_fewest_nodes("tuned", 2)
 
+    def test_fewest_nodes_where_the_tuned_shares_leave_a_remainder(self) -> None:
+        self.cluster = ["--nodes", "20x8Gi/8"]
+        self.write_queues(QUEUES | {"root.a.capacity": "50", "root.b.capacity": "50"})
+        share = {"queue": "root.a", "guarantee": {"at_least": "60%", "at_most": "70%"}}
+        self.write_policy(rules=[share], goals=[in_one_wave("root.a")])
+        self.assertEqual(self.tune("--fewest-nodes")["totals"]["after"]["fewest_nodes"], 2)
+        self.assert_fewest_nodes("tuned", 2)
+
     def test_jobs_do_not_change_the_result(self) -> None:
         self.write_policy(goals=[in_one_wave("root.a")], fixed=USER_LIMITS)
         on_one = self.tune("--jobs", "1")
