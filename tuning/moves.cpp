@@ -89,7 +89,7 @@ class Steering::Finder {
   }
 
   /// `chance` is how often such a step helps, against the others for the same cause.
-  void offer(std::string name, double chance, std::function<bool(Draft&)> apply) {
+  void offer(const std::string& name, double chance, std::function<bool(Draft&)> apply) {
     const double promise = promise_ * chance;
     Move& move = moves_.try_emplace(name, Move{name, subject_, 0, std::move(apply)}).first->second;
     move.promise += promise;

@@ -37,7 +37,7 @@ class NodeManagers {
   void set_state(NodeId node, NodeState state, Millis now);
 
   /// The caller fills it in, and then calls plan_report().
-  Container& add(NodeId node);
+  Container& add(NodeId id);
   void plan_report(const Container& added);
   /// A container that had no end exits, just after the nodes' heartbeats of that millisecond.
   void exit(Slot slot, Millis now);
