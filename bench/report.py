@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from .subjects import ROOT, Figures, Settings, Subject, WithHadoop
-from .targets import TARGETS, Target, against_jar
+from .targets import TARGETS, Target, against_jar, pack_targets
 
 Rounds = dict[Subject, list[Figures]]
 MISSED = "**missed**"
@@ -87,9 +87,11 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", type=int, default=12, help="length of a ResourceManager's churn (default: 12)")
     parser.add_argument("--capsched", type=Path, default=ROOT / "build/release/capsched", help="the program to measure")
     parser.add_argument("--baseline-jar", type=Path, help="another build of the plugin, to compare plugin-churn with")
+    parser.add_argument("--goals", type=Path, help="a pack of days with policies, to time tune on instead of the cases")
     args = parser.parse_args()
-    if args.baseline_jar and not args.baseline_jar.is_file():
-        parser.error(f"no such file: {args.baseline_jar}")
+    for file in (args.baseline_jar, args.goals):
+        if file and not file.is_file():
+            parser.error(f"no such file: {file}")
     for case in args.cases:
         if not any(name.startswith(case) for name in names):
             parser.error(f"no such case: {case}")
@@ -103,6 +105,8 @@ def main() -> int:
     settings = Settings(args.capsched.resolve(), args.seconds)
     baseline = [against_jar(args.baseline_jar.resolve())] if args.baseline_jar else []
     targets = [target for target in baseline + TARGETS if target.case.name.startswith(tuple(args.cases))]
+    if args.goals:
+        targets = pack_targets(args.goals)
     wanted = dict.fromkeys(subject for target in targets for subject in (target.relative_to, target.case))
     subjects = [subject for subject in wanted if subject and not (args.no_hadoop and isinstance(subject, WithHadoop))]
     figures = table(targets, measure_in_rounds(subjects, settings, args.rounds))

@@ -1,4 +1,4 @@
-"""What is measured: a capsched command, the reading of a log, a ResourceManager's start, and its scheduler at work."""
+"""What is measured: a capsched command, a search, the reading of a log, and a real ResourceManager at work."""
 
 import json
 import math
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 from tests.conformance.cases import NEWEST_HADOOP, Files, Json, unpack
-from tests.conformance.oracle import ask, ask_about_folders
+from tests.conformance.oracle import PLAY, ask, ask_about_folders, run_on_folders
 
 from .rm_log import write_log
 
@@ -128,6 +128,45 @@ class LogReading:
 
 
 @dataclass(frozen=True)
+class Search:
+    """One run of tune on a day with goals."""
+
+    name: str
+    inputs: Callable[[Path], Files]  # given the program
+    jobs: int = 2
+
+    def measure(self, settings: Settings) -> Figures:
+        folder = day_of(self, settings.capsched)
+        words = f"tune . --policy policy.json --workload workload.json --cluster cluster.json --jobs {self.jobs} -o"
+        with tempfile.TemporaryDirectory() as tuned:
+            start = time.perf_counter()
+            done = subprocess.run([settings.capsched, *words.split(), tuned], cwd=folder, capture_output=True)
+            if done.returncode not in (0, 1):
+                raise RuntimeError(f"{self.name} failed: {done.stderr.decode()}")
+            return Figures(time.perf_counter() - start)
+
+
+@cache
+def day_of(search: Search, capsched: Path) -> Path:
+    return unpack(search.inputs(capsched), INPUTS / search.name)
+
+
+@dataclass(frozen=True)
+class HadoopPlay:
+    """A JVM whose ResourceManager plays the day of a search once, in virtual time."""
+
+    name: str
+    search: Search
+
+    def measure(self, settings: Settings) -> Figures:
+        folder = day_of(self.search, settings.capsched)
+        ask(NEWEST_HADOOP, [{"capacity-scheduler.xml": {}}])  # Downloads and compiles, off the clock.
+        start = time.perf_counter()
+        run_on_folders(PLAY, [folder], HADOOP=NEWEST_HADOOP)
+        return Figures(time.perf_counter() - start)
+
+
+@dataclass(frozen=True)
 class HadoopStart:
     """A JVM that starts a ResourceManager on the same configuration. No node registers."""
 
@@ -182,5 +221,5 @@ class RmBench:
         )
 
 
-WithHadoop = HadoopStart | RmBench
-Subject = Command | LogReading | WithHadoop
+WithHadoop = HadoopStart | HadoopPlay | RmBench
+Subject = Command | Search | LogReading | WithHadoop

@@ -5,9 +5,23 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from tests.conformance.cases import Case, load
+
 from .scale import files, gang_files, hard_files, preempting, unfit_files, wave_files
 from .shapes import SHAPES
-from .subjects import ASYNCHRONOUS, ON_HEARTBEATS, PLUGIN, Command, HadoopStart, LogReading, RmBench, Subject
+from .subjects import (
+    ASYNCHRONOUS,
+    ON_HEARTBEATS,
+    PLUGIN,
+    Command,
+    HadoopPlay,
+    HadoopStart,
+    LogReading,
+    RmBench,
+    Search,
+    Subject,
+)
+from .tuning import day_files, with_goals
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,9 @@ GANG_10K = Command("gang-10k", SIMULATE, partial(gang_files, nodes=10_000))
 LOG_READ = LogReading("log-read", apps=10_000)
 LOG_GREP = replace(LOG_READ, name="log-grep", with_grep=True)
 LOG_NOISY = replace(LOG_READ, name="log-noisy", noise=4)
+TUNE_SMALL = Search("tune-small", partial(with_goals, day_files(nodes=10, leaves=5, apps=40)))
+TUNE_DAY = Search("tune-day", partial(with_goals, day_files(nodes=300, leaves=40, apps=1_000)))
+TUNE_DAY_ALONE = replace(TUNE_DAY, name="tune-day-one-core", jobs=1)
 HADOOP_START = HadoopStart("hadoop-start", CHECK_1K.inputs)
 HADOOP_CHURN = RmBench("hadoop-churn", "churn", (ON_HEARTBEATS, ASYNCHRONOUS))
 PLUGIN_CHURN = RmBench("plugin-churn", "churn", (PLUGIN,))
@@ -63,6 +80,19 @@ PLUGIN_NODES_5K, HADOOP_NODES_5K = against_stock(
 def against_jar(jar: Path) -> Target:
     """The plugin's churn beside that of another build of it."""
     return Target(PLUGIN_CHURN, "rate", "at least", 0.95, replace(PLUGIN_CHURN, name="baseline-churn", jar=jar))
+
+
+def against_play(search: Search) -> Target:
+    return Target(search, "seconds", "at most", 5, HadoopPlay(search.name.replace("tune", "hadoop-play", 1), search))
+
+
+def pack_targets(pack: Path) -> list[Target]:
+    """A search on each case of a pack whose cases have a policy.json."""
+
+    def search(case: Case) -> Search:
+        return Search(f"tune-{case['name']}", lambda _: case["files"])
+
+    return [against_play(search(case)) for case in load(pack)]
 
 
 def shape_targets(scheduler: str, times_plain: int) -> list[Target]:
@@ -105,6 +135,9 @@ TARGETS = [
     saturation_target("stock"),
     Target(LOG_READ, "speed", "at least", 0.2, LOG_GREP),
     Target(LOG_NOISY, "megabytes", "at most", 1.2, LOG_READ),
+    against_play(TUNE_SMALL),
+    Target(TUNE_DAY, "seconds", "at most", 60),
+    Target(TUNE_DAY, "speed", "at least", 1.7, TUNE_DAY_ALONE),
     Target(PLUGIN_CHURN, "rate", "at least", 1.4, HADOOP_CHURN),
     Target(PLUGIN_CHURN, "least_share", "at least", 0.95),
     Target(PLUGIN_CHURN, "lock_ms", "at most", 20),
