@@ -112,10 +112,10 @@ class Search {
   }
 
   void tell(const Trial& current) const {
+    if (!trials_.problem().on_progress) return;
     const std::size_t goals = trials_.subjects().targets.size();
     std::size_t held = 0;
     for (std::size_t target = 0; target < goals; ++target) held += holds(target, current, days_) ? 1 : 0;
-    if (!trials_.problem().on_progress) return;
     trials_.problem().on_progress(
         fmt::format("searching, {}% of the most: {} changed{}", 100 * (trials_.work() - start_) / allowance_,
                     count_of(std::ssize(best_), "key"),

@@ -82,9 +82,10 @@ Trial Trials::review(const Settings& settings) const {
       return trial;
     Checked checked{std::move(started.tree), cluster_};
     // Rounding brings warnings of its own on other numbers of nodes, so those of the given cluster count.
-    if (resolve(checked.tree, given_totals_).findings.size() > problem_.given.figures().findings.size())
-      return trial;
-    checked.resolution.emplace(resolve(checked.tree, totals_));
+    checked.resolution.emplace(resolve(checked.tree, given_totals_));
+    if (checked.figures().findings.size() > problem_.given.figures().findings.size()) return trial;
+    if (!std::ranges::equal(totals_, given_totals_, {}, &LabelTotal::total, &LabelTotal::total))
+      checked.resolution.emplace(resolve(checked.tree, totals_));
     trial.violations = policy::judge_rules(problem_.policy, checked);
     trial.is_admissible = std::ranges::includes(places_of(given().violations), places_of(trial.violations));
   } catch (const InputError&) {
@@ -129,7 +130,6 @@ void Trials::simulate(Run& run) const {
 void Trials::play_all(std::vector<Run> runs) {
   run_jobs(runs.size(), problem_.threads, [&](std::size_t at) { simulate(runs[at]); });
   for (Run& run : runs) {
-    ++runs_;
     work_ += run.steps;
     if (run.trial->settings.empty()) given_steps_ = std::max(given_steps_, run.steps);
     if (run.played) run.trial->days.emplace(run.day, std::move(*run.played));

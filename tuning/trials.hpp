@@ -46,7 +46,6 @@ class Trials {
   [[nodiscard]] const std::map<Settings, Trial>& all() const { return trials_; }
   /// The simulator's steps so far. Unlike time, they are the same on every machine.
   [[nodiscard]] std::int64_t work() const { return work_; }
-  [[nodiscard]] std::int64_t runs() const { return runs_; }
 
  private:
   struct Run;
@@ -64,7 +63,6 @@ class Trials {
   std::int64_t given_steps_ = 0;  ///< of its longest run
   std::map<Settings, Trial> trials_;
   std::int64_t work_ = 0;
-  std::int64_t runs_ = 0;
 };
 
 }  // namespace capsched::tuning

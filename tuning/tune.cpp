@@ -19,12 +19,13 @@ class Tuner {
   Tuning run() && {
     try {
       const Schedule schedule(trials_);
-      made_.nodes = Sizing(problem_, subjects_, schedule).nodes();
+      const Sizing sizing(problem_, subjects_, schedule);
+      made_.nodes = sizing.nodes();
       made_.search_days = static_cast<int>(schedule.review.size());
       search(trials_, schedule, made_.settings);
       made_.changes = review(trials_, schedule, made_.settings);
       report(schedule);
-      count_nodes(schedule);
+      count_nodes(sizing, schedule);
     } catch (const Stopped&) {
       if (trials_.given().days.empty())
         throw InputError(code::kBadInput, {},
@@ -109,8 +110,7 @@ class Tuner {
     }
   }
 
-  void count_nodes(const Schedule& schedule) {
-    const Sizing sizing(problem_, subjects_, schedule);
+  void count_nodes(const Sizing& sizing, const Schedule& schedule) {
     if (made_.meets_goals() && !problem_.seeks_fewest_nodes) return;
     std::optional<std::size_t>& fewest = made_.fewest_nodes.after;
     fewest = sizing.fewest_for(made_.settings, made_.meets_goals() ? 0 : sizing.nodes() + 1);
