@@ -152,11 +152,11 @@ std::vector<Breach> ways_in(const Who& who, const QueueScope& scope, const Case&
 Breach refused(const Route& route, const QueueTree& tree, const std::string& path,
                const std::string& complaint) {
   const Placement& placement = route.placement;
+  const SourceLocation mappings =
+      locate_key(tree, fmt::format("{}.{}", kSchedulerPrefix, name_of(Key::kQueueMappings)));
   if (const std::optional<Diagnostic>& refusal = placement.refusal) {
     return {path, fmt::format("{}: {}", complaint, refusal->message), refusal->fix,
-            refusal->where.key.empty()
-                ? locate_key(tree, fmt::format("{}.{}", kSchedulerPrefix, name_of(Key::kQueueMappings)))
-                : refusal->where};
+            refusal->where.key.empty() ? mappings : refusal->where};
   }
   const std::string message =
       fmt::format("{}: {} leads to {}", complaint, describe(route, tree), placement.path);
@@ -165,9 +165,7 @@ Breach refused(const Route& route, const QueueTree& tree, const std::string& pat
             tree.placement.rules[*placement.rule].where};
   const std::vector<capsched::Rule>& rules = tree.placement.rules;
   return {path, message + ", as no rule places it", "add a rule that does",
-          rules.empty()
-              ? locate_key(tree, fmt::format("{}.{}", kSchedulerPrefix, name_of(Key::kQueueMappings)))
-              : rules.front().where};
+          rules.empty() ? mappings : rules.front().where};
 }
 
 std::vector<Breach> leaves_out_of_reach(const Who& who, const QueueScope& scope, const Case& at) {
