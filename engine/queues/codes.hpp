@@ -38,6 +38,7 @@ inline constexpr std::string_view kQueueWithoutCapacity = "QUEUE_WITHOUT_CAPACIT
 // Of the capsched.* keys.
 inline constexpr std::string_view kBadCapability = "BAD_CAPABILITY";
 inline constexpr std::string_view kCapabilityBelowGuarantee = "CAPABILITY_BELOW_GUARANTEE";
+inline constexpr std::string_view kBadLendingLimit = "BAD_LENDING_LIMIT";
 inline constexpr std::string_view kBadTierNames = "BAD_TIER_NAMES";
 
 }  // namespace capsched::code

@@ -69,9 +69,8 @@ const Keys kEveryKind{{"root.queues", "a,p,m,f,r"},
                       {"root.r.reservable", "true"}};
 
 std::string setting_of(const KeySpec& spec) {
-  const char* name = spec.id == Key::kCapability     ? "root.a"
-                     : spec.scope == KeyScope::kSite ? "vcores"
-                                                     : "mine";
+  const bool names_queue = spec.id == Key::kCapability || spec.id == Key::kLendingLimit;
+  const char* name = names_queue ? "root.a" : spec.scope == KeyScope::kSite ? "vcores" : "mine";
   return replace_all(replace_all(spec.name, "NAME", name), "KEY", "user-limit-factor");
 }
 

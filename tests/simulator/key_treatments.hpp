@@ -17,6 +17,7 @@ inline constexpr std::array kModelled{
     kPreemptionInterval, kPreemptionWait, kPreemptionPerRound, kPreemptionDeadZone, kInnerPreemption,
     kInnerPreemptionThreshold, kInnerPreemptionLimit, kInnerPreemptionOrder, kManagedLeavesInterval,
     kResourceUnits, kResourceKind, kResourceMinAllocation, kResourceMaxAllocation, kTierNames, kCapability,
+    kLendingLimit,
     kLegacyQueueMode, kSystemMaxApplications, kGlobalQueueMaxApplications, kDefaultAmShare,
     kDefaultUserLimitPercent, kDefaultUserLimitFactor, kDefaultMaxParallelApps, kDefaultUserMaxParallelApps,
     kQueueMappings, kMappingsOverride, kMappingRuleFormat, kMappingRuleJson, kMappingRuleJsonFile,
