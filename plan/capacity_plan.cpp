@@ -68,6 +68,7 @@ struct CapacityPlan::State {
     started = std::move(judged);
     resource_types = started.tree.settings.types.names();
     capabilities.emplace(started.tree);
+    lending_limits = LendingLimits(started.tree);
     list_new_queues();
   }
 
@@ -77,6 +78,7 @@ struct CapacityPlan::State {
   StartUp started;
   std::vector<std::string> resource_types;
   std::optional<Capabilities> capabilities;
+  LendingLimits lending_limits;
   std::vector<PlannedQueue> queues;
   /// The tree also has the copies of a queue that is listed twice, so its ids are not ours.
   std::vector<QueueId> tree_ids;
@@ -187,6 +189,11 @@ std::vector<ResourceCap> CapacityPlan::capability(QueueId queue, std::string_vie
 
 std::vector<ResourceCap> CapacityPlan::capability_at(std::string_view path, std::string_view label) const {
   return caps_of(state_->capabilities ? state_->capabilities->find(path, label) : nullptr);
+}
+
+Resources CapacityPlan::unlent_at(std::string_view path, std::string_view label,
+                                  const Resources& guarantee) const {
+  return unlent_of(state_->lending_limits.find(path, label), guarantee);
 }
 
 std::string CapacityPlan::why_capped(const NextMaster& master) const {

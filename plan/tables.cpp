@@ -55,6 +55,10 @@ std::vector<ResourceCap> caps_of(const Capability* capability) {
   return caps;
 }
 
+Resources unlent_of(const LendingLimit* limit, const Resources& guarantee) {
+  return limit == nullptr ? Resources() : limit->unlent(guarantee);
+}
+
 bool masters_borrow_in(const QueueTree& tree) { return MonitorReader(tree).site().boolean(Key::kAmsBorrow); }
 
 LocalityDelay locality_delay_in(const QueueTree& tree) {

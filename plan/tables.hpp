@@ -15,6 +15,9 @@ namespace capsched {
 /// None for null.
 [[nodiscard]] std::vector<ResourceCap> caps_of(const Capability* capability);
 
+/// QueueLimits::unlent. Empty for null.
+[[nodiscard]] Resources unlent_of(const LendingLimit* limit, const Resources& guarantee);
+
 /// Whether the site lets an AM borrow a node of a non-exclusive label.
 [[nodiscard]] bool masters_borrow_in(const QueueTree& tree);
 

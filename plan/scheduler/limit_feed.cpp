@@ -8,6 +8,7 @@
 namespace capsched::scheduling {
 
 void LimitFeed::add_demand(QueueId leaf) {
+  tell_lenders();
   if (!demand_.add(host_.tree(), leaf) || told_all_ == host_.resolutions()) return;
   // The next catch_up() would find it. But the allocator may admit an application as soon as it has it.
   path_.assign(1, leaf);
@@ -15,7 +16,35 @@ void LimitFeed::add_demand(QueueId leaf) {
   tell(path_);
 }
 
+void LimitFeed::read_lending_limits() {
+  if (!host_.predicts_hadoop()) lending_limits_ = LendingLimits(host_.tree());
+  lenders_.clear();
+  is_lender_.clear();
+}
+
+void LimitFeed::list_new_lenders() {
+  const QueueTree& tree = host_.tree();
+  const std::size_t known = is_lender_.size();
+  is_lender_.resize(tree.queues.size());
+  for (std::size_t at = known; at < tree.queues.size(); ++at) {
+    if (!lending_limits_.is_set_for(tree.queues[at])) continue;
+    // The root is its own parent.
+    for (auto queue = id_at<QueueId>(at); !is_lender_[index_of(queue)]; queue = tree[queue].parent) {
+      is_lender_[index_of(queue)] = true;
+      lenders_.push_back(queue);
+    }
+  }
+}
+
+void LimitFeed::tell_lenders() {
+  if (lending_limits_.is_empty() || told_lenders_ == host_.resolutions()) return;
+  list_new_lenders();
+  tell(lenders_);
+  told_lenders_ = host_.resolutions();
+}
+
 void LimitFeed::catch_up() {
+  tell_lenders();
   tell(demand_.queues());
   told_in_demand_ = host_.resolutions();
 }
@@ -53,6 +82,7 @@ void LimitFeed::tell_all() {
 
 void LimitFeed::follow_queues(const Renumbering& moved) {
   demand_.follow_queues(host_.tree(), moved);
+  read_lending_limits();
   tell_all();
 }
 
@@ -66,6 +96,7 @@ void LimitFeed::write(QueueId queue, LabelId label, QueueLimits& limits) const {
   limits.absolute_capacity = std::isfinite(share) ? std::optional(share) : std::nullopt;
   limits.accessible = label == kNoLabel || configured.can_access(name);
   limits.capability = caps_of(host_.capabilities().find(configured, name));
+  limits.unlent = unlent_of(lending_limits_.find(configured, name), figures.min);
 }
 
 }  // namespace capsched::scheduling

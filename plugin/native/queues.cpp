@@ -77,8 +77,13 @@ void Queues::tell_limits(const LiveLabel& live) {
   std::vector<QueueLimits> limits(by_path_.size() + 1, {.accessible = false});
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     const auto& [min, max, share, accessible] = live.guarantees.at(at);
-    limits[index_of(ids_[at])] = {min, max, std::isfinite(share) ? std::optional(share) : std::nullopt,
-                                  accessible, plan_.capability_at(live_.queues[at].path, live.name)};
+    const std::string& path = live_.queues[at].path;
+    limits[index_of(ids_[at])] = {min,
+                                  max,
+                                  std::isfinite(share) ? std::optional(share) : std::nullopt,
+                                  accessible,
+                                  plan_.capability_at(path, live.name),
+                                  plan_.unlent_at(path, live.name, min)};
   }
   must(allocator_.set_limits(label(live.name), limits));
   if (!live.name.empty()) must(allocator_.set_exclusive(label(live.name), live.exclusive));

@@ -76,6 +76,14 @@ TEST(CapacityPlan, GivesCreatedQueuesTheirTemplatesCapabilitiesAndProtection) {
   EXPECT_EQ(plan.preemption()->value().settings.protected_leaves, std::vector{QueueId{2}});
 }
 
+TEST(CapacityPlan, GivesWhatAQueueDoesNotLend) {
+  const CapacityPlan plan =
+      plan_of({{"root.queues", "a"}, {"root.a.capacity", "100"}, {"capsched.root.a.lending-limit", "25%"}});
+  EXPECT_EQ(plan.unlent_at("root.a", "", {4096, 4}), (Resources{3072, 3}));
+  EXPECT_TRUE(plan.unlent_at("root.a", "gpu", {4096, 4}).is_zero());
+  EXPECT_TRUE(plan.unlent_at("root", "", {4096, 4}).is_zero());
+}
+
 TEST(CapacityPlan, WarnsWithAndWithoutACluster) {
   const CapacityPlan plan = plan_of({{"root.queues", "a"},
                                      {"root.a.capacity", "100"},

@@ -43,6 +43,16 @@ TEST(PluginCluster, AStrictRequestGoesToItsHostEvenIfTwoNodesShareTheName) {
   }
 }
 
+TEST(PluginCluster, ALendingLimitHoldsUntilARefreshLiftsIt) {
+  Manager manager({ConfigProperty{"capsched.root.default.lending-limit", "25%"}});
+  manager.say(running_app({request(16)}));
+  EXPECT_EQ(manager.decide().size(), 10U);
+  EXPECT_THAT(manager.why(), HasSubstr("see capsched.root.default.lending-limit"));
+  manager.cluster.queues().replace_plan(CapacityPlan(two_leaves()));
+  manager.cluster.follow_tree(Manager::tree());
+  EXPECT_EQ(manager.decide().size(), 6U);
+}
+
 TEST(PluginCluster, ACapabilityHoldsUntilARefreshLiftsItAndTheReasonGoes) {
   Manager manager({ConfigProperty{"capsched.root.a.capability", "[vcores=2]"}});
   manager.say(running_app({request(3)}));
