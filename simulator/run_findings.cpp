@@ -37,6 +37,15 @@ void find_idle_tier(const Workload& workload, Diagnostics& findings) {
   findings.back().fix = R"(add "mode": "hard")";
 }
 
+/// The run's first tree if it has such settings, else its last one if that has, else null.
+template <class Settings>
+const QueueTree* first_with(const QueueTree& tree, const Outcome& outcome) {
+  for (const QueueTree* each : {&tree, outcome.changed_tree.get()}) {
+    if (each != nullptr && !Settings(*each).is_empty()) return each;
+  }
+  return nullptr;
+}
+
 void find_plugin_features(const QueueTree& tree, const Workload& workload, const Outcome& outcome,
                           Diagnostics& findings) {
   const auto ignored = [&](std::string_view what, SourceLocation where) {
@@ -46,10 +55,10 @@ void find_plugin_features(const QueueTree& tree, const Workload& workload, const
   };
   const auto app = std::ranges::find_if(workload.apps, &Application::has_gang);
   if (app != workload.apps.end()) ignored("gangs", {workload.file, app->line});
-  for (const QueueTree* each : {&tree, outcome.changed_tree.get()}) {
-    if (each != nullptr && !Capabilities(*each).is_empty())
-      return ignored("capabilities", {each->configuration->scheduler_file});
-  }
+  if (const QueueTree* first = first_with<Capabilities>(tree, outcome))
+    ignored("capabilities", {first->configuration->scheduler_file});
+  if (const QueueTree* first = first_with<LendingLimits>(tree, outcome))
+    ignored("lending limits", {first->configuration->scheduler_file});
 }
 
 void find_rejections(const Workload& workload, const Outcome& outcome, Diagnostics& findings) {
@@ -106,8 +115,10 @@ Diagnostic never_settles(Millis since, Millis stopped, const std::string& worklo
 Diagnostics run_findings(const QueueTree& tree, const Workload& workload, const Outcome& outcome) {
   Diagnostics findings;
   find_rejections(workload, outcome, findings);
-  if (outcome.changed_tree && outcome.changed_tree->configuration != tree.configuration)
+  if (outcome.changed_tree && outcome.changed_tree->configuration != tree.configuration) {
     append(findings, Capabilities(*outcome.changed_tree).faults());
+    append(findings, LendingLimits(*outcome.changed_tree).faults());
+  }
   if (outcome.filled_the_allocator) {
     findings.push_back(not_simulated(
         fmt::format("containers beyond {} at one time, so usage is too low and waits are too long",

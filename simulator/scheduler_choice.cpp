@@ -28,6 +28,7 @@ SchedulerChoice default_scheduler(const QueueTree& tree, const Workload& workloa
   if (std::ranges::any_of(workload.apps, &Application::has_gang))
     return {SchedulerKind::kCapsched, "the workload has a gang"};
   if (!Capabilities(tree).is_empty()) return {SchedulerKind::kCapsched, "a capability is set"};
+  if (!LendingLimits(tree).is_empty()) return {SchedulerKind::kCapsched, "a lending limit is set"};
   return {SchedulerKind::kStock,
           names_plugin ? "the plugin is not active" : "the site does not run the plugin"};
 }

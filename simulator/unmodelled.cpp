@@ -79,7 +79,7 @@ std::span<const Unmodelled> unmodelled_keys() {
       {kPreprocessor, "placement by the submitting host"},
       {kStaticGroups, "groups other than the workload's"},
       {kAuthorizer, "the class that judges access"},
-      {kPluginMode, "the plugin's mode, and applies capabilities and gangs", kUnderCapsched},
+      {kPluginMode, "the plugin's mode, and applies capabilities, lending limits and gangs", kUnderCapsched},
       {kPluginDrill, "the plugin's rehearsed failure"},
       {kResourceCalculator, "a class that is not Hadoop's", kAlways, kOwnClass},
       {kMonitorPolicies, "a class that is not Hadoop's", kAlways, kOwnClass},

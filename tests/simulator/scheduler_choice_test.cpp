@@ -25,6 +25,8 @@ TEST(DefaultScheduler, IsStockUnlessOnlyThePluginCouldBeMeant) {
               FieldsAre(kStock, "the plugin is not active"));
   EXPECT_THAT(choice_for({{"capsched.root.capability", "[vcores=1]"}}),
               FieldsAre(kCapsched, "a capability is set"));
+  EXPECT_THAT(choice_for({{"capsched.root.default.lending-limit", "0"}}),
+              FieldsAre(kCapsched, "a lending limit is set"));
   EXPECT_THAT(choice_for({}, {.apps = {{.requests = {{.gang = GangSpec{}}}}}}),
               FieldsAre(kCapsched, "the workload has a gang"));
 }
