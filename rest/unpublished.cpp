@@ -100,9 +100,9 @@ class GapFinder {
     }
     const bool has_site = !theirs.site.history().empty() && !lacks_site(theirs);
     for (const KeySpec& spec : all_keys()) {
-      const bool is_lacking = spec.scope != KeyScope::kSite || spec.id == Key::kCapability
-                                  ? lacks_scheduler_keys(files_)
-                                  : lacks_site(files_) && has_site;
+      const bool names_queue = spec.id == Key::kCapability || spec.id == Key::kLendingLimit;
+      const bool is_lacking = spec.scope != KeyScope::kSite || names_queue ? lacks_scheduler_keys(files_)
+                                                                           : lacks_site(files_) && has_site;
       if (!is_lacking || !may_matter(spec) || is_published(spec)) continue;
       std::string key = spec.scope == KeyScope::kSite
                             ? std::string(spec.name)

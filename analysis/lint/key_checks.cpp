@@ -107,6 +107,8 @@ class KeyAudit {
     if (found.queue != nullptr) return audit_setting(found);
     const Queue& above = deepest_declared(key);
     const std::string_view rest = key.substr(above.path.size() + 1);
+    if (const std::string own_key = fmt::format("capsched.{}", key); site_names_.find(own_key))
+      return unknown(rest, above.path, write_full_key(own_key));
     if (const std::optional<std::string> meant = queue_names_.respell(rest, !found.setting))
       return unknown(rest, above.path, write_key(fmt::format("{}.{}", above.path, *meant)));
     if (scheduler_names_.find(rest))
@@ -254,9 +256,12 @@ class KeyAudit {
     return meant ? declared(fmt::format("{}.{}", parent.path, *meant)) : nullptr;
   }
 
-  /// Mending a key that is also there in its right spelling would override that one.
   [[nodiscard]] std::string write_key(std::string_view rest) const {
-    const std::string key = fmt::format("{}.{}", kSchedulerPrefix, rest);
+    return write_full_key(fmt::format("{}.{}", kSchedulerPrefix, rest));
+  }
+
+  /// Mending a key that is also there in its right spelling would override that one.
+  [[nodiscard]] std::string write_full_key(const std::string& key) const {
     return files_.properties.find(key) == nullptr ? "write " + key
                                                   : fmt::format("remove it: {} is already set", key);
   }

@@ -8,11 +8,28 @@
 namespace capsched::render {
 namespace {
 
-void write_capability(JsonWriter& json, const ResourceTypes& types, const Capability* capability) {
-  if (capability == nullptr) return;
-  json.key("capability").begin_object();
-  for (const auto& [type, most] : *capability) json.field(types[type].name, most);
+void write_named_amounts(JsonWriter& json, const ResourceTypes& types, const NamedAmounts& amounts) {
+  json.begin_object();
+  for (const auto& [type, amount] : amounts) json.field(types[type].name, amount);
   json.end_object();
+}
+
+void write_capability(JsonWriter& json, const ResourceTypes& types, const Capability* capability) {
+  if (capability != nullptr) write_named_amounts(json.key("capability"), types, *capability);
+}
+
+/// `guarantee` is null without a cluster.
+void write_lending_limit(JsonWriter& json, const ResourceTypes& types, const LendingLimit* limit,
+                         const Resources* guarantee) {
+  if (limit == nullptr) return;
+  json.key("lendingLimit").begin_object();
+  if (const std::optional<double> percent = limit->percent()) {
+    json.field("percent", *percent);
+  } else {
+    write_named_amounts(json.key("amount"), types, limit->amounts);
+  }
+  json.end_object();
+  if (guarantee != nullptr) write_resources(json.key("unlent"), types, limit->unlent(*guarantee));
 }
 
 /// A resource appears under SIDEPercent, under SIDEAmount, or, if it depends on the cluster, under neither.
@@ -67,6 +84,7 @@ void write_resources(JsonWriter& json, const ResourceTypes& types, const Resourc
 void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& figures, const Shares* shares) {
   const ResourceTypes& types = tree.settings.types;
   const Capabilities capabilities(tree);
+  const LendingLimits lending_limits(tree);
   json.key("queues").begin_array();
   for (std::size_t index = 0; index < tree.queues.size(); ++index) {
     const Queue& queue = tree.queues[index];
@@ -96,6 +114,8 @@ void write_queues(JsonWriter& json, const QueueTree& tree, const Resolution& fig
         if (queue.is_leaf()) write_resources(json.key("amLimit"), types, partition.am_limit);
       }
       write_capability(json, types, capabilities.find(queue, figures.labels[at].name));
+      write_lending_limit(json, types, lending_limits.find(queue, figures.labels[at].name),
+                          shares == nullptr ? &partition.min : nullptr);
       json.end_object();
     }
     json.end_object().end_object();

@@ -9,8 +9,13 @@ namespace {
 
 class LabelTable {
  public:
-  LabelTable(const Checked& checked, const Capabilities& capabilities, QueueId focus, LabelId label)
-      : checked_(checked), capabilities_(capabilities), focus_(focus), label_(label) {}
+  LabelTable(const Checked& checked, const Capabilities& capabilities, const LendingLimits& lending_limits,
+             QueueId focus, LabelId label)
+      : checked_(checked),
+        capabilities_(capabilities),
+        lending_limits_(lending_limits),
+        focus_(focus),
+        label_(label) {}
 
   void print(Printer& out) {
     const std::string where = nodes_.name.empty() ? "Nodes without a label" : "Label " + nodes_.name;
@@ -23,7 +28,7 @@ class LabelTable {
           "Borrowing ignores MAXIMUM, access and user-limit-factor.",
           nodes_.name);
     }
-    out.lines(capability_lines_);
+    out.lines(own_key_lines_);
     out.line();
   }
 
@@ -57,15 +62,25 @@ class LabelTable {
   void add_rows(QueueId id, const std::string& branch, const std::string& indent) {
     table_.add_row(row(id, branch));
     if (const Capability* capability = capabilities_.find(tree_[id], nodes_.name)) {
-      capability_lines_.push_back(
+      own_key_lines_.push_back(
           fmt::format("The capability of {} is {}.", tree_[id].path, describe(*capability, types_)));
     }
+    if (const LendingLimit* limit = lending_limits_.find(tree_[id], nodes_.name))
+      own_key_lines_.push_back(lending_line(id, *limit));
     std::vector<QueueId> children = tree_[id].children;
     std::erase_if(children, [this](QueueId child) { return !is_listed(child); });
     for (const QueueId child : children) {
       const bool last = child == children.back();
       add_rows(child, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
     }
+  }
+
+  [[nodiscard]] std::string lending_line(QueueId id, const LendingLimit& limit) const {
+    const std::string line =
+        fmt::format("The lending limit of {} is {}", tree_[id].path, describe(limit, types_));
+    if (checked_.shares) return line + ".";
+    const Resources unlent = limit.unlent(resolution_.at(id, label_).min);
+    return fmt::format("{}, so it keeps {}.", line, unlent.is_zero() ? "nothing" : types_.describe(unlent));
   }
 
   [[nodiscard]] std::vector<std::string> row(QueueId id, const std::string& branch) const {
@@ -90,6 +105,7 @@ class LabelTable {
 
   const Checked& checked_;
   const Capabilities& capabilities_;
+  const LendingLimits& lending_limits_;
   QueueId focus_;
   LabelId label_;
   const QueueTree& tree_ = checked_.tree;
@@ -97,7 +113,7 @@ class LabelTable {
   const Resolution& resolution_ = checked_.figures();
   const LabelTotal& nodes_ = resolution_.labels[index_of(label_)];
   Table table_ = Table({"QUEUE", "CAPACITY"}, figure_headings());
-  std::vector<std::string> capability_lines_;
+  std::vector<std::string> own_key_lines_;
 };
 
 void print_tier_names(Printer& out, std::vector<std::string> tiers) {
@@ -109,8 +125,9 @@ void print_tier_names(Printer& out, std::vector<std::string> tiers) {
 
 void print_queue_tables(Printer& out, const Checked& checked, QueueId focus) {
   const Capabilities capabilities(checked.tree);
+  const LendingLimits lending_limits(checked.tree);
   for (std::size_t label = 0; label < checked.figures().cluster_labels; ++label)
-    LabelTable(checked, capabilities, focus, id_at<LabelId>(label)).print(out);
+    LabelTable(checked, capabilities, lending_limits, focus, id_at<LabelId>(label)).print(out);
   print_tier_names(out, checked.tree.settings.tier_names);
   if (!checked.shares) return;
   out.line(kAboutShares);

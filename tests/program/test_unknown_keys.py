@@ -95,6 +95,7 @@ class Diff(StandInTest):
             "root.b.acl_application_max_priority": "[user=eve max_priority=5 default_priority=1]",
             "root.a.user-settings.alice.weight": "0.5",
             "root.a.user-settings.absent.weight": "0.5",
+            "capsched.root.a.lending-limit": "25%",
         }
         for site in (SITE, None):
             result = self.result("diff", self.manager(site).url, self.conf("new", changes))
@@ -111,6 +112,7 @@ class Diff(StandInTest):
             self.assertLessEqual(
                 {"queue-mappings", "root.a.user-settings.absent.weight", "capsched.root.a.capability"}, unknown
             )
+            self.assertIn("capsched.root.a.lending-limit", unknown)
             self.assertFalse(unknown & {f"{queue}.{subject}" for queue, subject in rows(result)})
 
     def test_keys_that_new_leaves_out_are_named_too(self) -> None:
