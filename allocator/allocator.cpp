@@ -214,6 +214,8 @@ Result<std::optional<Wait>> Allocator::first_wait(AppId app) const {
   return state_->model->first_wait(app);
 }
 
+std::vector<GangHold> Allocator::holds() const { return state_->model->holds(); }
+
 Result<bool> Allocator::admitted(AppId app) const {
   if (!state_->model->has(app)) return alloc::unknown(app);
   return state_->model->admitted(app);

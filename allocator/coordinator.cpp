@@ -40,12 +40,21 @@ AllocatorSnapshot Coordinator::snapshot() const {
   return snapshot;
 }
 
+std::vector<GangHold> Coordinator::holds() const {
+  std::vector<GangHold> all;
+  for (const Hold& hold : holds_.all()) {
+    all.push_back({hold.ask->app->id, hold.ask->key, {}, hold.since, hold.until});
+    for (const Node* node : hold.nodes) all.back().nodes.push_back(node->id);
+  }
+  return all;
+}
+
 Millis Coordinator::next_timer() const {
   const auto first_of = [](const auto& by_time) {
     return by_time.empty() ? kUnlimited : number_of(by_time.front().rank.value);
   };
-  return std::min(
-      {first_of(demand_.backing_off()), first_of(delays_.timers()), first_of(reservations_.timers())});
+  return std::min({first_of(demand_.backing_off()), first_of(delays_.timers()),
+                   first_of(reservations_.timers()), hold_review_.next_time(), holds_.next_look()});
 }
 
 void Coordinator::rerank_paths() {
@@ -62,7 +71,17 @@ void Coordinator::refresh() {
   while (const App* app = admission_.admit_next()) set_runnable(*app, admission_.may_run(*app));
 }
 
+void Coordinator::refresh_lending() {
+  for (const auto& partition : state_.partitions()) {
+    const bool kept_room = partition->keeps_room();
+    if (!Lending::refresh(state_, *partition) || kept_room || !partition->keeps_room()) continue;
+    nodes_.start_packing(*partition);
+    nodes_.mark_stale(*partition);
+  }
+}
+
 void Coordinator::refresh_partitions() {
+  refresh_lending();
   nodes_.refresh();
   if (state_.update_cluster_total()) blocked_users_.follow_cluster_total();
   boost::container::small_vector<const Partition*, 4> changed;
@@ -94,6 +113,7 @@ void Coordinator::refresh_queues() {
 void Coordinator::wake_unblocked() {
   blocked_users_.wake();
   gangs_.wake();
+  ams_.wake();
   delays_.wake();
   demand_.end_back_offs();
   if (!rack_watch_.is_in_use()) return;
@@ -106,7 +126,14 @@ std::vector<std::string> Coordinator::audit() {
   Audit audit(state_);
   const auto audit_each = [&](auto&... part) { (part.audit(audit), ...); };
   audit_each(nodes_, demand_, blocked_users_, shared_classes_, queue_refresh_, extremes_, delays_,
-             rack_watch_, borrowing_, admission_, gangs_, reservations_, claims_);
+             rack_watch_, borrowing_, admission_, ams_, gangs_, hold_review_, claims_);
+  Lending::audit(audit);
+  std::map<const PartitionQueue*, QueueReserve> headroom;
+  reservations_.audit(audit, headroom);
+  holds_.audit(audit, headroom);
+  audit.queues([&](const PartitionQueue& queue) {
+    audit.expect(*queue.reserved == headroom[&queue], "its reserved headroom");
+  });
   const auto is_reserved = [](const auto& node) { return node && node->is_reserved(); };
   audit.expect(
       std::ranges::count_if(state_.nodes(), is_reserved) == std::ssize(reservations_.timers().collect()),

@@ -11,12 +11,15 @@
 #include "allocator/borrowing/borrowing.hpp"
 #include "allocator/gang/admission.hpp"
 #include "allocator/gang/waiting_gangs.hpp"
+#include "allocator/holds/backfill.hpp"
+#include "allocator/holds/hold_review.hpp"
 #include "allocator/index/blocked_users.hpp"
 #include "allocator/index/node_extremes.hpp"
 #include "allocator/index/queue_refresh.hpp"
 #include "allocator/index/shared_classes.hpp"
 #include "allocator/locality/rack_watch.hpp"
 #include "allocator/preemption/claims.hpp"
+#include "allocator/preemption/turnover.hpp"
 #include "allocator/starvation/reservations.hpp"
 #include "allocator/starvation/review.hpp"
 #include "capsched/preemption.hpp"
@@ -38,7 +41,8 @@ class Coordinator {
   [[nodiscard]] const SchedulerState& state() const { return state_; }
   [[nodiscard]] const Admission& admission() const { return admission_; }
   [[nodiscard]] AllocatorSnapshot snapshot() const;
-  /// The first end of a back-off, a locality delay or a reservation.
+  [[nodiscard]] std::vector<GangHold> holds() const;
+  /// The first end of a back-off, a locality delay or a reservation, or the next look at waiting gangs.
   [[nodiscard]] Millis next_timer() const;  ///< kUnlimited if there is none
   /// Does the work that changes have put off, and reviews admissions.
   void refresh();
@@ -47,7 +51,13 @@ class Coordinator {
 
   // updates.cpp: what the host states. Each list that is returned is of the containers that are lost.
 
-  void set_now(Millis now) { state_.set_now(now); }
+  /// Call it with each of those below. Gangs wait on too many things to follow each one.
+  void follow_news() {
+    ams_.follow_change();
+    holds_.follow_change();
+    hold_review_.follow_change();
+  }
+  void set_now(Millis now);
   void set_queues(std::span<const QueueSpec> specs);
   void add_queues(std::span<const QueueSpec> added);
   void set_limits(LabelId label, std::span<const QueueLimits> limits);
@@ -63,7 +73,8 @@ class Coordinator {
   bool restore_ids(const AllocatorSnapshot& from) { return ledger_.restore_ids(from); }
   /// Under a restored id, or else a new one.
   ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored = std::nullopt);
-  void release(Slot container);
+  /// For a container that has ended by itself.
+  void finish(Slot container);
 
   // decisions.cpp: making proposals, and settling them.
 
@@ -84,10 +95,12 @@ class Coordinator {
   friend class Events;
 
   void rerank_paths();
+  void refresh_lending();
   void refresh_partitions();
   void refresh_queues();
   void wake_unblocked();
 
+  void follow_lending(const Partition& partition);
   void follow_caps(const Partition& partition, const QueueLimits& limits);
   void count_node(const Node& node, Amount sign);
   void forget_topology();
@@ -97,6 +110,7 @@ class Coordinator {
   void set_terms(const App& app, const AppSpec& spec);
   void set_runnable(const App& app, bool runnable);
   void set_preferences(const Ask& ask, const std::optional<Preferences>& prefer);
+  void release(Slot container);
   void drop_if_spent(const Ask& ask);
 
   void propose(const Ask& ask, Batch& batch, const auto& node_for);
@@ -105,9 +119,13 @@ class Coordinator {
   Turn whose_turn();
   bool serve(Turn turn, Batch& batch);
   bool fill(std::size_t most, Batch& batch);
+  bool start_held_gangs(std::size_t most, Batch& batch);
+  bool backfill(std::size_t most, Batch& batch);
+  bool review_holds(bool is_last);
   void withdraw(Slot proposal);
 
   [[nodiscard]] std::optional<Wait> stopped_by_nodes(const Ask& ask, bool with_room);
+  [[nodiscard]] std::optional<Wait> stopped_by_kept_headroom(const Ask& ask) const;
   [[nodiscard]] Wait obstacle_at_home(const Ask& ask, bool with_room);
   [[nodiscard]] Wait obstacle_of(const Ask& ask, bool with_room);
 
@@ -128,12 +146,20 @@ class Coordinator {
   DelayScheduling delays_{state_, racks_, demand_};
   RackWatch rack_watch_{state_, delays_, demand_};
   Borrowing borrowing_{state_, delays_};
-  Admission admission_{state_};
   GangPlanner planner_{state_, Trials(ledger_)};
+  EmptyCluster empty_{state_, planner_};
+  Admission admission_{state_, empty_};
+  AmPlacement ams_{state_, admission_, empty_, demand_};
   WaitingGangs gangs_{state_, planner_, demand_};
   Reservations reservations_{state_, room_};
   StarvationReview starvation_{state_, delays_, reservations_};
+  Lifetimes lifetimes_{state_};
+  Holds holds_{state_, planner_, room_};
+  HoldReview hold_review_{state_, planner_, ams_, Trials(ledger_), lifetimes_, holds_};
+  Backfill backfill_{state_, delays_, lifetimes_, holds_};
   Claims claims_{state_, planner_, room_};
+  Turnover turnover_{state_};
+  bool has_time_ = false;  // the host has given one
 };
 
 }  // namespace capsched::alloc

@@ -41,17 +41,21 @@ void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Ba
   const AskList overtaken =
       starvation_.is_due(partition) ? starvation_.overtaken_by(ask, partition) : AskList{};
   reservations_.follow_turn(ask);
+  if (hold_review_.any_gang_waits()) hold_review_.follow_turn(ask, partition);
   propose(ask, batch, node_for);
   delays_.count_turn(ask.partition());
   if (!overtaken.empty()) reservations_.reserve_for_first(overtaken);
 }
 
-// Preemption sees the nodes as if nothing were reserved or claimed. What it then claims comes first.
+// Preemption sees the nodes as if nothing were reserved or claimed, or held beyond a guarantee. What it then
+// claims comes first.
 void Coordinator::with_all_room_open(const auto& work) {
   const NodeList suspended = reservations_.suspend();
   refresh();
   claims_.free_room();
+  holds_.lift_unguaranteed();
   work();
+  holds_.restore_all();
   claims_.keep_room();
   reservations_.resume(suspended);
 }
@@ -79,6 +83,9 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
       });
     }
     return !must_await_answer(ask);
+  } else if (ams_.concerns(ask)) {
+    if (const Node* node = ams_.node_or_park(ask, partition))
+      propose_in_turn(ask, partition, batch, [&](std::int64_t) { return node; });
   } else {
     if (ask.preferences() != nullptr && is_at_home) turn.node = delays_.take_turn_at(ask, partition);
     if (turn.node == nullptr) {
@@ -89,6 +96,51 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
     }
   }
   return true;
+}
+
+// Returns whether the batch may go on.
+bool Coordinator::start_held_gangs(std::size_t most, Batch& batch) {
+  bool goes_on = true;
+  for (const Hold& hold : holds_.all()) {
+    const Ask& ask = *hold.ask;
+    if (batch.proposals.size() >= most) return false;
+    if (!wants_room(ask) || ask.is_backing_off() || !state_.containers().has_room(ask.batch()) ||
+        !limits_could_allow(state_, ask))
+      continue;
+    holds_.set_lifted(ask, true);
+    const std::optional<NodeList> nodes = nodes_for_gang(state_, planner_, ask, hold.nodes);
+    holds_.set_lifted(ask, false);
+    room_.announce();
+    if (!nodes) continue;
+    const bool passes_share = user_refusal(state_, ask, ask.batch()).has_value();
+    propose(ask, batch, [&](std::int64_t at) { return (*nodes)[at]; });
+    batch.proposals.back().passes_user_share = passes_share;
+    goes_on &= !must_await_answer(ask);
+  }
+  return goes_on;
+}
+
+// Returns whether it has proposed anything.
+bool Coordinator::backfill(std::size_t most, Batch& batch) {
+  const std::size_t before = batch.proposals.size();
+  while (batch.proposals.size() < most && state_.containers().has_room(1)) {
+    rerank_paths();
+    const Turn turn = backfill_.next_turn();
+    if (turn.ask == nullptr) break;
+    propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
+  }
+  return batch.proposals.size() > before;
+}
+
+// Returns whether the holds may have changed. They go before reservations.
+bool Coordinator::review_holds(bool is_last) {
+  rerank_paths();
+  if (!hold_review_.end_decision(is_last)) return false;
+  const bool had_holds = !holds_.all().empty();
+  const NodeList suspended = reservations_.suspend();
+  hold_review_.review([&](const Ask& ask) { return claims_.explain_own(ask).has_value(); });
+  reservations_.resume(suspended);
+  return had_holds || !holds_.all().empty();
 }
 
 // Room that has been cleared goes to those that it is for, before anybody has a turn.
@@ -105,12 +157,15 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
     });
     if (awaits_answer) return true;
   }
+  const bool looks_at_holds = holds_.next_look() <= state_.now();
+  if (looks_at_holds && !start_held_gangs(most, batch)) return true;
   if (!reservations_.timers().empty()) {
     wake_unblocked();
     while (batch.proposals.size() < most) {
       const Turn turn = reservations_.next_fulfilled();
       if (turn.ask == nullptr) break;
-      propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
+      if (ams_.allows(*turn.ask, *turn.node))
+        propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
     }
   }
   const auto may_have_room = [](const auto& partition) {
@@ -120,10 +175,11 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
     // On a full cluster that can wait for the next release.
     if (std::ranges::any_of(state_.partitions(), may_have_room)) rerank_paths();
     wake_unblocked();
-    if (!state_.containers().has_room(1)) return false;
-    const Turn turn = whose_turn();
+    const Turn turn = state_.containers().has_room(1) ? whose_turn() : Turn{};
     if (turn.ask == nullptr) {
       CommonBlacklist::rebuild(state_);
+      if (looks_at_holds && backfill(most, batch)) return true;
+      if (looks_at_holds) holds_.end_look();
       return false;
     }
     if (!serve(turn, batch)) break;
@@ -135,7 +191,8 @@ bool Coordinator::decide(std::size_t most, Batch& batch) {
   batch.proposals.clear();
   batch.containers.clear();
   refresh();
-  const bool more = fill(most, batch);
+  bool more = fill(most, batch);
+  if (hold_review_.any_gang_waits()) more |= review_holds(!more);
   // The containers may have moved as their vector grew.
   const ProposedContainer* next = batch.containers.data();
   for (Proposal& proposal : batch.proposals) {
@@ -151,7 +208,12 @@ bool Coordinator::confirm(Slot proposal) {
   demand_.forgive_rejections(ask);
   ledger_.confirm(proposal);
   if (formed_gang) demand_.update(ask);
-  return formed_gang && ask.pending() > 0;
+  if (!ask.gang) return false;
+  // Its hold lasts until now, in case the host rejects the proposal.
+  const bool had_hold = hold_review_.forget(ask);
+  hold_review_.follow(ask);
+  ams_.follow_change();
+  return had_hold || ams_.any_parked() || (formed_gang && ask.pending() > 0);
 }
 
 void Coordinator::reject(Slot proposal) {
@@ -173,12 +235,19 @@ PreemptionRound Coordinator::preempt(const PreemptionSettings& settings) {
   PreemptionRound round;
   refresh();
   queue_refresh_.include_idle();
+  backfill_.follow_preemption(settings);
+  turnover_.begin_round(settings.turnover_horizon);
   with_all_room_open([&] {
-    room_.announce_claims();
+    room_.announce();
     wake_unblocked();
-    round = Round(state_, planner_, Trials(ledger_), claims_, settings).run();
+    round = Round(state_, planner_, ams_, Trials(ledger_), claims_, holds_, turnover_, settings).run();
     for (const Victim& victim : round.kills) release(state_.containers().find(victim.container.id));
   });
+  if (!round.kills.empty()) follow_news();
+  // A claim takes the place of a hold.
+  for (const HeldPlacement& claim : round.held) {
+    if (!holds_.all().empty()) holds_.cancel(state_.find(claim.app)->asks.at(claim.ask));
+  }
   return round;
 }
 

@@ -56,7 +56,7 @@ class IndexedModel final : public Model {
   bool release(ContainerId container) override {
     const Slot slot = view().containers().find(container);
     if (slot == kNoSlot || view().containers()[slot].proposal != kNoSlot) return false;
-    change().release(slot);
+    change().finish(slot);
     return true;
   }
 
@@ -64,7 +64,7 @@ class IndexedModel final : public Model {
     const bool has_news = may_have_more_ || coordinator_.next_timer() <= now;
     coordinator_.set_now(now);
     if (!has_news) return {};
-    may_have_more_ = change().decide(most, batch_);
+    may_have_more_ = coordinator_.decide(most, batch_);
     return batch_.proposals;
   }
   bool confirm(ProposalId proposal) override {
@@ -82,7 +82,8 @@ class IndexedModel final : public Model {
   }
   PreemptionRound preempt(Millis now, const PreemptionSettings& settings) override {
     coordinator_.set_now(now);
-    return change().preempt(settings);
+    may_have_more_ = true;
+    return coordinator_.preempt(settings);
   }
 
   [[nodiscard]] Resources label_total(LabelId label) const override {
@@ -114,6 +115,7 @@ class IndexedModel final : public Model {
     }
     return std::nullopt;
   }
+  [[nodiscard]] std::vector<GangHold> holds() const override { return coordinator_.holds(); }
   [[nodiscard]] AllocatorSnapshot snapshot() const override { return coordinator_.snapshot(); }
   std::vector<std::string> audit() override { return coordinator_.audit(); }
 
@@ -132,6 +134,7 @@ class IndexedModel final : public Model {
   /// The coordinator, for a change after which more may fit.
   Coordinator& change() {
     may_have_more_ = true;
+    coordinator_.follow_news();
     return coordinator_;
   }
 

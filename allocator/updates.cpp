@@ -5,6 +5,12 @@
 
 namespace capsched::alloc {
 
+void Coordinator::set_now(Millis now) {
+  state_.set_now(now);
+  if (!std::exchange(has_time_, true)) ledger_.start_all_now();
+  lifetimes_.follow_time();
+}
+
 void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   // Auto-created queues come one by one, so this leaves what runs where it is.
   if (state_.only_appends(specs)) return add_queues(specs.subspan(state_.queues().size()));
@@ -17,7 +23,12 @@ void Coordinator::set_queues(std::span<const QueueSpec> specs) {
   blocked_users_.forget_queues();
   gangs_.forget_queues();
   queue_refresh_.forget_queues();
+  backfill_.forget_queues();
+  turnover_.forget_queues();
   const std::map<QueueId, QueueId> new_ids = state_.replace_queues(specs);
+  for (const auto& partition : state_.partitions()) {
+    if (partition->keeps_room()) follow_lending(*partition);
+  }
   for (auto& [app, spec] : detached) {
     spec.queue = new_ids.at(spec.queue);
     attach(*app, spec);
@@ -29,8 +40,14 @@ void Coordinator::add_queues(std::span<const QueueSpec> added) {
   for (const auto& partition : state_.partitions()) demand_.mark_stale(*partition);
 }
 
+void Coordinator::follow_lending(const Partition& partition) {
+  Lending::mark_stale(partition);
+  demand_.mark_stale();
+}
+
 // A cap on a type that the calculator ignores can keep asks out of the search only if size classes know it.
 void Coordinator::follow_caps(const Partition& partition, const QueueLimits& limits) {
+  if (partition.keeps_room() || !limits.unlent.is_zero()) follow_lending(partition);
   for (const ResourceCap& cap : limits.capability) {
     if (cap.resource < partition.sizes().known_types()) continue;
     shared_classes_.forget(partition);
@@ -78,18 +95,21 @@ void Coordinator::set_locality_delay(const LocalityDelay& delay) {
 
 void Coordinator::count_node(const Node& node, Amount sign) {
   ledger_.count_node(node, sign);
+  empty_.forget();
   racks_.forget();
 }
 
 void Coordinator::forget_topology() {
+  empty_.forget();
   racks_.forget();
   demand_.mark_stale();
   if (planner_.forget_topology()) gangs_.follow_topology();
 }
 
-// Cancels its reservation, and takes off it what it can no longer have.
+// Ends its reservation and its part in holds, and takes off it what it can no longer have.
 std::vector<RunningContainer> Coordinator::vacate(const Node& node, bool of_proposals, bool of_containers) {
   reservations_.cancel(node);
+  holds_.leave(node);
   std::vector<RunningContainer> lost;
   if (!of_proposals) return lost;
   const ContainerTable& table = state_.containers();
@@ -172,6 +192,7 @@ void Coordinator::set_terms(const App& app, const AppSpec& spec) {
 void Coordinator::attach(const App& app, const AppSpec& spec) {
   state_.attach(app, spec.queue, spec.user);
   ledger_.count_app(app, 1);
+  holds_.count_in_queue(app, 1);
   set_terms(app, spec);
 }
 
@@ -183,6 +204,7 @@ void Coordinator::detach(const App& app) {
     demand_.reconsider(ask);
     reservations_.cancel(ask);
   }
+  holds_.count_in_queue(app, -1);
   ledger_.count_app(app, -1);
   if (app.user->apps.size() == 1) {
     for (const auto& user : app.user->partitions) blocked_users_.unblock(*user);
@@ -207,6 +229,7 @@ std::vector<RunningContainer> Coordinator::remove_app(const App& app) {
   std::vector<RunningContainer> released = state_.running_containers(app);
   while (!app.asks.empty()) {
     const Ask& ask = app.asks.begin()->second;
+    hold_review_.forget(ask);
     ledger_.clear(ask);
     drop_if_spent(ask);
   }
@@ -232,14 +255,21 @@ void Coordinator::set_ask(const App& app, AskKey key, const AskSpec& spec) {
   const Partition& partition = state_.partition(spec.label);
   const Amounts size(spec.size, state_.types());
   if (ask.home == nullptr || &ask.partition() != &partition || ask.size != size) {
+    hold_review_.forget(ask);
     if (ask.home != nullptr) ledger_.set_count(ask, 0);
     ledger_.keep_sizes(ask, size);
     state_.set_terms(ask, partition, size);
   }
-  if (spec.gang) reservations_.cancel(ask);
+  if (spec.gang) {
+    reservations_.cancel(ask);
+    lifetimes_.follow_asks();
+  } else {
+    hold_review_.forget(ask);
+  }
   state_.set_gang(ask, spec.gang);
   set_preferences(ask, spec.prefer);
   ledger_.set_count(ask, spec.count);
+  if (spec.gang) hold_review_.follow(ask);
   demand_.update(ask);
   drop_if_spent(ask);
 }
@@ -257,6 +287,17 @@ ContainerId Coordinator::adopt(const ContainerSpec& spec, std::optional<Containe
   if (!restored) return state_.containers()[ledger_.add_container(ask, node, size)].id;
   ledger_.enter(state_.containers().find(*restored), ask, node, size);
   return *restored;
+}
+
+void Coordinator::finish(Slot slot) {
+  const Container& container = state_.containers()[slot];
+  const Ask& ask = *container.ask;
+  const PartitionUser& user = *container.user;
+  const Second started = container.started;
+  if (turnover_.is_in_use()) turnover_.follow_end(*user.leaf, size_of(container));
+  ledger_.remove_container(slot);
+  lifetimes_.follow_end(ask, *user.leaf->partition, started);
+  drop_if_spent(ask);
 }
 
 void Coordinator::release(Slot container) {

@@ -234,6 +234,7 @@ Result<void> validate(const Model& model, const AppSpec& app) {
   for (const MinimumPart& part : app.minimum) {
     if (part.count < 0) return invalid_call("a minimum has a count of {}; it cannot be negative", part.count);
     if (auto valid = validate_label(part.label); !valid) return valid;
+    if (auto valid = validate_gang(part.topology); !valid) return valid;
     if (auto valid = validate_amounts(part.size, model.calculator().types(), "a container of a minimum");
         !valid)
       return valid;
@@ -265,6 +266,8 @@ Result<void> validate(const Model& model, const ContainerSpec& container) {
 Result<void> validate(const Model& model, const PreemptionSettings& settings) {
   if (settings.wait_before_kill < 0 || !(settings.share_per_round >= 0) || !(settings.dead_zone >= 0))
     return invalid_call("preemption's wait, share per round and dead zone must each be 0 or more");
+  if (settings.turnover_horizon < 0)
+    return invalid_call("preemption's horizon for turnover cannot be negative");
   if (const std::optional<LeafPreemption>& within = settings.within_leaves) {
     if (!(within->minimum_usage >= 0) || !(within->share_per_round >= 0))
       return invalid_call("the minimum usage and share per round within a leaf must each be 0 or more");

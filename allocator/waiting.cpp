@@ -7,12 +7,24 @@ namespace capsched::alloc {
 
 std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, bool with_room) {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
+  if (auto wait = ams_.explain(ask)) return wait;
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
+  if (auto wait = holds_.explain_nodes(ask)) return wait;
   if (!ask.app->blacklist.empty() && planner_.nodes_left_out(ask).blacklisted > 0)
     return Wait{.cause = WaitCause::kBlacklisted};
   if (!with_room) return Wait{.cause = WaitCause::kNodesFull};
   return shortage(state_, ask, WaitCause::kNodesFull, extremes_.most_free(ask.partition()));
+}
+
+std::optional<Wait> Coordinator::stopped_by_kept_headroom(const Ask& ask) const {
+  if (takes_user_hold(state_, ask, ask.batch())) return holds_.explain_limit(ask, nullptr);
+  const std::optional<QueueRefusal> reserved = headroom_refusal(ask, ask.batch());
+  if (!reserved) return std::nullopt;
+  if (auto wait = holds_.explain_limit(ask, reserved->queue)) return wait;
+  Wait wait = stopped_by_queue(ask, *reserved);
+  if (!reserved->by_lending) wait.used += reserved->queue->reserved->headroom[reserved->resource];
+  return wait;
 }
 
 // What would still bind on an idle cluster comes first, then limits, then the nodes. A max that is the
@@ -28,8 +40,9 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, bool with_room) {
   if (auto wait = no_node_would_do(state_.counted(), ask.size, extremes_.capacities(ask.partition())))
     return *wait;
   if (auto wait = reservations_.explain_own(ask)) return *wait;
+  if (auto wait = holds_.explain_own(ask)) return *wait;
   const std::optional<QueueRefusal> full = binding_refusal(ask);
-  if (full &&
+  if (full && !full->by_lending &&
       (full->by_capability || full->queue->max[full->resource] < ask.partition().total()[full->resource]))
     return stopped_by_queue(ask, *full);
   const bool countable = state_.containers().has_room(ask.batch());
@@ -39,11 +52,7 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, bool with_room) {
   if (by_nodes && by_nodes->cause != WaitCause::kLocalityDelay)
     return claims_.explain_others(ask).value_or(*by_nodes);
   if (full) return stopped_by_queue(ask, *full);
-  if (const auto reserved = headroom_refusal(ask, ask.batch())) {
-    Wait wait = stopped_by_queue(ask, *reserved);
-    wait.used += reserved->queue->reserved->headroom[reserved->resource];
-    return wait;
-  }
+  if (auto wait = stopped_by_kept_headroom(ask)) return *wait;
   if (!countable) {
     return {.cause = WaitCause::kContainerLimit,
             .needed = ask.batch(),
@@ -56,6 +65,9 @@ Wait Coordinator::obstacle_at_home(const Ask& ask, bool with_room) {
 // Where a lender has room, what keeps the ask from it says more than its own label does.
 Wait Coordinator::obstacle_of(const Ask& ask, bool with_room) {
   Wait wait = obstacle_at_home(ask, with_room);
+  const bool lacks_room = wait.cause == WaitCause::kNodesFull || wait.cause == WaitCause::kClearingNodes ||
+                          (wait.cause == WaitCause::kQueueMaximum && wait.queue != ask.leaf().id());
+  if (lacks_room) wait = turnover_.explain(ask).value_or(wait);
   wait.label = ask.partition().label;
   if (!ask.app->runnable() || !borrowing_.wants_to_borrow(ask) || !state_.containers().has_room(1))
     return wait;
@@ -73,7 +85,8 @@ Wait Coordinator::explain(const Ask& ask, bool with_room) {
   wait.ask = ask.key;
   wait.containers = ask.pending();
   const bool names_queue = wait.cause == WaitCause::kQueueMaximum || wait.cause == WaitCause::kCapability ||
-                           wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomHeld;
+                           wait.cause == WaitCause::kNoLabelAccess || wait.cause == WaitCause::kRoomHeld ||
+                           wait.cause == WaitCause::kLendingLimit || wait.cause == WaitCause::kHeldForGang;
   if (!refusal && !names_queue) wait.queue = ask.app->user->queue->id;
   return wait;
 }

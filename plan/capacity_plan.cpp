@@ -251,12 +251,13 @@ Diagnostics CapacityPlan::warnings(const std::vector<LabelResources>& cluster,
 }
 
 std::string CapacityPlan::explain(const Wait& wait, const AskSpec& ask, std::string_view user,
-                                  const std::string& label, const Resources& guarantee) const {
+                                  const std::string& label, const Resources& guarantee,
+                                  const std::vector<std::string>& apps) const {
   if (index_of(wait.queue) >= queues().size() || wait.resource >= resource_types().size())
     return "there is no room for it in its queue or on the nodes";
   Wait in_tree = wait;
   in_tree.queue = state_->tree_ids[index_of(wait.queue)];
-  return capsched::explain(in_tree, ask, user, state_->started.tree, label, guarantee).sentence();
+  return capsched::explain(in_tree, ask, user, state_->started.tree, label, guarantee, apps).sentence();
 }
 
 Result<Guarantees> CapacityPlan::resolve(const std::vector<LabelResources>& cluster) const {

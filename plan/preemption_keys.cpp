@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
@@ -73,6 +74,15 @@ StockPreemption read_stock_keys(const MonitorReader& reader, const PlannedPreemp
   return stock;
 }
 
+/// Stock Hadoop takes natural_termination_factor of an excess in each wait and round, and leaves the rest to
+/// end by itself. This is the time in which that rate would take all of it.
+Millis turnover_horizon(const PlannedPreemption& planned) {
+  const double factor = std::min(planned.settings.stock.natural_termination, 1.0F);
+  if (!(factor > 0)) return kUnlimited;
+  const auto step = static_cast<double>(planned.settings.wait_before_kill + planned.interval);
+  return std::llround(std::min(step / factor, static_cast<double>(kEndOfTime)));
+}
+
 }  // namespace
 
 std::optional<PlannedPreemption> read_preemption(const QueueTree& tree) {
@@ -93,6 +103,7 @@ std::optional<PlannedPreemption> read_preemption(const QueueTree& tree) {
         LeafPreemption{share(Key::kInnerPreemptionThreshold), share(Key::kInnerPreemptionLimit),
                        puts_priority_first(keys.value(Key::kInnerPreemptionOrder))};
   planned.settings.stock = read_stock_keys(reader, planned);
+  planned.settings.turnover_horizon = turnover_horizon(planned);
   return planned;
 }
 

@@ -24,14 +24,16 @@ Amount factor_ceiling(const Wait& wait, const QueueTree& tree, const Resources& 
 
 class Explainer {
  public:
-  Explainer(const Wait& wait, const QueueTree& tree, const std::string& label, const Resources& guarantee)
+  Explainer(const Wait& wait, const QueueTree& tree, const std::string& label, const Resources& guarantee,
+            const std::vector<std::string>& apps)
       : wait_(wait),
         tree_(tree),
         settings_(tree.settings),
         queue_(tree[wait.queue]),
         ahead_(tree[wait.ahead]),
         guarantee_(guarantee),
-        label_(label) {}
+        label_(label),
+        apps_(apps) {}
 
   [[nodiscard]] Reason explain(const AskSpec& ask, std::string_view user) const {
     switch (wait_.cause) {
@@ -87,8 +89,38 @@ class Explainer {
                 fmt::format("it needs {}, and has at most {} free on the {} held for it",
                             amount(wait_.needed), amount(wait_.limit), count_of(wait_.used, "node"))};
       case WaitCause::kNodesHeld:
-        return {reason::kNodesHeld, fmt::format("the only room is on {} held for larger containers",
-                                                count_of(wait_.used, "node"))};
+        return {reason::kNodesHeld, fmt::format("the only room is on {} held for larger containers{}",
+                                                count_of(wait_.used, "node"), named(" of "))};
+      case WaitCause::kHeldForGang:
+        return {reason::kNodesHeld, fmt::format("the room that it could take{} is held for a gang in {}{}",
+                                                on_label(label_), queue_.path, named(": "))};
+      case WaitCause::kHoldingRoom:
+        return holding_room();
+      case WaitCause::kAmInTheWay:
+        return {reason::kNodesHeld,
+                "on any node with room, it would be in the way of a gang that waits" + named(": ")};
+      case WaitCause::kAwaitingTurnover:
+        return {reason::kAwaitingTurnover,
+                fmt::format("containers are ending fast enough to make its room without a kill; preemption "
+                            "counts on that until {}",
+                            describe_duration(wait_.limit)),
+                std::string(name_of(Key::kPreemptionPace))};
+      case WaitCause::kLendingLimit:
+        return {
+            reason::kLendingLimit,
+            fmt::format("it needs {}, and lending limits leave it {}{}: they keep {} free, the most for {}",
+                        amount(wait_.needed), amount(wait_.limit), on_label(label_), amount(wait_.used),
+                        queue_.path),
+            lending_limit_key(queue_.path, label_)};
+      case WaitCause::kAdmissionLendingLimit:
+        return {
+            reason::kNotAdmitted,
+            fmt::format(
+                "its minimum needs {}, and lending limits leave it {}{}: they keep {}, the most for {}",
+                amount(wait_.needed), amount(wait_.limit), on_label(label_), amount(wait_.used), queue_.path),
+            lending_limit_key(queue_.path, label_)};
+      case WaitCause::kAdmissionNoDomain:
+        return gang_does_not_fit(wait_.gang.value_or(GangSpec()));
       case WaitCause::kBorrowingUserLimit:
         return {reason::kUserLimit,
                 fmt::format(
@@ -137,6 +169,11 @@ class Explainer {
  private:
   [[nodiscard]] std::string amount(Amount value) const {
     return settings_.types.describe(wait_.resource, value);
+  }
+
+  /// The applications in its way, after `lead`; nothing if there are none.
+  [[nodiscard]] std::string named(std::string_view lead) const {
+    return apps_.empty() ? "" : std::string(lead) + list_of(apps_);
   }
 
   [[nodiscard]] std::string maximum_key() const {
@@ -220,9 +257,9 @@ class Explainer {
 
   [[nodiscard]] Reason not_admitted(std::string_view limit, std::string key) const {
     return {reason::kNotAdmitted,
-            fmt::format("its minimum of {}, with the {} already admitted to {}{}, passes the {} of {}",
+            fmt::format("its minimum of {}, with the {} already admitted to {}{}, passes the {} of {}{}",
                         amount(wait_.needed), amount(wait_.used), queue_.path, on_label(label_), limit,
-                        amount(wait_.limit)),
+                        amount(wait_.limit), named("; admitted there: ")),
             std::move(key)};
   }
 
@@ -262,7 +299,17 @@ class Explainer {
       message += fmt::format(", and the best, {}, has room for {}", wait_.domain, with_commas(wait_.limit));
     }
     if (gang.subgroup_size > 0 && wait_.domain == "/") message += " in whole subgroups";
+    if (wait_.cause == WaitCause::kAdmissionNoDomain)
+      message += wait_.used > 0 ? " with only its AM running" : " even when empty";
     return {reason::kGangDoesNotFit, message + nodes_left_out()};
+  }
+
+  [[nodiscard]] Reason holding_room() const {
+    return {reason::kGangDoesNotFit,
+            fmt::format("its gang needs {} at once, and their room is held on {}{}{} as it comes free; {} "
+                        "fit there so far",
+                        count_of(wait_.needed, "container"), count_of(wait_.limit, "node"), on_label(label_),
+                        wait_.domain == "/" ? "" : " in " + wait_.domain, with_commas(wait_.used))};
   }
 
   const Wait& wait_;
@@ -272,6 +319,7 @@ class Explainer {
   const Queue& ahead_;
   const Resources& guarantee_;
   const std::string& label_;
+  const std::vector<std::string>& apps_;
 };
 
 /// The limit is `share` of `base`. If all of that would be too little, `to_grow` gives the keys that raise
@@ -356,8 +404,8 @@ Reason am_limit(const AmExcess& excess, const QueueTree& tree) {
 }
 
 Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user, const QueueTree& tree,
-               const std::string& label, const Resources& guarantee) {
-  return Explainer(wait, tree, label, guarantee).explain(ask, user);
+               const std::string& label, const Resources& guarantee, const std::vector<std::string>& apps) {
+  return Explainer(wait, tree, label, guarantee, apps).explain(ask, user);
 }
 
 }  // namespace capsched

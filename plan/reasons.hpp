@@ -35,8 +35,10 @@ struct AmExcess {
 };
 [[nodiscard]] Reason am_limit(const AmExcess& excess, const QueueTree& tree);
 
-/// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label.
+/// Puts the allocator's account of one ask into words. `guarantee` is that of its queue on its label, and
+/// `apps` are the names of the wait's.
 [[nodiscard]] Reason explain(const Wait& wait, const AskSpec& ask, std::string_view user,
-                             const QueueTree& tree, const std::string& label, const Resources& guarantee);
+                             const QueueTree& tree, const std::string& label, const Resources& guarantee,
+                             const std::vector<std::string>& apps = {});
 
 }  // namespace capsched

@@ -8,8 +8,12 @@ namespace capsched::rest {
 namespace {
 
 /// The plugin writes the sentences of plan/reasons.cpp without their codes. The first phrase found decides.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 22> kPhrases{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 26> kPhrases{{
     {"its minimum ", reason::kNotAdmitted},
+    {"lending limits leave it ", reason::kLendingLimit},
+    {" is held for a gang in ", reason::kNodesHeld},
+    {"in the way of a gang", reason::kNodesHeld},
+    {"containers are ending fast enough", reason::kAwaitingTurnover},
     {" has a capability of ", reason::kCapability},
     {"its gang needs ", reason::kGangDoesNotFit},
     {" may not use the label ", reason::kNoLabelAccess},

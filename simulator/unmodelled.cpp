@@ -25,7 +25,7 @@ bool has_default(const KeyReader& keys, const KeySpec& spec) {
 /// Null unless the key has a value there that the run leaves out.
 const Property* left_out_in(const KeyReader& keys, const Unmodelled& row) {
   const Value value = keys.value(row.key);
-  if (!value || row.values == Unmodelled::Values::kAny) return value.source;
+  if (!value) return nullptr;
   const bool is_modelled = row.values == Unmodelled::Values::kOwnClass
                                ? std::ranges::none_of(split_list(value.text), is_own_class)
                                : has_default(keys, spec_of(row.key));
@@ -49,7 +49,6 @@ std::span<const Unmodelled> unmodelled_keys() {
   using enum Unmodelled::Values;
   using enum Unmodelled::When;
   static constexpr auto kRows = std::to_array<Unmodelled>({
-      {kPreemptionPace, "the pace of preemption", kPreemptingUnderCapsched, kAny},
       {kPreemptionForReserved, "preemption for reserved containers", kPreemptingUnderCapsched},
       {kPreemptionCountsReserved, "the further share for a queue with reserved containers",
        kPreemptingUnderCapsched},

@@ -20,7 +20,6 @@ namespace capsched::sim {
 struct Unmodelled {
   enum class Values : std::uint8_t {
     kNotDefault,
-    kAny,
     kOwnClass,  ///< Hadoop's own names and classes are modelled
   };
   enum class When : std::uint8_t {

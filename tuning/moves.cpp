@@ -157,7 +157,8 @@ class Steering::Finder {
     } else if (code == reason::kQueueMaximum) {
       answer_maximum(blame, leaf);
     } else if (code == reason::kNodesFull || code == reason::kNodesHeld || code == reason::kPreempting ||
-               code == reason::kRoomHeld || code == reason::kGangDoesNotFit || code == reason::kNotAdmitted) {
+               code == reason::kRoomHeld || code == reason::kAwaitingTurnover ||
+               code == reason::kGangDoesNotFit || code == reason::kNotAdmitted) {
       offer_guarantee(leaf, label, 0.8);
       offer_ordering(leaf, 0.9);
       offer_preemption(leaf, label);

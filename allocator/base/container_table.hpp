@@ -95,6 +95,9 @@ class ListOf {
 
   [[nodiscard]] bool empty() const { return first_ == kNoSlot; }
 
+  /// The newest.
+  [[nodiscard]] Slot last() const { return last_; }
+
   void add(ContainerTable& table, Slot slot) {
     table[slot].*kLinks = {last_, kNoSlot};
     (empty() ? first_ : (table[last_].*kLinks).next) = slot;

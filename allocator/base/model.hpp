@@ -84,6 +84,7 @@ class Model {
   // Only the indexed allocator knows gangs.
   virtual bool admitted(AppId /*app*/) { return true; }
   virtual std::uint64_t admissions() { return 0; }
+  [[nodiscard]] virtual std::vector<GangHold> holds() const { return {}; }
 
   // Only stock Hadoop has these.
   virtual void set_stock_scheduling(const StockScheduling& /*scheduling*/) {}

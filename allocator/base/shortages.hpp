@@ -9,6 +9,9 @@
 
 namespace capsched::alloc {
 
+/// In Wait::apps.
+inline constexpr std::size_t kMostAppsNamed = 3;
+
 /// How many times `room` holds `size` in that resource.
 inline double coverage(const Amounts& room, const Amounts& size, std::size_t type) {
   return size[type] == 0 ? static_cast<double>(kUnlimited)

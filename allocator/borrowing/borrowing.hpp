@@ -73,6 +73,8 @@ class Borrowing {
       return wait;
     }
     const PartitionUser& user = state_.on(lender, *ask.app->user);
+    if (const auto kept = unlent_for(ask, lender))
+      return stopped_by_lending(*user.leaf, *kept, ask.size[kept->resource], WaitCause::kLendingLimit);
     const Amounts limit =
         weighted_user_limit(state_.calculator(), borrowing_user_limit(*user.leaf), user.user->weight);
     if (!state_.less(limit, user.used())) return delays_.explain(ask, lender).value_or(Wait{});
@@ -149,7 +151,7 @@ class Borrowing {
 
   Turn turn_in_leaf(const PartitionQueue& home, const Partition& lender) {
     const auto node_for = [&](const Ask& ask) -> const Node* {
-      if (borrowing_refusal(ask, lender)) return nullptr;
+      if (borrowing_refusal(ask, lender) || unlent_for(ask, lender)) return nullptr;
       const Node* node = choose_node(state_, ask, lender);
       return node != nullptr && ask.preferences() != nullptr ? delays_.take_turn_at(ask, lender) : node;
     };
@@ -183,6 +185,18 @@ class Borrowing {
     terms.ceiling = leaf.partition->total();
     return compute_user_limit(state_.calculator(), terms, Ledger::load(state_, leaf),
                               leaf.queue->active_weight(), leaf.partition->total());
+  }
+
+  // No queue's max applies to a borrower, so only the label as a whole can refuse it.
+  std::optional<LendingRefusal> unlent_for(const Ask& ask, const Partition& lender) const {
+    if (!lender.keeps_room()) return std::nullopt;
+    return lending_refusal(state_.on(lender, *ask.app->user->queue), ask.size, 1, false,
+                           [](const auto& queue, std::size_t type) {
+                             return queue.parent == nullptr
+                                        ? queue.used()[type] + limit_on_label(queue, type) -
+                                              queue.partition->total()[type]
+                                        : -2 * kMaxAmount;
+                           });
   }
 
   // A queue that its capability disables for the ask must not get round that by borrowing.

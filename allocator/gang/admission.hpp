@@ -1,7 +1,8 @@
 // Admits an application with a gang once its queues can promise it its minimum.
 //
 // What admitted applications use and reserve, less what is elastic, is the sum of their minimums. So each
-// queue has that one sum per label, and containers come and go without touching it.
+// queue has that one sum per label, and containers come and go without touching it. A gang that would not fit
+// even if the cluster were empty is promised nothing.
 #pragma once
 
 #include <algorithm>
@@ -13,19 +14,21 @@
 #include <vector>
 
 #include "allocator/base/saturating.hpp"
-#include "allocator/state/audit.hpp"
+#include "allocator/gang/empty_cluster.hpp"
+#include "allocator/state/limits.hpp"
 
 namespace capsched::alloc {
 
 class Admission {
  public:
-  explicit Admission(const SchedulerState& state) : state_(state) {}
+  Admission(const SchedulerState& state, const EmptyCluster& empty) : state_(state), empty_(empty) {}
 
   /// Call it before any change to an application's queue, user, priority or minimum, and enter() after it.
   void leave(const App& app) {
     const Terms& terms = apps_.of(app);
     if (terms.refusal) reopen(*terms.refusal);
     candidates_.erase(candidate_of(app));
+    with_gangs_.erase(app.id);
     if (terms.holds_promise()) promise(app, -1);
   }
 
@@ -35,6 +38,8 @@ class Admission {
     terms.minimum = spec.minimum;
     terms.has_gang = std::ranges::any_of(spec.minimum, &MinimumPart::gang);
     terms.admitted |= spec.admitted;
+    terms.fits = !terms.has_gang || !empty_.refusal(terms.minimum);
+    if (terms.has_gang) with_gangs_.insert(app.id);
     if (terms.holds_promise()) {
       promise(app, 1);
     } else if (terms.has_gang) {
@@ -52,6 +57,19 @@ class Admission {
   [[nodiscard]] bool may_run(const App& app) const { return apps_.of(app).cleared && is_admitted(app); }
   [[nodiscard]] std::uint64_t admissions() const { return admissions_; }
 
+  /// The applications that have a gang in their minimum.
+  [[nodiscard]] const std::set<AppId>& with_gangs() const { return with_gangs_; }
+  [[nodiscard]] const std::vector<MinimumPart>& minimum_of(const App& app) const {
+    return apps_.of(app).minimum;
+  }
+  /// Whether it has one that needs room, and that would fit were the cluster empty.
+  [[nodiscard]] bool has_fitting_gang(const App& app) const {
+    const Terms& terms = apps_.of(app);
+    return terms.has_gang && terms.fits && std::ranges::any_of(terms.minimum, [](const MinimumPart& part) {
+             return part.gang && part.count > 0;
+           });
+  }
+
   /// As the host would state it now.
   [[nodiscard]] AppSpec spec_of(const App& app) const {
     const Terms& terms = apps_.of(app);
@@ -61,6 +79,7 @@ class Admission {
 
   /// Gives every refused application another try, after a change of limits or totals.
   void reopen_all() {
+    if (std::exchange(generation_, empty_.generation()) != empty_.generation()) follow_nodes();
     while (!refused_.empty()) reopen(*refused_.begin());
   }
 
@@ -76,17 +95,18 @@ class Admission {
         promise(app, 1);
         return &app;
       }
-      const bool for_room =
-          wait->cause == WaitCause::kAdmissionMaximum || wait->cause == WaitCause::kAdmissionCapability;
       const Refusal::Place place{wait->label, wait->queue, wait->resource};
-      apps_[app].refusal = *refused_.insert({place, for_room ? wait->needed : kUnlimited, app.id}).first;
+      apps_[app].refusal =
+          *refused_.insert({place, is_for_room(*wait) ? wait->needed : kUnlimited, app.id}).first;
     }
     return nullptr;
   }
 
   /// Why the application has been refused, if it has: the cause, the label, the queue and the numbers.
   [[nodiscard]] std::optional<Wait> explain(const App& app) const {
-    return apps_.of(app).refusal ? test(app) : std::nullopt;
+    std::optional<Wait> wait = apps_.of(app).refusal ? test(app) : std::nullopt;
+    if (wait && is_for_room(*wait)) wait->apps = promised_most(*wait);
+    return wait;
   }
 
   void audit(Audit& audit) const {
@@ -128,6 +148,7 @@ class Admission {
     bool cleared = false;   // the host does not hold it back
     bool has_gang = false;  // in its minimum
     bool admitted = false;
+    bool fits = true;  // its gangs would, were the cluster empty
     std::vector<MinimumPart> minimum;
     std::optional<Refusal> refusal;  // its entry in `refused_`
   };
@@ -136,7 +157,44 @@ class Admission {
 
   static Candidate candidate_of(const App& app) { return {-std::int64_t{app.priority}, app.id}; }
 
-  std::map<LabelId, Resources> minimum_by_label(const App& app) const {
+  static bool is_for_room(const Wait& wait) {
+    return wait.cause == WaitCause::kAdmissionMaximum || wait.cause == WaitCause::kAdmissionCapability;
+  }
+
+  void follow_nodes() {
+    for (const AppId id : with_gangs_) {
+      const App& app = *state_.find(id);
+      Terms& terms = apps_[app];
+      if (terms.fits == !empty_.refusal(terms.minimum)) continue;
+      if (terms.holds_promise()) promise(app, -1);
+      terms.fits = !terms.fits;
+      if (terms.holds_promise()) promise(app, 1);
+    }
+  }
+
+  // Gangs go before the many applications that have only an AM.
+  std::vector<AppId> promised_most(const Wait& wait) const {
+    const PartitionQueue& full =
+        state_.on(state_.partition(wait.label), state_.queues()[index_of(wait.queue)]);
+    std::vector<std::pair<Amount, AppId>> promised;
+    const auto add = [&](const App& app) {
+      if (!apps_.of(app).holds_promise()) return;
+      for_promises(app, [&](const PartitionQueue& queue, std::size_t type, Amount amount) {
+        if (&queue == &full && type == wait.resource && amount > 0) promised.emplace_back(-amount, app.id);
+      });
+    };
+    for (const AppId id : with_gangs_) add(*state_.find(id));
+    for (auto app = state_.apps().begin(); app != state_.apps().end() && promised.size() < kMostAppsNamed;
+         ++app) {
+      if (!with_gangs_.contains(app->first)) add(app->second);
+    }
+    std::sort(promised.begin(), promised.end());
+    std::vector<AppId> apps(std::min(promised.size(), kMostAppsNamed));
+    for (std::size_t at = 0; at < apps.size(); ++at) apps[at] = promised[at].second;
+    return apps;
+  }
+
+  std::map<LabelId, Resources> minimum_by_label(const App& app, bool with_gangs = true) const {
     const Terms& terms = apps_.of(app);
     const auto is_unlabelled_gang = [](const MinimumPart& part) {
       return part.gang && part.label == kNoLabel;
@@ -146,7 +204,7 @@ class Admission {
                             std::ranges::none_of(terms.minimum, is_unlabelled_gang);
     std::map<LabelId, Resources> sums;
     for (const MinimumPart& part : terms.minimum) {
-      if (part.count == 0 || (am_borrows && part.label == kNoLabel)) continue;
+      if (part.count == 0 || (part.gang && !with_gangs) || (am_borrows && part.label == kNoLabel)) continue;
       Resources all;
       for (std::size_t type = 0; type < state_.types(); ++type)
         all.set(type, times(part.size[type], part.count));
@@ -162,7 +220,7 @@ class Admission {
 
   // Shows `visit` each queue and resource that the application's minimum counts in, with the amount.
   void for_promises(const App& app, const auto& visit) const {
-    for (const auto& [label, amounts] : minimum_by_label(app)) {
+    for (const auto& [label, amounts] : minimum_by_label(app, apps_.of(app).fits)) {
       const PartitionUser& user = state_.on(state_.partition(label), *app.user);
       for (const PartitionQueue* queue = user.leaf; queue != nullptr; queue = queue->parent) {
         for (std::size_t type = 0; type < state_.types(); ++type) visit(*queue, type, amounts[type]);
@@ -226,7 +284,7 @@ class Admission {
   // within the queues' limits.
   std::optional<Wait> refused_by_user_limit(const App& app, const PartitionUser& user,
                                             const Resources& minimum) const {
-    const Amounts limit = highest_user_limit(state_.calculator(), user.leaf->terms, user.user->weight);
+    const Amounts limit = user_ceiling(state_, user);
     std::optional<Wait> wait;
     for (const MinimumPart& last : apps_.of(app).minimum) {
       if (!last.gang || last.count == 0 || last.label != user.leaf->partition->label) continue;
@@ -242,11 +300,29 @@ class Admission {
     return wait;
   }
 
+  std::optional<Wait> refused_by_lending(const PartitionQueue& leaf, const Resources& minimum) const {
+    if (!leaf.partition->keeps_room()) return std::nullopt;
+    const auto kept = lending_refusal(leaf, Amounts(minimum, state_.types()), 1, true,
+                                      [](const PartitionQueue&, std::size_t) { return Amount{0}; });
+    if (!kept) return std::nullopt;
+    return stopped_by_lending(leaf, *kept, minimum[kept->resource], WaitCause::kAdmissionLendingLimit);
+  }
+
+  // What other applications have been promised matters least, since that ends.
   std::optional<Wait> test(const App& app) const {
+    std::optional<Wait> wait = refused_by_limits(app);
+    if (apps_.of(app).fits || (wait && !(is_for_room(*wait) && wait->needed <= wait->limit))) return wait;
+    wait = empty_.refusal(apps_.of(app).minimum);
+    if (wait) wait->queue = app.user->queue->id;
+    return wait;
+  }
+
+  std::optional<Wait> refused_by_limits(const App& app) const {
     for (const auto& [label, minimum] : minimum_by_label(app)) {
       const PartitionUser& user = state_.on(state_.partition(label), *app.user);
       std::optional<Wait> wait = refused_by_queues(*user.leaf, minimum);
       if (!wait) wait = refused_by_user_limit(app, user, minimum);
+      if (!wait) wait = refused_by_lending(*user.leaf, minimum);
       if (!wait) continue;
       wait->label = label;
       return wait;
@@ -255,6 +331,9 @@ class Admission {
   }
 
   const SchedulerState& state_;
+  const EmptyCluster& empty_;
+  std::uint64_t generation_ = 0;  // of `empty_`, when the applications' `fits` were last tested
+  std::set<AppId> with_gangs_;
   SideTable<App, Terms> apps_;
   SideTable<PartitionQueue, std::vector<WideSum>> promised_;  // by resource, the minimums admitted below it
   std::set<Candidate> candidates_;

@@ -16,26 +16,36 @@
 
 namespace capsched::alloc {
 
+/// What some cells have room for.
+struct PartRoom {
+  static PartRoom of_cell(std::int64_t fits, std::int64_t size) { return {fits / size, fits % size}; }
+  void add(const PartRoom& other) { *this = {parts + other.parts, std::max(spare, other.spare)}; }
+
+  /// How many of `count` containers fit, in parts of that size.
+  [[nodiscard]] std::int64_t containers(std::int64_t count, std::int64_t size) const {
+    const std::int64_t whole = count / size;
+    const std::int64_t rest = count % size;
+    return std::min(parts, whole) * size + (parts > whole || spare >= rest ? rest : 0);
+  }
+
+  std::int64_t parts = 0;  ///< whole ones
+  std::int64_t spare = 0;  ///< the most containers that one cell takes beyond those
+};
+
 class Subgroups {
  public:
   /// For the gang's next proposal. `tallies` covers the domains that will be asked about.
   Subgroups(const GangView& view, const std::vector<Tally>& tallies)
       : view_(view), tallies_(tallies), room_(topology_.size()) {
     complete_open_parts();
-    for (std::size_t domain = topology_.size() - 1; domain > 0; --domain) {
-      Room& above = room_[topology_[domain].parent];
-      above = {above.parts + room_[domain].parts, std::max(above.spare, room_[domain].spare)};
-    }
+    for (std::size_t domain = topology_.size() - 1; domain > 0; --domain)
+      room_[topology_[domain].parent].add(room_[domain]);
   }
 
   /// How many of them fit, part by part, in a domain that holds all the gang's containers.
   [[nodiscard]] std::int64_t fit(std::size_t domain) const {
     if (within_cell(domain)) return tallies_[domain].fits;
-    const Room& room = room_[domain];
-    const std::int64_t whole = fresh_ / size_;
-    const std::int64_t rest = fresh_ % size_;
-    const bool rest_fits = room.parts > whole || room.spare >= rest;
-    return completed_ + std::min(room.parts, whole) * size_ + (rest_fits ? rest : 0);
+    return completed_ + room_[domain].containers(fresh_, size_);
   }
 
   /// Their nodes, if all fit. Each is placed in the trial, so that the next sees it.
@@ -48,11 +58,6 @@ class Subgroups {
   }
 
  private:
-  struct Room {
-    std::int64_t parts = 0;  // whole ones
-    std::int64_t spare = 0;  // the most containers that one cell takes beyond those
-  };
-
   bool within_cell(std::size_t domain) const { return topology_[domain].tier <= ask_.gang->subgroup_tier; }
 
   bool is_cell(std::size_t domain) const {
@@ -66,7 +71,7 @@ class Subgroups {
     std::vector<std::tuple<std::int64_t, std::string_view, std::size_t>> open;
     for (std::size_t cell = 0; cell < topology_.size(); ++cell) {
       if (!is_cell(cell)) continue;
-      room_[cell] = {tallies_[cell].fits / size_, tallies_[cell].fits % size_};
+      room_[cell] = PartRoom::of_cell(tallies_[cell].fits, size_);
       const std::int64_t own = own_.inside[cell];
       unstarted -= parts_of(own, size_);
       if (own % size_ != 0) open.emplace_back(size_ - own % size_, topology_[cell].path, cell);
@@ -76,7 +81,7 @@ class Subgroups {
       const std::int64_t wanted = std::min(lacking, count_ - completed_);
       if (wanted == 0 || tallies_[cell].fits < wanted) continue;
       completing_.emplace_back(cell, wanted);
-      room_[cell] = {(tallies_[cell].fits - wanted) / size_, (tallies_[cell].fits - wanted) % size_};
+      room_[cell] = PartRoom::of_cell(tallies_[cell].fits - wanted, size_);
       completed_ += wanted;
     }
     fresh_ = std::min(count_ - completed_, times(size_, std::max<std::int64_t>(0, unstarted)));
@@ -129,7 +134,7 @@ class Subgroups {
       completing_;              // cells, with containers for their open parts
   std::int64_t completed_ = 0;  // their sum
   std::int64_t fresh_ = 0;      // containers for new parts
-  std::vector<Room> room_;      // by domain, for new parts
+  std::vector<PartRoom> room_;  // by domain, for new parts
   NodeList plan_;
 };
 

@@ -23,11 +23,11 @@ class WaitingGangs {
     if (watches_.park_if_watched(ask)) return std::nullopt;
     std::optional<QueueRefusal> by_queue = queue_refusal(ask, count);
     if (!by_queue) by_queue = headroom_refusal(ask, count);
-    if (by_queue) {
+    if (by_queue && !by_queue->by_lending) {
       park_at_queue(ask, *by_queue);
       return std::nullopt;
     }
-    if (state_.containers().has_room(count)) {
+    if (!by_queue && !takes_user_hold(state_, ask, count) && state_.containers().has_room(count)) {
       if (const auto refusal = user_refusal(state_, ask, count)) {
         // Waiting for nodes costs the others less, so that comes first.
         if (!watches_.park_and_watch(ask)) park_at_user_limit(ask, *refusal);

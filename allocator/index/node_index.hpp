@@ -100,10 +100,12 @@ class NodeIndex {
   // `asking` is the node's own partition, or the one that it lends to.
   static SizeMask classes_that_fit(const Node& node, const Partition& asking) {
     if (!is_open(node)) return 0;
-    if (!node.reserved->claimed) return asking.sizes().fitting(node.capacity, node.used());
-    Amounts unclaimed = node.capacity;
-    unclaimed.add(*node.reserved->claimed, -1);
-    return asking.sizes().fitting(unclaimed, node.used());
+    const NodeReserve& kept = *node.reserved;
+    if (!kept.claimed && !kept.held) return asking.sizes().fitting(node.capacity, node.used());
+    Amounts open = node.capacity;
+    if (kept.claimed) open.add(*kept.claimed, -1);
+    if (kept.held) open.add(*kept.held, -1);
+    return asking.sizes().fitting(open, node.used());
   }
 
   [[gnu::always_inline]] void place_by_load(const Node& node, SizeMask fitting, bool packs,
@@ -119,10 +121,16 @@ class NodeIndex {
   bool names_stale_ = false;
 };
 
+/// Whether the ask takes the fullest node of that label. Under a lending limit all do, so that the room which
+/// stays free is in whole nodes.
+inline bool packs_on(const Ask& ask, const Partition& partition) {
+  return ask.packs || partition.keeps_room();
+}
+
 /// Where the node stands in the order that the ask follows.
 inline const IndexEntry& entry_for(const Node& node, const Ask& ask) {
   const ByLoad<IndexEntry>& entries = node.partition == &ask.partition() ? node.index->own : node.index->lent;
-  return ask.packs ? entries.fullest : entries.emptiest;
+  return packs_on(ask, *node.partition) ? entries.fullest : entries.emptiest;
 }
 
 /// Of the nodes of the ask's own label or of a lender that fit it and that `accept` likes: the emptiest or,
@@ -131,11 +139,13 @@ const Node* choose_node(const SchedulerState& state, const Ask& ask, const Parti
                         auto&& accept) {
   const auto& orders = &partition == &ask.partition() ? partition.nodes->own : partition.nodes->lent;
   const Node* chosen = nullptr;
-  (ask.packs ? orders.fullest : orders.emptiest).find(ask.size_class(), [&](const auto& listed) {
-    const Node& node = *listed.item;
-    if (has_room(state, node, ask.size) && !is_blacklisted(node, *ask.app) && accept(node)) chosen = &node;
-    return chosen != nullptr;
-  });
+  (packs_on(ask, partition) ? orders.fullest : orders.emptiest)
+      .find(ask.size_class(), [&](const auto& listed) {
+        const Node& node = *listed.item;
+        if (has_room(state, node, ask.size) && !is_blacklisted(node, *ask.app) && accept(node))
+          chosen = &node;
+        return chosen != nullptr;
+      });
   return chosen;
 }
 

@@ -31,18 +31,20 @@ inline bool comes_before(const Ask* a, const Ask* b) {
   return of_a->rank() < of_b->rank();
 }
 
-/// Whether one container of the ask fits its queues' limits and reservations.
-inline bool queues_allow(const Ask& ask) {
+/// Whether one container of the ask fits its queues' limits, and leaves what is reserved or held under them
+/// and under its user's.
+inline bool queues_allow(const SchedulerState& state, const Ask& ask) {
   // Where its size has a class to itself, the masks that rank its queues have the answer.
   SizeMask allowed = ask.size_class() & ask.partition().sizes().exact(ask.size.size());
   for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
     allowed &= queue->index->within_limit;
-  return (allowed != 0 || !queue_refusal(ask, 1)) && !headroom_refusal(ask, 1);
+  return ((allowed != 0 && !ask.partition().keeps_room()) || !queue_refusal(ask, 1)) &&
+         !headroom_refusal(ask, 1) && !takes_user_hold(state, ask, 1);
 }
 
 /// The usual test: that, and a node. The user limit is left to the caller.
 inline Turn turn_of(const SchedulerState& state, const Ask& ask) {
-  const Node* node = queues_allow(ask) ? choose_node(state, ask) : nullptr;
+  const Node* node = queues_allow(state, ask) ? choose_node(state, ask) : nullptr;
   return node == nullptr ? Turn{} : Turn{&ask, node};
 }
 
@@ -107,6 +109,32 @@ Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, Siz
   return turn;
 }
 
+/// The same under lending limits, passing over the queues that they leave no room. `room` is what the queues
+/// above this one let it take.
+[[gnu::noinline]] Turn turn_in_lent_room(const SchedulerState& state, const PartitionQueue& queue,
+                                         Amounts room, SizeMask wanted, const auto& test) {
+  const KeptRoom* kept = queue.kept->get();
+  for (std::size_t type = 0; kept != nullptr && type < state.counted(); ++type) {
+    const Amount own = queue.parent != nullptr ? kept->idle[type] - kept->idle_below[type] : 0;
+    room[type] += own;
+    if (kept->idle_below[type] == 0) continue;
+    room[type] = std::clamp<Amount>(limit_on_label(queue, type) - queue.used()[type] - kept->idle_below[type],
+                                    0, room[type]);
+  }
+  if (kept == nullptr || queue.queue->leaf) {
+    wanted &= queue.partition->sizes().fitting(room, Amounts(state.types()));
+    return wanted == 0 ? Turn{} : turn_in_queue(state, queue, wanted, test);
+  }
+  const SizeMask without_own = wanted & queue.partition->sizes().fitting(room, Amounts(state.types()));
+  Turn turn;
+  queue.index->children.find(wanted, [&](const auto& child) {
+    if ((without_own & child.mask) != 0 || *child.item->kept)
+      turn = turn_in_lent_room(state, *child.item, room, wanted & child.mask, test);
+    return turn.ask != nullptr;
+  });
+  return turn;
+}
+
 /// The classes to search for, on a label where something is fitting_and_wanted().
 inline SizeMask sought_on(const Partition& partition) {
   return partition.root()->index->entry.mask & CommonBlacklist::open_classes(partition);
@@ -116,6 +144,8 @@ inline SizeMask sought_on(const Partition& partition) {
 Turn turn_on_label(const SchedulerState& state, const Partition& partition, SizeMask wanted,
                    const auto& test) {
   if (wanted == 0) return {};
+  if (partition.keeps_room())
+    return turn_in_lent_room(state, *partition.root(), state.all_capacity(), wanted, test);
   // The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
   const PartitionQueue* queue = partition.root();
   SizeMask allowed = wanted;

@@ -212,7 +212,7 @@ class SharedClasses {
   // turn_of(), which also learns that a size is unfit.
   Turn test(Label& label, const Ask& ask) {
     Size& size = *asks_[ask].size;
-    if (!queues_allow(ask)) return {};
+    if (!queues_allow(state_, ask)) return {};
     const Node* node = choose_node(state_, ask);
     if (node != nullptr) return {&ask, node};
     if (!size.unfit && ask.app->blacklist.empty()) set_unfit(label, size, true);

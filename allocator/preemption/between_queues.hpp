@@ -8,17 +8,10 @@
 #include <vector>
 
 #include "allocator/preemption/donors.hpp"
+#include "allocator/state/guarantees.hpp"
 #include "capsched/preemption.hpp"
 
 namespace capsched::alloc {
-
-/// Whether the queue stays within its guarantee, in what the ask uses, with its next proposal.
-inline bool within_guarantee(const SchedulerState& state, const PartitionQueue& queue, const Ask& ask) {
-  const std::int64_t count = ask.batch();
-  return state.all_counted([&](std::size_t type) {
-    return ask.size[type] == 0 || times(ask.size[type], count) <= queue.min[type] - queue.used()[type];
-  });
-}
 
 class QueueDonors final : public Donors {
  public:
@@ -33,7 +26,20 @@ class QueueDonors final : public Donors {
     for (const PartitionQueue* leaf : excess_) verdicts_[index_of(leaf->id())].had_excess = true;
   }
 
-  [[nodiscard]] bool any_excess() const { return !excess_.empty(); }
+  /// Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
+  [[nodiscard]] bool has_excess(const PartitionQueue& leaf) const {
+    return !protected_[index_of(leaf.id())] && exceeds_guarantee(state_, leaf, dead_zone_);
+  }
+  /// Those that had at the start.
+  [[nodiscard]] const std::vector<const PartitionQueue*>& with_excess() const { return excess_; }
+
+  /// The higher gives first. Priorities count only within a leaf, so the lowest of each leaf are equal.
+  static std::uint64_t order_of(const App& app) {
+    const auto& priorities = app.user->queue->priorities;
+    if (priorities.size() == 1) return kLastRank;
+    return kLastRank -
+           static_cast<std::uint64_t>(std::distance(priorities.begin(), priorities.find(app.priority)));
+  }
 
   [[nodiscard]] Ground ground() const override { return Ground::kGuarantee; }
   [[nodiscard]] Harm worst_harm() const override { return Harm::kApplication; }
@@ -64,18 +70,14 @@ class QueueDonors final : public Donors {
       if (leaf->partition == claimant_->partition && gives(*leaf) && keeps_guarantees(*leaf, least))
         leaves.push_back(leaf);
     }
-    std::ranges::sort(leaves, [](const auto* a, const auto* b) { return b->rank() < a->rank(); });
     return leaves;
   }
 
   void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) override {
-    const std::ptrdiff_t first = std::ssize(apps);
     for (const PartitionUser* user : leaf.users) {
       for (const App* app : user->user->apps) __builtin_prefetch(&app->usage);
       std::ranges::copy_if(user->user->apps, std::back_inserter(apps), &App::has_containers);
     }
-    std::ranges::sort(apps.begin() + first, apps.end(), std::greater{},
-                      [](const App* app) { return std::pair(lowliness(*app), app->id); });
   }
 
   bool still_gives(const App& app) override {
@@ -89,8 +91,7 @@ class QueueDonors final : public Donors {
     return keeps_guarantees(*container.user->leaf, taken);
   }
   [[nodiscard]] Order order(const Container& container) const override {
-    const App& app = *container.ask->app;
-    return {container.user->leaf->rank().value, lowliness(app), index_of(app.id)};
+    return {order_of(*container.ask->app), 0, 0};
   }
 
  private:
@@ -100,14 +101,6 @@ class QueueDonors final : public Donors {
     bool had_excess = false;       ///< on some label, at the start
     std::uint64_t on_path_of = 0;  ///< the last claim from its subtree
   };
-
-  // Whether the leaf is unprotected, and over its guarantee by more than the dead zone.
-  bool has_excess(const PartitionQueue& leaf) const {
-    return !protected_[index_of(leaf.id())] && state_.any_counted([&](std::size_t type) {
-      const Amount guarantee = leaf.min[type];
-      return static_cast<double>(leaf.used()[type] - guarantee) > static_cast<double>(guarantee) * dead_zone_;
-    });
-  }
 
   bool gives(const PartitionQueue& leaf) {
     if (leaf.partition != claimant_->partition) return has_excess(leaf);

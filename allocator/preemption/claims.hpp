@@ -110,7 +110,7 @@ class Claims {
       const Ask* proven = std::exchange(claim->proven_for, nullptr);
       keep_room_of(*claim, proven != nullptr ? proven : wanting_ask(*claim));
     }
-    room_.announce_claims();
+    room_.announce();
     by_app_.clear();
   }
 
@@ -160,7 +160,7 @@ class Claims {
     auto found = proposed_.extract(proposal);
     if (found.empty()) return;
     keep_room_of(*found.mapped(), wanting_ask(*found.mapped()));
-    room_.announce_claims();
+    room_.announce();
     open_.insert(open_.begin(), std::move(found.mapped()));
     by_app_.clear();
     ready_ = true;

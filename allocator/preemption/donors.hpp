@@ -34,9 +34,9 @@ class Donors {
   /// Says whose next proposal the calls below are about.
   virtual void begin(const Ask& ask) = 0;
   [[nodiscard]] virtual Kind kind() const = 0;
-  /// Those that may give on the claimant's label, in the order of giving.
+  /// Those that may give on the claimant's label.
   virtual std::vector<const PartitionQueue*> leaves() = 0;
-  /// Appends those that may give in one of them, in that order.
+  /// Appends those that may give in one of them. Within a leaf, that is in the order of giving.
   virtual void add_apps(const PartitionQueue& leaf, std::vector<const App*>& apps) = 0;
   /// Whether one of those still may, after the claims since.
   virtual bool still_gives(const App& /*app*/) { return true; }
@@ -49,7 +49,7 @@ class Donors {
   [[nodiscard]] virtual Order order(const Container& container) const = 0;
 };
 
-/// The applications that may give to one kind of claimant, in the order of giving. Mostly the first few will
+/// The applications that may give to one kind of claimant. Mostly the first few will
 /// do, so they are listed leaf by leaf as they are needed.
 class Givers {
  public:

@@ -94,7 +94,9 @@ class HeldRoom {
 
   Amount kept_on(const Node* node, const Ask& ask, std::size_t type) const {
     if (node == nullptr || !node->reserved->claimed) return kNoFit;
-    const auto unused = [&](std::size_t each) { return node->capacity[each] - node->used()[each]; };
+    const auto unused = [&](std::size_t each) {
+      return free_on(*node, each) + (*node->reserved->claimed)[each];
+    };
     const bool fits = state_.all_counted([&](std::size_t each) { return ask.size[each] <= unused(each); });
     return fits && is_usable(*node, ask) ? std::min((*node->reserved->claimed)[type], unused(type)) : kNoFit;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -9,7 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "allocator/index/node_index.hpp"
+#include "allocator/gang/am_placement.hpp"
+#include "allocator/preemption/newest_first.hpp"
 #include "allocator/preemption/victim_picker.hpp"
 
 namespace capsched::alloc {
@@ -22,18 +24,20 @@ struct Eviction {
 /// One serves a whole round, and does not try again where a like ask has failed.
 class NodeSearch {
  public:
-  NodeSearch(const SchedulerState& state, const GangPlanner& planner, Trial& trial, VictimPicker& victims)
-      : state_(state), planner_(planner), trial_(trial), victims_(victims) {}
+  NodeSearch(const SchedulerState& state, const GangPlanner& planner, const AmPlacement& ams,
+             const QueueDonors& between, Trial& trial, VictimPicker& victims)
+      : state_(state), planner_(planner), ams_(ams), between_(between), trial_(trial), victims_(victims) {}
 
   /// What it finds stays applied in the trial.
   std::optional<Eviction> find(const Ask& ask, Donors& donors) {
+    ask_ = &ask;
     victims_.begin(ask, donors);
     const bool single = ask.batch() == 1 && !follows_topology(ask);
     const auto [entry, added] = progress_.try_emplace({donors.kind(), shape_of(ask)}, donors);
     Progress& progress = entry->second;
     if (added) {
       progress.hopeless = progress.givers.at(0) == nullptr;
-      if (single && !progress.hopeless) progress.victims = victims_.noticed_containers();
+      if (single && !progress.hopeless) add_best_last(victims_.noticed_containers(), progress);
     }
     if (progress.hopeless) return std::nullopt;
     std::optional<Eviction> found =
@@ -54,11 +58,10 @@ class NodeSearch {
     Givers givers;
     std::optional<std::size_t> no_free_node_at;  ///< the size of `victims_nodes_` when none was found
 
-    // A single container first tries the nodes of these victims, from the last, and then those of the next
-    // app.
-    std::vector<Slot> victims;
-    std::size_t next_app = 0;
-    int misses_left;  ///< about the cost of ranking the givers' nodes; each hit earns another
+    // A single container first tries the nodes of these victims, the best first.
+    std::deque<Slot> victims;
+    std::size_t listed = 0;  ///< of the containers between queues, or of the applications within a leaf
+    int misses_left;         ///< about the cost of ranking the givers' nodes; each hit earns another
 
     /// Then it tries all that are worth it, the best first.
     std::optional<NodeList> nodes;
@@ -66,7 +69,7 @@ class NodeSearch {
   };
 
   std::optional<Eviction> settle_on(NodeList nodes, Harm harm, std::span<const Slot> likely = {}) {
-    if (nodes.empty()) return std::nullopt;
+    if (nodes.empty() || !ams_.allows(*ask_, *nodes.front())) return std::nullopt;
     std::optional<std::vector<Slot>> victims = victims_.place(nodes, harm, likely);
     if (!victims) return std::nullopt;
     for (const Slot slot : *victims) victims_nodes_.push_back(state_.containers()[slot].node);
@@ -82,29 +85,92 @@ class NodeSearch {
     const std::optional<std::size_t> failed = progress.no_free_node_at;
     const bool may_find =
         !failed || std::ranges::any_of(std::span(victims_nodes_).subspan(*failed), is_found);
-    const Node* node = may_find ? choose_node(state_, ask) : nullptr;
+    const Node* node = may_find ? choose_node(state_, ask, ask.partition(),
+                                              [&](const Node& each) { return ams_.allows(ask, each); })
+                                : nullptr;
     progress.no_free_node_at = node == nullptr ? std::optional(victims_nodes_.size()) : std::nullopt;
     return node;
   }
 
-  // Mostly the best victim's node will do, and then no other donor's containers need be looked at.
+  static void add_best_last(const std::vector<Slot>& slots, Progress& progress) {
+    progress.victims.insert(progress.victims.end(), slots.rbegin(), slots.rend());
+  }
+
+  // Returns false once there are no more.
+  bool list_more_victims(Donors& donors, Progress& progress) {
+    if (donors.ground() == Ground::kGuarantee) {
+      const Partition& partition = ask_->partition();
+      const Slot slot =
+          newest_.try_emplace(&partition, state_, between_, partition).first->second.at(progress.listed++);
+      if (slot != kNoSlot) progress.victims.push_back(slot);
+      return slot != kNoSlot;
+    }
+    const App* app = progress.givers.at(progress.listed++);
+    if (app != nullptr) add_best_last(victims_.oldest_first(*app), progress);
+    return app != nullptr;
+  }
+
+  // What a kill costs: the work that is lost, and starting again.
+  Millis cost_of(Slot slot) const {
+    constexpr Millis kRestart = 30'000;
+    return age_of(state_.containers()[slot], state_.now()) + kRestart;
+  }
+
+  // Nothing if the ask cannot be placed on that victim's node.
+  std::optional<Millis> cost_on(const Node& node, Slot victim) {
+    const Trial::Mark start = trial_.mark();
+    const auto victims = victims_.place({&node}, Harm::kContainer, std::span(&victim, 1));
+    trial_.undo(start);
+    if (!victims || !ams_.allows(*ask_, node)) return std::nullopt;
+    Millis cost = 0;
+    for (const Slot slot : *victims) cost += cost_of(slot);
+    return cost;
+  }
+
+  // The next that could go for the ask, from that position of `victims` on; kNoSlot if there is none.
+  Slot victim_at(std::size_t position, Donors& donors, Progress& progress) {
+    std::deque<Slot>& victims = progress.victims;
+    while (true) {
+      while (position == victims.size()) {
+        if (!list_more_victims(donors, progress)) return kNoSlot;
+      }
+      if (victims_.node_of_victim(victims[position]) != nullptr) return victims[position];
+      victims.erase(victims.begin() + static_cast<std::ptrdiff_t>(position));
+    }
+  }
+
+  // Mostly the first victim is enough, and then no other containers need be looked at. If more have to go
+  // with it, the nodes of the next few may cost less. Within a leaf, the order of its applications counts for
+  // more.
+  Slot best_victim(Donors& donors, Progress& progress) {
+    constexpr std::size_t kNodesCompared = 8;
+    constexpr std::size_t kVictimsCompared = 64;
+    const Slot first = victim_at(0, donors, progress);
+    if (first == kNoSlot || donors.ground() == Ground::kLeafOrder || victims_.is_enough(first)) return first;
+    boost::container::static_vector<const Node*, kNodesCompared> compared;
+    std::pair<Millis, Slot> best{kUnlimited, first};
+    for (std::size_t at = 0; at < kVictimsCompared && compared.size() < kNodesCompared; ++at) {
+      const Slot slot = victim_at(at, donors, progress);
+      if (slot == kNoSlot || cost_of(slot) >= best.first) break;
+      const Node* node = state_.containers()[slot].node;
+      if (std::ranges::count(compared, node) > 0) continue;
+      compared.push_back(node);
+      const std::optional<Millis> cost = cost_on(*node, slot);
+      if (!cost && at == 0) break;
+      if (cost && *cost < best.first) best = {*cost, slot};
+    }
+    return best.second;
+  }
+
   std::optional<Eviction> follow_best_victims(Donors& donors, Progress& progress) {
-    while (progress.misses_left > 0) {
-      if (progress.victims.empty()) {
-        const App* app = progress.givers.at(progress.next_app++);
-        if (app == nullptr) break;
-        if (donors.still_gives(*app)) progress.victims = victims_.oldest_first(*app);
-        continue;
+    for (; progress.misses_left > 0; --progress.misses_left) {
+      const Slot slot = best_victim(donors, progress);
+      if (slot == kNoSlot) break;
+      if (auto found = settle_on({state_.containers()[slot].node}, Harm::kContainer, std::span(&slot, 1))) {
+        ++progress.misses_left;
+        return found;
       }
-      const Node* node = victims_.node_of_victim(progress.victims.back());
-      if (node != nullptr) {
-        if (auto found = settle_on({node}, Harm::kContainer, std::span(progress.victims).last(1))) {
-          ++progress.misses_left;
-          return found;
-        }
-        --progress.misses_left;
-      }
-      progress.victims.pop_back();
+      progress.victims.erase(std::ranges::find(progress.victims, slot));
     }
     progress.misses_left = 0;
     return std::nullopt;
@@ -219,11 +285,12 @@ class NodeSearch {
     return sites;
   }
 
-  // A blacklist, or the running containers of a gang, make an ask like no other.
-  static Shape shape_of(const Ask& ask) {
+  // A blacklist, an AM's gang, or the running containers of a gang, make an ask like no other.
+  Shape shape_of(const Ask& ask) const {
     Shape shape{ask.batch()};
     for (std::size_t type = 0; type < ask.size.size(); ++type) shape.push_back(ask.size[type]);
-    if (!ask.app->blacklist.empty()) shape.push_back(static_cast<std::int64_t>(ask.serial));
+    if (!ask.app->blacklist.empty() || ams_.concerns(ask))
+      shape.push_back(static_cast<std::int64_t>(ask.serial));
     if (!follows_topology(ask)) return shape;
     const GangSpec& gang = *ask.gang;
     shape.insert(shape.end(),
@@ -234,9 +301,13 @@ class NodeSearch {
 
   const SchedulerState& state_;
   const GangPlanner& planner_;
+  const AmPlacement& ams_;
+  const QueueDonors& between_;
   Trial& trial_;
   VictimPicker& victims_;
   std::map<std::pair<Donors::Kind, Shape>, Progress> progress_;
+  std::map<const Partition*, NewestFirst> newest_;
+  const Ask* ask_ = nullptr;
   NodeList victims_nodes_;  ///< of all that it has found
 };
 

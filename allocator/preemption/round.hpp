@@ -7,8 +7,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "allocator/preemption/between_queues.hpp"
+#include "allocator/holds/holds.hpp"
 #include "allocator/preemption/node_search.hpp"
+#include "allocator/preemption/shortfall.hpp"
 #include "allocator/preemption/within_leaf.hpp"
 #include "capsched/preemption.hpp"
 
@@ -18,24 +19,34 @@ namespace capsched::alloc {
 /// the victims of a claim are killed only if it, and all claims before it, fit at that very moment.
 class Round {
  public:
-  /// No room may be reserved or claimed on a node while it lives.
-  Round(const SchedulerState& state, const GangPlanner& planner, Trials trials, Claims& claims,
-        const PreemptionSettings& settings)
-      : state_(state), planner_(planner), claims_(claims), settings_(settings), trial_(trials.begin()) {}
+  /// No room may be reserved or claimed on a node while it lives. It lifts the holds of the gangs that it
+  /// claims room for.
+  Round(const SchedulerState& state, const GangPlanner& planner, const AmPlacement& ams, Trials trials,
+        Claims& claims, Holds& holds, Turnover& turnover, const PreemptionSettings& settings)
+      : state_(state),
+        planner_(planner),
+        ams_(ams),
+        claims_(claims),
+        holds_(holds),
+        settings_(settings),
+        trial_(trials.begin()),
+        shortfall_(state, turnover) {}
 
   /// Renews the claims and makes new ones. It is for the caller to release the `kills`, once the round is
   /// gone.
   PreemptionRound run() && {
     ClaimList old = claims_.take_open();
+    std::vector<AskList> starved = takes_between_queues() ? find_starved() : std::vector<AskList>();
     if (!settings_.observe_only && may_give_notice()) {
       for (auto& claim : old) renew(std::move(claim));
     }
-    if (may_give_notice() && between_.any_excess()) claim_guarantees();
+    claim_guarantees(std::move(starved));
     if (may_give_notice() && settings_.within_leaves) {
       for (const PartitionQueue* leaf : state_.leaves()) claim_within(*leaf);
     }
     // Claims may have been put off.
-    if (!result_.notices.empty() && !may_give_notice()) come_back(after(now_, 1));
+    if (shortfall_.any_deferred() || (!result_.notices.empty() && !may_give_notice()))
+      come_back(after(now_, 1));
     if (settings_.observe_only) {
       claims_.take_open();
       notices_.clear();
@@ -58,6 +69,10 @@ class Round {
     claims_.set_notices(std::move(standing));
   }
 
+  bool takes_between_queues() const {
+    return may_give_notice() && !between_.with_excess().empty() && settings_.turnover_horizon != kUnlimited;
+  }
+
   bool may_give_notice() const {
     return state_.calculator().dominant_share(noticed_, state_.cluster_total()) < settings_.share_per_round;
   }
@@ -69,22 +84,26 @@ class Round {
   }
 
   // A gang's later containers depend on where the earlier ones are, so they are claimed once those run.
-  bool deserves_room(const Ask& ask, Donors& donors) const {
+  bool deserves_room(const Ask& ask, Donors& donors) {
     const auto found = claimed_.find(&ask);
     const std::int64_t claimed = found == claimed_.end() ? 0 : found->second;
     if (claimed >= ask.pending() || ask.is_forming()) return false;
     // A kill can change what its application asks for, so none both gives and claims in one round.
     if (trial_.gain_of(*ask.app) < 0) return false;
     if (claimed > 0 && (follows_topology(ask) || (ask.gang && ask.allocated() < ask.gang->min))) return false;
+    // Where the AM of a gang may go depends on where the others are.
+    if (has_gang_am_ && ams_.concerns(ask)) return false;
     return queue_without_access(ask) == nullptr && state_.containers().has_room(ask.batch()) &&
-           donors.entitles(ask);
+           donors.entitles(ask) && !(donors.ground() == Ground::kGuarantee && shortfall_.defers(ask));
   }
 
   void renew(std::unique_ptr<Claim> old) {
     const Claim& claim = *old;
     Donors& donors = claim.ground == Ground::kGuarantee ? static_cast<Donors&>(between_) : within_;
     const Ask* ask = claims_.wanting_ask(claim);
-    if (ask == nullptr || !deserves_room(*ask, donors)) return;
+    if (ask == nullptr || !deserves_room(*ask, donors) ||
+        !ams_.allows(*ask, *state_.find(claim.nodes.front())))
+      return;
     victims_.begin(*ask, donors);
     // A gang's nodes would each go through all of its victims.
     last_victims_.clear();
@@ -99,12 +118,14 @@ class Round {
   // Returns whether the ask has got one more claim.
   bool try_claim(const Ask& ask, Donors& donors) {
     const Trial::Mark start = trial_.mark();
-    const std::optional<Eviction> found =
-        deserves_room(ask, donors) ? search_.find(ask, donors) : std::nullopt;
-    if (!found) return false;
+    if (!deserves_room(ask, donors)) return false;
+    const bool was_lifted = holds_.set_lifted(ask, true);
+    std::optional<Eviction> found = search_.find(ask, donors);
     // A leaf may use up what its victims leave over, but has to wait its turn for other free room.
-    if (found->victims.empty() && donors.ground() == Ground::kLeafOrder && within_.has_grown(ask.leaf())) {
+    if (!found ||
+        (found->victims.empty() && donors.ground() == Ground::kLeafOrder && within_.has_grown(ask.leaf()))) {
       trial_.undo(start);
+      holds_.set_lifted(ask, was_lifted);
       return false;
     }
     pursue(claims_.make(ask, donors.ground(), found->nodes), ask, found->victims);
@@ -146,15 +167,26 @@ class Round {
     return asks;
   }
 
+  // One list for each leaf that has any.
+  std::vector<AskList> find_starved() {
+    std::vector<AskList> starved;
+    for (const PartitionQueue* leaf : between_.with_excess()) shortfall_.add_donor(*leaf);
+    for (const PartitionQueue* leaf : state_.leaves()) {
+      if (AskList asks = starved_asks(*leaf); !asks.empty())
+        shortfall_.add_claimants(starved.emplace_back(std::move(asks)));
+    }
+    return starved;
+  }
+
   // The least served leaf gets the next claim.
-  void claim_guarantees() {
+  void claim_guarantees(std::vector<AskList> starved) {
     std::map<std::pair<Rank, LabelId>, AskList> turns;
     const auto line_up = [&](AskList asks) {
       if (asks.empty()) return;
       const PartitionQueue& leaf = asks.back()->leaf();
       turns[{leaf.rank(), leaf.partition->label}] = std::move(asks);
     };
-    for (const PartitionQueue* leaf : state_.leaves()) line_up(starved_asks(*leaf));
+    for (AskList& asks : starved) line_up(std::move(asks));
     while (!turns.empty() && may_give_notice()) {
       AskList asks = std::move(turns.extract(turns.begin()).mapped());
       while (!asks.empty() && !try_claim(*asks.back(), between_)) asks.pop_back();
@@ -216,6 +248,8 @@ class Round {
     Claim& claim = *proven;
     claim.proven_for = &ask;
     claimed_[&ask] += ask.batch();
+    has_gang_am_ |= ams_.concerns(ask);
+    if (claim.ground == Ground::kGuarantee) shortfall_.serve(ask);
     Millis due = now_;
     for (const Slot slot : victims) due = std::max(due, give_notice(slot, claim));
     // Nothing is killed for an ask that the host is turning down.
@@ -238,20 +272,24 @@ class Round {
 
   const SchedulerState& state_;
   const GangPlanner& planner_;
+  const AmPlacement& ams_;
   Claims& claims_;
+  Holds& holds_;
   const PreemptionSettings& settings_;
   Trial trial_;
+  Shortfall shortfall_;
   Millis now_ = state_.now();
   QueueDonors between_{state_, settings_};
   LeafDonors within_{state_, settings_};
   VictimPicker victims_{state_, claims_.notices(), trial_};
-  NodeSearch search_{state_, planner_, trial_, victims_};
+  NodeSearch search_{state_, planner_, ams_, between_, trial_, victims_};
   Amounts noticed_{state_.types()};                      ///< in this round
   std::map<const PartitionQueue*, Amounts> noticed_in_;  ///< the part of that for claims within each leaf
   std::vector<std::pair<ContainerId, Millis>> notices_;  ///< those that it has given or renewed
   std::unordered_map<const Ask*, std::int64_t> claimed_;
   std::vector<Slot> last_victims_;  ///< of the claim being renewed
   Millis cleared_at_ = now_;        ///< the earliest that all claims so far can be
+  bool has_gang_am_ = false;        ///< among the claims
   PreemptionRound result_;
 };
 

@@ -109,6 +109,11 @@ class VictimPicker {
     return is_victim ? container.node : nullptr;
   }
 
+  /// Whether the container alone makes room for one of the ask's on its node.
+  [[nodiscard]] bool is_enough(Slot slot) const {
+    return could_fit(*table_[slot].node, size_of(table_[slot]), 1);
+  }
+
   /// Evicts until that many of them fit on the node. If they cannot, it changes nothing.
   bool make_room(const Node& node, std::int64_t count, Harm harm, std::span<const Slot> likely = {}) {
     const auto fits = [&] { return has_room_for(state_, node, *ask_, count); };
@@ -116,7 +121,7 @@ class VictimPicker {
     if (!is_usable(node, *ask_)) return false;
     const auto helps = [&](const Container& container) {
       return state_.any_counted([&](std::size_t type) {
-        const bool lacking = times(ask_->size[type], count) > node.capacity[type] - node.used()[type];
+        const bool lacking = times(ask_->size[type], count) > free_on(node, type);
         return lacking && size_of(container)[type] > 0;
       });
     };
@@ -236,7 +241,7 @@ class VictimPicker {
 
   bool could_fit(const Node& node, const Amounts& freed, std::int64_t count) const {
     return state_.all_counted([&](std::size_t type) {
-      return times(ask_->size[type], count) <= node.capacity[type] - node.used()[type] + freed[type];
+      return times(ask_->size[type], count) <= free_on(node, type) + freed[type];
     });
   }
 

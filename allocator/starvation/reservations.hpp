@@ -112,10 +112,10 @@ class Reservations {
     return {nodes.begin(), nodes.end()};
   }
 
-  /// Reserves them again, except for those that preemption has claimed.
+  /// Reserves them again, except for those that are claimed or held by now.
   void resume(const NodeList& suspended) {
     for (const Node* node : suspended) {
-      if (node->reserved->claimed) cancel(*node);
+      if (is_spoken_for(*node)) cancel(*node);
       if (ask_of(*node) != nullptr) room_.reserve(*node);
     }
   }
@@ -140,16 +140,21 @@ class Reservations {
 
   /// kNodesHeld, if nodes that are reserved for others have room for it.
   [[nodiscard]] std::optional<Wait> explain_others(const Ask& ask) const {
-    const std::int64_t nodes = std::ranges::count_if(timers_.collect(), [&](const Node* node) {
-      return node->partition == &ask.partition() && ask_of(*node) != &ask &&
-             has_room(state_, *node, ask.size);
-    });
-    return nodes > 0 ? std::optional(Wait{.cause = WaitCause::kNodesHeld, .used = nodes}) : std::nullopt;
+    Wait wait{.cause = WaitCause::kNodesHeld};
+    for (const Node* node : timers_.collect()) {
+      if (node->partition != &ask.partition() || ask_of(*node) == &ask || !has_room(state_, *node, ask.size))
+        continue;
+      ++wait.used;
+      const AppId app = ask_of(*node)->app->id;
+      if (wait.apps.size() < kMostAppsNamed && std::ranges::count(wait.apps, app) == 0)
+        wait.apps.push_back(app);
+    }
+    return wait.used > 0 ? std::optional(wait) : std::nullopt;
   }
 
-  void audit(Audit& audit) const {
+  /// Adds what the reservations keep under the queues' limits.
+  void audit(Audit& audit, std::map<const PartitionQueue*, QueueReserve>& headroom) const {
     audit.check_ranking(timers_, "the list of reserved nodes");
-    std::map<const PartitionQueue*, QueueReserve> recounted;
     audit.asks([&](const Ask& ask) {
       audit.expect(std::ssize(asks_.of(ask).nodes) <= ask.pending(), "an ask's count of reserved nodes");
       for (const Node* node : asks_.of(ask).nodes) {
@@ -158,11 +163,8 @@ class Reservations {
                      "a reserved node");
         audit.check_entry(timers_, *node, nodes_.of(*node).timer, kAnySize);
         for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
-          recounted[queue].add(ask.size, 1);
+          headroom[queue].add(ask.size, 1);
       }
-    });
-    audit.queues([&](const PartitionQueue& queue) {
-      audit.expect(*queue.reserved == recounted[&queue], "its reserved headroom");
     });
   }
 
@@ -181,11 +183,12 @@ class Reservations {
     IndexEntry timer;
   };
 
+  static bool is_spoken_for(const Node& node) { return node.reserved->claimed || node.reserved->held; }
+
   const Ask* ask_of(const Node& node) const { return nodes_.of(node).ask; }
 
   Millis lapse_time(const Starved& starved) const {
-    return after(state_.now(),
-                 times(state_.settings().patience, kThresholdsPerReservation << starved.lapses));
+    return after(state_.now(), times(state_.settings().patience, kThresholdsPerLapse << starved.lapses));
   }
 
   std::int64_t nodes_wanted(const Ask& ask) const {
@@ -200,17 +203,18 @@ class Reservations {
     const std::int64_t wanted = nodes_wanted(ask);
     if (wanted <= 0) return false;
     std::int64_t running = 0;
+    std::int64_t reserved = 0;
     std::vector<std::tuple<bool, double, std::uint32_t, const Node*>> nodes;
     nodes.reserve(state_.nodes().size());
     for (const auto& node : state_.nodes()) {
       if (!node || node->partition != &ask.partition() || !takes_containers(node->state)) continue;
       ++running;
-      if (node->reserved->claimed || !is_usable(*node, ask)) continue;
+      reserved += node->is_reserved() ? 1 : 0;
+      if (is_spoken_for(*node) || !is_usable(*node, ask)) continue;
       nodes.emplace_back(starved.lapsed.contains(node->id), -part_free(*node, ask.size), node->name_rank(),
                          node.get());
     }
-    const std::int64_t allowed = std::min(wanted, std::max<std::int64_t>(1, running / kNodesPerReservation) -
-                                                      ask.partition().root()->reserved->containers);
+    const std::int64_t allowed = std::min(wanted, std::max<std::int64_t>(1, running / kKeptOneIn) - reserved);
     if (allowed <= 0) return true;
     std::int64_t taken = 0;
     std::make_heap(nodes.begin(), nodes.end(), std::greater{});
@@ -245,10 +249,6 @@ class Reservations {
     starved.lapses = std::min(starved.lapses + 1, kMostLapses);
   }
 
-  // At most one node in this many is reserved, but always one.
-  static constexpr std::int64_t kNodesPerReservation = 10;
-  // A first reservation lapses after this many times the starvation threshold.
-  static constexpr std::int64_t kThresholdsPerReservation = 12;
   static constexpr int kMostLapses = 32;
 
   // The least part of the container, over the counted resources, that is free on the node.

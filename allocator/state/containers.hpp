@@ -1,6 +1,8 @@
 // The record of a container.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <memory>
 
 #include "allocator/base/container_table.hpp"
@@ -12,6 +14,15 @@ struct Ask;
 struct Node;
 struct PartitionUser;
 
+inline constexpr Millis kSecond = 1'000;
+
+/// The host's time in seconds. It wraps round, so only differences mean anything.
+using Second = std::uint32_t;
+inline Second second_of(Millis time) { return static_cast<Second>(time / kSecond); }
+inline Millis time_since(Second start, Millis now) {
+  return std::max(static_cast<std::int32_t>(second_of(now) - start), 0) * kSecond;
+}
+
 /// One cache line: the table is the largest thing that an allocation touches.
 struct alignas(64) Container {
   ContainerId id{};  ///< 0 in a free slot
@@ -20,8 +31,9 @@ struct alignas(64) Container {
   const PartitionUser* user = nullptr;  ///< whose usage it counts in
   Links in_ask;
   Links on_node;
-  Slot proposal = kNoSlot;  ///< the first container of its proposal, until that is settled
-  Slot next_proposed = kNoSlot;
+  /// The first container of its proposal, until that is settled. The others follow that one `in_ask`.
+  Slot proposal = kNoSlot;
+  Second started = 0;
   std::unique_ptr<const Amounts> own_size;  ///< null while it is its ask's; see size_of()
 
   void clear() {
@@ -29,6 +41,8 @@ struct alignas(64) Container {
     own_size.reset();
   }
 };
+
+inline Millis age_of(const Container& container, Millis now) { return time_since(container.started, now); }
 
 using ContainerTable = TableOf<Container>;
 template <Links Container::*kLinks>

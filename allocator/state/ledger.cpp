@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "allocator/state/lending.hpp"
 #include "core/drift.hpp"
 #include "core/prefetch.hpp"
 
@@ -31,7 +32,8 @@ void Ledger::enter(Slot slot, const Ask& ask, const Node& node, const Amounts& s
   container.ask = &ask;
   container.node = &node;
   if (&size != &ask.size && size != ask.size) set_own_size(container, size);
-  container.proposal = container.next_proposed = kNoSlot;
+  container.proposal = kNoSlot;
+  container.started = second_of(state_.now());
   ask.counts.edit().containers.add(table(), slot);
   node.usage.edit().containers.add(table(), slot);
   count_on_node_and_ask(container, 1);
@@ -93,6 +95,8 @@ void Ledger::remove_container(Slot slot) {
   if (user.user->activity->active) leaf.leaf_usage.edit().load.active_used.add(size, sign);
   for (const PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent)
     queue->usage.edit().add(size, sign);
+  if (leaf.partition->keeps_room()) [[unlikely]]
+    Lending::follow_usage(leaf);
   update_ratio(state_, user);
   forget_user_limit(leaf);
   events_.usage_changed(user, change);
@@ -119,7 +123,6 @@ void Ledger::add_tentatively(const App& app, const PartitionUser& user, const No
 Slot Ledger::add_to_proposal(Slot previous, const Ask& ask, const Node& node) {
   const Slot slot = add_container(ask, node, ask.size);
   table()[slot].proposal = previous == kNoSlot ? slot : table()[previous].proposal;
-  if (previous != kNoSlot) table()[previous].next_proposed = slot;
   return slot;
 }
 
@@ -134,10 +137,23 @@ void Ledger::finish_proposal(Slot proposal, std::int64_t count, Locality localit
   set_counts(ask, ask.counts->count, ask.counts->proposed + count);
 }
 
+Slot Ledger::next_in(Slot proposal, Slot slot) const {
+  const Slot next = table()[slot].in_ask.next;
+  return next != kNoSlot && table()[next].proposal == proposal ? next : kNoSlot;
+}
+
+void Ledger::start_all_now() {
+  for (const auto& node : state_.nodes()) {
+    if (!node) continue;
+    node->usage->containers.for_each(table(),
+                                     [&](Slot slot) { table()[slot].started = second_of(state_.now()); });
+  }
+}
+
 void Ledger::confirm(Slot proposal) {
   const Ask& ask = *table()[proposal].ask;
   std::int64_t count = 0;
-  for (Slot slot = proposal; slot != kNoSlot; slot = table()[slot].next_proposed, ++count)
+  for (Slot slot = proposal; slot != kNoSlot; slot = next_in(proposal, slot), ++count)
     table()[slot].proposal = kNoSlot;
   settle(ask, proposal, true);
   set_counts(ask, std::max<std::int64_t>(0, ask.counts->count - count), ask.counts->proposed - count);
@@ -147,7 +163,7 @@ void Ledger::withdraw(Slot proposal) {
   const Ask& ask = *table()[proposal].ask;
   std::int64_t count = 0;
   for (Slot slot = proposal; slot != kNoSlot; ++count)
-    remove_container(std::exchange(slot, table()[slot].next_proposed));
+    remove_container(std::exchange(slot, next_in(proposal, slot)));
   settle(ask, proposal, false);
   set_counts(ask, ask.counts->count, ask.counts->proposed - count);
 }

@@ -20,6 +20,8 @@ class Ledger {
   /// Gives an empty table its ids, each for a later enter(). Returns false if none could have issued them.
   bool restore_ids(const AllocatorSnapshot& from) { return table().restore(from); }
   void enter(Slot slot, const Ask& ask, const Node& node, const Amounts& size);
+  /// For those that were adopted before the host first gave the time.
+  void start_all_now();
 
   // Proposals. Each is known by the slot of its first container.
 
@@ -75,6 +77,7 @@ class Ledger {
   static void update_ratio(const SchedulerState& state, const PartitionUser& user);
   void forget_user_limit(const PartitionQueue& leaf);
   void set_counts(const Ask& ask, std::int64_t count, std::int64_t proposed);
+  [[nodiscard]] Slot next_in(Slot proposal, Slot slot) const;
   void settle(const Ask& ask, Slot proposal, bool confirmed);
   void count_asking(const User& user, Amount sign);
   void update_activity(const User& user);

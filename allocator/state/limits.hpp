@@ -5,6 +5,7 @@
 
 #include "allocator/base/saturating.hpp"
 #include "allocator/state/ledger.hpp"
+#include "allocator/state/lending.hpp"
 
 namespace capsched::alloc {
 
@@ -18,10 +19,12 @@ inline const PartitionQueue* queue_without_access(const Ask& ask) {
 struct QueueRefusal {
   const PartitionQueue* queue;
   std::size_t resource;
-  bool by_capability = false;  ///< or else by its max
+  bool by_capability = false;  ///< or else by its max, or:
+  bool by_lending = false;     ///< what is left under those is not lent
 };
 
-/// The lowest queue on the ask's path whose max or capability has no room for `count` of its containers.
+/// The lowest queue on the ask's path whose max or capability has no room for `count` of its containers, or
+/// else only room that is not lent.
 inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
   for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
     // Where both refuse, the lower of the capability and the max is the one to name.
@@ -35,6 +38,8 @@ inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t co
         return QueueRefusal{queue, type};
     }
   }
+  if (const auto kept = lending_refusal(ask.leaf(), ask.size, count))
+    return QueueRefusal{kept->queue, kept->resource, false, true};
   return std::nullopt;
 }
 
@@ -54,7 +59,12 @@ inline std::optional<QueueRefusal> headroom_refusal(const Ask& ask, std::int64_t
         return QueueRefusal{queue, type, queue->limit(type) < queue->max[type]};
     }
   }
-  return std::nullopt;
+  if (!ask.partition().keeps_room()) return std::nullopt;
+  const auto kept =
+      lending_refusal(ask.leaf(), ask.size, count, false, [](const auto& queue, std::size_t type) {
+        return queue.used()[type] + (queue.reserved->containers > 0 ? queue.reserved->headroom[type] : 0);
+      });
+  return kept ? std::optional(QueueRefusal{kept->queue, kept->resource, false, true}) : std::nullopt;
 }
 
 /// With the user's weight.
@@ -74,6 +84,32 @@ inline bool over_user_limit(const SchedulerState& state, const PartitionUser& us
   // Most users are within the limit in every resource, which takes no division to see.
   const auto exceeds = [&](std::size_t type) { return user.used()[type] > limit[type]; };
   return state.any_counted(exceeds) && state.less(limit, user.used());
+}
+
+/// The most that the user's limit can be, whoever else is active.
+inline Amounts user_ceiling(const SchedulerState& state, const PartitionUser& user) {
+  return highest_user_limit(state.calculator(), user.leaf->terms, user.user->weight);
+}
+
+/// Whether the ask's user would be over that with `count` more of its containers, and `besides`.
+inline bool passes_user_ceiling(const SchedulerState& state, const Ask& ask, std::int64_t count,
+                                const Amounts* besides = nullptr) {
+  Amounts used = ask.user().used();
+  if (besides != nullptr) used.add(*besides);
+  used.cap(kMaxAmount);
+  for (std::size_t type = 0; type < used.size(); ++type)
+    used[type] += std::min(times(ask.size[type], count), kMaxAmount);
+  return state.less(user_ceiling(state, ask.user()), used);
+}
+
+/// Whether `count` containers would take room under the user's limit that is held for its gangs.
+inline bool takes_user_hold(const SchedulerState& state, const Ask& ask, std::int64_t count) {
+  if (ask.partition().root()->reserved->containers == 0) return false;
+  const UserReserve& held = *ask.user().held;
+  if (held.room.containers == 0) return false;
+  Amounts room = held.room.headroom;
+  room.add(held.crossing, -1);
+  return passes_user_ceiling(state, ask, count, &room);
 }
 
 struct UserRefusal {

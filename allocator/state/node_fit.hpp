@@ -12,10 +12,12 @@
 
 namespace capsched::alloc {
 
-/// What is neither used nor claimed. It can be negative.
+/// What is neither used, claimed nor held. It can be negative.
 inline Amount free_on(const Node& node, std::size_t type) {
   const Amounts* claimed = node.reserved->claimed.get();
-  return node.capacity[type] - node.used()[type] - (claimed != nullptr ? (*claimed)[type] : 0);
+  const Amounts* held = node.reserved->held.get();
+  return node.capacity[type] - node.used()[type] - (claimed != nullptr ? (*claimed)[type] : 0) -
+         (held != nullptr ? (*held)[type] : 0);
 }
 
 /// Whether the node has that much free, whatever its label and state.

@@ -93,8 +93,9 @@ class ReservedRoom;
 
 struct NodeReserve {
   bool whole = false;                      ///< the node takes no ordinary container
-  bool unannounced = false;                ///< the indexes have not heard of its claims yet
+  bool unannounced = false;                ///< the indexes have not heard of the two below yet
   std::unique_ptr<const Amounts> claimed;  ///< by preemption, whether or not it is free yet; null if none is
+  std::unique_ptr<const Amounts> held;     ///< the same, for gangs
 };
 
 struct QueueReserve {
@@ -107,6 +108,28 @@ struct QueueReserve {
 
   std::int64_t containers = 0;
   Amounts headroom;  ///< what those are to use; of size 0 if there are none
+};
+
+/// What is held under a user's limit.
+struct UserReserve {
+  QueueReserve room;
+  Amounts crossing;  ///< one container of the last gang, which may cross the limit
+};
+
+/// Owns what lending limits keep free.
+class Lending;
+
+/// Of a queue that has a lending limit, or that is above one.
+struct KeptRoom {
+  Amounts unlent;        ///< its own or, if that is more, its children's
+  Amounts unlent_below;  ///< its children's
+  Amounts idle;          ///< of `unlent`, what is kept free
+  Amounts idle_below;    ///< its children's
+};
+
+struct PartitionLending {
+  bool any = false;  ///< a queue keeps some of its guarantee
+  bool stale = false;
 };
 
 /// Owns the order of nodes.

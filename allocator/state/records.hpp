@@ -125,6 +125,7 @@ struct PartitionQueue {
   Amounts min;                                 ///< at least 0
   Owned<ReservedRoom, QueueReserve> reserved;  ///< for asks below it
   Owned<QueueRefresh, std::uint64_t> version;  ///< its label's, when its limits were last read
+  Owned<Lending, std::unique_ptr<const KeptRoom>> kept;
 };
 
 /// One label's nodes and queues.
@@ -138,6 +139,8 @@ struct Partition {
     return sum;
   }
   [[nodiscard]] const SizeClasses& sizes() const { return demand->sizes; }
+  /// Whether a lending limit applies.
+  [[nodiscard]] bool keeps_room() const { return lending->any; }
   /// The nodes that have room for something, the emptiest first.
   [[nodiscard]] const Ranking<Node, 1>& open_nodes() const { return nodes->own.emptiest; }
   /// The classes that fit on some node, and that some queue wants and has room for.
@@ -155,6 +158,7 @@ struct Partition {
   const Partition* lends_to = nullptr;  ///< the one without a label, if this is non-exclusive
   std::vector<std::unique_ptr<const PartitionQueue>> queues;  ///< by queue; null until needed
   std::vector<QueueLimits> limits;                            ///< by queue; empty until set
+  Owned<Lending, PartitionLending> lending;
   Owned<Ledger, PartitionTotal> totals;
   Owned<DemandIndex, PartitionDemand> demand;
   Owned<NodeIndex, NodeOrders> nodes;
@@ -175,6 +179,7 @@ struct PartitionUser {
   Owned<Ledger, UserUsage> usage;
   Owned<BlockedUsers, IndexEntry> blocked;
   Owned<DemandIndex, UserEntries> index;
+  Owned<ReservedRoom, UserReserve> held;
 };
 
 struct PartitionApp {

@@ -9,6 +9,12 @@
 
 namespace capsched::alloc {
 
+/// Room that is kept for starved asks stays within one part in this many of a label, unless it is all for
+/// one.
+inline constexpr std::int64_t kKeptOneIn = 10;
+/// At first, it is given this many times the starvation threshold to drain.
+inline constexpr std::int64_t kThresholdsPerLapse = 12;
+
 class ReservedRoom {
  public:
   explicit ReservedRoom(Events& events) : events_(events) {}
@@ -19,11 +25,29 @@ class ReservedRoom {
   /// Opens the node until the next reserve(), which follows before any ordinary ask has a turn.
   void suspend(const Node& node) { set(node, false, false); }
 
-  /// Keeps room for one container under the limits of the ask's queues, or with -1 gives it back.
-  void reserve_headroom(const Ask& ask, Amount sign) {
+  /// Keeps room for that many containers under the limits of the ask's queues; a negative number gives it
+  /// back.
+  void reserve_headroom(const Ask& ask, Amount count) {
     for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
-      queue->reserved.edit().add(ask.size, sign);
+      queue->reserved.edit().add(ask.size, count);
     events_.headroom_changed(ask.leaf());
+  }
+
+  /// The same under its user's limit.
+  void hold_for_user(const Ask& ask, Amount count) {
+    UserReserve& held = ask.user().held.edit();
+    held.room.add(ask.size, count);
+    if (count > 0) held.crossing = ask.size;
+  }
+
+  /// The same on a node, whether or not that is free yet; `freed` if it is given back for good.
+  void hold(const Node& node, const Amounts& size, Amount count, bool freed) {
+    std::unique_ptr<const Amounts>& held = node.reserved.edit().held;
+    if (!held) held = std::make_unique<Amounts>(size.size());
+    auto& sum = const_cast<Amounts&>(*held);  // made above, as non-const
+    sum.add(size, count);
+    if (sum == Amounts(size.size())) held.reset();
+    note(node, freed);
   }
 
   /// Keeps that much more of the node, whether or not it is free yet.
@@ -44,13 +68,14 @@ class ReservedRoom {
     note(node, true);
   }
 
-  /// Tells of those two, once for each node. Call it before a search, and before a node goes.
-  void announce_claims() {
-    for (const auto& [node, freed] : unannounced_) {
+  /// Tells of holds and claims, once for each node. Call it before a search, and before a node goes.
+  void announce() {
+    for (const Node* node : unannounced_) {
       node->reserved.edit().unannounced = false;
-      events_.reserve_changed(*node, freed);
+      events_.reserve_changed(*node, any_freed_);
     }
     unannounced_.clear();
+    any_freed_ = false;
   }
 
   /// Hides what is claimed on some nodes while it lives. The node index does not follow.
@@ -79,13 +104,14 @@ class ReservedRoom {
     events_.reserve_changed(node, freed);
   }
 
-  // Claims are dropped before they are made again, so the first change says whether room is freed.
   void note(const Node& node, bool freed) {
-    if (!std::exchange(node.reserved.edit().unannounced, true)) unannounced_.emplace_back(&node, freed);
+    if (!std::exchange(node.reserved.edit().unannounced, true)) unannounced_.push_back(&node);
+    any_freed_ |= freed;
   }
 
   Events& events_;
-  std::vector<std::pair<const Node*, bool>> unannounced_;
+  NodeList unannounced_;
+  bool any_freed_ = false;
 };
 
 }  // namespace capsched::alloc

@@ -16,7 +16,7 @@ inline Wait shortage(const SchedulerState& state, const Ask& ask, WaitCause caus
 /// The queue to name, of those that refuse the ask's next proposal.
 inline std::optional<QueueRefusal> binding_refusal(const Ask& ask) {
   const std::optional<QueueRefusal> lowest = queue_refusal(ask, ask.batch());
-  if (!lowest || lowest->by_capability) return lowest;
+  if (!lowest || lowest->by_capability || lowest->by_lending) return lowest;
   Amounts needed = ask.size;
   for (std::size_t type = 0; type < needed.size(); ++type) needed[type] = times(ask.size[type], ask.batch());
   const auto used_by = [](const PartitionQueue& queue, std::size_t type) { return queue.used()[type]; };
@@ -25,7 +25,13 @@ inline std::optional<QueueRefusal> binding_refusal(const Ask& ask) {
 }
 
 inline Wait stopped_by_queue(const Ask& ask, const QueueRefusal& refusal) {
-  const auto [queue, type, by_capability] = refusal;
+  const auto [queue, type, by_capability, by_lending] = refusal;
+  if (by_lending) {
+    const auto kept =
+        lending_refusal(ask.leaf(), ask.size, ask.batch()).value_or(LendingRefusal{queue, type, 0});
+    return stopped_by_lending(ask.leaf(), kept, times(ask.size[kept.resource], ask.batch()),
+                              WaitCause::kLendingLimit);
+  }
   return {.cause = by_capability ? WaitCause::kCapability : WaitCause::kQueueMaximum,
           .queue = queue->id(),
           .resource = type,

@@ -28,6 +28,7 @@ struct AskOrder {
 };
 
 struct App {
+  std::string name;
   AppSpec spec;  ///< as the allocator has it
   AppStage stage = AppStage::kUnadmitted;
   std::optional<std::string> label;  ///< as submitted

@@ -64,6 +64,7 @@ Result<AppId> Applications::submit(const AppSubmission& submission) {
     throw_input_error(told.error());
   }
   ++accepted_;
+  accepted->name = submission.name.empty() ? fmt::format("application {}", index_of(id)) : submission.name;
   const App& app = apps_[id] = std::move(*accepted);
   activation_.accept(id);
   seek_admission(id);
@@ -184,7 +185,7 @@ void Applications::update_minimum(AppId id, const Ask& ask) {
   MinimumPart& part = spec.minimum[*ask.minimum_part];
   const std::int64_t min = ask.spec.gang ? ask.spec.gang->min : 0;
   if (part.size == ask.spec.size && part.label == ask.spec.label && part.count == min) return;
-  part = {ask.spec.size, ask.spec.label, min, true};
+  part = {ask.spec.size, ask.spec.label, min, true, ask.spec.gang.value_or(GangSpec())};
   or_throw(host_.allocator().set_app(id, spec));
   admission_eased_ = true;
 }

@@ -95,7 +95,7 @@ void add_gangs(App& app, const AppSubmission& submission, const Queue& leaf, con
   for (const ContainerRequest& request : submission.gangs) {
     Result<AskSpec> ask = normalize_request(request, submission.label, leaf, host);
     if (!ask || !ask->gang) continue;
-    app.spec.minimum.push_back({ask->size, ask->label, ask->gang->min, true});
+    app.spec.minimum.push_back({ask->size, ask->label, ask->gang->min, true, *ask->gang});
     app.asks[request.key] = {std::move(*ask), app.spec.minimum.size() - 1};
   }
 }

@@ -14,9 +14,12 @@ std::vector<Reason> why_waiting(const State& state, AppId id) {
   if (app.stage == AppStage::kPending) return {state.apps.activation().why_pending(id)};
   std::vector<Reason> reasons;
   for (const Wait& wait : or_throw(host.allocator().waiting(id))) {
-    Reason& reason =
-        reasons.emplace_back(explain(wait, app.asks.at(wait.ask).spec, app.spec.user, host.tree(),
-                                     host.name_of(wait.label), host.figures(wait.queue, wait.label).min));
+    std::vector<std::string> names;
+    names.reserve(wait.apps.size());
+    for (const AppId other : wait.apps) names.push_back(state.apps.at(other).name);
+    Reason& reason = reasons.emplace_back(explain(wait, app.asks.at(wait.ask).spec, app.spec.user,
+                                                  host.tree(), host.name_of(wait.label),
+                                                  host.figures(wait.queue, wait.label).min, names));
     if (app.stage == AppStage::kUnadmitted) {
       reason.message = "it is not admitted: " + reason.message;
       break;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace capsched::yarn {
 namespace {
 
@@ -76,10 +78,12 @@ void Application::tell_terms() {
                .admitted = has_run_,
                .blacklist = live_.blacklist};
   if (!live_.am_size.is_zero()) spec.minimum.push_back({live_.am_size, queues_.label(live_.am_label)});
-  if (gang_ && gang_->terms().size) {
+  // Admitted while Hadoop's AM limit holds it back, it could keep out the very applications that fill that
+  // limit.
+  if (gang_ && gang_->terms().size && live_.activated) {
     const GangTerms& terms = gang_->terms();
     const std::optional<LabelId> label = queues_.find_label(terms.label.value_or(live_.default_label));
-    spec.minimum.push_back({*terms.size, label.value_or(kNoLabel), gang_->min(), true});
+    spec.minimum.push_back({*terms.size, label.value_or(kNoLabel), gang_->min(), true, terms.spec});
   }
   must(allocator_.set_app(id_, spec));
 }
@@ -172,20 +176,23 @@ void Application::retire(AskKey key) {
   tell_gang();
 }
 
-std::string Application::describe(const Wait& wait) const {
+std::string Application::describe(const Wait& wait, const NameOf& name_of) const {
   if (wait.cause == WaitCause::kNotRunnable || wait.cause == WaitCause::kNextDecision) return "";
   const AskSpec ask = is_gang(wait.ask)
                           ? gang_->ask()
                           : plain_ask(live_.asks.at(positions_.at({wait.ask.priority, wait.ask.request})));
-  const std::string reason = wait.cause == WaitCause::kBackingOff ? "Hadoop refused the last one proposed"
-                                                                  : queues_.explain(wait, ask, live_.user);
+  std::vector<std::string> others(wait.apps.size());
+  std::ranges::transform(wait.apps, others.begin(), name_of);
+  const std::string reason = wait.cause == WaitCause::kBackingOff
+                                 ? "Hadoop refused the last one proposed"
+                                 : queues_.explain(wait, ask, live_.user, others);
   if (wait.ask == kMasterKey)
     return (must(allocator_.admitted(id_)) ? "its AM: " : "it is not admitted: ") + reason;
   return fmt::format("{} container{} of priority {}: {}", wait.containers, wait.containers == 1 ? "" : "s",
                      wait.ask.priority, reason);
 }
 
-std::string Application::why_waiting() const {
+std::string Application::why_waiting(const NameOf& name_of) const {
   if (containers_asked(live_) == 0) return "";
   if (!am_held_.empty()) return "its AM: " + am_held_;
   std::vector<std::string> reasons;
@@ -196,7 +203,7 @@ std::string Application::why_waiting() const {
   }
   for (const Wait& wait : must(allocator_.waiting(id_))) {
     if (reasons.size() == kReasonsShown) break;
-    if (std::string reason = describe(wait); !reason.empty()) reasons.push_back(std::move(reason));
+    if (std::string reason = describe(wait, name_of); !reason.empty()) reasons.push_back(std::move(reason));
   }
   if (!reasons.empty() && gang_ && gang_->timed_out())
     reasons.emplace_back("its gang has timed out, and is placed singly");

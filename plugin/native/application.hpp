@@ -1,6 +1,7 @@
 // One application: turns what Hadoop says of it into the allocator's terms, and says why it waits.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,6 +15,8 @@ namespace capsched::yarn {
 
 class Application {
  public:
+  using NameOf = std::function<std::string(AppId)>;
+
   Application(AppId id, std::string name, Allocator& allocator, Queues& queues)
       : id_(id), name_(std::move(name)), allocator_(allocator), queues_(queues) {}
 
@@ -43,7 +46,7 @@ class Application {
   void retire(AskKey key);
 
   /// Empty if nothing waits, or if Hadoop itself holds it back and says so.
-  [[nodiscard]] std::string why_waiting() const;
+  [[nodiscard]] std::string why_waiting(const NameOf& name_of) const;
 
  private:
   void start_attempt(Report& report);
@@ -53,7 +56,7 @@ class Application {
   void tell_gang();
   [[nodiscard]] bool is_gang(AskKey key) const { return gang_ && gang_->key() == key; }
   [[nodiscard]] AskSpec plain_ask(const LiveAsk& ask) const;
-  [[nodiscard]] std::string describe(const Wait& wait) const;
+  [[nodiscard]] std::string describe(const Wait& wait, const NameOf& name_of) const;
 
   AppId id_;
   std::string name_;

@@ -195,7 +195,7 @@ void Cluster::explain(std::size_t most) {
   auto entry = apps_.lower_bound(next_to_explain_);
   for (std::size_t visited = 0; visited < most && entry != apps_.end(); ++visited, ++entry) {
     const auto& [id, app] = *entry;
-    std::string text = app.why_waiting();
+    std::string text = app.why_waiting([&](AppId other) { return apps_.at(other).name(); });
     if (text.empty() && explained_.erase(id) == 0) continue;
     if (!text.empty()) explained_.insert(id);
     report_.explanations.push_back({id, std::move(text)});

@@ -178,13 +178,14 @@ Diagnostics Queues::warnings_of(const CapacityPlan& plan) const {
   return plan.warnings(totals(), non_exclusive);
 }
 
-std::string Queues::explain(const Wait& wait, const AskSpec& ask, const std::string& user) const {
+std::string Queues::explain(const Wait& wait, const AskSpec& ask, const std::string& user,
+                            const std::vector<std::string>& apps) const {
   const std::string& name = label_names_.at(index_of(wait.label));
   const auto live = std::ranges::find(live_.labels, name, &LiveLabel::name);
   Resources guarantee;
   const bool of_user = wait.cause == WaitCause::kUserLimit || wait.cause == WaitCause::kAdmissionUserLimit;
   if (live != live_.labels.end() && of_user) guarantee = live->guarantees.at(live_position(wait.queue)).min;
-  return plan_.explain(wait, ask, user, name, guarantee);
+  return plan_.explain(wait, ask, user, name, guarantee, apps);
 }
 
 }  // namespace capsched::yarn

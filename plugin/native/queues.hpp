@@ -42,7 +42,8 @@ class Queues {
   [[nodiscard]] float am_share(const std::string& leaf, const std::string& label) const;
   /// Lists the leaves that preemption leaves alone.
   void protect_leaves(PreemptionSettings& settings) const;
-  [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, const std::string& user) const;
+  [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, const std::string& user,
+                                    const std::vector<std::string>& apps) const;
 
  private:
   enum class Comparison : std::uint8_t { kChanged, kDue, kDone };

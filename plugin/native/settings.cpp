@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <span>
 #include <string_view>
 
@@ -54,9 +53,6 @@ constexpr std::array kWithoutEffect{
            "containers",
            "true", "capsched reserves no container, and always clears room for a whole one"},
 };
-
-constexpr std::string_view kPace =
-    "yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor";
 
 /// A key that names a class, with the last words of the classes and short names that the engine models.
 struct Choice {
@@ -108,23 +104,11 @@ void refuse_switch(const ConfigProperty& property, std::span<const Switch> refus
   if (const Switch* set = switch_set_by(property, refused)) refuse_setting(property, set->what, report);
 }
 
-/// At 0 Hadoop takes nothing between queues. Any other value only spreads the same kills over rounds.
-void report_pace(const ConfigProperty& property, Report& report) {
-  const double factor = std::strtod(property.value.c_str(), nullptr);
-  if (factor <= 0) return refuse_setting(property, "preemption that takes nothing from other queues", report);
-  if (factor >= 1) return;
-  report.warnings.push_back(
-      fmt::format("{} has no effect: capsched gives notice to all that a placement needs, at the pace of "
-                  "total_preemption_per_round",
-                  kPace));
-}
-
 void report_preemption_key(const ConfigProperty& property, Calculator calculator, Report& report) {
   refuse_switch(property, kRefusedPreemption, report);
   if (calculator != Calculator::kMemoryOnly) refuse_switch(property, kRefusedDominantPreemption, report);
   if (const Switch* idle = switch_set_by(property, kWithoutEffect))
     report.warnings.push_back(fmt::format("{} has no effect: {}", idle->key, idle->what));
-  if (property.key == kPace) report_pace(property, report);
 }
 
 }  // namespace

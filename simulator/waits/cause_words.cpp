@@ -23,6 +23,7 @@ constexpr auto kCauseNames = std::to_array<CauseName>({
     {reason::kUserAmLimit, "AM limits per user", "{}'s AM limit per user"},
     {reason::kNotAdmitted, "admission", "admission to {}"},
     {reason::kCapability, "capabilities", "{}'s capability"},
+    {reason::kLendingLimit, "lending limits", "{}'s lending limit"},
     {reason::kUserLimit, "user limits", "{}'s user limit"},
     {reason::kQueueMaximum, "queue maximums", "{}'s maximum"},
     {reason::kNoLabelAccess, "access to labels", "{}'s lack of access"},
@@ -36,6 +37,7 @@ constexpr auto kCauseNames = std::to_array<CauseName>({
     {reason::kGangDoesNotFit, "room for a whole gang"},
     {reason::kContainerLimit, "room under capsched's limit on containers"},
     {reason::kPreempting, "preemption to clear room"},
+    {reason::kAwaitingTurnover, "containers to end, in place of a kill"},
     {reason::kRoomHeld, "room that preemption held for others"},
     {reason::kHeartbeats, "heartbeats"},
 });

@@ -27,7 +27,7 @@ Advice PreemptionOutlook::why_nothing_is_preempted() {
     return {"preemption only observes", {site_key(Key::kPreemptionObserveOnly)}};
   if (reader.all().real(Key::kPreemptionPerRound) == 0)
     return {"a round of preemption may take nothing", {site_key(Key::kPreemptionPerRound)}};
-  if (is_stock_ && reader.all().real(Key::kPreemptionPace) == 0)
+  if (reader.all().real(Key::kPreemptionPace) == 0)
     return {"a round of preemption takes none of a queue's excess", {site_key(Key::kPreemptionPace)}};
   const Queue* failing = is_stock_ ? queue_that_fails_preemption(tree) : nullptr;
   if (failing == nullptr) return {};

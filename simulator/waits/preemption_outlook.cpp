@@ -15,7 +15,7 @@ bool lacks_room(const Wait& wait) {
   return (cause == WaitCause::kRoomKept && wait.queue == kRootQueue) || cause == WaitCause::kNodesFull ||
          cause == WaitCause::kQueueMaximum || cause == WaitCause::kClearingNodes ||
          cause == WaitCause::kNodesHeld || cause == WaitCause::kNodesReserved ||
-         cause == WaitCause::kGangDoesNotFit;
+         cause == WaitCause::kGangDoesNotFit || cause == WaitCause::kHoldingRoom;
 }
 
 const Outlook& more_promising(const Outlook& a, const Outlook& b) {
@@ -223,7 +223,7 @@ Outlook PreemptionOutlook::for_room(AppId id, const scheduling::App& app, const 
   const bool is_on = off_.why.empty();
   const bool has_no_nodes = wait.cause == WaitCause::kNoUsableNode;
   Resources needed = app.asks.at(wait.ask).spec.size;
-  if (wait.cause == WaitCause::kGangDoesNotFit) {
+  if (wait.cause == WaitCause::kGangDoesNotFit || wait.cause == WaitCause::kHoldingRoom) {
     for (std::size_t type = 0; type < needed.size(); ++type)
       needed.set(type, needed[type] > kUnlimited / wait.needed ? kUnlimited : needed[type] * wait.needed);
   }

@@ -52,9 +52,10 @@ TEST(PluginEngine, JudgesKeysOfPreemptionOnlyWhereTheyWouldChangeWhatIsKilled) {
   EXPECT_THAT(answer_to(judging({balance})).refusals, IsEmpty());
   EXPECT_THAT(answer_to(judging({on, balance, {prefix + "observe_only", "true"}})).refusals, IsEmpty());
   EXPECT_THAT(answer_to(judging({on, {prefix + "conservative-drf", "true"}})).refusals, IsEmpty());
+  const Report paced = answer_to(judging({on, {prefix + "natural_termination_factor", "0"}}));
+  EXPECT_TRUE(paced.warnings.empty() && paced.refusals.empty());
   for (const ConfigProperty& idle :
-       std::vector<ConfigProperty>{{prefix + "natural_termination_factor", "0.2"},
-                                   {prefix + "select_based_on_reserved_containers", "true"},
+       std::vector<ConfigProperty>{{prefix + "select_based_on_reserved_containers", "true"},
                                    {prefix + "additional_res_balance_based_on_reserved_containers", "true"},
                                    {"yarn.scheduler.capacity.lazy-preemption-enabled", "true"}}) {
     const Report answer = answer_to(judging({on, idle}));

@@ -20,7 +20,7 @@ void expect_read_back(const Reason& written) {
 
 TEST(PluginReasons, EverySentenceGivesBackItsCodeAndKey) {
   const QueueTree tree = sim::Scenario{{{"root.default.maximum-capacity", "100"}}}.tree();
-  for (int cause = 0; cause <= static_cast<int>(WaitCause::kRoomHeld); ++cause) {
+  for (int cause = 0; cause <= static_cast<int>(WaitCause::kAmInTheWay); ++cause) {
     for (const QueueId queue : {kRootQueue, tree.by_path.at("root.default")}) {
       const Wait wait{
           .cause = static_cast<WaitCause>(cause), .queue = queue, .needed = 1, .used = 2, .limit = 2};

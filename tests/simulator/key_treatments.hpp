@@ -14,7 +14,7 @@ inline constexpr std::array kModelled{
     kMinAllocationMb, kMaxAllocationMb, kMinAllocationVcores, kMaxAllocationVcores, kResourceTypes,
     kMaxAppPriority, kAmsBorrow, kAmLabel, kAclsEnabled, kSchedulerClass, kConfigurationProvider,
     kConfigurationStore, kAppNameMappings, kHeartbeatInterval, kMonitorsEnabled, kPreemptionObserveOnly,
-    kPreemptionInterval, kPreemptionWait, kPreemptionPerRound, kPreemptionDeadZone, kInnerPreemption,
+    kPreemptionInterval, kPreemptionWait, kPreemptionPerRound, kPreemptionDeadZone, kPreemptionPace, kInnerPreemption,
     kInnerPreemptionThreshold, kInnerPreemptionLimit, kInnerPreemptionOrder, kManagedLeavesInterval,
     kResourceUnits, kResourceKind, kResourceMinAllocation, kResourceMaxAllocation, kTierNames, kCapability,
     kLendingLimit,

@@ -56,17 +56,16 @@ TEST(UnmodelledKeys, EachGetsAWarningUnlessItHasItsDefault) {
     EXPECT_EQ(keys_warned_of(scenario, SchedulerKind::kStock).empty(), row.when != Unmodelled::When::kAlways);
     if (spec_of(row.key).fallback.empty()) continue;
     scenario.keys[name] = spec_of(row.key).fallback;
-    EXPECT_EQ(keys_warned_of(scenario).empty(), row.values != Unmodelled::Values::kAny);
+    EXPECT_THAT(keys_warned_of(scenario), testing::IsEmpty());
   }
 }
 
-TEST(UnmodelledKeys, IncludeThePaceAndTheCautionOfPreemption) {
+TEST(UnmodelledKeys, IncludeTheCautionOfPreemptionButNotItsPace) {
   const std::string prefix = "yarn.resourcemanager.monitor.capacity.preemption.";
   const Scenario scenario{{{kPreemptionSwitch, "true"},
                            {prefix + "natural_termination_factor", "1"},
                            {prefix + "conservative-drf", " TRUE"}}};
-  EXPECT_THAT(keys_warned_of(scenario),
-              testing::ElementsAre(prefix + "natural_termination_factor", prefix + "conservative-drf"));
+  EXPECT_THAT(keys_warned_of(scenario), testing::ElementsAre(prefix + "conservative-drf"));
   EXPECT_THAT(keys_warned_of(scenario, SchedulerKind::kStock), testing::IsEmpty());
 }
 

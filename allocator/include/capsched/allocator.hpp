@@ -95,7 +95,7 @@ class Allocator {
   Result<void> reject(ProposalId proposal);
   /// When decide() should next be called if the host has no news before then: the time of the last
   /// decide() if there may be more to propose, else the first end of a back-off, a locality delay or a
-  /// reservation, else never.
+  /// reservation, or the next look at a waiting gang, else never.
   [[nodiscard]] std::optional<Millis> next_wake_up() const {
     const Millis time = wake_up_time();
     return time == kUnlimited ? std::nullopt : std::optional(time);
@@ -126,6 +126,8 @@ class Allocator {
   Result<std::vector<Wait>> waiting(AppId app) const;
   /// Only the first of those, which costs less. For kNodesFull it may leave out the resource and its amounts.
   Result<std::optional<Wait>> first_wait(AppId app) const;
+  /// The room that is held for gangs, the oldest hold first.
+  [[nodiscard]] std::vector<GangHold> holds() const;
   /// Whether the application has been admitted. One without a gang in its minimum always is.
   Result<bool> admitted(AppId app) const;
   /// How many applications have passed the test of admission. While it stands still, none that waits has.

@@ -44,10 +44,11 @@ struct AllocatorSettings {
   Resources minimum_allocation{1024, 1};  ///< user limits are multiples of it
   /// Selects the model of Hadoop's own Capacity Scheduler, which docs/stock.md describes. It fills or
   /// reserves nodes as they heartbeat, so call decide() at each next_wake_up(). Like Hadoop, it knows no
-  /// gangs, capabilities or `patience`. It leaves room idle, so a host that runs a cluster has little use for
-  /// it.
+  /// gangs, capabilities, lending limits or `patience`. It leaves room idle, so a host that runs a cluster
+  /// has little use for it.
   bool predicts_hadoop = false;
-  /// The starvation threshold: an ask that is overtaken for this long gets a node reserved. 0 reserves none.
+  /// The starvation threshold: an ask that is overtaken for this long gets a node reserved, and a gang
+  /// gets room held. With 0 neither does.
   Millis patience = 5'000;
   /// Whether an AM without a label may borrow the nodes of a non-exclusive one, as other asks do.
   bool masters_borrow = false;
@@ -124,6 +125,8 @@ struct QueueLimits {
   std::optional<float> absolute_capacity;
   bool accessible = true;  ///< whether the queue may use the label at all
   std::vector<ResourceCap> capability;
+  /// The part of its guarantee that it does not lend: what its subtree does not use of this stays free.
+  Resources unlent;
 };
 
 struct LimitsUpdate {
@@ -142,12 +145,32 @@ struct NodeSpec {
   std::optional<Millis> heartbeat_offset;
 };
 
+enum class TopologyMode : std::uint8_t {
+  kNone,  ///< nodes are chosen as for any container
+  kSoft,  ///< the lowest domain that fits
+  kHard,  ///< the same, but never above `tier`
+};
+
+struct GangSpec {
+  /// While fewer than this many of the ask's containers run, the missing ones (at most the ask's count)
+  /// start at once or not at all. Lower it as containers finish, if they need no replacement.
+  std::int64_t min = 0;
+  TopologyMode mode = TopologyMode::kNone;
+  int tier = 0;  ///< the ceiling of kHard; a rack is tier 1
+  /// Above 0, the gang is split into parts of this many containers, each in one domain at or below
+  /// `subgroup_tier`.
+  std::int64_t subgroup_size = 0;
+  int subgroup_tier = 0;
+  bool operator==(const GangSpec&) const = default;
+};
+
 /// Containers without which an application cannot work: its AM, or a gang's `min`.
 struct MinimumPart {
   Resources size;  ///< of one container, already normalised
   LabelId label = kNoLabel;
   std::int64_t count = 1;
   bool gang = false;
+  GangSpec topology;  ///< of a gang: the domains that it needs; its `min` is not read
 };
 
 struct AppSpec {
@@ -176,24 +199,6 @@ struct AskKey {
 /// The ask of an ApplicationMaster. It takes no node of another label unless `masters_borrow`, no reserved
 /// node waits for it to end, and preemption takes it last, with all its application's containers.
 inline constexpr AskKey kMasterKey{INT32_MIN, 0};
-
-enum class TopologyMode : std::uint8_t {
-  kNone,  ///< nodes are chosen as for any container
-  kSoft,  ///< the lowest domain that fits
-  kHard,  ///< the same, but never above `tier`
-};
-
-struct GangSpec {
-  /// While fewer than this many of the ask's containers run, the missing ones (at most the ask's count)
-  /// start at once or not at all. Lower it as containers finish, if they need no replacement.
-  std::int64_t min = 0;
-  TopologyMode mode = TopologyMode::kNone;
-  int tier = 0;  ///< the ceiling of kHard; a rack is tier 1
-  /// Above 0, the gang is split into parts of this many containers, each in one domain at or below
-  /// `subgroup_tier`.
-  std::int64_t subgroup_size = 0;
-  int subgroup_tier = 0;
-};
 
 struct RackPreference {
   std::int64_t count = 0;
@@ -252,6 +257,18 @@ struct Proposal {
   std::span<const ProposedContainer> containers;
   Locality locality = Locality::kAnywhere;
   bool borrowed = false;  ///< the ask has no label, and its node a non-exclusive one
+  /// A gang that has waited passes its user's share among the active users, though not the highest that
+  /// the user limit can be. Hadoop's own test of the user limit would refuse it.
+  bool passes_user_share = false;
+};
+
+/// Room that is held until a gang fits in it.
+struct GangHold {
+  AppId app{};
+  AskKey ask;
+  std::vector<NodeId> nodes;  ///< one for each container
+  Millis since = 0;
+  Millis until = 0;  ///< when it is planned anew, or let go
 };
 
 /// The comments say what Wait's `resource`, `needed`, `used` and `limit` hold. Those not named are 0.
@@ -292,6 +309,24 @@ enum class WaitCause : std::uint8_t {
   kPreempting,
   /// It would fit, but for room that preemption keeps for `queue`. resource; needed; used: the free room kept
   kRoomHeld,
+  /// The room that is left is kept by the lending limit of `queue`, or of that one above all. resource;
+  /// needed; used: the free room that is kept; limit: what is left for others
+  kLendingLimit,
+  /// Not admitted. resource; needed: its minimum; used: what other queues do not lend, `queue` above all;
+  /// limit: what that leaves
+  kAdmissionLendingLimit,
+  /// Not admitted: `gang` fits no domain even when empty. needed: containers; limit: how many fit in the
+  /// best `domain`; used: 1 if that is for its own AM's sake
+  kAdmissionNoDomain,
+  /// It may preempt, but containers that end by themselves are expected to make its room. limit: the time
+  /// from which that is no longer counted on
+  kAwaitingTurnover,
+  /// Room is held for the gang in `domain`. needed: containers; used: how many fit there by now; limit: how
+  /// many nodes it is on
+  kHoldingRoom,
+  /// It would start, but for room that is held for the gangs of `apps`; `queue` is the first one's leaf
+  kHeldForGang,
+  kAmInTheWay,  ///< on any node that has room, the AM would leave no domain for a gang of `apps`
 };
 
 /// The nodes that are of no use to a gang, each under the first cause that applies.
@@ -319,6 +354,10 @@ struct Wait {
   std::string domain;     ///< a rack path or a part of one; empty if no domain is at or below the ceiling
   NodesLeftOut left_out;  ///< for kGangDoesNotFit
   QueueId ahead{};        ///< for kRoomKept, kStalled and kNodesReserved
+  /// The first few that are in its way. For kAdmissionMaximum and kAdmissionCapability, they are those with
+  /// the largest minimums.
+  std::vector<AppId> apps;
+  std::optional<GangSpec> gang;  ///< for kAdmissionNoDomain
 };
 
 /// What stock Hadoop's heartbeats have left behind in a leaf. Its AM limit is a share of `limit`.
@@ -328,7 +367,7 @@ struct LeafVisit {
 };
 
 /// All that the host has said and confirmed. Unsettled proposals, back-offs, the time that asks have
-/// waited and reservations are no part of it.
+/// waited, the ages of containers, reservations and holds are no part of it.
 struct AllocatorSnapshot {
   struct Label {
     LabelId id{};

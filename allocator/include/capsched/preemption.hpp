@@ -50,6 +50,9 @@ struct PreemptionSettings {
   std::vector<QueueId> protected_leaves;        ///< their containers are never taken
   std::optional<LeafPreemption> within_leaves;  ///< off unless given
   StockPreemption stock;
+  /// Nothing is killed for room that, at the rate being seen, comes free by itself within this time. It is
+  /// also the longest that an ask waits for that. With kUnlimited, nothing is taken from other queues.
+  Millis turnover_horizon = 90'000;
 };
 
 struct Victim {

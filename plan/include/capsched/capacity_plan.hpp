@@ -55,6 +55,9 @@ class CapacityPlan {
   [[nodiscard]] std::vector<ResourceCap> capability(QueueId queue, std::string_view label) const;
   /// By full path, so also of an auto-created queue that this configuration would not create.
   [[nodiscard]] std::vector<ResourceCap> capability_at(std::string_view path, std::string_view label) const;
+  /// QueueLimits::unlent, by its lending limit, for a queue that is guaranteed that much on the label.
+  [[nodiscard]] Resources unlent_at(std::string_view path, std::string_view label,
+                                    const Resources& guarantee) const;
   /// A leaf's AMs may hold their share of each capability on its path. Empty if this one may start.
   [[nodiscard]] std::string why_capped(const NextMaster& master) const;
   /// Of tier 1, 2 and so on.
@@ -75,9 +78,10 @@ class CapacityPlan {
   [[nodiscard]] Diagnostics warnings(const std::vector<LabelResources>& cluster = {},
                                      const std::vector<std::string>& non_exclusive = {}) const;
   /// Puts a wait into words, with the key to change. `label` names the wait's, and `guarantee` is its
-  /// queue's minimum there.
+  /// queue's minimum there. `apps` are the names of the wait's.
   [[nodiscard]] std::string explain(const Wait& wait, const AskSpec& ask, std::string_view user,
-                                    const std::string& label, const Resources& guarantee) const;
+                                    const std::string& label, const Resources& guarantee,
+                                    const std::vector<std::string>& apps = {}) const;
 
   // For capsched's own modules: these types are not installed.
   /// An empty `release` is assumed to be the latest. Throws InputError for an unknown one, and past a limit.

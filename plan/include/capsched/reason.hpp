@@ -24,6 +24,7 @@ inline constexpr std::string_view kUserAmLimit = "USER_MASTER_LIMIT";
 inline constexpr std::string_view kNotAdmitted = "NOT_ADMITTED";
 // Of containers.
 inline constexpr std::string_view kCapability = "CAPABILITY";
+inline constexpr std::string_view kLendingLimit = "LENDING_LIMIT";
 inline constexpr std::string_view kNoUsableNode = "NO_USABLE_NODE";
 inline constexpr std::string_view kLargerThanNode = "LARGER_THAN_NODE";
 inline constexpr std::string_view kUserLimit = "USER_LIMIT";
@@ -36,6 +37,7 @@ inline constexpr std::string_view kNodesHeld = "NODES_HELD";
 inline constexpr std::string_view kGangDoesNotFit = "GANG_DOES_NOT_FIT";
 inline constexpr std::string_view kContainerLimit = "CONTAINER_LIMIT";
 inline constexpr std::string_view kPreempting = "PREEMPTING";
+inline constexpr std::string_view kAwaitingTurnover = "AWAITING_TURNOVER";
 inline constexpr std::string_view kRoomHeld = "ROOM_HELD";
 /// Nothing is in the way: the heartbeats of the nodes and of the AM set the pace.
 inline constexpr std::string_view kHeartbeats = "HEARTBEATS";

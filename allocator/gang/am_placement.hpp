@@ -1,0 +1,116 @@
+// Keeps the AMs of waiting gangs out of each other's way.
+//
+// Such an AM stays until its gang has run. So each waiting gang must fit beside its own AM and those that
+// came after it. Then the oldest can always start once all else has ended, and after it the next.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "allocator/gang/admission.hpp"
+#include "allocator/index/demand_index.hpp"
+
+namespace capsched::alloc {
+
+class AmPlacement {
+ public:
+  AmPlacement(const SchedulerState& state, const Admission& admission, const EmptyCluster& empty,
+              DemandIndex& demand)
+      : state_(state), admission_(admission), empty_(empty), demand_(demand) {}
+
+  /// Whether it is the AM of an application whose gangs have yet to start.
+  [[nodiscard]] bool concerns(const Ask& ask) const {
+    return ask.is_am() && ask.app->usage->containers == ask.allocated() &&
+           admission_.has_fitting_gang(*ask.app);
+  }
+
+  [[nodiscard]] bool allows(const Ask& ask, const Node& node) const {
+    return !concerns(ask) || shut_out_by(waiting_ams(), ask, node) == nullptr;
+  }
+
+  /// The best node of that label that it allows, for an ask that it concerns. Without one, the ask is parked.
+  [[gnu::noinline]] const Node* node_or_park(const Ask& ask, const Partition& partition) {
+    const std::vector<WaitingAm> waiting = waiting_ams();
+    const Node* node = choose_node(
+        state_, ask, partition, [&](const Node& each) { return shut_out_by(waiting, ask, each) == nullptr; });
+    if (node == nullptr) {
+      is_stale_ &= any_parked();
+      demand_.park(ask, parked_, 0);
+    }
+    return node;
+  }
+
+  /// Call it when a container, a node or an application changes.
+  void follow_change() { is_stale_ = true; }
+  [[nodiscard]] bool any_parked() const { return !parked_.empty(); }
+  /// Gives the parked ones another try after that.
+  void wake() {
+    if (!parked_.empty() && std::exchange(is_stale_, false)) demand_.unpark_up_to(parked_);
+  }
+
+  /// kAmInTheWay, if the ask is parked here.
+  [[nodiscard]] std::optional<Wait> explain(const Ask& ask) const {
+    if (ask.index->parked_in != &parked_) return std::nullopt;
+    const Node* node = choose_node(state_, ask);
+    const App* app = node != nullptr ? shut_out_by(waiting_ams(), ask, *node) : nullptr;
+    if (node == nullptr && state_.lenders().empty()) return std::nullopt;
+    return Wait{.cause = WaitCause::kAmInTheWay,
+                .apps = std::vector(app != nullptr ? 1 : 0, app != nullptr ? app->id : AppId{})};
+  }
+
+  void audit(Audit& audit) const { audit.check_ranking(parked_, "the list of AMs that would be in the way"); }
+
+ private:
+  using WaitingAm = const Container*;
+
+  // The oldest first.
+  std::vector<WaitingAm> waiting_ams() const {
+    std::vector<WaitingAm> ams;
+    for (const AppId id : admission_.with_gangs()) {
+      const App& app = *state_.find(id);
+      const auto am = app.asks.find(kMasterKey);
+      if (am != app.asks.end() && am->second.allocated() > 0 && concerns(am->second))
+        ams.push_back(&state_.containers()[am->second.counts->containers.last()]);
+    }
+    std::ranges::sort(ams, {}, [](WaitingAm am) { return am->id; });
+    return ams;
+  }
+
+  // The first application whose gang would fit no longer with the AM on that node, or null.
+  const App* shut_out_by(const std::vector<WaitingAm>& waiting, const Ask& ask, const Node& node) const {
+    TakenRoom taken;
+    const auto add = [&](const Node& on, const Amounts& size, Amount sign) {
+      taken.try_emplace(&on, state_.types()).first->second.add(size, sign);
+    };
+    for (const WaitingAm am : waiting) add(*am->node, size_of(*am), 1);
+    std::vector<const MinimumPart*> fitting;
+    const auto is_shut_out = [&](const MinimumPart& gang) {
+      // One that fits beside more AMs answers for its like.
+      const auto is_like = [&](const MinimumPart* other) {
+        return other->count >= gang.count && other->size == gang.size && other->topology == gang.topology;
+      };
+      if (!gang.gang || gang.label != node.partition->label || std::ranges::any_of(fitting, is_like))
+        return false;
+      add(node, ask.size, 1);
+      const bool fits = empty_.fit(gang, taken).containers >= gang.count;
+      add(node, ask.size, -1);
+      if (fits) fitting.push_back(&gang);
+      return !fits && empty_.fit(gang, taken).containers >= gang.count;
+    };
+    for (const WaitingAm am : waiting) {
+      if (std::ranges::any_of(admission_.minimum_of(*am->ask->app), is_shut_out)) return am->ask->app;
+      add(*am->node, size_of(*am), -1);
+    }
+    return std::ranges::any_of(admission_.minimum_of(*ask.app), is_shut_out) ? ask.app : nullptr;
+  }
+
+  const SchedulerState& state_;
+  const Admission& admission_;
+  const EmptyCluster& empty_;
+  DemandIndex& demand_;
+  WaitList parked_;
+  bool is_stale_ = false;
+};
+
+}  // namespace capsched::alloc

@@ -1,0 +1,123 @@
+// Lets others use room that is held for a gang, where that does not keep the gang waiting.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "allocator/holds/holds.hpp"
+#include "allocator/index/search.hpp"
+#include "allocator/locality/delay_scheduling.hpp"
+#include "capsched/preemption.hpp"
+
+namespace capsched::alloc {
+
+class Backfill {
+ public:
+  Backfill(const SchedulerState& state, const DelayScheduling& delays, const Lifetimes& lifetimes,
+           const Holds& holds)
+      : state_(state), delays_(delays), lifetimes_(lifetimes), holds_(holds) {}
+
+  /// Those of the last round say what can be taken back.
+  void follow_preemption(const PreemptionSettings& settings) {
+    takes_back_.reset();
+    if (settings.observe_only || !(settings.share_per_round > 0) || settings.turnover_horizon == kUnlimited)
+      return;
+    takes_back_ = {settings.wait_before_kill, settings.dead_zone, settings.protected_leaves};
+    std::ranges::sort(takes_back_->protected_leaves);
+  }
+  /// Call it when the queues get new ids.
+  void forget_queues() { takes_back_.reset(); }
+
+  /// For when no ask can be served otherwise.
+  [[nodiscard]] Turn next_turn() const {
+    for (const Hold& hold : holds_.all()) {
+      const Ask& gang = *hold.ask;
+      if (gang.pending() == 0 || gang.is_forming()) continue;
+      const Partition& partition = gang.partition();
+      NodeList nodes;
+      SizeMask fitting = 0;
+      for (const Node* node : hold.nodes) {
+        Amounts capacity = node->capacity;
+        if (node->reserved->claimed) capacity.add(*node->reserved->claimed, -1);
+        const SizeMask here = partition.sizes().fitting(capacity, node->used());
+        if (here != 0 && (nodes.empty() || nodes.back() != node)) nodes.push_back(node);
+        fitting |= here;
+      }
+      if (!hold.awaited.empty()) fitting |= partition.open_nodes().mask();
+      const Turn turn = turn_on_label(state_, partition, fitting & partition.root()->index->entry.mask,
+                                      [&](const Ask& ask) { return turn_in(hold, nodes, ask); });
+      if (turn.ask != nullptr) return turn;
+    }
+    return {};
+  }
+
+ private:
+  struct TakesBack {
+    Millis wait_before_kill = 0;
+    float dead_zone = 0;
+    std::vector<QueueId> protected_leaves;
+  };
+
+  Turn turn_in(const Hold& hold, const NodeList& nodes, const Ask& ask) const {
+    if (!may_fill(hold, ask) || queue_refusal(ask, 1) || over_user_limit(state_, ask.user())) return {};
+    const auto suits = [&](const Node& node) {
+      return ask.preferences() == nullptr || delays_.may_take(ask, node);
+    };
+    // Only the room that is held under a limit may be keeping it from other nodes.
+    if (is_awaited(hold, ask)) {
+      if (const Node* node = choose_node(state_, ask, ask.partition(), suits)) return {&ask, node};
+    }
+    for (const Node* node : nodes) {
+      if (holds_.fits_in_held_room(*node, ask) && suits(*node) && others_allow(hold, *node, ask))
+        return {&ask, node};
+    }
+    return {};
+  }
+
+  bool others_allow(const Hold& hold, const Node& node, const Ask& ask) const {
+    return std::ranges::all_of(holds_.all(), [&](const Hold& other) {
+      return &other == &hold || std::ranges::count(other.nodes, &node) == 0 || may_fill(other, ask);
+    });
+  }
+
+  bool may_fill(const Hold& hold, const Ask& ask) const {
+    return !ask.gang && !ask.is_am() &&
+           (is_awaited(hold, ask) || ends_in_time(hold, ask) || can_be_taken_back(hold, ask));
+  }
+
+  // Its containers end before its AM, which the gang waits for anyway.
+  static bool is_awaited(const Hold& hold, const Ask& ask) {
+    return std::ranges::binary_search(hold.awaited, ask.app->id);
+  }
+
+  // With a margin, since the hold's wait is a forecast that errs on the long side.
+  bool ends_in_time(const Hold& hold, const Ask& ask) const {
+    const std::optional<Millis> longest = lifetimes_.longest_of(ask);
+    return longest && after(state_.now(), 2 * (*longest + kSecond)) <= hold.expected;
+  }
+
+  bool can_be_taken_back(const Hold& hold, const Ask& ask) const {
+    const Ask& gang = *hold.ask;
+    if (!takes_back_ || &ask.leaf() == &gang.leaf() ||
+        after(state_.now(), takes_back_->wait_before_kill) >= hold.expected ||
+        std::ranges::binary_search(takes_back_->protected_leaves, ask.leaf().id()))
+      return false;
+    const PartitionQueue* shared = ask.leaf().common_ancestor(gang.leaf());
+    for (const PartitionQueue* queue = &gang.leaf(); queue != shared; queue = queue->parent) {
+      if (!within_guarantee(state_, *queue, gang)) return false;
+    }
+    for (const PartitionQueue* queue = &ask.leaf(); queue != shared; queue = queue->parent) {
+      if (!exceeds_guarantee(state_, *queue, takes_back_->dead_zone)) return false;
+    }
+    return true;
+  }
+
+  const SchedulerState& state_;
+  const DelayScheduling& delays_;
+  const Lifetimes& lifetimes_;
+  const Holds& holds_;
+  std::optional<TakesBack> takes_back_;
+};
+
+}  // namespace capsched::alloc

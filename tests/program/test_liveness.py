@@ -1,0 +1,47 @@
+"""Whatever could run on the empty cluster starts while small jobs keep arriving. SEEDS=FIRST-LAST plays others."""
+
+import json
+import os
+
+from tests.conformance.cases import Files, Json, unpack
+
+from .gang_days import HOUR, day
+from .running import ProgramTest
+
+HOURS = 6
+FIRST, LAST = map(int, os.environ.get("SEEDS", "1-25").split("-"))
+
+
+def is_held_back_by_hadoop(outcome: Json) -> bool:
+    """Hadoop activates applications, under the plugin too, and its AM limit lets smaller AMs pass a larger one."""
+    held = sum(cause["ms"] for cause in outcome["waited"] if cause["code"] in ("MASTER_LIMIT", "USER_MASTER_LIMIT"))
+    return bool(held > HOURS * HOUR / 2)
+
+
+class Liveness(ProgramTest):
+    def simulate(self, files: Files) -> list[Json]:
+        unpack(files, self.folder)
+        done = self.capsched(
+            *"simulate . --cluster cluster.json --workload workload.json --scheduler capsched --format json".split()
+        )
+        self.assertEqual(done.returncode, 0, done.stdout[:1000] + done.stderr)
+        apps: list[Json] = json.loads(done.stdout)["apps"]
+        return apps
+
+    def runs_alone(self, files: Files, app: Json) -> bool:
+        return "finished_ms" in self.simulate(files | {"workload.json": {"apps": [app]}})[0]
+
+    def test_what_fits_the_empty_cluster_starts_before_the_stream_ends(self) -> None:
+        started = 0
+        for seed in range(FIRST, LAST + 1):
+            files, large = day(seed, HOURS)
+            outcomes = self.simulate(files)
+            with self.subTest(seed=seed):
+                for given, outcome in zip(large, outcomes, strict=False):
+                    in_time = outcome["requests"][0].get("started_ms", HOURS * HOUR) < HOURS * HOUR
+                    started += in_time
+                    if not (in_time or is_held_back_by_hadoop(outcome)) or "finished_ms" not in outcome:
+                        self.assertFalse(self.runs_alone(files, given), (given, outcome))
+                codes = {reason["code"] for outcome in outcomes for reason in outcome["waiting"]}
+                self.assertNotIn("NODES_HELD", codes)
+        self.assertGreater(started, LAST - FIRST, "too few could run to prove anything")
