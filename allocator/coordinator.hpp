@@ -121,6 +121,7 @@ class Coordinator {
   bool fill(std::size_t most, Batch& batch);
   bool start_held_gangs(std::size_t most, Batch& batch);
   bool backfill(std::size_t most, Batch& batch);
+  bool end_stall(Batch& batch);
   bool review_holds(bool is_last);
   void withdraw(Slot proposal);
 
@@ -159,7 +160,8 @@ class Coordinator {
   Backfill backfill_{state_, delays_, lifetimes_, holds_};
   Claims claims_{state_, planner_, room_};
   Turnover turnover_{state_};
-  bool has_time_ = false;  // the host has given one
+  bool is_stalled_ = false;  // a leaf was, at the last review
+  bool has_time_ = false;    // the host has given one
 };
 
 }  // namespace capsched::alloc

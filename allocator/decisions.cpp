@@ -44,16 +44,19 @@ void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Ba
   if (hold_review_.any_gang_waits()) hold_review_.follow_turn(ask, partition);
   propose(ask, batch, node_for);
   delays_.count_turn(ask.partition());
-  if (!overtaken.empty()) reservations_.reserve_for_first(overtaken);
+  if (overtaken.empty()) return;
+  reservations_.reserve_for_first(overtaken);
+  for (const Ask* starved : overtaken) {
+    if (reservations_.have_failed(*starved) && !ams_.concerns(*starved)) hold_review_.follow(*starved);
+  }
 }
 
-// Preemption sees the nodes as if nothing were reserved or claimed, or held beyond a guarantee. What it then
+// Preemption sees the nodes as if nothing were reserved or claimed. What it then
 // claims comes first.
 void Coordinator::with_all_room_open(const auto& work) {
   const NodeList suspended = reservations_.suspend();
   refresh();
   claims_.free_room();
-  holds_.lift_unguaranteed();
   work();
   holds_.restore_all();
   claims_.keep_room();
@@ -132,15 +135,23 @@ bool Coordinator::backfill(std::size_t most, Batch& batch) {
   return batch.proposals.size() > before;
 }
 
-// Returns whether the holds may have changed. They go before reservations.
+bool Coordinator::end_stall(Batch& batch) {
+  const Turn turn = state_.containers().has_room(1) ? hold_review_.turn_in_stalled_leaf() : Turn{};
+  if (turn.ask == nullptr) return false;
+  propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
+  return batch.proposals.back().passes_user_share = true;
+}
+
+// Returns whether there may be more to propose. Holds go before reservations.
 bool Coordinator::review_holds(bool is_last) {
   rerank_paths();
   if (!hold_review_.end_decision(is_last)) return false;
+  is_stalled_ = hold_review_.turn_in_stalled_leaf().ask != nullptr;
   const bool had_holds = !holds_.all().empty();
   const NodeList suspended = reservations_.suspend();
   hold_review_.review([&](const Ask& ask) { return claims_.explain_own(ask).has_value(); });
   reservations_.resume(suspended);
-  return had_holds || !holds_.all().empty();
+  return had_holds || !holds_.all().empty() || is_stalled_;
 }
 
 // Room that has been cleared goes to those that it is for, before anybody has a turn.
@@ -149,6 +160,7 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
     bool awaits_answer = false;
     with_all_room_open([&] {
       demand_.end_back_offs();
+      holds_.lift_exposed();
       claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
         propose(ask, batch, [&](std::int64_t at) { return nodes[at]; });
         awaits_answer |= must_await_answer(ask);
@@ -180,6 +192,7 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
       CommonBlacklist::rebuild(state_);
       if (looks_at_holds && backfill(most, batch)) return true;
       if (looks_at_holds) holds_.end_look();
+      if (std::exchange(is_stalled_, false) && end_stall(batch)) return true;
       return false;
     }
     if (!serve(turn, batch)) break;
@@ -208,10 +221,10 @@ bool Coordinator::confirm(Slot proposal) {
   demand_.forgive_rejections(ask);
   ledger_.confirm(proposal);
   if (formed_gang) demand_.update(ask);
-  if (!ask.gang) return false;
+  if (!ask.gang && !hold_review_.knows(ask)) return false;
   // Its hold lasts until now, in case the host rejects the proposal.
   const bool had_hold = hold_review_.forget(ask);
-  hold_review_.follow(ask);
+  if (ask.gang || had_hold) hold_review_.follow(ask);
   ams_.follow_change();
   return had_hold || ams_.any_parked() || (formed_gang && ask.pending() > 0);
 }

@@ -263,13 +263,13 @@ void Coordinator::set_ask(const App& app, AskKey key, const AskSpec& spec) {
   if (spec.gang) {
     reservations_.cancel(ask);
     lifetimes_.follow_asks();
-  } else {
+  } else if (ask.gang) {
     hold_review_.forget(ask);
   }
   state_.set_gang(ask, spec.gang);
   set_preferences(ask, spec.prefer);
   ledger_.set_count(ask, spec.count);
-  if (spec.gang) hold_review_.follow(ask);
+  if (spec.gang || hold_review_.knows(ask)) hold_review_.follow(ask);
   demand_.update(ask);
   drop_if_spent(ask);
 }

@@ -92,8 +92,9 @@ class Explainer {
         return {reason::kNodesHeld, fmt::format("the only room is on {} held for larger containers{}",
                                                 count_of(wait_.used, "node"), named(" of "))};
       case WaitCause::kHeldForGang:
-        return {reason::kNodesHeld, fmt::format("the room that it could take{} is held for a gang in {}{}",
-                                                on_label(label_), queue_.path, named(": "))};
+        return {reason::kNodesHeld,
+                fmt::format("the room that it could take{} is being held for an application in {}{}",
+                            on_label(label_), queue_.path, named(": "))};
       case WaitCause::kHoldingRoom:
         return holding_room();
       case WaitCause::kAmInTheWay:

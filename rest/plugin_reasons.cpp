@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<std::pair<std::string_view, std::string_view>, 26> kPhrases{{
     {"its minimum ", reason::kNotAdmitted},
     {"lending limits leave it ", reason::kLendingLimit},
-    {" is held for a gang in ", reason::kNodesHeld},
+    {" is being held for an application in ", reason::kNodesHeld},
     {"in the way of a gang", reason::kNodesHeld},
     {"containers are ending fast enough", reason::kAwaitingTurnover},
     {" has a capability of ", reason::kCapability},

@@ -3,6 +3,10 @@
 // What admitted applications use and reserve, less what is elastic, is the sum of their minimums. So each
 // queue has that one sum per label, and containers come and go without touching it. A gang that would not fit
 // even if the cluster were empty is promised nothing.
+//
+// Later applications could keep that sum too high for ever. So once one has come and gone, a refused
+// application is *overtaken*: it is admitted if it fits beside the gangs before it, but is promised only its
+// AM.
 #pragma once
 
 #include <algorithm>
@@ -29,6 +33,7 @@ class Admission {
     if (terms.refusal) reopen(*terms.refusal);
     candidates_.erase(candidate_of(app));
     with_gangs_.erase(app.id);
+    admitted_.erase(app.id);
     if (terms.holds_promise()) promise(app, -1);
   }
 
@@ -40,6 +45,7 @@ class Admission {
     terms.admitted |= spec.admitted;
     terms.fits = !terms.has_gang || !empty_.refusal(terms.minimum);
     if (terms.has_gang) with_gangs_.insert(app.id);
+    if (terms.has_gang && terms.admitted) admitted_.insert(app.id);
     if (terms.holds_promise()) {
       promise(app, 1);
     } else if (terms.has_gang) {
@@ -47,7 +53,17 @@ class Admission {
     }
   }
 
-  void forget(const App& app) { apps_.erase(app); }
+  void forget(const App& app) {
+    const Terms& terms = apps_.of(app);
+    const AppId before = newest_gone_;
+    if (terms.holds_promise()) newest_gone_ = std::max(newest_gone_, app.id);
+    // What an overtaken one is tested against changes only as gangs go.
+    const auto end = with_gangs_.lower_bound(newest_gone_);
+    for (auto id = with_gangs_.lower_bound(terms.has_gang ? AppId{} : before); id != end; ++id) {
+      if (const std::optional<Refusal>& refusal = apps_.of(*state_.find(*id)).refusal) reopen(*refusal);
+    }
+    apps_.erase(app);
+  }
 
   /// One without a gang always is.
   [[nodiscard]] bool is_admitted(const App& app) const {
@@ -57,8 +73,8 @@ class Admission {
   [[nodiscard]] bool may_run(const App& app) const { return apps_.of(app).cleared && is_admitted(app); }
   [[nodiscard]] std::uint64_t admissions() const { return admissions_; }
 
-  /// The applications that have a gang in their minimum.
-  [[nodiscard]] const std::set<AppId>& with_gangs() const { return with_gangs_; }
+  /// Those of them that have a gang in their minimum.
+  [[nodiscard]] const std::set<AppId>& admitted_gangs() const { return admitted_; }
   [[nodiscard]] const std::vector<MinimumPart>& minimum_of(const App& app) const {
     return apps_.of(app).minimum;
   }
@@ -89,8 +105,9 @@ class Admission {
     while (!candidates_.empty()) {
       const App& app = *state_.find(candidates_.extract(candidates_.begin()).value().second);
       const std::optional<Wait> wait = test(app);
-      if (!wait) {
+      if (!wait || (apps_[app].came_late = is_for_room(*wait) && may_come_late(app))) {
         apps_[app].admitted = true;
+        admitted_.insert(app.id);
         ++admissions_;
         promise(app, 1);
         return &app;
@@ -148,7 +165,8 @@ class Admission {
     bool cleared = false;   // the host does not hold it back
     bool has_gang = false;  // in its minimum
     bool admitted = false;
-    bool fits = true;  // its gangs would, were the cluster empty
+    bool came_late = false;  // it was admitted as overtaken
+    bool fits = true;        // its gangs would, were the cluster empty
     std::vector<MinimumPart> minimum;
     std::optional<Refusal> refusal;  // its entry in `refused_`
   };
@@ -183,7 +201,7 @@ class Admission {
         if (&queue == &full && type == wait.resource && amount > 0) promised.emplace_back(-amount, app.id);
       });
     };
-    for (const AppId id : with_gangs_) add(*state_.find(id));
+    for (const AppId id : admitted_) add(*state_.find(id));
     for (auto app = state_.apps().begin(); app != state_.apps().end() && promised.size() < kMostAppsNamed;
          ++app) {
       if (!with_gangs_.contains(app->first)) add(app->second);
@@ -220,7 +238,8 @@ class Admission {
 
   // Shows `visit` each queue and resource that the application's minimum counts in, with the amount.
   void for_promises(const App& app, const auto& visit) const {
-    for (const auto& [label, amounts] : minimum_by_label(app, apps_.of(app).fits)) {
+    for (const auto& [label, amounts] :
+         minimum_by_label(app, apps_.of(app).fits && !apps_.of(app).came_late)) {
       const PartitionUser& user = state_.on(state_.partition(label), *app.user);
       for (const PartitionQueue* queue = user.leaf; queue != nullptr; queue = queue->parent) {
         for (std::size_t type = 0; type < state_.types(); ++type) visit(*queue, type, amounts[type]);
@@ -308,6 +327,33 @@ class Admission {
     return stopped_by_lending(leaf, *kept, minimum[kept->resource], WaitCause::kAdmissionLendingLimit);
   }
 
+  // The AMs of all admitted gangs count, since they do not end until their gangs have run.
+  bool may_come_late(const App& app) const {
+    if (app.id >= newest_gone_ || !apps_.of(app).fits) return false;
+    for (const auto& [label, minimum] : minimum_by_label(app)) {
+      const PartitionUser& user = state_.on(state_.partition(label), *app.user);
+      if (refused_by_user_limit(app, user, minimum) || refused_by_lending(*user.leaf, minimum)) return false;
+      std::map<const PartitionQueue*, Resources> beside;  // by the lowest queue that they share
+      for (const AppId id : admitted_) {
+        const App& other = *state_.find(id);
+        const bool is_before =
+            candidate_of(other) < candidate_of(app) && other.runnable() && apps_.of(other).fits;
+        const auto parts = minimum_by_label(other, is_before);
+        if (const auto part = parts.find(label); part != parts.end())
+          beside[user.leaf->common_ancestor(*state_.on(state_.partition(label), *other.user).leaf)] +=
+              part->second;
+      }
+      Resources sum = minimum;
+      for (const PartitionQueue* queue = user.leaf; queue != nullptr; queue = queue->parent) {
+        sum += beside[queue];
+        for (std::size_t type = 0; type < state_.types(); ++type) {
+          if (!queue->accessible || (minimum[type] > 0 && sum[type] > queue->limit(type))) return false;
+        }
+      }
+    }
+    return true;
+  }
+
   // What other applications have been promised matters least, since that ends.
   std::optional<Wait> test(const App& app) const {
     std::optional<Wait> wait = refused_by_limits(app);
@@ -334,6 +380,8 @@ class Admission {
   const EmptyCluster& empty_;
   std::uint64_t generation_ = 0;  // of `empty_`, when the applications' `fits` were last tested
   std::set<AppId> with_gangs_;
+  std::set<AppId> admitted_;  // of those
+  AppId newest_gone_{};       // of the applications that have ended with a promise
   SideTable<App, Terms> apps_;
   SideTable<PartitionQueue, std::vector<WideSum>> promised_;  // by resource, the minimums admitted below it
   std::set<Candidate> candidates_;

@@ -67,7 +67,7 @@ class AmPlacement {
   // The oldest first.
   std::vector<WaitingAm> waiting_ams() const {
     std::vector<WaitingAm> ams;
-    for (const AppId id : admission_.with_gangs()) {
+    for (const AppId id : admission_.admitted_gangs()) {
       const App& app = *state_.find(id);
       const auto am = app.asks.find(kMasterKey);
       if (am != app.asks.end() && am->second.allocated() > 0 && concerns(am->second))

@@ -82,7 +82,7 @@ class Backfill {
   }
 
   bool may_fill(const Hold& hold, const Ask& ask) const {
-    return !ask.gang && !ask.is_am() &&
+    return !ask.gang && !ask.is_am() && holds_.find(ask) == nullptr &&
            (is_awaited(hold, ask) || ends_in_time(hold, ask) || can_be_taken_back(hold, ask));
   }
 

@@ -8,9 +8,10 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "allocator/holds/holds.hpp"
-#include "allocator/index/search.hpp"
+#include "allocator/holds/stalled_leaf.hpp"
 
 namespace capsched::alloc {
 
@@ -25,7 +26,9 @@ class HoldReview {
 
   [[nodiscard]] bool any_gang_waits() const { return !gangs_.empty(); }
 
-  /// The gang's count or terms may have changed.
+  [[nodiscard]] bool knows(const Ask& ask) const { return !gangs_.empty() && gangs_.contains(ask.serial); }
+
+  /// The ask is to be treated as a gang, or its count or terms may have changed.
   void follow(const Ask& ask) {
     const Hold* hold = holds_.find(ask);
     if (ask.counts->count == 0 || (hold != nullptr && ask.pending() > 0 && ask.batch() != hold->containers))
@@ -88,6 +91,16 @@ class HoldReview {
         gang->rest_until =
             after(state_.now(), times(patience(), 1 << std::min(gang->failures++, kMostFailures)));
     }
+  }
+
+  /// As turn_past_share(), in the first leaf that has one.
+  [[nodiscard]] Turn turn_in_stalled_leaf() const {
+    std::set<const PartitionQueue*> seen;
+    for (const auto& [serial, gang] : gangs_) {
+      if (!has_waited(gang) || !wants_room(*gang.ask) || !seen.insert(&gang.ask->leaf()).second) continue;
+      if (const Turn turn = turn_past_share(state_, *gang.ask); turn.ask != nullptr) return turn;
+    }
+    return {};
   }
 
   /// Of the next review; kUnlimited if none is needed.
@@ -163,7 +176,7 @@ class HoldReview {
 
   // Users who wait count as active, so gangs could keep each other's shares too low for ever.
   bool lacks_only_its_share(const Ask& ask) const {
-    return ask.leaf().terms.minimum_percent < 100 && limits_could_allow(state_, ask) &&
+    return ask.batch() > 1 && ask.leaf().terms.minimum_percent < 100 && limits_could_allow(state_, ask) &&
            !over_user_limit(state_, ask.user()) && user_refusal(state_, ask, ask.batch()) &&
            planner_.fit(ask).containers >= ask.batch();
   }

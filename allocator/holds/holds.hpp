@@ -1,4 +1,6 @@
 // The room that is held for gangs: on nodes, under their queues' limits and under their users'.
+//
+// A large container that reservations have failed is held for in the same way, as a gang of one.
 #pragma once
 
 #include <algorithm>
@@ -23,6 +25,7 @@ struct Hold {
   Millis until = 0;
   double lack = 0;  ///< when it was last planned; see Holds::lack_of()
   bool is_lifted = false;
+  bool is_exposed = false;  ///< to the claims of other queues, as of the last round
 };
 
 class Holds {
@@ -33,7 +36,7 @@ class Holds {
   /// The oldest first.
   [[nodiscard]] const std::list<Hold>& all() const { return holds_; }
   [[nodiscard]] const Hold* find(const Ask& ask) const {
-    const auto found = ask.gang ? std::ranges::find(holds_, &ask, &Hold::ask) : holds_.end();
+    const auto found = std::ranges::find(holds_, &ask, &Hold::ask);
     return found == holds_.end() ? nullptr : &*found;
   }
 
@@ -92,19 +95,22 @@ class Holds {
     }
   }
 
-  /// Opens the gang's room on the nodes, or holds it again. The indexes follow once ReservedRoom announces
-  /// it. Returns whether it was open.
-  bool set_lifted(const Ask& ask, bool lifted) {
-    const auto found = ask.gang ? std::ranges::find(holds_, &ask, &Hold::ask) : holds_.end();
-    if (found == holds_.end()) return false;
-    const bool was_lifted = found->is_lifted;
-    set_lifted(*found, lifted);
-    return was_lifted;
+  /// Opens its room on the nodes, or holds it again. The indexes follow once ReservedRoom announces it.
+  void set_lifted(const Ask& ask, bool lifted) {
+    const auto found = std::ranges::find(holds_, &ask, &Hold::ask);
+    if (found != holds_.end()) set_lifted(*found, lifted);
   }
 
-  /// To preemption, held room is as safe as the gang's containers would be: only within its leaf's guarantee.
-  void lift_unguaranteed() {
-    for (Hold& hold : holds_) set_lifted(hold, !within_guarantee(state_, hold.ask->leaf(), *hold.ask));
+  /// To preemption, held room is as safe as the gang's containers would be. Returns whether any is exposed.
+  bool mark_exposed(const auto& would_give) {
+    for (Hold& hold : holds_) hold.is_exposed = !hold.is_lifted && would_give(*hold.ask, hold.containers);
+    return std::ranges::any_of(holds_, &Hold::is_exposed);
+  }
+
+  void lift_exposed() {
+    for (Hold& hold : holds_) {
+      if (hold.is_exposed) set_lifted(hold, true);
+    }
   }
 
   void restore_all() {
@@ -129,10 +135,10 @@ class Holds {
     return lack;
   }
 
-  /// kHoldingRoom, if the ask has a hold.
+  /// kHoldingRoom, if the ask has a hold and is a gang.
   [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) const {
     const Hold* hold = find(ask);
-    if (hold == nullptr) return std::nullopt;
+    if (hold == nullptr || !ask.gang) return std::nullopt;
     std::map<const Node*, std::int64_t> counts;
     for (const Node* node : hold->nodes) ++counts[node];
     const Topology& topology = planner_.topology();
@@ -153,14 +159,14 @@ class Holds {
 
   /// kHeldForGang, if a container of the ask, which the nodes refuse, would fit in room that is held on one.
   [[nodiscard]] std::optional<Wait> explain_nodes(const Ask& ask) const {
-    return held_by([&](const Hold& hold) {
+    return held_by(ask, [&](const Hold& hold) {
       return std::ranges::any_of(hold.nodes, [&](const Node* node) { return fits_in_held_room(*node, ask); });
     });
   }
 
   /// The same, if a hold keeps room under the limit of that queue or, if it is null, of the ask's user.
   [[nodiscard]] std::optional<Wait> explain_limit(const Ask& ask, const PartitionQueue* queue) const {
-    return held_by([&](const Hold& hold) {
+    return held_by(ask, [&](const Hold& hold) {
       return queue != nullptr ? hold.ask->leaf().lies_in(*queue) : &hold.ask->user() == &ask.user();
     });
   }
@@ -178,7 +184,7 @@ class Holds {
     std::map<const PartitionUser*, QueueReserve> of_users;
     for (const Hold& hold : holds_) {
       const Ask& ask = *hold.ask;
-      audit.expect(ask.gang && ask.counts->count > 0 && !hold.is_lifted, "a hold's gang");
+      audit.expect(ask.counts->count > 0 && !hold.is_lifted, "a hold's gang");
       for (const Node* node : hold.nodes) {
         audit.expect(node->partition == &ask.partition() && is_open(*node), "a node of a hold");
         on_nodes.try_emplace(node, state_.types()).first->second.add(ask.size);
@@ -222,10 +228,15 @@ class Holds {
     holds_.erase(hold);
   }
 
-  std::optional<Wait> held_by(const auto& is_in_the_way) const {
+  std::optional<Wait> held_by(const Ask& ask, const auto& is_in_the_way) const {
     std::optional<Wait> wait;
     for (const Hold& hold : holds_) {
       if (!is_in_the_way(hold)) continue;
+      if (hold.ask == &ask)
+        return Wait{.cause = WaitCause::kClearingNodes,
+                    .needed = ask.size[kMemory],
+                    .used = 1,
+                    .limit = ask.size[kMemory]};
       if (!wait) wait = {.cause = WaitCause::kHeldForGang, .queue = hold.ask->leaf().id()};
       if (wait->apps.size() < kMostAppsNamed) wait->apps.push_back(hold.ask->app->id);
     }

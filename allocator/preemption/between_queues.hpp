@@ -30,6 +30,12 @@ class QueueDonors final : public Donors {
   [[nodiscard]] bool has_excess(const PartitionQueue& leaf) const {
     return !protected_[index_of(leaf.id())] && exceeds_guarantee(state_, leaf, dead_zone_);
   }
+  /// Whether the ask's leaf would have, with that many more of its containers.
+  [[nodiscard]] bool would_have_excess(const Ask& ask, std::int64_t count) const {
+    return !protected_[index_of(ask.leaf().id())] &&
+           exceeds_guarantee(state_, ask.leaf(), dead_zone_,
+                             [&](std::size_t type) { return times(ask.size[type], count); });
+  }
   /// Those that had at the start.
   [[nodiscard]] const std::vector<const PartitionQueue*>& with_excess() const { return excess_; }
 

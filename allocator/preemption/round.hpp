@@ -36,13 +36,24 @@ class Round {
   /// gone.
   PreemptionRound run() && {
     ClaimList old = claims_.take_open();
-    std::vector<AskList> starved = takes_between_queues() ? find_starved() : std::vector<AskList>();
+    const bool takes = may_give_notice() && settings_.turnover_horizon != kUnlimited;
+    const bool takes_held_room = holds_.mark_exposed([&](const Ask& gang, std::int64_t count) {
+      return takes && !settings_.observe_only && between_.would_have_excess(gang, count);
+    });
+    const std::vector<AskList> starved = takes_held_room || (takes && !between_.with_excess().empty())
+                                             ? find_starved()
+                                             : std::vector<AskList>();
     if (!settings_.observe_only && may_give_notice()) {
       for (auto& claim : old) renew(std::move(claim));
     }
-    claim_guarantees(std::move(starved));
+    claim_guarantees(starved, [&](const Ask& ask) { return try_claim(ask, between_); });
     if (may_give_notice() && settings_.within_leaves) {
       for (const PartitionQueue* leaf : state_.leaves()) claim_within(*leaf);
+    }
+    // Last, so that a gang starts if others can give instead.
+    if (takes_held_room) {
+      holds_.lift_exposed();
+      claim_guarantees(starved, [&](const Ask& ask) { return claim_free_room(ask); });
     }
     // Claims may have been put off.
     if (shortfall_.any_deferred() || (!result_.notices.empty() && !may_give_notice()))
@@ -67,10 +78,6 @@ class Round {
       if (!standing.contains(id) && state_.containers().find(id) != kNoSlot) result_.reprieved.push_back(id);
     }
     claims_.set_notices(std::move(standing));
-  }
-
-  bool takes_between_queues() const {
-    return may_give_notice() && !between_.with_excess().empty() && settings_.turnover_horizon != kUnlimited;
   }
 
   bool may_give_notice() const {
@@ -119,16 +126,26 @@ class Round {
   bool try_claim(const Ask& ask, Donors& donors) {
     const Trial::Mark start = trial_.mark();
     if (!deserves_room(ask, donors)) return false;
-    const bool was_lifted = holds_.set_lifted(ask, true);
+    holds_.set_lifted(ask, true);
     std::optional<Eviction> found = search_.find(ask, donors);
     // A leaf may use up what its victims leave over, but has to wait its turn for other free room.
     if (!found ||
         (found->victims.empty() && donors.ground() == Ground::kLeafOrder && within_.has_grown(ask.leaf()))) {
       trial_.undo(start);
-      holds_.set_lifted(ask, was_lifted);
+      holds_.set_lifted(ask, claimed_.contains(&ask));
       return false;
     }
     pursue(claims_.make(ask, donors.ground(), found->nodes), ask, found->victims);
+    return true;
+  }
+
+  // The same without victims.
+  bool claim_free_room(const Ask& ask) {
+    if (!deserves_room(ask, between_) || queue_refusal(ask, ask.batch())) return false;
+    const std::optional<NodeList> nodes = nodes_for_gang(state_, planner_, ask);
+    if (!nodes || !ams_.allows(ask, *nodes->front())) return false;
+    for (const Node* node : *nodes) trial_.place(ask, *node);
+    pursue(claims_.make(ask, Ground::kGuarantee, *nodes), ask, {});
     return true;
   }
 
@@ -179,17 +196,17 @@ class Round {
   }
 
   // The least served leaf gets the next claim.
-  void claim_guarantees(std::vector<AskList> starved) {
+  void claim_guarantees(const std::vector<AskList>& starved, const auto& claim) {
     std::map<std::pair<Rank, LabelId>, AskList> turns;
     const auto line_up = [&](AskList asks) {
       if (asks.empty()) return;
       const PartitionQueue& leaf = asks.back()->leaf();
       turns[{leaf.rank(), leaf.partition->label}] = std::move(asks);
     };
-    for (AskList& asks : starved) line_up(std::move(asks));
+    for (const AskList& asks : starved) line_up(asks);
     while (!turns.empty() && may_give_notice()) {
       AskList asks = std::move(turns.extract(turns.begin()).mapped());
-      while (!asks.empty() && !try_claim(*asks.back(), between_)) asks.pop_back();
+      while (!asks.empty() && !claim(*asks.back())) asks.pop_back();
       line_up(std::move(asks));
     }
   }

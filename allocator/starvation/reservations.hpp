@@ -45,6 +45,9 @@ class Reservations {
     return !asks_.of(ask).overtaken || nodes_wanted(ask) > 0;
   }
 
+  /// Whether the ask has twice found no node to reserve, or one that did not clear.
+  [[nodiscard]] bool have_failed(const Ask& ask) const { return asks_.of(ask).lapses >= 2; }
+
   /// The ask has had an ordinary turn.
   void follow_turn(const Ask& ask) {
     if (Starved* starved = asks_.find(ask)) starved->overtaken = false;

@@ -14,12 +14,18 @@ inline bool within_guarantee(const SchedulerState& state, const PartitionQueue& 
   });
 }
 
-/// Whether it is over its guarantee by more than that fraction.
-inline bool exceeds_guarantee(const SchedulerState& state, const PartitionQueue& queue, float fraction) {
+/// Whether it is over its guarantee by more than that fraction, with what `more` gives of each resource.
+inline bool exceeds_guarantee(const SchedulerState& state, const PartitionQueue& queue, float fraction,
+                              const auto& more) {
   return state.any_counted([&](std::size_t type) {
     const Amount guarantee = queue.min[type];
-    return static_cast<double>(queue.used()[type] - guarantee) > static_cast<double>(guarantee) * fraction;
+    return static_cast<double>(queue.used()[type] - guarantee) + static_cast<double>(more(type)) >
+           static_cast<double>(guarantee) * fraction;
   });
+}
+
+inline bool exceeds_guarantee(const SchedulerState& state, const PartitionQueue& queue, float fraction) {
+  return exceeds_guarantee(state, queue, fraction, [](std::size_t) { return 0; });
 }
 
 }  // namespace capsched::alloc

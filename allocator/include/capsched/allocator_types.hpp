@@ -262,7 +262,7 @@ struct Proposal {
   bool passes_user_share = false;
 };
 
-/// Room that is held until a gang fits in it.
+/// Room that is held until a gang fits in it, or a large container that reservations have failed.
 struct GangHold {
   AppId app{};
   AskKey ask;
