@@ -128,9 +128,8 @@ std::vector<std::string> Coordinator::audit() {
   audit_each(nodes_, demand_, blocked_users_, shared_classes_, queue_refresh_, extremes_, delays_,
              rack_watch_, borrowing_, admission_, ams_, gangs_, hold_review_, claims_);
   Lending::audit(audit);
-  std::map<const PartitionQueue*, QueueReserve> headroom;
+  std::map<const PartitionQueue*, QueueReserve> headroom = holds_.audit(audit);
   reservations_.audit(audit, headroom);
-  holds_.audit(audit, headroom);
   audit.queues([&](const PartitionQueue& queue) {
     audit.expect(*queue.reserved == headroom[&queue], "its reserved headroom");
   });

@@ -115,6 +115,7 @@ class Coordinator {
 
   void propose(const Ask& ask, Batch& batch, const auto& node_for);
   void propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch, const auto& node_for);
+  void propose_out_of_turn(Turn turn, Batch& batch);
   void with_all_room_open(const auto& work);
   Turn whose_turn();
   bool serve(Turn turn, Batch& batch);

@@ -123,6 +123,12 @@ bool Coordinator::start_held_gangs(std::size_t most, Batch& batch) {
   return goes_on;
 }
 
+void Coordinator::propose_out_of_turn(Turn turn, Batch& batch) {
+  const bool passes_share = over_user_limit(state_, turn.ask->user());
+  propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
+  batch.proposals.back().passes_user_share = passes_share;
+}
+
 // Returns whether it has proposed anything.
 bool Coordinator::backfill(std::size_t most, Batch& batch) {
   const std::size_t before = batch.proposals.size();
@@ -130,16 +136,15 @@ bool Coordinator::backfill(std::size_t most, Batch& batch) {
     rerank_paths();
     const Turn turn = backfill_.next_turn();
     if (turn.ask == nullptr) break;
-    propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
+    propose_out_of_turn(turn, batch);
   }
   return batch.proposals.size() > before;
 }
 
 bool Coordinator::end_stall(Batch& batch) {
   const Turn turn = state_.containers().has_room(1) ? hold_review_.turn_in_stalled_leaf() : Turn{};
-  if (turn.ask == nullptr) return false;
-  propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
-  return batch.proposals.back().passes_user_share = true;
+  if (turn.ask != nullptr) propose_out_of_turn(turn, batch);
+  return turn.ask != nullptr;
 }
 
 // Returns whether there may be more to propose. Holds go before reservations.

@@ -60,7 +60,7 @@ void Events::reserve_changed(const Node& node, bool freed) {
 }
 
 void Events::headroom_changed(const PartitionQueue& leaf) {
-  to_.demand_.rerank_path(leaf);
+  to_.demand_.follow_headroom(leaf);
   to_.gangs_.follow_path(leaf);
 }
 

@@ -32,21 +32,17 @@ class Backfill {
   /// For when no ask can be served otherwise.
   [[nodiscard]] Turn next_turn() const {
     for (const Hold& hold : holds_.all()) {
-      const Ask& gang = *hold.ask;
-      if (gang.pending() == 0 || gang.is_forming()) continue;
-      const Partition& partition = gang.partition();
-      NodeList nodes;
-      SizeMask fitting = 0;
-      for (const Node* node : hold.nodes) {
-        Amounts capacity = node->capacity;
-        if (node->reserved->claimed) capacity.add(*node->reserved->claimed, -1);
-        const SizeMask here = partition.sizes().fitting(capacity, node->used());
-        if (here != 0 && (nodes.empty() || nodes.back() != node)) nodes.push_back(node);
-        fitting |= here;
-      }
-      if (!hold.awaited.empty()) fitting |= partition.open_nodes().mask();
-      const Turn turn = turn_on_label(state_, partition, fitting & partition.root()->index->entry.mask,
-                                      [&](const Ask& ask) { return turn_in(hold, nodes, ask); });
+      if (!wants_room(*hold.ask)) continue;
+      const Partition& partition = hold.ask->partition();
+      const auto [nodes, fitting] = room_in(hold);
+      Turn turn = turn_of_awaited(hold, nodes);
+      if (turn.ask != nullptr) return turn;
+      turn = turn_on_label(
+          state_, partition, fitting & partition.root()->index->entry.mask, [&](const Ask& ask) {
+            const bool may_start =
+                may_fill(hold, ask) && !queue_refusal(ask, 1) && !over_user_limit(state_, ask.user());
+            return may_start ? turn_in(hold, nodes, ask) : Turn{};
+          });
       if (turn.ask != nullptr) return turn;
     }
     return {};
@@ -59,17 +55,48 @@ class Backfill {
     std::vector<QueueId> protected_leaves;
   };
 
-  Turn turn_in(const Hold& hold, const NodeList& nodes, const Ask& ask) const {
-    if (!may_fill(hold, ask) || queue_refusal(ask, 1) || over_user_limit(state_, ask.user())) return {};
-    const auto suits = [&](const Node& node) {
-      return ask.preferences() == nullptr || delays_.may_take(ask, node);
-    };
-    // Only the room that is held under a limit may be keeping it from other nodes.
-    if (is_awaited(hold, ask)) {
-      if (const Node* node = choose_node(state_, ask, ask.partition(), suits)) return {&ask, node};
+  // Its nodes where some size would fit were nothing held, and the classes of those sizes.
+  static std::pair<NodeList, SizeMask> room_in(const Hold& hold) {
+    NodeList nodes;
+    SizeMask fitting = 0;
+    for (const Node* node : hold.nodes) {
+      Amounts capacity = node->capacity;
+      if (node->reserved->claimed) capacity.add(*node->reserved->claimed, -1);
+      const SizeMask here = node->partition->sizes().fitting(capacity, node->used());
+      if (here != 0 && (nodes.empty() || nodes.back() != node)) nodes.push_back(node);
+      fitting |= here;
     }
+    return {nodes, fitting};
+  }
+
+  // The gang keeps its user active, and holds room under limits. Neither may stop the applications that it
+  // waits for, so they pass their user's share, and take other nodes too.
+  Turn turn_of_awaited(const Hold& hold, const NodeList& nodes) const {
+    for (const AppId id : hold.awaited) {
+      const App* app = state_.find(id);
+      if (app == nullptr) continue;
+      for (const auto& entry : app->asks) {
+        const Ask& ask = entry.second;
+        if (!wants_room(ask) || &ask.partition() != &hold.ask->partition() || ask.is_backing_off() ||
+            !may_fill(hold, ask) || queue_refusal(ask, 1) || passes_user_ceiling(state_, ask, 0))
+          continue;
+        const Node* open =
+            choose_node(state_, ask, ask.partition(), [&](const Node& node) { return suits(node, ask); });
+        if (const Turn turn = open != nullptr ? Turn{&ask, open} : turn_in(hold, nodes, ask);
+            turn.ask != nullptr)
+          return turn;
+      }
+    }
+    return {};
+  }
+
+  bool suits(const Node& node, const Ask& ask) const {
+    return ask.preferences() == nullptr || delays_.may_take(ask, node);
+  }
+
+  Turn turn_in(const Hold& hold, const NodeList& nodes, const Ask& ask) const {
     for (const Node* node : nodes) {
-      if (holds_.fits_in_held_room(*node, ask) && suits(*node) && others_allow(hold, *node, ask))
+      if (holds_.fits_in_held_room(*node, ask) && suits(*node, ask) && others_allow(hold, *node, ask))
         return {&ask, node};
     }
     return {};

@@ -178,8 +178,9 @@ class Holds {
     }) && is_usable(node, ask);
   }
 
-  /// Adds what the holds keep under the queues' limits.
-  void audit(Audit& audit, std::map<const PartitionQueue*, QueueReserve>& headroom) const {
+  /// Returns what the holds keep under the queues' limits.
+  [[nodiscard]] std::map<const PartitionQueue*, QueueReserve> audit(Audit& audit) const {
+    std::map<const PartitionQueue*, QueueReserve> headroom;
     std::map<const Node*, Amounts> on_nodes;
     std::map<const PartitionUser*, QueueReserve> of_users;
     for (const Hold& hold : holds_) {
@@ -198,9 +199,11 @@ class Holds {
       audit.expect((held != nullptr ? *held : Amounts()) == on_nodes[&node], "the room that is held on it");
     });
     audit.queues([&](const PartitionQueue& leaf) {
+      audit.expect(*leaf.held == headroom[&leaf], "the room that is held under it");
       for (const PartitionUser* user : leaf.users)
         audit.expect(user->held->room == of_users[user], "the room that is held for a user");
     });
+    return headroom;
   }
 
  private:
@@ -212,8 +215,7 @@ class Holds {
   }
 
   void count_headroom(const Hold& hold, Amount sign) {
-    room_.reserve_headroom(*hold.ask, sign * hold.containers);
-    room_.hold_for_user(*hold.ask, sign * hold.containers);
+    room_.hold_under_limits(*hold.ask, sign * hold.containers);
   }
 
   void set_lifted(Hold& hold, bool lifted, bool for_good = false) {

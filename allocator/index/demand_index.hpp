@@ -103,6 +103,12 @@ class DemandIndex {
     for (const PartitionQueue* queue = &leaf; queue != end; queue = queue->parent) update(*queue);
   }
 
+  /// The same after a change of what is reserved or held under them. Held room counts as used.
+  void follow_headroom(const PartitionQueue& leaf) {
+    for (const PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent) measure_held(*queue);
+    rerank_path(leaf);
+  }
+
   /// Leaves that to rerank_paths(), since paths have queues in common.
   void rerank_path_later(const PartitionQueue& leaf) {
     if (!std::exchange(leaf.index.edit().unranked, true)) unranked_.push_back(&leaf);
@@ -137,7 +143,7 @@ class DemandIndex {
     const Partition& partition = *queue.partition;
     index.used_share = state_.calculator().dominant_share(queue.used(), partition.total());
     if (queue.parent != nullptr) {
-      const auto served = static_cast<float>(index.used_share / index.served_at);
+      const auto served = static_cast<float>((index.used_share + index.held_share) / index.served_at);
       index.rank.value =
           index.standing | std::uint64_t{served >= 1} << 62 | std::bit_cast<std::uint32_t>(served);
     }
@@ -149,6 +155,7 @@ class DemandIndex {
   /// Ranks it alone, after a change of its limits. Children go before their parents.
   void rerank(const PartitionQueue& queue) {
     QueueEntries& index = queue.index.edit();
+    measure_held(queue);
     const bool guaranteed = queue.absolute_capacity > 0;
     index.standing = std::uint64_t{!guaranteed} << 63 | std::uint64_t{queue.queue->priority_rank} << 32;
     index.served_at = guaranteed && queue.guarantee_share > 0 ? queue.guarantee_share : 1;
@@ -255,6 +262,13 @@ class DemandIndex {
     if (app.user->index.edit().apps.place(app, entry, {app.app->rank(), wanted_by(app)})) update(*app.user);
     if (competed != (entry.mask != 0)) CommonBlacklist::follow(app);
     events_.indexed(app);
+  }
+
+  void measure_held(const PartitionQueue& queue) {
+    const QueueReserve& held = *queue.held;
+    queue.index.edit().held_share =
+        held.containers == 0 ? 0
+                             : state_.calculator().dominant_share(held.headroom, queue.partition->total());
   }
 
   static constexpr Millis kFirstBackOff = 10;

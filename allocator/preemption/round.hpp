@@ -139,9 +139,10 @@ class Round {
     return true;
   }
 
-  // The same without victims.
+  // The same without victims. A leaf does not take back what is held for one of its own.
   bool claim_free_room(const Ask& ask) {
-    if (!deserves_room(ask, between_) || queue_refusal(ask, ask.batch())) return false;
+    if (ask.leaf().held->containers > 0 || !deserves_room(ask, between_) || queue_refusal(ask, ask.batch()))
+      return false;
     const std::optional<NodeList> nodes = nodes_for_gang(state_, planner_, ask);
     if (!nodes || !ams_.allows(ask, *nodes->front())) return false;
     for (const Node* node : *nodes) trial_.place(ask, *node);

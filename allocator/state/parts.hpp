@@ -188,6 +188,7 @@ struct UserEntries {
 
 struct QueueEntries {
   double used_share = 0;       ///< of the label's total
+  double held_share = 0;       ///< the same, of what is held for its gangs
   double served_at = 1;        ///< the share at which it counts as served in full
   std::uint64_t standing = 0;  ///< the part of its rank that usage does not move
   Rank rank;

@@ -124,6 +124,7 @@ struct PartitionQueue {
 
   Amounts min;                                 ///< at least 0
   Owned<ReservedRoom, QueueReserve> reserved;  ///< for asks below it
+  Owned<ReservedRoom, QueueReserve> held;      ///< the part of that for holds
   Owned<QueueRefresh, std::uint64_t> version;  ///< its label's, when its limits were last read
   Owned<Lending, std::unique_ptr<const KeptRoom>> kept;
 };

@@ -33,11 +33,14 @@ class ReservedRoom {
     events_.headroom_changed(ask.leaf());
   }
 
-  /// The same under its user's limit.
-  void hold_for_user(const Ask& ask, Amount count) {
-    UserReserve& held = ask.user().held.edit();
-    held.room.add(ask.size, count);
-    if (count > 0) held.crossing = ask.size;
+  /// The same for a hold, which also counts under its user's limit, and in the order of queues.
+  void hold_under_limits(const Ask& ask, Amount count) {
+    UserReserve& of_user = ask.user().held.edit();
+    of_user.room.add(ask.size, count);
+    if (count > 0) of_user.crossing = ask.size;
+    for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
+      queue->held.edit().add(ask.size, count);
+    reserve_headroom(ask, count);
   }
 
   /// The same on a node, whether or not that is free yet; `freed` if it is given back for good.

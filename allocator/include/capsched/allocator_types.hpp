@@ -257,7 +257,7 @@ struct Proposal {
   std::span<const ProposedContainer> containers;
   Locality locality = Locality::kAnywhere;
   bool borrowed = false;  ///< the ask has no label, and its node a non-exclusive one
-  /// A gang that has waited passes its user's share among the active users, though not the highest that
+  /// For a waiting gang's sake it passes its user's share among the active users, though not the highest that
   /// the user limit can be. Hadoop's own test of the user limit would refuse it.
   bool passes_user_share = false;
 };
