@@ -36,7 +36,7 @@ class Holds {
   /// The oldest first.
   [[nodiscard]] const std::list<Hold>& all() const { return holds_; }
   [[nodiscard]] const Hold* find(const Ask& ask) const {
-    const auto found = std::ranges::find(holds_, &ask, &Hold::ask);
+    const auto found = *ask.held > 0 ? std::ranges::find(holds_, &ask, &Hold::ask) : holds_.end();
     return found == holds_.end() ? nullptr : &*found;
   }
 
@@ -102,8 +102,8 @@ class Holds {
   }
 
   /// To preemption, held room is as safe as the gang's containers would be. Returns whether any is exposed.
-  bool mark_exposed(const auto& would_give) {
-    for (Hold& hold : holds_) hold.is_exposed = !hold.is_lifted && would_give(*hold.ask, hold.containers);
+  bool mark_exposed(const auto& gives) {
+    for (Hold& hold : holds_) hold.is_exposed = !hold.is_lifted && gives(*hold.ask);
     return std::ranges::any_of(holds_, &Hold::is_exposed);
   }
 
@@ -185,7 +185,7 @@ class Holds {
     std::map<const PartitionUser*, QueueReserve> of_users;
     for (const Hold& hold : holds_) {
       const Ask& ask = *hold.ask;
-      audit.expect(ask.counts->count > 0 && !hold.is_lifted, "a hold's gang");
+      audit.expect(ask.counts->count > 0 && *ask.held == hold.containers && !hold.is_lifted, "a hold's gang");
       for (const Node* node : hold.nodes) {
         audit.expect(node->partition == &ask.partition() && is_open(*node), "a node of a hold");
         on_nodes.try_emplace(node, state_.types()).first->second.add(ask.size);

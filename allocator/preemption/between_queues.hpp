@@ -30,12 +30,6 @@ class QueueDonors final : public Donors {
   [[nodiscard]] bool has_excess(const PartitionQueue& leaf) const {
     return !protected_[index_of(leaf.id())] && exceeds_guarantee(state_, leaf, dead_zone_);
   }
-  /// Whether the ask's leaf would have, with that many more of its containers.
-  [[nodiscard]] bool would_have_excess(const Ask& ask, std::int64_t count) const {
-    return !protected_[index_of(ask.leaf().id())] &&
-           exceeds_guarantee(state_, ask.leaf(), dead_zone_,
-                             [&](std::size_t type) { return times(ask.size[type], count); });
-  }
   /// Those that had at the start.
   [[nodiscard]] const std::vector<const PartitionQueue*>& with_excess() const { return excess_; }
 
@@ -124,9 +118,8 @@ class QueueDonors final : public Donors {
   bool keeps_guarantees(const PartitionQueue& leaf, const Amounts& taken) const {
     for (const PartitionQueue* queue = &leaf; queue->parent != nullptr && !has_claimant(*queue);
          queue = queue->parent) {
-      const bool keeps = state_.any_counted([&](std::size_t type) {
-        return taken[type] > 0 && queue->used()[type] - taken[type] >= queue->min[type];
-      });
+      const bool keeps = state_.any_counted(
+          [&](std::size_t type) { return taken[type] > 0 && above_guarantee(*queue, type) >= taken[type]; });
       if (!keeps) return false;
     }
     return true;

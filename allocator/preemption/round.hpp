@@ -36,13 +36,9 @@ class Round {
   /// gone.
   PreemptionRound run() && {
     ClaimList old = claims_.take_open();
-    const bool takes = may_give_notice() && settings_.turnover_horizon != kUnlimited;
-    const bool takes_held_room = holds_.mark_exposed([&](const Ask& gang, std::int64_t count) {
-      return takes && !settings_.observe_only && between_.would_have_excess(gang, count);
-    });
-    const std::vector<AskList> starved = takes_held_room || (takes && !between_.with_excess().empty())
-                                             ? find_starved()
-                                             : std::vector<AskList>();
+    const bool takes =
+        may_give_notice() && !between_.with_excess().empty() && settings_.turnover_horizon != kUnlimited;
+    const std::vector<AskList> starved = takes ? find_starved() : std::vector<AskList>();
     if (!settings_.observe_only && may_give_notice()) {
       for (auto& claim : old) renew(std::move(claim));
     }
@@ -51,7 +47,10 @@ class Round {
       for (const PartitionQueue* leaf : state_.leaves()) claim_within(*leaf);
     }
     // Last, so that a gang starts if others can give instead.
-    if (takes_held_room) {
+    const auto gives = [&](const Ask& gang) {
+      return takes && !settings_.observe_only && between_.has_excess(gang.leaf());
+    };
+    if (holds_.mark_exposed(gives)) {
       holds_.lift_exposed();
       claim_guarantees(starved, [&](const Ask& ask) { return claim_free_room(ask); });
     }
@@ -97,7 +96,9 @@ class Round {
     if (claimed >= ask.pending() || ask.is_forming()) return false;
     // A kill can change what its application asks for, so none both gives and claims in one round.
     if (trial_.gain_of(*ask.app) < 0) return false;
-    if (claimed > 0 && (follows_topology(ask) || (ask.gang && ask.allocated() < ask.gang->min))) return false;
+    if (claimed > 0 &&
+        (*ask.held > 0 || follows_topology(ask) || (ask.gang && ask.allocated() < ask.gang->min)))
+      return false;
     // Where the AM of a gang may go depends on where the others are.
     if (has_gang_am_ && ams_.concerns(ask)) return false;
     return queue_without_access(ask) == nullptr && state_.containers().has_room(ask.batch()) &&
@@ -139,10 +140,9 @@ class Round {
     return true;
   }
 
-  // The same without victims. A leaf does not take back what is held for one of its own.
+  // The same without victims.
   bool claim_free_room(const Ask& ask) {
-    if (ask.leaf().held->containers > 0 || !deserves_room(ask, between_) || queue_refusal(ask, ask.batch()))
-      return false;
+    if (!deserves_room(ask, between_) || queue_refusal(ask, ask.batch())) return false;
     const std::optional<NodeList> nodes = nodes_for_gang(state_, planner_, ask);
     if (!nodes || !ams_.allows(ask, *nodes->front())) return false;
     for (const Node* node : *nodes) trial_.place(ask, *node);

@@ -226,7 +226,8 @@ struct Ask {
   bool packs = false;  ///< it wants a custom resource, and so the fullest node
   std::optional<GangSpec> gang;
   Owned<DemandIndex, AskEntries> index;
-  std::uint64_t serial = 0;  ///< the older ask has the lower
+  std::uint64_t serial = 0;                ///< the older ask has the lower
+  Owned<ReservedRoom, std::int64_t> held;  ///< containers that room is held for
 };
 
 struct AskOrder {

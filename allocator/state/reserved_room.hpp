@@ -35,6 +35,7 @@ class ReservedRoom {
 
   /// The same for a hold, which also counts under its user's limit, and in the order of queues.
   void hold_under_limits(const Ask& ask, Amount count) {
+    ask.held.edit() += count;
     UserReserve& of_user = ask.user().held.edit();
     of_user.room.add(ask.size, count);
     if (count > 0) of_user.crossing = ask.size;
