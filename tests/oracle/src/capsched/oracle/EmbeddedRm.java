@@ -38,6 +38,7 @@ final class EmbeddedRm extends HeadlessRm {
   private static Path confDir;
   private final Queue<Event<?>> events = new ArrayDeque<>();
   private final Map<Class<?>, List<EventHandler<Event<?>>>> handlers = new HashMap<>();
+  private boolean storesAtOnce;
 
   /** Puts the case's scheduler file on the class path, where a standard installation has it. */
   private static final class CaseLoader extends ClassLoader {
@@ -95,7 +96,7 @@ final class EmbeddedRm extends HeadlessRm {
     conf.setBoolean("hadoop.security.token.service.use_ip", false);
     conf.set("hadoop.security.group.mapping", "org.apache.hadoop.security.NullGroupsMapping");
     conf.set("hadoop.user.group.static.mapping.overrides", userGroups);
-    EngineGate.configure(conf, scratch);
+    Plugin.configure(conf, scratch);
     return conf;
   }
 
@@ -119,6 +120,7 @@ final class EmbeddedRm extends HeadlessRm {
     YarnConfiguration conf = configuration(dir, userGroups, scratch);
     if (!monitors) {
       conf.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, false);
+      EngineGate.configure(conf);
     }
     SecurityUtil.setConfiguration(conf);
     Groups.getUserToGroupsMappingServiceWithLoadedConfiguration(conf);
@@ -143,6 +145,11 @@ final class EmbeddedRm extends HeadlessRm {
         return handler;
       }
     }, true);
+    storesAtOnce = true;
+  }
+
+  boolean storesAtOnce() {
+    return storesAtOnce;
   }
 
   /** What `yarn rmadmin -refreshQueues` does once the files are those of dir. */

@@ -1,18 +1,15 @@
 package capsched.oracle;
 
-import java.nio.file.Path;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /**
  * Stock Hadoop decides only when the oracle sends a heartbeat, but the plugin's engine has a thread of its own.
  * This keeps that thread out between rounds of heartbeats, so that it too meets all requests at once.
  */
 final class EngineGate implements AutoCloseable {
-  private static final boolean UNDER_PLUGIN = !System.getenv().getOrDefault("PLUGIN", "").isEmpty();
   private static final int AUDIT_INTERVAL_MS = 25;
   private static final long PATIENCE_NANOS = 60_000_000_000L;
 
@@ -23,17 +20,15 @@ final class EngineGate implements AutoCloseable {
     schedulerLock.lock();
   }
 
-  static void configure(Configuration conf, Path scratch) {
-    if (UNDER_PLUGIN) {
-      conf.set(YarnConfiguration.RM_SCHEDULER, "capsched.yarn.NativeScheduler");
+  static void configure(Configuration conf) {
+    if (Plugin.IS_LOADED) {
       conf.setInt("capsched.audit.interval-ms", AUDIT_INTERVAL_MS);
-      conf.set("capsched.marker.dir", scratch.toString());
     }
   }
 
   /** Lets the engine work from one audit to the next, unless it has fallen back. */
   void letThrough() {
-    if (!UNDER_PLUGIN) {
+    if (!Plugin.IS_LOADED) {
       return;
     }
     long until = metric("Audits") + 2;

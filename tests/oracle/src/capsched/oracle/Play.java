@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeState;
@@ -54,18 +56,33 @@ public final class Play {
   private static void answer(Path dir, Path scratch, ObjectNode out) throws Exception {
     logInto(dir);
     JsonNode workload = Cases.read(dir.resolve("workload.json"));
-    Timeline time = new Timeline();
-    EmbeddedRm rm = EmbeddedRm.bootWithMonitors(dir, Submitter.userGroups(workload.required("apps")), scratch);
+    PlayedEngine.LastWarning warning = PlayedEngine.LastWarning.listen();
+    VirtualClock clock = new VirtualClock();
+    EmbeddedRm rm;
+    try {
+      rm = EmbeddedRm.bootWithMonitors(dir, Submitter.userGroups(workload.required("apps")), scratch);
+    } catch (RuntimeException failure) {
+      if (!Plugin.hasRefused(failure)) {
+        throw failure;
+      }
+      out.put("verdict", "rejected").put("error", Cases.causes(failure));
+      return;
+    }
     try {
       rm.storeStateAtOnce();
-      Play play = new Play(rm, time);
+      Play play = new Play(rm, new Timeline(clock));
+      final PlayedEngine engine = Plugin.IS_LOADED ? play.takeOverEngine(clock, warning) : null;
       play.takeOverPreemption();
       play.startNodes(Cluster.register(rm, Cases.read(dir.resolve("cluster.json"))));
       workload.path("events").forEach(play::planEvent);
       play.planSubmissions(workload.get("apps"), out.putArray("apps"));
       play.run(Cases.read(dir.resolve("play.json")).path("until_ms").asLong(LONGEST_MS));
+      if (engine != null) {
+        out.set("plugin", engine.counters());
+      }
       out.put("verdict", "accepted");
     } finally {
+      clock.letGoOfMonotonic();
       rm.stop();
     }
   }
@@ -82,13 +99,29 @@ public final class Play {
     }
   }
 
+  /** The engine's rounds of preemption count from its first turn, so that is up to one interval before the start. */
+  private PlayedEngine takeOverEngine(VirtualClock clock, PlayedEngine.LastWarning warning) throws Exception {
+    PlayedEngine engine = new PlayedEngine(rm, warning);
+    clock.holdMonotonic();
+    long first = Plugin.preemptionInterval(rm).map(interval -> firstRound(interval) - interval).orElse(0L);
+    clock.setMonotonic(first);
+    engine.catchUp(first);
+    clock.setMonotonic(0);
+    time.runBeside(engine);
+    return engine;
+  }
+
+  private long firstRound(long interval) {
+    return 1 + phases.nextLong(interval);
+  }
+
   /** The policy would otherwise run in real time, on a thread of its own. */
   private void takeOverPreemption() {
     SchedulingMonitor monitor = rm.capacityScheduler().getSchedulingMonitorManager().getAvailableSchedulingMonitor();
     if (monitor != null) {
       monitor.stop();
       long interval = monitor.getSchedulingEditPolicy().getMonitoringInterval();
-      time.every(1 + phases.nextLong(interval), interval, () -> {
+      time.every(firstRound(interval), interval, () -> {
         try {
           monitor.invokePolicy();
         } catch (RuntimeException failure) {
@@ -119,21 +152,19 @@ public final class Play {
     time.at(event.path("at_ms").asLong(), () -> named.forEach(node -> node.become(state)));
   }
 
+  /** The results are in the file's order, and the ids in that of the submissions. */
   private void planSubmissions(JsonNode apps, ArrayNode results) {
-    long last = 0;
-    for (JsonNode spec : apps) {
-      if (spec.path("submit_ms").asLong() < last) {
-        throw new Cluster.Unsupported("applications that are not in the order of submit_ms");
-      }
-      last = spec.path("submit_ms").asLong();
+    ToLongFunction<Integer> submitted = position -> apps.get(position).path("submit_ms").asLong();
+    for (int position : IntStream.range(0, apps.size()).boxed().sorted(Comparator.comparingLong(submitted)).toList()) {
       int serial = unfinished++;
-      time.at(last, () -> results.add(submit(spec, serial)));
+      results.addObject();
+      time.at(submitted.applyAsLong(position), () -> results.set(position, submit(apps.get(position), serial)));
     }
   }
 
   private ObjectNode submit(JsonNode spec, int serial) {
     Submitter submitter = new Submitter(rm);
-    ObjectNode result = submitter.submit(spec, serial);
+    ObjectNode result = submitter.submit(spec, serial, GangTags.of(spec));
     if (!result.has("queue")) {
       unfinished--;
       return result;

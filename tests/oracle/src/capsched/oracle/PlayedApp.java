@@ -20,11 +20,15 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.event.RMAppAttemptUnregistrationEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
 
 /** An ApplicationMaster: asks for containers, runs their tasks, and asks again for what is preempted or lost. */
 final class PlayedApp {
+  /** For how long the preempted tasks had run. */
+  private static final String PREEMPTED_WORK = "preempted_work_ms";
+
   /** One request. Without `tasks`, each container runs one task and exits. */
   private static final class Stage {
     JsonNode request;
@@ -50,8 +54,10 @@ final class PlayedApp {
   private static final class Worker {
     Stage stage;
     PlayedNode node;
+    RMContainer container;
     boolean busy;
     int task;
+    long taskBegan;
   }
 
   private final EmbeddedRm rm;
@@ -73,14 +79,14 @@ final class PlayedApp {
     this.nodes = nodes;
     this.app = app;
     this.spec = spec;
-    this.out = out.put("preempted", 0).put("lost", 0);
+    this.out = out.put("preempted", 0).put("lost", 0).put(PREEMPTED_WORK, 0L);
     for (JsonNode request : spec.path("requests")) {
-      if (request.has("gang") || request.has("running_on")) {
-        throw new Cluster.Unsupported("gangs, or containers that already run");
+      if (request.has("running_on")) {
+        throw new Cluster.Unsupported("containers that already run");
       }
       Stage stage = new Stage();
       stage.request = request;
-      stage.priority = request.path("priority").asInt(stages.size() + 1);
+      stage.priority = Requests.priority(request, stages.size());
       stage.tasks = request.path("tasks").asInt(request.path("count").asInt(1));
       stages.add(stage);
     }
@@ -184,6 +190,7 @@ final class PlayedApp {
     int priority = container.getPriority().getPriority();
     worker.stage = stages.stream().filter(stage -> stage.priority == priority).findFirst().orElseThrow();
     worker.node = nodes.get(container.getNodeId());
+    worker.container = rm.capacityScheduler().getRMContainer(container.getId());
     worker.stage.asked--;
     worker.stage.held++;
     workers.put(container.getId(), worker);
@@ -200,6 +207,7 @@ final class PlayedApp {
     }
     worker.task = stage.reruns.isEmpty() ? stage.begun++ : stage.reruns.remove();
     worker.busy = true;
+    worker.taskBegan = time.now();
     JsonNode given = stage.request.get("duration_ms");
     if (given != null) {
       JsonNode duration = given.isArray() ? given.get(worker.task % given.size()) : given;
@@ -227,10 +235,19 @@ final class PlayedApp {
       return;
     }
     worker.stage.held--;
-    if (worker.busy) {
-      worker.stage.reruns.add(worker.task);
-      String counter = exitStatus == ContainerExitStatus.PREEMPTED ? "preempted" : "lost";
-      out.put(counter, out.get(counter).asInt() + 1);
+    if (!worker.busy) {
+      return;
     }
+    worker.stage.reruns.add(worker.task);
+    if (exitStatus == ContainerExitStatus.PREEMPTED) {
+      add("preempted", 1);
+      add(PREEMPTED_WORK, worker.container.getFinishTime() - VirtualClock.EPOCH_MS - worker.taskBegan);
+    } else {
+      add("lost", 1);
+    }
+  }
+
+  private void add(String counter, long more) {
+    out.put(counter, out.get(counter).asLong() + more);
   }
 }

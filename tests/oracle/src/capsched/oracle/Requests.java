@@ -31,6 +31,11 @@ final class Requests {
     return places;
   }
 
+  /** Of the request at that position, from 0, in a play. */
+  static int priority(JsonNode request, int position) {
+    return request.path("priority").asInt(position + 1);
+  }
+
   List<ResourceRequest> all() {
     List<ResourceRequest> asks = new ArrayList<>();
     int position = 0;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.security.PrivilegedExceptionAction;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -39,12 +40,17 @@ final class Submitter {
   }
 
   ObjectNode submit(JsonNode app, int serial) {
+    return submit(app, serial, Set.of());
+  }
+
+  ObjectNode submit(JsonNode app, int serial, Set<String> tags) {
     ObjectNode out = JsonNodeFactory.instance.objectNode().put("name", app.path("name").asText("app"));
     Resource master = app.has("master") ? Cluster.resource(app.get("master")) : Resource.newInstance(1024, 1);
     ApplicationSubmissionContext context = ApplicationSubmissionContext.newInstance(id(serial),
         out.get("name").asText(), app.path("queue").asText("default"), null,
         ContainerLaunchContext.newInstance(null, null, null, null, null, null), false, true, SITE_DECIDES, master);
     context.setApplicationType(app.path("type").asText("YARN"));
+    context.setApplicationTags(tags);
     if (app.has("priority")) {
       context.setPriority(Priority.newInstance(app.get("priority").asInt()));
     }
@@ -69,12 +75,12 @@ final class Submitter {
     return out.put("verdict", "accepted").put("queue", queue.getQueuePath());
   }
 
-  /** Waits for the state, or failure: the state store answers on a thread of its own. */
+  /** Waits for the state, or failure: the state store may answer on a thread of its own. */
   RMApp await(int serial, RMAppState state) {
     RMApp app = app(serial);
     long deadline = System.nanoTime() + 10_000_000_000L;
     while (app.getState() != state && app.getState() != RMAppState.FAILED) {
-      if (System.nanoTime() > deadline) {
+      if (rm.storesAtOnce() || System.nanoTime() > deadline) {
         throw new IllegalStateException("application stuck in " + app.getState());
       }
       LockSupport.parkNanos(100_000);

@@ -1,39 +1,35 @@
 package capsched.oracle;
 
-import java.io.IOException;
-import java.nio.ByteOrder;
-import java.nio.MappedByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.function.BooleanSupplier;
 
-/** Virtual time. Through virtual_clock.c it is also the wall clock of the whole JVM, and so of Hadoop's log. */
+/** Virtual time. It is also the wall clock of the whole JVM, and so of Hadoop's log. */
 final class Timeline {
-  /** 2030-01-01 00:00 UTC. */
-  private static final long EPOCH_MS = 1_893_456_000_000L;
+  /** What runs beside the steps, as a thread of its own would. */
+  interface Background {
+    /** Runs after each step, and at the time that it has last returned. That is later than `now`. */
+    long catchUp(long now);
+  }
 
   /** Steps of one millisecond run in the order in which they were planned. */
   private record Step(long at, long serial, Runnable action) {}
 
   private final PriorityQueue<Step> steps =
       new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::serial));
-  private final MappedByteBuffer clock;
+  private final VirtualClock clock;
+  private Background background = unused -> Long.MAX_VALUE;
+  private long backgroundDue;
   private long now;
   private long serial;
   private long lastPlanned;
 
-  Timeline() throws IOException {
-    try (FileChannel file = FileChannel.open(Path.of(System.getenv("VIRTUAL_CLOCK")), StandardOpenOption.READ,
-        StandardOpenOption.WRITE)) {
-      clock = file.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES);
-    }
-    clock.order(ByteOrder.nativeOrder()).putLong(0, EPOCH_MS);
-    if (System.currentTimeMillis() != EPOCH_MS) {
-      throw new IllegalStateException("the virtual clock is not preloaded");
-    }
+  Timeline(VirtualClock clock) {
+    this.clock = clock;
+  }
+
+  void runBeside(Background work) {
+    background = work;
   }
 
   long now() {
@@ -74,11 +70,14 @@ final class Timeline {
 
   /** Runs the steps up to and at that time, for as long as the condition holds. */
   void runUntil(long end, BooleanSupplier condition) {
-    while (!steps.isEmpty() && steps.peek().at() <= end && condition.getAsBoolean()) {
-      Step next = steps.remove();
-      now = next.at();
-      clock.putLong(0, EPOCH_MS + now);
-      next.action().run();
+    while (!steps.isEmpty() && Math.min(steps.peek().at(), backgroundDue) <= end && condition.getAsBoolean()) {
+      long next = steps.peek().at();
+      now = Math.min(next, backgroundDue);
+      clock.set(now);
+      if (next < backgroundDue) {
+        steps.remove().action().run();
+      }
+      backgroundDue = background.catchUp(now);
     }
   }
 }
