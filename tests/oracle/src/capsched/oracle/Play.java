@@ -78,7 +78,7 @@ public final class Play {
       play.planSubmissions(workload.get("apps"), out.putArray("apps"));
       play.run(Cases.read(dir.resolve("play.json")).path("until_ms").asLong(LONGEST_MS));
       if (engine != null) {
-        out.set("plugin", engine.counters());
+        out.put("preempts", Plugin.preemptionInterval(rm).isPresent()).set("plugin", engine.counters());
       }
       out.put("verdict", "accepted");
     } finally {
