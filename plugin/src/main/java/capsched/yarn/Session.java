@@ -3,6 +3,7 @@ package capsched.yarn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 
@@ -10,6 +11,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 final class Session {
   private static final long LOOK_MILLIS = 100;
   private static final long REVIEW_MILLIS = 1000;
+  /** The search for activated applications visits all that wait, so it pauses for this many times as long. */
+  private static final long ACTIVATION_PAUSE = 20;
   /** A round's placements are limited so that it takes about this long. */
   private static final long ROUND_NANOS = 2_000_000;
   private static final int FEWEST_PLACEMENTS = 4;
@@ -25,6 +28,7 @@ final class Session {
   private int placements = FEWEST_PLACEMENTS;
   private long nextDecision;
   private long nextLook;
+  private long nextActivationLook;
   private long nextReview;
   private long lastAudit = Time.monotonicNow();
   private Audit audit;
@@ -67,9 +71,13 @@ final class Session {
       if (decides) {
         scheduler.limits.retryShutOut();
       }
-      if (changes.activation.getAndSet(false)) {
-        mirror.apps.findActivated(changes.apps);
-      }
+      nextActivationLook = now;
+    }
+    // Before the round, or the room of an application that has ended would go past the one that takes its place.
+    if (now >= nextActivationLook && changes.activation.getAndSet(false)) {
+      long began = System.nanoTime();
+      mirror.apps.findActivated(changes.apps);
+      nextActivationLook = now + TimeUnit.NANOSECONDS.toMillis(ACTIVATION_PAUSE * (System.nanoTime() - began));
     }
   }
 
