@@ -30,6 +30,7 @@ void Activation::set_asking(AppId id, const App& app, bool asking) {
 void Activation::remove(AppId id) {
   const QueueId leaf = apps_.at(id).spec.queue;
   catch_up(leaf);
+  update_headroom(leaf);
   occupied_.remove(host_.tree(), leaf);
   leaves_[index_of(leaf)].am_limits.remove(id);
   activate(leaf);
@@ -52,6 +53,9 @@ void Activation::follow_queues(const Renumbering& moved) {
     leaves_.back().am_limits.renumber(id);
   }
   if (moved.empty()) return;
+  for (auto& [old, tried] : std::exchange(shut_out_, {})) {
+    if (const std::optional<QueueId> now = moved[index_of(old)]) shut_out_[*now] = std::move(tried);
+  }
   occupied_.follow_queues(host_.tree(), moved);
   headroom_.forget_queues();
   headroom_.update_below(kRootQueue, occupied_.queues());
@@ -85,8 +89,32 @@ Reason Activation::why_pending(AppId id) const {
 void Activation::enter_am_limits(AppId id) {
   const App& app = apps_.at(id);
   catch_up(app.spec.queue);
+  update_headroom(app.spec.queue);
+  note_if_shut_out(app.spec.queue);
   leaves_[index_of(app.spec.queue)].am_limits.add_pending(id, app);
   activate(app.spec.queue);
+}
+
+void Activation::update_headroom(QueueId leaf) {
+  if (!host_.predicts_hadoop()) headroom_.visit(leaf, headroom_.told_now(leaf));
+}
+
+void Activation::note_if_shut_out(QueueId leaf) {
+  if (host_.predicts_hadoop() || am_limits_of(leaf).has_active_users()) return;
+  const SchedulerSettings& settings = host_.tree().settings;
+  if (!settings.calculator.fits_in(host_.usage(leaf, kNoLabel) + settings.min_allocation, headroom_.of(leaf)))
+    shut_out_[leaf] = headroom_.of(leaf);
+}
+
+void Activation::end_round() {
+  ++round_;
+  std::erase_if(shut_out_, [&](const auto& entry) { return !am_limits_of(entry.first).has_pending(); });
+  for (auto& [leaf, tried] : shut_out_) {
+    update_headroom(leaf);
+    if (host_.tree().settings.calculator.fits_in(headroom_.of(leaf), tried)) continue;
+    tried = headroom_.of(leaf);
+    activate(leaf);
+  }
 }
 
 void Activation::activate(QueueId leaf) {

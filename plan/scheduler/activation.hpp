@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -41,8 +42,8 @@ class Activation {
   /// where an application is pending or wants containers.
   void update_below(QueueId top, std::span<const QueueId> in_demand);
   /// Call it when the allocator has placed all that it can. Where it plays no heartbeats, that stands for
-  /// a round of them.
-  void end_round() { ++round_; }
+  /// a round of them. It may activate applications.
+  void end_round();
 
   /// Accepted ones.
   [[nodiscard]] int applications_in(QueueId leaf) const { return occupied_.count(leaf); }
@@ -67,6 +68,9 @@ class Activation {
   void catch_up(QueueId id, bool with_headroom = true);
   void follow_heartbeats(QueueId id, bool with_headroom);
   void visit(QueueId leaf);
+  /// The plugin works a leaf's headroom out afresh whenever an application joins or leaves it.
+  void update_headroom(QueueId leaf);
+  void note_if_shut_out(QueueId leaf);
 
   const HostedCluster& host_;
   const AppTable& apps_;
@@ -75,6 +79,9 @@ class Activation {
   std::deque<Leaf> leaves_;  ///< by QueueId; a parent's entry stays empty
   QueueTally occupied_;      ///< counts the accepted applications
   std::vector<AppId> activated_;
+  /// Leaves that had no room and no demand when an application came, with the headroom that it was last tried
+  /// under. The plugin tries again as that rises.
+  std::map<QueueId, Resources> shut_out_;
   std::uint64_t round_ = 0;
 };
 

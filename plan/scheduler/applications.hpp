@@ -66,12 +66,15 @@ class Applications {
   void follow_demand(const App& app, bool had_demand);
   void seek_admission(AppId id);
   void review_unadmitted();
-  void run_activated();
+  /// Returns whether there were any.
+  bool run_activated();
   void note_count(AppId id, App& app, std::int64_t before, std::int64_t after);
   void update_minimum(AppId id, const Ask& ask);
   void send_blacklist(AppId id, App& app);
   const Served& served_by(const Proposal& proposal);
-  void confirm(std::span<const Proposal> proposals);
+  /// Empty if none is.
+  [[nodiscard]] std::vector<bool> too_early(std::span<const Proposal> proposals);
+  void settle(std::span<const Proposal> proposals);
   [[nodiscard]] Resources on_default_partition(const Proposal& proposal, const Ask& ask) const;
 
   HostedCluster& host_;

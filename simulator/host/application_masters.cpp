@@ -78,12 +78,16 @@ void ApplicationMasters::release_exited(const Container& container, Millis now) 
   if (const AskRun& ask = parts_.table[container.ask]; ask.given == nullptr) exited_.push_back(ask.app);
 }
 
+void ApplicationMasters::remove_exited(Millis now) {
+  for (AppRun* app : exited_) containers_.remove(*app, now);
+  exited_.clear();
+}
+
 bool ApplicationMasters::play_due(Millis now) {
   first_unplayed_ = now + 1;
   // Hadoop offers a node before it removes the attempt whose AM has exited there.
   bool was_due = !exited_.empty();
-  for (AppRun* app : exited_) containers_.remove(*app, now);
-  exited_.clear();
+  remove_exited(now);
   for (; next_time() == now; was_due = true) {
     AppRun& app = *parts_.table[wakes_.top().second].app;
     looked_at_.clear();

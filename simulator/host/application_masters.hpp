@@ -28,6 +28,8 @@ class ApplicationMasters {
   void grant(const Allocation& allocation, Millis now);
   /// Its node has told of it.
   void release_exited(const Container& container, Millis now);
+  /// Removes the applications whose AMs have exited. Otherwise play_due() does.
+  void remove_exited(Millis now);
   /// The scheduler has taken these away. Returns their number, with that of the containers that go with an
   /// AM.
   std::int64_t lose(std::vector<RunningContainer> containers, bool preempted, Millis now);

@@ -30,13 +30,12 @@ namespace {
 constexpr std::size_t kAllocationsAtOnce = 4096;
 
 /// It borrows the tree.
-Scheduler scheduler_for(const QueueTree& tree, const Cluster& cluster, const NodeManagers& nodes,
-                        SchedulerKind kind) {
+std::unique_ptr<scheduling::State> state_for(const QueueTree& tree, const Cluster& cluster,
+                                             const NodeManagers& nodes, SchedulerKind kind) {
   const std::shared_ptr<const QueueTree> borrowed(std::shared_ptr<void>(), &tree);
   const SchedulerOptions options{.predicts_hadoop = kind == SchedulerKind::kStock};
-  return checked(or_error<Scheduler>([&] {
-    return Scheduler(std::make_unique<scheduling::State>(borrowed, cluster, options, nodes.phases()));
-  }));
+  return checked(or_error<std::unique_ptr<scheduling::State>>(
+      [&] { return std::make_unique<scheduling::State>(borrowed, cluster, options, nodes.phases()); }));
 }
 
 bool restarts_ams(const QueueTree& tree) {
@@ -59,9 +58,10 @@ class Simulation {
         nodes_(cluster, locality_delay_in(tree).heartbeat,
                options.seed == 0 && std::ranges::all_of(workload.apps, &Application::is_endless) ? nullptr
                                                                                                  : &phases_),
-        scheduler_(scheduler_for(tree, cluster, nodes_, options.scheduler)),
+        new_state_(state_for(tree, cluster, nodes_, options.scheduler)),
+        cleanup_(new_state_->host, nodes_),
+        scheduler_(std::move(new_state_)),
         host_(scheduler_.state().host),
-        cleanup_(scheduler_, nodes_, options.scheduler == SchedulerKind::kStock),
         recorder_(host_, options.on_usage),
         ledger_(scheduler_, cluster_, workload, options),
         table_(workload),
@@ -124,11 +124,16 @@ class Simulation {
     if (timers_.preemption.next == now) preempt(now);
     while (const std::optional<Container> exited = nodes_.take_exited(now)) {
       ams_.release_exited(*exited, now);
+      cleanup_.note_exit(*exited);
       changed = true;
     }
-    if (cleanup_.play_due(now)) timers_.note_change(host_.tree(), now);
+    // The plugin's engine has no part in a heartbeat, so it finds the attempts of these AMs gone.
+    if (options_.scheduler != SchedulerKind::kStock) ams_.remove_exited(now);
+    const bool has_more_room = cleanup_.play_due(now);
+    if (has_more_room) timers_.note_change(host_.tree(), now);
     // Under stock even an idle heartbeat must pass now, or it would serve what AMs ask for just after it.
-    if (changed || wake_up_ == now || last_round_ == now || options_.scheduler == SchedulerKind::kStock)
+    if (changed || has_more_room || wake_up_ == now || last_round_ == now ||
+        options_.scheduler == SchedulerKind::kStock)
       allocate(now);
     while (ams_.play_due(now)) {
       allocate(now);
@@ -228,6 +233,7 @@ class Simulation {
     timers_.preemption.next = kForever;
     PreemptionRound round = checked(scheduler_.preempt(now));
     ledger_.note_round(round);
+    cleanup_.note_victims(round);
     if (round.next) timers_.preemption.schedule(std::max(*round.next, now + 1));
     std::vector<RunningContainer> killed;
     killed.reserve(round.kills.size());
@@ -310,9 +316,10 @@ class Simulation {
   Phases phases_;
   MonitorTimers timers_;
   NodeManagers nodes_;
+  std::unique_ptr<scheduling::State> new_state_;  ///< until the scheduler has it
+  ContainerCleanup cleanup_;
   Scheduler scheduler_;
   const scheduling::HostedCluster& host_;  ///< the scheduler's, to read the queues and their figures from
-  ContainerCleanup cleanup_;
   Recorder recorder_;
   WaitLedger ledger_;
   AppTable table_;
