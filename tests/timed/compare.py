@@ -18,12 +18,14 @@ from .figures import FIGURES, Prediction, allowed, as_played, errors, spread
 Result = tuple[Case, Prediction]
 
 
-def predict(args: argparse.Namespace, case: Case) -> Result:
+def predict(program: Path, seed: int, case: Case, scheduler: str = "stock") -> Result:
     conf, workload = (CHANGED, LOG) if is_changed(case) else (".", "workload.json")
     with tempfile.TemporaryDirectory() as scratch:
-        capsched = Capsched(args.capsched.resolve(), unpack(case["files"], Path(scratch)), case["hadoop"])
+        capsched = Capsched(program.resolve(), unpack(case["files"], Path(scratch)), case["hadoop"])
         try:
-            result = capsched.run("simulate", conf, "--workload", workload, "--seed", str(args.seed))
+            result = capsched.run(
+                "simulate", conf, "--workload", workload, "--seed", str(seed), "--scheduler", scheduler
+            )
         except ValueError as error:
             raise ValueError(f"{case['name']}: {error}") from None
     # A log's clock is not the workload's, so applications are lined up by their submissions.
@@ -46,7 +48,7 @@ def first_difference(case: Case, predicted: Prediction, seed: int) -> str | None
     return min(differing)[1] if differing else None
 
 
-def holds_to_noise(title: str, results: list[Result]) -> bool:
+def holds_to_noise(title: str, results: list[Result], reference: str) -> bool:
     found = [error for case, predicted in results for error in errors(case, predicted)]
     holds = True
     for figure in FIGURES:
@@ -56,7 +58,7 @@ def holds_to_noise(title: str, results: list[Result]) -> bool:
             holds &= met
             print(
                 f"{title} {figure}, {len(rows)} values: error median {ours.median:.1%}, p90 {ours.p90:.1%};"
-                f" Hadoop against itself {hadoops.median:.1%}, {hadoops.p90:.1%}: {'met' if met else 'MISSED'}"
+                f" {reference} against itself {hadoops.median:.1%}, {hadoops.p90:.1%}: {'met' if met else 'MISSED'}"
             )
     return holds
 
@@ -67,10 +69,17 @@ def percent_identical(title: str, results: list[Result], seed: int) -> float:
     return 100 * (1 - len(faults) / len(results))
 
 
-def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def meets_targets(title: str, results: list[Result], args: argparse.Namespace, reference: str = "Hadoop") -> bool:
+    holds = holds_to_noise(title, results, reference)
+    if args.seed in SEEDS and not is_changed(results[0][0]):
+        holds &= percent_identical(title, results, args.seed) >= args.identical
+    return holds
+
+
+def arguments(parser: argparse.ArgumentParser, packs: str = "+") -> argparse.Namespace:
+    """`packs` is how many of them it takes, as argparse's nargs."""
     parser.add_argument("capsched", type=Path)
-    parser.add_argument("packs", nargs="+", type=Path)
+    parser.add_argument("packs", nargs=packs, type=Path)
     parser.add_argument("--seed", type=int, default=SEEDS[0], help="with 1 or 2, the heartbeats are a recorded run's")
     parser.add_argument(
         "--identical", type=int, default=0, metavar="PERCENT", help="of the runs in which all ends as in Hadoop"
@@ -88,7 +97,7 @@ def arguments() -> argparse.Namespace:
 
 
 def main() -> int:
-    args = arguments()
+    args = arguments(argparse.ArgumentParser(description=__doc__))
     cases = [case for pack in args.packs for case in load_timed(pack) if case["name"].startswith(args.only)]
     if not cases or not all("played" in case for case in cases):
         sys.exit("no recorded case to run; see scripts/record --timed")
@@ -96,15 +105,11 @@ def main() -> int:
         sys.exit("a `changed` case has no log; see scripts/record --timed")
     groups: dict[str, list[Result]] = defaultdict(list)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for case, predicted in pool.map(partial(predict, args), cases[:: args.every]):
+        for case, predicted in pool.map(partial(predict, args.capsched, args.seed), cases[:: args.every]):
             family = "all" if args.pooled and not is_changed(case) else case["family"]
             groups[f"{family} {case['hadoop']}"].append((case, predicted))
-    holds = True
-    for title, results in groups.items():
-        holds &= holds_to_noise(title, results)
-        if args.seed in SEEDS and not is_changed(results[0][0]):
-            holds &= percent_identical(title, results, args.seed) >= args.identical
-    return 0 if holds else 1
+    held = [meets_targets(title, results, args) for title, results in groups.items()]
+    return 0 if all(held) else 1
 
 
 if __name__ == "__main__":

@@ -15,8 +15,14 @@ KEPT = ("started_ms", "finished_ms", "preempted", "lost", "containers")
 
 
 def play(version: str, cases: list[Files], scratch: str, **env: str) -> list[Json]:
+    """Under stock Hadoop, unless `env` has a PLUGIN."""
     folders = [unpack(files, Path(scratch, str(i))) for i, files in enumerate(cases)]
-    return run_on_folders(PLAY, folders, HADOOP=version, **env)
+    return run_on_folders(PLAY, folders, **{"HADOOP": version, "PLUGIN": ""} | env)
+
+
+def kept(answer: Json) -> list[Json]:
+    """What a case's `played` has of one run."""
+    return [{key: app.get(key) for key in KEPT} for app in answer["apps"]]
 
 
 def portable(log: str) -> str:
@@ -29,7 +35,7 @@ def record(cases: list[Case], version: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         runs = [play(version, [to_predict(case) for case in cases], scratch, SEED=str(seed)) for seed in SEEDS]
     for case, *answers in zip(cases, *runs, strict=True):
-        case["played"] = [[{key: app.get(key) for key in KEPT} for app in answer["apps"]] for answer in answers]
+        case["played"] = [kept(answer) for answer in answers]
     if logged := [case for case in cases if is_changed(case)]:
         with tempfile.TemporaryDirectory() as scratch:
             play(version, [case["files"] for case in logged], scratch, RM_LOG="1")
