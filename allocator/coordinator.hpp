@@ -66,6 +66,7 @@ class Coordinator {
   void set_locality_delay(const LocalityDelay& delay);
   std::vector<RunningContainer> set_node(NodeId id, const NodeSpec& spec);
   std::vector<RunningContainer> remove_node(const Node& node);
+  void set_stopping(const Node& node, const Amounts& stopping);
   void set_app(AppId id, const AppSpec& spec);
   std::vector<RunningContainer> remove_app(const App& app);
   void set_ask(const App& app, AskKey key, const AskSpec& spec);

@@ -154,7 +154,8 @@ bool Coordinator::review_holds(bool is_last) {
   is_stalled_ = hold_review_.turn_in_stalled_leaf().ask != nullptr;
   const bool had_holds = !holds_.all().empty();
   const NodeList suspended = reservations_.suspend();
-  hold_review_.review([&](const Ask& ask) { return claims_.explain_own(ask).has_value(); });
+  room_.with_stopping_free(
+      [&] { hold_review_.review([&](const Ask& ask) { return claims_.explain_own(ask).has_value(); }); });
   reservations_.resume(suspended);
   return had_holds || !holds_.all().empty() || is_stalled_;
 }
@@ -256,9 +257,10 @@ PreemptionRound Coordinator::preempt(const PreemptionSettings& settings) {
   backfill_.follow_preemption(settings);
   turnover_.begin_round(settings.turnover_horizon);
   with_all_room_open([&] {
-    room_.announce();
-    wake_unblocked();
-    round = Round(state_, planner_, ams_, Trials(ledger_), claims_, holds_, turnover_, settings).run();
+    room_.with_stopping_free([&] {
+      wake_unblocked();
+      round = Round(state_, planner_, ams_, Trials(ledger_), claims_, holds_, turnover_, settings).run();
+    });
     for (const Victim& victim : round.kills) release(state_.containers().find(victim.container.id));
   });
   if (!round.kills.empty()) follow_news();

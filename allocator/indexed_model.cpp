@@ -40,6 +40,9 @@ class IndexedModel final : public Model {
   std::vector<RunningContainer> remove_node(NodeId node) override {
     return change().remove_node(*view().find(node));
   }
+  void set_stopping(NodeId node, const Resources& stopping) override {
+    change().set_stopping(*view().find(node), Amounts(stopping, view().types()));
+  }
   void set_app(AppId app, const AppSpec& spec) override { change().set_app(app, spec); }
   std::vector<RunningContainer> remove_app(AppId app) override {
     return change().remove_app(*view().find(app));

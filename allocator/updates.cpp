@@ -159,6 +159,7 @@ std::vector<RunningContainer> Coordinator::set_node(NodeId id, const NodeSpec& s
 }
 
 std::vector<RunningContainer> Coordinator::remove_node(const Node& node) {
+  set_stopping(node, Amounts(state_.types()));
   std::vector<RunningContainer> lost = vacate(node, true, true);
   count_node(node, -1);
   nodes_.remove(node);
@@ -166,6 +167,13 @@ std::vector<RunningContainer> Coordinator::remove_node(const Node& node) {
   forget_topology();
   state_.remove(node);
   return lost;
+}
+
+void Coordinator::set_stopping(const Node& node, const Amounts& stopping) {
+  room_.set_stopping(node, stopping);
+  room_.announce();
+  reservations_.follow_end(node);
+  claims_.follow_stopping(node);
 }
 
 void Coordinator::set_runnable(const App& app, bool runnable) {

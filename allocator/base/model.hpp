@@ -54,6 +54,7 @@ class Model {
   virtual void set_locality_delay(const LocalityDelay& delay) = 0;
   virtual std::vector<RunningContainer> set_node(NodeId node, const NodeSpec& spec) = 0;
   virtual std::vector<RunningContainer> remove_node(NodeId node) = 0;
+  virtual void set_stopping(NodeId node, const Resources& stopping) = 0;
   virtual void set_app(AppId app, const AppSpec& spec) = 0;
   virtual std::vector<RunningContainer> remove_app(AppId app) = 0;
   virtual bool set_ask(AppId app, AskKey key, const AskSpec& spec) = 0;
@@ -88,7 +89,6 @@ class Model {
 
   // Only stock Hadoop has these.
   virtual void set_stock_scheduling(const StockScheduling& /*scheduling*/) {}
-  virtual void set_stopping(NodeId /*node*/, const Resources& /*stopping*/) {}
   virtual std::vector<RunningContainer> take_preempted() { return {}; }
   [[nodiscard]] virtual Resources queue_reserved(QueueId /*queue*/, LabelId /*label*/) const {
     return Resources::filled(calculator().types());

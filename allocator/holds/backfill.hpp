@@ -61,7 +61,8 @@ class Backfill {
     SizeMask fitting = 0;
     for (const Node* node : hold.nodes) {
       Amounts capacity = node->capacity;
-      if (node->reserved->claimed) capacity.add(*node->reserved->claimed, -1);
+      for (std::size_t type = 0; type < capacity.size(); ++type)
+        capacity[type] -= kept_on(*node, type) - (*node->reserved->held)[type];
       const SizeMask here = node->partition->sizes().fitting(capacity, node->used());
       if (here != 0 && (nodes.empty() || nodes.back() != node)) nodes.push_back(node);
       fitting |= here;

@@ -100,11 +100,9 @@ class NodeIndex {
   // `asking` is the node's own partition, or the one that it lends to.
   static SizeMask classes_that_fit(const Node& node, const Partition& asking) {
     if (!is_open(node)) return 0;
-    const NodeReserve& kept = *node.reserved;
-    if (!kept.claimed && !kept.held) return asking.sizes().fitting(node.capacity, node.used());
+    if (!node.reserved->any) return asking.sizes().fitting(node.capacity, node.used());
     Amounts open = node.capacity;
-    if (kept.claimed) open.add(*kept.claimed, -1);
-    if (kept.held) open.add(*kept.held, -1);
+    for (std::size_t type = 0; type < open.size(); ++type) open[type] -= kept_on(node, type);
     return asking.sizes().fitting(open, node.used());
   }
 

@@ -105,6 +105,9 @@ class Claims {
 
   void follow(const Node& node) { held_.follow(node); }
 
+  /// A cleared claim may have been waiting for the node to stop its victims.
+  void follow_stopping(const Node& node) { ready_ |= node.reserved->claimed != nullptr; }
+
   void keep_room() {
     for (const auto& claim : open_) {
       const Ask* proven = std::exchange(claim->proven_for, nullptr);

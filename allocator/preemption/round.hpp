@@ -90,7 +90,7 @@ class Round {
   }
 
   // A gang's later containers depend on where the earlier ones are, so they are claimed once those run.
-  bool deserves_room(const Ask& ask, Donors& donors) {
+  bool deserves_room(const Ask& ask, Donors& donors, bool is_cleared = false) {
     const auto found = claimed_.find(&ask);
     const std::int64_t claimed = found == claimed_.end() ? 0 : found->second;
     if (claimed >= ask.pending() || ask.is_forming()) return false;
@@ -102,14 +102,15 @@ class Round {
     // Where the AM of a gang may go depends on where the others are.
     if (has_gang_am_ && ams_.concerns(ask)) return false;
     return queue_without_access(ask) == nullptr && state_.containers().has_room(ask.batch()) &&
-           donors.entitles(ask) && !(donors.ground() == Ground::kGuarantee && shortfall_.defers(ask));
+           donors.entitles(ask) &&
+           (is_cleared || donors.ground() != Ground::kGuarantee || !shortfall_.defers(ask));
   }
 
   void renew(std::unique_ptr<Claim> old) {
     const Claim& claim = *old;
     Donors& donors = claim.ground == Ground::kGuarantee ? static_cast<Donors&>(between_) : within_;
     const Ask* ask = claims_.wanting_ask(claim);
-    if (ask == nullptr || !deserves_room(*ask, donors) ||
+    if (ask == nullptr || !deserves_room(*ask, donors, claim.stage == Claim::Stage::kCleared) ||
         !ams_.allows(*ask, *state_.find(claim.nodes.front())))
       return;
     victims_.begin(*ask, donors);

@@ -12,12 +12,15 @@
 
 namespace capsched::alloc {
 
-/// What is neither used, claimed nor held. It can be negative.
+/// What is claimed, held or still stopping.
+[[gnu::noinline]] inline Amount kept_on(const Node& node, std::size_t type) {
+  const auto part = [&](const auto& amounts) { return amounts ? (*amounts)[type] : 0; };
+  return part(node.reserved->claimed) + part(node.reserved->held) + part(node.reserved->stopping);
+}
+
+/// What is neither that nor used. It can be negative.
 inline Amount free_on(const Node& node, std::size_t type) {
-  const Amounts* claimed = node.reserved->claimed.get();
-  const Amounts* held = node.reserved->held.get();
-  return node.capacity[type] - node.used()[type] - (claimed != nullptr ? (*claimed)[type] : 0) -
-         (held != nullptr ? (*held)[type] : 0);
+  return node.capacity[type] - node.used()[type] - (node.reserved->any ? kept_on(node, type) : 0);
 }
 
 /// Whether the node has that much free, whatever its label and state.

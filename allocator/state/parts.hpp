@@ -92,10 +92,13 @@ struct NodeUsage {
 class ReservedRoom;
 
 struct NodeReserve {
-  bool whole = false;                      ///< the node takes no ordinary container
-  bool unannounced = false;                ///< the indexes have not heard of the two below yet
-  std::unique_ptr<const Amounts> claimed;  ///< by preemption, whether or not it is free yet; null if none is
-  std::unique_ptr<const Amounts> held;     ///< the same, for gangs
+  bool whole = false;        ///< the node takes no ordinary container
+  bool unannounced = false;  ///< the indexes have not heard of a change below yet
+  bool any = false;          ///< one of those may be there
+  // Each is null if there is none.
+  std::unique_ptr<const Amounts> claimed;   ///< by preemption, whether or not it is free yet
+  std::unique_ptr<const Amounts> held;      ///< the same, for gangs
+  std::unique_ptr<const Amounts> stopping;  ///< what released containers still take
 };
 
 struct QueueReserve {

@@ -1,6 +1,7 @@
 // Room that is kept from ordinary asks without being in use. The features know for whom, and for how long.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -72,7 +73,37 @@ class ReservedRoom {
     note(node, true);
   }
 
-  /// Tells of holds and claims, once for each node. Call it before a search, and before a node goes.
+  void set_stopping(const Node& node, const Amounts& stopping) {
+    std::unique_ptr<const Amounts>& stated = node.reserved.edit().stopping;
+    if (stopping == Amounts(stopping.size())) {
+      stated.reset();
+      stopping_.erase(node.id);
+    } else {
+      stated = std::make_unique<Amounts>(stopping);
+      stopping_[node.id] = &node;
+    }
+    note(node, true);
+  }
+
+  /// For plans: room that is stopping will be free before they are carried out.
+  void with_stopping_free(const auto& work) {
+    std::vector<std::unique_ptr<const Amounts>> hidden;
+    for (const auto& [id, node] : stopping_) {
+      hidden.push_back(std::move(node->reserved.edit().stopping));
+      note(*node, false);
+    }
+    announce();
+    work();
+    auto next = hidden.begin();
+    for (const auto& [id, node] : stopping_) {
+      node->reserved.edit().stopping = std::move(*next++);
+      note(*node, false);
+    }
+    announce();
+  }
+
+  /// Tells of what is held, claimed or stopping, once for each node. Call it before a search, and before a
+  /// node goes.
   void announce() {
     for (const Node* node : unannounced_) {
       node->reserved.edit().unannounced = false;
@@ -111,9 +142,11 @@ class ReservedRoom {
   void note(const Node& node, bool freed) {
     if (!std::exchange(node.reserved.edit().unannounced, true)) unannounced_.push_back(&node);
     any_freed_ |= freed;
+    node.reserved.edit().any = node.reserved->claimed || node.reserved->held || node.reserved->stopping;
   }
 
   Events& events_;
+  std::map<NodeId, const Node*> stopping_;
   NodeList unannounced_;
   bool any_freed_ = false;
 };

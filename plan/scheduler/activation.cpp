@@ -102,7 +102,8 @@ void Activation::update_headroom(QueueId leaf) {
 void Activation::note_if_shut_out(QueueId leaf) {
   if (host_.predicts_hadoop() || am_limits_of(leaf).has_active_users()) return;
   const SchedulerSettings& settings = host_.tree().settings;
-  if (!settings.calculator.fits_in(host_.usage(leaf, kNoLabel) + settings.min_allocation, headroom_.of(leaf)))
+  if (!settings.calculator.fits_in(host_.allocator().queue_usage(leaf, kNoLabel) + settings.min_allocation,
+                                   headroom_.of(leaf)))
     shut_out_[leaf] = headroom_.of(leaf);
 }
 

@@ -251,21 +251,13 @@ std::span<const Allocation> Applications::allocate(Millis now, std::size_t enoug
   do {
     const std::span<const Proposal> proposals = host_.allocator().decide(now, kProposalsAtOnce);
     if (!proposals.empty()) {
-      settle(proposals);
+      confirm(proposals);
       continue;
     }
     activation_.end_round();
     if (!run_activated()) break;
   } while (allocations_.size() < enough);
   return allocations_;
-}
-
-std::vector<bool> Applications::too_early(std::span<const Proposal> proposals) {
-  if (!host_.stopping().has_preempted()) return {};
-  std::vector<Resources> sizes;
-  sizes.reserve(proposals.size());
-  for (const Proposal& proposal : proposals) sizes.push_back(served_by(proposal).ask->spec.size);
-  return host_.stopping().too_early(host_.allocator(), proposals, sizes, host_.tree().settings.calculator);
 }
 
 /// No id is used twice, so the entry of an application that has finished is never taken for another's.
@@ -278,19 +270,11 @@ const Applications::Served& Applications::served_by(const Proposal& proposal) {
   return served;
 }
 
-void Applications::settle(std::span<const Proposal> proposals) {
-  const std::vector<bool> early = too_early(proposals);
+void Applications::confirm(std::span<const Proposal> proposals) {
   bool rest_is_set_aside = false;
-  for (std::size_t turn = 0; !proposals.empty(); ++turn) {
+  while (!proposals.empty()) {
     const Proposal& proposal = proposals.front();
     proposals = proposals.subspan(1);
-    if (!early.empty() && early[turn]) {
-      const Ask& ask = *served_by(proposal).ask;
-      if (rest_is_set_aside)
-        headroom_.put_back(at(proposal.app).spec.queue, on_default_partition(proposal, ask));
-      or_throw(host_.allocator().reject(proposal.id));
-      continue;
-    }
     or_throw(host_.allocator().confirm(proposal.id));
     for (const auto& [container, node] : proposal.containers)
       allocations_.push_back(

@@ -72,9 +72,7 @@ class Applications {
   void update_minimum(AppId id, const Ask& ask);
   void send_blacklist(AppId id, App& app);
   const Served& served_by(const Proposal& proposal);
-  /// Empty if none is.
-  [[nodiscard]] std::vector<bool> too_early(std::span<const Proposal> proposals);
-  void settle(std::span<const Proposal> proposals);
+  void confirm(std::span<const Proposal> proposals);
   [[nodiscard]] Resources on_default_partition(const Proposal& proposal, const Ask& ask) const;
 
   HostedCluster& host_;

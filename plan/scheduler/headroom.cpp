@@ -75,7 +75,7 @@ void Headroom::take(QueueId leaf, const Resources& told) const {
 }
 
 Resources Headroom::held_now(QueueId queue) const {
-  Resources held = host_.usage(queue, kNoLabel);
+  Resources held = host_.allocator().queue_usage(queue, kNoLabel);
   if (host_.predicts_hadoop()) held += host_.allocator().queue_reserved(queue, kNoLabel);
   return held;
 }

@@ -1,7 +1,6 @@
 #include "plan/scheduler/hosted_cluster.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "engine/capacity/resolve.hpp"
 #include "engine/placement/creation.hpp"
@@ -61,22 +60,7 @@ HostedCluster::HostedCluster(std::shared_ptr<const QueueTree> tree, const Cluste
   or_throw(allocator_.set_locality_delay(locality_delay_in(*tree_)));
   if (predicts_hadoop_) stock_scheduling_ = stock_scheduling_in(*tree_);
   or_throw(allocator_.set_stock_scheduling(stock_scheduling_));
-  set_queues(*tree_);
-}
-
-void HostedCluster::set_queues(const QueueTree& tree) {
-  std::vector<QueueSpec> specs = specs_of(tree);
-  if (has_spare_) specs.push_back(StoppingRoom::spare_leaf());
-  or_throw(allocator_.set_queues(specs));
-}
-
-void HostedCluster::append_queues(std::size_t known, bool shadows) {
-  if (!shadows && !has_spare_) return or_throw(allocator_.add_queues(specs_of(tree(), known)));
-  set_queues(tree());
-  if (!has_spare_ || ++moves_of_spare_ < kMostMovesOfSpare) return;
-  stopping_.close(allocator_);
-  has_spare_ = false;
-  set_queues(tree());
+  or_throw(allocator_.set_queues(specs_of(*tree_)));
 }
 
 void HostedCluster::add_queues(std::vector<Queue> created) {
@@ -91,7 +75,8 @@ void HostedCluster::add_queues(std::vector<Queue> created) {
   *own_tree_ = with_queues(std::move(*own_tree_), std::move(created));
   try {
     figures_.check_size();
-    append_queues(known, shadows);
+    or_throw(shadows ? allocator_.set_queues(specs_of(tree()))
+                     : allocator_.add_queues(specs_of(tree(), known)));
   } catch (const InputError&) {
     std::set<QueueId> added;
     while (known + added.size() < tree().queues.size()) added.insert(id_at<QueueId>(known + added.size()));
@@ -108,7 +93,7 @@ void HostedCluster::replace_tree(QueueTree next) {
   const StockScheduling scheduling =
       predicts_hadoop_ ? stock_scheduling_in(*kept, &stock_scheduling_) : stock_scheduling_;
   LiveResolution figures(*kept, totals_, resolutions());
-  set_queues(*kept);
+  or_throw(allocator_.set_queues(specs_of(*kept)));
   or_throw(allocator_.set_locality_delay(delay));
   or_throw(allocator_.set_stock_scheduling(scheduling));
   tree_ = own_tree_ = std::move(kept);
@@ -116,12 +101,6 @@ void HostedCluster::replace_tree(QueueTree next) {
   capabilities_ = std::move(capabilities);
   stock_scheduling_ = scheduling;
   figures_ = std::move(figures);
-}
-
-Resources HostedCluster::usage(QueueId queue, LabelId label) const {
-  Resources held = allocator_.queue_usage(queue, label);
-  if (queue == kRootQueue && has_spare_) held -= allocator_.queue_usage(*spare_leaf(), label);
-  return held;
 }
 
 std::optional<LabelId> HostedCluster::find_label(std::string_view name) const {
@@ -150,9 +129,6 @@ std::vector<RunningContainer> HostedCluster::set_node(NodeId node, const NodeSpe
   std::vector<RunningContainer> lost = or_throw(allocator_.set_node(node, spec));
   if (index_of(node) >= node_labels_.size()) node_labels_.resize(index_of(node) + 1);
   node_labels_[index_of(node)] = spec.label;
-  capacities_.resize(node_labels_.size());
-  capacities_[index_of(node)] = keeps_containers(spec.state) ? std::optional(spec.capacity) : std::nullopt;
-  if (!keeps_containers(spec.state)) stopping_.forget(node, lost);
   draining_.erase(node);
   if (spec.state == NodeState::kDecommissioning) draining_.insert(node);
   nodes_changed_ = true;
@@ -161,25 +137,9 @@ std::vector<RunningContainer> HostedCluster::set_node(NodeId node, const NodeSpe
 
 std::vector<RunningContainer> HostedCluster::remove_node(NodeId node) {
   std::vector<RunningContainer> lost = or_throw(allocator_.remove_node(node));
-  capacities_[index_of(node)].reset();
-  stopping_.forget(node, lost);
   draining_.erase(node);
   nodes_changed_ = true;
   return lost;
-}
-
-void HostedCluster::set_stopping(NodeId node, const Stopping& stopping) {
-  if (predicts_hadoop_)
-    return or_throw(allocator_.set_stopping(node, stopping.released + stopping.preempted));
-  const std::optional<Resources>& capacity = capacities_.at(index_of(node));
-  if (!capacity) return;
-  stopping_.set_preempted(node, stopping.preempted, *capacity);
-  if (!has_spare_ && !stopping.released.is_zero() && moves_of_spare_ < kMostMovesOfSpare) {
-    or_throw(allocator_.add_queues(std::array{StoppingRoom::spare_leaf()}));
-    has_spare_ = true;
-    StoppingRoom::open(allocator_, *spare_leaf());
-  }
-  if (has_spare_) stopping_.set_released(allocator_, node, stopping.released);
 }
 
 std::vector<LabelId> HostedCluster::follow_totals() {

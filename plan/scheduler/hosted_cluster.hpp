@@ -15,7 +15,6 @@
 #include "engine/capacity/live_resolution.hpp"
 #include "engine/queues/queue_tree.hpp"
 #include "labels/cluster.hpp"
-#include "plan/scheduler/stopping_room.hpp"
 
 namespace capsched::scheduling {
 
@@ -59,12 +58,6 @@ class HostedCluster {
   void add_queues(std::vector<Queue> created);
   /// Each leaf with applications must be a leaf of `next`.
   void replace_tree(QueueTree next);
-  /// The leaf of StoppingRoom, if the allocator has that after the tree's queues.
-  [[nodiscard]] std::optional<QueueId> spare_leaf() const {
-    return has_spare_ ? std::optional(id_at<QueueId>(tree().queues.size())) : std::nullopt;
-  }
-  /// As the allocator's, less the room of containers that are only stopping.
-  [[nodiscard]] Resources usage(QueueId queue, LabelId label) const;
 
   // The labels and the nodes.
 
@@ -76,9 +69,6 @@ class HostedCluster {
   /// These two return the containers that are lost. Totals stay as they are until follow_totals().
   std::vector<RunningContainer> set_node(NodeId node, const NodeSpec& spec);
   std::vector<RunningContainer> remove_node(NodeId node);
-  /// Nobody gets that room. It is ignored for a node that keeps no containers.
-  void set_stopping(NodeId node, const Stopping& stopping);
-  [[nodiscard]] const StoppingRoom& stopping() const { return stopping_; }
   [[nodiscard]] bool nodes_changed() const { return nodes_changed_; }
   /// Whether a node is decommissioning, so that the end of a container can change a total.
   [[nodiscard]] bool is_draining() const { return !draining_.empty(); }
@@ -105,13 +95,6 @@ class HostedCluster {
   std::vector<LabelId> follow_totals();
 
  private:
-  /// An auto-created queue takes the spare leaf's id, so the allocator needs a whole new table, at a cost
-  /// that grows with all that runs. After this many, the leaf stays out, and released room is free at once.
-  static constexpr int kMostMovesOfSpare = 100;
-
-  void set_queues(const QueueTree& tree);
-  void append_queues(std::size_t known, bool shadows);
-
   bool predicts_hadoop_;
   std::shared_ptr<const QueueTree> tree_;
   std::shared_ptr<QueueTree> own_tree_;  ///< the same, or null while it is the given one
@@ -119,12 +102,8 @@ class HostedCluster {
   Capabilities capabilities_;
   StockScheduling stock_scheduling_;
   Allocator allocator_;
-  StoppingRoom stopping_;
-  bool has_spare_ = false;
-  int moves_of_spare_ = 0;
   std::string am_label_;
   std::vector<LabelId> node_labels_;
-  std::vector<std::optional<Resources>> capacities_;  ///< by NodeId, of those that keep containers
   std::set<NodeId> draining_;
   bool nodes_changed_ = false;  ///< since follow_totals()
   LabelTotals totals_;

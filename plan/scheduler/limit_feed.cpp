@@ -70,11 +70,10 @@ void LimitFeed::tell(std::span<const QueueId> queues) {
 void LimitFeed::tell_all() {
   if (told_all_ == host_.resolutions()) return;
   std::vector<QueueLimits> limits(host_.tree().queues.size());
-  if (host_.spare_leaf()) limits.push_back({.accessible = false});
   for (std::size_t at = 0; at < host_.totals().size(); ++at) {
     const auto label = id_at<LabelId>(at);
     if (host_.changed_at(label) <= told_all_) continue;
-    for (std::size_t queue = 0; queue < host_.tree().queues.size(); ++queue)
+    for (std::size_t queue = 0; queue < limits.size(); ++queue)
       write(id_at<QueueId>(queue), label, limits[queue]);
     or_throw(host_.allocator().set_limits(label, limits));
   }

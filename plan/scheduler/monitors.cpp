@@ -15,11 +15,9 @@ namespace capsched::scheduling {
 
 PreemptionRound PreemptionMonitor::run_round(HostedCluster& host, Millis now) {
   const QueueTree& tree = host.tree();
-  if (tree_.get() != &tree || queues_ != tree.queues.size() || spare_leaf_ != host.spare_leaf()) {
+  if (tree_.get() != &tree || queues_ != tree.queues.size()) {
     planned_ = read_preemption(tree);
     if (planned_) list_protected_leaves(tree, planned_->settings);
-    spare_leaf_ = host.spare_leaf();
-    if (planned_ && spare_leaf_) planned_->settings.protected_leaves.push_back(*spare_leaf_);
     tree_ = host.shared_tree();
     queues_ = tree.queues.size();
   }

@@ -21,7 +21,6 @@ class PreemptionMonitor {
   /// The tree whose queues `planned_` lists, and how many it had: auto-creation grows it in place.
   std::shared_ptr<const QueueTree> tree_;
   std::size_t queues_ = 0;
-  std::optional<QueueId> spare_leaf_;
 };
 
 // These two give nothing unless the monitors are on, with that one among their policies. They throw

@@ -263,7 +263,7 @@ Result<QueueStatus> Scheduler::queue(const std::string& name, LabelId label) con
   if (index_of(label) >= host.totals().size())
     return misuse(fmt::format("there is no label {}", index_of(label)));
   const Partition& figures = host.figures(*id, label);
-  QueueStatus status{figures.min, figures.max, host.usage(*id, label)};
+  QueueStatus status{figures.min, figures.max, host.allocator().queue_usage(*id, label)};
   if (host.tree()[*id].is_leaf()) {
     const scheduling::AmLimits& limits = state_->apps.activation().am_limits_of(*id);
     status.am_used = limits.used(label);

@@ -9,9 +9,6 @@
 namespace capsched::yarn {
 namespace {
 
-/// Holds, in a queue of its own, one container on each node that still stops some.
-constexpr AppId kStoppingApp{std::numeric_limits<std::uint64_t>::max()};
-
 Allocator allocator_for(const CapacityPlan& plan) {
   return must(Allocator::create({.resource_types = plan.resource_types().size(),
                                  .calculator = plan.calculator(),
@@ -33,9 +30,7 @@ void Cluster::follow_tree(LiveTree tree) {
   ams_changed_ = ams_changed_ || queues_.has_capabilities();
   const bool new_table = queues_.follow(std::move(tree), report_);
   note_ams();
-  if (!new_table) return;
-  must(allocator_.set_app(kStoppingApp, {.queue = queues_.spare_leaf(), .runnable = false}));
-  read_settings();
+  if (new_table) read_settings();
 }
 
 void Cluster::read_settings() {
@@ -58,12 +53,13 @@ void Cluster::follow_node(NodeId id, const NodeSpec& node, bool audit) {
 }
 
 void Cluster::follow_stopping(NodeId id, const Resources& room) {
-  if (const auto before = stopping_.extract(id)) must(allocator_.release(before.mapped()));
-  if (!room.is_zero()) stopping_[id] = must(allocator_.adopt({kStoppingApp, {}, id, room}));
+  if (room.is_zero() && stopping_.erase(id) == 0) return;
+  if (!room.is_zero()) stopping_[id] = room;
+  must(allocator_.set_stopping(id, room));
 }
 
 void Cluster::remove_node(NodeId id) {
-  follow_stopping(id, {});
+  stopping_.erase(id);
   if (nodes_.erase(id) > 0) forget(must(allocator_.remove_node(id)));
 }
 
@@ -151,7 +147,12 @@ void Cluster::preempt(Millis now) {
       report_.evictions.push_back({app, name, victims == &round.kills});
     }
   }
-  for (const Victim& victim : round.kills) containers_.remove(victim.container.id);
+  for (const Victim& victim : round.kills) {
+    const ContainerSpec& killed = victim.container.spec;
+    containers_.remove(victim.container.id);
+    // Until Hadoop says how the node stands.
+    follow_stopping(killed.node, stopping_[killed.node] + killed.size);
+  }
 }
 
 void Cluster::decide(Millis now, std::size_t most) {
@@ -161,7 +162,8 @@ void Cluster::decide(Millis now, std::size_t most) {
   for (const Proposal& proposal : allocator_.decide(now, most)) {
     Application& app = apps_.at(proposal.app);
     Open& open = open_[proposal.id] = {proposal.app, proposal.ask};
-    report_.placements.push_back({proposal.id, proposal.app, proposal.locality, proposal.borrowed});
+    report_.placements.push_back(
+        {proposal.id, proposal.app, proposal.locality, proposal.borrowed, proposal.passes_user_share});
     for (const auto& [container, node] : proposal.containers) {
       const std::size_t position = app.take_slot(proposal.ask);
       open.slots.emplace_back(container, position);

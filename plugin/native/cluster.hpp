@@ -71,7 +71,7 @@ class Cluster {
   Queues queues_;
   Containers containers_;
   std::unordered_map<NodeId, NodeSpec> nodes_;
-  std::unordered_map<NodeId, ContainerId> stopping_;
+  std::unordered_map<NodeId, Resources> stopping_;
   std::map<AppId, Application> apps_;
   std::set<AppId> holding_;    ///< those whose gangs may have a deadline
   std::set<AppId> explained_;  ///< those whose last explanation was not empty

@@ -109,8 +109,8 @@ void write_report(const Report& report, Writer& out) {
   out.numbers(report.evictions.size());
   for (const auto& [app, name, kill] : report.evictions) out.numbers(app, name.attempt, name.number, kill);
   out.numbers(report.placements.size());
-  for (const auto& [id, app, locality, borrowed, slots] : report.placements) {
-    out.numbers(id, app, locality, borrowed, slots.size());
+  for (const auto& [id, app, locality, borrowed, passes_user_share, slots] : report.placements) {
+    out.numbers(id, app, locality, borrowed, passes_user_share, slots.size());
     for (const auto& [node, ask] : slots) out.numbers(node, ask);
   }
   out.numbers(report.explanations.size());

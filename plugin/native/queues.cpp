@@ -69,12 +69,11 @@ void Queues::rebuild_table() {
       specs.push_back({.path = live.path, .parent = queue(live.path.substr(0, live.path.rfind('.')))});
     take_settings(live, specs[index_of(entry->second)]);
   }
-  specs.push_back({.path = "(spare)"});
   must(allocator_.set_queues(specs));
 }
 
 void Queues::tell_limits(const LiveLabel& live) {
-  std::vector<QueueLimits> limits(by_path_.size() + 1, {.accessible = false});
+  std::vector<QueueLimits> limits(by_path_.size(), {.accessible = false});
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     const auto& [min, max, share, accessible] = live.guarantees.at(at);
     const std::string& path = live_.queues[at].path;
@@ -114,7 +113,7 @@ float Queues::am_share(const std::string& leaf, const std::string& label) const 
 
 void Queues::protect_leaves(PreemptionSettings& settings) const {
   std::vector<QueueId> exempt;
-  settings.protected_leaves.assign(1, spare_leaf());
+  settings.protected_leaves.clear();
   for (std::size_t at = 0; at < ids_.size(); ++at) {
     const std::optional<LeafSettings>& leaf = live_.queues[at].settings;
     if (leaf && leaf->preemption_disabled) settings.protected_leaves.push_back(ids_[at]);

@@ -12,7 +12,7 @@
 
 namespace capsched::yarn {
 
-/// The table has the plan's queues under the plan's ids, then any that only Hadoop has, and a spare leaf.
+/// The table has the plan's queues under the plan's ids, then any that only Hadoop has.
 class Queues {
  public:
   Queues(Allocator& allocator, const CapacityPlan& plan)
@@ -28,8 +28,6 @@ class Queues {
   /// With the queues that Hadoop has auto-created.
   [[nodiscard]] const CapacityPlan& plan() const { return plan_; }
   [[nodiscard]] QueueId queue(const std::string& path) const;
-  /// Under the root, with no guarantee and no access.
-  [[nodiscard]] QueueId spare_leaf() const { return id_at<QueueId>(by_path_.size()); }
   /// A new name gets the next id.
   [[nodiscard]] LabelId label(const std::string& name);
   /// One of the cluster's labels, in any case.

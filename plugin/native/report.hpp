@@ -21,6 +21,7 @@ struct Placement {
   AppId app{};
   Locality locality = Locality::kAnywhere;
   bool borrowed = false;
+  bool passes_user_share = false;
   std::vector<Slot> slots;
 };
 

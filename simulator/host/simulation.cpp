@@ -30,12 +30,13 @@ namespace {
 constexpr std::size_t kAllocationsAtOnce = 4096;
 
 /// It borrows the tree.
-std::unique_ptr<scheduling::State> state_for(const QueueTree& tree, const Cluster& cluster,
-                                             const NodeManagers& nodes, SchedulerKind kind) {
+Scheduler scheduler_for(const QueueTree& tree, const Cluster& cluster, const NodeManagers& nodes,
+                        SchedulerKind kind) {
   const std::shared_ptr<const QueueTree> borrowed(std::shared_ptr<void>(), &tree);
   const SchedulerOptions options{.predicts_hadoop = kind == SchedulerKind::kStock};
-  return checked(or_error<std::unique_ptr<scheduling::State>>(
-      [&] { return std::make_unique<scheduling::State>(borrowed, cluster, options, nodes.phases()); }));
+  return checked(or_error<Scheduler>([&] {
+    return Scheduler(std::make_unique<scheduling::State>(borrowed, cluster, options, nodes.phases()));
+  }));
 }
 
 bool restarts_ams(const QueueTree& tree) {
@@ -58,10 +59,9 @@ class Simulation {
         nodes_(cluster, locality_delay_in(tree).heartbeat,
                options.seed == 0 && std::ranges::all_of(workload.apps, &Application::is_endless) ? nullptr
                                                                                                  : &phases_),
-        new_state_(state_for(tree, cluster, nodes_, options.scheduler)),
-        cleanup_(new_state_->host, nodes_),
-        scheduler_(std::move(new_state_)),
+        scheduler_(scheduler_for(tree, cluster, nodes_, options.scheduler)),
         host_(scheduler_.state().host),
+        cleanup_(scheduler_, nodes_),
         recorder_(host_, options.on_usage),
         ledger_(scheduler_, cluster_, workload, options),
         table_(workload),
@@ -124,7 +124,6 @@ class Simulation {
     if (timers_.preemption.next == now) preempt(now);
     while (const std::optional<Container> exited = nodes_.take_exited(now)) {
       ams_.release_exited(*exited, now);
-      cleanup_.note_exit(*exited);
       changed = true;
     }
     // The plugin's engine has no part in a heartbeat, so it finds the attempts of these AMs gone.
@@ -233,7 +232,6 @@ class Simulation {
     timers_.preemption.next = kForever;
     PreemptionRound round = checked(scheduler_.preempt(now));
     ledger_.note_round(round);
-    cleanup_.note_victims(round);
     if (round.next) timers_.preemption.schedule(std::max(*round.next, now + 1));
     std::vector<RunningContainer> killed;
     killed.reserve(round.kills.size());
@@ -316,10 +314,9 @@ class Simulation {
   Phases phases_;
   MonitorTimers timers_;
   NodeManagers nodes_;
-  std::unique_ptr<scheduling::State> new_state_;  ///< until the scheduler has it
-  ContainerCleanup cleanup_;
   Scheduler scheduler_;
   const scheduling::HostedCluster& host_;  ///< the scheduler's, to read the queues and their figures from
+  ContainerCleanup cleanup_;
   Recorder recorder_;
   WaitLedger ledger_;
   AppTable table_;

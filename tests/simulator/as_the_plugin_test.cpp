@@ -28,22 +28,6 @@ TEST(StoppingContainers, AreNoLossIfTheirNodeFails) {
   EXPECT_EQ(outcome.apps[1].requests[0].started, 20'000);
 }
 
-TEST(StoppingContainers, KeepTheirRoomUntilAHundredQueuesHaveBeenCreated) {
-  Scenario scenario = one_node();
-  scenario.keys = {{"root.queues", "default"},
-                   {"root.default.capacity", "1w"},
-                   {"root.default.user-limit-factor", "-1"},
-                   {"root.auto-queue-creation-v2.enabled", "true"}};
-  const auto start_after = [&](int queues) {
-    std::string apps = kExecutorsAndAWaiter;
-    for (int queue = 0; queue < queues; ++queue)
-      apps += fmt::format(R"(, {{"queue": "root.q{}", "master": null, "submit_ms": 11500}})", queue);
-    return scenario.play(apps).apps[1].requests[0].started;
-  };
-  EXPECT_EQ(start_after(99), 13'000);
-  EXPECT_EQ(start_after(100), 12'000);
-}
-
 TEST(StoppingContainers, DelayThePlacementThatTheyWerePreemptedFor) {
   Scenario scenario = one_node();
   scenario.keys = {{"root.queues", "a,b"},

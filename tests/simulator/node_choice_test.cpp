@@ -79,7 +79,7 @@ TEST(LargeContainers, GetANodeDespiteAStreamOfSmallOnes) {
   Scenario scenario{{{"yarn.scheduler.maximum-allocation-mb", "16384"}}};
   scenario.options.scheduler = SchedulerKind::kCapsched;
   std::string apps = R"({"master": null, "requests": [{"resources": {"memory-mb": 16384}, "after_ms": 1000}]},
-                        {"master": null, "requests": [{"count": 32, "resources": {}, "duration_ms": 500}]},
+                        {"master": null, "requests": [{"count": 32, "resources": {}, "duration_ms": 100}]},
                         {"master": null, "requests": [{"count": 9000, "resources": {}, "duration_ms": 1009}]})";
   scenario.until = 4'000;
   EXPECT_EQ(scenario.play(apps).apps[0].containers, 0);

@@ -64,8 +64,9 @@ class Allocator {
   Result<std::vector<RunningContainer>> set_node(NodeId node, const NodeSpec& spec);
   /// Forgets a node, and returns the containers that it loses.
   Result<std::vector<RunningContainer>> remove_node(NodeId node);
-  /// What released containers still take of the node, until it has stopped them. Under predicts_hadoop nobody
-  /// gets that room, although it counts against no queue. Otherwise it is ignored. A snapshot leaves it out.
+  /// What released containers still take of the node, until it has stopped them. Nobody gets that room,
+  /// although it counts against no queue. Preemption counts on it, so state it for a round's kills before the
+  /// next decide(). A snapshot leaves it out.
   Result<void> set_stopping(NodeId node, const Resources& stopping);
 
   /// Adds an application, or changes it. Another queue or user is a move: its containers go with it,
