@@ -1,15 +1,15 @@
 package capsched.yarn;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractParentQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
@@ -29,7 +29,7 @@ final class CurrentLimits {
    * Leaves that had no room and no demand when an application came, with the limit that it was last tried under.
    * Hadoop's search would not have reached them, so stock would have activated it under an older, higher limit.
    */
-  private final Map<AbstractLeafQueue, Resource> shutOut = new HashMap<>();
+  private final Map<CSQueue, Resource> shutOut = new HashMap<>();
   private long nextSweep;
 
   CurrentLimits(CapacityScheduler scheduler, Changes changes) {
@@ -39,9 +39,9 @@ final class CurrentLimits {
 
   /** Call it before Hadoop reads the limit. Anything but a leaf is left alone. Needs no lock. */
   void update(Queue queue) {
-    if (queue instanceof AbstractLeafQueue) {
+    if (LeafAccess.isLeaf(queue)) {
       Resource cluster = scheduler.getClusterResource();
-      AbstractLeafQueue leaf = (AbstractLeafQueue) queue;
+      CSQueue leaf = (CSQueue) queue;
       Resource maximum = leaf.getEffectiveMaxCapacityDown("", leaf.getMinimumAllocation());
       Resource free = limitOf(leaf, cluster).getLimit();
       LeafAccess.setLimit(leaf, Resources.min(scheduler.getResourceCalculator(), cluster, maximum, free), cluster);
@@ -70,8 +70,8 @@ final class CurrentLimits {
 
   private void prepareToReceive(Queue queue) {
     update(queue);
-    if (queue instanceof AbstractLeafQueue) {
-      AbstractLeafQueue leaf = (AbstractLeafQueue) queue;
+    if (LeafAccess.isLeaf(queue)) {
+      CSQueue leaf = (CSQueue) queue;
       Resource limit = LeafAccess.limit(leaf);
       Resource wanted = Resources.add(leaf.getUsedResources(), scheduler.getMinimumResourceCapability());
       if (!fits(wanted, limit) && !hasDemand(leaf, "")) {
@@ -82,7 +82,7 @@ final class CurrentLimits {
 
   /** Tries the applications of those leaves again where the limit has risen. Needs the write lock. */
   void retryShutOut() {
-    shutOut.keySet().removeIf(leaf -> leaf.getNumPendingApplications() == 0);
+    shutOut.keySet().removeIf(leaf -> !LeafAccess.hasPendingApplications(leaf));
     shutOut.replaceAll((leaf, tried) -> {
       update(leaf);
       Resource limit = LeafAccess.limit(leaf);
@@ -101,29 +101,39 @@ final class CurrentLimits {
       return;
     }
     nextSweep = now + SWEEP_MILLIS;
+    List<String> labels = labelsInOrder();
     for (CSQueue queue : QueueMirror.parentsFirst(scheduler.getRootQueue())) {
-      if (queue instanceof AbstractLeafQueue && queue.getNumApplications() > 0) {
+      if (LeafAccess.isLeaf(queue) && queue.getNumApplications() > 0) {
         update(queue);
-        visitApplications((AbstractLeafQueue) queue);
+        visitApplications(queue, labels);
       }
     }
   }
 
   /** Hadoop shows one limit for each user, the last that it has worked out, so the nodes without a label go last. */
-  private void visitApplications(AbstractLeafQueue leaf) {
+  private List<String> labelsInOrder() {
+    List<String> labels = new ArrayList<>(scheduler.getRMContext().getNodeLabelManager().getClusterNodeLabelNames());
+    labels.add("");
+    labels.sort(Collections.reverseOrder());
+    return labels;
+  }
+
+  private void visitApplications(CSQueue leaf, List<String> labels) {
     Resource cluster = scheduler.getClusterResource();
-    leaf.getQueueResourceUsage().getExistingNodeLabels().stream().filter(label -> hasDemand(leaf, label))
-        .sorted(Collections.reverseOrder())
-        .forEach(label -> leaf.getApplications().forEach(attempt -> LeafAccess.visit(leaf, attempt, label, cluster)));
+    for (String label : labels) {
+      if (hasDemand(leaf, label)) {
+        LeafAccess.activated(leaf).forEach(attempt -> LeafAccess.visit(leaf, attempt, label, cluster));
+      }
+    }
   }
 
   private ResourceLimits limitOf(CSQueue queue, Resource cluster) {
-    AbstractParentQueue parent = (AbstractParentQueue) queue.getParent();
+    CSQueue parent = queue.getParent();
     return parent == null ? new ResourceLimits(cluster)
-        : parent.getResourceLimitsOfChild(queue, cluster, limitOf(parent, cluster), "", false);
+        : Release.limitOfChild(queue, limitOf(parent, cluster), cluster);
   }
 
-  private boolean hasDemand(AbstractLeafQueue leaf, String label) {
+  private boolean hasDemand(CSQueue leaf, String label) {
     return !fits(leaf.getQueueResourceUsage().getPending(label), Resources.none());
   }
 

@@ -68,11 +68,13 @@ final class Events {
         }
         return;
       case MANAGE_QUEUE:
-      case AUTO_QUEUE_DELETION:
         changes.limits.set(true);
         break;
       default:
-        return;
+        if (!Release.deletesQueue(event.getType())) {
+          return;
+        }
+        changes.limits.set(true);
     }
     changes.activation.set(true);
   }

@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
@@ -30,7 +29,7 @@ final class Headroom {
   /** Hadoop's figure is a sum over the labels that the application has asked for, and each has its own caps. */
   void lower(Allocation reply, FiCaSchedulerApp attempt) {
     Map<String, List<Answer.Cap>> caps = capsByQueue;
-    AbstractLeafQueue leaf = attempt.getCSLeafQueue();
+    CSQueue leaf = LeafAccess.of(attempt);
     if (caps.isEmpty() || path(leaf).noneMatch(queue -> caps.containsKey(queue.getQueuePath()))) {
       return;
     }

@@ -39,11 +39,11 @@ final class LoadedProperties {
   /** No refresh changes these. One that turns on what the engine lacks is still refused, as the next start is. */
   private void setThoseOfTheStart(CapacityScheduler scheduler) {
     Configuration atStart = scheduler.getRMContext().getYarnConfiguration();
-    Stream.of(YarnConfiguration.AM_ALLOW_NON_EXCLUSIVE_ALLOCATION, YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS)
+    Stream.of(Release.AMS_BORROW, YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS)
         .forEach(key -> set(key, atStart.get(key)));
-    String allocator = atStart.getTrimmed(YarnConfiguration.APPLICATION_PLACEMENT_TYPE_CLASS, "");
+    String allocator = atStart.getTrimmed(Release.PLACEMENT_ALLOCATOR, "");
     if (!allocator.isEmpty()) {
-      set(YarnConfiguration.APPLICATION_PLACEMENT_TYPE_CLASS, allocator);
+      set(Release.PLACEMENT_ALLOCATOR, allocator);
     }
     String handler = atStart.get(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER);
     if (YarnConfiguration.SCHEDULER_RM_PLACEMENT_CONSTRAINTS_HANDLER.equals(handler)) {

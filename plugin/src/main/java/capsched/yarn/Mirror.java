@@ -57,7 +57,7 @@ final class Mirror {
         apps.forget(id);
       } else {
         attempts.add(attempt);
-        newLimits |= !queues.knows(attempt.getCSLeafQueue());
+        newLimits |= !queues.knows(LeafAccess.of(attempt));
       }
     }
     if (newLimits) {

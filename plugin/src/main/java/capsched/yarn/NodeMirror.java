@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerNode;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
@@ -35,6 +35,7 @@ final class NodeMirror {
   private final Map<NodeId, Sent> byId = new HashMap<>();
   private final List<Sent> byNumber = new ArrayList<>();
   private final Deque<Sent> spare = new ArrayDeque<>();
+  private final long silenceMillis;
   private final Set<NodeId> stopping;
   private final Set<RMContainer> preempted = Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -42,6 +43,7 @@ final class NodeMirror {
     this.scheduler = scheduler;
     this.batch = batch;
     this.stopping = stopping;
+    silenceMillis = Release.silenceMillis(scheduler.getConfig());
   }
 
   FiCaSchedulerNode node(int number) {
@@ -107,7 +109,7 @@ final class NodeMirror {
     if (state == NodeState.DECOMMISSIONING) {
       return Health.DECOMMISSIONING;
     }
-    boolean heard = SchedulerUtils.isNodeHeartbeated(node, scheduler.getSkipNodeInterval());
+    boolean heard = Time.monotonicNow() - node.getLastHeartbeatMonotonicTime() <= silenceMillis;
     return state == NodeState.RUNNING && heard ? Health.RUNNING : Health.SILENT;
   }
 

@@ -8,11 +8,10 @@ import java.util.Set;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueResourceQuotas;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractParentQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.FairOrderingPolicy;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.OrderingPolicy;
 
 /** Sends Hadoop's live queues, with their settings, and their minimums and maximums on each label. */
 final class QueueMirror {
@@ -38,9 +37,9 @@ final class QueueMirror {
     batch.begin(Message.TREE).number(queues.size());
     for (CSQueue queue : queues) {
       paths.add(queue.getQueuePath());
-      batch.text(queue.getQueuePath()).flag(queue instanceof AbstractLeafQueue).number(priorityOf(queue));
-      if (queue instanceof AbstractLeafQueue) {
-        sendSettings((AbstractLeafQueue) queue);
+      batch.text(queue.getQueuePath()).flag(LeafAccess.isLeaf(queue)).number(priorityOf(queue));
+      if (LeafAccess.isLeaf(queue)) {
+        sendSettings(queue);
       }
     }
     List<NodeLabel> labels = scheduler.getRMContext().getNodeLabelManager().getClusterNodeLabels();
@@ -62,23 +61,24 @@ final class QueueMirror {
   }
 
   private static int priorityOf(CSQueue queue) {
-    AbstractParentQueue parent = (AbstractParentQueue) queue.getParent();
+    CSQueue parent = queue.getParent();
     boolean counts = parent != null && CapacitySchedulerConfiguration.QUEUE_PRIORITY_UTILIZATION_ORDERING_POLICY
-        .equals(parent.getQueueOrderingPolicy().getConfigName());
+        .equals(Release.orderOfChildren(parent).getConfigName());
     return counts ? queue.getPriority().getPriority() : 0;
   }
 
-  private static Order orderOf(AbstractLeafQueue leaf) {
-    if (!(leaf.getOrderingPolicy() instanceof FairOrderingPolicy)) {
+  private static Order orderOf(CSQueue leaf) {
+    OrderingPolicy<?> policy = LeafAccess.orderingPolicy(leaf);
+    if (!(policy instanceof FairOrderingPolicy)) {
       return Order.FIFO;
     }
-    return ((FairOrderingPolicy<?>) leaf.getOrderingPolicy()).getSizeBasedWeight() ? Order.FAIR_BY_SIZE : Order.FAIR;
+    return ((FairOrderingPolicy<?>) policy).getSizeBasedWeight() ? Order.FAIR_BY_SIZE : Order.FAIR;
   }
 
-  private void sendSettings(AbstractLeafQueue leaf) {
-    Map<String, Float> weights = LeafAccess.userWeights(leaf);
-    batch.number(orderOf(leaf).ordinal()).real(leaf.getUserLimit()).real(leaf.getUserLimitFactor())
-        .number(weights.size());
+  private void sendSettings(CSQueue leaf) {
+    Map<String, Float> weights = Release.userWeights(leaf);
+    batch.number(orderOf(leaf).ordinal()).real(LeafAccess.userLimitPercent(leaf))
+        .real(LeafAccess.userLimitFactor(leaf)).number(weights.size());
     weights.forEach((user, weight) -> batch.text(user).real(weight));
     batch.flag(leaf.getPreemptionDisabled()).flag(leaf.getIntraQueuePreemptionDisabled());
   }

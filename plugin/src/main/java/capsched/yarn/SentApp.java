@@ -34,7 +34,7 @@ final class SentApp {
 
   /** Whether Hadoop's limits on AMs and on parallel applications let it run. */
   boolean isActivated() {
-    return !attempt.isStopped() && attempt.getCSLeafQueue().getApplications().contains(attempt);
+    return !attempt.isStopped() && LeafAccess.activated(LeafAccess.of(attempt)).contains(attempt);
   }
 
   void writeTo(Batch batch, boolean activated, Collection<String> blacklist) {
@@ -44,11 +44,11 @@ final class SentApp {
     String amLabel = attempt.getAppAMNodePartitionName();
     String label = context == null ? null : context.getNodeLabelExpression();
     batch.text(name).number(attempt.getApplicationAttemptId().getAttemptId())
-        .text(attempt.getCSLeafQueue().getQueuePath()).text(attempt.getUser())
+        .text(LeafAccess.of(attempt).getQueuePath()).text(attempt.getUser())
         .number(attempt.getPriority() == null ? 0 : attempt.getPriority().getPriority())
         .flag(activated).flag(awaitsAm())
         .resource(managed ? attempt.getAMResource(amLabel) : Resources.none()).text(amLabel)
-        .text(label != null ? label : attempt.getCSLeafQueue().getDefaultNodeLabelExpression());
+        .text(label != null ? label : LeafAccess.of(attempt).getDefaultNodeLabelExpression());
     declaration.writeTo(batch);
     batch.texts(blacklist).number(asks.size());
     asks.forEach(ask -> ask.writeTo(batch));
