@@ -3,6 +3,7 @@ package capsched.yarn.program;
 import static capsched.yarn.rig.Program.capsched;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import capsched.yarn.rig.Hadoop;
 import capsched.yarn.rig.LiveCluster;
 import capsched.yarn.rig.Program;
 import capsched.yarn.rig.Sandbox;
@@ -28,25 +29,36 @@ class UrlTest {
   @Test
   @Tag("older-hadoop")
   void showEqualsTheManagersOwnFiguresBeforeAndAfterARefresh() throws Exception {
-    Settings settings = Settings.stock().leaf("a", "1w").leaf("b", "2w").label("gpu", "a")
-        .capacity("root.a.accessible-node-labels.gpu.capacity", "1w").capacity("root.a.maximum-capacity", 66.6)
-        .capacity("root.b.auto-queue-creation-v2.enabled", true).capacity("queue-mappings", "u:bob:root.a")
-        .capacity("root.b.auto-queue-creation-v2.template.capacity", "3w");
+    boolean weights = !Hadoop.is33();
+    Settings settings = Settings.stock().label("gpu", "a").capacity("root.a.maximum-capacity", 66.6);
+    if (weights) {
+      settings.leaf("a", "1w").leaf("b", "2w").capacity("root.a.accessible-node-labels.gpu.capacity", "1w")
+          .capacity("root.b.auto-queue-creation-v2.enabled", true).capacity("queue-mappings", "u:bob:root.a")
+          .capacity("root.b.auto-queue-creation-v2.template.capacity", "3w");
+    } else {
+      settings.managed("b", "made");
+    }
+    String made = weights ? "root.b.team.made" : "root.b.made";
     cluster = new LiveCluster(settings, 1, "/r1", "/r1", "/r2");
     cluster.label(cluster.node(2), "gpu");
-    cluster.job("root.b.team.made").start();
+    cluster.job(weights ? made : "made").start();
     assertShowEqualsHadoop();
     Program same = capsched("diff", cluster.webAddress(), cluster.folder, "--format", "json");
     assertThat(same.json().path("changes")).isEmpty();
 
-    cluster.refresh(changed -> changed.leaf("a", "5w"));
+    cluster.refresh(changed -> changed.leaf("a", weights ? "5w" : 20).leaf("b", weights ? "2w" : 80));
     assertShowEqualsHadoop();
     assertThat(diff(settings).json().path("changes").path(0).path("kind").asText()).isEqualTo("guarantee");
     assertThat(capsched("diff", cluster.webAddress(), "--without", "/r2").out()).contains("root.a* on gpu");
     assertThat(capsched("diff", cluster.webAddress(), write(settings), "--format", "mutation").err())
         .contains("no mutable store");
     Program replay = capsched("simulate", cluster.webAddress(), "--workload", cluster.webAddress(), "--format", "json");
-    assertThat(replay.json().path("apps").findValuesAsText("queue")).containsExactly("root.b.team.made");
+    assertThat(replay.json().path("apps").findValuesAsText("queue")).containsExactly(made);
+    if (!weights) {
+      // Under a managed parent that shrinks, the leaf loses its capacity and keeps an application limit.
+      cluster.refresh(changed -> changed.leaf("a", 60).leaf("b", 40));
+      assertThat(capsched("show", cluster.webAddress()).out()).contains("LIVE_FIGURES_DIFFER");
+    }
   }
 
   @Test
@@ -107,19 +119,19 @@ class UrlTest {
       });
     }
     Map<String, String> theirs = new TreeMap<>();
-    addFigures(Program.parse(cluster.get("/ws/v1/cluster/scheduler")).at("/scheduler/schedulerInfo"), theirs);
+    addFigures(Program.parse(cluster.get("/ws/v1/cluster/scheduler")).at("/scheduler/schedulerInfo"), "root", theirs);
     assertThat(theirs).hasSizeGreaterThanOrEqualTo(8);
     assertThat(ours).containsAllEntriesOf(theirs);
   }
 
-  private static void addFigures(JsonNode queue, Map<String, String> figures) {
-    String path = queue.path("queuePath").asText();
+  private static void addFigures(JsonNode queue, String path, Map<String, String> figures) {
     figures.put(path, queue.path("maxApplications") + " " + queue.path("maxApplicationsPerUser"));
     for (JsonNode label : queue.at("/capacities/queueCapacitiesByPartition")) {
       figures.put(path + "/" + label.path("partitionName").asText(), label.at("/effectiveMinResource/memory") + " "
           + label.at("/effectiveMinResource/vCores") + " " + label.at("/effectiveMaxResource/memory") + " "
           + label.at("/effectiveMaxResource/vCores"));
     }
-    queue.at("/queues/queue").forEach(child -> addFigures(child, figures));
+    queue.at("/queues/queue").forEach(child ->
+        addFigures(child, path + "." + child.path("queueName").asText().replaceAll(".*\\.", ""), figures));
   }
 }

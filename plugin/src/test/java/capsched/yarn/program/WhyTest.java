@@ -4,6 +4,7 @@ import static capsched.yarn.program.Reasons.assertReason;
 import static capsched.yarn.rig.Program.capsched;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import capsched.yarn.rig.Hadoop;
 import capsched.yarn.rig.Job;
 import capsched.yarn.rig.LiveCluster;
 import capsched.yarn.rig.Program;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIf;
 
 /** Jobs that are really stuck under the stock scheduler. Of 8 GB without a label, a and p have 2 and b has 4. */
 class WhyTest {
@@ -125,6 +127,7 @@ class WhyTest {
   }
 
   @Test
+  @DisabledIf(value = Hadoop.IS_33, disabledReason = "3.3 does not publish max-parallel-apps")
   void parallelApplications() throws Exception {
     cluster.refresh(settings -> settings.capacity("root.b.max-parallel-apps", 1));
     cluster.job("b").start();

@@ -2,6 +2,7 @@ package capsched.yarn.program;
 
 import static capsched.yarn.program.Reasons.assertReason;
 
+import capsched.yarn.rig.Hadoop;
 import capsched.yarn.rig.Job;
 import capsched.yarn.rig.LiveCluster;
 import capsched.yarn.rig.Settings;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIf;
 
 /** Jobs that are really stuck under the plugin, and that go on once the key that is named has changed. */
 class WhyUnderPluginTest {
@@ -54,6 +56,7 @@ class WhyUnderPluginTest {
   }
 
   @Test
+  @DisabledIf(value = Hadoop.IS_33, disabledReason = "3.3 does not publish max-parallel-apps")
   void parallelApplications() throws Exception {
     cluster.refresh(settings -> settings.capacity("root.b.max-parallel-apps", 1));
     cluster.job("b").start();

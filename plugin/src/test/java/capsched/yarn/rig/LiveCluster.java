@@ -25,6 +25,7 @@ import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ha.HAServiceProtocol;
 import org.apache.hadoop.service.Service;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -45,7 +46,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceTrackerService;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
 
 /** A MiniYARNCluster on loopback: real servers, real NodeManagers of 4 GB, and a real process in each container. */
@@ -171,7 +171,7 @@ public final class LiveCluster extends Cluster {
     ((MiniYARNCluster.CustomNodeManager) mini.getNodeManager(index)).setNodeStatus(status);
   }
 
-  /** Holds back the node's heartbeats, and returns once Hadoop counts them as missed. */
+  /** Holds back the node's heartbeats, and returns once they count as missed. */
   public void silence(int index) {
     cutOff.add(node(index));
     eventually(() -> assertThat(isHeard(index)).isFalse());
@@ -179,7 +179,9 @@ public final class LiveCluster extends Cluster {
 
   private boolean isHeard(int index) {
     SchedulerNode node = scheduler().getNode(node(index));
-    return node != null && SchedulerUtils.isNodeHeartbeated(node, scheduler().getSkipNodeInterval());
+    long silence = rm().getConfig().getLong(YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS, 0)
+        * rm().getConfig().getLong(YarnConfiguration.SCHEDULER_SKIP_NODE_MULTIPLIER, 0);
+    return node != null && Time.monotonicNow() - node.getLastHeartbeatMonotonicTime() <= silence;
   }
 
   /** Makes every node healthy and heard again. */

@@ -65,6 +65,14 @@ public final class Settings {
     return capacity("root." + name + ".capacity", capacity).capacity("root." + name + ".user-limit-factor", 100);
   }
 
+  /** Makes a child of root a managed parent. It creates that leaf when alice names it, or names no queue. */
+  public Settings managed(String parent, String leaf) {
+    return capacity("root." + parent + ".auto-create-child-queue.enabled", true)
+        .capacity("root." + parent + ".leaf-queue-template.capacity", 100)
+        .capacity("root." + parent + ".leaf-queue-template.user-limit-factor", 100)
+        .capacity("queue-mappings", "u:alice:" + parent + "." + leaf);
+  }
+
   /** Gives all of the label's nodes to one child of root. */
   public Settings label(String label, String queue) {
     return capacity("root.accessible-node-labels." + label + ".capacity", 100)

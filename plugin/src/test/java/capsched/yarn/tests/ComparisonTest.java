@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import capsched.yarn.rig.Job;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractLeafQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.LeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerMetrics;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -90,7 +90,7 @@ abstract class ComparisonTest extends PlayedClusterTest {
     return job;
   }
 
-  AbstractLeafQueue leaf(String name) {
-    return (AbstractLeafQueue) cluster.scheduler().getQueue(name);
+  LeafQueue leaf(String name) {
+    return (LeafQueue) cluster.scheduler().getQueue(name);
   }
 }

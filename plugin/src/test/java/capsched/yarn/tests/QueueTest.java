@@ -3,6 +3,7 @@ package capsched.yarn.tests;
 import static capsched.yarn.rig.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import capsched.yarn.rig.Hadoop;
 import capsched.yarn.rig.Job;
 import java.util.List;
 import java.util.Map;
@@ -54,12 +55,19 @@ class QueueTest extends EngineTest {
   @Test
   @Tag("older-hadoop")
   void autoCreatedQueueGetsItsTemplate() throws Exception {
-    settings.leaf("a", "1w").leaf("b", "1w").capacity("root.auto-queue-creation-v2.enabled", true)
-        .capacity("root.auto-queue-creation-v2.leaf-template.maximum-capacity", 50);
+    boolean managed = Hadoop.is33(); // Its only way to create queues.
+    String maximum = managed ? "root.a.leaf-queue-template.maximum-capacity"
+        : "root.auto-queue-creation-v2.leaf-template.maximum-capacity";
+    if (managed) {
+      settings.managed("a", "fresh");
+    } else {
+      settings.leaf("a", "1w").leaf("b", "1w").capacity("root.auto-queue-creation-v2.enabled", true);
+    }
+    settings.capacity(maximum, 50);
     start("/r1", "/r1");
-    Job job = cluster.job("root.fresh").start().ask(7);
+    Job job = cluster.job(managed ? "fresh" : "root.fresh").start().ask(7);
     job.settleAt(3);
-    cluster.refresh(changed -> changed.capacity("root.auto-queue-creation-v2.leaf-template.maximum-capacity", 75));
+    cluster.refresh(changed -> changed.capacity(maximum, 75));
     job.settleAt(5);
     assertThat(cluster.count("Vetoes")).isZero();
   }
