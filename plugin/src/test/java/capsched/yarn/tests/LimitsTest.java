@@ -6,7 +6,7 @@ import capsched.yarn.rig.Job;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Releases round and scale guarantees in different ways, and the engine's figures are those of the running one. */
+/** Each release works out guarantees and maximums with other code, and the engine's figures equal the running one's. */
 @Tag("older-hadoop")
 class LimitsTest extends EngineTest {
   @Test
