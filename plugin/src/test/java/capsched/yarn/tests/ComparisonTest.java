@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import capsched.yarn.rig.Job;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.LeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.LeafQueue;
 import org.junit.jupiter.api.BeforeEach;
 
 /** A base for tests that play one scenario under stock Hadoop and under the plugin. */
