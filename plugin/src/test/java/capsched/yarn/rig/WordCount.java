@@ -25,6 +25,16 @@ public final class WordCount {
   /** Tags that make two maps a gang. MapReduce asks for maps at priority 20. */
   public static final String MAPS_IN_ONE_RACK =
       "capsched.gang.min=2,capsched.gang.priority=20,capsched.gang.mode=hard,capsched.gang.tier=1";
+  /** The option for the least time that a map takes. */
+  public static final String MAP_MILLIS = "capsched.test.map-ms";
+
+  /** Hadoop's mapper, with a longer task if the job asks for that. */
+  public static final class LastingMapper extends TokenCounterMapper {
+    @Override
+    protected void setup(Context context) throws InterruptedException {
+      Thread.sleep(context.getConfiguration().getLong(MAP_MILLIS, 0));
+    }
+  }
 
   private WordCount() {}
 
@@ -45,7 +55,7 @@ public final class WordCount {
     Configuration conf = configuration(cluster, folder);
     options.forEach(conf::set);
     try (var job = org.apache.hadoop.mapreduce.Job.getInstance(conf, "word count")) {
-      job.setMapperClass(TokenCounterMapper.class);
+      job.setMapperClass(LastingMapper.class);
       job.setReducerClass(IntSumReducer.class);
       job.setOutputKeyClass(Text.class);
       job.setOutputValueClass(IntWritable.class);

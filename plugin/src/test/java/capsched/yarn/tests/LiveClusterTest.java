@@ -70,7 +70,8 @@ class LiveClusterTest {
   @Test
   void mapReduceJobSucceedsAndIsInferredFromTheLog() throws Exception {
     HadoopLog log = new HadoopLog();
-    assertThat(WordCount.run(cluster, Map.of(), "to be or not to be"))
+    // Inference is sure of a new stage only where durations differ by over two default heartbeats.
+    assertThat(WordCount.run(cluster, Map.of(WordCount.MAP_MILLIS, "6000"), "to be or not to be"))
         .containsExactly("be\t2", "not\t1", "or\t1", "to\t2");
     assertThat(cluster.count("Decisions")).as("an AM, a map and a reduce").isGreaterThanOrEqualTo(3);
 
