@@ -154,7 +154,7 @@ class Coordinator {
   AmPlacement ams_{state_, admission_, empty_, demand_};
   WaitingGangs gangs_{state_, planner_, demand_};
   Reservations reservations_{state_, room_};
-  StarvationReview starvation_{state_, delays_, reservations_};
+  StarvationReview starvation_{state_, delays_, reservations_, ams_.parked()};
   Lifetimes lifetimes_{state_};
   Holds holds_{state_, planner_, room_};
   HoldReview hold_review_{state_, planner_, ams_, Trials(ledger_), lifetimes_, holds_};

@@ -13,6 +13,7 @@ bool must_await_answer(const Ask& ask) { return ask.is_forming() && ask.pending(
 // Books the ask's next proposal, each container on the node that `node_for` gives for its position.
 void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
   const std::int64_t count = ask.batch();
+  ams_.follow_proposal(ask);
   Slot last = kNoSlot;
   for (std::int64_t at = 0; at < count; ++at) {
     const Node& node = *node_for(at);
@@ -69,7 +70,8 @@ Turn Coordinator::whose_turn() {
     return turn_on_label(state_, partition, sought_on(partition),
                          [&](const Ask& ask) { return turn_of(state_, ask); });
   });
-  return turn.ask != nullptr || state_.lenders().empty() ? turn : borrowing_.next_turn();
+  if (turn.ask != nullptr || state_.lenders().empty()) return turn;
+  return borrowing_.next_turn([&](const Ask& ask, const Node& node) { return ams_.node_instead(ask, node); });
 }
 
 // Proposes the ask's next containers, or takes it out of the index. Returns whether the batch may go on.
@@ -86,16 +88,15 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
       });
     }
     return !must_await_answer(ask);
-  } else if (ams_.concerns(ask)) {
-    if (const Node* node = ams_.node_or_park(ask, partition))
-      propose_in_turn(ask, partition, batch, [&](std::int64_t) { return node; });
   } else {
     if (ask.preferences() != nullptr && is_at_home) turn.node = delays_.take_turn_at(ask, partition);
     if (turn.node == nullptr) {
       delays_.park(ask);
       rack_watch_.watch(ask, true);
+    } else if (const Node* node = ams_.node_instead(ask, *turn.node)) {
+      propose_in_turn(ask, partition, batch, [&](std::int64_t) { return node; });
     } else {
-      propose_in_turn(ask, partition, batch, [&](std::int64_t) { return turn.node; });
+      ams_.park(ask);
     }
   }
   return true;
@@ -104,6 +105,7 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
 // Returns whether the batch may go on.
 bool Coordinator::start_held_gangs(std::size_t most, Batch& batch) {
   bool goes_on = true;
+  demand_.end_back_offs();
   for (const Hold& hold : holds_.all()) {
     const Ask& ask = *hold.ask;
     if (batch.proposals.size() >= most) return false;
@@ -114,7 +116,7 @@ bool Coordinator::start_held_gangs(std::size_t most, Batch& batch) {
     const std::optional<NodeList> nodes = nodes_for_gang(state_, planner_, ask, hold.nodes);
     holds_.set_lifted(ask, false);
     room_.announce();
-    if (!nodes) continue;
+    if (!nodes || !(ask.gang || ams_.allows(ask, *nodes->front()))) continue;
     const bool passes_share = user_refusal(state_, ask, ask.batch()).has_value();
     propose(ask, batch, [&](std::int64_t at) { return (*nodes)[at]; });
     batch.proposals.back().passes_user_share = passes_share;
@@ -230,8 +232,7 @@ bool Coordinator::confirm(Slot proposal) {
   // Its hold lasts until now, in case the host rejects the proposal.
   const bool had_hold = hold_review_.forget(ask);
   if (ask.gang || had_hold) hold_review_.follow(ask);
-  ams_.follow_change();
-  return had_hold || ams_.any_parked() || (formed_gang && ask.pending() > 0);
+  return had_hold || (formed_gang && ask.pending() > 0);
 }
 
 void Coordinator::reject(Slot proposal) {
@@ -254,6 +255,7 @@ PreemptionRound Coordinator::preempt(const PreemptionSettings& settings) {
   refresh();
   queue_refresh_.include_idle();
   backfill_.follow_preemption(settings);
+  holds_.follow_change();
   turnover_.begin_round(settings.turnover_horizon);
   with_all_room_open([&] {
     room_.announce();

@@ -56,7 +56,10 @@ void Events::total_changed(const Partition& partition) { to_.demand_.mark_stale(
 
 void Events::reserve_changed(const Node& node, bool freed) {
   to_.nodes_.update(node);
-  if (freed) to_.gangs_.follow_freed_room(*node.partition);
+  if (!freed) return;
+  to_.gangs_.follow_freed_room(*node.partition);
+  to_.ams_.follow_change();
+  to_.holds_.follow_change();
 }
 
 void Events::headroom_changed(const PartitionQueue& leaf) {

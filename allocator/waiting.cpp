@@ -7,7 +7,7 @@ namespace capsched::alloc {
 
 std::optional<Wait> Coordinator::stopped_by_nodes(const Ask& ask, bool with_room) {
   if (follows_topology(ask) || ask.batch() > 1) return planner_.explain(ask);
-  if (auto wait = ams_.explain(ask)) return wait;
+  if (auto wait = ams_.explain(ask, ask.partition())) return wait;
   if (choose_node(state_, ask) != nullptr) return delays_.explain(ask, ask.partition());
   if (auto wait = reservations_.explain_others(ask)) return wait;
   if (auto wait = holds_.explain_nodes(ask)) return wait;
@@ -72,8 +72,11 @@ Wait Coordinator::obstacle_of(const Ask& ask, bool with_room) {
   if (!ask.app->runnable() || !borrowing_.wants_to_borrow(ask) || !state_.containers().has_room(1))
     return wait;
   for (const Partition* lender : state_.lenders()) {
-    if (wait.cause != WaitCause::kNextDecision && borrowing_.has_node_for(ask, *lender))
-      wait = borrowing_.explain(ask, *lender);
+    if (wait.cause == WaitCause::kNextDecision || !borrowing_.has_node_for(ask, *lender)) continue;
+    wait = borrowing_.explain(ask, *lender);
+    if (wait.cause != WaitCause::kNextDecision) continue;
+    wait = ams_.explain(ask, *lender).value_or(wait);
+    wait.label = lender->label;
   }
   return wait;
 }

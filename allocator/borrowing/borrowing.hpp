@@ -38,14 +38,13 @@ class Borrowing {
 
   /// Whether the ask is of a kind that borrows, has something pending, and is not backing off.
   [[nodiscard]] bool wants_to_borrow(const Ask& ask) const {
-    const WaitList* parked_in = ask.index->parked_in;
     return &ask.partition() == unlabelled_ && ask.pending() > 0 && !ask.gang &&
-           (!ask.is_am() || state_.settings().masters_borrow) &&
-           (parked_in == nullptr || parked_in == &delays_.delayed(*unlabelled_));
+           (!ask.is_am() || state_.settings().masters_borrow) && !ask.is_backing_off();
   }
 
-  /// For when no ask can be served on its own label. The least used lender goes first.
-  [[gnu::noinline]] Turn next_turn() {
+  /// For when no ask can be served on its own label. The least used lender goes first. `instead` is given an
+  /// ask and its best node, and returns the one that it takes, or null.
+  [[gnu::noinline]] Turn next_turn(const auto& instead) {
     std::vector<std::pair<Rank, const Partition*>> lenders;
     for (const Partition* lender : state_.lenders()) {
       if (!may_lend(*lender)) continue;
@@ -54,7 +53,7 @@ class Borrowing {
     }
     std::sort(lenders.begin(), lenders.end());
     for (const auto& [rank, lender] : lenders) {
-      if (const Turn turn = turn_in_queue(*lender->lends_to->root(), *lender); turn.ask != nullptr)
+      if (const Turn turn = turn_in_queue(*lender->lends_to->root(), *lender, instead); turn.ask != nullptr)
         return turn;
     }
     return {};
@@ -133,8 +132,8 @@ class Borrowing {
   }
 
   // `home` is the queue without a label. Queues that may use the lender go before the others.
-  Turn turn_in_queue(const PartitionQueue& home, const Partition& lender) {
-    if (home.queue->leaf) return turn_in_leaf(home, lender);
+  Turn turn_in_queue(const PartitionQueue& home, const Partition& lender, const auto& instead) {
+    if (home.queue->leaf) return turn_in_leaf(home, lender, instead);
     std::vector<std::pair<std::pair<bool, Rank>, const PartitionQueue*>> children;
     queues_.of(home).children.find(lendable(lender), [&](const auto& child) {
       const PartitionQueue& lent = state_.on(lender, *child.item->queue);
@@ -143,17 +142,18 @@ class Borrowing {
     });
     while (!children.empty()) {
       const auto first = std::min_element(children.begin(), children.end());
-      if (const Turn turn = turn_in_queue(*first->second, lender); turn.ask != nullptr) return turn;
+      if (const Turn turn = turn_in_queue(*first->second, lender, instead); turn.ask != nullptr) return turn;
       children.erase(first);
     }
     return {};
   }
 
-  Turn turn_in_leaf(const PartitionQueue& home, const Partition& lender) {
+  Turn turn_in_leaf(const PartitionQueue& home, const Partition& lender, const auto& instead) {
     const auto node_for = [&](const Ask& ask) -> const Node* {
       if (borrowing_refusal(ask, lender) || unlent_for(ask, lender)) return nullptr;
       const Node* node = choose_node(state_, ask, lender);
-      return node != nullptr && ask.preferences() != nullptr ? delays_.take_turn_at(ask, lender) : node;
+      if (node != nullptr && ask.preferences() != nullptr) node = delays_.take_turn_at(ask, lender);
+      return node != nullptr ? instead(ask, *node) : nullptr;
     };
     const Amounts limit = borrowing_user_limit(state_.on(lender, *home.queue));
     Turn turn;

@@ -33,7 +33,8 @@ class Admission {
     if (terms.refusal) reopen(*terms.refusal);
     candidates_.erase(candidate_of(app));
     with_gangs_.erase(app.id);
-    admitted_.erase(app.id);
+    // Overtaken ones are tested against the admitted gangs.
+    if (admitted_.erase(app.id) > 0) reopen_between(AppId{}, newest_gone_);
     if (terms.holds_promise()) promise(app, -1);
   }
 
@@ -54,14 +55,8 @@ class Admission {
   }
 
   void forget(const App& app) {
-    const Terms& terms = apps_.of(app);
-    const AppId before = newest_gone_;
-    if (terms.holds_promise()) newest_gone_ = std::max(newest_gone_, app.id);
-    // What an overtaken one is tested against changes only as gangs go.
-    const auto end = with_gangs_.lower_bound(newest_gone_);
-    for (auto id = with_gangs_.lower_bound(terms.has_gang ? AppId{} : before); id != end; ++id) {
-      if (const std::optional<Refusal>& refusal = apps_.of(*state_.find(*id)).refusal) reopen(*refusal);
-    }
+    if (apps_.of(app).holds_promise() && app.id > newest_gone_)
+      reopen_between(std::exchange(newest_gone_, app.id), app.id);
     apps_.erase(app);
   }
 
@@ -262,6 +257,12 @@ class Admission {
     candidates_.insert(candidate_of(app));
   }
 
+  void reopen_between(AppId first, AppId end) {
+    for (auto id = with_gangs_.lower_bound(first); id != with_gangs_.end() && *id < end; ++id) {
+      if (const std::optional<Refusal>& refusal = apps_.of(*state_.find(*id)).refusal) reopen(*refusal);
+    }
+  }
+
   // Wakes those that this queue has refused and now has room for.
   void reopen_at(const PartitionQueue& queue, std::size_t type) {
     const Refusal::Place place{queue.partition->label, queue.id(), type};
@@ -320,9 +321,7 @@ class Admission {
   }
 
   std::optional<Wait> refused_by_lending(const PartitionQueue& leaf, const Resources& minimum) const {
-    if (!leaf.partition->keeps_room()) return std::nullopt;
-    const auto kept = lending_refusal(leaf, Amounts(minimum, state_.types()), 1, true,
-                                      [](const PartitionQueue&, std::size_t) { return Amount{0}; });
+    const auto kept = never_lent(leaf, Amounts(minimum, state_.types()));
     if (!kept) return std::nullopt;
     return stopped_by_lending(leaf, *kept, minimum[kept->resource], WaitCause::kAdmissionLendingLimit);
   }

@@ -21,48 +21,70 @@ class AmPlacement {
 
   /// Whether it is the AM of an application whose gangs have yet to start.
   [[nodiscard]] bool concerns(const Ask& ask) const {
-    return ask.is_am() && ask.app->usage->containers == ask.allocated() &&
-           admission_.has_fitting_gang(*ask.app);
+    return ask.is_am() && has_only_ams(*ask.app) && admission_.has_fitting_gang(*ask.app);
   }
 
   [[nodiscard]] bool allows(const Ask& ask, const Node& node) const {
     return !concerns(ask) || shut_out_by(waiting_ams(), ask, node) == nullptr;
   }
 
-  /// The best node of that label that it allows, for an ask that it concerns. Without one, the ask is parked.
-  [[gnu::noinline]] const Node* node_or_park(const Ask& ask, const Partition& partition) {
-    const std::vector<WaitingAm> waiting = waiting_ams();
-    const Node* node = choose_node(
-        state_, ask, partition, [&](const Node& each) { return shut_out_by(waiting, ask, each) == nullptr; });
-    if (node == nullptr) {
-      is_stale_ &= any_parked();
-      demand_.park(ask, parked_, 0);
-    }
-    return node;
+  /// `first`, the node that the ask would get, if it allows that. Else the best other one of that label that
+  /// it and `relax` allow, or null.
+  [[nodiscard]] const Node* node_instead(const Ask& ask, const Node& first) const {
+    return concerns(ask) ? out_of_the_way(ask, first) : &first;
   }
 
-  /// Call it when a container, a node or an application changes.
+  /// For an ask that has no such node on its own label.
+  void park(const Ask& ask) {
+    is_stale_ &= any_parked();
+    demand_.park(ask, parked_, 0);
+  }
+
+  [[nodiscard]] const WaitList& parked() const { return parked_; }
+
+  /// Call it when a node or an application changes, and when room is freed.
   void follow_change() { is_stale_ = true; }
-  [[nodiscard]] bool any_parked() const { return !parked_.empty(); }
-  /// Gives the parked ones another try after that.
+  /// Call it before the ask's containers are proposed: they may end the wait of its application's gangs.
+  void follow_proposal(const Ask& ask) {
+    if (any_parked() && has_only_ams(*ask.app) && admission_.has_fitting_gang(*ask.app)) follow_change();
+  }
+  /// Gives the parked ones another try after those.
   void wake() {
-    if (!parked_.empty() && std::exchange(is_stale_, false)) demand_.unpark_up_to(parked_);
+    if (any_parked() && std::exchange(is_stale_, false)) demand_.unpark_up_to(parked_);
   }
 
-  /// kAmInTheWay, if the ask is parked here.
-  [[nodiscard]] std::optional<Wait> explain(const Ask& ask) const {
-    if (ask.index->parked_in != &parked_) return std::nullopt;
-    const Node* node = choose_node(state_, ask);
-    const App* app = node != nullptr ? shut_out_by(waiting_ams(), ask, *node) : nullptr;
-    if (node == nullptr && state_.lenders().empty()) return std::nullopt;
-    return Wait{.cause = WaitCause::kAmInTheWay,
-                .apps = std::vector(app != nullptr ? 1 : 0, app != nullptr ? app->id : AppId{})};
+  /// kAmInTheWay, if that keeps the ask from all nodes of that label that have room for it.
+  [[nodiscard]] std::optional<Wait> explain(const Ask& ask, const Partition& partition) const {
+    if (!concerns(ask) || ask.gang) return std::nullopt;
+    const Node* node =
+        choose_node(state_, ask, partition, [&](const Node& each) { return suits(each, ask); });
+    if (node == nullptr || out_of_the_way(ask, *node) != nullptr) return std::nullopt;
+    return Wait{.cause = WaitCause::kAmInTheWay, .apps = {shut_out_by(waiting_ams(), ask, *node)->id}};
   }
 
   void audit(Audit& audit) const { audit.check_ranking(parked_, "the list of AMs that would be in the way"); }
 
  private:
   using WaitingAm = const Container*;
+
+  static bool has_only_ams(const App& app) {
+    const auto am = app.asks.find(kMasterKey);
+    return app.usage->containers == (am != app.asks.end() ? am->second.allocated() : 0);
+  }
+
+  static bool suits(const Node& node, const Ask& ask) {
+    return ask.preferences() == nullptr || match_of(*ask.preferences(), node);
+  }
+
+  bool any_parked() const { return !parked_.empty(); }
+
+  [[gnu::noinline]] const Node* out_of_the_way(const Ask& ask, const Node& first) const {
+    const std::vector<WaitingAm> waiting = waiting_ams();
+    if (shut_out_by(waiting, ask, first) == nullptr) return &first;
+    return choose_node(state_, ask, *first.partition, [&](const Node& each) {
+      return &each != &first && suits(each, ask) && shut_out_by(waiting, ask, each) == nullptr;
+    });
+  }
 
   // The oldest first.
   std::vector<WaitingAm> waiting_ams() const {

@@ -31,10 +31,9 @@ inline std::optional<NodeList> nodes_for_gang(const SchedulerState& state, const
     nodes.insert(nodes.end(), std::min(count - std::ssize(nodes), containers_that_fit(state, node, ask)),
                  &node);
   };
-  const auto by_id = [](const Node* node) { return node->id; };
   std::set<NodeId> taken;
   for (const Node* node : first) {
-    if (taken.insert(by_id(node)).second) add(*node);
+    if (taken.insert(node->id).second) add(*node);
   }
   for (auto node = state.nodes().begin(); node != state.nodes().end() && std::ssize(nodes) < count; ++node) {
     if (*node && !taken.contains((*node)->id)) add(**node);

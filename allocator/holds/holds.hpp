@@ -47,7 +47,8 @@ class Holds {
     return has_changed_ && !holds_.empty() ? std::max(next_look_, state_.now()) : kUnlimited;
   }
   void end_look() {
-    has_changed_ = false;
+    // The end of a back-off is no news.
+    has_changed_ = std::ranges::any_of(holds_, [](const Hold& hold) { return hold.ask->is_backing_off(); });
     next_look_ = after(state_.now(), std::max<Millis>(state_.settings().patience / kLooksPerThreshold, 1));
   }
 
@@ -200,8 +201,12 @@ class Holds {
     });
     audit.queues([&](const PartitionQueue& leaf) {
       audit.expect(*leaf.held == headroom[&leaf], "the room that is held under it");
-      for (const PartitionUser* user : leaf.users)
-        audit.expect(user->held->room == of_users[user], "the room that is held for a user");
+      for (const PartitionUser* user : leaf.users) {
+        const auto is_its = [&](const Hold& hold) { return &hold.ask->user() == user; };
+        audit.expect(user->held->room == of_users[user] &&
+                         std::ssize(user->held->sizes) == std::ranges::count_if(holds_, is_its),
+                     "the room that is held for a user");
+      }
     });
     return headroom;
   }
@@ -219,7 +224,7 @@ class Holds {
   }
 
   void set_lifted(Hold& hold, bool lifted, bool for_good = false) {
-    if (std::exchange(hold.is_lifted, lifted) == lifted && !for_good) return;
+    if (std::exchange(hold.is_lifted, lifted) == lifted) return;
     for (const Node* node : hold.nodes) room_.hold(*node, hold.ask->size, lifted ? -1 : 1, for_good);
   }
 

@@ -109,23 +109,15 @@ Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, Siz
   return turn;
 }
 
-/// The same under lending limits, passing over the queues that they leave no room. `room` is what the queues
-/// above this one let it take.
+/// The same under lending limits, passing over the queues that they leave no room. `room` is as of its
+/// parent.
 [[gnu::noinline]] Turn turn_in_lent_room(const SchedulerState& state, const PartitionQueue& queue,
-                                         Amounts room, SizeMask wanted, const auto& test) {
-  const KeptRoom* kept = queue.kept->get();
-  for (std::size_t type = 0; kept != nullptr && type < state.counted(); ++type) {
-    const Amount own = queue.parent != nullptr ? kept->idle[type] - kept->idle_below[type] : 0;
-    room[type] += own;
-    if (kept->idle_below[type] == 0) continue;
-    room[type] = std::clamp<Amount>(limit_on_label(queue, type) - queue.used()[type] - kept->idle_below[type],
-                                    0, room[type]);
-  }
-  if (kept == nullptr || queue.queue->leaf) {
-    wanted &= queue.partition->sizes().fitting(room, Amounts(state.types()));
-    return wanted == 0 ? Turn{} : turn_in_queue(state, queue, wanted, test);
-  }
-  const SizeMask without_own = wanted & queue.partition->sizes().fitting(room, Amounts(state.types()));
+                                         LentRoom room, SizeMask wanted, const auto& test) {
+  room.enter(queue, state.counted());
+  const SizeMask without_own =
+      wanted & queue.partition->sizes().fitting(room.without_own(queue), Amounts(state.types()));
+  if (!*queue.kept || queue.queue->leaf)
+    return without_own == 0 ? Turn{} : turn_in_queue(state, queue, without_own, test);
   Turn turn;
   queue.index->children.find(wanted, [&](const auto& child) {
     if ((without_own & child.mask) != 0 || *child.item->kept)
@@ -145,7 +137,7 @@ Turn turn_on_label(const SchedulerState& state, const Partition& partition, Size
                    const auto& test) {
   if (wanted == 0) return {};
   if (partition.keeps_room())
-    return turn_in_lent_room(state, *partition.root(), state.all_capacity(), wanted, test);
+    return turn_in_lent_room(state, *partition.root(), LentRoom(state.all_capacity()), wanted, test);
   // The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
   const PartitionQueue* queue = partition.root();
   SizeMask allowed = wanted;

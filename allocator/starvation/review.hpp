@@ -30,10 +30,13 @@ class Overtaken {
         partition_(partition),
         winner_(&winner.partition() == &partition ? &winner : nullptr) {}
 
-  /// Nothing if no ask at all is overtaken.
-  std::optional<AskList> find() && {
+  /// Nothing if no ask at all is overtaken. `parked` has more asks that are out of the search, of any label.
+  std::optional<AskList> find(const WaitList& parked) && {
     if (partition_.root() != nullptr) visit(*partition_.root());
     delays_.delayed(partition_).find(kAnySize, [&](const auto& ask) { return consider(*ask.item); });
+    parked.find(kAnySize, [&](const auto& ask) {
+      return &ask.item->partition() == &partition_ && consider(*ask.item);
+    });
     return any_ ? std::optional(std::move(found_)) : std::nullopt;
   }
 
@@ -88,7 +91,9 @@ class Overtaken {
       }
     }
     const std::optional<QueueRefusal> refusal = queue_refusal(ask, 1);
-    return !refusal || on_path(*refusal->queue);
+    if (!refusal) return true;
+    const std::optional<LendingRefusal> kept = lending_refusal(ask.leaf(), ask.size, 1);
+    return on_path(*refusal->queue) && (!kept || on_path(*kept->queue)) && !never_lent(ask.leaf(), ask.size);
   }
 
   bool lacks_room(const Ask& ask) const {
@@ -108,8 +113,8 @@ class Overtaken {
 class StarvationReview {
  public:
   StarvationReview(const SchedulerState& state, const DelayScheduling& delays,
-                   const Reservations& reservations)
-      : state_(state), delays_(delays), reservations_(reservations) {}
+                   const Reservations& reservations, const WaitList& parked_ams)
+      : state_(state), delays_(delays), reservations_(reservations), parked_ams_(parked_ams) {}
 
   /// A container has ended on the label.
   void follow_end(const Partition& partition) { labels_[partition].churned = true; }
@@ -129,7 +134,8 @@ class StarvationReview {
   /// The label's first asks, in order, that come before `winner` and lack only room that it competes for.
   /// Call it before the winner's container is booked. One that borrows comes after all of them.
   AskList overtaken_by(const Ask& winner, const Partition& partition) {
-    std::optional<AskList> found = Overtaken(state_, delays_, reservations_, winner, partition).find();
+    std::optional<AskList> found =
+        Overtaken(state_, delays_, reservations_, winner, partition).find(parked_ams_);
     if (found) labels_[partition].next_winner = 0;
     return std::move(found).value_or(AskList{});
   }
@@ -144,6 +150,7 @@ class StarvationReview {
   const SchedulerState& state_;
   const DelayScheduling& delays_;
   const Reservations& reservations_;
+  const WaitList& parked_ams_;
   SideTable<Partition, Label> labels_;
 };
 

@@ -103,19 +103,24 @@ struct LendingRefusal {
 [[gnu::noinline]] std::optional<LendingRefusal> lending_refusal(const PartitionQueue& leaf,
                                                                 const Amounts& size, std::int64_t count,
                                                                 bool is_empty, const auto& taken) {
+  std::optional<LendingRefusal> lowest;
   for (std::size_t type = 0; type < size.size(); ++type) {
+    const PartitionQueue* end = lowest ? lowest->queue : nullptr;
     const Amount needed = times(size[type], count);
     Amount own = 0;  // of the kept room, what is the leaf's to use
-    for (const PartitionQueue* queue = &leaf; queue != nullptr && needed > own; queue = queue->parent) {
+    for (const PartitionQueue* queue = &leaf; queue != end && needed > own; queue = queue->parent) {
       const KeptRoom* kept = queue->kept->get();
       if (kept == nullptr) continue;
       const Amount below = (is_empty ? kept->unlent_below : kept->idle_below)[type];
       const Amount left = limit_on_label(*queue, type) - taken(*queue, type) - below + own;
-      if (below > own && needed > left) return LendingRefusal{queue, type, std::max<Amount>(left, 0)};
+      if (below > own && needed > left) {
+        lowest = {queue, type, std::max<Amount>(left, 0)};
+        break;
+      }
       own += (is_empty ? kept->unlent : kept->idle)[type] - below;
     }
   }
-  return std::nullopt;
+  return lowest;
 }
 
 /// The same, beside what the queues use.
@@ -125,6 +130,48 @@ inline std::optional<LendingRefusal> lending_refusal(const PartitionQueue& leaf,
   return lending_refusal(leaf, size, count, false,
                          [](const PartitionQueue& queue, std::size_t type) { return queue.used()[type]; });
 }
+
+/// The same, were nothing running.
+inline std::optional<LendingRefusal> never_lent(const PartitionQueue& leaf, const Amounts& size) {
+  if (!leaf.partition->keeps_room()) return std::nullopt;
+  return lending_refusal(leaf, size, 1, true, [](const PartitionQueue&, std::size_t) { return Amount{0}; });
+}
+
+/// What lending_refusal() leaves to the queues on a path, worked out from the root down.
+class LentRoom {
+ public:
+  explicit LentRoom(const Amounts& most) : left_(most), sure_(most) {}
+
+  /// The root, or a child of the last queue, which must keep room or be above one that does.
+  void enter(const PartitionQueue& queue, std::size_t counted) {
+    const KeptRoom* kept = queue.kept->get();
+    for (std::size_t type = 0; type < counted; ++type) {
+      const Amount below = kept != nullptr ? kept->idle_below[type] : 0;
+      if (queue.parent != nullptr) {
+        const Amount idle = kept != nullptr ? kept->idle[type] : 0;
+        if ((*queue.parent->kept)->idle_below[type] > idle) sure_[type] = left_[type];
+        left_[type] += idle - below;
+        sure_[type] += idle - below;
+      }
+      if (below > 0)
+        left_[type] =
+            std::clamp<Amount>(limit_on_label(queue, type) - queue.used()[type] - below, 0, left_[type]);
+    }
+  }
+
+  /// For the last queue if it is a leaf, and else for those below it that keep nothing.
+  [[nodiscard]] Amounts without_own(const PartitionQueue& queue) const {
+    Amounts room = sure_;
+    for (std::size_t type = 0; *queue.kept && type < room.size(); ++type) {
+      if ((*queue.kept)->idle_below[type] > 0) room[type] = left_[type];
+    }
+    return room;
+  }
+
+ private:
+  Amounts left_;  // under all queues so far
+  Amounts sure_;  // under those where a queue off the path keeps room: only they refuse
+};
 
 /// Names the queue that keeps the most from the leaf, and says in `used` how much all of them do.
 inline Wait stopped_by_lending(const PartitionQueue& leaf, const LendingRefusal& refusal, Amount needed,

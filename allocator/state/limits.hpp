@@ -1,6 +1,7 @@
 // The limits of queues and users that can refuse containers. Deciding and explaining both ask here.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "allocator/base/saturating.hpp"
@@ -108,7 +109,11 @@ inline bool takes_user_hold(const SchedulerState& state, const Ask& ask, std::in
   const UserReserve& held = *ask.user().held;
   if (held.room.containers == 0) return false;
   Amounts room = held.room.headroom;
-  room.add(held.crossing, -1);
+  // The last container may cross the limit, and any of the gangs may be the last to start.
+  for (std::size_t type = 0; type < room.size(); ++type) {
+    const auto amount = [&](const Amounts* size) { return (*size)[type]; };
+    room[type] -= amount(std::ranges::min(held.sizes, {}, amount));
+  }
   return passes_user_ceiling(state, ask, count, &room);
 }
 

@@ -113,7 +113,7 @@ struct QueueReserve {
 /// What is held under a user's limit.
 struct UserReserve {
   QueueReserve room;
-  Amounts crossing;  ///< one container of the last gang, which may cross the limit
+  std::vector<const Amounts*> sizes;  ///< of each gang's containers
 };
 
 /// Owns what lending limits keep free.

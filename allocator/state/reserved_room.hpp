@@ -38,7 +38,8 @@ class ReservedRoom {
     ask.held.edit() += count;
     UserReserve& of_user = ask.user().held.edit();
     of_user.room.add(ask.size, count);
-    if (count > 0) of_user.crossing = ask.size;
+    std::erase(of_user.sizes, &ask.size);
+    if (*ask.held > 0) of_user.sizes.push_back(&ask.size);
     for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
       queue->held.edit().add(ask.size, count);
     reserve_headroom(ask, count);
