@@ -24,8 +24,10 @@ void Host::set_queues(const std::vector<TestQueue>& queues) {
                      dot == std::string::npos ? kRootQueue : queue(given.path.substr(0, dot)), given.order,
                      given.minimum_user_limit_percent, given.user_limit_factor, given.user_weights,
                      given.priority});
-    limits.push_back(
-        {.min = units(given.min), .max = units(given.max, kPlenty), .capability = given.capability});
+    limits.push_back({.min = units(given.min),
+                      .max = units(given.max, kPlenty),
+                      .capability = given.capability,
+                      .unlent = units(given.unlent)});
   }
   must(allocator.set_queues(specs));
   for (const LabelId label : {kNoLabel, LabelId{1}}) must(allocator.set_limits(label, limits));

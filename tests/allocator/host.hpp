@@ -37,6 +37,7 @@ struct TestQueue {
   std::map<std::string, float> user_weights;
   std::int32_t priority = 0;
   std::vector<ResourceCap> capability;
+  Amount unlent = 0;  ///< in units
 };
 
 /// Containers by the number of their node.

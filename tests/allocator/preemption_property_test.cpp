@@ -26,6 +26,7 @@ class PreemptionWorld {
       : random_(seed),
         counts_(counts),
         lopsided_(pick(3) == 0),
+        keeps_room_(seed % 4 == 0),
         host_(8, random_queues(), pick(2) == 0 ? Calculator::kDominant : Calculator::kMemoryOnly) {
     host_.settings.wait_before_kill = Millis{3000} * pick(3);
     change_settings();
@@ -61,6 +62,7 @@ class PreemptionWorld {
       if (pick(3) == 0) queue.user_limit_factor = static_cast<float>(1 + pick(2));
       if (pick(2) == 0) queue.minimum_user_limit_percent = 25;
       if (pick(3) == 0) queue.order = AppOrder::kFair;
+      if (keeps_room_ && pick(3) == 0) queue.unlent = queue.min / 2;
     }
     return queues;
   }
@@ -176,7 +178,8 @@ class PreemptionWorld {
 
   std::mt19937 random_;
   PreemptionCounts& counts_;
-  bool lopsided_;  ///< whether containers differ in their ratio of memory to vcores
+  bool lopsided_;    ///< whether containers differ in their ratio of memory to vcores
+  bool keeps_room_;  ///< whether queues have lending limits
   PreemptingHost host_;
   PreemptionJudge judge_;
   std::set<AppId> with_am_;

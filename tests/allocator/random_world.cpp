@@ -6,7 +6,9 @@
 #include <string>
 
 #include "tests/allocator/host.hpp"
+#include "tests/allocator/twin_admission.hpp"
 #include "tests/allocator/twin_claims.hpp"
+#include "tests/allocator/twin_holds.hpp"
 #include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
@@ -18,7 +20,7 @@ RandomWorld::RandomWorld(unsigned seed, const WorldShape& shape)
                            .calculator = seed % 3 == 0 ? Calculator::kMemoryOnly : Calculator::kDominant,
                            .minimum_allocation = {3, 1},
                            .patience = shape.patience,
-                           .masters_borrow = shape.lending && seed % 2 == 1}}),
+                           .masters_borrow = shape.borrowing && seed % 2 == 1}}),
       allocator_(must(Allocator::create(world_.settings))) {
   for (int at = 0; at < shape.queues; ++at) {
     const auto parent = id_at<QueueId>(below(at / 2 + 1));
@@ -60,7 +62,9 @@ void RandomWorld::step() {
   } else {
     change_queue_settings();
   }
-  now_ += below(8);
+  if (shape_.job_percent > 0 && chance(shape_.job_percent)) submit_job();
+  // The twin does not know how looks at holds are spaced, so it lets the next one come due.
+  now_ += std::max(below(8) * shape_.tick, world_.holds.empty() ? 0 : shape_.patience / 5 + 1);
   if (shape_.preemption && chance(40)) preempt();
   forget_spent_asks();
   if (chance(80)) decide();
@@ -71,7 +75,9 @@ void RandomWorld::step() {
 void RandomWorld::rebuild() {
   allocator_ = must(Allocator::restore(allocator_.snapshot()));
   back_offs_.clear();
-  memory_ = {};
+  memory_ = {.feats = memory_.feats};
+  world_.came_late.clear();
+  world_.newest_gone = {};
   compare_state();
 }
 
@@ -84,8 +90,20 @@ std::vector<MinimumPart> RandomWorld::random_minimum() {
   for (int left = below(4); left > 0; --left) {
     const bool gang = !parts.empty();
     parts.push_back({random_size(), id_at<LabelId>(below(shape_.labels)), gang ? below(5) : 1, gang});
+    if (gang && chance(shape_.gang_percent + shape_.am_percent)) parts.back().topology = random_gang();
   }
   return parts;
+}
+
+GangSpec RandomWorld::random_gang() {
+  GangSpec gang{below(7),
+                one_of<TopologyMode>({TopologyMode::kNone, TopologyMode::kSoft, TopologyMode::kHard}),
+                1 + below(3)};
+  if (shape_.subgroup_percent > 0 && chance(shape_.subgroup_percent)) {
+    gang.subgroup_size = 1 + below(4);
+    gang.subgroup_tier = 1 + below(2);
+  }
+  return gang;
 }
 
 Preferences RandomWorld::random_preferences() {
@@ -99,7 +117,7 @@ Preferences RandomWorld::random_preferences() {
 }
 
 void RandomWorld::change_cluster_settings() {
-  for (int at = 1; shape_.lending && at < shape_.labels; ++at) {
+  for (int at = 1; shape_.borrowing && at < shape_.labels; ++at) {
     const auto label = id_at<LabelId>(at);
     world_.non_exclusive.erase(label);
     if (chance(80)) world_.non_exclusive.insert(label);
@@ -141,6 +159,7 @@ void RandomWorld::change_limits(LabelId label, std::size_t first_new) {
     if (bound && chance(5)) limits.back().max.set(kMemory, total[kMemory] / 8);
     if (chance(20)) limits.back().absolute_capacity = one_of<float>({0, 0.25});
     limits.back().accessible = !bound || chance(95);
+    if (shape_.lending_limits && chance(35)) limits.back().unlent = part(one_of<Amount>({5, 10, 25}));
     while (shape_.caps_and_admission && chance(25)) {
       const std::size_t type = below(3);
       limits.back().capability.push_back({type, total[type] * below(5) / 5});
@@ -240,24 +259,32 @@ void RandomWorld::remove_app() {
   end_containers([&](const auto& container) { return container.spec.app == app->id; });
   EXPECT_EQ(world_.containers.size(), left);
   for (const auto& ask : app->asks) memory_.follow_count(name_of(app->id, ask.key), 0);
+  follow_departure(world_, *app);
   world_.apps.erase(app);
+}
+
+void RandomWorld::submit_job() {
+  if (std::ssize(world_.apps) >= shape_.apps) remove_app();
+  const MinimumPart am{random_size()};
+  const MinimumPart gang{random_size(), id_at<LabelId>(below(shape_.labels)), 1 + below(6), true,
+                         random_gang()};
+  const AppId app{++apps_made_};
+  world_.apps.push_back(
+      {app, {.queue = one_of(leaves_), .user = "user" + std::to_string(below(3)), .minimum = {am, gang}}});
+  must(allocator_.set_app(app, world_.apps.back().spec));
+  AskSpec& ask = ask_of(app, kMasterKey) = {.size = am.size, .count = 1};
+  if (shape_.preferences && chance(50)) ask.prefer = random_preferences();
+  must(allocator_.set_ask(app, kMasterKey, ask));
 }
 
 void RandomWorld::change_ask() {
   AskSpec spec{random_size(), id_at<LabelId>(below(shape_.labels)), one_of<std::int64_t>({0, 1, 3, 6, 1000})};
-  if (chance(shape_.gang_percent)) {
-    spec.gang = {below(7),
-                 one_of<TopologyMode>({TopologyMode::kNone, TopologyMode::kSoft, TopologyMode::kHard}),
-                 1 + below(3)};
-    if (shape_.subgroup_percent > 0 && chance(shape_.subgroup_percent)) {
-      spec.gang->subgroup_size = 1 + below(4);
-      spec.gang->subgroup_tier = 1 + below(2);
-    }
-  }
+  if (chance(shape_.gang_percent)) spec.gang = random_gang();
   const AppId app = world_.apps[below(world_.apps.size())].id;
-  const bool am = (shape_.lending || shape_.patience > 0) && chance(10);
+  const int am_percent = std::max(shape_.am_percent, shape_.borrowing || shape_.patience > 0 ? 10 : 0);
+  const bool am = am_percent > 0 && chance(am_percent);
   const AskKey key = am ? kMasterKey : AskKey{below(3) - 1, below(1 + shape_.first_asks / 10)};
-  if (shape_.lending && chance(50)) spec.label = kNoLabel;
+  if (shape_.borrowing && chance(50)) spec.label = kNoLabel;
   if (shape_.preferences && !spec.gang && chance(70)) spec.prefer = random_preferences();
   AskSpec& ask = ask_of(app, key);
   if (ask.count > 0 && (shape_.patience > 0 || shape_.preferences) && chance(40)) {
@@ -282,15 +309,19 @@ void RandomWorld::adopt() {
 
 void RandomWorld::release() {
   for (int count = 1 + below(4); count > 0 && !world_.containers.empty(); --count) {
-    const ContainerId id = world_.containers[below(world_.containers.size())].id;
+    const RunningContainer ending = world_.containers[below(world_.containers.size())];
+    const ContainerId id = ending.id;
+    memory_.last_lifetimes[name_of(ending.spec.app, ending.spec.ask)] =
+        now_ - memory_.started.try_emplace(id, now_).first->second;
     must(allocator_.release(id));
     end_containers([&](const auto& container) { return container.id == id; });
   }
 }
 
 void RandomWorld::preempt() {
-  PreemptionSettings settings{.wait_before_kill = one_of<Millis>({0, 15}),
-                              .share_per_round = one_of<float>({0.1F, 100})};
+  PreemptionSettings settings{.wait_before_kill = one_of<Millis>({0, 15}) * shape_.tick,
+                              .share_per_round = one_of<float>({0.1F, 100}),
+                              .turnover_horizon = one_of<Millis>({0, 0, 90}) * shape_.tick};
   if (chance(70)) settings.within_leaves = LeafPreemption{.priority_first = chance(50)};
   twin_admit(world_);
   const PreemptionRound round = must(allocator_.preempt(now_, settings));
@@ -309,25 +340,23 @@ void RandomWorld::end_containers(const std::function<bool(const RunningContainer
 
 void RandomWorld::decide() {
   twin_admit(world_);
+  follow_lost_holds(world_, allocator_.holds());
   const std::size_t most = 1 + below(8);
   memory_.resting = resting();
   memory_.begin_decision(now_, most, allocator_.next_wake_up().value_or(kUnlimited) <= now_);
   proposed_claims_.clear();
   const std::span<const Proposal> proposals = allocator_.decide(now_, most);
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
-  if (allocator_.next_wake_up() != now_) {
-    ASSERT_FALSE(twin_decide(world_, memory_)) << "the allocator has missed a placement";
-    for (const auto& app : world_.apps) {
-      const std::optional<Wait> first = must(allocator_.first_wait(app.id));
-      const std::vector<Wait> waits = must(allocator_.waiting(app.id));
-      EXPECT_TRUE(first ? first->ask == waits.at(0).ask && first->cause == waits.at(0).cause : waits.empty());
-      for (const Wait& wait : waits) {
-        EXPECT_NE(wait.cause, WaitCause::kNextDecision);
-        causes_.insert(wait.cause);
-      }
-    }
+  memory_.offered = {};
+  const bool is_last = allocator_.next_wake_up() != now_;
+  if (is_last || !is_cut_short()) {
+    const std::optional<Decision> missed = twin_decide(world_, memory_);
+    ASSERT_FALSE(missed) << "the allocator has missed "
+                         << testing::PrintToString(missed ? name_of(missed->app, missed->ask) : AskName{});
   }
+  if (is_last) expect_waits();
   twin_end_decision(world_, memory_);
+  follow_planned_holds(world_, memory_, allocator_.holds());
   for (const Proposal& proposal : proposals) {
     memory_.forming.erase(name_of(proposal.app, proposal.ask));
     if (chance(5)) {
@@ -339,13 +368,37 @@ void RandomWorld::decide() {
   }
 }
 
+// The batch is full, or the rest of a gang awaits the host's answer.
+bool RandomWorld::is_cut_short() const {
+  return memory_.room_in_batch == 0 || std::ranges::any_of(memory_.forming, [&](const AskName& name) {
+           const std::optional<Contender> gang = find_ask(world_, name);
+           return gang && gang->ask->spec.count > 0;
+         });
+}
+
+void RandomWorld::expect_waits() {
+  for (const auto& app : world_.apps) {
+    const std::optional<Wait> first = must(allocator_.first_wait(app.id));
+    const std::vector<Wait> waits = must(allocator_.waiting(app.id));
+    EXPECT_TRUE(first ? first->ask == waits.at(0).ask && first->cause == waits.at(0).cause : waits.empty());
+    for (const Wait& wait : waits) {
+      EXPECT_NE(wait.cause, WaitCause::kNextDecision) << testing::PrintToString(name_of(app.id, wait.ask));
+      causes_.insert(wait.cause);
+    }
+  }
+}
+
 void RandomWorld::expect_proposal(const Proposal& proposal) {
-  const Decision wanted = twin_decide(world_, memory_).value_or(Decision{});
-  const AskSpec& ask = ask_of(proposal.app, proposal.ask);
   std::vector<NodeId> nodes;
+  for (const auto& [id, node] : proposal.containers) nodes.push_back(node);
+  memory_.offered = {name_of(proposal.app, proposal.ask), nodes};
+  const std::optional<Contender> who = find_ask(world_, memory_.offered.first);
+  if (!who) FAIL() << "nobody has asked for this";
+  const std::optional<Decision> in_turn = twin_decide(world_, memory_);
+  const Decision wanted = in_turn ? *in_turn : twin_allow(world_, memory_, *who, nodes.front());
   for (const auto& [id, node] : proposal.containers) {
-    nodes.push_back(node);
-    world_.containers.push_back({id, {proposal.app, proposal.ask, node, ask.size}});
+    memory_.started[id] = now_;
+    world_.containers.push_back({id, {proposal.app, proposal.ask, node, who->ask->spec.size}});
   }
   lower_counts(proposal, std::ssize(nodes));
   ++proposals_;
@@ -353,6 +406,7 @@ void RandomWorld::expect_proposal(const Proposal& proposal) {
   ASSERT_EQ(name_of(proposal.app, proposal.ask), name_of(wanted.app, wanted.ask));
   ASSERT_EQ(nodes, wanted.nodes);
   ASSERT_EQ(std::tie(proposal.locality, proposal.borrowed), std::tie(wanted.locality, wanted.borrowed));
+  ASSERT_EQ(proposal.passes_user_share, wanted.passes_user_share);
   if (wanted.claim) proposed_claims_[proposal.id] = *wanted.claim;
   (wanted.claim ? with_claims_.first : with_claims_.second) +=
       wanted.claim || !memory_.claimed.empty() ? 1 : 0;
@@ -410,6 +464,7 @@ void RandomWorld::forget_spent_asks() {
 void RandomWorld::compare_state() {
   ASSERT_THAT(allocator_.audit(), testing::IsEmpty());
   twin_admit(world_);
+  if (!world_.came_late.empty()) memory_.feats.insert(Feat::kAdmittedLate);
   for (const auto& app : world_.apps) EXPECT_EQ(must(allocator_.admitted(app.id)), twin_admitted(app.spec));
   for (const auto& label : world_.labels) {
     EXPECT_EQ(allocator_.label_total(label.id), twin_total(world_, label.id));

@@ -25,10 +25,15 @@ struct WorldShape {
   bool priorities_and_weights = false;
   bool blacklists = false;
   int subgroup_percent = 0;  ///< of the gangs
-  bool lending = false;
+  bool borrowing = false;
   bool preferences = false;
   Millis patience = 0;
   bool preemption = false;
+  bool lending_limits = false;
+  int am_percent = 0;  ///< of the asks; at least 10 with borrowing or patience
+  int job_percent =
+      0;            ///< of the events, those where a job with an AM and a gang also replaces an application
+  Millis tick = 1;  ///< an event takes up to 7; the ages of containers are in whole seconds
 };
 
 class RandomWorld {
@@ -42,6 +47,7 @@ class RandomWorld {
   [[nodiscard]] int proposals() const { return proposals_; }
   /// The causes of waiting that have been given.
   [[nodiscard]] const std::set<WaitCause>& causes() const { return causes_; }
+  [[nodiscard]] const std::set<Feat>& feats() const { return memory_.feats; }
   [[nodiscard]] int borrowed() const { return borrowed_; }
   /// Of the proposals, those of claims, and the others that were made while room was held.
   [[nodiscard]] std::pair<int, int> with_claims() const { return with_claims_; }
@@ -61,6 +67,7 @@ class RandomWorld {
 
   Resources random_size();
   std::vector<MinimumPart> random_minimum();
+  GangSpec random_gang();
   Preferences random_preferences();
   void change_cluster_settings();
   void change_queue_settings();
@@ -70,12 +77,15 @@ class RandomWorld {
   void change_node(NodeId id, bool anew);
   void change_app();
   void remove_app();
+  void submit_job();
   void change_ask();
   void adopt();
   void release();
   void preempt();
 
   void decide();
+  [[nodiscard]] bool is_cut_short() const;
+  void expect_waits();
   void expect_proposal(const Proposal& proposal);
   void lower_counts(const Proposal& proposal, std::int64_t by);
   void end_containers(const std::function<bool(const RunningContainer&)>& ends);

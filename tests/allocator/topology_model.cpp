@@ -201,17 +201,32 @@ class Trial {
   std::vector<NodeId> nodes_;
 };
 
+bool may_use(const World& world, AppId app, const World::Ask& ask, std::int64_t count,
+             const std::string& domain, int tier) {
+  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
+  if (gang.mode == TopologyMode::kNone && domain != "/") return false;
+  if (gang.mode == TopologyMode::kHard && tier > gang.tier) return false;
+  if (own_in(world, app, ask.key, domain) != own_in(world, app, ask.key, "/")) return false;
+  return gang.subgroup_size == 0 || !Trial(world, app, ask).run(domain, count).empty();
+}
+
 }  // namespace
 
 std::vector<NodeId> model_nodes(const World& world, AppId app, const World::Ask& ask, std::int64_t count) {
-  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
   const auto domain = best_domain(world, ask.spec, count, [&](const std::string& path, int tier) {
-    if (gang.mode == TopologyMode::kNone && path != "/") return false;
-    if (gang.mode == TopologyMode::kHard && tier > gang.tier) return false;
-    if (own_in(world, app, ask.key, path) != own_in(world, app, ask.key, "/")) return false;
-    return gang.subgroup_size == 0 || !Trial(world, app, ask).run(path, count).empty();
+    return may_use(world, app, ask, count, path, tier);
   });
   return domain ? Trial(world, app, ask).run(*domain, count) : std::vector<NodeId>{};
+}
+
+bool model_fits(const World& world, AppId app, const World::Ask& ask, std::int64_t count) {
+  const auto has_room_in = [&](const std::string& domain) {
+    return fits_on(world, ask.spec, usable_in(world, ask.spec, domain)) >= count;
+  };
+  if (!is_tiered(ask.spec)) return has_room_in("/");
+  return std::ranges::any_of(tiers(world), [&](const auto& domain) {
+    return has_room_in(domain.first) && may_use(world, app, ask, count, domain.first, domain.second);
+  });
 }
 
 }  // namespace capsched::test

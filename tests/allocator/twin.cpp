@@ -7,7 +7,10 @@
 #include <utility>
 
 #include "tests/allocator/topology_model.hpp"
+#include "tests/allocator/twin_admission.hpp"
 #include "tests/allocator/twin_claims.hpp"
+#include "tests/allocator/twin_holds.hpp"
+#include "tests/allocator/twin_lending.hpp"
 #include "tests/allocator/twin_reservations.hpp"
 
 namespace capsched::test {
@@ -45,13 +48,29 @@ std::optional<NodeId> preferred_node(const World& world, Memory& memory, const C
   return std::nullopt;
 }
 
+// The AM of a waiting gang leaves that node only to get out of a gang's way, for any that `relax` allows.
+std::optional<NodeId> node_for(const World& world, Memory& memory, const Contender& who, const World& seen,
+                               const AskSpec& ask) {
+  const std::vector<NodeId> nodes = nodes_with_room(seen, ask);
+  const std::optional<NodeId> first = preferred_node(world, memory, who, nodes);
+  if (!first || !is_in_the_way(world, who, *first)) return first;
+  for (const NodeId node : nodes) {
+    if (!would_do(seen, node, ask) || is_in_the_way(world, who, node)) continue;
+    memory.feats.insert(Feat::kAmMoved);
+    return node;
+  }
+  return std::nullopt;
+}
+
 std::vector<NodeId> try_borrowing(const World& world, Memory& memory, const Contender& who, LabelId lender) {
   const AppSpec& app = who.app->spec;
   AskSpec ask = who.ask->spec;
   if (ask.label != kNoLabel || ask.gang) return {};
   if (who.ask->key == kMasterKey && !world.settings.masters_borrow) return {};
   ask.label = lender;
-  if (nodes_with_room(world, ask).empty() || over_limit(world, app, lender, true)) return {};
+  if (nodes_with_room(world, ask).empty() || over_limit(world, app, lender, true) ||
+      borrows_unlent_room(world, app.queue, ask))
+    return {};
   for (const QueueId queue : lineage(world, app.queue)) {
     for (const LabelId label : {kNoLabel, lender}) {
       const Resources after = label == lender ? twin_usage(world, queue, lender) + ask.size : ask.size;
@@ -60,8 +79,7 @@ std::vector<NodeId> try_borrowing(const World& world, Memory& memory, const Cont
       }
     }
   }
-  const std::optional<NodeId> node =
-      preferred_node(world, memory, who, nodes_with_room(seen_by(world, memory, app), ask));
+  const std::optional<NodeId> node = node_for(world, memory, who, seen_by(world, memory, app), ask);
   return node ? std::vector{*node} : std::vector<NodeId>{};
 }
 
@@ -132,6 +150,16 @@ Decision decision_for(const World& world, Memory& memory, const Contender& who, 
   return {who.app->id, who.ask->key, std::move(nodes), locality, node.label != who.ask->spec.label};
 }
 
+Decision past_share(World world, Memory& memory, const Contender& who, const std::vector<NodeId>& nodes) {
+  Decision decision = decision_for(world, memory, who, nodes);
+  for (const NodeId node : nodes) {
+    decision.passes_user_share |= over_limit(world, who.app->spec, who.ask->spec.label);
+    world.containers.push_back({{}, {who.app->id, who.ask->key, node, who.ask->spec.size}});
+  }
+  if (decision.passes_user_share) memory.feats.insert(Feat::kSharePassed);
+  return decision;
+}
+
 std::optional<Decision> next_in_line(const World& world, Memory& memory) {
   std::map<LabelId, std::vector<Contender>> passed;
   for (const bool borrowing : {false, true}) {
@@ -146,6 +174,7 @@ std::optional<Decision> next_in_line(const World& world, Memory& memory) {
       decision.overtaken =
           overtaken_among(world, memory, passed[label], label, borrowing ? kRootQueue : who.app->spec.queue);
       memory.asks[who.name()].overtaken = false;
+      if (!world.holds.empty()) memory.feats.insert(Feat::kTurnBesideHold);
       ++memory.turns[who.ask->spec.label];
       return decision;
     }
@@ -159,15 +188,22 @@ void Memory::begin_decision(Millis time, std::size_t most, bool has_news) {
   now = time;
   room_in_batch = most;
   reservations_served = false;
+  next_hold = 0;
+  is_out_of_turn = false;
   forming.clear();
   if (has_news && std::exchange(claims_ready, false)) next_claim = 0;
 }
 
 std::optional<Decision> twin_decide(const World& world, Memory& memory) {
+  if (memory.is_out_of_turn) return std::nullopt;
   if (std::optional<Memory::Claim> claim = next_claim(world, memory)) {
     Decision decision = decision_for(world, memory, find_ask(world, claim->ask).value(), claim->nodes);
     decision.claim = std::move(claim);
     return decision;
+  }
+  if (const auto held = next_held(world, memory)) {
+    memory.feats.insert(held->first.ask->spec.gang ? Feat::kHeldGangStarted : Feat::kHeldAskStarted);
+    return past_share(world, memory, held->first, held->second);
   }
   if (!memory.reservations_served) {
     if (const auto cleared = next_cleared(world, memory))
@@ -175,6 +211,12 @@ std::optional<Decision> twin_decide(const World& world, Memory& memory) {
     memory.reservations_served = true;
   }
   return next_in_line(world, memory);
+}
+
+Decision twin_allow(const World& world, Memory& memory, const Contender& who, NodeId node) {
+  memory.is_out_of_turn = true;
+  memory.feats.insert(ground_out_of_turn(world, memory, who, node));
+  return past_share(world, memory, who, {node});
 }
 
 void twin_end_decision(const World& world, Memory& memory) {
@@ -201,18 +243,17 @@ std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender
   const World::Ask& ask = *who.ask;
   if (nodes_with_room(before, ask.spec).empty()) return {};
   World world = seen_by(before, memory, app.spec);
-  const GangSpec gang = ask.spec.gang.value_or(GangSpec{});
   const std::int64_t count = batch_of(world, who);
-  const bool tiered = gang.mode != TopologyMode::kNone || gang.subgroup_size > 0;
+  const bool tiered = is_tiered(ask.spec);
   const std::vector<NodeId> plan = tiered ? model_nodes(world, app.id, ask, count) : std::vector<NodeId>{};
   if (tiered && plan.empty()) return {};
   std::vector<NodeId> nodes;
   while (std::ssize(nodes) < count) {
     if (!queues_allow(world, app.spec.queue, ask.spec) || takes_kept_room(world, memory, who) ||
-        over_limit(world, app.spec, ask.spec.label))
+        takes_held_user_room(world, who) || over_limit(world, app.spec, ask.spec.label))
       return {};
     const std::optional<NodeId> node =
-        tiered ? plan[nodes.size()] : preferred_node(world, memory, who, nodes_with_room(world, ask.spec));
+        tiered ? plan[nodes.size()] : node_for(before, memory, who, world, ask.spec);
     if (!node) return {};
     nodes.push_back(*node);
     world.containers.push_back({{}, {app.id, ask.key, *node, ask.spec.size}});
@@ -236,6 +277,15 @@ bool has_missed_enough(const World& world, Memory& memory, const Contender& who,
   return has_missed(world, memory, who, misses);
 }
 
+bool is_tiered(const AskSpec& ask) {
+  return ask.gang && (ask.gang->mode != TopologyMode::kNone || ask.gang->subgroup_size > 0);
+}
+
+bool would_do(const World& seen, NodeId id, const AskSpec& ask) {
+  const NodeSpec& node = seen.nodes[index_of(id)].spec;
+  return twin_usable(node, ask) && twin_match(ask, node);
+}
+
 bool wants_custom_resource(const AskSpec& ask) {
   bool custom = false;
   for (std::size_t type = kVcores + 1; type < ask.size.size(); ++type) custom |= ask.size[type] > 0;
@@ -252,6 +302,10 @@ std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node) {
 
 World seen_by(World world, const Memory& memory, const AppSpec& app) {
   world.claimed = memory.claimed;
+  for (const World::Hold& hold : world.holds) {
+    const std::optional<Contender> gang = find_ask(world, name_of(hold.app, hold.ask));
+    for (const NodeId node : hold.nodes) world.claimed[node] += gang ? gang->ask->spec.size : Resources{};
+  }
   for (auto& [id, node] : world.nodes) {
     // A silent node takes no containers, and still adds to the total.
     const bool barred = memory.reservations.contains(id) || app.blacklist.contains(node.name) ||
@@ -262,7 +316,7 @@ World seen_by(World world, const Memory& memory, const AppSpec& app) {
 }
 
 std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask) {
-  const bool custom = wants_custom_resource(ask);
+  const bool packs = wants_custom_resource(ask) || has_lending_limit(world, ask.label);
   std::set<std::tuple<double, std::string, NodeId>> fitting;
   for (const auto& [id, node] : world.nodes) {
     if (!twin_usable(node, ask) || !has_room(world, id, ask.size)) continue;
@@ -274,7 +328,7 @@ std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask) {
       sum += static_cast<double>(used[type]) / static_cast<double>(node.capacity[type]);
       ++terms;
     }
-    fitting.emplace((custom ? -sum : sum) / terms, node.name, id);
+    fitting.emplace((packs ? -sum : sum) / terms, node.name, id);
   }
   std::vector<NodeId> nodes;
   nodes.reserve(fitting.size());

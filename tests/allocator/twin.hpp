@@ -22,6 +22,21 @@ struct Contender {
   [[nodiscard]] AskName name() const { return name_of(app->id, ask->key); }
 };
 
+/// What a random world may bring about, besides waits.
+enum class Feat : std::uint8_t {
+  kAdmittedLate,
+  kAmMoved,  ///< off the node that any other ask would have got
+  kHoldPlannedAnew,
+  kHeldGangStarted,
+  kHeldAskStarted,
+  kTurnBesideHold,
+  kSharePassed,
+  kBackfillWithAm,
+  kBackfillInTime,
+  kBackfillToTakeBack,
+  kStallEnded,
+};
+
 /// What the twin remembers from one decision to the next; no snapshot has it.
 struct Memory {
   struct Ask {
@@ -73,6 +88,13 @@ struct Memory {
   bool claims_ready = false;              ///< the next decision tries them
   std::optional<std::size_t> next_claim;  ///< while this one does
   std::map<NodeId, Resources> claimed;
+  std::pair<AskName, std::vector<NodeId>> offered;  ///< the proposal that is being checked
+  bool preempts = false;                            ///< there has been a round
+  std::size_t next_hold = 0;                        ///< to try in this decision
+  bool is_out_of_turn = false;                      ///< this decision has no more turns
+  std::map<ContainerId, Millis> started;
+  std::map<AskName, Millis> last_lifetimes;
+  std::set<Feat> feats;
   std::int64_t topologies = 0;  ///< counts the nodes that have come, gone or changed their rack
   std::map<LabelId, std::int64_t> turns;
   std::set<LabelId> churned;
@@ -86,6 +108,7 @@ struct Decision {
   std::vector<NodeId> nodes;
   Locality locality = Locality::kAnywhere;
   bool borrowed = false;
+  bool passes_user_share = false;
   /// The asks that it overtakes, if starvation is to be reviewed once it is booked.
   std::optional<std::vector<Contender>> overtaken;
   std::optional<Memory::Claim> claim;  ///< that it serves
@@ -93,6 +116,8 @@ struct Decision {
 
 /// The next proposal.
 std::optional<Decision> twin_decide(const World& world, Memory& memory);
+/// For a container that the allocator proposes when there is no next one. Throws unless that is allowed.
+Decision twin_allow(const World& world, Memory& memory, const Contender& who, NodeId node);
 /// Call it after the last proposal of a call of decide().
 void twin_end_decision(const World& world, Memory& memory);
 
@@ -104,11 +129,15 @@ std::vector<NodeId> try_ask(const World& before, Memory& memory, const Contender
 /// Whether the ask has missed as many heartbeats as Hadoop wants before such a node, by the time or the
 /// turns.
 bool has_missed_enough(const World& world, Memory& memory, const Contender& who, Locality locality);
+/// Whether it is a gang with a mode or with subgroups.
+bool is_tiered(const AskSpec& ask);
+/// Whether the ask may use the node, given room.
+bool would_do(const World& seen, NodeId id, const AskSpec& ask);
 bool wants_custom_resource(const AskSpec& ask);
 /// Nothing if `relax` rules the node out.
 std::optional<Locality> twin_match(const AskSpec& ask, const NodeSpec& node);
 /// The world as the application sees it: nodes that are reserved or on its blacklist take no containers, and
-/// claimed room is taken.
+/// claimed or held room is taken.
 World seen_by(World world, const Memory& memory, const AppSpec& app);
 /// The nodes of the ask's label with room for it, the best first, whatever it prefers.
 std::vector<NodeId> nodes_with_room(const World& world, const AskSpec& ask);

@@ -6,14 +6,10 @@
 #include <map>
 #include <string>
 
+#include "tests/allocator/twin_lending.hpp"
+
 namespace capsched::test {
 namespace {
-
-const AppSpec& owner(const World& world, const ContainerSpec& container) {
-  return std::find_if(world.apps.begin(), world.apps.end(),
-                      [&](const auto& app) { return app.id == container.app; })
-      ->spec;
-}
 
 LabelId label_of(const World& world, const ContainerSpec& container) {
   return world.nodes[index_of(container.node)].spec.label;
@@ -102,52 +98,6 @@ bool exceeds(const World& world, const AppSpec& app, const Resources& used, cons
   return shares(world, used, cluster) > shares(world, in_steps(world, limit, false), cluster);
 }
 
-Resources minimum_on(const World& world, const AppSpec& app, LabelId label) {
-  Resources sum;
-  std::set<LabelId> of_gangs;
-  for (const MinimumPart& part : app.minimum) {
-    if (part.gang) of_gangs.insert(part.label);
-  }
-  if (world.settings.masters_borrow && label == kNoLabel && !of_gangs.empty() && !of_gangs.contains(label))
-    return sum;
-  for (const MinimumPart& part : app.minimum) {
-    for (std::int64_t at = 0; part.label == label && at < part.count; ++at) sum += part.size;
-  }
-  return sum;
-}
-
-bool queue_admits(const World& world, QueueId queue, LabelId label, const Resources& minimum) {
-  Resources sum = minimum;
-  for (const auto& [id, other, asks] : world.apps) {
-    const std::vector<QueueId> path = lineage(world, other.queue);
-    if ((other.admitted || (other.runnable && twin_admitted(other))) &&
-        std::count(path.begin(), path.end(), queue) > 0)
-      sum += minimum_on(world, other, label);
-  }
-  const QueueLimits& limits = limits_of(world, queue, label);
-  for (std::size_t type = 0; type < counted(world); ++type) {
-    if (minimum[type] > 0 && sum[type] > limits.max[type]) return false;
-  }
-  for (const auto& [type, most] : limits.capability) {
-    if (minimum[type] > 0 && sum[type] > most) return false;
-  }
-  return limits.accessible;
-}
-
-bool label_admits(const World& world, const AppSpec& app, LabelId label) {
-  const Resources minimum = minimum_on(world, app, label);
-  if (minimum.is_zero()) return true;
-  for (const QueueId queue : lineage(world, app.queue)) {
-    if (!queue_admits(world, queue, label, minimum)) return false;
-  }
-  std::set<bool> too_much;
-  for (const MinimumPart& last : app.minimum) {
-    if (last.gang && last.label == label && last.count > 0)
-      too_much.insert(exceeds(world, app, minimum - last.size, user_ceiling(world, app.queue, label)));
-  }
-  return too_much != std::set{true};
-}
-
 bool capability_allows(const World& world, QueueId queue, const AskSpec& ask) {
   for (const auto& [type, most] : limits_of(world, queue, ask.label).capability) {
     if (ask.size[type] > 0 && twin_usage(world, queue, ask.label)[type] + ask.size[type] > most) return false;
@@ -171,6 +121,15 @@ std::vector<QueueId> lineage(const World& world, QueueId queue) {
   return path;
 }
 
+bool is_below(const World& world, QueueId leaf, QueueId queue) {
+  while (leaf > queue) leaf = world.queues[index_of(leaf)].parent;
+  return leaf == queue;
+}
+
+const AppSpec& app_of(const World& world, AppId app) {
+  return std::ranges::find(world.apps, app, &World::App::id)->spec;
+}
+
 std::vector<double> shares(const World& world, const Resources& amounts, const Resources& total) {
   std::vector<double> all;
   for (std::size_t type = 0; type < counted(world); ++type) {
@@ -186,7 +145,7 @@ bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borr
   const Resources total = twin_total(world, label);
   std::map<std::string, Resources> used;
   for (const auto& [id, container] : world.containers) {
-    const AppSpec& other = owner(world, container);
+    const AppSpec& other = app_of(world, container.app);
     if (other.queue == app.queue && label_of(world, container) == label) used[other.user] += container.size;
   }
   const std::set<std::string> active = active_users(world, app.queue);
@@ -212,16 +171,20 @@ bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borr
   return exceeds(world, app, used[app.user], limit);
 }
 
-bool queue_allows(const World& world, QueueId queue, const AskSpec& ask) {
+bool over_ceiling(const World& world, const AppSpec& app, LabelId label, const Resources& used) {
+  return exceeds(world, app, used, user_ceiling(world, app.queue, label));
+}
+
+bool queue_allows(const World& world, QueueId queue, QueueId leaf, const AskSpec& ask) {
   const QueueLimits& limits = limits_of(world, queue, ask.label);
   const Resources after = twin_usage(world, queue, ask.label) + ask.size;
   return limits.accessible && capability_allows(world, queue, ask) &&
-         fits_in(after, limits.max, world.settings.calculator);
+         fits_in(after, limits.max, world.settings.calculator) && !takes_unlent_room(world, queue, leaf, ask);
 }
 
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask) {
   return std::ranges::all_of(lineage(world, leaf),
-                             [&](QueueId queue) { return queue_allows(world, queue, ask); });
+                             [&](QueueId queue) { return queue_allows(world, queue, leaf, ask); });
 }
 
 Amount queue_limit(const World& world, QueueId queue, LabelId label, std::size_t type) {
@@ -238,7 +201,7 @@ std::vector<double> queue_order(const World& world, QueueId leaf, LabelId label)
   for (const QueueId queue : lineage(world, leaf)) {
     const QueueLimits& limits = limits_of(world, queue, label);
     const float capacity = limits.absolute_capacity.value_or(static_cast<float>(share(limits.min)));
-    const double used = share(twin_usage(world, queue, label));
+    const double used = share(twin_usage(world, queue, label)) + share(held_under(world, queue, label));
     const double base = capacity > 0 ? share(guarantee(world, queue, label)) : 0;
     const auto served = static_cast<float>(base > 0 ? used / base : used);
     order.insert(order.end(), {limits.accessible ? 0.0 : 1.0, capacity > 0 ? 0.0 : 1.0,
@@ -251,18 +214,6 @@ std::vector<double> queue_order(const World& world, QueueId leaf, LabelId label)
 bool twin_admitted(const AppSpec& app) {
   return app.admitted || std::none_of(app.minimum.begin(), app.minimum.end(),
                                       [](const MinimumPart& part) { return part.gang; });
-}
-
-void twin_admit(World& world) {
-  std::map<std::pair<int, AppId>, AppSpec*> in_order;
-  for (auto& app : world.apps) {
-    if (!twin_admitted(app.spec)) in_order[{-app.spec.priority, app.id}] = &app.spec;
-  }
-  for (const auto& entry : in_order) {
-    AppSpec& app = *entry.second;
-    app.admitted = std::all_of(world.labels.begin(), world.labels.end(),
-                               [&](const auto& label) { return label_admits(world, app, label.id); });
-  }
 }
 
 Resources twin_total(const World& world, LabelId label) {
@@ -278,10 +229,8 @@ Resources twin_total(const World& world, LabelId label) {
 Resources twin_usage(const World& world, QueueId queue, LabelId label) {
   Resources used;
   for (const auto& [id, container] : world.containers) {
-    if (label_of(world, container) != label) continue;
-    QueueId above = owner(world, container).queue;
-    while (above > queue) above = world.queues[index_of(above)].parent;
-    if (above == queue) used += container.size;
+    if (label_of(world, container) == label && is_below(world, app_of(world, container.app).queue, queue))
+      used += container.size;
   }
   return used;
 }
@@ -292,6 +241,27 @@ Resources twin_usage(const World& world, NodeId node) {
     if (container.node == node) used += container.size;
   }
   return used;
+}
+
+Resources user_usage(const World& world, const AppSpec& app, LabelId label) {
+  Resources used;
+  for (const auto& [id, container] : world.containers) {
+    const AppSpec& other = app_of(world, container.app);
+    if (other.queue == app.queue && other.user == app.user && label_of(world, container) == label)
+      used += container.size;
+  }
+  return used;
+}
+
+Resources held_under(const World& world, QueueId queue, LabelId label) {
+  Resources held;
+  for (const World::Hold& hold : world.holds) {
+    const World::App& app = *std::ranges::find(world.apps, hold.app, &World::App::id);
+    const AskSpec& ask = std::ranges::find(app.asks, hold.ask, &World::Ask::key)->spec;
+    if (ask.label != label || !is_below(world, app.spec.queue, queue)) continue;
+    for (std::int64_t at = 0; at < hold.containers; ++at) held += ask.size;
+  }
+  return held;
 }
 
 bool has_room(const World& world, NodeId node, const Resources& size) {

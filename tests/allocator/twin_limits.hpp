@@ -1,8 +1,9 @@
-// The twin's sums, limits and admission: everything recounted each time.
+// The twin's sums and limits: everything recounted each time.
 #pragma once
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -15,13 +16,23 @@ namespace capsched::test {
 struct World : AllocatorSnapshot {
   World(AllocatorSnapshot told = {}) : AllocatorSnapshot(std::move(told)) {}
 
-  std::map<NodeId, Resources> claimed;  ///< by preemption; only in the world that seen_by() returns
+  struct Hold : GangHold {
+    std::int64_t containers = 0;  ///< that it is for, even once nodes have left it
+    std::set<AppId> with_ams;     ///< the other applications whose AMs ran when it was planned
+  };
+
+  std::vector<Hold> holds;
+  std::map<NodeId, Resources> claimed;  ///< by preemption and holds; only in the world that seen_by() returns
+  std::set<AppId> came_late;            ///< admitted as overtaken
+  AppId newest_gone{};                  ///< of the applications that have ended with a promise
 };
 
 /// The calculator counts this many resource types.
 std::size_t counted(const World& world);
 /// The queue and its ancestors, the root first.
 std::vector<QueueId> lineage(const World& world, QueueId queue);
+bool is_below(const World& world, QueueId leaf, QueueId queue);
+const AppSpec& app_of(const World& world, AppId app);
 const QueueLimits& limits_of(const World& world, QueueId queue, LabelId label);
 /// The lower of its max and its capability.
 Amount queue_limit(const World& world, QueueId queue, LabelId label, std::size_t type);
@@ -30,18 +41,22 @@ Amount queue_limit(const World& world, QueueId queue, LabelId label, std::size_t
 std::vector<double> shares(const World& world, const Resources& amounts, const Resources& total);
 
 bool over_limit(const World& world, const AppSpec& app, LabelId label, bool borrowing = false);
-bool queue_allows(const World& world, QueueId queue, const AskSpec& ask);
+/// Whether `used` is above the highest that the limit of the application's user can be.
+bool over_ceiling(const World& world, const AppSpec& app, LabelId label, const Resources& used);
+/// Whether one of the leaf's queues has room for a container.
+bool queue_allows(const World& world, QueueId queue, QueueId leaf, const AskSpec& ask);
 bool queues_allow(const World& world, QueueId leaf, const AskSpec& ask);
 /// The lower goes first: the label's key, then each queue's from the root down.
 std::vector<double> queue_order(const World& world, QueueId leaf, LabelId label);
 
-/// Admits the applications that can be.
-void twin_admit(World& world);
 bool twin_admitted(const AppSpec& app);
 
 Resources twin_total(const World& world, LabelId label);
 Resources twin_usage(const World& world, QueueId queue, LabelId label);
 Resources twin_usage(const World& world, NodeId node);
+Resources user_usage(const World& world, const AppSpec& app, LabelId label);
+/// What is held for the gangs below the queue.
+Resources held_under(const World& world, QueueId queue, LabelId label);
 /// Whether that much is neither used nor claimed.
 bool has_room(const World& world, NodeId node, const Resources& size);
 /// Whether the node has the ask's label and takes containers.

@@ -4,12 +4,11 @@
 #include <bit>
 #include <string>
 
+#include "tests/allocator/twin_admission.hpp"
+#include "tests/allocator/twin_lending.hpp"
+
 namespace capsched::test {
 namespace {
-
-bool is_below(const World& world, QueueId leaf, QueueId queue) {
-  return std::ranges::count(lineage(world, leaf), queue) > 0;
-}
 
 Millis span(const World& world, const Memory::Ask& ask) { return world.settings.patience * 12 << ask.lapses; }
 
@@ -18,18 +17,13 @@ void rest(const World& world, Millis now, Memory::Ask& ask) {
   ++ask.lapses;
 }
 
-bool would_do(const World& seen, NodeId id, const AskSpec& ask) {
-  const NodeSpec& node = seen.nodes[index_of(id)].spec;
-  return twin_usable(node, ask) && twin_match(ask, node);
-}
-
 bool lacks_only_room(const World& world, const Memory& memory, const Contender& who, QueueId winner) {
   const AskSpec& ask = who.ask->spec;
   const AppSpec& app = who.app->spec;
-  if (ask.gang || over_limit(world, app, ask.label)) return false;
+  if (ask.gang || over_limit(world, app, ask.label) || is_never_lent(world, app.queue, ask)) return false;
   for (const QueueId queue : lineage(world, app.queue)) {
     if (!limits_of(world, queue, ask.label).accessible) return false;
-    if (!is_below(world, winner, queue) && !queue_allows(world, queue, ask)) return false;
+    if (!is_below(world, winner, queue) && !queue_allows(world, queue, app.queue, ask)) return false;
     for (std::size_t type = 0; type < ask.size.size(); ++type) {
       if (ask.size[type] > queue_limit(world, queue, ask.label, type)) return false;
     }
@@ -54,7 +48,7 @@ std::set<std::tuple<bool, double, std::string, NodeId>> worth_reserving(const Wo
   const World seen = seen_by(world, memory, who.app->spec);
   std::set<std::tuple<bool, double, std::string, NodeId>> nodes;
   for (const auto& [id, node] : world.nodes) {
-    if (!would_do(seen, id, ask) || memory.claimed.contains(id) ||
+    if (!would_do(seen, id, ask) || seen.claimed.contains(id) ||
         !fits_in(ams_on(world, id) + ask.size, node.capacity, world.settings.calculator))
       continue;
     const Resources free = node.capacity - twin_usage(world, id);
@@ -103,7 +97,7 @@ void end_lapsed(const World& world, Memory& memory) {
   }
 }
 
-// Whether a max or a capability refuses, whatever the access.
+// Whether a max, a capability or a lending limit refuses, whatever the access.
 bool lacks_queue_room(World world, const Contender& who) {
   for (QueueLimits& limits : world.labels[index_of(who.ask->spec.label)].limits) limits.accessible = true;
   return !queues_allow(world, who.app->spec.queue, who.ask->spec);
@@ -133,13 +127,14 @@ void Memory::container_ended(NodeId node, LabelId label) {
 bool takes_kept_room(const World& world, const Memory& memory, const Contender& who) {
   const AskSpec& ask = who.ask->spec;
   for (const QueueId queue : lineage(world, who.app->spec.queue)) {
-    Resources kept;
+    Resources kept = held_under(world, queue, ask.label);
     for (const auto& [node, reservation] : memory.reservations) {
       const Contender owner = find_ask(world, reservation.ask).value();
       if (owner.ask->spec.label == ask.label && is_below(world, owner.app->spec.queue, queue))
         kept += owner.ask->spec.size;
     }
     if (kept.is_zero()) continue;
+    if (takes_unlent_room(world, queue, who.app->spec.queue, ask, kept)) return true;
     const Resources after = twin_usage(world, queue, ask.label) + kept + ask.size;
     for (std::size_t type = 0; type < ask.size.size(); ++type) {
       const Amount limit = queue_limit(world, queue, ask.label, type);
@@ -199,7 +194,7 @@ std::optional<std::pair<Contender, NodeId>> next_cleared(const World& world, Mem
         over_limit(world, app, ask.label))
       continue;
     ++memory.asks[reservation.ask].width;
-    return std::pair(who, node);
+    if (!is_in_the_way(world, who, node)) return std::pair(who, node);
   }
   end_lapsed(world, memory);
   return std::nullopt;

@@ -9,7 +9,7 @@
 
 namespace capsched::test {
 
-/// Whether one more of the ask's containers would take room that a queue keeps for reserved nodes.
+/// Whether one more of the ask's containers would take room that a queue keeps for reserved nodes or holds.
 bool takes_kept_room(const World& world, const Memory& memory, const Contender& who);
 
 /// Those of the asks ahead that lack only room, when `winner`'s queue is served. Nothing if no review is due.
