@@ -133,5 +133,114 @@ TEST_F(Admission, RefusesAnEndlessMinimum) {
   EXPECT_EQ(host.wait(app).cause, WaitCause::kAdmissionMaximum);
 }
 
+TEST_F(Admission, NamesTheLargestMinimumsInItsWay) {
+  const AppId small = submit(2);
+  const AppId large = submit(5);
+  EXPECT_THAT(host.wait(submit(3)).apps, testing::ElementsAre(large, small));
+}
+
+TEST_F(Admission, LetsAnOvertakenGangInBesideThoseBeforeIt) {
+  const AppId first = submit(3);
+  const AppId overtaken = submit(6);
+  const AppId passing = submit(1);
+  const AppId later = submit(4);
+  host.settle();
+  must(host.allocator.remove_app(passing));
+  ASSERT_TRUE(admitted(later));
+  ASSERT_FALSE(admitted(overtaken));
+  set_minimum(first, 2);
+  EXPECT_TRUE(admitted(overtaken));
+  EXPECT_TRUE(admitted(submit(2))) << "it is promised only its AM";
+}
+
+/// Two racks of two nodes, and applications with an AM and a gang that must lie in one rack.
+class RackGangs : public testing::Test {
+ protected:
+  AppId submit(std::int64_t count, Amount size = 8, const AskSpec& am = {.size = units(1), .count = 1}) {
+    const AppId app = host.submit("a", "ann", {.size = units(size)});
+    const GangSpec in_one_rack{count, TopologyMode::kHard, 1};
+    must(host.allocator.set_app(app,
+                                {.queue = host.queue("a"),
+                                 .user = "ann",
+                                 .minimum = {{am.size}, {units(size), kNoLabel, count, true, in_one_rack}}}));
+    must(host.allocator.set_ask(app, kMasterKey, am));
+    gangs[app] = {.size = units(size), .count = count, .gang = in_one_rack};
+    return app;
+  }
+  bool gang_starts(AppId app) {
+    must(host.allocator.set_ask(app, {}, gangs.at(app)));
+    host.settle();
+    return host.count(app) == 1 + gangs.at(app).count;
+  }
+  bool admitted(AppId app) { return must(host.allocator.admitted(app)); }
+
+  Host host{4, {{"a", 32}}};
+  std::map<AppId, AskSpec> gangs;
+};
+
+TEST_F(RackGangs, ThatFitNoRackAreRefusedAndPromisedNothing) {
+  host.set_queues({{"a", 32, 32}});
+  const Wait wait = host.wait(submit(3));
+  EXPECT_THAT(arithmetic(wait), FieldsAre(WaitCause::kAdmissionNoDomain, host.queue("a"), kMemory, 3, 0, 2));
+  EXPECT_THAT(wait.domain, testing::StartsWith("/pod/spine0/rack"));
+  EXPECT_TRUE(gang_starts(submit(2)));
+}
+
+TEST_F(RackGangs, MustFitBesideTheirOwnAm) {
+  for (const int node : {2, 3}) host.set_state(node, NodeState::kUnhealthy);
+  const AppId app = submit(2);
+  EXPECT_THAT(arithmetic(host.wait(app)),
+              FieldsAre(WaitCause::kAdmissionNoDomain, host.queue("a"), kMemory, 2, 1, 1));
+  host.set_state(2, NodeState::kRunning);
+  EXPECT_TRUE(gang_starts(app));
+}
+
+TEST_F(RackGangs, LoseTheirPromiseWithTheirLastRack) {
+  host.set_queues({{"a", 20, 20}});
+  ASSERT_TRUE(admitted(submit(2)));
+  const AppId next = submit(1);
+  ASSERT_FALSE(admitted(next));
+  for (const int node : {1, 3}) host.set_state(node, NodeState::kUnhealthy);
+  EXPECT_TRUE(admitted(next));
+}
+
+TEST_F(RackGangs, DoNotDeadlockOnEachOthersAms) {
+  host.load({{1, 1}});
+  const AppId first = submit(2);
+  const AppId second = submit(2);
+  const AppId third = submit(2);
+  host.settle();
+  must(host.allocator.remove_app(AppId{1}));
+  for (const AppId app : {first, second, third}) {
+    EXPECT_TRUE(gang_starts(app));
+    must(host.allocator.remove_app(app));
+  }
+}
+
+TEST_F(RackGangs, KeepALaterAmWaitingUntilTheyHaveStarted) {
+  const AppId first = submit(2, 6, {.size = units(8), .count = 1});
+  host.settle();
+  host.load({{1, 8}});
+  const AppId second = submit(2, 1, {.size = units(3), .count = 1});
+  host.settle();
+  EXPECT_EQ(host.wait(second).cause, WaitCause::kAmInTheWay);
+  EXPECT_THAT(host.wait(second).apps, testing::ElementsAre(first));
+  must(host.allocator.set_ask(first, {1}, {.size = units(1), .count = 1}));
+  // The AM has its turn, and is refused, before that container's.
+  AppSpec lower = host.allocator.snapshot().apps.front().spec;
+  lower.priority = -1;
+  must(host.allocator.set_app(first, lower));
+  host.settle();
+  EXPECT_EQ(host.count(second), 1);
+}
+
+TEST_F(RackGangs, KeepToWhatTheirAmsInsistOn) {
+  const NodeSpec node = Host::node_spec(3);
+  const Preferences only{.nodes = {{node.name, 1}}, .racks = {{node.rack, {1, false}}}, .relax = false};
+  const AppId app = submit(2, 8, {.size = units(1), .count = 1, .prefer = only});
+  host.settle();
+  EXPECT_EQ(host.placement(app), (Placement{{3, 1}}));
+}
+
 }  // namespace
 }  // namespace capsched::test
