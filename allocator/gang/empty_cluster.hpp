@@ -71,7 +71,8 @@ class EmptyCluster {
     std::int64_t count = std::numeric_limits<std::uint32_t>::max();
     for (std::size_t type = 0; type < state_.counted(); ++type) {
       const Amount room = node.capacity[type] - (taken != nullptr ? (*taken)[type] : 0);
-      if (size[type] > 0) count = std::min(count, std::max<Amount>(room, 0) / size[type]);
+      if (room < 0) return 0;
+      if (size[type] > 0) count = std::min(count, room / size[type]);
     }
     return count;
   }

@@ -25,7 +25,6 @@ struct Hold {
   Millis until = 0;
   double lack = 0;  ///< when it was last planned; see Holds::lack_of()
   bool is_lifted = false;
-  bool is_exposed = false;  ///< to the claims of other queues, as of the last round
 };
 
 class Holds {
@@ -102,16 +101,15 @@ class Holds {
     if (found != holds_.end()) set_lifted(*found, lifted);
   }
 
-  /// To preemption, held room is as safe as the gang's containers would be. Returns whether any is exposed.
-  bool mark_exposed(const auto& gives) {
-    for (Hold& hold : holds_) hold.is_exposed = !hold.is_lifted && gives(*hold.ask);
-    return std::ranges::any_of(holds_, &Hold::is_exposed);
-  }
-
-  void lift_exposed() {
+  /// Lifts those whose gang passes the test. Returns whether there were any.
+  bool lift_if(const auto& test) {
+    bool any = false;
     for (Hold& hold : holds_) {
-      if (hold.is_exposed) set_lifted(hold, true);
+      if (hold.is_lifted || !test(*hold.ask)) continue;
+      set_lifted(hold, true);
+      any = true;
     }
+    return any;
   }
 
   void restore_all() {

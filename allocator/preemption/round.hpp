@@ -46,14 +46,13 @@ class Round {
     if (may_give_notice() && settings_.within_leaves) {
       for (const PartitionQueue* leaf : state_.leaves()) claim_within(*leaf);
     }
-    // Last, so that a gang starts if others can give instead.
+    // Held room is as safe as the gang's containers would be. It comes last, so that a gang starts if others
+    // can give instead.
     const auto gives = [&](const Ask& gang) {
       return takes && !settings_.observe_only && between_.has_excess(gang.leaf());
     };
-    if (holds_.mark_exposed(gives)) {
-      holds_.lift_exposed();
+    if (holds_.lift_if(gives))
       claim_guarantees(starved, [&](const Ask& ask) { return claim_free_room(ask); });
-    }
     // Claims may have been put off.
     if (shortfall_.any_deferred() || (!result_.notices.empty() && !may_give_notice()))
       come_back(after(now_, 1));

@@ -91,9 +91,9 @@ class Overtaken {
       }
     }
     const std::optional<QueueRefusal> refusal = queue_refusal(ask, 1);
-    if (!refusal) return true;
     const std::optional<LendingRefusal> kept = lending_refusal(ask.leaf(), ask.size, 1);
-    return on_path(*refusal->queue) && (!kept || on_path(*kept->queue)) && !never_lent(ask.leaf(), ask.size);
+    return (!refusal || on_path(*refusal->queue)) && (!kept || on_path(*kept->queue)) &&
+           !never_lent(ask.leaf(), ask.size);
   }
 
   bool lacks_room(const Ask& ask) const {

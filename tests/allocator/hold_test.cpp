@@ -129,6 +129,26 @@ TEST_F(Holds, GiveWayToAGuaranteeBeyondTheirOwn) {
   EXPECT_THAT(host.kills, IsEmpty());
 }
 
+TEST(Hold, DoesNotTakeRoomThatPreemptionHasCleared) {
+  TimedHost host(1, {{"a", 0}, {"b", 4}, {"c", 0}});
+  const AppId stream = host.submit("a", "ann", {.size = units(1), .count = 1000});
+  host.settle();
+  host.settings = {.wait_before_kill = 0, .share_per_round = 1};
+  const AppId entitled = host.submit("b", "bob", {.size = units(4), .count = 1});
+  must(host.allocator.preempt(0, host.settings));
+  ASSERT_THAT(must(host.allocator.preempt(1, host.settings)).kills, testing::SizeIs(4));
+  host.submit("c", "cat", {.size = units(4), .count = 1, .gang = GangSpec{1}});
+  // The host turns the claim down until the rest of the node is held.
+  while (host.allocator.holds().empty()) {
+    ASSERT_LT(host.now += kOneSecond, 30 * kOneSecond);
+    host.finish(stream, 1);
+    for (const Proposal& proposal : host.allocator.decide(host.now, 16))
+      must(proposal.app == entitled ? host.allocator.reject(proposal.id)
+                                    : host.allocator.confirm(proposal.id));
+  }
+  EXPECT_TRUE(host.starts_within(6, entitled));
+}
+
 TEST(Hold, ChoosesTheDomainThatClearsSoonest) {
   TimedHost host(6, {{"a", 24}, {"b", 24}});
   const AppId slow = host.submit("a", "ann", {.size = units(1)});

@@ -347,7 +347,6 @@ void RandomWorld::decide() {
   proposed_claims_.clear();
   const std::span<const Proposal> proposals = allocator_.decide(now_, most);
   for (const Proposal& proposal : proposals) ASSERT_NO_FATAL_FAILURE(expect_proposal(proposal));
-  memory_.offered = {};
   const bool is_last = allocator_.next_wake_up() != now_;
   if (is_last || !is_cut_short()) {
     const std::optional<Decision> missed = twin_decide(world_, memory_);
@@ -390,9 +389,9 @@ void RandomWorld::expect_waits() {
 
 void RandomWorld::expect_proposal(const Proposal& proposal) {
   std::vector<NodeId> nodes;
+  nodes.reserve(proposal.containers.size());
   for (const auto& [id, node] : proposal.containers) nodes.push_back(node);
-  memory_.offered = {name_of(proposal.app, proposal.ask), nodes};
-  const std::optional<Contender> who = find_ask(world_, memory_.offered.first);
+  const std::optional<Contender> who = find_ask(world_, name_of(proposal.app, proposal.ask));
   if (!who) FAIL() << "nobody has asked for this";
   const std::optional<Decision> in_turn = twin_decide(world_, memory_);
   const Decision wanted = in_turn ? *in_turn : twin_allow(world_, memory_, *who, nodes.front());

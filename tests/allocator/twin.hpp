@@ -88,10 +88,9 @@ struct Memory {
   bool claims_ready = false;              ///< the next decision tries them
   std::optional<std::size_t> next_claim;  ///< while this one does
   std::map<NodeId, Resources> claimed;
-  std::pair<AskName, std::vector<NodeId>> offered;  ///< the proposal that is being checked
-  bool preempts = false;                            ///< there has been a round
-  std::size_t next_hold = 0;                        ///< to try in this decision
-  bool is_out_of_turn = false;                      ///< this decision has no more turns
+  bool preempts = false;        ///< there has been a round
+  std::size_t next_hold = 0;    ///< to try in this decision
+  bool is_out_of_turn = false;  ///< this decision has no more turns
   std::map<ContainerId, Millis> started;
   std::map<AskName, Millis> last_lifetimes;
   std::set<Feat> feats;

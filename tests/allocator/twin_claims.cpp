@@ -56,14 +56,6 @@ bool may_start(World world, const Memory::Claim& claim, const Contender& who) {
   return true;
 }
 
-// Whether a hold gives way to a claim is the round's to say, so there the allocator is followed.
-// But no hold may stop a claim whose room has been cleared.
-bool starts(const World& world, const Memory& memory, const Memory::Claim& claim, const Contender& who) {
-  if (claim.cleared || memory.offered == std::pair(claim.ask, claim.nodes))
-    return may_start(world, claim, who);
-  return may_start(seen_by(world, {}, who.app->spec), claim, who);
-}
-
 void keep_room(const World& world, Memory& memory, const Memory::Claim& claim) {
   const std::optional<Contender> who = wanting(world, memory, claim);
   if (!who) return;
@@ -101,7 +93,7 @@ std::optional<Memory::Claim> next_claim(const World& world, Memory& memory) {
     if (!who) continue;
     if (memory.room_in_batch == 0 || memory.resting.contains(claim->ask)) {
       memory.claims_ready = true;
-    } else if (starts(world, memory, *claim, *who)) {
+    } else if (may_start(world, *claim, *who)) {
       Memory::Claim started = std::move(*claim);
       memory.claims.erase(claim);
       return started;
