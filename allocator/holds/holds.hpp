@@ -25,7 +25,6 @@ struct Hold {
   Millis until = 0;
   double lack = 0;  ///< when it was last planned; see Holds::lack_of()
   bool is_lifted = false;
-  bool is_exposed = false;  ///< to the claims of other queues, as of the last round
 };
 
 class Holds {
@@ -47,7 +46,8 @@ class Holds {
     return has_changed_ && !holds_.empty() ? std::max(next_look_, state_.now()) : kUnlimited;
   }
   void end_look() {
-    has_changed_ = false;
+    // The end of a back-off is no news.
+    has_changed_ = std::ranges::any_of(holds_, [](const Hold& hold) { return hold.ask->is_backing_off(); });
     next_look_ = after(state_.now(), std::max<Millis>(state_.settings().patience / kLooksPerThreshold, 1));
   }
 
@@ -101,16 +101,15 @@ class Holds {
     if (found != holds_.end()) set_lifted(*found, lifted);
   }
 
-  /// To preemption, held room is as safe as the gang's containers would be. Returns whether any is exposed.
-  bool mark_exposed(const auto& gives) {
-    for (Hold& hold : holds_) hold.is_exposed = !hold.is_lifted && gives(*hold.ask);
-    return std::ranges::any_of(holds_, &Hold::is_exposed);
-  }
-
-  void lift_exposed() {
+  /// Lifts those whose gang passes the test. Returns whether there were any.
+  bool lift_if(const auto& test) {
+    bool any = false;
     for (Hold& hold : holds_) {
-      if (hold.is_exposed) set_lifted(hold, true);
+      if (hold.is_lifted || !test(*hold.ask)) continue;
+      set_lifted(hold, true);
+      any = true;
     }
+    return any;
   }
 
   void restore_all() {
@@ -200,8 +199,12 @@ class Holds {
     });
     audit.queues([&](const PartitionQueue& leaf) {
       audit.expect(*leaf.held == headroom[&leaf], "the room that is held under it");
-      for (const PartitionUser* user : leaf.users)
-        audit.expect(user->held->room == of_users[user], "the room that is held for a user");
+      for (const PartitionUser* user : leaf.users) {
+        const auto is_its = [&](const Hold& hold) { return &hold.ask->user() == user; };
+        audit.expect(user->held->room == of_users[user] &&
+                         std::ssize(user->held->sizes) == std::ranges::count_if(holds_, is_its),
+                     "the room that is held for a user");
+      }
     });
     return headroom;
   }
@@ -219,7 +222,7 @@ class Holds {
   }
 
   void set_lifted(Hold& hold, bool lifted, bool for_good = false) {
-    if (std::exchange(hold.is_lifted, lifted) == lifted && !for_good) return;
+    if (std::exchange(hold.is_lifted, lifted) == lifted) return;
     for (const Node* node : hold.nodes) room_.hold(*node, hold.ask->size, lifted ? -1 : 1, for_good);
   }
 

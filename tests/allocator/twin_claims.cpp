@@ -73,6 +73,7 @@ void keep_all_room(const World& world, Memory& memory) {
 
 void follow_round(const World& world, Memory& memory, const PreemptionRound& round) {
   memory.claims.clear();
+  memory.preempts = true;
   bool cleared = true;
   for (const HeldPlacement& held : round.held) {
     const AskName ask = name_of(held.app, held.ask);
