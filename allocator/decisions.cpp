@@ -169,7 +169,7 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
     with_all_room_open([&] {
       demand_.end_back_offs();
       // Each claim was proven beside the holds of its round, and goes before those planned since.
-      holds_.lift_if([](const Ask&) { return true; });
+      holds_.lift_if([](const Hold&) { return true; });
       claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
         propose(ask, batch, [&](std::int64_t at) { return nodes[at]; });
         awaits_answer |= must_await_answer(ask);

@@ -25,6 +25,7 @@ struct Hold {
   Millis until = 0;
   double lack = 0;  ///< when it was last planned; see Holds::lack_of()
   bool is_lifted = false;
+  bool is_firm = false;  ///< preemption does not claim its room
 };
 
 class Holds {
@@ -52,13 +53,13 @@ class Holds {
   }
 
   /// Holds that room for the gang, in place of what it had.
-  void hold(const Ask& ask, Clearing clearing, Millis until) {
+  void hold(const Ask& ask, Clearing clearing, Millis until, bool is_firm) {
     const Hold* before = find(ask);
     const Millis since = before != nullptr ? before->since : state_.now();
     const auto place = std::ranges::find(holds_, &ask, &Hold::ask);
     Hold& hold =
         *holds_.insert(place, {&ask, ask.batch(), std::move(clearing.nodes), std::move(clearing.awaited),
-                               since, after(state_.now(), clearing.wait), until, 0, true});
+                               since, after(state_.now(), clearing.wait), until, 0, true, is_firm});
     if (place != holds_.end()) erase(place);
     count_headroom(hold, 1);
     set_lifted(hold, false);
@@ -101,11 +102,11 @@ class Holds {
     if (found != holds_.end()) set_lifted(*found, lifted);
   }
 
-  /// Lifts those whose gang passes the test. Returns whether there were any.
+  /// Lifts those that pass the test. Returns whether there were any.
   bool lift_if(const auto& test) {
     bool any = false;
     for (Hold& hold : holds_) {
-      if (hold.is_lifted || !test(*hold.ask)) continue;
+      if (hold.is_lifted || !test(hold)) continue;
       set_lifted(hold, true);
       any = true;
     }

@@ -48,8 +48,8 @@ class Round {
     }
     // Held room is as safe as the gang's containers would be. It comes last, so that a gang starts if others
     // can give instead.
-    const auto gives = [&](const Ask& gang) {
-      return takes && !settings_.observe_only && between_.has_excess(gang.leaf());
+    const auto gives = [&](const Hold& hold) {
+      return takes && !settings_.observe_only && !hold.is_firm && between_.has_excess(hold.ask->leaf());
     };
     if (holds_.lift_if(gives))
       claim_guarantees(starved, [&](const Ask& ask) { return claim_free_room(ask); });

@@ -63,6 +63,7 @@ void RandomWorld::step() {
     change_queue_settings();
   }
   if (shape_.job_percent > 0 && chance(shape_.job_percent)) submit_job();
+  if (shape_.stopping && chance(50)) change_stopping();
   // The twin does not know how looks at holds are spaced, so it lets the next one come due.
   now_ += std::max(below(8) * shape_.tick, world_.holds.empty() ? 0 : shape_.patience / 5 + 1);
   if (shape_.preemption && chance(40)) preempt();
@@ -76,6 +77,7 @@ void RandomWorld::rebuild() {
   allocator_ = must(Allocator::restore(allocator_.snapshot()));
   back_offs_.clear();
   memory_ = {.feats = memory_.feats};
+  world_.stopping.clear();
   world_.came_late.clear();
   world_.newest_gone = {};
   compare_state();
@@ -218,6 +220,7 @@ void RandomWorld::change_node(NodeId id, bool anew) {
   EXPECT_EQ(lost.size(),
             std::erase_if(world_.containers, [&](const auto& c) { return loses && c.spec.node == id; }));
   if (removed) memory_.claimed.erase(id);
+  if (removed) world_.stopping.erase(id);
   if (removed || node.rack != before.rack) ++memory_.topologies;
   if (!lost.empty()) memory_.container_ended(id, before.label);
   if (removed || std::tie(node.label, node.state, node.capacity) !=
@@ -316,6 +319,13 @@ void RandomWorld::release() {
     must(allocator_.release(id));
     end_containers([&](const auto& container) { return container.id == id; });
   }
+}
+
+void RandomWorld::change_stopping() {
+  const auto node = id_at<NodeId>(below(shape_.nodes));
+  must(allocator_.set_stopping(node, world_.stopping[node] = chance(50) ? random_size() : Resources{}));
+  if (memory_.reservations.contains(node)) memory_.reservations[node].to_check = true;
+  memory_.claims_ready |= memory_.claimed.contains(node);
 }
 
 void RandomWorld::preempt() {

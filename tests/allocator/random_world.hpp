@@ -30,6 +30,7 @@ struct WorldShape {
   Millis patience = 0;
   bool preemption = false;
   bool lending_limits = false;
+  bool stopping = false;
   int am_percent = 0;  ///< of the asks; at least 10 with borrowing or patience
   int job_percent =
       0;            ///< of the events, those where a job with an AM and a gang also replaces an application
@@ -81,6 +82,7 @@ class RandomWorld {
   void change_ask();
   void adopt();
   void release();
+  void change_stopping();
   void preempt();
 
   void decide();

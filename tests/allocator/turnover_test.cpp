@@ -31,6 +31,27 @@ TEST_F(Turnover, SparesContainersWhereItWillDo) {
   EXPECT_THAT(host.kills, IsEmpty());
 }
 
+TEST(Stopping, VictimsAreAwaitedAndNoOthersKilled) {
+  PreemptingHost host(2, {{"a", 0}, {"b", 16}});
+  host.settings.wait_before_kill = 0;
+  host.run("a", {.size = units(8), .count = 2});
+  host.settle();
+  const AppId late = host.run("b", {.size = units(8), .count = 1});
+  host.round();
+  const std::vector<Victim> kills = host.round().kills;
+  ASSERT_EQ(kills.size(), 1U);
+  const ContainerSpec& victim = kills.front().container.spec;
+  must(host.allocator.set_stopping(victim.node, victim.size));
+  for (int round = 0; round < 3; ++round) {
+    host.settle(host.now);
+    EXPECT_THAT(host.round().notices, IsEmpty());
+  }
+  EXPECT_EQ(host.count(late), 0);
+  must(host.allocator.set_stopping(victim.node, {}));
+  host.settle(host.now);
+  EXPECT_EQ(host.count(late), 1);
+}
+
 TEST_F(Turnover, IsNotCountedOnWithoutAHorizon) {
   host.settings.turnover_horizon = 0;
   host.submit("b", "bob", {.size = units(1), .count = 40});

@@ -36,6 +36,7 @@ bool is_in_allowed_domain(World world, const GangHold& hold, const Contender& wh
   std::erase_if(world.containers, [&](const RunningContainer& container) {
     return name_of(container.spec.app, container.spec.ask) != who.name();
   });
+  world.stopping.clear();
   for (auto& [id, node] : world.nodes) node.capacity = twin_usage(world, id);
   for (const NodeId node : hold.nodes) world.nodes[index_of(node)].spec.capacity += who.ask->spec.size;
   return model_fits(world, hold.app, *who.ask, std::ssize(hold.nodes));
@@ -49,6 +50,7 @@ void judge_plan(const World& world, const Memory& memory, const World::Hold& hol
   require(is_in_allowed_domain(world, hold, who), "a hold lies in a domain that its gang may use");
   World idle = seen_by(world, {}, who.app->spec);
   idle.containers.clear();
+  idle.stopping.clear();
   for (const NodeId node : hold.nodes) {
     require(would_do(idle, node, ask), "a hold's nodes are usable");
     require(has_room(idle, node, {}), "no more is held than a node has");

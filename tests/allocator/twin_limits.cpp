@@ -267,6 +267,7 @@ Resources held_under(const World& world, QueueId queue, LabelId label) {
 bool has_room(const World& world, NodeId node, const Resources& size) {
   Resources taken = twin_usage(world, node) + size;
   if (world.claimed.contains(node)) taken += world.claimed.at(node);
+  if (world.stopping.contains(node)) taken += world.stopping.at(node);
   return fits_in(taken, world.nodes[index_of(node)].spec.capacity, world.settings.calculator);
 }
 

@@ -23,8 +23,9 @@ struct World : AllocatorSnapshot {
 
   std::vector<Hold> holds;
   std::map<NodeId, Resources> claimed;  ///< by preemption and holds; only in the world that seen_by() returns
-  std::set<AppId> came_late;            ///< admitted as overtaken
-  AppId newest_gone{};                  ///< of the applications that have ended with a promise
+  std::map<NodeId, Resources> stopping;
+  std::set<AppId> came_late;  ///< admitted as overtaken
+  AppId newest_gone{};        ///< of the applications that have ended with a promise
 };
 
 /// The calculator counts this many resource types.

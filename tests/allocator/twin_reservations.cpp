@@ -51,7 +51,8 @@ std::set<std::tuple<bool, double, std::string, NodeId>> worth_reserving(const Wo
     if (!would_do(seen, id, ask) || seen.claimed.contains(id) ||
         !fits_in(ams_on(world, id) + ask.size, node.capacity, world.settings.calculator))
       continue;
-    const Resources free = node.capacity - twin_usage(world, id);
+    const Resources free = node.capacity - twin_usage(world, id) -
+                           (world.stopping.contains(id) ? world.stopping.at(id) : Resources{});
     std::set<double> parts;
     for (std::size_t type = 0; type < counted(world); ++type) {
       if (ask.size[type] > 0)

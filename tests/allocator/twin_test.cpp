@@ -179,6 +179,19 @@ TEST(Twin, AgreesOnPreemptionBesideHoldsAndLendingLimits) {
                     {Feat::kHeldGangStarted});
 }
 
+TEST(Twin, AgreesWhileNodesStopContainers) {
+  compare_with_twin({.queues = 4,
+                     .labels = 1,
+                     .first_asks = 10,
+                     .gang_percent = 30,
+                     .limits_bind = false,
+                     .patience = 1000,
+                     .preemption = true,
+                     .stopping = true,
+                     .tick = 500},
+                    6, 150, {WaitCause::kPreempting, WaitCause::kHoldingRoom}, {Feat::kHeldGangStarted});
+}
+
 TEST(Twin, AgreesWithEveryFeatureOn) {
   const WorldShape shape{.nodes = 10,
                          .queues = 5,

@@ -10,6 +10,8 @@ from .running import ProgramTest
 
 HOURS = 6
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1-25").split("-"))
+# In these, preemption keeps taking the room that is held for a gang above its guarantee.
+CONTESTED = (538, 691)
 
 
 def is_held_back_by_hadoop(outcome: Json) -> bool:
@@ -33,7 +35,7 @@ class Liveness(ProgramTest):
 
     def test_what_fits_the_empty_cluster_starts_before_the_stream_ends(self) -> None:
         started = 0
-        for seed in range(FIRST, LAST + 1):
+        for seed in (*range(FIRST, LAST + 1), *CONTESTED):
             files, large = day(seed, HOURS)
             outcomes = self.simulate(files)
             with self.subTest(seed=seed):
