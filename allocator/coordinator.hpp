@@ -74,7 +74,7 @@ class Coordinator {
   /// Under a restored id, or else a new one.
   ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored = std::nullopt);
   /// For a container that has ended by itself.
-  void finish(Slot container);
+  void finish(Slot slot);
 
   // decisions.cpp: making proposals, and settling them.
 

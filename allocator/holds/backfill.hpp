@@ -34,14 +34,14 @@ class Backfill {
     for (const Hold& hold : holds_.all()) {
       if (!wants_room(*hold.ask)) continue;
       const Partition& partition = hold.ask->partition();
-      const auto [nodes, fitting] = room_in(hold);
-      Turn turn = turn_of_awaited(hold, nodes);
+      const Room room = room_in(hold);
+      Turn turn = turn_of_awaited(hold, room.nodes);
       if (turn.ask != nullptr) return turn;
       turn = turn_on_label(
-          state_, partition, fitting & partition.root()->index->entry.mask, [&](const Ask& ask) {
+          state_, partition, room.fitting & partition.root()->index->entry.mask, [&](const Ask& ask) {
             const bool may_start =
                 may_fill(hold, ask) && !queue_refusal(ask, 1) && !over_user_limit(state_, ask.user());
-            return may_start ? turn_in(hold, nodes, ask) : Turn{};
+            return may_start ? turn_in(hold, room.nodes, ask) : Turn{};
           });
       if (turn.ask != nullptr) return turn;
     }
@@ -55,8 +55,13 @@ class Backfill {
     std::vector<QueueId> protected_leaves;
   };
 
+  struct Room {
+    NodeList nodes;
+    SizeMask fitting = 0;
+  };
+
   // Its nodes where some size would fit were nothing held, and the classes of those sizes.
-  static std::pair<NodeList, SizeMask> room_in(const Hold& hold) {
+  static Room room_in(const Hold& hold) {
     NodeList nodes;
     SizeMask fitting = 0;
     for (const Node* node : hold.nodes) {

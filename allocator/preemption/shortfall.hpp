@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <unordered_map>
 
 #include "allocator/preemption/between_queues.hpp"
@@ -32,7 +31,8 @@ class Shortfall {
     Amounts left = leaf.min;
     left.add(leaf.used(), -1);
     std::unordered_map<const PartitionUser*, Amounts> below_ceiling;
-    for (const Ask* ask : std::views::reverse(asks)) {
+    for (std::size_t at = asks.size(); at-- > 0;) {
+      const Ask* ask = asks[at];
       if (ask->gang || over_user_limit(state_, ask->user())) continue;
       const auto [entry, added] = below_ceiling.try_emplace(&ask->user());
       if (added) (entry->second = user_ceiling(state_, ask->user())).add(ask->user().used(), -1);

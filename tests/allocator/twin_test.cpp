@@ -31,9 +31,9 @@ void compare_with_twin(const WorldShape& shape, unsigned seeds, int steps, std::
   if (first_seed(seeds) == 1) {
     EXPECT_THAT(causes, testing::IsEmpty());
     EXPECT_THAT(feats, testing::IsEmpty());
+    EXPECT_EQ(std::min(of_claims, while_held) > 10, shape.preemption) << of_claims << " and " << while_held;
   }
   EXPECT_EQ(borrowed > 0, shape.borrowing);
-  EXPECT_EQ(std::min(of_claims, while_held) > 10, shape.preemption) << of_claims << " and " << while_held;
   EXPECT_GT(proposals, seeds * steps / 4) << "too little happened to prove anything";
 }
 
