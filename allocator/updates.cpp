@@ -159,7 +159,8 @@ std::vector<RunningContainer> Coordinator::set_node(NodeId id, const NodeSpec& s
 }
 
 std::vector<RunningContainer> Coordinator::remove_node(const Node& node) {
-  set_stopping(node, Amounts(state_.types()));
+  room_.set_stopping(node, Amounts(state_.types()));
+  room_.announce();
   std::vector<RunningContainer> lost = vacate(node, true, true);
   count_node(node, -1);
   nodes_.remove(node);

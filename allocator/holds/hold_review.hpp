@@ -123,7 +123,6 @@ class HoldReview {
     std::optional<Millis> since;  // the first review that it waited at
     bool overtaken = false;
     int plans = 0;
-    int lapses = 0;    // holds that were let go
     int failures = 0;  // plans that found no place
     Millis rest_until = std::numeric_limits<Millis>::min();
   };
@@ -137,8 +136,8 @@ class HoldReview {
   // A gang that finds no place waits at most 2 to this power times the starvation threshold for its next try.
   static constexpr int kMostFailures = 4;
   static constexpr int kMostDoublings = 32;
-  // Or a gang that is larger than its queue's guarantee would lose its room to preemption for ever.
-  static constexpr int kLapsesToFirm = 2;
+  // After so many, or a gang above its queue's guarantee would lose its room to preemption for ever.
+  static constexpr int kYieldingPlans = 2;
 
   Millis patience() const { return state_.settings().patience; }
 
@@ -206,7 +205,7 @@ class HoldReview {
         std::min(times(first_grace, std::int64_t{1} << std::min(gang.plans++, kMostDoublings)),
                  after(first_grace, lifetimes_.longest_on(ask.partition()).value_or(0)));
     const Millis until = after(after(state_.now(), clearing->wait), grace);
-    holds_.hold(ask, std::move(*clearing), until, gang.lapses >= kLapsesToFirm);
+    holds_.hold(ask, std::move(*clearing), until, gang.plans > kYieldingPlans);
     return true;
   }
 
@@ -218,7 +217,6 @@ class HoldReview {
     holds_.set_lifted(ask, true);
     if (has_drained && wants_room(ask) && plan(gang)) return;
     holds_.cancel(ask);
-    gang.lapses = std::min(gang.lapses + 1, kLapsesToFirm);
     gang.rest_until = after(state_.now(), times(held_for, 2));
   }
 

@@ -255,6 +255,9 @@ class VictimPicker {
       if (can_be_taken(first)) trial_.evict(slot);
       return trial_.is_evicted(slot);
     }
+    // Its application would have to win the hold all over again.
+    const auto has_hold = [](const auto& entry) { return *entry.second.held > 0; };
+    if (first.ask->is_am() && std::ranges::any_of(first.ask->app->asks, has_hold)) return false;
     const std::vector<Slot> going = going_with(slot);
     std::map<const PartitionUser*, Amounts> taken;
     for (const Slot member : going) {

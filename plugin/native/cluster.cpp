@@ -144,7 +144,7 @@ void Cluster::preempt(Millis now) {
   for (const auto* victims : {&round.notices, &round.kills}) {
     for (const Victim& victim : *victims) {
       const auto [app, name] = containers_.owner_of(victim.container.id);
-      report_.evictions.push_back({app, name, victims == &round.kills});
+      report_.evictions.push_back({app, name, victim.container.spec.node, victims == &round.kills});
     }
   }
   for (const Victim& victim : round.kills) {

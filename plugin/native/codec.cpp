@@ -107,7 +107,8 @@ void write_report(const Report& report, Writer& out) {
     for (const std::string& line : *lines) out.text(line);
   }
   out.numbers(report.evictions.size());
-  for (const auto& [app, name, kill] : report.evictions) out.numbers(app, name.attempt, name.number, kill);
+  for (const auto& [app, name, node, kill] : report.evictions)
+    out.numbers(app, name.attempt, name.number, node, kill);
   out.numbers(report.placements.size());
   for (const auto& [id, app, locality, borrowed, passes_user_share, slots] : report.placements) {
     out.numbers(id, app, locality, borrowed, passes_user_share, slots.size());

@@ -28,6 +28,7 @@ struct Placement {
 struct Eviction {
   AppId app{};
   ContainerName container;
+  NodeId node{};
   bool kill = false;  ///< or else give notice
 };
 

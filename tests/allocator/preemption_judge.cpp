@@ -244,7 +244,10 @@ void PreemptionJudge::judge_decision(const World& before, Millis now, bool has_n
                                      const Proposal* proposal) {
   twin_.begin_decision(now, 1, has_news);
   const std::optional<Decision> wanted = twin_decide(before, twin_);
-  ASSERT_EQ(proposal != nullptr, wanted.has_value());
+  ASSERT_EQ(proposal != nullptr, wanted.has_value())
+      << (wanted ? testing::PrintToString(std::tuple(name_of(wanted->app, wanted->ask), wanted->nodes,
+                                                     wanted->claim.has_value()))
+                 : "");
   if (!wanted) return;
   HeldPlacement made{proposal->app, proposal->ask};
   for (const ProposedContainer& container : proposal->containers) made.nodes.push_back(container.node);

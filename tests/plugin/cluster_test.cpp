@@ -153,8 +153,10 @@ TEST(PluginCluster, PreemptsByNoticeAndThenKill) {
   ASSERT_EQ(manager.report.evictions.size(), 1U);
   EXPECT_FALSE(manager.report.evictions[0].kill);
   manager.now = 6'000;
-  EXPECT_EQ(manager.decide().at(0).app, AppId{2});
+  EXPECT_THAT(manager.decide(), IsEmpty());
   EXPECT_TRUE(manager.report.evictions.at(1).kill);
+  manager.cluster.follow_stopping(manager.report.evictions[1].node, {});
+  EXPECT_EQ(manager.decide().at(0).app, AppId{2});
   manager.cluster.release(Manager::kApp, manager.report.evictions[0].container, false);
   EXPECT_EQ(manager.cluster.containers(), 16U);
 }

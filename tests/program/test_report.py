@@ -161,7 +161,8 @@ class Report(ProgramTest):
 
     def test_limits_step_and_reasons_are_given(self) -> None:
         topology = EXAMPLES / "topology"
-        self.open(topology, "--cluster", topology / "cluster.json", "--workload", topology / "workload.json")
+        files = ("--cluster", topology / "cluster.json", "--workload", topology / "workload.json")
+        self.open(topology, *files, "--until", "160s")
         self.all('.cell[title^="root.etl:"]')[0].click()
         self.assertIn("is 56 GiB, then 53.2 GiB from 2 min, then 48.2 GiB from 2.6 min", self.text(".usage"))
         self.assertIn("GANG_DOES_NOT_FIT", self.text("#waiting"))

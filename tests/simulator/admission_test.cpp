@@ -6,7 +6,6 @@ namespace capsched::sim {
 namespace {
 
 using testing::ElementsAre;
-using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -79,14 +78,16 @@ TEST(Admission, ALifetimeEndsTheWaitForIt) {
 }
 
 TEST(Gangs, SayWhichNodesAreOfNoUse) {
-  const Outcome outcome =
-      plugin_with().play(asking(R"("submit_ms": 1)", R"("count": 33, "gang": {"mode": "hard", "tier": 1})"),
-                         R"({"at_ms": 0, "node": "b0", "state": "SILENT"})");
-  EXPECT_THAT(outcome.apps[0].waiting.at(0).message,
-              EndsWith("has room for 32; nodes left out: 1 not running and 1 in other domains"));
-  const Outcome parts = plugin_with().play(R"({"master": null, "requests": [{"count": 40, "resources": {},
-      "gang": {"subgroup": {"size": 40, "tier": 1}}}]})");
-  EXPECT_THAT(parts.apps[0].waiting.at(0).message,
+  const std::string first = asking(R"("submit_ms": 1)", R"("count": 4)") + ",";
+  const Outcome outcome = plugin_with().play(
+      first + asking(R"("submit_ms": 5000)", R"("count": 32, "gang": {"mode": "hard", "tier": 1})"),
+      R"({"at_ms": 0, "node": "b0", "state": "SILENT"})");
+  EXPECT_THAT(outcome.apps[1].waiting.at(0).message,
+              HasSubstr("; nodes left out: 1 not running and 1 in other domains"));
+  const Outcome parts =
+      plugin_with().play(first + asking(R"("submit_ms": 5000)",
+                                        R"("count": 32, "gang": {"subgroup": {"size": 32, "tier": 1}})"));
+  EXPECT_THAT(parts.apps[1].waiting.at(0).message,
               HasSubstr("the cluster has room for 0 in whole subgroups"));
 }
 

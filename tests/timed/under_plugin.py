@@ -20,7 +20,6 @@ from .record import kept, play
 
 SAMPLE = ("plain-s-0", "gpus-s-1", "preempt-s-4", "staged-s-0")
 SAMPLE_IDENTICAL = 50  # Percent. So few cases say little through their errors, so this many must end as played.
-RELEASES = ("3.5.", "3.4.")  # Those that the plugin runs on.
 Runs = list[Json]  # One case's answers, for each of SEEDS.
 
 
@@ -99,14 +98,14 @@ def main() -> int:
         case
         for pack in args.packs
         for case in load_timed(pack)
-        if case["name"].startswith(args.only) and case["hadoop"].startswith(RELEASES) and not is_changed(case)
+        if case["name"].startswith(args.only) and not is_changed(case)
     ]
     groups: dict[str, list[Case]] = defaultdict(list)
     for case in cases[:: args.every]:
         groups[f"{'all' if args.pooled else case['family']} {case['hadoop']}"].append(case)
     verdicts = {compare(title, group, args) for title, group in groups.items()} - {None}
     if not verdicts:
-        sys.exit("no case to compare: the plugin must accept it, on Hadoop 3.4 or 3.5, and it must not be `changed`")
+        sys.exit("no case to compare: the plugin must accept it, and it must not be `changed`")
     return 0 if all(verdicts) else 1
 
 

@@ -70,12 +70,14 @@ final class Answer {
     final long app;
     final int attempt;
     final long number;
+    final int node;
     final boolean kill;
 
     Eviction(ByteBuffer in) {
       app = in.getLong();
       attempt = (int) in.getLong();
       number = in.getLong();
+      node = (int) in.getLong();
       kill = in.getLong() != 0;
     }
   }
@@ -88,6 +90,7 @@ final class Answer {
     final long app;
     final NodeType locality;
     final boolean borrowed;
+    final boolean passesUserShare;
     final List<Slot> slots;
 
     Placement(ByteBuffer in) {
@@ -95,6 +98,7 @@ final class Answer {
       app = in.getLong();
       locality = LOCALITIES[(int) in.getLong()];
       borrowed = in.getLong() != 0;
+      passesUserShare = in.getLong() != 0;
       slots = list(in, Slot::new);
     }
   }

@@ -57,12 +57,13 @@ final class Committer {
     ContainerId id =
         ContainerId.newContainerId(ApplicationAttemptId.newInstance(app.id, eviction.attempt), eviction.number);
     RMContainer container = app.attempt.getRMContainer(id);
+    if (eviction.kill) {
+      changes.nodes.add(mirror.nodes.node(eviction.node).getNodeID()); // The engine takes it to be stopping.
+    }
     if (container == null) {
       return;
     }
-    mirror.nodes.notePreempted(container);
     if (eviction.kill) {
-      changes.stopping.add(container.getNodeId());
       scheduler.completedContainer(container,
           SchedulerUtils.createPreemptedContainerStatus(id, SchedulerUtils.PREEMPTED_CONTAINER),
           RMContainerEventType.KILL);
@@ -92,15 +93,7 @@ final class Committer {
   /** An AM hears of the end of each container that is rolled back, so all that can be is checked first. */
   private void commitAll(SentApp app, Answer.Placement placement) {
     boolean single = placement.slots.size() == 1;
-    boolean awaitsRoom = false;
-    for (Answer.Slot slot : placement.slots) {
-      awaitsRoom |= changes.stopping.contains(mirror.nodes.node(slot.node).getNodeID());
-    }
-    boolean taken = single && !awaitsRoom || fits(app, placement);
-    if (!taken && awaitsRoom) {
-      return; // Preempted containers have yet to stop. That is no veto, and the engine tries again.
-    }
-    taken &= single || !changes.apps.contains(app.id);
+    boolean taken = single || fits(app, placement) && !changes.apps.contains(app.id);
     for (Answer.Slot slot : placement.slots) {
       taken = taken && isStillWanted(app.attempt, app.asks.get(slot.ask), mirror.nodes.node(slot.node));
     }
@@ -146,8 +139,11 @@ final class Committer {
     ContainerAllocationProposal<FiCaSchedulerApp, FiCaSchedulerNode> proposal = new ContainerAllocationProposal<>(
         new SchedulerContainer<>(attempt, node, container, node.getPartition(), true), null, null,
         placement.locality, ask.locality(), mode, ask.size);
-    attempt.incUnconfirmedRes(ask.size); // The commit takes it off again, whatever its outcome.
-    return scheduler.commit(new ResourceCommitRequest<>(Collections.singletonList(proposal), null, null))
-        && started.add(container);
+    ResourceCommitRequest<FiCaSchedulerApp, FiCaSchedulerNode> request =
+        new ResourceCommitRequest<>(Collections.singletonList(proposal), null, null);
+    boolean taken = placement.passesUserShare ? UserShares.commitPastShare(scheduler, request)
+        : scheduler.commit(request)
+            || UserShares.dropIdleUsers(scheduler, LeafAccess.of(attempt)) && scheduler.commit(request);
+    return taken && started.add(container);
   }
 }

@@ -78,8 +78,13 @@ final class LeafAccess {
         (Resource) null));
   }
 
+  /** Null if the user has no application in the leaf. */
+  static UsersManager.User user(CSQueue leaf, String name) {
+    return (UsersManager.User) call(() -> USER.invokeExact(leaf, name));
+  }
+
   static Resource headroom(CSQueue leaf, FiCaSchedulerApp attempt, String label, Resource cluster) {
-    UsersManager.User user = (UsersManager.User) call(() -> USER.invokeExact(leaf, attempt.getUser()));
+    UsersManager.User user = user(leaf, attempt.getUser());
     return user == null ? Resources.none()
         : (Resource) call(() -> HEADROOM.invokeExact(leaf, user, limit(leaf), cluster, attempt, label));
   }

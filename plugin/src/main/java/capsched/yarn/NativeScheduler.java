@@ -317,6 +317,9 @@ public class NativeScheduler extends GuardedScheduler {
 
   /** One of the engine's decisions. Needs the write lock. */
   boolean commit(ResourceCommitRequest<FiCaSchedulerApp, FiCaSchedulerNode> request) {
+    // The commit takes it off again, whatever its outcome.
+    request.getFirstAllocatedOrReservedContainer().getAllocatedOrReservedContainer().getSchedulerApplicationAttempt()
+        .incUnconfirmedRes(request.getTotalAllocatedResource());
     return super.tryCommit(getClusterResource(), request, true);
   }
 

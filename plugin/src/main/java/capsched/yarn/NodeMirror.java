@@ -2,13 +2,11 @@ package capsched.yarn;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.WeakHashMap;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -37,7 +35,6 @@ final class NodeMirror {
   private final Deque<Sent> spare = new ArrayDeque<>();
   private final long silenceMillis;
   private final Set<NodeId> stopping;
-  private final Set<RMContainer> preempted = Collections.newSetFromMap(new WeakHashMap<>());
 
   NodeMirror(NativeScheduler scheduler, Batch batch, Set<NodeId> stopping) {
     this.scheduler = scheduler;
@@ -71,11 +68,6 @@ final class NodeMirror {
         .resource(stillTaken(node)).flag(audit);
   }
 
-  /** The engine already keeps that container's room, for whoever it was preempted for. */
-  void notePreempted(RMContainer container) {
-    preempted.add(container);
-  }
-
   /** When a container is released or killed, its queue has the room back at once, and its node once it has stopped. */
   private Resource stillTaken(FiCaSchedulerNode node) {
     Resource taken = Resource.newInstance(0, 0);
@@ -84,7 +76,7 @@ final class NodeMirror {
           || scheduler.getApplicationAttempt(container.getApplicationAttemptId()) == null;
       if (ended && container.getExecutionType() == ExecutionType.GUARANTEED) {
         stopping.add(node.getNodeID());
-        Resources.addTo(taken, preempted.contains(container) ? Resources.none() : container.getAllocatedResource());
+        Resources.addTo(taken, container.getAllocatedResource());
       }
     }
     return taken;

@@ -90,8 +90,8 @@ final class Supervisor {
     settings = candidate.settings;
     failures = 0;
     if (candidate.crashed) {
-      Log.LOG.error("capsched is off, since {} says that the engine has crashed; caps and gangs do not hold. "
-          + "Delete that file and refresh the queues to try again", settings.marker);
+      Log.LOG.error("capsched is off, since {} says that the engine has crashed; caps and gangs do not hold, "
+          + "nor do lending limits. Delete that file and refresh the queues to try again", settings.marker);
       stopEngine(Mode.OFF);
     } else if (candidate.obstacle != null) {
       fallBack(candidate.obstacle, null);
@@ -245,8 +245,9 @@ final class Supervisor {
   }
 
   private void fallBack(String why, Throwable cause) {
-    Log.LOG.error("capsched falls back to stock scheduling and preemption, so caps and gangs no longer hold: "
-        + why + (cause == null ? "" : ": " + cause) + ". Refresh the queues to try again", cause);
+    Log.LOG.error("capsched falls back to stock scheduling and preemption, so caps and gangs no longer hold, "
+        + "nor do lending limits: " + why + (cause == null ? "" : ": " + cause)
+        + ". Refresh the queues to try again", cause);
     stopEngine(Mode.FALLBACK);
     metrics.add(Metrics.Count.FALLBACKS, 1);
   }

@@ -10,6 +10,8 @@ import capsched.yarn.rig.LiveCluster;
 import capsched.yarn.rig.Settings;
 import capsched.yarn.rig.WordCount;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -120,6 +122,30 @@ class LiveClusterTest {
     assertThat(assertRunning(gang.awaitContainers(6)).stream().map(cluster::rackOf).distinct()).hasSize(1);
     assertThat(cluster.count("Gangs")).isOne();
     assertThat(gang.ended).as("members that were taken back").isEmpty();
+  }
+
+  @Test
+  @Tag("older-hadoop")
+  void gangStartsUnderAStreamOfSmallJobs() throws Exception {
+    Job gang = cluster.job("b").tags("capsched.gang.min=5", "capsched.gang.mode=hard", "capsched.gang.tier=1").start();
+    Deque<Job> small = new ArrayDeque<>();
+    while (small.size() < 20) {
+      small.add(cluster.job("a").user("bob").submit());
+    }
+    eventually(() -> assertThat(cluster.count("Decisions")).as("a full cluster, and five that wait").isEqualTo(16));
+
+    gang.ask(5);
+    eventually(() -> {
+      Job oldest = small.remove();
+      eventually(() -> assertThat(oldest.amAwaitsRegistration()).isTrue());
+      oldest.kill();
+      small.add(cluster.job("a").user("bob").submit());
+      eventually(() -> assertThat(oldest.hasEnded()).isTrue());
+      cluster.settle();
+      assertThat(gang.containers()).as(gang.diagnostics()).hasSize(5);
+    });
+    assertThat(assertRunning(gang.containers()).stream().map(cluster::rackOf).distinct()).hasSize(1);
+    assertThat(List.of(cluster.count("Gangs"), cluster.count("PreemptionKills"))).containsExactly(1L, 0L);
   }
 
   @Test

@@ -53,6 +53,17 @@ class QueueTest extends EngineTest {
   }
 
   @Test
+  void lendingLimitKeepsRoomForItsQueue() throws Exception {
+    settings.scheduler("capsched.root.b.lending-limit", "50%");
+    start("/r1", "/r1");
+    Job borrower = cluster.job("a").start().ask(7);
+    borrower.settleAt(4);
+    borrower.awaitReason("lending limits");
+
+    cluster.job("b").start().ask(3).settleAt(2);
+  }
+
+  @Test
   @Tag("older-hadoop")
   void autoCreatedQueueGetsItsTemplate() throws Exception {
     boolean managed = Hadoop.is33(); // Its only way to create queues.

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import capsched.yarn.rig.Cluster;
 import capsched.yarn.rig.Job;
 import capsched.yarn.rig.PlayedNode;
+import capsched.yarn.rig.Settings;
 import capsched.yarn.rig.Submission;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -32,12 +35,18 @@ class SoakRun extends PlayedClusterTest {
   private static final int NODES = 40;
   private static final int NODE_GB = 16;
   private static final int JOBS = 40;
+  private static final int LARGE_GANG = 12;
+  /** Words of the reasons for a hold, a lending limit and the wait for turnover. */
+  private static final List<String> REASONS = List.of("is being held", "lending limits", "ending fast enough");
   /** The heap is the whole process's, and the JVM's own share of it moves. */
   private static final long FLAT_BYTES = 2 << 20;
 
   private final Random random = new Random(Long.getLong("seed", 1));
   private final List<Job> jobs = new ArrayList<>();
   private final List<Long> nativeBytes = new ArrayList<>();
+  private final Map<String, Integer> reasonsSeen = new TreeMap<>();
+  private Job largeGang;
+  private int largeGangsStarted;
   private int submitted;
   private int nodesAdded;
   private int startedLate;
@@ -64,7 +73,10 @@ class SoakRun extends PlayedClusterTest {
     long last = leastNativeBytes(SAMPLES * 3 / 4);
     System.out.printf("%d applications, %d nodes, %d late starts; native heap from %d to %d bytes; %s%n",
         submitted, nodesAdded, startedLate, warm, last, cluster.metrics());
+    System.out.printf("%d large gangs started; reasons seen: %s%n", largeGangsStarted, reasonsSeen);
     cluster.assertEngineDecided();
+    assertThat(reasonsSeen).containsOnlyKeys(REASONS);
+    assertThat(largeGangsStarted).as("large gangs that started").isPositive();
     assertThat(cluster.count("Vetoes")).as("vetoes").isLessThan(cluster.count("Decisions") / 100);
     assertThat(last - warm).as("growth of the native heap").isLessThan(FLAT_BYTES);
   }
@@ -78,9 +90,11 @@ class SoakRun extends PlayedClusterTest {
     settings.preempting().site("capsched.audit.interval-ms", 1000)
         .site(YarnConfiguration.RM_MAX_COMPLETED_APPLICATIONS, 100)
         .site(YarnConfiguration.AM_SCHEDULING_NODE_BLACKLISTING_ENABLED, false)
-        .capacity("root.queues", "a,b,c").leaf("a", "1w").leaf("b", "3w").leaf("c", "2w")
+        .capacity("root.queues", "a,b,c,d").leaf("a", "1w").leaf("b", "3w").leaf("c", "2w").leaf("d", "1w")
         .capacity("root.b.minimum-user-limit-percent", 25).capacity("root.c.ordering-policy", "fair")
         .capacity("root.auto-queue-creation-v2.enabled", true)
+        .site(Settings.PREEMPTION + "natural_termination_factor", 0.2)
+        .scheduler("capsched.root.d.lending-limit", "50%")
         .scheduler("capsched.root.a.capability", "[memory=200Gi]");
     start();
     while (nodes.size() < NODES) {
@@ -111,6 +125,11 @@ class SoakRun extends PlayedClusterTest {
   }
 
   private void submit() throws Exception {
+    if (!jobs.contains(largeGang)) {
+      largeGang = cluster.job(any(List.of("b", "c", "d"))).user("trainer")
+          .tags("capsched.gang.min=" + LARGE_GANG, "capsched.gang.mode=hard", "capsched.gang.tier=1").submit();
+      jobs.add(largeGang);
+    }
     Submission submission = cluster.job(any(List.of("a", "b", "c", "root.made" + random.nextInt(3))))
         .user("user" + submitted++ % 500);
     if (random.nextInt(5) == 0) {
@@ -120,8 +139,12 @@ class SoakRun extends PlayedClusterTest {
   }
 
   private void act(Job job) {
+    String diagnostics = job.diagnostics();
+    REASONS.stream().filter(diagnostics::contains).forEach(words -> reasonsSeen.merge(words, 1, Integer::sum));
     if (job.amAwaitsRegistration()) {
       job.register();
+    } else if (job == largeGang) {
+      actAsLargeGang(job);
     } else if (random.nextInt(100) == 0) {
       job.kill();
       jobs.remove(job);
@@ -136,6 +159,22 @@ class SoakRun extends PlayedClusterTest {
       ResourceRequest request = Job.request(random.nextInt(12));
       request.setCapability(Resource.newInstance((1 + job.id.getId() % 3) * Cluster.GB, 1));
       job.ask(request);
+    }
+  }
+
+  /** It waits for as long as it takes, and ends once it has started. */
+  private void actAsLargeGang(Job job) {
+    if (job.app().getState() != RMAppState.RUNNING) {
+      return;
+    }
+    if (job.containers().isEmpty()) {
+      ResourceRequest request = Job.request(LARGE_GANG);
+      request.setCapability(Resource.newInstance(NODE_GB / 4 * Cluster.GB, 1));
+      job.ask(request);
+    } else {
+      largeGangsStarted++;
+      job.kill();
+      jobs.remove(job);
     }
   }
 

@@ -42,8 +42,7 @@ class UnmodelledTest extends PlayedClusterTest {
       "yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.enabled, true",
       Settings.PREEMPTION + "preemption-to-balance-queue-after-satisfied.enabled, true",
       Settings.PREEMPTION + "conservative-drf, true",
-      Settings.PREEMPTION + "intra-queue-preemption.conservative-drf, false",
-      Settings.PREEMPTION + "natural_termination_factor, 0"})
+      Settings.PREEMPTION + "intra-queue-preemption.conservative-drf, false"})
   void preemptionSettingIsRefusedAtARefreshAndAtStart(String key, String value) throws Exception {
     settings.preempting().capacity("resource-calculator", DominantResourceCalculator.class.getName());
     start("/r1");
