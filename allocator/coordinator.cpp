@@ -54,7 +54,8 @@ Millis Coordinator::next_timer() const {
     return by_time.empty() ? kUnlimited : number_of(by_time.front().rank.value);
   };
   return std::min({first_of(demand_.backing_off()), first_of(delays_.timers()),
-                   first_of(reservations_.timers()), hold_review_.next_time(), holds_.next_look()});
+                   first_of(reservations_.timers()), hold_review_.next_time(), holds_.next_look(),
+                   claims_.next_look()});
 }
 
 void Coordinator::rerank_paths() {

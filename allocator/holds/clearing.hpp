@@ -78,6 +78,8 @@ class ClearingSearch {
   }
 
  private:
+  static constexpr std::size_t kSortedAtOnce = 128;
+
   // AMs come last, since each outlives its application's other containers. One that waits for a gang, like
   // the gang's own, does not end at all.
   void list_containers(const Lifetimes::Forecast& forecast) {
@@ -91,10 +93,20 @@ class ClearingSearch {
         if (time_left != kUnlimited) ending_.emplace_back(of.is_am(), time_left, container.id);
       });
     }
-    std::sort(ending_.begin(), ending_.end());
+  }
+
+  // Mostly the first few are enough.
+  void sort_first(std::size_t count) {
+    if (count <= sorted_) return;
+    const std::span rest = std::span(ending_).subspan(sorted_);
+    const std::span next = rest.first(std::min(std::max(4 * count, kSortedAtOnce), rest.size()));
+    std::ranges::nth_element(rest, next.end());
+    std::ranges::sort(next);
+    sorted_ += next.size();
   }
 
   void end_first(std::size_t count) {
+    sort_first(count);
     trial_.undo(count);
     while (trial_.mark() < count)
       trial_.evict(ContainerTable::slot_of(std::get<ContainerId>(ending_[trial_.mark()])));
@@ -127,6 +139,7 @@ class ClearingSearch {
   const Ask& ask_;
   Trial trial_;
   std::vector<std::tuple<bool, Millis, ContainerId>> ending_;  // whether it is an AM, and its time left
+  std::size_t sorted_ = 0;
 };
 
 }  // namespace capsched::alloc

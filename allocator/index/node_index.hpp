@@ -100,7 +100,11 @@ class NodeIndex {
   // `asking` is the node's own partition, or the one that it lends to.
   static SizeMask classes_that_fit(const Node& node, const Partition& asking) {
     if (!is_open(node)) return 0;
-    if (!node.reserved->any) return asking.sizes().fitting(node.capacity, node.used());
+    return node.reserved->any ? classes_beside_kept(node, asking)
+                              : asking.sizes().fitting(node.capacity, node.used());
+  }
+
+  [[gnu::noinline]] static SizeMask classes_beside_kept(const Node& node, const Partition& asking) {
     Amounts open = node.capacity;
     for (std::size_t type = 0; type < open.size(); ++type) open[type] -= kept_on(node, type);
     return asking.sizes().fitting(open, node.used());

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <boost/container/flat_map.hpp>
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
@@ -106,7 +107,11 @@ class Claims {
   void follow(const Node& node) { held_.follow(node); }
 
   /// A cleared claim may have been waiting for the node to stop its victims.
-  void follow_stopping(const Node& node) { ready_ |= node.reserved->claimed != nullptr; }
+  void follow_stopping(const Node& node) { has_stopped_ |= node.reserved->claimed != nullptr; }
+  /// When to look at that; kUnlimited for never. A look takes time for all claims, so they are spaced out.
+  [[nodiscard]] Millis next_look() const {
+    return has_stopped_ ? std::max(next_look_, state_.now()) : kUnlimited;
+  }
 
   void keep_room() {
     for (const auto& claim : open_) {
@@ -137,11 +142,12 @@ class Claims {
   void set_notices(Notices notices) { notices_ = std::move(notices); }
 
   /// Whether the next decision should serve() them.
-  [[nodiscard]] bool ready() const { return ready_; }
+  [[nodiscard]] bool ready() const { return ready_ || (has_stopped_ && next_look_ <= state_.now()); }
 
   /// Has up to `most` claims proposed whose room is clear.
   void serve(std::size_t most, const Propose& propose) {
     ready_ = false;
+    if (std::exchange(has_stopped_, false)) next_look_ = after(state_.now(), kBetweenLooks);
     ClaimList taken = std::exchange(open_, {});
     open_.reserve(taken.size());
     for (auto& claim : taken) {
@@ -227,6 +233,8 @@ class Claims {
   }
 
  private:
+  static constexpr Millis kBetweenLooks = 200;
+
   bool is_wanted_by(const Claim& claim, const Ask& ask) const {
     if (!ask.app->runnable() || ask.pending() == 0 || ask.is_forming() ||
         ask.batch() != std::ssize(claim.nodes))
@@ -305,6 +313,8 @@ class Claims {
   std::unordered_map<AppId, std::vector<const Claim*>> by_app_;
   HeldRoom held_{state_, claimed_};
   bool ready_ = false;
+  bool has_stopped_ = false;
+  Millis next_look_ = std::numeric_limits<Millis>::min();
 };
 
 }  // namespace capsched::alloc

@@ -11,8 +11,9 @@ namespace capsched::lint {
 namespace {
 
 bool asks_for_some(const CapacitySetting& setting) {
-  return setting.source != nullptr &&
-         std::ranges::any_of(setting.vector, [](const Capacity& entry) { return entry.value > 0; });
+  if (setting.source == nullptr) return false;
+  if (setting.vector.empty()) return setting.fraction > 0 || !setting.amounts.is_zero();
+  return std::ranges::any_of(setting.vector, [](const Capacity& entry) { return entry.value > 0; });
 }
 
 /// The typed lists of labels, from the top down, that keep the queue off the label. Each has to name it.

@@ -33,7 +33,7 @@ constexpr auto kCauseNames = std::to_array<CauseName>({
     {reason::kBlacklisted, "nodes that are not blacklisted"},
     {reason::kLocalityDelay, "the locality delay"},
     {reason::kPreferredNodesFull, "preferred nodes"},
-    {reason::kNodesHeld, "reserved nodes"},
+    {reason::kNodesHeld, "reserved or held room"},
     {reason::kGangDoesNotFit, "room for a whole gang"},
     {reason::kContainerLimit, "room under capsched's limit on containers"},
     {reason::kPreempting, "preemption to clear room"},

@@ -64,7 +64,8 @@ void RandomWorld::step() {
   }
   if (shape_.job_percent > 0 && chance(shape_.job_percent)) submit_job();
   if (shape_.stopping && chance(50)) change_stopping();
-  // The twin does not know how looks at holds are spaced, so it lets the next one come due.
+  // The twin does not know how looks at claims and holds are spaced, so it lets the next ones come due.
+  if (shape_.stopping) now_ += 200;
   now_ += std::max(below(8) * shape_.tick, world_.holds.empty() ? 0 : shape_.patience / 5 + 1);
   if (shape_.preemption && chance(40)) preempt();
   forget_spent_asks();

@@ -1,12 +1,11 @@
 """What declaring a gang costs its application, and the cluster."""
 
-import json
 import random
 
-from tests.conformance.cases import DOMINANT, PREFIX, Files, Json, unpack
+from tests.conformance.cases import DOMINANT, PREFIX, Files, Json
 
 from .gang_days import HOUR, PREEMPT, size
-from .running import ProgramTest
+from .playing import PlayingTest
 
 MINUTE = 60_000
 GPU = "yarn.io/gpu"
@@ -52,25 +51,17 @@ def gpu_day(seed: int, nodes: int, gang_at: int | None) -> Files:
     keys = {"root.queues": "default", "resource-calculator": DOMINANT, "maximum-am-resource-percent": "1"}
     for queue in ("root", "root.default"):
         keys |= {f"{queue}.capacity": "100", f"{queue}.accessible-node-labels.gpu.capacity": "100"}
-    machines = [{"count": 8, "resources": size(256)}, {"count": nodes, "label": "gpu", "resources": size(96) | {GPU: 8}}]
+    with_gpus = {"count": nodes, "label": "gpu", "resources": size(96) | {GPU: 8}}
     return {
         "capacity-scheduler.xml": {PREFIX + key: value for key, value in keys.items()},
         "yarn-site.xml": LARGE_CONTAINERS | {"yarn.node-labels.enabled": "true"},
         "resource-types.xml": {"yarn.resource-types": GPU},
-        "cluster.json": {"nodes": machines},
+        "cluster.json": {"nodes": [{"count": 8, "resources": size(256)}, with_gpus]},
         "workload.json": {"apps": apps},
     }
 
 
-class GangOutcomes(ProgramTest):
-    def simulate(self, files: Files, *more: str) -> Json:
-        unpack(files, self.folder)
-        words = "simulate . --cluster cluster.json --workload workload.json --scheduler capsched --format json"
-        done = self.capsched(*words.split(), *more)
-        self.assertEqual(done.returncode, 0, done.stdout[:1000] + done.stderr)
-        result: Json = json.loads(done.stdout)
-        return result
-
+class GangOutcomes(PlayingTest):
     def turnaround(self, files: Files) -> int:
         return int(self.simulate(files)["apps"][0]["turnaround_ms"])
 

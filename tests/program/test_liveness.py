@@ -1,12 +1,11 @@
 """Whatever could run on the empty cluster starts while small jobs keep arriving. SEEDS=FIRST-LAST plays others."""
 
-import json
 import os
 
-from tests.conformance.cases import Files, Json, unpack
+from tests.conformance.cases import Files, Json
 
 from .gang_days import HOUR, day
-from .running import ProgramTest
+from .playing import PlayingTest
 
 HOURS = 6
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1-25").split("-"))
@@ -20,24 +19,15 @@ def is_held_back_by_hadoop(outcome: Json) -> bool:
     return bool(held > HOURS * HOUR / 2)
 
 
-class Liveness(ProgramTest):
-    def simulate(self, files: Files) -> list[Json]:
-        unpack(files, self.folder)
-        done = self.capsched(
-            *"simulate . --cluster cluster.json --workload workload.json --scheduler capsched --format json".split()
-        )
-        self.assertEqual(done.returncode, 0, done.stdout[:1000] + done.stderr)
-        apps: list[Json] = json.loads(done.stdout)["apps"]
-        return apps
-
+class Liveness(PlayingTest):
     def runs_alone(self, files: Files, app: Json) -> bool:
-        return "finished_ms" in self.simulate(files | {"workload.json": {"apps": [app]}})[0]
+        return "finished_ms" in self.simulate(files | {"workload.json": {"apps": [app]}})["apps"][0]
 
     def test_what_fits_the_empty_cluster_starts_before_the_stream_ends(self) -> None:
         started = 0
         for seed in (*range(FIRST, LAST + 1), *CONTESTED):
             files, large = day(seed, HOURS)
-            outcomes = self.simulate(files)
+            outcomes = self.simulate(files)["apps"]
             with self.subTest(seed=seed):
                 for given, outcome in zip(large, outcomes, strict=False):
                     in_time = outcome["requests"][0].get("started_ms", HOURS * HOUR) < HOURS * HOUR

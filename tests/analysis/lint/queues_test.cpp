@@ -64,6 +64,15 @@ TEST(LintLabels, ComparesCapacityAccessAndCluster) {
   expect_one(Linted(on_gpu, &unlabelled), "^LABEL_NOT_IN_CLUSTER");
 }
 
+TEST(LintLabels, SeesCapacityOnHadoop33) {
+  const Cluster cluster = cluster_of(1000, "gpu");
+  const Cluster unlabelled = cluster_of(1000);
+  const Keys on_gpu = with(kTwoLeaves, {{"root.accessible-node-labels.gpu.capacity", "100"},
+                                        {"root.a.accessible-node-labels.gpu.capacity", "100"}});
+  expect_quiet(Linted(start(on_gpu, {}, HadoopVersion::k33), &cluster));
+  expect_one(Linted(start(on_gpu, {}, HadoopVersion::k33), &unlabelled), "^LABEL_NOT_IN_CLUSTER");
+}
+
 TEST(LintLimits, WarnsOfTheUserLimitOnlyWhereItWasOverlooked) {
   expect_quiet(Linted(Keys{}));
   expect_one(Linted(Keys{{"root.a.maximum-capacity", "80"}}), "^USER_BELOW_MAXIMUM.*80%.*40%.*factor to 2,");
