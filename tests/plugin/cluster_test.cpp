@@ -156,6 +156,7 @@ TEST(PluginCluster, PreemptsByNoticeAndThenKill) {
   EXPECT_THAT(manager.decide(), IsEmpty());
   EXPECT_TRUE(manager.report.evictions.at(1).kill);
   manager.cluster.follow_stopping(manager.report.evictions[1].node, {});
+  manager.now = 7'000;
   EXPECT_EQ(manager.decide().at(0).app, AppId{2});
   manager.cluster.release(Manager::kApp, manager.report.evictions[0].container, false);
   EXPECT_EQ(manager.cluster.containers(), 16U);
