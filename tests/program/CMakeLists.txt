@@ -8,3 +8,9 @@ foreach(module IN LISTS modules)
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(program.${name} PROPERTIES ENVIRONMENT CAPSCHED=$<TARGET_FILE:capsched>)
 endforeach()
+
+# Whole days take a sanitized program minutes, so it plays only a few.
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  set_tests_properties(program.gang_outcomes PROPERTIES DISABLED TRUE)
+  set_property(TEST program.liveness APPEND PROPERTY ENVIRONMENT SEEDS=1-3)
+endif()

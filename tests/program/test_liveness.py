@@ -10,7 +10,7 @@ from .playing import PlayingTest
 HOURS = 6
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1-25").split("-"))
 # In these, preemption keeps taking the room that is held for a gang above its guarantee.
-CONTESTED = (691, 1122)
+CONTESTED = () if "SEEDS" in os.environ else (691, 1122)
 
 
 def is_held_back_by_hadoop(outcome: Json) -> bool:
