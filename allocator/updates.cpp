@@ -300,13 +300,10 @@ ContainerId Coordinator::adopt(const ContainerSpec& spec, std::optional<Containe
 
 void Coordinator::finish(Slot slot) {
   const Container& container = state_.containers()[slot];
-  const Ask& ask = *container.ask;
-  const PartitionUser& user = *container.user;
-  const Second started = container.started;
-  if (turnover_.is_in_use()) turnover_.follow_end(*user.leaf, size_of(container));
-  ledger_.remove_container(slot);
-  lifetimes_.follow_end(ask, *user.leaf->partition, started);
-  drop_if_spent(ask);
+  const PartitionQueue& leaf = *container.user->leaf;
+  if (turnover_.is_in_use()) turnover_.follow_end(leaf, size_of(container));
+  lifetimes_.follow_end(*container.ask, *leaf.partition, container.started);
+  release(slot);
 }
 
 void Coordinator::release(Slot container) {

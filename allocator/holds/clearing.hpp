@@ -41,12 +41,6 @@ inline std::optional<NodeList> nodes_for_gang(const SchedulerState& state, const
   return std::ssize(nodes) == count ? std::optional(std::move(nodes)) : std::nullopt;
 }
 
-/// Whether the gang could have a proposal, given room.
-inline bool wants_room(const Ask& ask) {
-  return ask.app->runnable() && ask.pending() > 0 && !ask.is_forming() &&
-         queue_without_access(ask) == nullptr;
-}
-
 /// Whether its queues have room for the gang's next proposal, and its user's limit could be high enough.
 inline bool limits_could_allow(const SchedulerState& state, const Ask& ask) {
   return !queue_refusal(ask, ask.batch()) && !passes_user_ceiling(state, ask, ask.batch() - 1);

@@ -54,9 +54,8 @@ class Holds {
 
   /// Holds that room for the gang, in place of what it had.
   void hold(const Ask& ask, Clearing clearing, Millis until, bool is_firm) {
-    const Hold* before = find(ask);
-    const Millis since = before != nullptr ? before->since : state_.now();
     const auto place = std::ranges::find(holds_, &ask, &Hold::ask);
+    const Millis since = place != holds_.end() ? place->since : state_.now();
     Hold& hold =
         *holds_.insert(place, {&ask, ask.batch(), std::move(clearing.nodes), std::move(clearing.awaited),
                                since, after(state_.now(), clearing.wait), until, 0, true, is_firm});

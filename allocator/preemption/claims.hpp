@@ -236,13 +236,11 @@ class Claims {
   static constexpr Millis kBetweenLooks = 200;
 
   bool is_wanted_by(const Claim& claim, const Ask& ask) const {
-    if (!ask.app->runnable() || ask.pending() == 0 || ask.is_forming() ||
-        ask.batch() != std::ssize(claim.nodes))
-      return false;
+    if (!wants_room(ask) || ask.batch() != std::ssize(claim.nodes)) return false;
     const bool usable = std::ranges::all_of(claim.nodes, [&](NodeId id) {
       return state_.find(id) != nullptr && is_usable(*state_.find(id), ask);
     });
-    return usable && queue_without_access(ask) == nullptr && has_same_ground(claim, ask);
+    return usable && has_same_ground(claim, ask);
   }
 
   bool has_same_ground(const Claim& claim, const Ask& ask) const {

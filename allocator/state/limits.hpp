@@ -17,6 +17,12 @@ inline const PartitionQueue* queue_without_access(const Ask& ask) {
   return queue;
 }
 
+/// Whether the ask could have a proposal, given room.
+inline bool wants_room(const Ask& ask) {
+  return ask.app->runnable() && ask.pending() > 0 && !ask.is_forming() &&
+         queue_without_access(ask) == nullptr;
+}
+
 struct QueueRefusal {
   const PartitionQueue* queue;
   std::size_t resource;
