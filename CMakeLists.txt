@@ -13,7 +13,7 @@ find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
 set(library_folders core config labels engine allocator analysis plan)
-set(program_folders simulator policy tuning rest commands render cli plugin)
+set(program_folders simulator yaml policy tuning rest commands render cli plugin)
 
 add_library(capsched_libraries INTERFACE)
 add_library(capsched::capsched ALIAS capsched_libraries)

@@ -42,6 +42,7 @@ Checked check(StartUp started, std::optional<Cluster> cluster, const CheckOption
                   .diagnostics = std::move(started.diagnostics)};
   if (started.resolvable) resolve_and_warn(checked);
   add_lint(checked, options.ignored);
+  checked.diagnostics = grouped_by_cause(std::move(checked.diagnostics), Severity::kError);
   options.ignored.remove_from(checked.diagnostics);
   sort_for_reading(checked.diagnostics);
   return checked;

@@ -28,6 +28,8 @@ struct Checked {
   Diagnostics diagnostics;               ///< the gravest first, then by place
 
   [[nodiscard]] bool accepted() const { return !has_errors(diagnostics); }
+  /// Empty without a cluster.
+  [[nodiscard]] LabelTotals totals() const { return cluster ? label_totals(*cluster) : LabelTotals{}; }
   /// Of an accepted configuration: on the cluster, or else on the made-up one of `shares`.
   [[nodiscard]] const Resolution& figures() const {
     return resolution ? *resolution : shares.value().resolution();

@@ -4,6 +4,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "core/text.hpp"
+
 namespace capsched::cli {
 
 void one_of(CLI::Option* option, const std::vector<std::string>& choices) {
@@ -28,15 +30,21 @@ CLI::App& CommandLine::add_command(const About& about, const std::function<int()
   for (const char* example : about.examples)
     examples += fmt::format("\n  capsched {} {}", about.name, example);
   const auto choose = [this, action](std::size_t /*arguments*/) { chosen_ = action; };
-  return *app_.add_subcommand(about.name, about.question)->footer(examples)->preparse_callback(choose);
+  const std::vector<std::string_view> words = split(about.name, ' ');
+  CLI::App& parent = words.size() > 1 ? *app_.get_subcommand(std::string(words.front())) : app_;
+  return *parent.add_subcommand(std::string(words.back()), about.question)
+              ->footer(examples)
+              ->preparse_callback(choose);
+}
+
+void CommandLine::add_group(const char* name, const char* question) {
+  app_.add_subcommand(name, question)
+      ->require_subcommand(1)
+      ->footer(fmt::format("Examples:\n  capsched {} SUBCOMMAND --help", name));
 }
 
 void CommandLine::add_input_options(CLI::App& command, commands::Options& options) {
-  const auto take_release = [this, &options](const std::string& release) {
-    for (const HadoopVersion version : kHadoopVersions) {
-      if (name_of(version) == release) options.hadoop = hadoop_ = version;
-    }
-  };
+  options.usual_hadoop = environment_variable("CAPSCHED_HADOOP");
   option(command, "--base", "CONF", options.base,
          "What partial settings, such as EMR's or pasted properties, are laid over");
   option(command, "--cluster", "FILE", options.cluster_file,
@@ -47,9 +55,10 @@ void CommandLine::add_input_options(CLI::App& command, commands::Options& option
          "Nodes without a file: 40x256Gi/64, or gpu=8x512Gi/96 for a label");
   option(command, "--without", "NODE", options.without,
          "Take away a node, or a domain such as /spine1/rack3");
-  one_of(command.add_option_function<std::string>(
-             "--hadoop", take_release, "The Hadoop release; 3.5, or that of the URL, unless given"),
-         {"3.5", "3.4", "3.3"});
+  option(
+      command, "--hadoop", "3.5|3.4|3.3|3.2|3.1", options.hadoop,
+      "The release, or a full version; that of the URL, $CAPSCHED_HADOOP or the policy, or 3.5, unless given")
+      ->each([this](const std::string& version) { hadoop_ = nearest_release(version).value_or(hadoop_); });
   option(command, "--env", "NAME=VALUE", options.environment,
          "A variable of the ResourceManager's environment, for ${env.NAME}");
   command.add_flag(

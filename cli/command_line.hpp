@@ -34,6 +34,9 @@ class CommandLine {
     return {command, *request};
   }
 
+  /// A command that only has others under it. Their names start with its own and a space.
+  void add_group(const char* name, const char* question);
+
   /// Runs the chosen command, reports an InputError, and returns the exit status.
   [[nodiscard]] int run(int argc, char** argv);
 
@@ -47,7 +50,7 @@ class CommandLine {
 
   CLI::App app_{"capsched: Hadoop's verdict and numbers for a Capacity Scheduler configuration.", "capsched"};
   std::function<int()> chosen_;
-  HadoopVersion hadoop_ = commands::kDefaultHadoop;
+  HadoopVersion hadoop_ = nearest_release(environment_variable("CAPSCHED_HADOOP")).value_or(kNewestHadoop);
 };
 
 /// Adds every command. It is in commands.cpp.
@@ -59,6 +62,16 @@ void one_of(CLI::Option* option, const std::vector<std::string>& choices);
 template <class Value>
 CLI::Option* option(CLI::App& command, const char* name, const char* type, Value& value, const char* help) {
   return command.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
+}
+
+/// For a command whose result is only shown, as text or as JSON.
+auto reporting(auto run) {
+  return
+      [run](const auto& request, Process& process) { return process.report(run(request, process.session)); };
+}
+
+inline void take_policy(CLI::App& command, commands::Options& options) {
+  option(command, "--policy", "FILE", options.policy_file, "Rules and goals that must hold, in YAML or JSON");
 }
 
 }  // namespace capsched::cli

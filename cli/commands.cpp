@@ -2,10 +2,12 @@
 #include <thread>
 
 #include "cli/command_line.hpp"
+#include "cli/edit_commands.hpp"
 #include "cli/output.hpp"
 #include "cli/output_folder.hpp"
 #include "cli/run_options.hpp"
 #include "commands/export.hpp"
+#include "commands/fix.hpp"
 #include "commands/policy.hpp"
 #include "render/ci/ci.hpp"
 #include "render/html/page.hpp"
@@ -15,12 +17,6 @@ namespace capsched::cli {
 namespace {
 
 using namespace commands;
-
-/// For a command whose result is only shown, as text or as JSON.
-auto reporting(auto run) {
-  return
-      [run](const auto& request, Process& process) { return process.report(run(request, process.session)); };
-}
 
 void default_to_hadoop_conf_dir(CLI::App& command, std::string& conf) {
   command.callback([&conf] {
@@ -35,11 +31,10 @@ void take_conf(CLI::App& command, Options& options) {
   default_to_hadoop_conf_dir(command, options.conf);
 }
 
-void take_policy(CLI::App& command, Options& options) {
-  option(command, "--policy", "FILE", options.policy_file, "Rules and goals that must hold, in YAML or JSON");
-}
-
 int do_check(const CheckRequest& request, Process& process) {
+  if (request.fix && (process.format == "sarif" || process.format == "github"))
+    refuse_request("--fix shows its changes as text or JSON", "leave out --format");
+  if (request.fix) return process.report(run_fix(request, process.session));
   const CheckResult result = run_check(request, process.session);
   if (process.format != "sarif" && process.format != "github") return process.report(result);
   process.write((process.format == "sarif" ? render::to_sarif : render::to_github)(result, process.style));
@@ -47,13 +42,17 @@ int do_check(const CheckRequest& request, Process& process) {
 }
 
 void define_check(CommandLine& line) {
-  const About about{"check",
-                    "Will the ResourceManager start with this, and what is wrong or suspicious in it?",
-                    {"/etc/hadoop/conf", "emr.json --nodes 40x256Gi/64", "conf --strict --format github"},
-                    {"text", "json", "sarif", "github"}};
+  const About about{
+      "check",
+      "Will the ResourceManager start with this, and what is wrong or suspicious in it?",
+      {"/etc/hadoop/conf", "emr.json --nodes 40x256Gi/64", "conf --strict --format github", "conf --fix"},
+      {"text", "json", "sarif", "github"}};
   auto [command, request] = line.add<CheckRequest>(about, do_check);
   take_conf(command, request.options);
   take_policy(command, request.options);
+  CLI::Option* fix = command.add_flag("--fix", request.fix,
+                                      "Mend the slips that are certain, in the file, and show the diff");
+  command.add_flag("--dry-run", request.dry_run, "With --fix: write nothing")->needs(fix);
 }
 
 void define_show(CommandLine& line) {
@@ -79,7 +78,8 @@ void define_diff(CommandLine& line) {
   const About about{"diff",
                     "Will a refresh take this change, in which steps, and who gains or loses what?",
                     {"/etc/hadoop/conf ./conf", "http://rm:8088 ./conf --max-loss 10%",
-                     "http://rm:8088 --without /rack3", "http://rm:8088 ./conf --format mutation"},
+                     "conf --old-hadoop 3.1 --hadoop 3.4", "http://rm:8088 --without /rack3",
+                     "http://rm:8088 ./conf --format mutation"},
                     {"text", "json", "mutation"}};
   auto [command, request] = line.add<DiffRequest>(about, do_diff);
   option(command, "OLD", "", request.options.conf,
@@ -87,7 +87,9 @@ void define_diff(CommandLine& line) {
       ->required();
   default_to_hadoop_conf_dir(command, request.options.conf);
   option(command, "NEW", "", request.new_side.conf,
-         "The one to refresh to; leave it out to compare clusters alone");
+         "The one to refresh to; leave it out to compare clusters or releases alone");
+  option(command, "--old-hadoop", "VERSION", request.new_side.old_hadoop,
+         "The release that runs OLD, to check an upgrade to that of --hadoop");
   option(command, "--new-cluster", "FILE", request.new_side.cluster,
          "The cluster afterwards; --without applies to it alone");
   take_policy(command, request.options);
@@ -197,24 +199,6 @@ void define_why(CommandLine& line) {
   option(command, "APPLICATION_ID", "", request.application_id, "As yarn application -list gives it")
       ->required();
   option(command, "URL", "", request.options.conf, "The ResourceManager's web address")->required();
-}
-
-void define_set(CommandLine& line) {
-  const About about{"set",
-                    "Change keys in capacity-scheduler.xml, if Hadoop would accept the result.",
-                    {"conf root.etl.user-limit-factor=2",
-                     "conf root.queues=default,prod,ml root.ml.capacity=20 --rebalance --dry-run",
-                     "conf --unset root.etl.maximum-capacity"}};
-  auto [command, request] = line.add<SetRequest>(about, reporting(run_set));
-  option(command, "CONF", "", request.options.conf, "capacity-scheduler.xml, or its folder")->required();
-  option(command, "SETTING", "", request.assignments,
-         "KEY=VALUE; the key may leave out yarn.scheduler.capacity.")
-      ->allow_extra_args();
-  option(command, "--unset", "KEY", request.unset, "Remove a key");
-  command.add_flag("--rebalance", request.rebalance,
-                   "Scale the siblings' percentages, so that each label still totals 100");
-  take_policy(command, request.options);
-  command.add_flag("--dry-run", request.dry_run, "Show the change as a diff, and write nothing");
 }
 
 int do_export(const ExportRequest& request, Process& process) {
@@ -346,9 +330,9 @@ void define_explain(CommandLine& line) {
 
 void define_commands(CommandLine& line) {
   // In the order of --help.
-  for (const auto define :
-       {define_check, define_show, define_diff, define_place, define_simulate, define_workload, define_policy,
-        define_tune, define_why, define_set, define_export, define_report, define_explain})
+  for (const auto define : {define_check, define_show, define_diff, define_place, define_simulate,
+                            define_workload, define_policy, define_tune, define_why, define_set, define_queue,
+                            define_convert, define_export, define_report, define_explain})
     define(line);
 }
 

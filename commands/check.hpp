@@ -8,6 +8,8 @@ namespace capsched::commands {
 
 struct CheckRequest {
   Options options;
+  bool fix = false;  ///< see fix.hpp
+  bool dry_run = false;
 };
 
 struct CheckResult {

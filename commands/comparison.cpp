@@ -17,6 +17,7 @@
 #include "rest/running_tree.hpp"
 #include "rest/running_work.hpp"
 #include "rest/unpublished.hpp"
+#include "config/cdata.hpp"
 
 namespace capsched::commands {
 namespace {
@@ -26,13 +27,10 @@ Checked start_old(SharedConfiguration files, const Inputs& inputs) {
   Checked before = inputs.check(inputs.start(std::move(files)));
   if (before.accepted()) return before;
   const Diagnostic& error = before.diagnostics.front();
-  throw InputError(error.code, error.where, "OLD would not start: " + error.message,
-                   error.fix.empty() ? "run capsched check on it" : error.fix);
-}
-
-diff::Side side_of(const Checked& checked, const Configuration* files = nullptr) {
-  return {checked.tree, checked.figures(), checked.shares ? &*checked.shares : nullptr,
-          checked.cluster ? &*checked.cluster : nullptr, files};
+  throw InputError(
+      error.code, error.where,
+      fmt::format("OLD would not start on Hadoop {}: {}", name_of(inputs.options.version()), error.message),
+      error.fix.empty() ? "run capsched check on it" : error.fix);
 }
 
 /// Settings without site files take the place of the scheduler's file in the other side's folder.
@@ -56,10 +54,10 @@ std::pair<SharedConfiguration, SharedConfiguration> read_sides(const Inputs& old
   if (new_conf.empty()) return {old_side.read_configuration(), nullptr};
   SharedConfiguration new_files = new_side.read_configuration();
   SharedConfiguration old_files = old_side.read_configuration(new_files.get());
-  if (rest::is_url(new_conf)) new_files = new_side.read_configuration(old_files.get());
+  if (new_side.session.is_live(new_conf)) new_files = new_side.read_configuration(old_files.get());
   if (is_mutation) require_scheduler_keys(*new_files, "write a mutation to NEW");
   const bool is_new_folder = new_side.files().is_folder(new_conf);
-  if (rest::is_url(old_conf) || !is_new_folder) share_site_files(new_files, *old_files);
+  if (old_side.session.is_live(old_conf) || !is_new_folder) share_site_files(new_files, *old_files);
   const bool is_new_live =
       std::ranges::count(new_files->diagnostics, code::kLiveSettings, &Diagnostic::code) > 0;
   if (is_new_live || (is_new_folder && !old_side.files().is_folder(old_conf)))
@@ -76,7 +74,7 @@ void add_running_work(Comparison& result, const Checked& after, const std::vecto
 }
 
 /// How the old side was read bears on the result.
-void add_provenance(Comparison& result) {
+void add_provenance(Comparison& result, bool names_gaps) {
   const auto is_about_reading = [](const Diagnostic& found) {
     return found.code == code::kLiveSettings || found.code == code::kLiveInferred;
   };
@@ -90,7 +88,7 @@ void add_provenance(Comparison& result) {
   });
   for (const Diagnostic& found : result.before.diagnostics) {
     if (found.code == code::kInputForm || found.code == code::kLiveFiguresDiffer || is_about_reading(found) ||
-        (is_gap(found) && !(result.refreshes && result.after)))
+        (is_gap(found) && !(names_gaps && result.after)))
       result.diagnostics.push_back(found);
   }
 }
@@ -105,10 +103,10 @@ void name_gaps(Comparison& result, const QueueTree& running, const Inputs& input
                std::string_view other_name) {
   const Options& options = inputs.options;
   const Configuration& files = *running.configuration;
-  const std::string& url = rest::is_url(options.conf) ? options.conf : options.base;
+  const std::string& url = inputs.session.is_live(options.conf) ? options.conf : options.base;
   const Diagnostic* gap =
       find_gap(files, lacks_scheduler_keys(files) ? code::kLiveKeysUnknown : code::kLiveSiteUnknown);
-  if (!rest::is_url(url) || gap == nullptr) return;
+  if (gap == nullptr || !inputs.session.is_live(url)) return;
   rest::Manager& manager = inputs.manager_at(url);
   rest::Unpublished keys = rest::unpublished_keys(running, manager.queues(), other);
   const std::set<std::string> named(result.not_compared.begin(), result.not_compared.end());
@@ -153,27 +151,36 @@ void add_not_compared(Comparison& result, const QueueTree& after, const Inputs& 
 
 }  // namespace
 
+diff::Side side_of(const Checked& checked, const Configuration* files) {
+  return {checked.tree, checked.figures(), checked.shares ? &*checked.shares : nullptr,
+          checked.cluster ? &*checked.cluster : nullptr, files};
+}
+
 Comparison compare(const Inputs& inputs, const NewSide& side) {
   if (inputs.options.conf == "-" && side.conf == "-")
     refuse_request("OLD and NEW cannot both be standard input", "name a file or a folder for one of them");
   Inputs old_side = inputs;
   old_side.options.without.clear();
+  if (!side.old_hadoop.empty()) old_side.options.hadoop = side.old_hadoop;
+  const bool is_upgrade = old_side.options.version() != inputs.options.version();
   Inputs new_side = inputs.for_conf(side.conf);
   if (!side.cluster.empty()) {
     new_side.options.cluster_file = side.cluster;
     new_side.options.nodes.clear();
   }
-  const bool refreshes = !side.conf.empty();
-  const bool is_live = rest::is_url(inputs.options.conf);
-  const auto [old_files, new_files] = read_sides(old_side, new_side, side.is_mutation);
+  const bool refreshes = !side.conf.empty() || is_upgrade;
+  const bool is_live = inputs.session.is_live(inputs.options.conf);
+  auto [old_files, new_files] = read_sides(old_side, new_side, side.is_mutation);
+  if (is_upgrade && !new_files) new_files = old_files;
+  if (new_files) new_files = as_read_by(inputs.options.version(), new_files);
 
   Comparison result{.before = start_old(old_files, old_side), .new_files = new_files, .refreshes = refreshes};
   const Checked& before = result.before;
   inputs.session.log("playing the refresh");
-  result.rollout = refreshes
-                       ? diff::plan_rollout(before.tree, new_files,
-                                            before.cluster ? label_totals(*before.cluster) : LabelTotals{})
-                       : diff::Rollout{.outcome = before.tree};
+  if (is_upgrade) result.upgraded_from = old_side.options.version();
+  result.rollout = is_upgrade  ? diff::plan_upgrade(before.tree, new_files, inputs.options.version())
+                   : refreshes ? diff::plan_rollout(before.tree, new_files, before.totals())
+                               : diff::Rollout{.outcome = before.tree};
   result.diagnostics = std::move(result.rollout.diagnostics);
   if (result.rollout.outcome) {
     const auto queues =
@@ -185,10 +192,12 @@ Comparison compare(const Inputs& inputs, const NewSide& side) {
     append(result.diagnostics, after.diagnostics);
     if (is_live) add_running_work(result, after, queues);
     result.changes = diff::find_changes(side_of(before), side_of(after, new_files.get()));
-    if (refreshes) add_not_compared(result, after.tree, old_side, new_side);
+    if (!side.conf.empty()) add_not_compared(result, after.tree, old_side, new_side);
   }
   diff::demote_known_warnings(result.diagnostics, before.diagnostics);
-  add_provenance(result);
+  add_provenance(result, !side.conf.empty());
+  if (std::optional<Diagnostic> caveat = caveat_on_release(side.old_hadoop))
+    result.diagnostics.push_back(std::move(*caveat));
   return result;
 }
 

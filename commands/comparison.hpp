@@ -12,6 +12,7 @@ struct NewSide {
   std::string conf;          ///< "" if only clusters are compared
   std::string cluster;       ///< "" for the same
   bool is_mutation = false;  ///< it goes to a mutable store, so all its keys must be known
+  std::string old_hadoop;    ///< the old side's version, if it is another than `Options::hadoop`
 };
 
 struct Comparison {
@@ -21,9 +22,13 @@ struct Comparison {
   diff::Rollout rollout;    ///< without its outcome and diagnostics
   Diagnostics diagnostics;  ///< unsettled
   std::vector<diff::Change> changes;
-  std::vector<std::string> not_compared;  ///< full keys that a ResourceManager does not publish
-  bool refreshes = true;                  ///< false if only clusters are compared
+  std::vector<std::string> not_compared;       ///< full keys that a ResourceManager does not publish
+  bool refreshes = true;                       ///< false if only clusters are compared
+  std::optional<HadoopVersion> upgraded_from;  ///< if the change is a restart into another release
 };
+
+/// `files` are those as typed, if the tree is what a refresh has made of them.
+[[nodiscard]] diff::Side side_of(const Checked& checked, const Configuration* files = nullptr);
 
 /// Throws InputError, also if the old side would not start.
 [[nodiscard]] Comparison compare(const Inputs& inputs, const NewSide& side);

@@ -19,14 +19,19 @@ void check_request(const Options& options, const NewSide& side) {
     refuse_request("there is no cluster to compare with", "add --cluster FILE or --nodes 40x256Gi/64");
   if (side.conf.empty() && side.is_mutation)
     refuse_request("a mutation needs NEW", "name the configuration to change to");
-  if (side.conf.empty() && !changes_cluster)
-    refuse_request("there is nothing to compare OLD with",
-                   "name NEW, or add --new-cluster FILE or --without NODE");
+  const bool is_upgrade =
+      !side.old_hadoop.empty() && read_release(side.old_hadoop, "--old-hadoop") != options.version();
+  if (is_upgrade && side.is_mutation)
+    refuse_request("a mutation does not change the release", "leave out --old-hadoop");
+  if (side.conf.empty() && !changes_cluster && !is_upgrade)
+    refuse_request(
+        "there is nothing to compare OLD with",
+        "name NEW, or add --new-cluster FILE, --without NODE or --old-hadoop with another release");
 }
 
-void allow_for_mutation(const Comparison& comparison, const Options& options, Diagnostics& diagnostics) {
+void allow_for_mutation(const Comparison& comparison, const Inputs& inputs, Diagnostics& diagnostics) {
   const Configuration& old_files = *comparison.before.tree.configuration;
-  if (rest::is_url(options.conf) && !old_files.scheduler_file.ends_with("-conf"))
+  if (inputs.session.is_live(inputs.options.conf) && !old_files.scheduler_file.ends_with("-conf"))
     refuse_request(
         "this ResourceManager has no mutable store, or does not let you read it",
         "use an admin's account; or change its capacity-scheduler.xml, and run yarn rmadmin -refreshQueues");
@@ -37,7 +42,10 @@ void allow_for_mutation(const Comparison& comparison, const Options& options, Di
 }  // namespace
 
 DiffResult run_diff(const DiffRequest& request, Session& session) {
-  const Inputs inputs = inputs_of(request.options, session);
+  Inputs inputs = inputs_of(request.options, session);
+  // A ResourceManager has the old release, and so does not name the new one.
+  if (!request.new_side.old_hadoop.empty())
+    inputs.options.hadoop = offline_inputs_of(request.options, session).options.hadoop;
   const Options& options = inputs.options;
   check_request(options, request.new_side);
   const double most_loss = request.max_loss.empty() ? 0 : diff::parse_loss(request.max_loss);
@@ -50,7 +58,7 @@ DiffResult run_diff(const DiffRequest& request, Session& session) {
     append(diagnostics, diff::excessive_losses(comparison.changes, most_loss, {before.tree, before.figures()},
                                                {after->tree, after->figures()}));
   }
-  if (request.new_side.is_mutation) allow_for_mutation(comparison, options, diagnostics);
+  if (request.new_side.is_mutation) allow_for_mutation(comparison, inputs, diagnostics);
   inputs.settle(diagnostics);
   if (after) gate.judge_rules(*after);
   Verdict verdict = gate.apply_to(inputs.verdict_on(std::move(diagnostics)));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "config/formats/templates.hpp"
 #include "config/formats/text_file.hpp"
 #include "config/xml/folder.hpp"
 
@@ -26,7 +27,10 @@ EditTarget read_edit_target(const Inputs& inputs, std::string_view command) {
   const bool is_folder = environment.files->is_folder(conf);
   const std::string file = is_folder ? scheduler_file_in(conf) : conf;
   std::string bytes = environment.files->read(file);
-  if (!environment.files->is_regular(file) || formats::first_element(formats::decode_text(bytes)).empty()) {
+  const std::string text = formats::decode_text(bytes);
+  formats::refuse_template(text, file);
+  if (!environment.files->is_regular(file) || formats::first_element(text).empty() ||
+      inputs.session.is_live(conf)) {
     refuse_request(fmt::format("{} edits an XML file, and this is not one", command),
                    "convert it first: capsched export FILE -o capacity-scheduler.xml", {file});
   }

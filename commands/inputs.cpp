@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "config/formats/forms.hpp"
 #include "config/formats/other_files.hpp"
@@ -12,7 +13,9 @@
 #include "core/text.hpp"
 #include "labels/cluster_input.hpp"
 #include "labels/rest_replies.hpp"
+#include "policy/policy_file.hpp"
 #include "rest/live_tree.hpp"
+#include "yaml/as_json.hpp"
 
 namespace capsched::commands {
 namespace {
@@ -26,20 +29,23 @@ SharedConfiguration read_settings(const std::string& path, const rest::Fallbacks
                                   const Inputs& inputs) {
   const FileSource& files = inputs.files();
   const Configuration* base = fallbacks.base;
-  if (rest::is_url(path)) {
+  if (inputs.session.is_live(path)) {
     if (base != nullptr && has_errors(base->diagnostics)) {
       const Diagnostic& error = first_error(base->diagnostics);
       throw InputError(error.code, error.where, "--base cannot be read: " + error.message, error.fix);
     }
     rest::Manager& manager = inputs.manager_at(path);
     inputs.session.log("reading " + manager.url());
-    return rest::live_settings(manager, inputs.options.hadoop.value_or(manager.version()), fallbacks,
+    const std::string_view release =
+        inputs.options.hadoop.empty() ? manager.release() : inputs.options.hadoop;
+    return rest::live_settings(manager, nearest_release(release).value_or(kNewestHadoop), fallbacks,
                                inputs.read_environment());
   }
   inputs.session.log("reading " + path);
   if (files.is_folder(path)) return formats::read_folder(path, inputs.read_environment());
   refuse_bare_address(path, files);
-  return formats::read_configuration(files.read(path), display_name(path), base, inputs.read_environment());
+  return formats::read_configuration(files.read(path), display_name(path), base, inputs.read_environment(),
+                                     yaml_as_json);
 }
 
 Document read_json_file(const std::string& path, std::string_view wanted,
@@ -91,7 +97,7 @@ Document read_json(const std::string& bytes, const std::string& path, std::strin
   };
   Document document;
   try {
-    document = std::make_shared<JsonDocument>(bytes, display_name(path), JsonDocument::Numbers::kHadoops);
+    document = std::make_shared<JsonDocument>(bytes, display_name(path), JsonDocument::Syntax::kLenient);
   } catch (const InputError&) {
     refuse_if_known();
     throw;
@@ -101,16 +107,29 @@ Document read_json(const std::string& bytes, const std::string& path, std::strin
   return document;
 }
 
-Inputs inputs_of(const Options& options, Session& session) {
-  return Inputs{options, session}.with_defaults_of(options.conf);
+Inputs offline_inputs_of(const Options& options, Session& session) {
+  Inputs inputs{options, session};
+  std::string& release = inputs.options.hadoop;
+  if (!release.empty()) {
+    std::ignore = read_release(release, "--hadoop");
+  } else if (!options.usual_hadoop.empty()) {
+    std::ignore = read_release(release = options.usual_hadoop, "CAPSCHED_HADOOP");
+  } else {
+    release = inputs.read_policy().hadoop;
+  }
+  return inputs;
 }
 
-Inputs Inputs::with_defaults_of(const std::string& conf) const {
-  Inputs filled = *this;
-  if (!rest::is_url(conf)) return filled;
-  if (!options.hadoop) filled.options.hadoop = manager_at(conf).version();
-  if (options.cluster_file.empty() && options.nodes.empty()) filled.options.cluster_file = conf;
-  return filled;
+Inputs inputs_of(const Options& options, Session& session, const std::string& other) {
+  Inputs inputs = offline_inputs_of(options, session);
+  std::string& release = inputs.options.hadoop;
+  for (const std::string& conf : {other, options.conf}) {
+    if (!session.is_live(conf)) continue;
+    const bool is_url = rest::is_url(conf);
+    if (is_url ? options.hadoop.empty() : release.empty()) release = inputs.manager_at(conf).release();
+    if (is_url && options.cluster_file.empty() && options.nodes.empty()) inputs.options.cluster_file = conf;
+  }
+  return inputs;
 }
 
 Inputs Inputs::for_conf(const std::string& conf) const {
@@ -119,7 +138,7 @@ Inputs Inputs::for_conf(const std::string& conf) const {
   return other;
 }
 
-Checked Inputs::load() const { return check(start(read_configuration()), !options.hadoop); }
+Checked Inputs::load() const { return check(start(read_configuration()), options.hadoop.empty()); }
 
 SharedConfiguration Inputs::read_configuration(const Configuration* guess) const {
   require_conf();
@@ -130,7 +149,7 @@ SharedConfiguration Inputs::read_configuration(const Configuration* guess) const
 }
 
 StartUp Inputs::start(SharedConfiguration files) const {
-  if (!rest::is_url(options.conf)) return start_up(std::move(files), options.version());
+  if (!session.is_live(options.conf)) return start_up(std::move(files), options.version());
   return rest::live_start_up(manager_at(options.conf), std::move(files), options.version());
 }
 
@@ -150,9 +169,19 @@ void Inputs::settle(Diagnostics& diagnostics) const {
 }
 
 Verdict Inputs::verdict_on(Diagnostics diagnostics) const {
+  const std::optional<Diagnostic> caveat = caveat_on_release(options.hadoop);
+  if (caveat && !lint::IgnoreList(options.ignore).covers(caveat->code, "")) diagnostics.push_back(*caveat);
   const bool warned = std::ranges::count(diagnostics, Severity::kWarning, &Diagnostic::severity) > 0;
   const bool passed = !has_errors(diagnostics) && !(options.strict && warned);
   return {options.version(), std::move(diagnostics), passed};
+}
+
+policy::Policy Inputs::read_policy() const {
+  const std::string& path = options.policy_file;
+  if (path.empty()) return {};
+  if (path == "-" && options.conf == "-")
+    refuse_request("CONF and --policy cannot both be standard input", "name a file for one of them");
+  return policy::read_policy(session.peek(path), display_name(path));
 }
 
 Environment Inputs::read_environment() const {

@@ -16,8 +16,6 @@ struct Inputs {
   /// A cluster file for options that name no nodes. It may return null.
   std::function<std::shared_ptr<const JsonDocument>(const ResourceTypes&)> other_nodes;
 
-  /// If `conf` is a URL, its ResourceManager supplies the release and the cluster, unless the options do.
-  [[nodiscard]] Inputs with_defaults_of(const std::string& conf) const;
   /// The same options, for another configuration.
   [[nodiscard]] Inputs for_conf(const std::string& conf) const;
 
@@ -34,9 +32,12 @@ struct Inputs {
 
   /// Applies --ignore and sorts, as check() does. For a command that adds diagnostics of its own.
   void settle(Diagnostics& diagnostics) const;
+  /// Adds what there is to say of the release.
   [[nodiscard]] Verdict verdict_on(Diagnostics diagnostics) const;
 
   void require_conf() const;
+  /// Empty without --policy.
+  [[nodiscard]] policy::Policy read_policy() const;
   [[nodiscard]] Environment read_environment() const;
   /// `nodes` stands in for --cluster.
   [[nodiscard]] Cluster read_cluster(const ResourceTypes& types,
@@ -49,8 +50,11 @@ struct Inputs {
   }
 };
 
-/// With the defaults of `options.conf`.
-[[nodiscard]] Inputs inputs_of(const Options& options, Session& session);
+/// With the release settled: that of --hadoop, a URL, $CAPSCHED_HADOOP, the policy or a saved reply, in that
+/// order. A URL also supplies the cluster, unless the options do. `other` is a second CONF, if there is one.
+[[nodiscard]] Inputs inputs_of(const Options& options, Session& session, const std::string& other = "");
+/// The same for a command that reads no ResourceManager.
+[[nodiscard]] Inputs offline_inputs_of(const Options& options, Session& session);
 
 /// Refuses a missing file whose name looks like HOST:PORT.
 void refuse_bare_address(const std::string& path, const FileSource& files);

@@ -1,17 +1,14 @@
 // The part that all requests have in common: which configuration, on which cluster, judged how.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "config/hadoop_version.hpp"
+#include "config/release.hpp"
 #include "core/input_error.hpp"
 #include "plan/durations.hpp"
 
 namespace capsched::commands {
-
-inline constexpr HadoopVersion kDefaultHadoop = HadoopVersion::k35;
 
 /// Each field is as it is typed for the flag of its name. A path is one of the session's files.
 struct Options {
@@ -21,7 +18,8 @@ struct Options {
   std::string labels_file;
   std::vector<std::string> nodes;
   std::vector<std::string> without;
-  std::optional<HadoopVersion> hadoop;
+  std::string hadoop;
+  std::string usual_hadoop;              ///< $CAPSCHED_HADOOP
   std::vector<std::string> environment;  ///< NAME=VALUE
   bool class_path = false;
   std::string ca_file;
@@ -30,7 +28,7 @@ struct Options {
   std::vector<std::string> ignore;  ///< CODE or CODE:QUEUE
   std::string policy_file;
 
-  [[nodiscard]] HadoopVersion version() const { return hadoop.value_or(kDefaultHadoop); }
+  [[nodiscard]] HadoopVersion version() const { return nearest_release(hadoop).value_or(kNewestHadoop); }
 };
 
 [[noreturn]] inline void refuse_request(const std::string& message, std::string fix = {},

@@ -11,7 +11,7 @@ PolicyResult run_policy(const PolicyRequest& request, Session& session) {
   request.run.require_workload_for_its_options();
   Checked checked = inputs.load();
   if (!checked.accepted()) return {inputs.verdict_on(checked.diagnostics)};
-  std::string yaml = policy::starting_rules(checked);
+  std::string yaml = policy::starting_rules(checked, request.options.hadoop);
   if (request.run.workload.empty()) return {inputs.verdict_on(checked.diagnostics), std::move(yaml)};
   sim::Workload workload = input.load_for(checked).workload;
   input.forget();

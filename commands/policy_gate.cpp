@@ -6,7 +6,6 @@
 
 #include "core/text.hpp"
 #include "policy/judges.hpp"
-#include "policy/policy_file.hpp"
 #include "policy/rules.hpp"
 
 namespace capsched::commands {
@@ -35,13 +34,7 @@ std::string complaint_of(const policy::Target& target, const policy::Figure& fig
 
 }  // namespace
 
-PolicyGate::PolicyGate(const Inputs& inputs) {
-  const std::string& path = inputs.options.policy_file;
-  if (path.empty()) return;
-  if (path == "-" && inputs.options.conf == "-")
-    refuse_request("CONF and --policy cannot both be standard input", "name a file for one of them");
-  policy_ = policy::read_policy(inputs.files().read(path), display_name(path));
-}
+PolicyGate::PolicyGate(const Inputs& inputs) : policy_(inputs.read_policy()) {}
 
 void PolicyGate::judge_rules(const Checked& checked) {
   if (policy_.file.empty() || !checked.accepted()) return;

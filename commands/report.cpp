@@ -35,7 +35,7 @@ void add_run(ReportResult& result, const ReportRequest& request, WorkloadInput& 
 }  // namespace
 
 ReportResult run_report(const ReportRequest& request, Session& session) {
-  WorkloadInput input(request.run, inputs_of(request.options, session).with_defaults_of(request.before));
+  WorkloadInput input(request.run, inputs_of(request.options, session, request.before));
   const Inputs& inputs = input.inputs();
   request.run.require_workload_for_its_options();
   PolicyGate gate(inputs);

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/text.hpp"
+#include "rest/saved_reply.hpp"
 
 namespace capsched::commands {
 
@@ -13,6 +14,7 @@ struct Session::Recorder : FileSource {
 
   [[nodiscard]] FileKind kind(const std::string& path) const override { return files->kind(path); }
   [[nodiscard]] std::string read(const std::string& path) const override {
+    if (const auto known = peeked.find(path); known != peeked.end()) return *known->second;
     std::string bytes = files->read(path);
     keep(path, bytes);
     return bytes;
@@ -37,6 +39,7 @@ struct Session::Recorder : FileSource {
   std::shared_ptr<const FileSource> files;
   mutable std::mutex mutex;  ///< a result's configuration holds this FileSource, and may go to any thread
   mutable Sources sources;
+  Sources peeked;  ///< filled in before any other thread starts
 };
 
 Session::Session(Io io) : io_(std::move(io)), recorder_(std::make_shared<Recorder>(io_.files)) {
@@ -47,7 +50,24 @@ void Session::log(std::string_view text) const {
   if (io_.log) io_.log(text);
 }
 
+const std::string& Session::peek(const std::string& path) {
+  if (!recorder_->peeked.contains(path)) {
+    recorder_->keep(path, recorder_->files->read(path));
+    recorder_->peeked[path] = sources().at(path);
+  }
+  return *recorder_->peeked.at(path);
+}
+
+bool Session::is_live(const std::string& conf) {
+  if (rest::is_url(conf) || managers_.contains(conf)) return true;
+  if (conf.empty() || (conf != "-" && !io_.files->exists(conf)) || io_.files->is_folder(conf)) return false;
+  const std::optional<std::string> reply = rest::scheduler_reply_in(peek(conf), display_name(conf));
+  if (reply) managers_.try_emplace(conf, display_name(conf), *reply);
+  return reply.has_value();
+}
+
 rest::Manager& Session::manager_at(const std::string& url, const Options& options) {
+  if (const auto known = managers_.find(url); known != managers_.end()) return known->second;
   if (!io_.connect) throw InputError(code::kCannotOpen, {masked_url(url)}, "a URL cannot be read from here");
   constexpr Millis kDay = 86'400'000;
   const Millis timeout = std::clamp<Millis>(read_duration("--timeout", options.timeout), 1, kDay);

@@ -42,8 +42,12 @@ class Session {
   [[nodiscard]] const Io& io() const { return io_; }
   void log(std::string_view text) const;
 
-  /// One for each URL, so that a command sees one state of it. Throws InputError.
+  /// Whether CONF is a ResourceManager's URL, or a saved reply of its scheduler. Throws InputError.
+  [[nodiscard]] bool is_live(const std::string& conf);
+  /// One for each of those, so that a command sees one state of it. Throws InputError.
   [[nodiscard]] rest::Manager& manager_at(const std::string& url, const Options& options);
+  /// A file's bytes, which any later reading gets too, even from a pipe. Throws InputError.
+  [[nodiscard]] const std::string& peek(const std::string& path);
 
   /// Every file that has been read through io(), as its diagnostics see it. One that was streamed is empty.
   [[nodiscard]] Sources sources() const;

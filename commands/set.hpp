@@ -1,35 +1,24 @@
 // capsched set: changes keys in capacity-scheduler.xml, if Hadoop would accept the result.
 #pragma once
 
-#include "analysis/edit/xml_edit.hpp"
-#include "commands/session.hpp"
-#include "commands/verdict.hpp"
+#include "commands/file_editor.hpp"
 
 namespace capsched::commands {
 
 struct SetRequest {
   Options options;
   std::vector<std::string> assignments;  ///< KEY=VALUE
-  std::vector<std::string> unset;
+  std::vector<std::string> unset;        ///< keys, or patterns of them
   bool rebalance = false;
   bool dry_run = false;
+  std::vector<std::string> add;  ///< KEY=ENTRY
+  std::vector<std::string> remove;
 };
 
-struct FileEdit {
-  std::string file;
-  std::shared_ptr<const Configuration> before;
-  std::vector<edit::Edit> edits;  ///< those of a rebalancing too
-  edit::Edited edited;
-  bool dry_run = false;
-  bool written = false;
-  bool needs_rebalance = false;  ///< the percentages of some siblings do not total 100
-};
+[[nodiscard]] EditResult run_set(const SetRequest& request, Session& session);
 
-struct SetResult {
-  Verdict verdict;               ///< on the edited file
-  std::optional<FileEdit> edit;  ///< unless Hadoop cannot read the file as it is
-};
-
-[[nodiscard]] SetResult run_set(const SetRequest& request, Session& session);
+/// Carries out one KEY=VALUE, and returns the full key. A key that does not start with root is that of
+/// `queue`, if one is given. Throws InputError.
+std::string assign(edit::EditPlan& plan, const std::string& assignment, const std::string& queue = "");
 
 }  // namespace capsched::commands

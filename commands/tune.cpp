@@ -92,7 +92,7 @@ std::map<std::string, std::string> folder_of(std::map<std::string, std::string> 
 }  // namespace
 
 TuneResult run_tune(const TuneRequest& request, Session& session) {
-  WorkloadInput input(request.run, {request.options, session});
+  WorkloadInput input(request.run, offline_inputs_of(request.options, session));
   const Inputs& inputs = input.inputs();
   PolicyGate gate(inputs);
   check_request(request, gate.policy());

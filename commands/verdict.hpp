@@ -27,7 +27,7 @@ struct PolicyReport {
 };
 
 struct Verdict {
-  HadoopVersion hadoop = kDefaultHadoop;
+  HadoopVersion hadoop = kNewestHadoop;
   Diagnostics diagnostics;
   bool passed = true;  ///< Hadoop accepts it, and so does each gate that the request sets, such as --strict
   std::optional<PolicyReport> policy;  ///< if one has been judged

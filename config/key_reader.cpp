@@ -31,14 +31,8 @@ Number number_or(const KeyReader& reader, const Value& value,
   return number.value_or(fallback);
 }
 
-/// Every queue asks for the same few defaults, so they are parsed once.
-std::int64_t whole_default(Key key) {
-  static const auto kDefaults = [] {
-    std::vector<std::optional<std::int64_t>> parsed;
-    for (const KeySpec& spec : all_keys()) parsed.push_back(java::parse_long(spec.fallback));
-    return parsed;
-  }();
-  return kDefaults[static_cast<std::size_t>(key)].value();
+std::int64_t whole_default(Key key, HadoopVersion version) {
+  return parse_all<std::int64_t>(default_of(key, version)).value();
 }
 
 std::string give_variable(std::string_view name) {
@@ -68,8 +62,7 @@ KeyReader KeyReader::for_queue(KeyNode node, std::string_view path) const {
 
 const Property* KeyReader::find(Key key) const {
   if (!node_.may_have_child(kFirstPartBits[static_cast<std::size_t>(key)])) return nullptr;
-  const KeySpec& spec = spec_of(key);
-  return version_ < spec.since ? nullptr : node_.find(spec.name);
+  return knows(version_, key) ? node_.find(name_of(key)) : nullptr;
 }
 
 Value KeyReader::expand(const Property* property) const {
@@ -91,16 +84,20 @@ Value KeyReader::expand(const Property* property) const {
 
 bool KeyReader::boolean(Key key) const {
   const Property* found = find(key);
-  const bool fallback = spec_of(key).fallback == "true";
+  const bool fallback = default_of(key, version_) == "true";
   return found != nullptr ? java::parse_boolean(expand(found).text).value_or(fallback) : fallback;
 }
 
-int KeyReader::integer(Key key) const { return integer(value(key), static_cast<int>(whole_default(key))); }
+int KeyReader::integer(Key key) const {
+  return integer(value(key), static_cast<int>(whole_default(key, version_)));
+}
 
-std::int64_t KeyReader::long_integer(Key key) const { return long_integer(value(key), whole_default(key)); }
+std::int64_t KeyReader::long_integer(Key key) const {
+  return long_integer(value(key), whole_default(key, version_));
+}
 
 float KeyReader::real(Key key) const {
-  return real(value(key), java::parse_float(spec_of(key).fallback).value());
+  return real(value(key), java::parse_float(default_of(key, version_)).value());
 }
 
 int KeyReader::integer(const Value& value, int fallback) const {
@@ -128,8 +125,13 @@ std::optional<std::size_t> KeyReader::choose_class(const Value& value, std::stri
     std::vector<std::string_view> choices(known.begin(), known.end());
     if (simple_name(known.front()) == known.front())
       std::erase_if(choices, [](auto choice) { return simple_name(choice) != choice; });
-    reject(code::kUnknownClass, value, "is not a name or class that Hadoop has for this key",
-           meant ? fmt::format("write {}", *meant) : fmt::format("write {}", fmt::join(choices, " or ")));
+    Diagnostic& made =
+        reject(code::kUnknownClass, value, "is not a name or class that Hadoop has for this key",
+               meant ? fmt::format("write {}", *meant) : fmt::format("write {}", fmt::join(choices, " or ")));
+    const bool lacks_only_case_or_package =
+        meant && to_lower(trim(value.text)) == to_lower(trim(name)) &&
+        (to_lower(trim(name)) == to_lower(simple_name(*meant)) || to_lower(trim(name)) == to_lower(*meant));
+    if (lacks_only_case_or_package) add_repair(made, value, std::string(*meant));
   } else {
     report(Severity::kWarning, code::kClassUnchecked, value.source->where(),
            fmt::format("{} is not one of Hadoop's classes, so it went unchecked; the figures assume {}",
@@ -154,6 +156,23 @@ Diagnostic& KeyReader::reject(std::string_view code, const Value& value, std::st
                 std::move(fix));
 }
 
+void KeyReader::reject_in_release(std::string_view code, const Value& value, Key key,
+                                  std::string_view complaint, std::string fix) const {
+  const std::string why = fmt::format("{}, which Hadoop {} does not know", complaint, name_of(version_));
+  reject(code, value, why, std::move(fix)).gist = fmt::format("has a {} that {}", name_of(key), why);
+}
+
+void KeyReader::reject_slip(std::string_view code, const Value& value, std::string_view complaint,
+                            const std::string& meant) const {
+  add_repair(reject(code, value, complaint, "write " + meant), value, meant);
+}
+
+void add_repair(Diagnostic& diagnostic, const Value& value, std::string meant) {
+  // A slip that a variable brings is not in this property.
+  if (value.text == value.source->value)
+    diagnostic.repairs.push_back({Repair::Kind::kValue, value.source->where(), std::move(meant)});
+}
+
 void KeyReader::reject_number(const Value& value, NumberForm form) const {
   const std::string_view wanted = form == NumberForm::kWhole ? "a whole number" : "a number";
   Slip slip = find_number_slip(value.text, form);
@@ -162,10 +181,11 @@ void KeyReader::reject_number(const Value& value, NumberForm form) const {
       !slip.corrected.empty()) {
     slip.corrected = decimal(java::parse_double(slip.corrected).value_or(0) / 100, 6);
   }
-  reject(code::kNotANumber, value,
-         fmt::format("is not {}{}{}", wanted, slip.cause.empty() ? "" : ": ", slip.cause),
-         slip.corrected.empty() ? fmt::format("write {} in plain digits", wanted)
-                                : fmt::format("write {}", slip.corrected));
+  Diagnostic& made = reject(code::kNotANumber, value,
+                            fmt::format("is not {}{}{}", wanted, slip.cause.empty() ? "" : ": ", slip.cause),
+                            slip.corrected.empty() ? fmt::format("write {} in plain digits", wanted)
+                                                   : fmt::format("write {}", slip.corrected));
+  if (is_certain(slip, value.source->key, value.text)) add_repair(made, value, slip.corrected);
 }
 
 }  // namespace capsched

@@ -23,6 +23,9 @@ struct Value {
   explicit operator bool() const { return source != nullptr; }
 };
 
+/// Lets check --fix write `meant` in place of the value.
+void add_repair(Diagnostic& diagnostic, const Value& value, std::string meant);
+
 /// Reads the keys below one node, on behalf of one queue or of none.
 class KeyReader {
  public:
@@ -34,6 +37,7 @@ class KeyReader {
   [[nodiscard]] KeyReader for_queue(KeyNode node, std::string_view path) const;
   [[nodiscard]] KeyNode node() const { return node_; }
   [[nodiscard]] HadoopVersion version() const { return version_; }
+  [[nodiscard]] bool has(Trait trait) const { return capsched::has(version_, trait); }
 
   /// Unset if this Hadoop version does not know the key.
   [[nodiscard]] Value value(Key key) const { return value(find(key)); }
@@ -60,6 +64,12 @@ class KeyReader {
   /// The message follows the key's last words and its value: `state "PAUSED" ` + complaint.
   Diagnostic& reject(std::string_view code, const Value& value, std::string_view complaint,
                      std::string fix) const;
+  /// For a value that other releases take. The complaint reads like "is a weight".
+  void reject_in_release(std::string_view code, const Value& value, Key key, std::string_view complaint,
+                         std::string fix) const;
+  /// For a value that can only be a slip for `meant`.
+  void reject_slip(std::string_view code, const Value& value, std::string_view complaint,
+                   const std::string& meant) const;
   void reject_number(const Value& value, NumberForm form) const;
 
  private:

@@ -49,7 +49,7 @@ struct KeySpec {
   KeyScope scope;
   std::string_view name;
   KeyType type;
-  std::string_view fallback;  ///< empty where it is inherited, or there is none
+  std::string_view fallback;  ///< of the newest release; empty where it is inherited, or there is none
   HadoopVersion since;
   KeyRead read;
   std::string_view summary;
@@ -66,5 +66,27 @@ inline constexpr std::array kKeySpecs{
 [[nodiscard]] inline std::span<const KeySpec> all_keys() { return kKeySpecs; }
 [[nodiscard]] inline const KeySpec& spec_of(Key key) { return kKeySpecs[static_cast<std::size_t>(key)]; }
 [[nodiscard]] inline std::string_view name_of(Key key) { return spec_of(key).name; }
+[[nodiscard]] inline bool knows(HadoopVersion version, Key key) { return version >= spec_of(key).since; }
+
+struct OldDefault {
+  Key key;
+  HadoopVersion until;
+  std::string_view value;
+};
+
+inline constexpr std::array kOldDefaults{
+#define CAPSCHED_TRAIT(...)
+#define CAPSCHED_OLD_DEFAULT(key, until, value) OldDefault{Key::key, HadoopVersion::until, value},
+#include "config/release_table.def"
+#undef CAPSCHED_OLD_DEFAULT
+#undef CAPSCHED_TRAIT
+};
+
+[[nodiscard]] inline std::string_view default_of(Key key, HadoopVersion version) {
+  for (const OldDefault& old : kOldDefaults) {
+    if (old.key == key && version <= old.until) return old.value;
+  }
+  return spec_of(key).fallback;
+}
 
 }  // namespace capsched

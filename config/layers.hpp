@@ -16,6 +16,7 @@ struct PropertyEntry {
   std::size_t file = 0;              ///< in PropertyFile::files
   int line = 0;
   bool is_final = false;
+  std::shared_ptr<const OutsideCdata> outside_cdata;
 };
 
 struct PropertyFile {

@@ -13,6 +13,12 @@
 
 namespace capsched {
 
+/// What is left of a property without its CDATA sections.
+struct OutsideCdata {
+  std::string key;
+  std::string value;
+};
+
 struct Property {
   std::string key;
   std::string value;  ///< as typed, before ${variables} are replaced
@@ -20,6 +26,7 @@ struct Property {
   int line = 0;
   bool is_final = false;
   const Property* replaced = nullptr;  ///< the earlier property of the same key that this one overrides
+  std::shared_ptr<const OutsideCdata> outside_cdata;  ///< null if it has no such section
 
   [[nodiscard]] SourceLocation where() const { return {std::string(file), line, key}; }
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include <array>
 
 #include "config/java_values.hpp"
@@ -30,12 +32,18 @@ Slip first_slip(std::string_view text, NumberForm form) {
   }
   if (text.ends_with('%')) return {"it has a percent sign", std::string(text.substr(0, text.size() - 1))};
   if (text.find(',') != std::string_view::npos) {
-    if (form == NumberForm::kWhole) return {"it has a comma", replace_all(text, ",", "")};
-    return {"it has a decimal comma", replace_all(text, ",", ".")};
+    const std::vector<std::string_view> groups = split(text, ',');
+    const bool of_thousands =
+        !text.starts_with('0') && std::all_of(groups.begin() + 1, groups.end(),
+                                              [](std::string_view group) { return group.size() == 3; });
+    if (form == NumberForm::kWhole) return {"it has a comma", replace_all(text, ",", ""), !of_thousands};
+    return {"it has a decimal comma", replace_all(text, ",", "."), of_thousands || groups.back().empty()};
   }
-  if (text.find(' ') != std::string_view::npos) return {"it has a space inside", replace_all(text, " ", "")};
+  if (text.find(' ') != std::string_view::npos)
+    return {"it has a space inside", replace_all(text, " ", ""), true};
   if (form == NumberForm::kWhole && text.find('.') != std::string_view::npos) {
-    return {"it has a fraction", std::string(text.substr(0, text.find('.')))};
+    return {"it has a fraction", std::string(text.substr(0, text.find('.'))),
+            text.substr(text.find('.')) != ".0"};
   }
   const std::size_t digits = text.find_first_not_of("+-0123456789.");
   if (digits == std::string_view::npos) return {form == NumberForm::kWhole ? "it is out of range" : ""};
@@ -78,9 +86,17 @@ Slip find_number_slip(std::string_view text, NumberForm form) {
   for (int more = 0; !slip.corrected.empty(); ++more) {
     slip.corrected = std::string(trim(slip.corrected));
     if (reads_as(slip.corrected, form)) break;
-    slip.corrected = more < kMostSlips ? first_slip(slip.corrected, form).corrected : "";
+    const Slip next = more < kMostSlips ? first_slip(slip.corrected, form) : Slip();
+    slip.corrected = next.corrected;
+    slip.is_guess |= next.is_guess;
   }
   return slip;
+}
+
+bool is_certain(const Slip& slip, std::string_view key, std::string_view text) {
+  const bool counts_percent = key.ends_with("capacity") || key.ends_with("-percent");
+  return !slip.corrected.empty() && !slip.is_guess &&
+         (counts_percent || to_plain_ascii(text).find('%') == std::string::npos);
 }
 
 }  // namespace capsched

@@ -23,11 +23,15 @@ struct Lookalike {
 struct Slip {
   std::string cause;      ///< a clause about the text: "it has a percent sign"; empty if none is recognised
   std::string corrected;  ///< empty if there is no telling
+  bool is_guess = false;  ///< the text has another reading than `corrected`
 };
 
 enum class NumberForm : std::uint8_t { kWhole, kDecimal };
 
 /// Why Java does not read the text as a number of that form.
 [[nodiscard]] Slip find_number_slip(std::string_view text, NumberForm form);
+
+/// Whether nothing else can have been meant by that text for that key.
+[[nodiscard]] bool is_certain(const Slip& slip, std::string_view key, std::string_view text);
 
 }  // namespace capsched

@@ -15,9 +15,10 @@
 namespace capsched {
 namespace {
 
-std::string syntax_fix(rapidjson::ParseErrorCode error, unsigned next) {
+std::string syntax_fix(rapidjson::ParseErrorCode error, unsigned next, JsonDocument::Syntax syntax) {
   if (error == rapidjson::kParseErrorStringInvalidEncoding) return "save the file as UTF-8";
-  if (next == '/' || next == '#') return "JSON has no comments";
+  if (next == '/' || next == '#')
+    return syntax == JsonDocument::Syntax::kStrict ? "JSON has no comments" : "start a comment with //";
   if (next == '\'') return "JSON's strings take double quotes";
   if (next == '}' || next == ']') return "look for a comma with nothing after it, or a missing bracket";
   return {};
@@ -180,36 +181,36 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
   int dropped_depth_ = 0;  ///< of the object whose field is being dropped, if any
 };
 
-JsonDocument::JsonDocument(std::string_view bytes, std::string file, Numbers numbers)
-    : file_(std::move(file)) {
+JsonDocument::JsonDocument(std::string_view bytes, std::string file, Syntax syntax) : file_(std::move(file)) {
   Bytes all(bytes);
   Input input(all);
-  parse(input, numbers, {});
+  parse(input, syntax, {});
 }
 
 JsonDocument::JsonDocument(ByteStream& bytes, std::size_t most_bytes, std::string file, const Filter& keeps)
     : file_(std::move(file)) {
   Bytes blocks(bytes, most_bytes, file_);
   Input input(blocks);
-  parse(input, Numbers::kHadoops, keeps);
+  parse(input, Syntax::kLenient, keeps);
 }
 
-void JsonDocument::parse(Input& input, Numbers numbers, const Filter& keeps) {
+void JsonDocument::parse(Input& input, Syntax syntax, const Filter& keeps) {
   constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag |
                               rapidjson::kParseNumbersAsStringsFlag;
+  constexpr unsigned kLenience =
+      rapidjson::kParseNanAndInfFlag | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
   Builder builder(*this, input, keeps);
   rapidjson::GenericReader<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>> reader;
-  rapidjson::ParseErrorCode error =
-      numbers == Numbers::kStrict
-          ? reader.Parse<kFlags>(input, builder).Code()
-          : reader.Parse<kFlags | rapidjson::kParseNanAndInfFlag>(input, builder).Code();
+  rapidjson::ParseErrorCode error = syntax == Syntax::kStrict
+                                        ? reader.Parse<kFlags>(input, builder).Code()
+                                        : reader.Parse<kFlags | kLenience>(input, builder).Code();
   // RapidJSON takes a zero byte for the end of the file.
   if (error == rapidjson::kParseErrorNone && input.has_more_bytes()) {
     error = rapidjson::kParseErrorDocumentRootNotSingular;
   }
   if (error == rapidjson::kParseErrorNone) return;
   throw InputError(code::kBadInput, {file_, input.line()}, input.cause_of(error),
-                   syntax_fix(error, input.Peek()));
+                   syntax_fix(error, input.Peek(), syntax));
 }
 
 JsonValue JsonDocument::root() const { return {*this, 0}; }

@@ -49,7 +49,7 @@ void JsonValue::expect(JsonType wanted) const {
 }
 
 bool JsonValue::boolean() const {
-  expect(JsonType::kBoolean);
+  if (text() != "true" && text() != "false") expect(JsonType::kBoolean);
   return text() == "true";
 }
 
@@ -58,8 +58,14 @@ std::string_view JsonValue::string() const {
   return text();
 }
 
+bool JsonValue::is_quoted_number() const {
+  return type() == JsonType::kString &&
+         text().find_first_not_of("0123456789+-.eE") == std::string_view::npos &&
+         parse_all<long double>(text());
+}
+
 std::int64_t JsonValue::integer(std::int64_t least, std::int64_t most) const {
-  expect(JsonType::kNumber);
+  if (!is_quoted_number()) expect(JsonType::kNumber);
   const auto refuse = [&](std::string_view cause) { fail(fmt::format("is {}, {}", abridge(text()), cause)); };
   std::optional<std::int64_t> number = parse_all<std::int64_t>(text());
   if (!number) {
@@ -127,6 +133,15 @@ JsonValue JsonValue::required(std::string_view name) const {
   const std::optional<JsonValue> field = find(name);
   if (!field) fail(fmt::format("lacks the field \"{}\"", name));
   return *field;
+}
+
+std::string_view after_comments(std::string_view text) {
+  for (text = trim(text); text.starts_with("//") || text.starts_with("/*");) {
+    const std::string_view close = text.starts_with("//") ? "\n" : "*/";
+    const std::size_t end = text.find(close, 2);
+    text = end == std::string_view::npos ? "" : trim(text.substr(end + close.size()));
+  }
+  return text;
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> choices) {

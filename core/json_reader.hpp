@@ -22,11 +22,12 @@ class JsonValue;
 
 class JsonDocument {
  public:
-  /// Hadoop's replies have NaN and Infinity among their numbers.
-  enum class Numbers : std::uint8_t { kStrict, kHadoops };
+  /// Hadoop's replies have NaN and Infinity among their numbers, and typed files have comments and trailing
+  /// commas.
+  enum class Syntax : std::uint8_t { kStrict, kLenient };
 
   /// `file` is what errors call the bytes. Throws InputError.
-  JsonDocument(std::string_view bytes, std::string file, Numbers numbers = Numbers::kStrict);
+  JsonDocument(std::string_view bytes, std::string file, Syntax syntax = Syntax::kStrict);
   /// Whether to keep an object's field, given the keys of the fields that it is in, and last its own.
   using Filter = std::function<bool(std::span<const std::string_view> keys)>;
   /// For a reply of Hadoop's that is too large to hold. Fields that are not kept count towards no limit but
@@ -59,7 +60,7 @@ class JsonDocument {
 
   [[nodiscard]] std::string_view view(Slice slice) const { return {texts_.data() + slice.start, slice.size}; }
 
-  void parse(Input& input, Numbers numbers, const Filter& keeps);
+  void parse(Input& input, Syntax syntax, const Filter& keeps);
 
   std::string file_;
   std::string texts_;
@@ -83,7 +84,8 @@ class JsonValue {
 
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string_view string() const;
-  /// 40, 40.0 and 4e1 are all 40.
+  [[nodiscard]] bool is_quoted_number() const;
+  /// 40, 40.0, 4e1 and "40" are all 40.
   [[nodiscard]] std::int64_t integer(std::int64_t least = 0,
                                      std::int64_t most = std::numeric_limits<std::int64_t>::max()) const;
   [[nodiscard]] std::vector<JsonValue> items() const;
@@ -116,6 +118,9 @@ class JsonValue {
   const JsonDocument* document_;
   std::uint32_t index_;
 };
+
+/// What follows any white space and comments at the start of a JSON text.
+[[nodiscard]] std::string_view after_comments(std::string_view text);
 
 /// A fix for a word that is none of `choices`: the likely spelling, or else the list.
 [[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string_view> choices);

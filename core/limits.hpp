@@ -40,8 +40,8 @@ inline constexpr std::size_t kNodes = 200'000;
 inline constexpr std::size_t kNameBytes = 255;
 
 inline constexpr std::size_t kPolicyBytes = 4 * kMiB;
-/// With its aliases expanded.
-inline constexpr std::size_t kPolicyValues = 500'000;
+/// Of a policy or of settings, with its aliases expanded.
+inline constexpr std::size_t kYamlValues = 500'000;
 inline constexpr int kPolicyDepth = 16;
 /// What tune copies of a configuration folder.
 inline constexpr std::size_t kFolderEntries = 10'000;

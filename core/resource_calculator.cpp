@@ -44,6 +44,9 @@ std::size_t ResourceCalculator::exceeding_type(const Amounts& used, const Amount
 
 template <ResourceVector Vector>
 bool ResourceCalculator::less_in_shares(const Vector& a, const Vector& b, const Vector& total) const {
+  for (std::size_t type = 0; needs_every_type_ && type < counted_; ++type) {
+    if (total[type] == 0) return less_on_empty_cluster(a, b, total);
+  }
   // A pair that is ordered resource by resource takes no division.
   bool some_less = false;
   bool some_more = false;
@@ -62,7 +65,7 @@ bool ResourceCalculator::less_in_shares(const Vector& a, const Vector& b, const 
 template <ResourceVector Vector>
 bool ResourceCalculator::less_on_empty_cluster(const Vector& a, const Vector& b, const Vector& total) const {
   for (std::size_t type = 0; type < counted_; ++type) {
-    if (total[type] != 0 || a[type] > b[type]) return false;
+    if ((total[type] != 0 && !needs_every_type_) || a[type] > b[type]) return false;
   }
   return a != b;
 }

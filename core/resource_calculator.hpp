@@ -23,6 +23,9 @@ class ResourceCalculator {
   ResourceCalculator(Calculator kind, const Resources& minimum_allocation, std::size_t types)
       : kind_(kind), counted_(kind == Calculator::kDominant ? types : 1), step_(minimum_allocation, types) {}
 
+  /// As in Hadoop 3.1: a `total` that lacks any type is taken for an empty cluster's.
+  void need_every_type() { needs_every_type_ = true; }
+
   [[nodiscard]] Calculator kind() const { return kind_; }
   [[nodiscard]] const Amounts& minimum_allocation() const { return step_; }
   [[nodiscard]] std::size_t types() const { return step_.size(); }
@@ -127,6 +130,7 @@ class ResourceCalculator {
   [[nodiscard]] Resources as_reported(Resources made, AmountOfType amount_of) const;
 
   Calculator kind_ = Calculator::kMemoryOnly;
+  bool needs_every_type_ = false;
   std::size_t counted_ = 1;
   Amounts step_{2};  // the minimum allocation
 };

@@ -198,6 +198,14 @@ std::optional<std::string_view> likely_meant(std::string_view word,
   return meant;
 }
 
+std::optional<std::string_view> surely_meant(std::string_view word,
+                                             std::span<const std::string_view> candidates) {
+  // Of equally close candidates, likely_meant() takes the first.
+  const std::vector<std::string_view> backwards(candidates.rbegin(), candidates.rend());
+  const std::optional<std::string_view> meant = likely_meant(word, candidates);
+  return meant == likely_meant(word, backwards) ? meant : std::nullopt;
+}
+
 std::string on_label(std::string_view label) {
   return label.empty() ? "" : fmt::format(" on label {}", label);
 }

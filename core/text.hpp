@@ -71,6 +71,10 @@ std::optional<char32_t> take_character(std::string_view& text);
 [[nodiscard]] std::optional<std::string_view> likely_meant(std::string_view word,
                                                            std::span<const std::string_view> candidates);
 
+/// The same, if no other candidate is as close.
+[[nodiscard]] std::optional<std::string_view> surely_meant(std::string_view word,
+                                                           std::span<const std::string_view> candidates);
+
 /// " on label x", or nothing for the default partition.
 [[nodiscard]] std::string on_label(std::string_view label);
 

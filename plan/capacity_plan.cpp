@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/check.hpp"
+#include "config/release.hpp"
 #include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
@@ -48,13 +49,6 @@ std::optional<ClusterSpec> one_node_each(const std::vector<LabelResources>& labe
     cluster.labels.push_back({name, std::ranges::count(non_exclusive, name) == 0});
   }
   return cluster;
-}
-
-std::optional<HadoopVersion> version_of(std::string_view release) {
-  const auto* const known = std::ranges::find_if(kHadoopVersions, [&](HadoopVersion version) {
-    return release == name_of(version) || release.starts_with(fmt::format("{}.", name_of(version)));
-  });
-  return known == kHadoopVersions.end() ? std::nullopt : std::optional(*known);
 }
 
 }  // namespace
@@ -112,19 +106,18 @@ CapacityPlan::CapacityPlan(const std::vector<ConfigProperty>& properties, std::s
     adopted.push_back({property.key, property.value, property.file, property.line});
   try {
     state_ = std::make_shared<State>(
-        start_up(adopt_properties(adopted), version_of(release).value_or(HadoopVersion::k35)));
+        start_up(adopt_properties(adopted), nearest_release(release).value_or(kNewestHadoop)));
   } catch (const InputError& error) {
     state_ = std::make_shared<State>(StartUp{.diagnostics = {error.diagnostic()}});
   }
 }
 
 CapacityPlan CapacityPlan::of(std::shared_ptr<const Configuration> files, std::string_view release) {
-  const std::optional<HadoopVersion> version = release.empty() ? HadoopVersion::k35 : version_of(release);
-  if (!version) {
-    throw InputError(code::kBadInput, {}, fmt::format("the Hadoop release {} is unknown", quote(release)),
-                     "name one of 3.3, 3.4 and 3.5, or a full version such as 3.4.2");
-  }
-  auto state = std::make_shared<State>(start_up(std::move(files), *version));
+  StartUp started =
+      start_up(std::move(files), release.empty() ? kNewestHadoop : read_release(release, "the release"));
+  if (std::optional<Diagnostic> caveat = caveat_on_release(release))
+    started.diagnostics.push_back(std::move(*caveat));
+  auto state = std::make_shared<State>(std::move(started));
   state->release_assumed = release.empty();
   return CapacityPlan(std::move(state));
 }

@@ -111,7 +111,7 @@ const Queue* queue_that_fails_preemption(const QueueTree& tree) {
   const auto is_empty_managed_parent = [](const Queue& queue) {
     return queue.kind == QueueKind::kManagedParent && queue.children.empty();
   };
-  if (tree.settings.version != HadoopVersion::k34 ||
+  if (!tree.settings.has(Trait::kEmptyManagedParentStopsPreemption) ||
       std::ranges::none_of(tree.queues, is_empty_managed_parent))
     return nullptr;
   // Hadoop takes it for a leaf, and passes over the protected ones before it looks closer.

@@ -9,8 +9,8 @@ namespace capsched {
 namespace {
 
 StockRelease stock_release(HadoopVersion version) {
-  if (version == HadoopVersion::k33) return StockRelease::k33;
-  return version == HadoopVersion::k34 ? StockRelease::k34 : StockRelease::k35;
+  if (has(version, Trait::kOtherLabelsAsksTested)) return StockRelease::k35;
+  return has(version, Trait::kPreemptionSharesAllResources) ? StockRelease::k34 : StockRelease::k33;
 }
 
 std::optional<Millis> asynchronous_interval(const KeyReader& keys) {

@@ -86,6 +86,7 @@ struct Policy {
   std::vector<Rule> rules;
   std::vector<Goal> goals;
   std::vector<FixedKeys> fixed;
+  std::string hadoop;  ///< the cluster's version; "" if it names none
 
   /// Throws InputError.
   [[noreturn]] void refuse(int line, const std::string& message, std::string fix = {}) const;

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
+#include "config/release.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "plan/durations.hpp"
-#include "policy/yaml_document.hpp"
 #include "simulator/clock_time.hpp"
+#include "yaml/yaml_document.hpp"
 
 namespace capsched::policy {
 namespace {
@@ -28,7 +30,11 @@ class PolicyReader {
     }
     if (const YamlNode* version = root.find("version"); version && text_of(*version) != kFormatVersion)
       policy_.refuse(version->line, "this capsched reads only version 1 of policies", "use a newer capsched");
-    allow_fields(root, {"version", "rules", "goals", "fixed"});
+    allow_fields(root, {"version", "hadoop", "rules", "goals", "fixed"});
+    if (const YamlNode* hadoop = root.find("hadoop")) {
+      policy_.hadoop = text_of(*hadoop);
+      std::ignore = read_release(policy_.hadoop, "hadoop", {policy_.file, hadoop->line});
+    }
     for (const YamlNode& entry : entries_of(root.find("rules"))) read_rule(entry);
     for (const YamlNode& entry : entries_of(root.find("goals"))) read_goal(entry);
     for (const YamlNode& entry : entries_of(root.find("fixed")))

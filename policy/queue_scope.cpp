@@ -68,7 +68,7 @@ void QueueScope::add_creatable(const std::string& parent, int levels_left) {
     if (!can_be_leaf && !plan_queues(tree_, fmt::format("{}.{}", path, kAnyOtherName))) continue;
     if (can_be_leaf && covers(path)) covered_.push_back({path, false});
     const bool is_managed =
-        tree_.settings.version == HadoopVersion::k33;  // it would take the dots for a name's
+        tree_.settings.has(Trait::kDotsInCreatedNames);  // it would take the dots for a name's
     if (levels_left > 1 && !is_managed) add_creatable(path, levels_left - 1);
   }
 }

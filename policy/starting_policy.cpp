@@ -174,7 +174,10 @@ class PolicyWriter {
 
 }  // namespace
 
-std::string starting_rules(const Checked& checked) { return PolicyWriter(checked).write_rules(); }
+std::string starting_rules(const Checked& checked, std::string_view hadoop) {
+  return PolicyWriter(checked).write_rules() +
+         (hadoop.empty() ? "" : fmt::format("hadoop: {}\n", scalar(std::string(hadoop))));
+}
 
 std::string starting_goals(const QueueTree& tree, const sim::Workload& workload,
                            const sim::Outcome& outcome) {

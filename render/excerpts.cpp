@@ -29,7 +29,7 @@ std::size_t end_of_key(std::string_view line, std::string_view key) {
   for (std::size_t at = key.empty() ? kNone : line.rfind(key); at != kNone;
        at = line.substr(0, at).rfind(key)) {
     const std::size_t end = at + key.size();
-    if (end == line.size() || line.substr(end, 1).find_first_of("<\"'= \t") == 0) return end;
+    if (end == line.size() || line.substr(end, 1).find_first_of("<\"'=: \t") == 0) return end;
   }
   return kNone;
 }
@@ -59,10 +59,11 @@ std::string without_neighbours(std::string_view line, std::string_view own) {
                                 trim(after).size() <= 1 ? after : "..."));
 }
 
-/// The value that follows `from`, in XML, in JSON or after an equals sign.
+/// The value that follows `from`, in XML, JSON or YAML, or after an equals sign.
 std::string_view value_in(std::string_view line, std::size_t from) {
   const std::string_view rest = line.substr(from);
   if (trim(rest).starts_with('=')) return rest.substr(rest.find('=') + 1);
+  if (rest.starts_with(": ")) return trim(rest.substr(1));
   if (const std::size_t tag = rest.find("<value>"); tag != kNone && tag < rest.find("</property>"))
     return rest.substr(tag + 7, rest.find("</value>", tag) - tag - 7);
   const std::size_t colon = rest.starts_with("\":") ? 1 : rest.find("\"value\"");

@@ -7,8 +7,10 @@
 #include <cmath>
 
 #include "analysis/edit/carried_keys.hpp"
+#include "analysis/edit/queues/queue_edits.hpp"
 #include "config/codes.hpp"
 #include "config/formats/forms.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "engine/queues/codes.hpp"
 #include "rest/codes.hpp"
@@ -22,7 +24,8 @@ constexpr std::array kHeadings{"GUARANTEE", "MAXIMUM", "MOST FOR ONE USER", "AM 
                                "SETTING"};
 
 /// "1 error, 2 warnings, 3 notes (see --notes)", or "no problems".
-std::string count_diagnostics(const Diagnostics& diagnostics, const Style& style) {
+std::string count_diagnostics(const Diagnostics& all, const Style& style) {
+  const Diagnostics diagnostics = for_reading(all);
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
     const auto count = std::ranges::count_if(diagnostics, [&](const Diagnostic& found) {
@@ -41,6 +44,12 @@ std::string refresh_verdict(const commands::Verdict& verdict, const commands::Co
   const diff::Rollout& rollout = comparison.rollout;
   const std::string_view release = name_of(verdict.hadoop);
   if (!comparison.refreshes) return "Accepted: the same files on both clusters";
+  if (comparison.upgraded_from) {
+    return fmt::format("{}: Hadoop {} {} with this configuration, in place of {}",
+                       verdict.is_accepted() ? "Accepted" : "Rejected", release,
+                       verdict.is_accepted() ? "starts" : "will not start",
+                       name_of(*comparison.upgraded_from));
+  }
   const std::string_view change = rollout.mutable_store ? "change from yarn schedulerconf" : "refresh";
   if (verdict.is_accepted()) {
     return fmt::format("Accepted{}: Hadoop {} takes this {}", rollout.once_drained ? " once drained" : "",
@@ -62,10 +71,14 @@ std::string describe_place(const SourceLocation& where) {
   return where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
 }
 
+Diagnostics for_reading(const Diagnostics& diagnostics) {
+  return grouped_by_cause(diagnostics, Severity::kNote);
+}
+
 bool is_shown(const Diagnostic& diagnostic, const Style& style) {
   constexpr std::array kAlwaysShown{code::kNodesLeftOut,       code::kModeOffClassPath, code::kOtherRelease,
                                     code::kEnvironmentAssumed, code::kInputForm,        code::kLiveSettings,
-                                    code::kKeysLeftOut};
+                                    code::kKeysLeftOut,        code::kVendorBuild,      code::kNameGone};
   return diagnostic.severity != Severity::kNote || style.notes ||
          std::ranges::count(kAlwaysShown, diagnostic.code) > 0;
 }
@@ -95,7 +108,10 @@ std::string verdict_line(const commands::ReportResult& report, const Style& styl
 
 std::string proviso(const Diagnostics& diagnostics) {
   const auto other = std::ranges::find(diagnostics, code::kOtherScheduler, &Diagnostic::code);
-  return other == diagnostics.end() ? "" : fmt::format("Note that {}. If it were: ", other->message);
+  if (other != diagnostics.end()) return fmt::format("Note that {}. If it were: ", other->message);
+  // The vendor's build may well take what Apache's refuses.
+  const bool is_vendors = std::ranges::count(diagnostics, code::kVendorBuild, &Diagnostic::code) > 0;
+  return is_vendors && has_errors(diagnostics) ? "For Apache's build, which yours may differ from: " : "";
 }
 
 std::string typed_capacity(const Queue& queue, std::string_view label) {

@@ -17,6 +17,8 @@ inline constexpr std::string_view kAboutShares =
 [[nodiscard]] std::string_view name_of(Severity severity);
 /// "FILE:LINE", or the file alone.
 [[nodiscard]] std::string describe_place(const SourceLocation& where);
+/// With one note for each cause, however many queues it shows in.
+[[nodiscard]] Diagnostics for_reading(const Diagnostics& diagnostics);
 /// Notes are left out unless the style asks for them; those that qualify the figures always show.
 [[nodiscard]] bool is_shown(const Diagnostic& diagnostic, const Style& style);
 

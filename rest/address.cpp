@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <span>
 
 #include "core/input_error.hpp"
 #include "core/text.hpp"
@@ -27,7 +28,7 @@ bool is_host_and_port(std::string_view text) {
 /// People paste passwords as they are, with any of / ? # and @ in them. So the host follows the last @,
 /// unless that lies in the address of one of a ResourceManager's pages.
 std::size_t host_offset(std::string_view url) {
-  constexpr std::array<std::string_view, 4> kPages{"/ws/v1/", "/cluster/", "/ui2/", "user.name="};
+  constexpr std::array<std::string_view, 4> kPages{"/v1/", "/cluster/", "/ui2/", "user.name="};
   for (std::size_t host = url.find("://") + 3;;) {
     const std::string_view rest = url.substr(host);
     const std::size_t at = rest.find('@');
@@ -60,6 +61,18 @@ std::string percent_encoded(std::string_view credentials) {
   return encoded;
 }
 
+/// Whether one of the ResourceManager's own pages starts at the first of these parts. A proxy's prefix may
+/// have such words in it too.
+bool starts_page(std::span<const std::string_view> parts) {
+  constexpr std::array<std::string_view, 11> kUnderCluster{"",           "apps",   "app",       "appattempt",
+                                                           "container",  "nodes",  "scheduler", "cluster",
+                                                           "nodelabels", "errors", "failure"};
+  const std::string_view next = parts.size() > 1 ? parts[1] : "";
+  return (parts[0] == "ws" && (next.empty() || next == "v1")) || (parts[0] == "v1" && next == "cluster") ||
+         (parts[0] == "cluster" && std::ranges::count(kUnderCluster, next) > 0) ||
+         (parts[0] == "conf" && next.empty()) || parts[0] == "ui2" || parts[0] == "scheduler-ui";
+}
+
 }  // namespace
 
 bool is_url(std::string_view text) {
@@ -74,16 +87,16 @@ Address::Address(std::string_view url) {
   url = url.substr(0, url.find('#', host));
   const std::size_t path_start = std::min(url.find_first_of("/?", host), url.size());
   const std::size_t query_start = std::min(url.find('?', path_start), url.size());
-  root = to_lower(url.substr(0, scheme_end)).append(url.substr(host, path_start - host));
+  root = origin = to_lower(url.substr(0, scheme_end)).append(url.substr(host, path_start - host));
 
   // A session's id may follow a semicolon.
   const std::string_view path =
       url.substr(path_start, std::min(query_start, url.find(';', path_start)) - path_start);
-  for (const std::string_view part : split_list(path, '/')) {
-    if (part == "ws" || part == "cluster" || part == "ui2" || part == "conf" || part == "scheduler-ui") break;
-    root.append("/").append(part);
-  }
-  const bool lists_apps = path.ends_with("/ws/v1/cluster/apps") || path.ends_with("/ws/v1/cluster/apps/");
+  const std::vector<std::string_view> parts = split_list(path, '/');
+  std::span<const std::string_view> page = parts;
+  for (; !page.empty() && !starts_page(page); page = page.subspan(1)) root.append("/").append(page[0]);
+  lacks_ws = !page.empty() && page[0] == "v1";
+  const bool lists_apps = path.ends_with("/v1/cluster/apps") || path.ends_with("/v1/cluster/apps/");
   for (const std::string_view parameter :
        split_list(url.substr(std::min(query_start + 1, url.size())), '&')) {
     if (parameter.starts_with("user.name=")) {

@@ -115,7 +115,7 @@ class Corrector {
     const LabelSettings unnamed{.max = {.fraction = 1}};
     const LabelSettings& ours = queue_.settings_for(label) != nullptr ? *queue_.settings_for(label) : unnamed;
     const bool root_is_whole =
-        queue_.is_root() && (label.empty() || tree_.settings.version != HadoopVersion::k33);
+        queue_.is_root() && (label.empty() || tree_.settings.has(Trait::kRootHasEveryLabel));
     if (!root_is_whole) correct_minimum(partition, ours.min, for_label("capacity", label));
     if (!queue_.is_root()) correct_maximum(partition, ours, for_label("maximum-capacity", label));
     const auto am_percent = partition.optional("maxAMLimitPercentage");
@@ -182,8 +182,7 @@ class Corrector {
     }
     if (labels != queue_.accessible_labels)
       set(Key::kAccessibleLabels, labels.empty() ? " " : fmt::to_string(fmt::join(labels, ",")));
-    // Hadoop 3.3 reports a default label only for a leaf.
-    if (!live_.is_leaf && tree_.settings.version == HadoopVersion::k33) return;
+    if (!live_.is_leaf && !tree_.settings.has(Trait::kParentsReportDefaultLabel)) return;
     // A queue without one is reported as null, "" or "<DEFAULT_PARTITION>".
     const std::string_view reported = live_.text("defaultNodeLabelExpression").value_or("");
     const std::string_view label = reported.starts_with('<') ? "" : reported;

@@ -138,8 +138,8 @@ class CurlClient final : public HttpClient {
   }
 
   [[nodiscard]] std::string with_credentials(std::string url) {
-    if (first_root_.empty()) first_root_ = Address(url).root;
-    if (!credentials_.empty() && Address(url).root == first_root_)
+    if (first_origin_.empty()) first_origin_ = Address(url).origin;
+    if (!credentials_.empty() && Address(url).origin == first_origin_)
       url.insert(url.find("://") + 3, credentials_ + "@");
     return url;
   }
@@ -163,7 +163,7 @@ class CurlClient final : public HttpClient {
   const Curl& curl_;
   HttpOptions options_;
   std::string credentials_;
-  std::string first_root_;
+  std::string first_origin_;
   std::array<char, CURL_ERROR_SIZE> error_{};
   std::string accept_text_ = "Accept: application/json";
   curl_slist accept_{accept_text_.data(), nullptr};

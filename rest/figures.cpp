@@ -55,7 +55,7 @@ std::vector<Difference> differences(const QueueTree& tree, const std::vector<Liv
       compare(Figure::kMaximum, totals[label].name, resources_in(theirs, "effectiveMaxResource", types),
               ours.max);
     }
-    if (live.is_leaf && tree[id->second].is_leaf())
+    if (live.text("maxApplications") && tree[id->second].is_leaf())
       compare(Figure::kApplications, "", {live.count("maxApplications")},
               {resolution.max_applications[index_of(id->second)].per_queue});
   }

@@ -23,7 +23,8 @@ void add_queue(const JsonValue& json, std::size_t parent, std::vector<LiveQueue>
   if (queues.size() == limits::kQueues) json.fail_limit(past_limit(limits::kQueues, "queues"));
   const std::string name(read_name(json.required("queueName"), limits::kKeyBytes));
   LiveQueue queue{json, queues.empty() ? name : queues[parent].path + "." + name, parent};
-  queue.is_leaf = json.find("numActiveApplications").has_value();
+  queue.is_leaf = json.find("numActiveApplications") || text_in(json, "type").ends_with("LeafQueueInfo") ||
+                  (!json.find("capacities") && !json.find("queues") && !queues.empty());
   queue.is_dynamic = text_in(json, "creationMethod").starts_with("dynamic") ||
                      queue.text("isAutoCreatedLeafQueue") == "true";
   if (!queues.empty() && !queue.is_dynamic) {
@@ -48,6 +49,8 @@ std::int64_t LiveQueue::count(std::string_view field) const {
 }
 
 std::vector<JsonValue> LiveQueue::partitions() const {
+  // Before Hadoop 2.8 a queue has the figures of the default partition itself.
+  if (!json.find("capacities")) return {json};
   return listed_in(json, "capacities", "queueCapacitiesByPartition");
 }
 

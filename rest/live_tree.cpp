@@ -65,10 +65,17 @@ struct Sources {
   const Configuration* base;
 };
 
-Diagnostic freshness_note(Manager& manager, const Sources& from, const std::vector<std::string>& corrected) {
+Diagnostic freshness_note(Manager& manager, const Sources& from, HadoopVersion version,
+                          const std::vector<std::string>& corrected) {
   std::string message =
-      fmt::format("Hadoop {}. The queues' settings are current, {}", manager.release(),
-                  from.is_stored ? "from its mutable store" : "worked out from /ws/v1/cluster/scheduler");
+      manager.is_saved()
+          ? fmt::format(
+                "a saved reply of /ws/v1/cluster/scheduler, which does not name its release and is read as "
+                "Hadoop {}'s. The queues' settings are worked out from it",
+                name_of(version))
+          : fmt::format(
+                "Hadoop {}. The queues' settings are current, {}", manager.release(),
+                from.is_stored ? "from its mutable store" : "worked out from /ws/v1/cluster/scheduler");
   if (!from.is_stored && supplies_scheduler_keys(from.base)) {
     message += "; those that it does not report, such as placement rules, are taken from " +
                from.base->scheduler_file;
@@ -77,7 +84,8 @@ Diagnostic freshness_note(Manager& manager, const Sources& from, const std::vect
   if (from.has_conf) {
     message += ". The site's settings are those of its last start, from /conf";
   } else if (supplies_site(from.base)) {
-    message += ". It refuses /conf, so the site's settings are taken from --base";
+    message += fmt::format(". It {} /conf, so the site's settings are taken from --base",
+                           manager.is_saved() ? "lacks" : "refuses");
   }
   return manager.remark(Severity::kNote, code::kLiveSettings, std::move(message));
 }
@@ -86,19 +94,20 @@ Diagnostics gap_warnings(const Manager& manager, const Sources& from) {
   const std::string fix = "give a copy of its running configuration folder with --base";
   Diagnostics gaps;
   if (!from.is_stored && !supplies_scheduler_keys(from.base)) {
-    gaps.push_back(
-        manager.remark(Severity::kWarning, code::kLiveKeysUnknown,
-                       "the ResourceManager does not publish its placement rules (queue-mappings), most user "
-                       "weights or most scheduler-wide keys, so they are unknown: unchecked, and simulated "
-                       "by their defaults",
-                       fix + "; if it has a mutable store, use an admin's account"));
+    gaps.push_back(manager.remark(
+        Severity::kWarning, code::kLiveKeysUnknown,
+        "the ResourceManager does not publish its placement rules (queue-mappings), most user "
+        "weights or most scheduler-wide keys, so they are unknown: unchecked, and simulated "
+        "by their defaults",
+        manager.is_saved() ? fix : fix + "; if it has a mutable store, use an admin's account"));
   }
   if (!from.has_conf && !supplies_site(from.base)) {
     gaps.push_back(manager.remark(
         Severity::kWarning, code::kLiveSiteUnknown,
-        "the ResourceManager refuses /conf, so yarn.acl.enable, the minimum allocation and the site's "
-        "other keys are unknown: figures that need one assume its default",
-        fix + ", or use an account that may read /conf"));
+        fmt::format("{} /conf, so yarn.acl.enable, the minimum allocation and the site's "
+                    "other keys are unknown: figures that need one assume its default",
+                    manager.is_saved() ? "a saved reply lacks" : "the ResourceManager refuses"),
+        manager.is_saved() ? fix : fix + ", or use an account that may read /conf"));
   }
   return gaps;
 }
@@ -149,13 +158,13 @@ std::shared_ptr<const Configuration> live_settings(Manager& manager, HadoopVersi
   Layers layers = layers_from(supplies_scheduler_keys(from.base));
   layers.site = site_of(conf, layers_from(supplies_site(from.base)).site);
   layers.scheduler_file =
-      manager.url() + (stored ? "/ws/v1/cluster/scheduler-conf" : "/ws/v1/cluster/scheduler");
+      manager.place_of(stored ? "/ws/v1/cluster/scheduler-conf" : "/ws/v1/cluster/scheduler");
   layers.environment = environment;
   layers.diagnostics = gap_warnings(manager, from);
   correct_site(layers, queues, version);
   if (stored) layers.scheduler = std::move(*stored);
   Rebuilt rebuilt = from.is_stored ? Rebuilt{std::move(layers)} : rebuild(layers, queues, version);
-  rebuilt.layers.diagnostics.push_back(freshness_note(manager, from, rebuilt.corrected));
+  rebuilt.layers.diagnostics.push_back(freshness_note(manager, from, version, rebuilt.corrected));
   for (const std::string& key : rebuilt.inferred)
     rebuilt.layers.diagnostics.push_back(inference_note(manager, key));
   return merge(std::move(rebuilt.layers));

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "core/text.hpp"
 #include "plan/errors.hpp"
+#include "rest/saved_reply.hpp"
 
 namespace capsched::rest {
 namespace {
@@ -56,8 +55,43 @@ Diagnostic refusal_of(const Reply& reply, const std::string& place) {
 
 Manager::Manager(std::string_view url, const HttpOptions& options, const Connect& connect)
     : address_(url), client_(connect(options, address_.credentials)) {
-  const std::string_view type = scheduler().required("type").string();
-  if (type == "capacityScheduler") return;
+  find_api();
+  require_capacity_scheduler();
+}
+
+Manager::Manager(const std::string& file, std::string_view reply) {
+  address_.root = file;
+  answers_.emplace(kSchedulerPath,
+                   std::make_unique<JsonDocument>(reply, file, JsonDocument::Syntax::kLenient));
+  require_capacity_scheduler();
+}
+
+/// Knox has the API at TOPOLOGY/resourcemanager/v1, beside its services for the web UIs.
+void Manager::find_api() {
+  const Address typed = address_;
+  const auto is_missing = [this] {
+    return !ask(kSchedulerPath) && (last_status_ == 404 || last_status_ == 200);
+  };
+  if (typed.root == typed.origin || typed.lacks_ws || !is_missing()) return;
+  const Diagnostic refusal = ask(kSchedulerPath).error();
+  const bool is_web_ui = typed.root.ends_with("/yarn") || typed.root.ends_with("/yarnuiv2");
+  const std::string topology = is_web_ui ? typed.root.substr(0, typed.root.rfind('/')) : typed.root;
+  address_.lacks_ws = true;
+  for (const std::string& root : {typed.root, topology + "/resourcemanager"}) {
+    address_.root = root;
+    answers_.clear();
+    if (!is_missing()) return;
+  }
+  throw_input_error(refusal);
+}
+
+void Manager::require_capacity_scheduler() {
+  const std::string_view type = text_in(scheduler(), "type");
+  if (type == "capacityScheduler" || (type.empty() && scheduler().find("queueName"))) return;
+  if (type.empty()) {
+    throw InputError(code::kBadInput, {address_.root}, "this reply of /ws/v1/cluster/scheduler, or what is left of it, has no queues",
+                     "give all of it, as the ResourceManager sends it");
+  }
   throw InputError(code::kBadInput, {address_.root},
                    fmt::format("this ResourceManager runs the {}, not the Capacity Scheduler", type),
                    type == "fairScheduler"
@@ -65,19 +99,34 @@ Manager::Manager(std::string_view url, const HttpOptions& options, const Connect
                        : "");
 }
 
+std::string Manager::place_of(std::string_view path) const {
+  if (is_saved()) return address_.root;
+  return address_.root + std::string(path.substr(address_.lacks_ws && path.starts_with("/ws/") ? 3 : 0));
+}
+
 const Manager::Answer& Manager::ask(const std::string& path) {
   if (const auto known = answers_.find(path); known != answers_.end()) return known->second;
+  if (is_saved()) {
+    const Diagnostic lack =
+        remark(Severity::kError, code::kBadInput, "a saved reply of the scheduler lacks " + path,
+               "give the ResourceManager's URL");
+    return answers_.emplace(path, lack).first->second;
+  }
   const std::string_view joiner = address_.user_name.empty()            ? ""
                                   : path.find('?') == std::string::npos ? "?"
                                                                         : "&";
-  const Reply reply = client_->get(fmt::format("{}{}{}{}", address_.root, path, joiner, address_.user_name));
+  const Reply reply = client_->get(fmt::format("{}{}{}", place_of(path), joiner, address_.user_name));
+  last_status_ = reply.status;
   // A standby redirects this path but not /conf, so the later ones go straight to the active one.
-  if (path == kSchedulerPath && reply.status == 200 && reply.url.find(path) != std::string::npos)
-    address_.root = Address(reply.url).root;
-  const std::string place = address_.root + path.substr(0, path.find('?'));
+  if (path == kSchedulerPath && reply.status == 200 && reply.url.find(path.substr(3)) != std::string::npos) {
+    const Address active(reply.url);
+    address_.root = active.root;
+    address_.lacks_ws = active.lacks_ws;
+  }
+  const std::string place = place_of(path.substr(0, path.find('?')));
   if (reply.status != 200 || trim(reply.body).starts_with('<'))
     return answers_.emplace(path, refusal_of(reply, place)).first->second;
-  auto document = std::make_unique<JsonDocument>(reply.body, place, JsonDocument::Numbers::kHadoops);
+  auto document = std::make_unique<JsonDocument>(reply.body, place, JsonDocument::Syntax::kLenient);
   return answers_.emplace(path, std::move(document)).first->second;
 }
 
@@ -99,16 +148,9 @@ const JsonDocument& Manager::applications() {
 }
 
 std::string_view Manager::release() {
+  if (is_saved()) return likely_release(scheduler());
   const JsonValue info = get("/ws/v1/cluster/info").root().required("clusterInfo");
   return info.required("resourceManagerVersion").string();
-}
-
-HadoopVersion Manager::version() {
-  int major = 0;
-  int minor = 0;
-  if (std::sscanf(std::string(release()).c_str(), "%4d.%4d", &major, &minor) != 2) return HadoopVersion::k35;
-  if (std::pair(major, minor) >= std::pair(3, 5)) return HadoopVersion::k35;
-  return major == 3 && minor == 4 ? HadoopVersion::k34 : HadoopVersion::k33;
 }
 
 }  // namespace capsched::rest

@@ -20,7 +20,14 @@ class Manager {
   /// Follows a standby to the active one.
   Manager(std::string_view url, const HttpOptions& options, const Connect& connect);
 
-  /// Without credentials.
+  /// One of which all that is known is `reply`, the JSON of /ws/v1/cluster/scheduler that was saved to
+  /// `file`.
+  Manager(const std::string& file, std::string_view reply);
+
+  [[nodiscard]] bool is_saved() const { return !client_; }
+  /// Where a path of the API is, for a message.
+  [[nodiscard]] std::string place_of(std::string_view path) const;
+  /// Without credentials. For a saved reply, its file.
   [[nodiscard]] const std::string& url() const { return address_.root; }
 
   /// `path` is such as "/ws/v1/cluster/nodes". The document lives as long as this does.
@@ -32,10 +39,8 @@ class Manager {
   [[nodiscard]] JsonValue scheduler();
   [[nodiscard]] std::vector<LiveQueue> queues() { return live_queues(scheduler()); }
   [[nodiscard]] const JsonDocument& applications();
-  /// Such as "3.4.1".
+  /// Such as "3.4.1". For a saved reply, the likeliest.
   [[nodiscard]] std::string_view release();
-  /// The nearest that we know.
-  [[nodiscard]] HadoopVersion version();
 
   /// A diagnostic about this ResourceManager as a whole.
   [[nodiscard]] Diagnostic remark(Severity severity, std::string_view code, std::string message,
@@ -46,11 +51,14 @@ class Manager {
  private:
   using Answer = Result<std::unique_ptr<JsonDocument>>;
 
+  void find_api();
+  void require_capacity_scheduler();
   const Answer& ask(const std::string& path);
 
   Address address_;
   std::unique_ptr<HttpClient> client_;
   std::map<std::string, Answer> answers_;
+  long last_status_ = 0;
 };
 
 }  // namespace capsched::rest

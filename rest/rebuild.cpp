@@ -318,7 +318,7 @@ Rebuilt rebuild(const Layers& layers, const std::vector<LiveQueue>& queues, Hado
   // The report does not say which of the two queue modes is on.
   Rebuilder as_guessed(layers, queues, version);
   const std::size_t misses = as_guessed.run(false);
-  if (misses > 0 && version != HadoopVersion::k33) {
+  if (misses > 0 && knows(version, Key::kLegacyQueueMode)) {
     Rebuilder other(layers, queues, version);
     if (other.run(true) < misses) return other.result();
   }

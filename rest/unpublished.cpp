@@ -115,7 +115,7 @@ class GapFinder {
 
  private:
   [[nodiscard]] bool may_matter(const KeySpec& spec) const {
-    if (spec.since > running_.settings.version) return false;
+    if (!knows(running_.settings.version, spec.id)) return false;
     if (spec.scope == KeyScope::kReservable)
       return std::ranges::count(running_.queues, QueueKind::kPlan, &Queue::kind) > 0;
     return !spec.name.starts_with("auto-") || !creating_.empty();

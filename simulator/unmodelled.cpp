@@ -15,11 +15,11 @@ bool is_own_class(std::string_view name) {
 }
 
 bool has_default(const KeyReader& keys, const KeySpec& spec) {
-  if (spec.id == Key::kAsynchronous) return keys.boolean(spec.id) == (keys.version() == HadoopVersion::k35);
-  if (spec.type == KeyType::kBoolean) return keys.boolean(spec.id) == (spec.fallback == "true");
+  const std::string_view fallback = default_of(spec.id, keys.version());
+  if (spec.type == KeyType::kBoolean) return keys.boolean(spec.id) == (fallback == "true");
   if (spec.type == KeyType::kInt || spec.type == KeyType::kLong)
-    return std::to_string(keys.long_integer(keys.value(spec.id), 0)) == spec.fallback;
-  return to_lower(trim(keys.value(spec.id).text)) == spec.fallback;
+    return std::to_string(keys.long_integer(keys.value(spec.id), 0)) == fallback;
+  return to_lower(trim(keys.value(spec.id).text)) == fallback;
 }
 
 /// Null unless the key has a value there that the run leaves out.
@@ -111,6 +111,16 @@ void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Ke
     findings.push_back(
         not_simulated(fmt::format("{} ({})", row.what, short_key(found->key)), found->where()));
   }
+}
+
+void note_unmodelled_release(const QueueTree& tree, SchedulerKind scheduler, Diagnostics& findings) {
+  if (scheduler != SchedulerKind::kStock || tree.settings.has(Trait::kSchedulerModelled)) return;
+  findings.push_back(not_simulated(
+      fmt::format(
+          "how Hadoop {} schedules and preempts unlike 3.3: it has that release's limits and placement, "
+          "under the scheduler of 3.3",
+          name_of(tree.settings.version)),
+      {tree.configuration->scheduler_file}));
 }
 
 }  // namespace capsched::sim

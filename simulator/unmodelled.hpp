@@ -42,4 +42,7 @@ struct Unmodelled {
 void find_unmodelled(const QueueTree& tree, SchedulerKind scheduler, std::set<Key>& reported,
                      Diagnostics& findings);
 
+/// Warns if the stock model is that of a later release than the tree's.
+void note_unmodelled_release(const QueueTree& tree, SchedulerKind scheduler, Diagnostics& findings);
+
 }  // namespace capsched::sim

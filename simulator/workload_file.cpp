@@ -232,7 +232,8 @@ class WorkloadReader {
   }
 
   [[nodiscard]] int read_tier(const JsonValue& tier) const {
-    if (tier.type() != JsonType::kString)
+    if (tier.type() != JsonType::kString ||
+        (tier.is_quoted_number() && std::ranges::count(settings_.tier_names, tier.text()) == 0))
       return static_cast<int>(tier.integer(1, AllocatorSettings::kMaxDepth));
     const std::vector<std::string_view> names(settings_.tier_names.begin(), settings_.tier_names.end());
     const auto found = std::ranges::find(names, tier.string());

@@ -22,6 +22,8 @@ std::vector<Change> find_changes(const Side& before, const Side& after) {
   std::vector<Change> changes = figure_changes(before, after);
   std::ranges::move(setting_changes(before.tree, after.tree), std::back_inserter(changes));
   std::ranges::move(access_changes(before, after), std::back_inserter(changes));
+  if (before.tree.settings.version != after.tree.settings.version)
+    std::ranges::move(landing_changes(before.tree, after.tree), std::back_inserter(changes));
   const std::vector<KeyChange> keys = changed_keys(before, after);
   std::ranges::move(untold_changes(before, after, keys, changes), std::back_inserter(changes));
 

@@ -74,10 +74,16 @@ inline constexpr double kOfOneQueue = 1;
 [[nodiscard]] std::vector<Change> figure_changes(const Side& before, const Side& after);
 [[nodiscard]] std::vector<Change> setting_changes(const QueueTree& before, const QueueTree& after);
 [[nodiscard]] std::vector<Change> access_changes(const Side& before, const Side& after);
+/// Where a submission that a rule matches, or one to a full path, ends up elsewhere in another release.
+[[nodiscard]] std::vector<Change> landing_changes(const QueueTree& before, const QueueTree& after);
 /// A row for each of `keys` whose effect none of `told` shows.
 [[nodiscard]] std::vector<Change> untold_changes(const Side& before, const Side& after,
                                                  const std::vector<KeyChange>& keys,
                                                  const std::vector<Change>& told);
+
+/// The settings that a queue has from its parent, and would have otherwise from `new_parent`.
+[[nodiscard]] std::vector<Change> inherited_changes(const QueueTree& tree, const Queue& queue,
+                                                    const Queue& new_parent);
 
 /// Whether setting_changes() compares what a queue's key comes to, so that its text does not matter.
 [[nodiscard]] bool is_compared_in_force(Key key);

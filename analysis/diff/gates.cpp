@@ -9,6 +9,7 @@
 
 #include "config/java_values.hpp"
 #include "config/keys.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/input_error.hpp"
 #include "core/text.hpp"
 #include "engine/capacity/exact_shares.hpp"
@@ -118,7 +119,7 @@ void demote_known_warnings(Diagnostics& diagnostics, const Diagnostics& earlier)
     if (same == last) continue;
     known.erase(same);
     diagnostic.severity = Severity::kNote;
-    diagnostic.message += " (a warning before this change too)";
+    add_aside(diagnostic, "a warning before this change too");
   }
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/diff/keys.hpp"
 
+#include <fmt/core.h>
+
 #include "config/key_reader.hpp"
 #include "config/key_table.hpp"
 #include "core/text.hpp"
@@ -24,10 +26,25 @@ class KeyComparer {
       if (running.find(property.key) == &property && typed_.properties.find(property.key) == nullptr)
         compare(property.key);
     }
+    for (const OldDefault& old : kOldDefaults) {
+      const std::string key = fmt::format("{}.{}", kSchedulerPrefix, name_of(old.key));
+      if (running.find(key) == nullptr && typed_.properties.find(key) == nullptr) compare(key);
+    }
     return std::move(changes_);
   }
 
  private:
+  struct Reading {
+    const Configuration& files;
+    HadoopVersion version;
+  };
+
+  /// Whether only the other side's release has the key.
+  [[nodiscard]] bool is_unread(const Reading& side, const KeySpec* spec) const {
+    return spec != nullptr && !knows(side.version, spec->id) &&
+           (knows(before_.settings.version, spec->id) || knows(after_.settings.version, spec->id));
+  }
+
   void compare(const std::string& key) {
     KeyChange change = classify(key);
     if (change.spec == nullptr && change.setting == key) return;  // another program's
@@ -35,9 +52,13 @@ class KeyComparer {
     const bool is_new = !change.queue.empty() && !before_.by_path.contains(change.queue);
     const Configuration& old_files = is_new ? blank_ : *before_.configuration;
     const Configuration& new_files = waits ? typed_ : *after_.configuration;
-    if (value_in(old_files, key, change.spec) == value_in(new_files, key, change.spec)) return;
-    change.before = is_new ? std::string(kNoQueue) : in_words(old_files, key, change.spec);
-    change.after = in_words(new_files, key, change.spec);
+    const Reading was{old_files, before_.settings.version};
+    const Reading now{new_files, after_.settings.version};
+    if (value_in(was, key, change.spec) == value_in(now, key, change.spec)) return;
+    change.before = is_new ? std::string(kNoQueue) : in_words(was, key, change.spec);
+    change.after = in_words(now, key, change.spec);
+    change.is_default =
+        old_files.properties.find(key) == nullptr && new_files.properties.find(key) == nullptr;
     if (change.before == change.after) change.after += " (changed)";
     changes_.push_back(std::move(change));
   }
@@ -64,19 +85,19 @@ class KeyComparer {
     return "";
   }
 
-  [[nodiscard]] std::string value_in(const Configuration& files, const std::string& key,
-                                     const KeySpec* spec) const {
-    if (spec != nullptr) return value_as_read(files, key, *spec, after_.settings.version);
+  [[nodiscard]] std::string value_in(const Reading& side, const std::string& key, const KeySpec* spec) const {
+    const Configuration& files = is_unread(side, spec) ? blank_ : side.files;
+    if (spec != nullptr) return value_as_read(files, key, *spec, side.version);
     const Property* property = files.properties.find(key);
     return property != nullptr ? expanded(files, *property) : "";
   }
 
   /// Spaces at the ends count in a list of users and groups.
-  [[nodiscard]] std::string in_words(const Configuration& files, const std::string& key,
-                                     const KeySpec* spec) const {
-    const std::string value = value_in(files, key, spec);
+  [[nodiscard]] std::string in_words(const Reading& side, const std::string& key, const KeySpec* spec) const {
+    if (is_unread(side, spec)) return "not read";
+    const std::string value = value_in(side, key, spec);
     if (value.empty()) return "unset";
-    const std::string shown = value_to_show(files, key, value);
+    const std::string shown = value_to_show(side.files, key, value);
     return trim(shown) == shown ? shown : '"' + shown + '"';
   }
 

@@ -17,6 +17,7 @@ struct KeyChange {
   std::string label;   ///< that the setting names
   std::string before;  ///< in words; masked if capsched does not use the key
   std::string after;
+  bool is_default = false;  ///< neither side sets it
 };
 
 /// Values are compared as Hadoop reads them: with variables replaced, and with the default for one that is

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "analysis/diff/overlay.hpp"
+#include "analysis/diff/upgrade.hpp"
 #include "config/java_values.hpp"
 #include "config/keys.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/text.hpp"
 #include "engine/refresh/codes.hpp"
 #include "engine/refresh/hierarchy.hpp"
@@ -23,18 +25,20 @@ bool has_code(const Diagnostics& diagnostics, std::string_view code) {
   return std::ranges::find(diagnostics, code, &Diagnostic::code) != diagnostics.end();
 }
 
+std::string how_to_apply(const Rollout& rollout, std::string_view edit) {
+  if (rollout.mutable_store) return "send it with yarn schedulerconf";
+  return fmt::format("{} and run yarn rmadmin -refreshQueues", edit);
+}
+
 class Planner {
  public:
   Planner(const QueueTree& running, const std::shared_ptr<const Configuration>& files,
-          const LabelTotals& cluster)
-      : running_(running),
-        files_(*files),
-        cluster_(cluster),
-        fresh_(start_up(files, running.settings.version)) {}
+          const LabelTotals& cluster, HadoopVersion version)
+      : running_(running), files_(*files), cluster_(cluster), fresh_(start_up(files, version)) {}
 
   Rollout run() {
     StartUp direct = refresh(running_, files_, cluster_);
-    plan_.diagnostics = std::move(direct.diagnostics);
+    plan_.diagnostics = grouped_by_cause(std::move(direct.diagnostics), Severity::kError);
     plan_.mutable_store = has_code(plan_.diagnostics, code::kMutableStore);
     if (!has_errors(plan_.diagnostics)) {
       plan_accepted(std::move(direct.tree));
@@ -42,6 +46,19 @@ class Planner {
       plan_refused(direct.tree);
     }
     if (plan_.outcome) warn_of_next_start();
+    return std::move(plan_);
+  }
+
+  Rollout run_upgrade() {
+    plan_.diagnostics =
+        with_one_error_a_cause(std::move(fresh_.diagnostics), *running_.configuration, files_);
+    if (has_errors(plan_.diagnostics)) return std::move(plan_);
+    find_retired(fresh_.tree);
+    add_draining();
+    add(Action::kRestart, fmt::format("Install Hadoop {}, put the files in place and {}.",
+                                      name_of(fresh_.tree.settings.version), restart()));
+    plan_.restarts = true;
+    plan_.outcome = std::move(fresh_.tree);
     return std::move(plan_);
   }
 
@@ -159,10 +176,7 @@ class Planner {
                          : "restart the ResourceManager (a standby first, if there is one)";
   }
 
-  [[nodiscard]] std::string apply(std::string_view edit) const {
-    if (plan_.mutable_store) return "send it with yarn schedulerconf";
-    return fmt::format("{} and run yarn rmadmin -refreshQueues", edit);
-  }
+  [[nodiscard]] std::string apply(std::string_view edit) const { return how_to_apply(plan_, edit); }
 
   void warn_of_next_start() {
     for (Diagnostic error : fresh_.diagnostics) {
@@ -192,7 +206,16 @@ class Planner {
 
 Rollout plan_rollout(const QueueTree& running, const std::shared_ptr<const Configuration>& files,
                      const LabelTotals& cluster) {
-  return Planner(running, files, cluster).run();
+  return Planner(running, files, cluster, running.settings.version).run();
+}
+
+Step plain_refresh(const Rollout& rollout) {
+  return {Action::kRefresh, fmt::format("To apply it, {}.", how_to_apply(rollout, "put the file in place"))};
+}
+
+Rollout plan_upgrade(const QueueTree& running, const std::shared_ptr<const Configuration>& files,
+                     HadoopVersion version) {
+  return Planner(running, files, {}, version).run_upgrade();
 }
 
 }  // namespace capsched::diff

@@ -46,5 +46,12 @@ struct Rollout {
                                    const std::shared_ptr<const Configuration>& files,
                                    const LabelTotals& cluster);
 
+/// The one step of a rollout that lists none.
+[[nodiscard]] Step plain_refresh(const Rollout& rollout);
+
+/// As plan_rollout(), for a restart into another release, whose diagnostics are those of its start.
+[[nodiscard]] Rollout plan_upgrade(const QueueTree& running,
+                                   const std::shared_ptr<const Configuration>& files, HadoopVersion version);
+
 }  // namespace diff
 }  // namespace capsched

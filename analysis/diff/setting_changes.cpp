@@ -173,6 +173,20 @@ bool is_compared_in_force(Key key) {
          key == Key::kQueueMaxAllocationVcores || std::ranges::count(kSettings, key, &Setting::key) > 0;
 }
 
+std::vector<Change> inherited_changes(const QueueTree& tree, const Queue& queue, const Queue& new_parent) {
+  std::vector<Change> changes;
+  for (const Setting& setting : kSettings) {
+    const bool is_inherited = setting.holders == Holders::kHeirs || setting.kind != ChangeKind::kSetting;
+    std::string from = setting.words(tree, tree[queue.parent]);
+    std::string to = setting.words(tree, new_parent);
+    if (is_inherited && from != to && queue.typed(setting.key) == nullptr &&
+        setting.words(tree, queue) == from)
+      changes.push_back(
+          {setting.kind, queue.path, std::string(name_of(setting.key)), std::move(from), std::move(to)});
+  }
+  return changes;
+}
+
 std::vector<Change> setting_changes(const QueueTree& before, const QueueTree& after) {
   std::vector<Change> changes;
   for (const Queue& was : before.queues) {

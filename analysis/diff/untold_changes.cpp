@@ -130,7 +130,9 @@ std::vector<Change> untold_changes(const Side& before, const Side& after, const 
                        .before = key.before,
                        .after = key.after,
                        .size = key.queue.empty() ? kOfAllQueues : kOfOneQueue,
-                       .remark = waits ? "after a restart" : ""});
+                       .remark = key.is_default ? "the default"
+                                 : waits        ? "after a restart"
+                                                : ""});
   }
   return changes;
 }

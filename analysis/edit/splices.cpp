@@ -31,6 +31,8 @@ struct Replaced {
 std::vector<Replaced> by_lines(std::string_view text, const std::vector<Splice>& splices) {
   const auto line_end = [text](std::size_t at) { return std::min(text.find('\n', at), text.size() - 1) + 1; };
   std::vector<Replaced> found;
+  std::ptrdiff_t line = 0;
+  std::size_t counted = 0;
   for (auto splice = splices.begin(); splice != splices.end();) {
     const std::size_t begin = text.substr(0, splice->old.begin).rfind('\n') + 1;
     std::size_t end = line_end(splice->old.end);
@@ -45,7 +47,8 @@ std::vector<Replaced> by_lines(std::string_view text, const std::vector<Splice>&
     const auto [old_first, new_first] = std::ranges::mismatch(before, after);
     const auto [old_last, new_last] = std::mismatch(before.rbegin(), std::reverse_iterator(old_first),
                                                     after.rbegin(), std::reverse_iterator(new_first));
-    const std::ptrdiff_t line = std::ranges::count(text.substr(0, begin), '\n');
+    line += std::ranges::count(text.substr(counted, begin - counted), '\n');
+    counted = begin;
     found.push_back({line + (old_first - before.begin()), line + (old_last.base() - before.begin()),
                      new_last.base() - new_first});
   }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "analysis/edit/carried_keys.hpp"
 #include "analysis/edit/property_spans.hpp"
@@ -24,15 +26,12 @@ class Editor {
       : text_(text), is_utf8_(is_utf8), spans_(std::move(spans)), edits_(edits) {}
 
   std::vector<Splice> run() {
+    std::map<std::string, std::vector<PropertySpans*>> by_key;
+    for (PropertySpans& property : spans_.properties) by_key[property.key].push_back(&property);
+    for (const Edit& edit : edits_) change(edit, by_key[edit.old_key.empty() ? edit.key : edit.old_key]);
     for (const Edit& edit : edits_) {
-      const PropertySpans* last = nullptr;
-      for (const PropertySpans& property : spans_.properties) {
-        if (property.key != edit.key) continue;
-        last = &property;
-        if (!edit.value) splices_.push_back({with_its_lines(property.whole), ""});
-      }
-      if (edit.value)
-        last != nullptr ? set_value(*last, escaped(*edit.value)) : add(edit.key, escaped(*edit.value));
+      if (edit.value && by_key[edit.old_key.empty() ? edit.key : edit.old_key].empty() && !edit.keeps_value)
+        add(edit.key, escaped(*edit.value));
     }
     if (!appended_.empty()) append_to_root();
     std::ranges::stable_sort(
@@ -62,6 +61,35 @@ class Editor {
     const bool is_alone = lead.find_first_of("\r\n") == 0 && next != std::string_view::npos &&
                           (text_[next] == '\r' || text_[next] == '\n');
     return is_alone ? Span{element.begin - lead.size(), next} : element;
+  }
+
+  void change(const Edit& edit, const std::vector<PropertySpans*>& properties) {
+    const auto has_value = [](const PropertySpans* property) {
+      return !property->value ||
+             std::ranges::any_of(property->value_text, [](Span text) { return text.begin != text.end; });
+    };
+    const auto in_force = std::find_if(properties.rbegin(), properties.rend(), has_value);
+    const PropertySpans* kept = edit.drops_earlier && in_force != properties.rend() ? *in_force : nullptr;
+    for (PropertySpans* property : properties) {
+      if (edit.removes() || (kept != nullptr && property != kept)) {
+        splices_.push_back({with_its_lines(property->whole), ""});
+        property->is_top_level = false;  // so that no new one follows it
+        continue;
+      }
+      if (!edit.old_key.empty()) set_key(*property, edit.key);
+      if (edit.value && !edit.keeps_value && (kept != nullptr || property == properties.back()))
+        set_value(*property, escaped(*edit.value));
+    }
+  }
+
+  void set_key(PropertySpans& property, const std::string& key) {
+    const Span holder = property.name.value_or(property.start_tag);
+    if (const std::size_t at = slice(holder).rfind(property.key); at != std::string_view::npos) {
+      splices_.push_back({{holder.begin + at, holder.begin + at + property.key.size()}, escaped(key)});
+    } else if (property.name) {
+      splices_.push_back({holder, "<name>" + escaped(key) + "</name>"});
+    }
+    property.key = key;
   }
 
   void set_value(const PropertySpans& property, const std::string& value) {
@@ -100,11 +128,9 @@ class Editor {
     const PropertySpans* nearest = nullptr;
     std::ptrdiff_t most = 0;
     for (const PropertySpans& property : spans_.properties) {
-      const bool goes = std::ranges::any_of(
-          edits_, [&](const Edit& edit) { return !edit.value && edit.key == property.key; });
       const std::ptrdiff_t shared =
           std::count(key.begin(), std::ranges::mismatch(key, property.key).in1, '.');
-      if (!property.is_top_level || goes || shared < most) continue;
+      if (!property.is_top_level || shared < most) continue;
       nearest = &property;
       most = shared;
     }
@@ -147,6 +173,29 @@ class Editor {
   throw InputError(code::kBadInput, where, "nothing was changed: " + cause, std::move(fix));
 }
 
+/// A file's text, in an encoding whose markup is ASCII.
+struct EditableText {
+  std::string_view wide;
+  std::string text;
+  bool is_utf8;
+  FileSpans spans;
+
+  EditableText(std::string_view bytes, const std::string& file)
+      : wide(wide_encoding(bytes)), text(wide.empty() ? std::string(bytes) : to_utf8(bytes, wide)) {
+    const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
+    is_utf8 = !wide.empty() || (decoded && !*decoded);
+    std::optional<FileSpans> found = find_spans(text, is_utf8);
+    if (!found || encoded(text) != bytes)
+      refuse_edit({file}, "this file's encoding does not allow an edit that keeps its other bytes",
+                  "save it as UTF-8");
+    spans = std::move(*found);
+  }
+
+  [[nodiscard]] std::string encoded(const std::string& utf8) const {
+    return wide.empty() ? utf8 : to_wide(utf8, wide);
+  }
+};
+
 void check_edit(const Configuration& after, const Edit& edit) {
   const Property* now = after.properties.find(edit.key);
   if (edit.value ? now != nullptr && now->value == *edit.value : now == nullptr || is_from_site(after, *now))
@@ -164,27 +213,28 @@ void check_edit(const Configuration& after, const Edit& edit) {
 }  // namespace
 
 Edited edit_xml(std::string_view bytes, const std::string& file, const std::vector<Edit>& edits) {
-  const std::string_view wide = wide_encoding(bytes);
-  const std::string text = wide.empty() ? std::string(bytes) : to_utf8(bytes, wide);
-  const auto encoded = [wide](const std::string& utf8) { return wide.empty() ? utf8 : to_wide(utf8, wide); };
-  const Result<std::optional<std::string>> decoded = decode_xml(bytes, file);
-  const bool is_utf8 = !wide.empty() || (decoded && !*decoded);
-  std::optional<FileSpans> spans = find_spans(text, is_utf8);
-  if (!spans || encoded(text) != bytes)
-    refuse_edit({file}, "this file's encoding does not allow an edit that keeps its other bytes",
-                "save it as UTF-8");
-  const std::vector<Splice> splices = Editor(text, is_utf8, std::move(*spans), edits).run();
-  return {encoded(spliced(text, splices)), hunks(text, splices)};
+  EditableText xml(bytes, file);
+  const std::vector<Splice> splices = Editor(xml.text, xml.is_utf8, std::move(xml.spans), edits).run();
+  return {xml.encoded(spliced(xml.text, splices)), hunks(xml.text, splices)};
+}
+
+std::vector<std::string> keys_in_xml(std::string_view bytes, const std::string& file) {
+  std::vector<std::string> keys;
+  EditableText xml(bytes, file);
+  for (PropertySpans& property : xml.spans.properties) keys.push_back(std::move(property.key));
+  return keys;
 }
 
 void check_effect(const Configuration& before, const Configuration& after, const std::vector<Edit>& edits) {
-  for (const Edit& edit : edits) check_edit(after, edit);
+  std::set<std::string_view> edited;
+  for (const Edit& edit : edits) {
+    check_edit(after, edit);
+    edited.insert({edit.key, edit.old_key});
+  }
   for (const Configuration* side : {&before, &after}) {
     for (const Property* property : scheduler_properties(*side)) {
       const Property* other = (side == &before ? after : before).properties.find(property->key);
-      if ((other != nullptr && other->value == property->value) ||
-          std::ranges::count(edits, property->key, &Edit::key) > 0)
-        continue;
+      if ((other != nullptr && other->value == property->value) || edited.contains(property->key)) continue;
       refuse_edit(property->where(),
                   fmt::format("the edit would also change {}", quote(short_key(property->key))),
                   "edit the file by hand");

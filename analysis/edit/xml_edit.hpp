@@ -12,7 +12,12 @@ namespace capsched::edit {
 
 struct Edit {
   std::string key;
-  std::optional<std::string> value;  ///< none removes the key
+  std::optional<std::string> value;  ///< none removes the key, unless the value is kept
+  std::string old_key = {};          ///< if set, the properties of that key become this one's
+  bool keeps_value = false;          ///< `value` is what the file has, which stays as it is typed
+  bool drops_earlier = false;        ///< of a repeated key, only the property in force stays
+
+  [[nodiscard]] bool removes() const { return !value && !keeps_value; }
 };
 
 struct Edited {
@@ -24,6 +29,9 @@ struct Edited {
 /// layout. Throws InputError.
 [[nodiscard]] Edited edit_xml(std::string_view bytes, const std::string& file,
                               const std::vector<Edit>& edits);
+
+/// Also those without a value, and not those of its includes. Throws InputError.
+[[nodiscard]] std::vector<std::string> keys_in_xml(std::string_view bytes, const std::string& file);
 
 /// Throws InputError unless Hadoop would see the edits and no other change: a key may be final, or in an
 /// include.

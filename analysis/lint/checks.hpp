@@ -13,7 +13,7 @@ namespace capsched::lint {
 void check_keys(const QueueTree& tree, Findings& findings);
 void check_value(const Property& property, const KeySpec& spec, std::string_view queue,
                  Substitution& variables, Findings& findings);
-/// Names and container sizes.
+/// Names, container sizes and limits on running applications.
 void check_queues(const QueueTree& tree, Findings& findings);
 void check_vectors(const Subject& subject, Findings& findings);
 void check_labels(const Subject& subject, Findings& findings);

@@ -28,6 +28,8 @@ inline constexpr std::string_view kGuaranteeBelowContainer = "GUARANTEE_BELOW_CO
 inline constexpr std::string_view kQueueNotDisabled = "QUEUE_NOT_DISABLED";
 inline constexpr std::string_view kTakesNoApplications = "TAKES_NO_APPLICATIONS";
 inline constexpr std::string_view kMaximumBelowContainer = "MAXIMUM_BELOW_CONTAINER";
+inline constexpr std::string_view kMaximumIgnored = "MAXIMUM_IGNORED";
+inline constexpr std::string_view kParallelAppsCapped = "PARALLEL_APPS_CAPPED";
 inline constexpr std::string_view kBorrowingIgnoresMaximum = "BORROWING_IGNORES_MAXIMUM";
 
 }  // namespace capsched::code

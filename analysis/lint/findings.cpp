@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/text.hpp"
 
 namespace capsched::lint {
@@ -12,6 +14,7 @@ bool Findings::is_first(const Sighting& sighting) {
       positions_.try_emplace({sighting.code, sighting.severity, std::string(sighting.cause)}, groups_.size());
   if (is_new) return true;
   Group& group = groups_[known->second];
+  if (sighting.repair) group.diagnostic.repairs.push_back(*sighting.repair);
   group.diagnostic.covers.emplace_back(sighting.property != nullptr ? sighting.property->key
                                                                     : sighting.queue);
   if (const Property* property = sighting.property) {
@@ -20,8 +23,8 @@ bool Findings::is_first(const Sighting& sighting) {
                                                     : fmt::format("{} of {}", property->line, property->file);
     if (property->key != first.key && (group.lines.empty() || group.lines.back() != line))
       group.lines.push_back(std::move(line));
-  } else if (sighting.queue != (group.queues.empty() ? group.diagnostic.queue : group.queues.back())) {
-    group.queues.emplace_back(sighting.queue);
+  } else if (std::exchange(group.last_queue, sighting.queue) != sighting.queue) {
+    group.queues.push_back(group.last_queue + on_label(sighting.label));
   }
   return false;
 }
@@ -32,16 +35,24 @@ void Findings::word_last(const Sighting& sighting, Advice advice) {
       {{sighting.severity, std::string(sighting.code), std::move(advice.message), std::move(advice.fix),
         at_property ? sighting.property->where() : std::move(advice.where), std::string(sighting.queue),
         advice.label.value_or(""), advice.label.has_value()}});
+  Group& group = groups_.back();
+  group.last_queue = sighting.queue;
+  group.has_figures = advice.has_figures;
+  if (sighting.repair) group.diagnostic.repairs.push_back(*sighting.repair);
 }
 
 Diagnostics Findings::finish() && {
   Diagnostics diagnostics;
   for (Group& group : groups_) {
     std::string& message = group.diagnostic.message;
-    if (!group.queues.empty()) message += fmt::format(" (likewise {})", list_of(group.queues, 4));
+    const bool is_one = group.queues.size() + group.lines.size() == 1;
+    const std::string_view figures = !group.has_figures ? ""
+                                     : is_one           ? ", with its own figures"
+                                                        : ", each with its own figures";
+    if (!group.queues.empty()) message += fmt::format(" (likewise {}{})", list_of(group.queues, 4), figures);
     if (!group.lines.empty())
-      message +=
-          fmt::format(" (likewise line{} {})", group.lines.size() > 1 ? "s" : "", list_of(group.lines, 12));
+      message += fmt::format(" (likewise line{} {}{})", group.lines.size() > 1 ? "s" : "",
+                             list_of(group.lines, 12), figures);
     diagnostics.push_back(std::move(group.diagnostic));
   }
   return diagnostics;

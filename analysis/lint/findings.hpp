@@ -17,10 +17,13 @@ namespace capsched::lint {
 /// One place where a mistake shows.
 struct Sighting {
   std::string_view code;
-  std::string_view cause;  ///< sightings of one code, cause and severity become one diagnostic
+  std::string_view cause;  ///< sightings of one code, cause and severity become one diagnostic, so it holds
+                           ///< all that the message says but for figures
   std::string_view queue;
   const Property* property = nullptr;  ///< if set, a repeat is listed by its line and not by its queue
   Severity severity = Severity::kWarning;
+  std::string_view label = {};  ///< if the message names one that the cause does not
+  std::optional<Repair> repair = {};
 };
 
 struct Advice {
@@ -28,6 +31,12 @@ struct Advice {
   std::string fix;
   SourceLocation where;  ///< if left out, that of the sighting's property
   std::optional<std::string> label;
+  bool has_figures = false;  ///< which need not be those of other sightings
+
+  [[nodiscard]] Advice with_figures() && {
+    has_figures = true;
+    return std::move(*this);
+  }
 };
 
 class Findings {
@@ -47,6 +56,8 @@ class Findings {
     Diagnostic diagnostic;
     std::vector<std::string> queues;  ///< of the later sightings
     std::vector<std::string> lines;
+    std::string last_queue;
+    bool has_figures = false;
   };
 
   bool is_first(const Sighting& sighting);

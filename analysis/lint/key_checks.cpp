@@ -110,7 +110,7 @@ class KeyAudit {
     if (const std::string own_key = fmt::format("capsched.{}", key); site_names_.find(own_key))
       return unknown(rest, above.path, write_full_key(own_key));
     if (const std::optional<std::string> meant = queue_names_.respell(rest, !found.setting))
-      return unknown(rest, above.path, write_key(fmt::format("{}.{}", above.path, *meant)));
+      return misspelt(rest, above.path, fmt::format("{}.{}", above.path, *meant), queue_names_.is_sure(rest));
     if (scheduler_names_.find(rest))
       return misplaced(rest, above.path, "it is a key of the whole scheduler, not of a queue",
                        write_key(rest));
@@ -166,17 +166,21 @@ class KeyAudit {
       return unknown(key, "", "write " + site_key);
     const Cut found = cut(key);
     if (const std::optional<std::string> meant = scheduler_names_.respell(key, !found.setting))
-      return unknown(key, "", write_key(*meant));
+      return misspelt(key, "", *meant, scheduler_names_.is_sure(key));
     if (!found.setting) return unknown(key, "", "");
 
     const std::string_view first = key.substr(0, key.find('.'));
-    const bool misspelt = declared(fmt::format("root.{}", first)) == nullptr &&
-                          likely_meant(first, std::array<std::string_view, 1>{"root"});
-    std::string path =
-        fmt::format("root{}{}", misspelt ? "" : ".", found.path.substr(misspelt ? first.size() : 0));
+    const bool is_root_misspelt = declared(fmt::format("root.{}", first)) == nullptr &&
+                                  likely_meant(first, std::array<std::string_view, 1>{"root"});
+    std::string path = fmt::format("root{}{}", is_root_misspelt ? "" : ".",
+                                   found.path.substr(is_root_misspelt ? first.size() : 0));
     if (const std::optional<QueueId> named = tree_.find(std::string(found.path))) path = tree_[*named].path;
-    report({code::kUnknownKey, found.path, path}, "a queue's path starts with root",
-           write_key(fmt::format("{}{}", path, key.substr(found.path.size()))));
+    const std::string meant = path + std::string(key.substr(found.path.size()));
+    report({.code = code::kUnknownKey,
+            .cause = found.path,
+            .queue = path,
+            .repair = renaming_if(declared(path) != nullptr, meant)},
+           "a queue's path starts with root", write_key(meant));
   }
 
   /// Other programs share these files, so a key of another prefix is suspect only if it looks like ours.
@@ -197,8 +201,12 @@ class KeyAudit {
       return report({code::kUnknownKey, "mapred"}, "it is a key of Hadoop 1",
                     fmt::format("YARN's keys start with {}; see docs/keys.md", kSchedulerPrefix));
     }
-    if (const std::optional<std::string_view> rest = after_mistyped_prefix(key))
-      return unknown(key.substr(0, key.size() - rest->size()), "", write_key(*rest));
+    if (const std::optional<std::string_view> rest = after_mistyped_prefix(key)) {
+      // Another program may own a key that lacks the prefix altogether, and is no queue's.
+      const bool is_sure =
+          rest->starts_with("root.") ? cut(*rest).queue != nullptr : rest->size() < key.size();
+      return misspelt(key.substr(0, key.size() - rest->size()), "", *rest, is_sure);
+    }
     if (const std::optional<std::string> meant = site_names_.respell(key, true))
       unknown(key, "", "write " + *meant);
   }
@@ -218,8 +226,9 @@ class KeyAudit {
   }
 
   bool is_in_release(const KeySpec& spec, std::string_view queue) {
-    if (tree_.settings.version >= spec.since) return true;
-    report({code::kKeyNotInRelease, spec.name.substr(0, spec.name.find('.')), queue},
+    if (knows(tree_.settings.version, spec.id)) return true;
+    report({code::kKeyNotInRelease,
+            fmt::format("{} {}", spec.name.substr(0, spec.name.find('.')), name_of(spec.since)), queue},
            fmt::format("it came with Hadoop {}, and this is {}", name_of(spec.since),
                        name_of(tree_.settings.version)),
            spec.scope == KeyScope::kScheduler && queue_names_.find(spec.name)
@@ -269,6 +278,18 @@ class KeyAudit {
   void unknown(std::string_view cause, std::string_view queue, std::string_view fix) {
     report({code::kUnknownKey, cause, queue}, "Hadoop has no such key",
            fix.empty() ? "remove it, unless a vendor's build reads it; docs/keys.md lists the keys" : fix);
+  }
+
+  /// `meant` follows the scheduler's prefix.
+  void misspelt(std::string_view cause, std::string_view queue, std::string_view meant, bool is_sure) {
+    report({.code = code::kUnknownKey, .cause = cause, .queue = queue, .repair = renaming_if(is_sure, meant)},
+           "Hadoop has no such key", write_key(meant));
+  }
+
+  [[nodiscard]] std::optional<Repair> renaming_if(bool is_sure, std::string_view meant) const {
+    std::string key = fmt::format("{}.{}", kSchedulerPrefix, meant);
+    if (!is_sure || files_.properties.find(key) != nullptr) return std::nullopt;
+    return Repair{Repair::Kind::kKey, property_->where(), std::move(key)};
   }
 
   void misplaced(std::string_view cause, std::string_view queue, std::string_view why, std::string_view fix) {

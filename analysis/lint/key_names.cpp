@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "config/typing_slips.hpp"
 #include "core/text.hpp"
@@ -68,6 +69,20 @@ std::optional<std::string> KeyNames::respell(std::string_view text, bool loosely
   }
   const std::optional<std::string> name = respell_name(text, loosely);
   return name ? std::optional(start + *name) : std::nullopt;
+}
+
+bool KeyNames::is_sure(std::string_view text) const {
+  const std::optional<std::string> meant = respell(text, true);
+  if (!meant) return false;
+  // A name from another scheduler may count in other units, and is no slip of the keyboard.
+  const auto dots = std::ranges::count(*meant, '.');
+  if (rough_form(text) == rough_form(*meant)) return true;
+  if (!is_near(rough_form(text), rough_form(*meant)) || std::ranges::count(text, '.') != dots) return false;
+  const std::string last = rough_form(text.substr(text.rfind('.') + 1));
+  std::set<std::string> lasts;
+  for (const auto& [known, spec] : plain_) lasts.insert(rough_form(known.substr(known.rfind('.') + 1)));
+  const std::vector<std::string_view> candidates(lasts.begin(), lasts.end());
+  return surely_meant(last, candidates) == rough_form(meant->substr(meant->rfind('.') + 1));
 }
 
 std::optional<std::string> KeyNames::respell_name(std::string_view name, bool loosely) const {

@@ -19,6 +19,8 @@ class KeyNames : public KeyTable {
   /// The setting that `text` is a slip for. Unless `loosely`, the name itself may differ only in case,
   /// punctuation and short forms.
   [[nodiscard]] std::optional<std::string> respell(std::string_view text, bool loosely) const;
+  /// Whether that is a slip of the keyboard for one setting, and for no other.
+  [[nodiscard]] bool is_sure(std::string_view text) const;
 
  private:
   [[nodiscard]] std::optional<std::string> respell_name(std::string_view name, bool loosely) const;

@@ -68,7 +68,7 @@ void check_default_label(const QueueTree& tree, const Queue& leaf, const Cluster
                   std::move(fix), tree.locate(leaf, name_of(Key::kDefaultLabel)), label};
   };
   if (in_cluster.lacks(label)) {
-    findings.add({code::kLabelNotInCluster, label, leaf.path},
+    findings.add({code::kLabelNotInCluster, label + " by default", leaf.path},
                  [&] { return advise("the cluster has no such label", in_cluster.fix_for(label)); });
   } else if (leaf.settings_for(label) == nullptr) {
     findings.add({code::kDefaultLabelWithoutCapacity, label, leaf.path}, [&] {
@@ -112,7 +112,8 @@ void note_borrowing(const Subject& subject, LabelId id, Findings& findings) {
                 queue.path, nodes.name, tree.settings.types.describe(max),
                 tree.settings.types.describe(nodes.total)),
             fmt::format("to keep every request within the maximum, make {} an exclusive label", nodes.name),
-            tree.locate(queue, name_of(Key::kMaximumCapacity), nodes.name), nodes.name};
+            tree.locate(queue, name_of(Key::kMaximumCapacity), nodes.name), nodes.name}
+            .with_figures();
       });
     }
   }

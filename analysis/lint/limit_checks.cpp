@@ -160,7 +160,8 @@ class LeafAudit {
                         ? fmt::format("add nodes, or lower {}", name_of(Key::kMinAllocationMb))
                         : fmt::format("raise {}: that queue has too little itself",
                                       highest->key(name_of(Key::kCapacity), label_.label)),
-                    tree_.locate(leaf_, name_of(Key::kCapacity), label_.label));
+                    tree_.locate(leaf_, name_of(Key::kCapacity), label_.label))
+          .with_figures();
     });
   }
 
@@ -181,15 +182,19 @@ class LeafAudit {
   }
 
   void report_one_am(std::string_view whom, std::size_t type, double base) {
-    findings_.add({code::kOneApplicationAtATime, whom, leaf_.path}, [&] {
-      return advice(
-          fmt::format(
-              "{} runs one application at a time{}: AMs may take {}% of {}, too little for two of {}", who(),
-              whom, decimal(100.0 * label_.am_share),
-              label_.am_share > 0 ? tree_.settings.types.describe(type, static_cast<Amount>(base)) : "it",
-              tree_.settings.types.describe(type, smallest_[type])),
-          room_for_two_ams(), source_of(Key::kAmShare));
-    });
+    const std::string cause = fmt::format("{} {} {}", whom, type, label_.am_share);
+    findings_.add(
+        {code::kOneApplicationAtATime, cause, leaf_.path, nullptr, Severity::kWarning, label_.label}, [&] {
+          return advice(fmt::format("{} runs one application at a time{}: AMs may take {}% of {}, too little "
+                                    "for two of {}",
+                                    who(), whom, decimal(100.0 * label_.am_share),
+                                    label_.am_share > 0
+                                        ? tree_.settings.types.describe(type, static_cast<Amount>(base))
+                                        : "it",
+                                    tree_.settings.types.describe(type, smallest_[type])),
+                        room_for_two_ams(), source_of(Key::kAmShare))
+              .with_figures();
+        });
   }
 
   /// The share of `base` that two of the smallest containers take, in the resource where that is most.
@@ -248,24 +253,26 @@ class LeafAudit {
     const bool overlooked = label_.max.source != nullptr && label_.max.typed != 0 &&
                             leaf_.user_limit_factor == 1 && typed(Key::kUserLimitFactor) == nullptr;
     findings_.add(
-        {code::kUserBelowMaximum, "", leaf_.path, nullptr, overlooked ? Severity::kWarning : Severity::kNote},
+        {code::kUserBelowMaximum, decimal(leaf_.user_limit_factor), leaf_.path, nullptr,
+         overlooked ? Severity::kWarning : Severity::kNote, label_.label},
         [&] {
           const auto amount = [&](double figure) {
             return basis == Basis::kShare
                        ? decimal(Shares::percent(figure)) + "%"
                        : tree_.settings.types.describe(kMemory, static_cast<Amount>(figure));
           };
-          return advice(
-              fmt::format("{} may grow to {}, but one user stops at {} even on an idle cluster, because "
-                          "user-limit-factor is {}{}",
-                          who(), amount(max), amount(limit), decimal(leaf_.user_limit_factor),
-                          lends_any(subject_.cluster)
-                              ? "; what is borrowed from a non-exclusive label comes on top"
-                              : ""),
-              fmt::format("set {} to {}{}", leaf_.key(name_of(Key::kUserLimitFactor)),
-                          decimal(std::ceil(10 * max / min - 0.01) / 10),
-                          overlooked ? ", or to 1 if that is meant" : ""),
-              overlooked ? label_.max.source->where() : source_of(Key::kUserLimitFactor));
+          return advice(fmt::format(
+                            "{} may grow to {}, but one user stops at {} even on an idle cluster, because "
+                            "user-limit-factor is {}{}",
+                            who(), amount(max), amount(limit), decimal(leaf_.user_limit_factor),
+                            lends_any(subject_.cluster)
+                                ? "; what is borrowed from a non-exclusive label comes on top"
+                                : ""),
+                        fmt::format("set {} to {}{}", leaf_.key(name_of(Key::kUserLimitFactor)),
+                                    decimal(std::ceil(10 * max / min - 0.01) / 10),
+                                    overlooked ? ", or to 1 if that is meant" : ""),
+                        overlooked ? label_.max.source->where() : source_of(Key::kUserLimitFactor))
+              .with_figures();
         });
   }
 

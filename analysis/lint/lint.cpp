@@ -32,7 +32,7 @@ void demote_explained(Diagnostics& known, const Diagnostics& found) {
     const auto cause = explained.find(diagnostic.where.key);
     if (cause == explained.end()) continue;
     diagnostic.severity = Severity::kNote;
-    diagnostic.message.append(" (see ").append(cause->second).append(")");
+    add_aside(diagnostic, "see " + std::string(cause->second));
   }
 }
 

@@ -1,4 +1,4 @@
-// Slips in the lists of queues, and in a queue's largest container.
+// Slips in the lists of queues, in a queue's largest container and in its limit on running applications.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -27,6 +27,46 @@ std::pair<std::string_view, std::string_view> oddity_of(std::string_view name) {
   return {};
 }
 
+void report_lost_name(const QueueTree& tree, const Queue& queue, Findings& findings) {
+  const Queue& holder = tree[tree.look_up(queue.name).value()];
+  if (queue.is_leaf() && holder.is_leaf()) return;  // an error already
+  findings.add({code::kDuplicateQueue, queue.path + " name", queue.path}, [&] {
+    return Advice{fmt::format("in Hadoop {} the name {} means {}, so {} {}", name_of(tree.settings.version),
+                              quote(queue.name), holder.path,
+                              queue.is_leaf() ? "nothing can be submitted to"
+                                              : "no mapping finds, and no ACL holds on,",
+                              queue.path),
+                  "rename one of the two", queue.declaration->where()};
+  });
+}
+
+/// The scheduler's value is not only a default for leaves: the root and every parent have it too.
+void check_parallel_apps(const QueueTree& tree, const Queue& queue, Findings& findings) {
+  const Property* usual = tree.typed(Key::kDefaultMaxParallelApps);
+  if (usual == nullptr || queue.typed(Key::kMaxParallelApps) == nullptr) return;
+  std::vector<std::string> keys;
+  int cap = 0;
+  for (const Queue* above = &queue; !above->is_root();) {
+    above = &tree[above->parent];
+    if (above->typed(Key::kMaxParallelApps) != nullptr || above->max_parallel_apps >= queue.max_parallel_apps)
+      continue;
+    keys.insert(keys.begin(), above->key(name_of(Key::kMaxParallelApps)));
+    cap = above->max_parallel_apps;
+  }
+  if (keys.empty()) return;
+  findings.add({code::kParallelAppsCapped, keys.front(), queue.path}, [&] {
+    const std::string_view highest = short_key(keys.front());
+    return Advice{
+        fmt::format(
+            "{} allows {} at once, but {} and all below it run only {}: the scheduler's {} is also the "
+            "limit of each parent that sets none",
+            queue.path, count_of(queue.max_parallel_apps, "application"),
+            highest.substr(0, highest.rfind('.')), cap, name_of(Key::kMaxParallelApps)),
+        fmt::format("set {} to at least {}", list_of(keys), queue.max_parallel_apps), usual->where()}
+        .with_figures();
+  });
+}
+
 void check_name(const QueueTree& tree, const Queue& queue, Findings& findings) {
   const Queue& parent = tree[queue.parent];
   if (parent.shadowed || queue.kind == QueueKind::kReservation) return;
@@ -38,6 +78,7 @@ void check_name(const QueueTree& tree, const Queue& queue, Findings& findings) {
           fmt::format("list {} once", queue.name), queue.declaration->where()};
     });
   }
+  if (tree.has_lost_name(queue) && queue.name != "root") report_lost_name(tree, queue, findings);
   const auto oddity = oddity_of(queue.name);
   if (oddity.first.empty()) return;
   findings.add({code::kOddQueueName, fmt::format("{} {}", parent.path, oddity.first), queue.path}, [&] {
@@ -61,9 +102,9 @@ void check_allocation(const QueueTree& tree, const Queue& queue, std::size_t typ
   const Amount most = queue.max_allocation[type];
   const Amount least = tree.settings.min_allocation[type];
   if (most >= least) return;
-  const Property* whole = queue.typed(Key::kQueueMaxAllocation);
-  const Property* typed = queue.typed_allocation(type);
+  const Property* typed = queue.typed_allocation(type, tree.settings.version);
   if (typed == nullptr) return;
+  const Property* whole = typed == queue.typed(Key::kQueueMaxAllocation) ? typed : nullptr;
   const ResourceTypes& types = tree.settings.types;
   const std::string_view bytes = whole != nullptr && type == kMemory ? memory_without_unit(whole->value) : "";
   const bool omitted = whole != nullptr && whole->value.find(types.short_name(type)) == std::string::npos;
@@ -75,9 +116,9 @@ void check_allocation(const QueueTree& tree, const Queue& queue, std::size_t typ
                               quote(typed->value), types.describe_exactly(type, most), cause,
                               types.describe_exactly(type, least)),
                   !bytes.empty() ? fmt::format("write memory-mb={}", bytes)
-                  : omitted
-                      ? fmt::format("add {}={}", types[type].name, tree.settings.max_allocation[type])
-                      : fmt::format("write at least {}, or remove the key to inherit the limit", least)};
+                  : omitted ? fmt::format("add {}={}", types[type].name, tree.settings.max_allocation[type])
+                            : fmt::format("write at least {}, or remove the key to inherit the limit", least)}
+        .with_figures();
   });
 }
 
@@ -86,6 +127,7 @@ void check_allocation(const QueueTree& tree, const Queue& queue, std::size_t typ
 void check_queues(const QueueTree& tree, Findings& findings) {
   for (const Queue& queue : tree.queues) {
     if (!queue.is_root()) check_name(tree, queue, findings);
+    check_parallel_apps(tree, queue, findings);
     for (const std::size_t type : {kMemory, kVcores}) check_allocation(tree, queue, type, findings);
   }
 }

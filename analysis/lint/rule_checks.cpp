@@ -1,4 +1,4 @@
-// Rules that never apply, and submissions that no rule catches.
+// Rules that never apply or only lead to a rejection, and submissions that no rule catches.
 #include <fmt/core.h>
 
 #include <map>
@@ -7,9 +7,11 @@
 #include "config/gaps.hpp"
 #include "config/key_reader.hpp"
 #include "core/text.hpp"
+#include "engine/placement/access.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/submission.hpp"
 #include "engine/placement/targets.hpp"
+#include "engine/placement/templates.hpp"
 
 namespace capsched::lint {
 namespace {
@@ -31,7 +33,7 @@ bool is_final(const QueueTree& tree, const Rule& rule) {
 }
 
 void find_shadowed(const QueueTree& tree, Diagnostics& found) {
-  const bool separate_lists = tree.settings.version == HadoopVersion::k33;
+  const bool separate_lists = !tree.settings.has(Trait::kMappingRules);
   std::map<std::pair<Rule::Subject, std::string_view>, const Rule*> finals;
   std::map<const Rule*, std::vector<std::string>> hidden_by;
   const Rule* catch_all = nullptr;
@@ -68,6 +70,78 @@ void find_literal_stars(const QueueTree& tree, Diagnostics& found) {
   }
 }
 
+/// A release without full paths checks only a path's last part at start, and then looks up all of it.
+void find_lost_paths(const QueueTree& tree, Diagnostics& found) {
+  if (tree.settings.has(Trait::kFullPaths)) return;
+  std::vector<std::string> lost;
+  const Rule* first = nullptr;
+  for (const Rule& rule : tree.placement.rules) {
+    if (!SplitPath(rule.target).parent || names_managed_leaf(tree, rule.target) || tree.look_up(rule.target))
+      continue;
+    if (first == nullptr) first = &rule;
+    lost.push_back(quote(rule.text));
+  }
+  if (first == nullptr) return;
+  found.push_back(
+      warning(code::kRuleSlip, first->where,
+              fmt::format("Hadoop {} knows a queue by its name alone, so it rejects whatever {} matches",
+                          name_of(tree.settings.version), list_of(lost, 3)),
+              "write only the leaf's name, such as " + SplitPath(first->target).leaf));
+  found.back().covers = lost;
+}
+
+/// The leaf that a rule sends its submissions to, or the parent under which it creates one from no template
+/// that has an ACL.
+std::optional<QueueId> guarded_target(const QueueTree& tree, const Rule& rule) {
+  if (rule.action != Rule::Action::kPlace) return std::nullopt;
+  const Target whole = has_variable(rule.target) ? Target() : find_target(tree, rule.target, false);
+  if (const std::optional<QueueId> leaf = whole.obstacle ? std::nullopt : tree.find(whole.path)) return leaf;
+  const std::optional<QueueId> parent = tree.find(SplitPath(rule.target).parent.value_or(""));
+  if (!parent || tree[*parent].kind != QueueKind::kManagedParent) return std::nullopt;
+  const KeyNode made = tree[*parent].keys.at(kLeafTemplate);
+  const bool has_acl =
+      made.find(name_of(Key::kSubmitAcl)) != nullptr || made.find(name_of(Key::kAdministerAcl)) != nullptr;
+  return has_acl ? std::nullopt : parent;
+}
+
+/// Users' groups are not known here, so it is only a note where one of those may let them in.
+void find_denied(const QueueTree& tree, Diagnostics& found) {
+  const Configuration& files = *tree.configuration;
+  if (!tree.placement.acls_enabled && !files.site.history().empty() && !lacks_site(files)) return;
+  for (const Rule& rule : tree.placement.rules) {
+    const std::optional<QueueId> target = guarded_target(tree, rule);
+    if (!target) continue;
+    const Acl acl = effective_acl(tree, *target, Right::kSubmit);
+    const bool of_user = rule.subject == Rule::Subject::kUser;
+    const bool of_group = rule.subject == Rule::Subject::kGroup;
+    if (of_user || of_group
+            ? acl.everyone || std::ranges::count(of_user ? acl.users : acl.groups, rule.matches) > 0
+            : !acl.is_empty())
+      continue;
+    const Queue& queue = tree[*target];
+    const std::string who = of_user ? rule.matches : of_group ? "the group " + rule.matches : "submissions";
+    const std::string_view doubt = of_user && !acl.groups.empty()
+                                       ? ", unless the user is in one of those groups"
+                                   : of_group && !acl.is_empty() ? ", but for members who are among those"
+                                                                 : "";
+    found.push_back(warning(
+        code::kRuleDenied, rule.where,
+        fmt::format("the rule {} sends {} to {}, which admits {}: they are rejected{}{}", quote(rule.text),
+                    who, queue.path, acl.describe(),
+                    tree.placement.acls_enabled ? "" : " once yarn.acl.enable is on", doubt),
+        of_user || of_group
+            ? fmt::format("capsched set CONF --add {}={}:{}", short_key(queue.key(name_of(Key::kSubmitAcl))),
+                          of_user ? 'u' : 'g', rule.matches)
+            : "set " + queue.key(name_of(Key::kSubmitAcl))));
+    found.back().queue = queue.path;
+    found.back().covers = {rule.text};
+    if (of_user && !doubt.empty()) {
+      found.back().severity = Severity::kNote;
+      found.back().gist = "admits a user who is mapped to it only if that user is in one of its groups";
+    }
+  }
+}
+
 void find_missing_default(const QueueTree& tree, Diagnostics& found) {
   if (!tree.placement.rules_complete || lacks_scheduler_keys(*tree.configuration)) return;
   for (const Rule& rule : tree.placement.rules) {
@@ -88,7 +162,7 @@ void find_missing_default(const QueueTree& tree, Diagnostics& found) {
 
 void find_unread_rules(const QueueTree& tree, Diagnostics& found) {
   const auto typed = [&](Key key) -> const Property* {
-    const Property* property = tree.typed(key);
+    const Property* property = knows(tree.settings.version, key) ? tree.typed(key) : nullptr;
     return property != nullptr && !trim(property->value).empty() ? property : nullptr;
   };
   const auto unread = [&](Key key, std::string_view why, std::string fix) {
@@ -102,7 +176,7 @@ void find_unread_rules(const QueueTree& tree, Diagnostics& found) {
                             std::move(fix)));
   };
   const Property* format = typed(Key::kMappingRuleFormat);
-  if (tree.settings.version == HadoopVersion::k33) {
+  if (!tree.settings.has(Trait::kMappingRules)) {
     unread(Key::kAppNameMappings, "yarn.scheduler.queue-placement-rules lacks app-name", "add it there");
   } else if (format != nullptr && format->value == "json") {
     for (const Key key : {Key::kQueueMappings, Key::kAppNameMappings})
@@ -125,6 +199,8 @@ Diagnostics check_rules(const QueueTree& tree) {
   Diagnostics found;
   find_shadowed(tree, found);
   find_literal_stars(tree, found);
+  find_lost_paths(tree, found);
+  find_denied(tree, found);
   find_missing_default(tree, found);
   find_unread_rules(tree, found);
   return found;

@@ -24,6 +24,11 @@ struct TypedValue {
     mask_borrowed(variables, property.key, message, fix);
     return {std::move(message), std::move(fix)};
   }
+  /// A slip that a variable brings is not in this property.
+  [[nodiscard]] std::optional<Repair> repair_if(bool is_certain, std::string_view meant) const {
+    if (!is_certain || text != property.value) return std::nullopt;
+    return Repair{Repair::Kind::kValue, property.where(), std::string(meant)};
+  }
   [[nodiscard]] std::string said() const {
     return fmt::format("{} = {}", short_key(property.key), quote(text));
   }
@@ -39,16 +44,21 @@ void check_repeat(const Property& property, std::string_view queue, Findings& fi
   const std::string place =
       same_file ? fmt::format("line {}", earlier->line) : fmt::format("{}:{}", earlier->file, earlier->line);
   const std::string_view key = short_key(property.key);
+  const auto repair =
+      same_file ? std::optional(Repair{Repair::Kind::kDropEarlier, property.where()}) : std::nullopt;
   if (differs(earlier)) {
-    findings.add({code::kDuplicateKey, key, queue, &property}, [&] {
-      return Advice{fmt::format("{} is set twice: {} here wins over {} at {}", key, quote(property.value),
-                                quote(earlier->value), place),
-                    "remove the one that is not meant"};
-    });
+    findings.add(
+        {.code = code::kDuplicateKey, .cause = key, .queue = queue, .property = &property, .repair = repair},
+        [&] {
+          return Advice{fmt::format("{} is set twice: {} here wins over {} at {}", key, quote(property.value),
+                                    quote(earlier->value), place),
+                        "remove the one that is not meant"};
+        });
   } else {
-    findings.add({code::kDuplicateKey, "", queue, &property, Severity::kNote}, [&] {
+    findings.add({code::kDuplicateKey, "", queue, &property, Severity::kNote, "", repair}, [&] {
       return Advice{fmt::format("{} is set to the same value at {}", key, place),
-                    "remove one, since a change to the earlier would have no effect"};
+                    "remove one, since a change to the earlier would have no effect"}
+          .with_figures();
     });
   }
 }
@@ -69,13 +79,15 @@ void check_boolean(const TypedValue& value, Findings& findings) {
                            java::parse_boolean(value.text) == true &&
                            to_lower(value.property.value) != "true";
   if (!raw_differs && (java::parse_boolean(value.text) || trim(value.text).empty())) return;
+  const std::string_view meant = boolean_meant(value.text);
   findings.add(
-      {code::kNotABoolean, fmt::format("{} {}", value.spec.name, value.text), value.queue, &value.property},
+      {code::kNotABoolean, fmt::format("{} {}", value.spec.name, value.text), value.queue, &value.property,
+       Severity::kWarning, "", value.repair_if(meant == "true" || meant == "false", meant)},
       [&] {
         return value.advice(
             fmt::format("{} is not plain true or false, so Hadoop silently takes {}", value.said(),
                         value.spec.fallback.empty() ? "the parent's value" : value.spec.fallback),
-            fmt::format("write {}", boolean_meant(value.text)));
+            fmt::format("write {}", meant));
       });
 }
 
@@ -85,25 +97,29 @@ void check_late_number(const TypedValue& value, Findings& findings) {
                         : type == KeyType::kLong ? java::parse_configured_long(value.text).has_value()
                                                  : java::parse_configured_int(value.text).has_value();
   if (readable) return;
-  findings.add({code::kLateBadNumber, value.property.key, value.queue, &value.property}, [&] {
-    const bool whole = type != KeyType::kFloat;
-    const Slip slip = find_number_slip(value.text, whole ? NumberForm::kWhole : NumberForm::kDecimal);
-    return value.advice(fmt::format("{} is not a {}number; Hadoop fails when it first needs the value",
-                                    value.said(), whole ? "whole " : ""),
-                        "write " + (slip.corrected.empty() ? "it in plain digits" : slip.corrected));
-  });
+  const bool whole = type != KeyType::kFloat;
+  const Slip slip = find_number_slip(value.text, whole ? NumberForm::kWhole : NumberForm::kDecimal);
+  findings.add({code::kLateBadNumber, value.property.key, value.queue, &value.property, Severity::kWarning,
+                "", value.repair_if(is_certain(slip, value.property.key, value.text), slip.corrected)},
+               [&] {
+                 return value.advice(
+                     fmt::format("{} is not a {}number; Hadoop fails when it first needs the value",
+                                 value.said(), whole ? "whole " : ""),
+                     "write " + (slip.corrected.empty() ? "it in plain digits" : slip.corrected));
+               });
 }
 
 void check_am_share(const TypedValue& value, Findings& findings) {
   const float share = java::parse_float(value.text).value_or(0);
   if (!(share > 1)) return;
   findings.add({code::kPercentScale, value.spec.name, value.queue, &value.property}, [&] {
-    return value.advice(
-        fmt::format("{} means {}%: despite its name the key is a fraction, so AMs can fill the "
-                    "queue and leave their tasks no room",
-                    value.said(), decimal(100.0 * share)),
-        share <= 100 ? fmt::format("write {} for {}%", decimal(share / 100.0, 4), decimal(share))
-                     : "write a number from 0 to 1");
+    return value
+        .advice(fmt::format("{} means {}%: despite its name the key is a fraction, so AMs can fill the "
+                            "queue and leave their tasks no room",
+                            value.said(), decimal(100.0 * share)),
+                share <= 100 ? fmt::format("write {} for {}%", decimal(share / 100.0, 4), decimal(share))
+                             : "write a number from 0 to 1")
+        .with_figures();
   });
 }
 
@@ -111,8 +127,10 @@ void check_user_percent(const TypedValue& value, Findings& findings) {
   const float percent = java::parse_float(value.text).value_or(0);
   if (!(percent > 0 && percent < 1)) return;
   findings.add({code::kPercentScale, value.spec.name, value.queue, &value.property}, [&] {
-    return value.advice(fmt::format("{} is less than 1%: this key counts out of 100", value.said()),
-                        fmt::format("write {0} for {0}%", decimal(100.0 * percent)));
+    return value
+        .advice(fmt::format("{} is less than 1%: this key counts out of 100", value.said()),
+                fmt::format("write {0} for {0}%", decimal(100.0 * percent)))
+        .with_figures();
   });
 }
 

@@ -28,12 +28,50 @@ class CapacityAudit {
         findings_(findings) {}
 
   void run() {
+    if (is_maximum_ && check_maximum_is_read()) return;
+    if (queue_.is_root()) return;
     if (trim(setting_.text).starts_with('[')) return check_vector();
     if (!is_maximum_ && setting_.weight == 0) check_zero_weight();
     if (is_maximum_ && setting_.typed == 0) check_zero_maximum(kMemory);
   }
 
  private:
+  /// Returns whether Hadoop ignores it.
+  bool check_maximum_is_read() {
+    const std::string_view text = trim(setting_.text);
+    const std::optional<double> percent = java::parse_double(text);
+    if (percent && !(*percent > 0 && *percent < 100)) return false;
+    const bool has_amounts = queue_.settings_for(label_)->min.is_absolute;
+    if (queue_.is_root()) {
+      const bool is_whole =
+          label_.empty() ? !settings_.legacy_mode : settings_.has(Trait::kRootHasWholeLabel);
+      return is_whole && percent &&
+             ignored("here the root's maximum is all the nodes", "set it on the root's children");
+    }
+    if (text.ends_with('w'))
+      return ignored("a maximum cannot be a weight", "write a percentage of the parent's maximum");
+    if (!settings_.legacy_mode) {
+      return setting_.vector.empty() && !text.starts_with('[') &&
+             ignored("outside legacy mode it must be plain digits, on one line with the tags", "write it so");
+    }
+    if (has_amounts && percent)
+      return ignored("a queue whose capacity is absolute reads only an absolute maximum",
+                     "write it like [memory=4096,vcores=2]");
+    return !has_amounts && !setting_.amounts.is_zero() &&
+           ignored("a queue whose capacity is a share reads only a percentage as its maximum",
+                   "write a percentage of the parent's maximum, or run capsched convert --to absolute");
+  }
+
+  bool ignored(std::string_view why, std::string_view fix) {
+    findings_.add({code::kMaximumIgnored, why, queue_.path, setting_.source}, [&] {
+      return Advice{fmt::format("Hadoop ignores {}: {}", short_key(setting_.source->key), why),
+                    std::string(fix),
+                    {},
+                    label_};
+    });
+    return true;
+  }
+
   void check_vector() {
     std::string packed = replace_all(trim(setting_.text), " ", "");
     std::erase_if(packed, [](char c) { return c == '[' || c == ']'; });
@@ -195,9 +233,13 @@ class CapacityAudit {
 
   void misread(std::string_view cause, std::string_view complaint, std::string_view fix) {
     is_misread_ = true;
+    const bool has_figures = complaint.starts_with("has ") && cause != "legacy";
     findings_.add({code::kVectorMisread, cause, queue_.path, setting_.source}, [&] {
-      return Advice{
-          fmt::format("{} {}", short_key(setting_.source->key), complaint), std::string(fix), {}, label_};
+      return Advice{fmt::format("{} {}", short_key(setting_.source->key), complaint),
+                    std::string(fix),
+                    {},
+                    label_,
+                    has_figures};
     });
   }
 
@@ -215,7 +257,7 @@ class CapacityAudit {
 }  // namespace
 
 void check_vectors(const Subject& subject, Findings& findings) {
-  for (std::size_t index = 1; index < subject.tree.queues.size(); ++index) {
+  for (std::size_t index = 0; index < subject.tree.queues.size(); ++index) {
     const Queue& queue = subject.tree.queues[index];
     if (queue.shadowed) continue;
     for (const LabelSettings& label : queue.labels) {

@@ -2,7 +2,9 @@
 // cluster's, and the other groups' do not count.
 #include <algorithm>
 
+#include "config/formats/cloud_formation.hpp"
 #include "config/formats/sections.hpp"
+#include "config/used_keys.hpp"
 #include "core/text.hpp"
 
 namespace capsched::formats {
@@ -28,10 +30,10 @@ bool is_classification(const JsonValue& value) {
 
 class EmrReader {
  public:
-  explicit EmrReader(const std::string& file) : file_(file) {}
+  EmrReader(const JsonValue& root, const std::string& file) : root_(root), file_(file) {}
 
-  std::optional<Settings> run(const JsonValue& root) {
-    is_classification(root) ? keep(cluster_, sections_in({root}), root) : visit(root, Role::kCluster);
+  std::optional<Settings> run() {
+    is_classification(root_) ? keep(cluster_, sections_in({root_}), root_) : visit(root_, Role::kCluster);
     if (!is_emr_) return std::nullopt;
     Sections sections = cluster_.value_or(Sections());
     if (master_) override_with(sections, *master_);
@@ -88,10 +90,26 @@ class EmrReader {
       for (const std::string_view name : {"properties", "configurationproperties"}) {
         const std::optional<JsonValue> properties = field_in_any_case(item, name);
         if (properties && properties->type() != JsonType::kNull)
-          add_members(sections[section], file_, *properties);
+          add_properties(sections[section], *properties);
       }
     }
     return sections;
+  }
+
+  void add_properties(PropertyFile& layer, const JsonValue& properties) {
+    if (properties.type() != JsonType::kObject || is_intrinsic(properties))
+      properties.fail("is not an object of keys and values");
+    for (const JsonValue& value : properties.members()) {
+      const std::string key(trim(value.key()));
+      if (is_intrinsic(value) && concerns_scheduling(key) && !key.starts_with("yarn.nodemanager.")) {
+        add_entry(layer, file_,
+                  {.key = key,
+                   .value = by_default_parameters(value, root_, settings_.diagnostics),
+                   .line = value.line()});
+      } else if (!is_intrinsic(value)) {
+        add_value(layer, file_, key, value.line(), value);
+      }
+    }
   }
 
   static void keep(std::optional<Sections>& kept, Sections sections, const JsonValue& place) {
@@ -107,8 +125,9 @@ class EmrReader {
     settings_.diagnostics.push_back(form_note({file_, place.line()}, std::move(message), std::move(fix)));
   }
 
+  JsonValue root_;
   const std::string& file_;
-  Settings settings_{.form = "EMR classifications", .is_overlay = true, .implies_stock = true};
+  Settings settings_{.form = "EMR classifications", .is_overlay = true, .stock_of = "EMR"};
   std::optional<Sections> cluster_;
   std::optional<Sections> master_;
   bool is_emr_ = false;
@@ -117,7 +136,7 @@ class EmrReader {
 }  // namespace
 
 std::optional<Settings> read_emr(const JsonValue& root, const std::string& file) {
-  return EmrReader(file).run(root);
+  return EmrReader(root, file).run();
 }
 
 }  // namespace capsched::formats

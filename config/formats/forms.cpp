@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "config/formats/other_files.hpp"
+#include "config/formats/prefixed_keys.hpp"
 #include "config/formats/sections.hpp"
+#include "config/formats/templates.hpp"
 #include "config/formats/text_file.hpp"
 #include "config/xml/folder.hpp"
 #include "core/diagnostic_list.hpp"
@@ -60,10 +62,10 @@ Files assemble(Settings settings, const std::string& file, const Configuration* 
   if (base != nullptr) {
     how += is_whole ? "; it lists its own queues, so --base is not used"
                     : ", and laid over " + base->scheduler_file;
-  } else if (settings.implies_stock) {
+  } else if (!settings.stock_of.empty()) {
     layers.scheduler = stock_queues();
     how += ", and laid over Hadoop's stock queues: one queue, default, at 100%";
-    fix = "EMR's own default file may differ; give a copy of it with --base";
+    fix = fmt::format("{}'s own default file may differ; give a copy of it with --base", settings.stock_of);
   } else if (settings.scheduler.entries.empty() && !settings.site.entries.empty()) {
     throw InputError(code::kBadInput, {file},
                      "this file has the site's settings, and no capacity-scheduler section",
@@ -85,6 +87,23 @@ Files with_base_hint(const Configuration& files, std::string_view what) {
                        "to lay it over the file that it is meant for, add --base CONF"));
 }
 
+/// Nothing for a file that is meant as Hadoop's XML.
+std::optional<Settings> read_other_form(const std::string& text, const std::string& file,
+                                        const FileSource& files, YamlAsJson yaml_as_json) {
+  const bool is_json = starts_as_json(text);
+  if (is_json || (yaml_as_json != nullptr && is_yaml(text))) {
+    const JsonDocument document(is_json ? text : yaml_as_json(text, file), file);
+    if (std::optional<Settings> settings = read_json_form(document.root(), files)) return settings;
+    throw InputError(
+        code::kBadInput, {file},
+        fmt::format("this {} holds no Capacity Scheduler settings", is_json ? "JSON" : yaml_kind(text)),
+        "give one that has keys such as yarn.scheduler.capacity.root.queues; docs/inputs.md lists the forms");
+  }
+  if (trim(text).starts_with('<')) return std::nullopt;
+  if (std::optional<Settings> settings = read_prefixed_lines(text, file)) return settings;
+  return read_key_values(text, file);
+}
+
 }  // namespace
 
 Diagnostic form_note(SourceLocation where, std::string message, std::string fix) {
@@ -93,29 +112,25 @@ Diagnostic form_note(SourceLocation where, std::string message, std::string fix)
 }
 
 Files read_configuration(std::string_view bytes, const std::string& file, const Configuration* base,
-                         const Environment& environment) {
+                         const Environment& environment, YamlAsJson yaml_as_json) {
+  const std::string text = decode_text(bytes);
+  refuse_template(text, file);
   // Nearly every file is what Hadoop reads, and then no more time is spent on it.
   Files as_xml = parse_configuration(bytes, file, environment);
   if (base == nullptr && has_queues(*as_xml)) return as_xml;
 
   const FileSource& files = *environment.files;
-  const std::string text = decode_text(bytes);
   const bool has_keys = !as_xml->properties.root().at("yarn.scheduler.capacity").empty();
-  if (const std::optional<Identity> other = has_keys ? std::nullopt : identify(text)) {
+  const bool reads_yaml = yaml_as_json != nullptr && is_yaml(text);
+  if (const std::optional<Identity> other = has_keys || reads_yaml ? std::nullopt : identify(text)) {
     if (other->has_verdict)
       return with_note(*as_xml, form_note({file}, "this is " + other->what, other->advice));
     throw InputError(code::kBadInput, {file}, "this is " + other->what, other->advice);
   }
-  if (starts_as_json(text)) {
-    if (std::optional<Settings> settings = read_json_form(JsonDocument(text, file).root(), files))
-      return assemble(std::move(*settings), file, base, environment);
-    throw InputError(code::kBadInput, {file}, "this JSON holds no Capacity Scheduler settings",
-                     "give EMR classifications with capacity-scheduler among them, a Cloudera Manager "
-                     "export, or a reply of /ws/v1/cluster/scheduler-conf");
-  }
-  if (std::optional<Settings> settings =
-          trim(text).starts_with('<') ? std::nullopt : read_key_values(text, file))
+  if (std::optional<Settings> settings = read_other_form(text, file, files, yaml_as_json))
     return assemble(std::move(*settings), file, base, environment);
+  if (const std::optional<Identity> other = identify_stranger(text, *as_xml))
+    throw InputError(code::kBadInput, {file}, "this is " + other->what, other->advice);
   const bool is_fragment = first_element(text) == "property";
   constexpr std::string_view kFragment = "a run of <property> elements";
   if (base != nullptr) {
@@ -131,8 +146,10 @@ Files read_configuration(std::string_view bytes, const std::string& file, const 
 Files read_folder(const std::string& folder, const Environment& environment) {
   const std::string file = scheduler_file_in(folder);
   const std::string bytes = environment.files->read(file);
+  const std::string text = decode_text(bytes);
+  refuse_template(text, file);
   Files files = parse_in_folder(bytes, folder, environment);
-  const std::optional<Identity> other = has_queues(*files) ? std::nullopt : identify(decode_text(bytes));
+  const std::optional<Identity> other = has_queues(*files) ? std::nullopt : identify(text);
   return other ? with_note(*files, form_note({file}, "this is " + other->what, other->advice)) : files;
 }
 

@@ -1,6 +1,7 @@
 // The forms that are JSON. Each may be wrapped in more, as the services' own tools print them.
 #include <algorithm>
 
+#include "config/formats/prefixed_keys.hpp"
 #include "config/formats/sections.hpp"
 #include "core/text.hpp"
 
@@ -27,7 +28,6 @@ std::vector<JsonValue> cloudera_settings(const JsonValue& root, std::string_view
   });
 }
 
-/// The whole XML is one string, so each of its properties is on that string's line.
 std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& file,
                                       const FileSource& files) {
   const std::vector<JsonValue> found = cloudera_settings(root, kClouderaXml);
@@ -38,13 +38,7 @@ std::optional<Settings> read_cloudera(const JsonValue& root, const std::string& 
       other.fail("is a second, different scheduler configuration", "keep only the one that is to be read");
   }
   Settings settings{.form = "Cloudera Manager's XML in JSON"};
-  settings.scheduler = read_property_file(trim(xml.text()), file, files, settings.diagnostics);
-  for (PropertyEntry& entry : settings.scheduler.entries) {
-    if (entry.file == 0) entry.line = xml.line();
-  }
-  for (Diagnostic& diagnostic : settings.diagnostics) {
-    if (diagnostic.where.file == file) diagnostic.where.line = xml.line();
-  }
+  settings.scheduler = read_embedded_xml(xml, file, files, settings.diagnostics);
   for (const std::string_view key : kClouderaSiteKeys) {
     const auto sizes = cloudera_settings(root, cloudera_name(key));
     if (!sizes.empty())
@@ -87,7 +81,8 @@ std::optional<Settings> read_json_form(const JsonValue& root, const FileSource& 
   const std::string file = root.where().file;
   if (std::optional<Settings> settings = read_emr(root, file)) return settings;
   if (std::optional<Settings> settings = read_cloudera(root, file, files)) return settings;
-  for (const auto read : {read_scheduler_conf, read_ambari, read_object_of_keys}) {
+  if (std::optional<Settings> settings = read_embedded_files(root, file, files)) return settings;
+  for (const auto read : {read_prefixed_json, read_scheduler_conf, read_ambari, read_object_of_keys}) {
     if (std::optional<Settings> settings = read(root, file)) return settings;
   }
   return std::nullopt;

@@ -1,10 +1,13 @@
 #include "config/formats/other_files.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
 #include "config/formats/settings.hpp"
 #include "config/formats/text_file.hpp"
+#include "config/used_keys.hpp"
 #include "core/json_reader.hpp"
 #include "core/text.hpp"
 
@@ -24,9 +27,7 @@ constexpr std::string_view kAskManager =
 
 /// By the first field of JSON, or the root element of XML.
 constexpr std::array kByName{
-    Sign{"scheduler",
-         "a reply of /ws/v1/cluster/scheduler, which has the queues' figures and not their settings",
-         kAskManager},
+    Sign{"scheduler", "a reply of /ws/v1/cluster/scheduler", "give it to capsched as CONF"},
     Sign{"nodes", "a reply of /ws/v1/cluster/nodes",
          "give it as JSON with --cluster, and the scheduler's settings as CONF"},
     Sign{"nodeLabelsInfo", "a reply of /ws/v1/cluster/get-node-labels",
@@ -45,16 +46,26 @@ constexpr std::array kByName{
          "convert it: yarn fs2cs -y yarn-site.xml -f fair-scheduler.xml -o FOLDER, then give that folder"},
 };
 
+constexpr std::string_view kGiveConfiguration =
+    "give capacity-scheduler.xml, its folder or the ResourceManager's URL; docs/inputs.md lists the other "
+    "forms";
+
 /// By a text that is anywhere in YAML.
 constexpr std::array kYaml{
-    Sign{"AWS::EMR::Cluster", "a CloudFormation template in YAML",
-         "save the running cluster's settings: aws emr describe-cluster --cluster-id ID --query "
-         "Cluster.Configurations"},
-    Sign{"clusterUuid:", "a Dataproc cluster's description in YAML, which has only overrides",
-         "copy the folder /etc/hadoop/conf from the cluster's master, or give its ResourceManager's URL"},
-    Sign{"kind: ConfigMap", "a Kubernetes ConfigMap in YAML",
-         "copy the folder $HADOOP_CONF_DIR from the ResourceManager's pod with kubectl cp, or give its URL"},
-    Sign{"", "YAML", "take the XML or the key=value lines out of it, or give the ResourceManager's URL"},
+    Sign{"AWSTemplateFormatVersion", "CloudFormation template"}, Sign{"AWS::", "CloudFormation template"},
+    Sign{"clusterUuid:", "description of a Dataproc cluster"},   Sign{"apiVersion:", "Kubernetes manifest"},
+    Sign{"\nrules:", "policy, which goes after --policy,"},      Sign{"", "YAML"}};
+
+/// By how a file starts that is no kind of settings.
+constexpr std::array kStrangers{
+    Sign{"\x1f\x8b", "a gzip file",
+         "unpack it; a ResourceManager's log goes to simulate --workload as it is"},
+    Sign{"PK\x03\x04", "a zip archive", "unpack it, and give the folder that holds capacity-scheduler.xml"},
+    Sign{"%PDF", "a PDF document", kGiveConfiguration},
+    Sign{"\x89PNG", "a picture", kGiveConfiguration},
+    Sign{"\xff\xd8\xff", "a picture", kGiveConfiguration},
+    Sign{"{\\rtf", "a document in Rich Text Format", "save it as plain text"},
+    Sign{"#!", "a script", "give the file that it writes"},
 };
 
 constexpr std::string_view kGiveFolder = "give the folder that holds it and capacity-scheduler.xml";
@@ -80,7 +91,7 @@ constexpr std::array kByStart{
     Sign{"This is standby RM", "a standby ResourceManager's redirect",
          "save the reply with curl -L, or give the URL"},
     Sign{"```", "text inside a Markdown code fence", "delete the lines of ``` before and after it"},
-    Sign{"//", "text that starts with a // comment, which neither JSON nor XML allows", "delete the comment"},
+    Sign{"//", "text that starts with a // comment, which XML does not allow", "delete the comment"},
     Sign{"HTTP/", "a reply that was saved with its HTTP headers",
          "save it without curl's -i, or give the URL"},
 };
@@ -98,7 +109,7 @@ std::optional<Identity> by_name(std::string_view name) {
 
 std::optional<Identity> identify_json(std::string_view text) {
   try {
-    const JsonDocument document(text, "", JsonDocument::Numbers::kHadoops);
+    const JsonDocument document(text, "", JsonDocument::Syntax::kLenient);
     for (const JsonValue& field : document.root().members()) {
       if (field.key() == "nodes" && field.type() == JsonType::kArray)
         return Identity{"a cluster file", "give it with --cluster, and the scheduler's settings as CONF"};
@@ -113,19 +124,58 @@ std::optional<Identity> identify_json(std::string_view text) {
   }
 }
 
+bool looks_like_log(std::string_view text) {
+  const std::string_view head = text.substr(0, 4'096);
+  return head.find(" INFO ") != std::string_view::npos || head.find(" WARN ") != std::string_view::npos;
+}
+
+}  // namespace
+
 bool is_yaml(std::string_view text) {
   for (const std::string_view whole : lines_of(text)) {
     const std::string_view line = trim(whole);
     if (line.empty() || line.starts_with('#')) continue;
-    const std::size_t end = line.find_first_of(":=<");
+    // Dataproc's keys have a colon in them.
+    const std::size_t end = std::min(line.find_first_of("=<"), (std::string(line) + " ").find(": "));
     const bool is_mapping =
         end != std::string_view::npos && line[end] == ':' && trim(line.substr(end + 1, 1)).empty();
-    return line == "---" || (is_mapping && line.substr(0, end).find(' ', 2) == std::string_view::npos);
+    return line.starts_with("---") || line.starts_with("%YAML") ||
+           (is_mapping && line.substr(0, end).find(' ', 2) == std::string_view::npos);
   }
   return false;
 }
 
-}  // namespace
+std::string_view yaml_kind(std::string_view text) {
+  return std::ranges::find_if(
+             kYaml, [text](const Sign& sign) { return text.find(sign.mark) != std::string_view::npos; })
+      ->what;
+}
+
+std::optional<Identity> identify_stranger(std::string_view text, const Configuration& as_xml) {
+  const auto is_inside = [text](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  const auto named = [](std::string what) {
+    return Identity{std::move(what), std::string(kGiveConfiguration)};
+  };
+  if (auto known = first_of(kStrangers, [text](std::string_view mark) { return text.starts_with(mark); }))
+    return known;
+  if (const std::string_view root = first_element(text); trim(text).starts_with('<')) {
+    // A mistyped prefix gets Hadoop's verdict, with the right spelling.
+    if (has_errors(as_xml.diagnostics) || is_inside("capacity") || is_inside("root.")) return std::nullopt;
+    if (root != "configuration")
+      return named(fmt::format("XML whose root is {}, with no scheduler key", quote(root)));
+    const bool has_others_keys =
+        std::ranges::none_of(as_xml.properties.history(), concerns_scheduling, &Property::key);
+    if (has_others_keys && !as_xml.properties.history().empty())
+      return named("another of Hadoop's files, with no scheduler key");
+    return std::nullopt;
+  }
+  if (trim(text).empty() || is_inside("<configuration") || is_inside("<property")) return std::nullopt;
+  if (is_inside(std::string_view("\0", 1))) return named("a binary file");
+  if (looks_like_log(text))
+    return Identity{"a log",
+                    "give a ResourceManager's to simulate --workload, and the scheduler's settings as CONF"};
+  return named("text with no scheduler settings in it");
+}
 
 std::optional<Identity> identify(std::string_view text) {
   const auto is_inside = [text](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
@@ -137,7 +187,8 @@ std::optional<Identity> identify(std::string_view text) {
   }
   if (auto reply = first_of(kByStart, [start](std::string_view mark) { return start.starts_with(mark); }))
     return reply;
-  return is_yaml(text) ? first_of(kYaml, is_inside) : std::nullopt;
+  if (!is_yaml(text)) return std::nullopt;
+  return Identity{"YAML", "YAML is read as a policy, or as a CONF that is named alone"};
 }
 
 }  // namespace capsched::formats

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "config/configuration.hpp"
+
 namespace capsched::formats {
 
 struct Identity {
@@ -15,5 +17,13 @@ struct Identity {
 
 /// Nothing for a file that we cannot name, and for a capacity-scheduler.xml. `text` is UTF-8.
 [[nodiscard]] std::optional<Identity> identify(std::string_view text);
+
+/// For a file that identify() does not know and no form's reader takes. Nothing if it is meant as the
+/// scheduler's XML, however broken.
+[[nodiscard]] std::optional<Identity> identify_stranger(std::string_view text, const Configuration& as_xml);
+
+[[nodiscard]] bool is_yaml(std::string_view text);
+/// Such as "Kubernetes manifest", or just "YAML".
+[[nodiscard]] std::string_view yaml_kind(std::string_view text);
 
 }  // namespace capsched::formats

@@ -5,37 +5,67 @@
 #include <cctype>
 #include <vector>
 
+#include "config/formats/prefixed_keys.hpp"
 #include "config/formats/settings.hpp"
 #include "config/formats/text_file.hpp"
 #include "config/used_keys.hpp"
 #include "config/xml/redaction.hpp"
+#include "core/json_reader.hpp"
 #include "core/text.hpp"
 
 namespace capsched::formats {
 namespace {
 
+std::string_view without_prefix(std::string_view name) {
+  return split_prefixed_key(name).value_or(PrefixedKey{.key = name}).key;
+}
+
+/// YAML may go on after a scalar, with a comment or with more of a map in braces.
+std::size_t end_of_scalar(std::string_view line, std::size_t from) {
+  const std::size_t open = std::min(line.find_first_not_of(' ', from), line.size());
+  if (line.substr(open).find_first_of("\"'") == 0)
+    return std::min(line.find(line[open], open + 1), line.size() - 1) + 1;
+  const std::size_t next_field = line.find(": ", open);
+  return std::min(line.find(" #", from),
+                  next_field == std::string_view::npos ? line.size() : line.rfind(',', next_field) + 1);
+}
+
+/// KEY=VALUE or KEY: VALUE, perhaps as an item of a list.
+void redact_line(std::string_view line, Redaction& redaction) {
+  const std::size_t sign = std::min(line.find('='), line.find(": "));
+  if (sign == std::string_view::npos) return;
+  std::string_view name = trim(line.substr(0, sign));
+  for (const std::string_view lead : {"- ", "export ", "\"", "'"}) {
+    if (name.starts_with(lead)) name.remove_prefix(lead.size());
+  }
+  if (name.ends_with('"') || name.ends_with('\'')) name.remove_suffix(1);
+  const std::string_view key = without_prefix(name);
+  if (!looks_like_key(key)) return;
+  const std::size_t end = !is_used_key(key)          ? 0
+                          : line[sign] == ':'        ? end_of_scalar(line, sign + 1)
+                          : key.size() < name.size() ? std::min(end_of_first_property(line), line.find(" #"))
+                                                     : line.size();
+  redaction.show(line.substr(0, std::max(end, sign + 1)));
+}
+
 std::string redact_lines(std::string_view text) {
   Redaction redaction(text);
   for (const std::string_view piece : split(text, '\n')) {
-    for (const std::string_view line : split(piece, '\r')) {
-      const std::size_t equals = line.find('=');
-      const std::string_view key = trim(line.substr(0, equals));
-      if (equals == std::string_view::npos || !looks_like_key(key)) continue;
-      redaction.show(is_used_key(key) ? line : line.substr(0, equals + 1));
-    }
+    for (const std::string_view line : split(piece, '\r')) redact_line(line, redaction);
   }
   return redaction.finish();
 }
 
 /// Any other YAML, such as a chart's values, has some other field at the top.
 bool is_policy(std::string_view text) {
-  constexpr std::array<std::string_view, 4> kFields{"rules:", "goals:", "fixed:", "version:"};
+  constexpr std::array<std::string_view, 5> kFields{"rules:", "goals:", "fixed:", "hadoop:", "version:"};
   bool has_entries = false;
   for (const std::string_view line : lines_of(text)) {
     if (line.empty() || line.find_first_of(" \t#-") == 0) continue;
+    if (trim(line) == "hadoop:") return false;  // a chart's values, and no version
     const auto* field = std::ranges::find(kFields, line.substr(0, line.find(':') + 1));
     if (field == kFields.end()) return false;
-    has_entries |= *field != kFields.back();
+    has_entries |= field < kFields.end() - 2;
   }
   return has_entries;
 }
@@ -53,7 +83,7 @@ class JsonRedactor : Redaction {
   using Redaction::Redaction;
 
   std::string run() && {
-    for (rest_ = trim(rest_); !rest_.empty(); rest_ = trim(rest_)) {
+    for (rest_ = after_comments(rest_); !rest_.empty(); rest_ = after_comments(rest_)) {
       if (rest_.find_first_of("{}[],:") == 0) {
         take_mark();
       } else if (last_ == '"' || !take_scalar()) {
@@ -118,11 +148,11 @@ class JsonRedactor : Redaction {
   void add_field(std::string_view name) {
     constexpr std::array<std::string_view, 7> kOtherInputs{"nodes", "apps",          "rules",         "goals",
                                                            "fixed", "nodeLabelInfo", "nodeLabelsInfo"};
-    field_ = name;
-    if (is_word(name) || looks_like_key(name) || is_used_key(name)) show(name);
+    field_ = without_prefix(name);
+    if (is_word(name) || looks_like_key(field_) || is_used_key(field_)) show(name);
     holds_no_settings_ =
         holds_no_settings_ || (open_.size() == 2 && std::ranges::count(kOtherInputs, name) > 0);
-    has_keys_ = has_keys_ || (looks_like_key(name) && name.find('/') == std::string_view::npos);
+    has_keys_ = has_keys_ || (looks_like_key(field_) && name.find('/') == std::string_view::npos);
   }
 
   void add_value(std::string_view text) {

@@ -65,9 +65,12 @@ void add_members(PropertyFile& layer, const std::string& file, const JsonValue& 
     add_value(layer, file, member.key(), member.line(), member);
 }
 
-bool is_section_name(std::string_view name) {
-  return name == kSchedulerSection || std::ranges::count(kSiteSections, name) > 0;
+std::string_view section_named(std::string_view name) {
+  const auto* const site = std::ranges::find(kSiteSections, name);
+  return site != kSiteSections.end() ? *site : name == kSchedulerSection ? kSchedulerSection : "";
 }
+
+bool is_section_name(std::string_view name) { return !section_named(name).empty(); }
 
 bool agree(const Sections& one, const Sections& other) {
   return scheduling_keys(one) == scheduling_keys(other);

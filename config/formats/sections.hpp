@@ -24,6 +24,8 @@ inline constexpr std::string_view kSchedulerSection = "capacity-scheduler";
 
 /// Whether the ResourceManager reads the file of that name, which is without ".xml".
 [[nodiscard]] bool is_section_name(std::string_view name);
+/// The same name in storage that lasts, or "" if it is none.
+[[nodiscard]] std::string_view section_named(std::string_view name);
 
 /// The sections of one place, such as the cluster or one group of hosts, by name.
 using Sections = std::map<std::string_view, PropertyFile>;
@@ -41,6 +43,12 @@ void override_with(Sections& sections, const Sections& top);
 /// Makes the site's and the scheduler's layer.
 void take_sections(Settings& settings, const Sections& sections);
 
+/// XML that is one string, or a list of its lines. Its properties and diagnostics get those values' lines.
+[[nodiscard]] PropertyFile read_embedded_xml(const JsonValue& xml, const std::string& file,
+                                             const FileSource& files, Diagnostics& diagnostics);
+
+[[nodiscard]] std::optional<Settings> read_embedded_files(const JsonValue& root, const std::string& file,
+                                                          const FileSource& files);
 [[nodiscard]] std::optional<Settings> read_emr(const JsonValue& root, const std::string& file);
 /// A blueprint, or a reply of Ambari's API.
 [[nodiscard]] std::optional<Settings> read_ambari(const JsonValue& root, const std::string& file);

@@ -29,8 +29,9 @@ struct Settings {
   PropertyFile site;
   PropertyFile scheduler;
   Diagnostics diagnostics;
-  bool is_overlay = false;     ///< it holds only what differs from some other file
-  bool implies_stock = false;  ///< and that is Hadoop's stock file, unless another is given
+  bool is_overlay = false;  ///< it holds only what differs from some other file
+  /// Who has that file, such as "EMR", if Hadoop's stock file may stand in for it.
+  std::string_view stock_of;
 };
 
 // Each takes UTF-8, and gives nothing for a file of another form. They throw InputError.

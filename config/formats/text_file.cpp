@@ -2,6 +2,7 @@
 
 #include "config/charsets.hpp"
 #include "config/xml/xml_encoding.hpp"
+#include "core/json_reader.hpp"
 #include "core/text.hpp"
 
 namespace capsched::formats {
@@ -31,7 +32,8 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 }
 
 bool starts_as_json(std::string_view text) {
-  return trim(text).starts_with('{') || trim(text).starts_with('[');
+  text = after_comments(text);
+  return text.starts_with('{') || text.starts_with('[');
 }
 
 std::string_view first_element(std::string_view text) {

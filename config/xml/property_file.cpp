@@ -52,14 +52,16 @@ class FileWalker {
       end_property();
     } else if (tag == "name") {
       if (!text_of(element).empty()) set_name(trim(text_), XmlDocument::line_of(element));
+      if (plain_text_ != text_) plain_name_ = trim(plain_text_);
     } else if (tag == "value") {
       if (!text_of(element).empty()) set_value(text_);
+      if (plain_text_ != text_) plain_value_ = plain_text_;
     } else if (tag == "final") {
       entry_.is_final = text_of(element) == "true";
     } else if (tag == "include") {
       include(element);
     } else {
-      if (tag == "source" || tag == "tag") text_.clear();
+      if (tag == "source" || tag == "tag") text_ = plain_text_ = "";
       if (tag == "fallback") fallback_seen_ = true;
       visit_children(element);
     }
@@ -67,6 +69,7 @@ class FileWalker {
 
   const std::string& text_of(const XMLElement& element) {
     text_.clear();
+    plain_text_.clear();
     visit_children(element);
     return text_;
   }
@@ -75,7 +78,12 @@ class FileWalker {
     if (!has_name_ || (!include_missing_ && fallback_seen_)) return;
     // A <property> around this one repeats it, unless it goes on to another value.
     if (!std::exchange(entry_is_new_, false)) return;
-    cut_swallowed_markup(reading_.result.entries.emplace_back(entry_));
+    PropertyEntry& entry = reading_.result.entries.emplace_back(entry_);
+    cut_swallowed_markup(entry);
+    if (plain_name_ || plain_value_) {
+      entry.outside_cdata = std::make_shared<OutsideCdata>(
+          OutsideCdata{plain_name_.value_or(entry.key), plain_value_.value_or(entry.value.value_or(""))});
+    }
   }
 
   /// A CDATA section that lacks its end runs on to that of a later one, and takes in the properties between,
@@ -96,13 +104,14 @@ class FileWalker {
         visit(*child);
       } else {
         text_ += node->Value();
+        if (!node->ToText()->CData()) plain_text_ += node->Value();
       }
     }
   }
 
   void start_property(const XMLElement& element) {
     has_name_ = false;
-    entry_.value.reset();
+    entry_.value = plain_name_ = plain_value_ = std::nullopt;
     entry_.is_final = element.Attribute("final", "true") != nullptr;
     if (const char* name = element.Attribute("name")) set_name(name, XmlDocument::line_of(element));
     if (const char* value = element.Attribute("value")) set_value(value);
@@ -190,6 +199,10 @@ class FileWalker {
   Reading& reading_;
   const std::string& file_;
   std::string text_;
+  // Without what is inside CDATA sections. The name and the value are set only if they have one.
+  std::string plain_text_;
+  std::optional<std::string> plain_name_;
+  std::optional<std::string> plain_value_;
   PropertyEntry entry_;
   bool has_name_ = false;
   bool entry_is_new_ = false;

@@ -67,6 +67,7 @@ class Builder {
     XML_SetParamEntityParsing(parser, XML_PARAM_ENTITY_PARSING_ALWAYS);
     XML_SetElementHandler(parser, &guarded<&Builder::start>, &guarded<&Builder::end>);
     XML_SetCharacterDataHandler(parser, &guarded<&Builder::text>);
+    XML_SetCdataSectionHandler(parser, &guarded<&Builder::flush_text>, &guarded<&Builder::end_cdata>);
     XML_SetExternalEntityRefHandler(parser, &external_entity);
     XML_SetSkippedEntityHandler(parser, &guarded<&Builder::skip_entity>);
     XML_SetStartDoctypeDeclHandler(parser, &guarded<&Builder::start_dtd>);
@@ -243,6 +244,12 @@ class Builder {
     if (text_.empty()) return;
     current_->InsertEndChild(document_.model.NewText(text_.c_str()));
     text_.clear();
+  }
+
+  void end_cdata() {
+    if (text_.empty()) return;
+    flush_text();
+    current_->LastChild()->ToText()->SetCData(true);
   }
 
   void spend(std::size_t bytes) {

@@ -40,8 +40,7 @@ struct KindsInUse {
       if (label.min.fraction > 0) percent = {&queue, &label};
       if (label.min.weight >= 0) weight = {&queue, &label};
       // Hadoop forgets the percentages before an absolute sibling, so that one mixture passes.
-      // Before 3.5 an amount counts only if it names memory.
-      if (version == HadoopVersion::k35 ? label.min.is_absolute : !label.min.amounts.is_zero()) {
+      if (has(version, Trait::kAmountsNeedNoMemory) ? label.min.is_absolute : !label.min.amounts.is_zero()) {
         absolute = {&queue, &label};
         percent = {};
       }
@@ -66,11 +65,11 @@ class Checker {
   Diagnostics run() {
     for (const Queue& queue : tree_.queues) {
       for (const LabelSettings& label : queue.labels) check_absolute_range(queue, label);
-      if (on_33()) check_fractions_on_33(queue);
+      if (has(Trait::kShareAboveMaximumRefused)) check_share_within_maximum(queue);
       if (!tree_.settings.legacy_mode) {
         check_vectors(queue);
       } else if (!was_refused(queue) && check_own_kind(queue) &&
-                 (queue.kind != QueueKind::kPlan || on_33())) {
+                 (queue.kind != QueueKind::kPlan || has(Trait::kReservationIsLeaf))) {
         check_children(queue);
       }
     }
@@ -91,7 +90,8 @@ class Checker {
                         amounts(above->absolute_max)),
             "lower this maximum, or raise " + key_of_maximum(parent, label.label));
     }
-    if (exceeds(label.min.amounts, on_33() ? label.max.amounts : label.absolute_max)) {
+    if (exceeds(label.min.amounts,
+                has(Trait::kAmountAboveInheritedMaximumRefused) ? label.absolute_max : label.max.amounts)) {
       const bool inherited = label.max.amounts.is_zero();
       error(code::kMinAboveMax, queue, Key::kCapacity, label.label,
             fmt::format("the capacity of {}{} is {}, above {} maximum of {}", queue.path,
@@ -140,7 +140,8 @@ class Checker {
                     "in legacy mode a queue is absolute on every label that its keys name, or on none");
         return false;
       }
-      if (label.min.is_absolute && !on_33() && tree_[queue.parent].settings_for(label.label) == nullptr) {
+      if (label.min.is_absolute && has(Trait::kRootHasEveryLabel) &&
+          tree_[queue.parent].settings_for(label.label) == nullptr) {
         error(code::kBadCapacity, queue, Key::kCapacity, label.label,
               fmt::format("{} has an absolute capacity{}, where its parent has none", queue.path,
                           on_label(label.label)),
@@ -154,7 +155,7 @@ class Checker {
     if (parent.children.empty() ||
         std::ranges::any_of(parent.children, [&](QueueId child) { return was_refused(tree_[child]); }))
       return;
-    if (on_33()) return check_children_on_33(parent);
+    if (!has(Trait::kSiblingsOfOneKind)) return check_free_children(parent);
     KindsInUse own;
     own.add(parent, parent, tree_.settings.version);
     KindsInUse children;
@@ -218,10 +219,10 @@ class Checker {
     }
   }
 
-  [[nodiscard]] bool on_33() const { return tree_.settings.version == HadoopVersion::k33; }
+  [[nodiscard]] bool has(Trait trait) const { return tree_.settings.has(trait); }
 
-  /// 3.3 lets the root's children mix percentages and amounts freely, and then checks no sum.
-  void check_children_on_33(const Queue& parent) {
+  /// The root's children may mix percentages and amounts, and then no sum is checked.
+  void check_free_children(const Queue& parent) {
     const Use own{&parent, &parent.labels.front()};
     bool any_amount = false;
     for (const QueueId id : parent.children) {
@@ -244,8 +245,7 @@ class Checker {
     }
   }
 
-  /// 3.3 refuses a share of the cluster that is above the maximum share; later releases take it.
-  void check_fractions_on_33(const Queue& queue) {
+  void check_share_within_maximum(const Queue& queue) {
     for (const LabelSettings& label : queue.labels) {
       const float min = share_of_label(tree_, queue, label.label, &LabelSettings::min);
       const float max = share_of_label(tree_, queue, label.label, &LabelSettings::max);
@@ -253,7 +253,10 @@ class Checker {
       error(code::kMinAboveMax, queue, Key::kMaximumCapacity, label.label,
             fmt::format("the capacity of {}{} comes to {}% of the cluster, above its maximum of {}%",
                         queue.path, on_label(label.label), decimal(min * 100.0, 4), decimal(max * 100.0, 4)),
-            "raise the maximum, or lower the capacity");
+            "raise the maximum, or lower the capacity")
+          .gist = fmt::format(
+          "has a capacity that comes to more of the cluster than its maximum, which Hadoop {} refuses",
+          name_of(tree_.settings.version));
     }
   }
 
@@ -321,7 +324,7 @@ class Checker {
 
   /// The end of a fix, where the release has another mode.
   [[nodiscard]] std::string_view or_leave_legacy_mode() const {
-    return tree_.settings.version == HadoopVersion::k33
+    return !knows(tree_.settings.version, Key::kLegacyQueueMode)
                ? ""
                : ", or set yarn.scheduler.capacity.legacy-queue-mode.enabled to false";
   }

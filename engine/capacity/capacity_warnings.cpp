@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "config/keys.hpp"
+#include "core/diagnostic_list.hpp"
 #include "core/hadoop_math.hpp"
 #include "core/text.hpp"
 #include "engine/capacity/capacity_limits.hpp"
@@ -42,16 +43,18 @@ class Wording {
 
   [[nodiscard]] Diagnostic diagnostic(std::string_view excuse) const {
     auto [message, fix] = words();
-    if (!excuse.empty()) message += fmt::format(" ({})", excuse);
     if (!has_own_remedy(excuse)) fix.clear();
-    return {excuse.empty() ? Severity::kWarning : Severity::kNote,
-            std::string(kCodes.at(static_cast<std::size_t>(first_.kind))),
-            std::move(message),
-            std::move(fix),
-            where(),
-            queue_.path,
-            label_,
-            true};
+    Diagnostic made{excuse.empty() ? Severity::kWarning : Severity::kNote,
+                    std::string(kCodes.at(static_cast<std::size_t>(first_.kind))),
+                    std::move(message),
+                    std::move(fix),
+                    where(),
+                    queue_.path,
+                    label_,
+                    true};
+    made.gist = gist();
+    if (!excuse.empty()) add_aside(made, excuse);
+    return made;
   }
 
  private:
@@ -59,6 +62,24 @@ class Wording {
     std::string message;
     std::string fix;
   };
+
+  [[nodiscard]] std::string resource_names() const {
+    std::vector<std::string> names;
+    for (const Finding& finding : findings_)
+      names.emplace_back(tree_.settings.types.short_name(finding.resource));
+    return list_of(names);
+  }
+
+  [[nodiscard]] std::string gist() const {
+    /// By FindingKind.
+    constexpr std::array kGists{"is guaranteed no {}",
+                                "asks for more {} than its siblings leave",
+                                "has a capacity above its maximum in {}",
+                                "has a maximum above its parent's in {}",
+                                "has {} that its children are not guaranteed",
+                                "has less {} than its children ask for"};
+    return fmt::format(fmt::runtime(kGists.at(static_cast<std::size_t>(first_.kind))), resource_names());
+  }
 
   [[nodiscard]] Words words() const {
     const std::string who = queue_.path + on_label(label_);
@@ -168,22 +189,20 @@ class Wording {
             first_.resource == kMemory && label_.empty() ? ". To close it, set its state to STOPPED" : "")};
   }
 
-  /// In legacy mode percentages must still total 100. Hadoop 3.3 leaves a user of a queue without a guarantee
-  /// only user-limit-factor times the smallest container.
+  /// In legacy mode percentages must still total 100. Hadoop before 3.4 leaves a user of a queue without a
+  /// guarantee only user-limit-factor times the smallest container.
   [[nodiscard]] std::string open_it() const {
-    return fmt::format("give it a capacity{}, or set its {}{} if it should only borrow",
-                       legacy_ && why_.asked.kind == CapacityKind::kPercent ? " out of its siblings'" : "",
-                       name_of(Key::kMaxApplications),
-                       tree_.settings.version == HadoopVersion::k33 ? " and a large user-limit-factor" : "");
+    return fmt::format(
+        "give it a capacity{}, or set its {}{} if it should only borrow",
+        legacy_ && why_.asked.kind == CapacityKind::kPercent ? " out of its siblings'" : "",
+        name_of(Key::kMaxApplications),
+        tree_.settings.has(Trait::kUnlimitedUserFactor) ? "" : " and a large user-limit-factor");
   }
 
   [[nodiscard]] Words zero_words(const std::string& who) const {
-    std::vector<std::string> names;
-    for (const Finding& finding : findings_)
-      names.emplace_back(tree_.settings.types.short_name(finding.resource));
     const bool closed = queue_.is_leaf() && queue_.max_applications < 0 && first_.resource == kMemory &&
                         resolution_.max_applications[index_of(first_.queue)].per_queue == 0;
-    const std::string start = fmt::format("{} is guaranteed no {}{}", who, list_of(names),
+    const std::string start = fmt::format("{} is guaranteed no {}{}", who, resource_names(),
                                           closed ? ", and so takes no applications" : "");
     const CapacitySetting& setting = queue_.settings_for(label_)->min;
     const std::string key = queue_.key(name_of(Key::kCapacity), label_);
@@ -191,9 +210,9 @@ class Wording {
     const std::string typed = quote(trim(setting.text));
     if (why_.asked.value == 0) {
       return {fmt::format("{}: its capacity is {}", start, typed),
-              closed
-                  ? open_it()
-                  : fmt::format("give it some {}, unless it is meant to have no guarantee", names.front())};
+              closed ? open_it()
+                     : fmt::format("give it some {}, unless it is meant to have no guarantee",
+                                   tree_.settings.types.short_name(first_.resource))};
     }
     const Amount parent_min = resolution_.at(queue_.parent, first_.label).min[first_.resource];
     if (parent_min == 0)

@@ -12,14 +12,14 @@ class LegacyResolver : FamilyResolver {
   using FamilyResolver::FamilyResolver;
 
   void resolve() {
-    if (on_33() && parent_settings_ == nullptr) return;
+    if (!has(Trait::kRootHasEveryLabel) && parent_settings_ == nullptr) return;
     sum_children();
     const bool empty_root = parent_.is_root() && total_.is_zero();
     downscaled_ =
         !empty_root && !amount_sum_.is_zero() && calculator_.less(above_.min, amount_sum_, family_.cluster);
     for (Siblings& each : children_) {
-      // 3.3 gives an absolute queue its parent's maximum even on a label that its keys do not name.
-      if (each.settings == nullptr && on_33() && tree_[each.id].is_absolute(true))
+      // Such a release gives an absolute queue its maximum even on a label that its keys do not name.
+      if (each.settings == nullptr && has(Trait::kGrandparentMaximum) && tree_[each.id].is_absolute(true))
         take_amounts({}, each.figures);
       if (each.settings == nullptr) continue;
       if (each.settings->min.is_absolute) {
@@ -34,11 +34,12 @@ class LegacyResolver : FamilyResolver {
   }
 
  private:
-  [[nodiscard]] bool on_33() const { return tree_.settings.version == HadoopVersion::k33; }
+  [[nodiscard]] bool has(Trait trait) const { return tree_.settings.has(trait); }
 
   /// Whether Hadoop ignores the percentages in the parent's leaf template.
   [[nodiscard]] bool reads_only_amounts() const {
-    return parent_.kind == QueueKind::kManagedParent && parent_.is_absolute(true) && !on_33();
+    return parent_.kind == QueueKind::kManagedParent && parent_.is_absolute(true) &&
+           has(Trait::kAbsoluteTemplates);
   }
 
   void sum_children() {
@@ -92,19 +93,22 @@ class LegacyResolver : FamilyResolver {
                         ? ceiling
                         : calculator_.lesser(settings.absolute_max, ceiling, total_);
 
-    partition.absolute_capacity = (on_33() ? calculator_.divide(partition.min, above_.min, cluster)
-                                           : calculator_.fraction(partition.min, above_.min, cluster)) *
-                                  above_.absolute_capacity;
+    const float share = has(Trait::kApplicationsByLargestLabel)
+                            ? calculator_.fraction(partition.min, above_.min, cluster)
+                            : calculator_.divide(partition.min, above_.min, cluster);
+    partition.absolute_capacity = has(Trait::kAbsoluteShareDivided) ? share / above_.absolute_capacity
+                                                                    : share * above_.absolute_capacity;
     partition.absolute_max_capacity =
         calculator_.fraction(partition.max, above_.max, cluster) * above_.absolute_max_capacity;
   }
 
-  /// The parent's absolute maximum if it has one. Otherwise its effective one or, in 3.3, its own parent's.
+  /// The parent's absolute maximum if it has one. Otherwise its effective one or, in older releases, its own
+  /// parent's.
   [[nodiscard]] const Resources& absolute_ceiling() const {
-    if (on_33() && parent_.is_root()) return total_;
+    if (has(Trait::kGrandparentMaximum) && parent_.is_root()) return total_;
     if (parent_settings_ != nullptr && !parent_settings_->absolute_max.is_zero())
       return parent_settings_->absolute_max;
-    return on_33() ? family_.one_higher.max : above_.max;
+    return has(Trait::kGrandparentMaximum) ? family_.one_higher.max : above_.max;
   }
 
   [[nodiscard]] Derivation derive(const LabelSettings& settings, const Partition& partition,

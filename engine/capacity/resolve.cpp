@@ -63,8 +63,8 @@ void resolve_leaf_limits(const QueueTree& tree, const Resources& cluster, Resolu
       shares[label] = partition.absolute_capacity;
       if (queue.settings_for(name) == nullptr) continue;
       const AmLimit limit(tree.settings, queue, name, partition.min);
-      partition.am_base = limit.base(headroom);
-      partition.am_limit = limit.of_queue(headroom);
+      partition.am_base = limit.base(headroom, cluster);
+      partition.am_limit = limit.of_queue(headroom, cluster);
     }
     resolution.max_applications[index] =
         count_applications(tree, queue, resolution.labels, shares, !cluster.is_zero());

@@ -22,8 +22,7 @@ void clear(const QueueTree& tree, Partition& figures) {
 void add_configured_labels(const QueueTree& tree, std::span<const Queue> queues, LabelTotals& labels) {
   std::set<std::string_view> named;
   for (const Queue& queue : queues) {
-    // From 3.4 the root has them all.
-    if (!queue.is_root() && tree.settings.version != HadoopVersion::k33) break;
+    if (!queue.is_root() && tree.settings.has(Trait::kRootHasEveryLabel)) break;
     for (const LabelSettings& label : queue.labels) named.insert(label.label);
   }
   for (const LabelTotal& known : labels) named.erase(known.name);
@@ -49,7 +48,7 @@ Partition root_figures(const QueueTree& tree, const LabelTotal& nodes) {
   if (const LabelSettings* root = tree[kRootQueue].settings_for(nodes.name)) {
     figures = {.min = nodes.total,
                .max = nodes.total,
-               .absolute_capacity = 1,
+               .absolute_capacity = tree.settings.has(Trait::kRootHasWholeLabel) ? 1 : root->min.fraction,
                .absolute_max_capacity = root->max.fraction > 0 ? root->max.fraction : 0};
   }
   return figures;
@@ -80,8 +79,8 @@ bool amend_created(const QueueTree& tree, const Queue& queue, const LabelSetting
   if (!tree.settings.legacy_mode && tree.settings.legacy_mode_on_class_path && parent.is_absolute(false) &&
       !settings->min.any_absolute)
     figures.absolute_capacity = 0;
-  // 3.3 reads a template's amounts as a share of 0.
-  if (tree.settings.version == HadoopVersion::k33 && settings->min.is_absolute) figures.absolute_capacity = 0;
+  if (!tree.settings.has(Trait::kAbsoluteTemplates) && settings->min.is_absolute)
+    figures.absolute_capacity = 0;
   return true;
 }
 

@@ -12,12 +12,14 @@ AmLimit::AmLimit(const SchedulerSettings& settings, const Queue& leaf, std::stri
   if (const LabelSettings* keys = leaf.settings_for(label)) share_ = keys->am_share;
 }
 
-Resources AmLimit::base(const Resources& headroom) const {
+Resources AmLimit::base(const Resources& headroom, const Resources& cluster) const {
+  if (on_default_partition_ && settings_.has(Trait::kAmLimitByDominantShare))
+    return settings_.calculator.greater(headroom, guarantee_, cluster);
   return on_default_partition_ && settings_.calculator.fits_in(guarantee_, headroom) ? headroom : guarantee_;
 }
 
-Resources AmLimit::of_queue(const Resources& headroom) const {
-  return settings_.calculator.multiply_and_round_up(base(headroom), share_);
+Resources AmLimit::of_queue(const Resources& headroom, const Resources& cluster) const {
+  return settings_.calculator.multiply_and_round_up(base(headroom, cluster), share_);
 }
 
 float AmLimit::user_factor() const { return limits_users(settings_, leaf_) ? leaf_.user_limit_factor : 1; }
@@ -39,9 +41,8 @@ Resources headroom_under(const SchedulerSettings& settings, const Resources& clu
                          const Resources& parent_headroom, const Resources& parent_max,
                          const Resources& siblings_hold, const Resources& max) {
   const ResourceCalculator& calculator = settings.calculator;
-  // Hadoop 3.3 cuts to a queue's maximum on the way in, and later releases on the way out.
   return calculator.round_down(
-      settings.version == HadoopVersion::k33
+      settings.has(Trait::kHeadroomCutOnEntry)
           ? calculator.lesser(parent_headroom - siblings_hold, calculator.round_down(max), cluster)
           : calculator.lesser(parent_headroom, parent_max, cluster) - siblings_hold);
 }

@@ -20,8 +20,8 @@ class AmLimit {
 
   /// What the leaf's limit is a share of: its guarantee or, on the default partition, its `headroom` if that
   /// is more.
-  [[nodiscard]] Resources base(const Resources& headroom) const;
-  [[nodiscard]] Resources of_queue(const Resources& headroom) const;
+  [[nodiscard]] Resources base(const Resources& headroom, const Resources& cluster) const;
+  [[nodiscard]] Resources of_queue(const Resources& headroom, const Resources& cluster) const;
 
   /// A user's limit is a share of the guarantee alone, times the user's part of it, times this.
   [[nodiscard]] float user_factor() const;

@@ -17,15 +17,16 @@ int share_of_count(int applications, float share) {
   return hadoop::to_int(static_cast<float>(applications) * share);
 }
 
-/// 3.3 counts an absolute leaf's applications anew for each of its parent's labels, so the last one stands.
+/// Older releases count an absolute leaf's applications anew for each of its parent's labels, so the last one
+/// stands.
 std::size_t last_label_of(const Queue& parent, const LabelTotals& labels) {
   std::vector<std::string_view> names;
   for (const LabelSettings& label : parent.labels) names.emplace_back(label.label);
   return std::ranges::find(labels, names[java::hash_order(names).back()], &LabelTotal::name) - labels.begin();
 }
 
-int queue_count_on_33(const QueueTree& tree, const Queue& leaf, const LabelTotals& labels,
-                      std::span<const float> shares) {
+int queue_count_by_one_label(const QueueTree& tree, const Queue& leaf, const LabelTotals& labels,
+                             std::span<const float> shares) {
   const Queue& parent = tree[leaf.parent];
   constexpr int kOfReservations = 10'000;  // whatever maximum-applications says
   if (parent.kind == QueueKind::kPlan) return share_of_count(kOfReservations, shares.front());
@@ -38,8 +39,11 @@ int queue_count_on_33(const QueueTree& tree, const Queue& leaf, const LabelTotal
 int queue_count(const QueueTree& tree, const Queue& leaf, const LabelTotals& labels,
                 std::span<const float> shares, bool has_nodes) {
   const SchedulerSettings& settings = tree.settings;
+  if (settings.has(Trait::kAbsoluteShareDivided) && leaf.is_absolute(true))
+    return share_of_count(settings.max_applications, shares.front());
   if (leaf.max_applications >= 0) return leaf.max_applications;
-  if (settings.version == HadoopVersion::k33) return queue_count_on_33(tree, leaf, labels, shares);
+  if (!settings.has(Trait::kApplicationsByLargestLabel))
+    return queue_count_by_one_label(tree, leaf, labels, shares);
   const int global = settings.global_queue_max_applications;
   const int base = global > 0 ? std::min(global, settings.max_applications) : settings.max_applications;
   if (has_flat_count(settings, leaf) || (!settings.legacy_mode && !has_nodes)) return base;
@@ -70,9 +74,8 @@ std::optional<FullCount> full_count(const QueueTree& tree, const Queue& leaf, co
   using Scope = FullCount::Scope;
   const int in_cluster = tree.settings.max_applications;
   if (present.in_cluster >= in_cluster) return FullCount{Scope::kCluster, present.in_cluster, in_cluster};
-  // From Hadoop 3.4, a managed parent's leaves have no limits of their own.
   const bool exempt = leaf.created_from && tree[leaf.parent].kind == QueueKind::kManagedParent &&
-                      tree.settings.version != HadoopVersion::k33;
+                      tree.settings.has(Trait::kManagedLeavesUncounted);
   if (exempt || !leaf.is_leaf()) return std::nullopt;
   if (present.in_queue >= most.per_queue) return FullCount{Scope::kQueue, present.in_queue, most.per_queue};
   if (present.of_user >= most.per_user) return FullCount{Scope::kUser, present.of_user, most.per_user};

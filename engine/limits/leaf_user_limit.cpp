@@ -5,7 +5,7 @@ namespace capsched {
 UserLimitSettings user_limit_settings(const SchedulerSettings& settings, const Queue& leaf) {
   return {.minimum_percent = leaf.user_limit_percent,
           .factor = leaf.user_limit_factor,
-          .may_lift_factor = settings.version != HadoopVersion::k33};
+          .may_lift_factor = settings.has(Trait::kUnlimitedUserFactor)};
 }
 
 bool limits_users(const SchedulerSettings& settings, const Queue& leaf) {

@@ -22,6 +22,7 @@ inline constexpr std::string_view kRulesUnchecked = "RULES_UNCHECKED";
 inline constexpr std::string_view kRulesIgnored = "RULES_IGNORED";
 inline constexpr std::string_view kRuleSlip = "RULE_SLIP";
 inline constexpr std::string_view kRuleShadowed = "RULE_SHADOWED";
+inline constexpr std::string_view kRuleDenied = "RULE_DENIED";
 inline constexpr std::string_view kNoDefaultQueue = "NO_DEFAULT_QUEUE";
 inline constexpr std::string_view kAclVoided = "ACL_VOIDED";
 inline constexpr std::string_view kAclsOff = "ACLS_OFF";

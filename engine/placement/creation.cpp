@@ -144,8 +144,7 @@ class Planner {
   }
 
   void check_managed(const Queue& parent) {
-    // Hadoop 3.3 lets a leaf's name hold dots.
-    if (tree_.settings.version == HadoopVersion::k33) names_ = {fmt::format("{}", fmt::join(names_, "."))};
+    if (tree_.settings.has(Trait::kDotsInCreatedNames)) names_ = {fmt::format("{}", fmt::join(names_, "."))};
     if (names_.size() > 1) {
       return refuse_for(
           parent, Key::kAutoCreateLeaves,

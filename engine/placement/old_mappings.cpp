@@ -1,4 +1,4 @@
-// Hadoop 3.3's mappings, which know each variable only in a few fixed places.
+// The mappings of releases before 3.4, which know each variable only in a few fixed places.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -24,6 +24,7 @@ class OldMapping {
       : tree_(tree), rule_(rule), submission_(submission), path_(rule.target) {}
 
   std::optional<Target> apply() const {
+    if (!tree_.settings.has(Trait::kMappingsLookUpQueues)) return unchecked();
     if (is_by_name(rule_)) return by_name();
     const bool anyone = rule_.subject == Rule::Subject::kAnyone;
     const bool group_parent = anyone && path_.leaf == "%user" && path_.parent && is_group(*path_.parent);
@@ -48,6 +49,24 @@ class OldMapping {
       if (tree_.find(submission_.groups[index])) return submission_.groups[index];
     }
     return std::nullopt;
+  }
+
+  /// The name that the mapping gives, whether or not there is such a queue.
+  [[nodiscard]] Target unchecked() const {
+    const bool is_managed = names_managed_leaf(tree_, rule_.target);
+    std::string name = is_managed ? path_.leaf : rule_.target;
+    const bool anyone = rule_.subject == Rule::Subject::kAnyone;
+    if (name == "%user" && (anyone || rule_.subject == Rule::Subject::kGroup)) {
+      name = submission_.user;
+    } else if (name == "%primary_group" && anyone) {
+      if (submission_.groups.empty()) return {.obstacle = Obstacle{"the user has no group"}};
+      name = submission_.groups.front();
+    } else if (name == "%application" && is_by_name(rule_) && rule_.matches == name) {
+      name = submission_.name;
+    }
+    const std::optional<QueueId> parent =
+        is_managed ? tree_.look_up(path_.parent.value_or("")) : std::nullopt;
+    return {.path = parent ? tree_[*parent].path + "." + name : name, .name = name};
   }
 
   [[nodiscard]] Target by_name() const {
@@ -105,7 +124,7 @@ std::optional<Ruling> run_old_mappings(const QueueTree& tree, const Submission& 
                      [&] { return fmt::format("matches, but {}: rejects", target->obstacle->cause); });
       return Ruling{position, std::move(*target)};
     } else if (tree.placement.override_queue || submission.queue == kDefaultQueue ||
-               submission.queue == SplitPath(target->path).leaf) {
+               submission.queue == (target->name.empty() ? SplitPath(target->path).leaf : target->name)) {
       trace.add_rule(position, [&] { return "matches, and chooses " + target->path; });
       return Ruling{position, std::move(*target)};
     } else {

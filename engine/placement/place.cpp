@@ -33,7 +33,7 @@ class Placer {
       : tree_(tree),
         submission_(submission),
         trace_(trace),
-        old_(tree.settings.version == HadoopVersion::k33),
+        old_(!tree.settings.has(Trait::kMappingRules)),
         name_(submission.queue),
         path_(submission.queue) {}
 
@@ -44,7 +44,8 @@ class Placer {
 
  private:
   bool apply_rules() {
-    if (name_.empty()) return refuse(code::kNoSuchLeaf, {}, {"the queue's name is empty", "name a queue"});
+    if (name_.empty())
+      return refuse(code::kNoSuchLeaf, {}, {"the queue's name is empty", "name a queue", true});
     if (tree_.placement.rules.empty()) return true;
     if (submission_.placed && (name_.starts_with("root.") || tree_.find(name_))) return true;
     std::optional<Ruling> ruling = submission_.placed ? rule_that_chose_the_name() : ruling_on(submission_);
@@ -53,11 +54,13 @@ class Placer {
     if (const std::optional<Obstacle>& why = ruling->target.obstacle) {
       const Rule& rule = tree_.placement.rules[ruling->rule];
       return refuse(code::kRejectedByRule, rule.where,
-                    {fmt::format("the rule {} rejects it: {}", quote(rule.text), why->cause), why->fix});
+                    {fmt::format("the rule {} rejects it: {}", quote(rule.text), why->cause), why->fix,
+                     why->is_unknown_queue});
     }
     path_ = std::move(ruling->target.path);
     // Hadoop keeps the name as it was submitted if the rule's leaf has that name, in any case.
-    const std::string leaf = leaf_name();
+    const std::string leaf = ruling->target.name.empty() ? leaf_name() : ruling->target.name;
+    has_parent_ = ruling->target.name != path_;
     if (to_lower(leaf) != to_lower(name_)) name_ = old_ ? leaf : path_;
     return true;
   }
@@ -74,7 +77,7 @@ class Placer {
     return ruling && ruling->target.path.ends_with("." + name_) ? ruling : std::nullopt;
   }
 
-  /// In Hadoop 3.3 a user's name keeps its dots, so the leaf is all that follows the nearest queue.
+  /// In older releases a user's name keeps its dots, so the leaf is all that follows the nearest queue.
   [[nodiscard]] std::string leaf_name() const {
     SplitPath parts(path_);
     for (SplitPath above = parts; old_ && above.parent && !tree_.find(*above.parent);) {
@@ -85,7 +88,7 @@ class Placer {
   }
 
   bool find_leaf() {
-    const std::optional<QueueId> found = tree_.find(name_);
+    const std::optional<QueueId> found = submission_.placed ? tree_.find(name_) : tree_.look_up(name_);
     if (!(found ? take_existing(*found) : plan_creation())) return false;
     made_.path = leaf().path;
     trace_.add(Step::Stage::kQueue, [&] {
@@ -106,11 +109,13 @@ class Placer {
 
   bool plan_creation() {
     const bool unclear = tree_.is_ambiguous(name_) && !old_;
-    if (unclear || path_.find('.') == std::string::npos || (old_ && (!is_sent() || tree_.find(path_))))
+    if (unclear || !has_parent_ || path_.find('.') == std::string::npos ||
+        (old_ && (!is_sent() || tree_.find(path_))))
       return refuse(code::kNoSuchLeaf, {}, not_found(tree_, name_));
     Result<std::vector<Queue>> plan = plan_queues(tree_, path_);
     if (!plan) {
       made_.refusal = plan.error();
+      made_.is_unknown_queue = !lies_under_creating_parent();
       return false;
     }
     if (!old_ && !path_.starts_with("root.")) {
@@ -122,6 +127,13 @@ class Placer {
     made_.to_create = std::move(*plan);
     made_.leaf = id_at<QueueId>(tree_.queues.size() + made_.to_create.size() - 1);
     return true;
+  }
+
+  [[nodiscard]] bool lies_under_creating_parent() const {
+    for (SplitPath above(path_); above.parent; above = SplitPath(*above.parent)) {
+      if (const std::optional<QueueId> found = tree_.find(*above.parent)) return tree_[*found].creates_queues;
+    }
+    return false;
   }
 
   /// A template's lists count only from Hadoop 3.4, and only for the submission that creates the queue.
@@ -208,6 +220,7 @@ class Placer {
   [[nodiscard]] const Queue& leaf() const { return at(made_.leaf); }
 
   bool refuse(std::string_view code, SourceLocation where, Obstacle why) {
+    made_.is_unknown_queue = why.is_unknown_queue;
     made_.refusal = refusal(code, std::move(where), std::move(why), made_.path);
     return false;
   }
@@ -216,8 +229,9 @@ class Placer {
   const Submission& submission_;
   Trace trace_;
   bool old_;
-  std::string name_;  ///< what the scheduler looks up
-  std::string path_;  ///< what it creates if that finds nothing
+  bool has_parent_ = true;  ///< false if a mapping gave a name alone, whose dots are then no steps of a path
+  std::string name_;        ///< what the scheduler looks up
+  std::string path_;        ///< what it creates if that finds nothing
   Placement made_;
 };
 

@@ -18,6 +18,7 @@ struct Placement {
   QueueId leaf = kRootQueue;        ///< its id, once `to_create` has been added
   std::vector<Queue> to_create;     ///< for with_queues
   int priority = 0;
+  bool is_unknown_queue = false;  ///< it is refused for a name that is no queue's, or more than one's
 };
 
 /// Applies rules, auto-creation, ACLs and states, in a tree that Hadoop accepts. It costs the rules tried

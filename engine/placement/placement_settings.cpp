@@ -1,10 +1,11 @@
 // Decides which keys hold the rules, reads them, and checks them as a starting ResourceManager does.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <set>
 
+#include "core/java_hash_order.hpp"
 #include "core/text.hpp"
 #include "engine/placement/codes.hpp"
 #include "engine/placement/rule_parsers.hpp"
@@ -13,7 +14,7 @@
 namespace capsched {
 namespace {
 
-/// Those at odd positions stand for the mappings by name, which only Hadoop 3.3 keeps apart.
+/// Those at odd positions stand for the mappings by name, which only older releases keep apart.
 constexpr std::array<std::string_view, 4> kOldKinds{
     "user-group", "app-name",
     "org.apache.hadoop.yarn.server.resourcemanager.placement.UserGroupMappingPlacementRule",
@@ -29,7 +30,7 @@ class PlacementReader {
 
   PlacementSettings read() {
     const std::vector<std::size_t> kinds = read_kinds();
-    if (all_.version() == HadoopVersion::k33) {
+    if (!all_.has(Trait::kMappingRules)) {
       for (const std::size_t kind : kinds) kind % 2 == 0 ? add_user_mappings() : add_name_mappings();
     } else if (!kinds.empty()) {
       add_chosen_format();
@@ -41,27 +42,42 @@ class PlacementReader {
   }
 
  private:
+  [[nodiscard]] std::span<const std::string_view> known_kinds() const {
+    if (all_.has(Trait::kMappingRules)) return kKinds;
+    return std::span(kOldKinds).first(knows(all_.version(), Key::kAppNameMappings) ? kOldKinds.size() : 1);
+  }
+
+  [[nodiscard]] std::vector<std::string_view> in_running_order(
+      const std::vector<std::string_view>& names) const {
+    if (!all_.has(Trait::kUserMappingsAlwaysRun)) return names;
+    std::vector<std::string_view> ordered;
+    for (const std::size_t position : java::hash_order(names)) ordered.push_back(names[position]);
+    return ordered;
+  }
+
   /// Hadoop does not trim this list's items.
   std::vector<std::size_t> read_kinds() {
     const Value value = all_.value(Key::kPlacementRules);
     std::vector<std::string_view> names = split(value.text, ',');
     std::erase(names, "");
     if (names.empty()) return {0};
+    if (all_.has(Trait::kUserMappingsAlwaysRun) && std::ranges::count(names, kOldKinds[0]) == 0)
+      names.push_back(kOldKinds[0]);
     std::vector<std::size_t> kinds;
     std::set<std::string_view> seen;
-    for (const std::string_view name : names) {
+    for (const std::string_view name : in_running_order(names)) {
       if (trim(name) != name) {
-        all_.reject(code::kBadMapping, value, "has spaces around an item, which Hadoop does not trim here",
-                    "write " + replace_all(trim(value.text), " ", ""));
+        all_.reject_slip(code::kBadMapping, value,
+                         "has spaces around an item, which Hadoop does not trim here",
+                         fmt::to_string(fmt::join(split_list(value.text), ",")));
         break;
       }
       if (!seen.insert(name).second) {
+        if (!all_.has(Trait::kRepeatedRuleKindRefused)) continue;
         all_.reject(code::kBadMapping, value, fmt::format("names {} twice", quote(name)), "remove one");
         break;
       }
-      const std::optional<std::size_t> kind = all_.version() == HadoopVersion::k33
-                                                  ? all_.choose_class(value, name, kOldKinds)
-                                                  : all_.choose_class(value, name, kKinds);
+      const std::optional<std::size_t> kind = all_.choose_class(value, name, known_kinds());
       if (kind) kinds.push_back(*kind);
       made_.rules_complete = made_.rules_complete && kind;
     }
@@ -77,9 +93,11 @@ class PlacementReader {
       add_json_rules();
     } else {
       const std::string plain(trim(to_lower(to_plain_ascii(format.text))));
-      all_.reject(code::kBadMapping, format,
-                  "is neither legacy nor json, in small letters and without spaces",
-                  plain == "json" || plain == "legacy" ? "write " + plain : "write legacy or json");
+      constexpr std::string_view kComplaint =
+          "is neither legacy nor json, in small letters and without spaces";
+      if (plain == "json" || plain == "legacy")
+        return all_.reject_slip(code::kBadMapping, format, kComplaint, plain);
+      all_.reject(code::kBadMapping, format, kComplaint, "write legacy or json");
     }
   }
 

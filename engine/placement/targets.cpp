@@ -22,8 +22,8 @@ Obstacle empty_part(std::string_view path) {
 }
 
 std::string allow_creation(const QueueTree& tree, const Queue& parent) {
-  const Key key =
-      tree.settings.version == HadoopVersion::k33 ? Key::kAutoCreateLeaves : Key::kAutoCreateFlexible;
+  const Key key = knows(tree.settings.version, Key::kAutoCreateFlexible) ? Key::kAutoCreateFlexible
+                                                                         : Key::kAutoCreateLeaves;
   return fmt::format("set {} to true", parent.key(name_of(key)));
 }
 
@@ -79,6 +79,35 @@ std::optional<Obstacle> check_fixed_start(const QueueTree& tree, std::string_vie
   return not_creatable(tree, start.path);
 }
 
+bool has_oldest_variable(std::string_view target) {
+  return target.find(kVariables[0]) != std::string_view::npos ||
+         target.find(kVariables[1]) != std::string_view::npos;
+}
+
+/// The queue by which a release without full paths lets a fixed target pass: it also tries the last part.
+std::optional<QueueId> queue_behind(const QueueTree& tree, std::string_view target) {
+  if (has_oldest_variable(target)) return std::nullopt;
+  const std::optional<QueueId> found = tree.look_up(std::string(target));
+  return found ? found : tree.look_up(SplitPath(target).leaf);
+}
+
+std::optional<Obstacle> check_named_target(const QueueTree& tree, const Rule& rule) {
+  if (const std::optional<QueueId> found = queue_behind(tree, rule.target))
+    return tree[*found].takes_applications() ? std::nullopt : std::optional(not_a_leaf(tree, tree[*found]));
+  const SplitPath path(rule.target);
+  if (!path.parent && has_oldest_variable(path.leaf)) return std::nullopt;
+  const std::string& name = path.parent.value_or(path.leaf);
+  const std::optional<QueueId> parent = tree.look_up(name);
+  if (!parent && std::ranges::any_of(split(name, '.'), is_variable)) {
+    return Obstacle{fmt::format("Hadoop {} knows only %user and %primary_group, and only as the leaf",
+                                name_of(tree.settings.version)),
+                    "name the queue, or upgrade"};
+  }
+  if (!parent) return not_found(tree, name);
+  if (tree[*parent].kind == QueueKind::kManagedParent) return std::nullopt;
+  return not_creatable(tree, tree[*parent].path + "." + path.leaf);
+}
+
 /// Hadoop 3.3 knows variables only in the last part, and a parent before one must be a managed parent.
 std::optional<Obstacle> check_old_target(const QueueTree& tree, const Rule& rule) {
   const SplitPath path(rule.target);
@@ -115,18 +144,24 @@ SplitPath::SplitPath(std::string_view path) : leaf(path) {
 bool SplitPath::has_empty_part() const { return ("." + whole() + ".").find("..") != std::string::npos; }
 
 Obstacle not_found(const QueueTree& tree, const std::string& name) {
+  if (const Queue* meant = tree.at_path(name); meant != nullptr && !tree.look_up(name)) {
+    return {fmt::format("Hadoop {} knows a queue by its name alone, and not as {}",
+                        name_of(tree.settings.version), quote(name)),
+            "write " + meant->name, true};
+  }
   if (tree.is_ambiguous(name)) {
     std::vector<std::string> paths;
     for (const QueueId id : tree.by_name.at(name)) paths.push_back(tree[id].path);
-    return {fmt::format("{} is ambiguous: there are {}", quote(name), list_of(paths)), "give the full path"};
+    return {fmt::format("{} is ambiguous: there are {}", quote(name), list_of(paths)), "give the full path",
+            true};
   }
   std::vector<std::string_view> known;
   for (const Queue& queue : tree.queues)
-    known.emplace_back(name.starts_with("root") ? queue.path : queue.name);
+    known.emplace_back(name.starts_with("root") ? tree.address_of(queue) : queue.name);
   if (name.starts_with('%')) known.assign(kVariables.begin(), kVariables.end());
   const std::optional<std::string_view> meant = likely_meant(name, known);
   return {fmt::format("there is no queue {}", quote(name)),
-          meant && *meant != name ? fmt::format("write {}", *meant) : "name a queue that is declared"};
+          meant && *meant != name ? fmt::format("write {}", *meant) : "name a queue that is declared", true};
 }
 
 Obstacle not_creatable(const QueueTree& tree, const std::string& path) {
@@ -142,7 +177,8 @@ Obstacle not_a_leaf(const QueueTree& tree, const Queue& parent) {
   const Queue* below = &parent;
   while (!below->children.empty()) below = &tree[below->children.front()];
   return {fmt::format("{} is a parent, and only leaves take applications", parent.path),
-          fmt::format("name a leaf, such as {}{}", below->path, below->creates_queues ? ".NAME" : "")};
+          fmt::format("name a leaf, such as {}{}", tree.address_of(*below),
+                      below->creates_queues ? ".NAME" : "")};
 }
 
 Target find_target(const QueueTree& tree, std::string_view path, bool may_create) {
@@ -151,11 +187,17 @@ Target find_target(const QueueTree& tree, std::string_view path, bool may_create
   return find_fixed_target(tree, parts.whole(), may_create);
 }
 
+bool names_managed_leaf(const QueueTree& tree, std::string_view target) {
+  const std::optional<QueueId> found = queue_behind(tree, target);
+  return SplitPath(target).parent && (!found || tree[*found].created_from);
+}
+
 bool has_variable(std::string_view path) { return std::ranges::any_of(split(path, '.'), is_variable); }
 
 std::optional<Obstacle> check_target(const QueueTree& tree, const Rule& rule) {
   if (rule.action != Rule::Action::kPlace) return std::nullopt;
-  if (tree.settings.version == HadoopVersion::k33) return check_old_target(tree, rule);
+  if (!tree.settings.has(Trait::kMappingsLookUpQueues)) return check_named_target(tree, rule);
+  if (!tree.settings.has(Trait::kMappingRules)) return check_old_target(tree, rule);
   const std::string path = SplitPath(rule.target).whole();
   const std::vector<std::string_view> parts = java::split(path, '.');
   const auto variable = std::ranges::find_if(parts, is_variable);

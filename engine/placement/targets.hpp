@@ -13,6 +13,7 @@ namespace capsched {
 struct Obstacle {
   std::string cause;  ///< a clause: "root.a is a parent"
   std::string fix;
+  bool is_unknown_queue = false;  ///< the name is no queue's, or more than one's
 };
 
 /// A path cut at its last dot, with both sides trimmed.
@@ -28,6 +29,9 @@ struct SplitPath {
 struct Target {
   std::string path;  ///< in full, if there is no obstacle
   std::optional<Obstacle> obstacle;
+  /// In a release without full paths: the name that is looked up. `path` is only what to create if that
+  /// fails.
+  std::string name = {};
 };
 
 /// For a name that QueueTree::find does not know: it is ambiguous, or there is no such queue.
@@ -38,6 +42,10 @@ struct Target {
 
 /// What Hadoop 3.4 and later make of a rule's path once its variables are replaced.
 [[nodiscard]] Target find_target(const QueueTree& tree, std::string_view path, bool may_create);
+
+/// In a release without full paths: whether a mapping's target stands for a leaf under a managed parent.
+/// If not, all of it is taken for a queue's name.
+[[nodiscard]] bool names_managed_leaf(const QueueTree& tree, std::string_view target);
 
 /// Whether a part of the path is a variable.
 [[nodiscard]] bool has_variable(std::string_view path);

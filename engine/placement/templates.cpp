@@ -94,12 +94,12 @@ Settings flexible_settings(const Queue& parent, const Queue& child, const KeyRea
   return settings;
 }
 
-/// Here the template wins, and alone gives capacities. Hadoop 3.3 reads nothing else.
+/// Here the template wins, and alone gives capacities.
 Settings managed_settings(const Queue& parent, const Queue& child, const KeyReader& scheduler,
                           const std::vector<std::string>& exhausted) {
   Settings settings;
   add_below(settings, parent.keys.at(kLeafTemplate));
-  if (scheduler.version() != HadoopVersion::k33) {
+  if (scheduler.has(Trait::kManagedLeavesReadOwnKeys)) {
     Settings own = own_settings(child, scheduler);
     std::erase_if(own, [](const auto& entry) { return entry.first.ends_with("capacity"); });
     settings.merge(own);
@@ -118,7 +118,6 @@ void check_template_label(const QueueTree& tree, const Queue& parent, const KeyR
                           const LabelSettings& leaf) {
   const std::string& label = leaf.label;
   const Value capacity{leaf.min.source, leaf.min.text};
-  const bool old = keys.version() == HadoopVersion::k33;
   if (parent.can_access("*") ? parent.settings_for(label) == nullptr : !parent.can_access(label)) {
     const KeyNode typed = parent.keys.at(kLeafTemplate).at(name_of(Key::kAccessibleLabels)).at(label);
     keys.report(Severity::kError, code::kBadTemplate, typed.all().front()->where(),
@@ -126,12 +125,12 @@ void check_template_label(const QueueTree& tree, const Queue& parent, const KeyR
                             parent.path, quote(label)),
                 parent.can_access(label) ? "set " + parent.key(name_of(Key::kCapacity), label)
                                          : "add it to " + parent.key(name_of(Key::kAccessibleLabels)));
-  } else if (!old && !leaf.min.amounts.is_zero() &&
+  } else if (keys.has(Trait::kAbsoluteTemplates) && !leaf.min.amounts.is_zero() &&
              (parent.is_root() || !parent.is_absolute(tree.settings.legacy_mode))) {
     keys.reject(code::kBadTemplate, capacity,
                 fmt::format("is an amount, but the capacity of {} is not", parent.path),
                 "write a percentage of the parent, or make the parent's capacity absolute");
-  } else if (old && capacity &&
+  } else if (keys.has(Trait::kShareAboveMaximumRefused) && capacity &&
              leaf.min.fraction * share_of_label(tree, parent, label, &LabelSettings::min) >
                  std::max(0.0F,
                           leaf.max.fraction * share_of_label(tree, parent, label, &LabelSettings::max))) {

@@ -81,7 +81,9 @@ void set_within_cluster(const QueueReading& reading, const Value& value, std::si
 
 void read_max_allocation(const QueueReading& reading) {
   reading.queue.max_allocation =
-      reading.parent != nullptr ? reading.parent->max_allocation : reading.settings.max_allocation;
+      reading.parent != nullptr && reading.settings.has(Trait::kInheritedAllocation)
+          ? reading.parent->max_allocation
+          : reading.settings.max_allocation;
   if (const Value whole = reading.keys.value(Key::kQueueMaxAllocation); !whole.text.empty()) {
     const std::optional<Resources> allocation = parse_allocation(reading, whole);
     for (std::size_t type = 0; allocation && type < allocation->size(); ++type)

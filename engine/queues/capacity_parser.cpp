@@ -48,7 +48,8 @@ class CapacityParser {
         value_(reader.value(role.is_maximum ? Key::kMaximumCapacity : Key::kCapacity)) {}
 
   CapacitySetting parse() {
-    setting_.fraction = role_.is_maximum || role_.of_root ? 1 : 0;
+    const bool is_whole = role_.of_root && (!role_.has_label || reader_.has(Trait::kRootHasWholeLabel));
+    setting_.fraction = role_.is_maximum || is_whole ? 1 : 0;
     setting_.typed = setting_.fraction * 100;
     if (!value_) return std::move(setting_);
     setting_.source = value_.source;
@@ -58,20 +59,22 @@ class CapacityParser {
     const std::optional<std::string_view> absolute = bracketed(value_.text);
     std::optional<std::string_view> entries = bracketed(packed);
     if (entries && !has_vector_shape(*entries)) entries.reset();
-    const bool root_ignores_it = role_.of_root && (!role_.is_maximum || role_.has_label);
+    const bool root_ignores_it = is_whole && (!role_.is_maximum || role_.has_label);
     setting_.is_absolute = absolute && absolute->find('%') == std::string_view::npos;
 
-    if (setting_.is_absolute) {
+    if (setting_.is_absolute && role_.has_label && !reader_.has(Trait::kAmountsOnLabels)) {
+      refuse_in_release("is an amount on a label", "write a percentage");
+    } else if (setting_.is_absolute) {
       read_amounts(*absolute);
-    } else if (reader_.version() == HadoopVersion::k33) {
-      if (!root_ignores_it) read_percentage_on_33(entries.has_value());
+    } else if (!reader_.has(Trait::kWeights)) {
+      if (!root_ignores_it) read_plain_percentage(entries.has_value());
     } else if (!entries && value_.text.ends_with('w') && (!role_.is_maximum || role_.has_label)) {
       if (!role_.is_maximum) read_weight();
     } else if (!entries && !root_ignores_it) {
       read_percentage();
     }
-    // 3.3 tells amounts from percentages by the memory that they name.
-    if (reader_.version() == HadoopVersion::k33) {
+    // Without vectors, Hadoop tells amounts from percentages by the memory that they name.
+    if (!reader_.has(Trait::kWeights)) {
       setting_.is_absolute = !setting_.amounts.is_zero();
     } else if (!setting_.refused && !role_.of_root) {
       entries ? read_vector(*entries) : read_uniform(packed);
@@ -80,12 +83,12 @@ class CapacityParser {
   }
 
  private:
-  void read_percentage_on_33(bool is_vector) {
+  void read_plain_percentage(bool is_vector) {
     if (is_vector)
-      return refuse("has percentages in a vector, which Hadoop 3.3 does not know",
-                    "write a plain percentage, or only amounts");
+      return refuse_in_release("is a vector with percentages", "write a plain percentage, or only amounts");
     if (!value_.text.ends_with('w')) return read_percentage();
-    refuse("is a weight, which Hadoop 3.3 does not know", "write percentages that total 100");
+    refuse_in_release("is a weight",
+                      "write percentages that total 100: capsched convert --to percentages does");
   }
 
   void read_weight() {
@@ -130,8 +133,9 @@ class CapacityParser {
       if (role_.is_maximum)
         return refuse("is a weight, which a maximum cannot be",
                       "write a percentage of the parent's maximum, or a vector");
-      return refuse("is not a weight: it must end in a small w, with nothing after it",
-                    fmt::format("write {}w", trim(number)));
+      if (!reader_.has(Trait::kWeights)) return refuse_in_release("is a weight", "write a percentage");
+      return refuse_slip("is not a weight: it must end in a small w, with nothing after it",
+                         fmt::format("{}w", trim(number)));
     }
     reader_.reject_number(value_, NumberForm::kDecimal);
     setting_.refused = true;
@@ -144,8 +148,11 @@ class CapacityParser {
     });
     std::ranges::replace(entries, ';', ',');
     const bool mended = std::ranges::all_of(entries, is_vector_character) && has_vector_shape(entries);
-    refuse("is not a vector: that is NAME=VALUE entries between commas, in one pair of brackets, on one line",
-           mended ? fmt::format("write [{}]", entries) : "write it like [memory=4096,vcores=2]");
+    constexpr std::string_view kComplaint =
+        "is not a vector: that is NAME=VALUE entries between commas, in one pair of brackets, on one line";
+    const bool has_commas = std::ranges::count(entries, '=') == std::ranges::count(entries, ',') + 1;
+    if (mended && has_commas) return refuse_slip(kComplaint, fmt::format("[{}]", entries));
+    refuse(kComplaint, "write it like [memory=4096,vcores=2]");
   }
 
   /// The legacy reading passes over entries of unknown names or units, and over all if memory is 0.
@@ -154,12 +161,15 @@ class CapacityParser {
     for (const std::string_view entry : split(trim(entries), ',')) {
       const std::vector<std::string_view> sides = java::split(entry, '=');
       const std::optional<std::size_t> type = sides.size() < 2 ? std::nullopt : find_type(trim(sides[0]));
-      if (!type) continue;
+      if (!type ||
+          !(reader_.has(Trait::kAmountsOfAnyResource) || sides[0] == "memory" || sides[0] == "vcores"))
+        continue;
       std::string_view number = sides[1];
       while (!number.empty() && is_letter(number.back())) number.remove_suffix(1);
       const std::string_view unit = sides[1].substr(number.size());
-      if (!is_unit(unit) && reader_.version() == HadoopVersion::k33)
-        return refuse_entry(entry, "an amount in a unit that Hadoop 3.3 knows");
+      if (!is_unit(unit) && !reader_.has(Trait::kWeights))
+        return refuse_in_release("has an entry in a weight or unit",
+                                 "write it like memory=1536 or memory=4Gi");
       if (!is_unit(unit)) continue;
       std::optional<Amount> amount = java::parse_long(number);
       if (amount && !unit.empty()) amount = convert_units(*amount, unit, "Mi");
@@ -200,8 +210,7 @@ class CapacityParser {
         all_entries.push_back(*capacity);
       }
     }
-    if (reader_.version() == HadoopVersion::k34 && setting_.vector[kMemory].value == 0) {
-      // 3.4 discards a vector without memory.
+    if (reader_.has(Trait::kVectorNeedsMemory) && setting_.vector[kMemory].value == 0) {
       setting_.vector.clear();
       setting_.unknown_resources.clear();
       return;
@@ -249,6 +258,18 @@ class CapacityParser {
 
   void refuse(std::string_view complaint, std::string fix) {
     reader_.reject(code::kBadCapacity, value_, complaint, std::move(fix));
+    setting_.refused = true;
+  }
+
+  void refuse_slip(std::string_view complaint, const std::string& meant) {
+    reader_.reject_slip(code::kBadCapacity, value_, complaint, meant);
+    setting_.refused = true;
+  }
+
+  void refuse_in_release(std::string_view complaint, std::string fix) {
+    reader_.reject_in_release(code::kBadCapacity, value_,
+                              role_.is_maximum ? Key::kMaximumCapacity : Key::kCapacity, complaint,
+                              std::move(fix));
     setting_.refused = true;
   }
 

@@ -6,6 +6,7 @@
 namespace capsched::code {
 
 inline constexpr std::string_view kBadPriorityAcl = "BAD_PRIORITY_ACL";
+inline constexpr std::string_view kLeafNameTaken = "LEAF_NAME_TAKEN";
 inline constexpr std::string_view kNoQueues = "NO_QUEUES";
 inline constexpr std::string_view kBadCapacity = "BAD_CAPACITY";
 inline constexpr std::string_view kCapacitySum = "CAPACITY_SUM";

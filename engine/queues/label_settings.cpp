@@ -85,12 +85,12 @@ void read_default_label(const QueueReading& reading) {
 }
 
 std::vector<std::string> configured_labels(const QueueReading& reading) {
-  if (reading.parent == nullptr && reading.settings.version != HadoopVersion::k33)
+  if (reading.parent == nullptr && reading.settings.has(Trait::kRootHasEveryLabel))
     return reading.defaults.labels;
   std::vector<std::string> labels{""};
   for (const auto& [label, keys] : reading.queue.keys.at(name_of(Key::kAccessibleLabels)).children()) {
     labels.emplace_back(label);
-    if (keys.property() != nullptr && reading.settings.version == HadoopVersion::k33)
+    if (keys.property() != nullptr && !reading.settings.has(Trait::kRootHasEveryLabel))
       refuse_label_key(reading.keys, *keys.property(), "a setting after the label");
     if (labels.size() > limits::kLabels + 1) refuse_labels(*keys.all().front());
   }
@@ -143,7 +143,7 @@ void read_label_settings(const QueueReading& reading) {
 }
 
 std::vector<std::string> read_all_labels(const KeyReader& scheduler) {
-  if (scheduler.version() == HadoopVersion::k33) return {""};
+  if (!scheduler.has(Trait::kRootHasEveryLabel)) return {""};
   const std::string marker = fmt::format("{}.", name_of(Key::kAccessibleLabels));
   std::set<std::string_view> labels{""};
   for (const Property* property : scheduler.node().all()) {

@@ -38,13 +38,13 @@ void read_state(const QueueReading& reading) {
     reading.queue.state = QueueState::kStopped;
   } else if (word != "running") {
     const std::string plain(trim(to_plain_ascii(word)));
-    const bool padded = plain == "running" || plain == "stopped";
-    reading.keys.reject(code::kBadState, value,
-                        padded ? "has spaces around it, which Hadoop does not trim here"
-                               : "is not a state that can be configured",
-                        !padded              ? "write RUNNING or STOPPED"
-                        : plain == "running" ? "write RUNNING"
-                                             : "write STOPPED");
+    if (plain == "running" || plain == "stopped") {
+      return reading.keys.reject_slip(code::kBadState, value,
+                                      "has spaces around it, which Hadoop does not trim here",
+                                      plain == "running" ? "RUNNING" : "STOPPED");
+    }
+    reading.keys.reject(code::kBadState, value, "is not a state that can be configured",
+                        "write RUNNING or STOPPED");
   } else if (inherited == QueueState::kStopped) {
     reading.keys.reject(code::kBadState, value,
                         fmt::format("is under {}, which is STOPPED", reading.parent->path),
@@ -64,7 +64,14 @@ void read_ordering(const QueueReading& reading) {
   const auto is_among = [word](std::span<const std::string_view> names) {
     return std::ranges::find(names, word) != names.end();
   };
-  if (of_apps && is_among(kParentOrderings)) {
+  const bool is_newer = of_apps
+                            ? is_among(std::array{kLeafOrderings[2], kLeafOrderings[3], kLeafOrderings[6]})
+                            : word.find('.') != std::string_view::npos;
+  if (is_newer && !reading.keys.has(Trait::kMoreOrderings)) {
+    reading.keys.reject_in_release(
+        code::kUnknownClass, value, Key::kOrderingPolicy, "is a policy",
+        of_apps ? "write fifo or fair" : "write utilization or priority-utilization");
+  } else if (of_apps && is_among(kParentOrderings)) {
     reading.keys.reject(code::kUnknownClass, value, "orders a parent's children, but this queue is a leaf",
                         "write fifo or fair, or move the key to the parent");
   } else if (!of_apps && is_among(kLeafOrderings)) {
@@ -84,15 +91,33 @@ void read_ordering(const QueueReading& reading) {
   }
 }
 
+void read_leaf_lifetimes(const QueueReading& reading) {
+  Queue& queue = reading.queue;
+  if (!queue.takes_applications()) return;
+  queue.max_lifetime_s = reading.keys.long_integer(Key::kMaxLifetime);
+  const std::int64_t own_default = reading.keys.long_integer(Key::kDefaultLifetime);
+  queue.default_lifetime_s = own_default > 0 ? own_default : queue.max_lifetime_s;
+  if (own_default <= queue.max_lifetime_s) return;
+  const Value typed = reading.keys.value(Key::kDefaultLifetime);
+  const std::string rule = fmt::format(
+      "Hadoop {} wants a {} of at least the {}, even where it is -1 or unset",
+      name_of(reading.settings.version), name_of(Key::kMaxLifetime), name_of(Key::kDefaultLifetime));
+  reading.keys
+      .reject(code::kBadLifetime, typed ? typed : reading.keys.value(Key::kMaxLifetime),
+              "is refused: " + rule,
+              fmt::format("set {} to {} or more", queue.key(name_of(Key::kMaxLifetime)), own_default))
+      .gist = "has too short a maximum lifetime: " + rule;
+}
+
 void read_lifetimes(const QueueReading& reading) {
+  if (!reading.settings.has(Trait::kInheritedLifetimes)) return read_leaf_lifetimes(reading);
   Queue& queue = reading.queue;
   const std::int64_t own_max = reading.keys.long_integer(Key::kMaxLifetime);
   const std::int64_t own_default = reading.keys.long_integer(Key::kDefaultLifetime);
   queue.max_lifetime_s = own_max;
   queue.default_lifetime_s = own_default;
   queue.default_lifetime_is_set = own_default >= 0;
-  // From 3.4 the root's own pair goes unchecked.
-  if (reading.parent == nullptr && reading.settings.version != HadoopVersion::k33) return;
+  if (reading.parent == nullptr && !reading.settings.has(Trait::kRootLifetimesChecked)) return;
 
   if (own_max < 0 && reading.parent != nullptr) queue.max_lifetime_s = reading.parent->max_lifetime_s;
   if (own_default < 0 && reading.parent != nullptr && reading.parent->default_lifetime_is_set) {
@@ -120,9 +145,8 @@ void read_user_weights(const QueueReading& reading) {
     std::string user = property->key.substr(std::min(prefix, property->key.size()));
     const std::size_t suffix = user.find(kSuffix);
     if (suffix == 0 || suffix == std::string::npos) continue;
-    // 3.3 passes over a user whose name has a dot, a dash or the like.
     const bool plain = to_lower(user).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == suffix;
-    if (!plain && reading.settings.version == HadoopVersion::k33) continue;
+    if (!plain && !reading.settings.has(Trait::kAnyUserHasWeight)) continue;
     const UserWeight weight{reading.keys.real(reading.keys.value(property), 1), property};
     weights->own[user.erase(suffix, kSuffix.size())] = weight;
     weights->least = std::min(weights->least, weight.value);
@@ -158,7 +182,7 @@ void read_user_limits(const QueueReading& reading) {
   Queue& queue = reading.queue;
   const KeyReader& keys = reading.keys;
   const Value percent = keys.value(Key::kUserLimitPercent);
-  queue.user_limit_percent = keys.version() == HadoopVersion::k33
+  queue.user_limit_percent = !keys.has(Trait::kFractionalUserLimit)
                                  ? static_cast<float>(keys.integer(percent, 100))
                                  : keys.real(percent, reading.defaults.user_limit_percent);
   queue.user_limit_factor = keys.real(keys.value(Key::kUserLimitFactor), reading.defaults.user_limit_factor);
@@ -170,8 +194,7 @@ void inherit_from_plan(const QueueReading& reading) {
   queue.user_limit_percent = reading.parent->user_limit_percent;
   queue.user_limit_factor = reading.parent->user_limit_factor;
   queue.max_applications = reading.parent->max_applications;
-  // Only 3.3 counts it among the leaves.
-  if (reading.settings.version == HadoopVersion::k33) queue.kind = QueueKind::kLeaf;
+  if (reading.settings.has(Trait::kReservationIsLeaf)) queue.kind = QueueKind::kLeaf;
 }
 
 void read_leaf_settings(const QueueReading& reading) {

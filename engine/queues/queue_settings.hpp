@@ -15,7 +15,7 @@ struct QueueDefaults {
   float user_limit_percent;
   float user_limit_factor;
   int max_parallel_apps;
-  std::vector<std::string> labels;  ///< the root's: from 3.4, every label that a key names; sorted, "" first
+  std::vector<std::string> labels;  ///< the root's, if it has every label that a key names; sorted, "" first
   KeyNode scheduler;
   Value node_order;
 

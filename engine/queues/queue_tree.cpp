@@ -45,9 +45,10 @@ std::string Queue::key(std::string_view setting, std::string_view label) const {
   return fmt::format("{}.{}.{}{}", kSchedulerPrefix, path, label_infix(label), setting);
 }
 
-const Property* Queue::typed_allocation(std::size_t type) const {
-  if (const Property* whole = typed(Key::kQueueMaxAllocation); whole != nullptr || type > kVcores)
-    return whole;
+const Property* Queue::typed_allocation(std::size_t type, HadoopVersion version) const {
+  const Property* whole =
+      knows(version, Key::kQueueMaxAllocation) ? typed(Key::kQueueMaxAllocation) : nullptr;
+  if (whole != nullptr || type > kVcores) return whole;
   return typed(type == kMemory ? Key::kQueueMaxAllocationMb : Key::kQueueMaxAllocationVcores);
 }
 
@@ -73,6 +74,18 @@ std::optional<QueueId> QueueTree::find(const std::string& name) const {
   const auto named = by_name.find(name);
   if (named == by_name.end() || named->second.size() != 1) return std::nullopt;
   return named->second.front();
+}
+
+std::optional<QueueId> QueueTree::look_up(const std::string& name) const {
+  if (settings.has(Trait::kFullPaths) || name == "root") return find(name);
+  const auto named = by_name.find(name);
+  return named != by_name.end() ? std::optional(named->second.front()) : std::nullopt;
+}
+
+bool QueueTree::has_lost_name(const Queue& queue) const {
+  if (settings.has(Trait::kFullPaths)) return false;
+  const std::optional<QueueId> holder = look_up(queue.name);
+  return holder && (*this)[*holder].path != queue.path;
 }
 
 bool QueueTree::is_ambiguous(const std::string& name) const {

@@ -134,13 +134,13 @@ struct Queue {
   /// The queue's own key, or null.
   [[nodiscard]] const Property* typed(Key setting) const { return keys.find(name_of(setting)); }
   /// The same for the key that sets its largest container in one resource.
-  [[nodiscard]] const Property* typed_allocation(std::size_t type) const;
+  [[nodiscard]] const Property* typed_allocation(std::size_t type, HadoopVersion version) const;
   /// The full key of one of this queue's settings, for a label if one is given.
   [[nodiscard]] std::string key(std::string_view setting, std::string_view label = "") const;
 };
 
 struct SchedulerSettings {
-  HadoopVersion version = HadoopVersion::k35;
+  HadoopVersion version = kNewestHadoop;
   ResourceTypes types;
   ResourceCalculator calculator;
   bool legacy_mode = true;
@@ -158,6 +158,8 @@ struct SchedulerSettings {
   int max_parallel_apps_per_user = 0;
   std::map<std::string, int, std::less<>> max_parallel_apps_by_user;
   std::vector<std::string> tier_names;  ///< of tier 1, 2 and so on
+
+  [[nodiscard]] bool has(Trait trait) const { return capsched::has(version, trait); }
 };
 
 struct QueueTree {
@@ -167,7 +169,8 @@ struct QueueTree {
   std::shared_ptr<const QueueDefaults> defaults;  ///< kept for auto-created queues
   /// By QueueId: depth first, siblings in Hadoop's order; then the auto-created ones, parents first.
   std::vector<Queue> queues;
-  /// Full paths, and short names with every queue that has them. Shadowed queues are in neither.
+  /// Full paths, and short names with every queue that has them. Shadowed queues are in neither. In a release
+  /// without full paths, a name belongs to the one of them that Hadoop builds last.
   std::unordered_map<std::string, QueueId> by_path;
   std::unordered_map<std::string, std::vector<QueueId>> by_name;
 
@@ -176,6 +179,14 @@ struct QueueTree {
   [[nodiscard]] const Queue* at_path(const std::string& path) const;
   /// By full path, or by a short name that only one queue has.
   [[nodiscard]] std::optional<QueueId> find(const std::string& name) const;
+  /// The same as the release does it for a submission or a rule: not every one knows full paths.
+  [[nodiscard]] std::optional<QueueId> look_up(const std::string& name) const;
+  /// What to submit to, or to write in a mapping, so that the release finds this queue.
+  [[nodiscard]] const std::string& address_of(const Queue& queue) const {
+    return settings.has(Trait::kFullPaths) ? queue.path : queue.name;
+  }
+  /// Whether another queue has its name, in a release that has no other way to find it.
+  [[nodiscard]] bool has_lost_name(const Queue& queue) const;
   [[nodiscard]] bool is_ambiguous(const std::string& name) const;
   [[nodiscard]] KeyNode scheduler_keys() const {
     return configuration->properties.root().at(kSchedulerPrefix);

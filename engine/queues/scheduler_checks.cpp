@@ -22,12 +22,12 @@ constexpr std::array<std::string_view, 5> kOptionalFeatures{
     "yarn.resourcemanager.opportunistic", "yarn.resourcemanager.placement-constraints.",
     "yarn.resourcemanager.reservation-system."};
 
-/// Hadoop reads the settings of its scheduling threads only if it has them; 3.3 always reads the interval.
+/// Hadoop reads the settings of its scheduling threads only if it has them.
 bool is_read(const KeyReader& scheduler, Key key) {
   if (std::ranges::any_of(kOptionalFeatures, [key](auto start) { return name_of(key).starts_with(start); }))
     return false;
   const bool of_threads = key == Key::kAsynchronousThreads || key == Key::kAsynchronousBacklog ||
-                          (key == Key::kAsynchronousInterval && scheduler.version() != HadoopVersion::k33);
+                          (key == Key::kAsynchronousInterval && !scheduler.has(Trait::kIntervalAlwaysRead));
   return !of_threads || schedules_asynchronously(scheduler);
 }
 
@@ -91,10 +91,7 @@ bool check_scheduler_class(const KeyReader& site) {
 
 }  // namespace
 
-bool schedules_asynchronously(const KeyReader& scheduler) {
-  return java::parse_boolean(scheduler.value(Key::kAsynchronous).text)
-      .value_or(scheduler.version() >= HadoopVersion::k35);
-}
+bool schedules_asynchronously(const KeyReader& scheduler) { return scheduler.boolean(Key::kAsynchronous); }
 
 void check_scheduler_keys(const KeyReader& all) {
   const KeyReader scheduler = all.at(kSchedulerPrefix);

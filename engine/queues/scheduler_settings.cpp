@@ -182,6 +182,7 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
       (settings.file_on_class_path ? scheduler : site.at(kSchedulerPrefix)).boolean(Key::kLegacyQueueMode);
   settings.min_allocation = read_allocation(site, settings.types, kMinimumKeys);
   settings.calculator = {calculator, settings.min_allocation, settings.types.size()};
+  if (settings.has(Trait::kZeroTotalComparesEach)) settings.calculator.need_every_type();
   if (settings.min_allocation[kMemory] == 0 && !settings.calculator.counts(kVcores)) {
     // A 0 in the scheduler's own key is refused with its range.
     if (const Value step = type_setting(site, settings.types[kMemory].name, kMinimumKeys.per_type))
@@ -196,7 +197,7 @@ SchedulerSettings read_scheduler_settings(const KeyReader& site, const KeyReader
   settings.max_parallel_apps_per_user =
       java::parse_configured_int(scheduler.value(Key::kDefaultUserMaxParallelApps).text)
           .value_or(std::numeric_limits<int>::max());
-  read_parallel_apps_by_user(scheduler, settings);
+  if (knows(settings.version, Key::kUserMaxParallelApps)) read_parallel_apps_by_user(scheduler, settings);
   const Value tiers = all.value(Key::kTierNames);
   for (const std::string_view name : split_list(tiers.text)) settings.tier_names.emplace_back(name);
   return settings;

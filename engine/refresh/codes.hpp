@@ -5,6 +5,7 @@
 
 namespace capsched::code {
 
+inline constexpr std::string_view kNameMoved = "NAME_MOVED";
 inline constexpr std::string_view kQueueNotStopped = "QUEUE_NOT_STOPPED";
 inline constexpr std::string_view kQueueKindFixed = "QUEUE_KIND_FIXED";
 inline constexpr std::string_view kAllocationLowered = "ALLOCATION_LOWERED";

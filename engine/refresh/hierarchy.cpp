@@ -24,9 +24,10 @@ class HierarchyChecker {
   Diagnostics run() {
     check_retired();
     for (const Queue& was : running_.queues) {
+      if (const Queue* holder = new_holder_of_name(was)) report_moved(was, *holder);
       const Queue* now = next_.at_path(was.path);
       if (was.shadowed || now == nullptr || is_reservation(running_, was)) continue;
-      check_kind(was, *now);
+      if (!running_.has_lost_name(was)) check_kind(was, *now);
       if (was.is_leaf() && now->is_leaf()) note_lowered_allocation(was, *now);
     }
     for (const auto& [key, lowered] : lowered_) report_lowered(lowered);
@@ -41,6 +42,24 @@ class HierarchyChecker {
     std::vector<std::string> leaves;
   };
 
+  /// Where queues go by name alone: the queue of another path that has this one's name afterwards.
+  [[nodiscard]] const Queue* new_holder_of_name(const Queue& was) const {
+    if (was.created_from || is_reservation(running_, was) || running_.has_lost_name(was) ||
+        !next_.has_lost_name(was))
+      return nullptr;
+    return &next_[next_.look_up(was.name).value()];
+  }
+
+  void report_moved(const Queue& was, const Queue& holder) {
+    const std::string_view release = name_of(running_.settings.version);
+    add(Severity::kError, code::kNameMoved, was, holder.declaration->where(),
+        fmt::format("a refresh of Hadoop {} cannot pass the name of {} to {}", release, was.path,
+                    holder.path),
+        "give it another name; or remove it in one refresh and add it in the next; or restart");
+    found_.back().gist =
+        fmt::format("passes its name to another queue, which no refresh of Hadoop {} does", release);
+  }
+
   /// One finding covers a queue and those below it.
   void check_retired() {
     std::vector<bool> refused(running_.queues.size());
@@ -49,7 +68,9 @@ class HierarchyChecker {
       const Queue& was = running_[id];
       const bool refused_above = refused[index_of(id)] = refused[index_of(was.parent)];
       const bool warned_above = warned[index_of(id)] = warned[index_of(was.parent)];
-      if (was.state == QueueState::kStopped || refused_above) continue;
+      if (was.state == QueueState::kStopped || refused_above || running_.has_lost_name(was) ||
+          new_holder_of_name(was) != nullptr)
+        continue;
       if (!is_stopped_by(next_, was)) {
         refused[index_of(id)] = true;
         report_not_stopped(was);
@@ -66,7 +87,8 @@ class HierarchyChecker {
 
   void report_not_stopped(const Queue& was) {
     const Property* state = next_.configuration->properties.find(was.key(name_of(Key::kState)));
-    const bool lower_case = state != nullptr && to_lower(state->value) == "stopped";
+    const bool lower_case = state != nullptr && to_lower(state->value) == "stopped" &&
+                            running_.settings.has(Trait::kStopAndRemoveAtOnce);
     add(Severity::kError, code::kQueueNotStopped, was, locate_retirement(was),
         fmt::format("{} cannot be {} while it is RUNNING{}", was.path, fate_of(was),
                     lower_case ? "; here Hadoop knows the new file's state only in capitals" : ""),
@@ -152,8 +174,9 @@ class HierarchyChecker {
   /// The key from which a queue has its largest container; null for Hadoop's default.
   static const Property* allocation_source(const QueueTree& tree, const Queue& leaf, std::size_t type) {
     for (const Queue* queue = &leaf;; queue = &tree[queue->parent]) {
-      if (const Property* set = queue->typed_allocation(type)) return set;
-      if (queue->is_root()) return tree.configuration->properties.find(tree.allocation_key(type));
+      if (const Property* set = queue->typed_allocation(type, tree.settings.version)) return set;
+      if (queue->is_root() || !tree.settings.has(Trait::kInheritedAllocation))
+        return tree.configuration->properties.find(tree.allocation_key(type));
     }
   }
 
@@ -200,8 +223,10 @@ Diagnostics check_hierarchy(const QueueTree& running, const QueueTree& next) {
 }
 
 bool is_stopped_by(const QueueTree& next, const Queue& was) {
+  if (!next.settings.has(Trait::kStopAndRemoveAtOnce)) return false;
   const Queue* now = next.at_path(was.path);
-  if (now != nullptr && next.settings.version > HadoopVersion::k33) return now->state == QueueState::kStopped;
+  if (now != nullptr && next.settings.has(Trait::kRefreshReadsStateAsStartDoes))
+    return now->state == QueueState::kStopped;
   // This reading of the key knows neither inheritance nor lower case.
   const Property* state = next.configuration->properties.find(was.key(name_of(Key::kState)));
   return state != nullptr && expanded(*next.configuration, *state) == "STOPPED";

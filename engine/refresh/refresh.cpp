@@ -107,7 +107,7 @@ void carry_parents(const QueueTree& running, QueueTree& next) {
 /// From 3.4 each surviving parent checks its children once more. It still knows the labels that its
 /// keys no longer name, with a capacity of 0.
 Diagnostics check_merged(const QueueTree& running, QueueTree merged, const LabelTotals& cluster) {
-  if (merged.settings.version == HadoopVersion::k33 || !merged.settings.legacy_mode) return {};
+  if (!merged.settings.has(Trait::kRefreshRechecksSiblings) || !merged.settings.legacy_mode) return {};
   for (Queue& now : merged.queues) {
     const Queue* was = survivor(running, now);
     if (was == nullptr || was->kind != QueueKind::kParent || now.is_absolute(true)) continue;

@@ -31,7 +31,7 @@ bool is_fixed_at_start(const KeySpec& spec) {
 /// A refresh checks the new values of these, and then ignores them.
 bool is_checked_anew(Key key, HadoopVersion version) {
   return key == Key::kMinAllocationMb || key == Key::kMinAllocationVcores ||
-         (key == Key::kMaxAppPriority && version > HadoopVersion::k33);
+         (key == Key::kMaxAppPriority && has(version, Trait::kRefreshChecksMaxPriority));
 }
 
 std::vector<std::string> keys_kept_from_start(HadoopVersion version) {
@@ -76,7 +76,8 @@ std::string remedy_for(Key key) {
 Diagnostics check_start_keys(const QueueTree& running, const Configuration& files) {
   Diagnostics found;
   for (const KeySpec& spec : all_keys()) {
-    if (!is_fixed_at_start(spec) || spec.id == Key::kResourceTypes || spec.since > running.settings.version)
+    if (!is_fixed_at_start(spec) || spec.id == Key::kResourceTypes ||
+        !knows(running.settings.version, spec.id))
       continue;
     const Configuration& old_files = *running.configuration;
     for (const std::string& key : keys_behind(spec, old_files, files)) {
@@ -168,8 +169,7 @@ std::string expanded(const Configuration& configuration, const Property& propert
 
 std::string value_as_read(const Configuration& configuration, const std::string& key, const KeySpec& spec,
                           HadoopVersion version) {
-  const std::string fallback(spec.id == Key::kAsynchronous && version < HadoopVersion::k35 ? "false"
-                                                                                           : spec.fallback);
+  const std::string fallback(default_of(spec.id, version));
   const Property* property = configuration.properties.find(key);
   std::string text = property != nullptr ? expanded(configuration, *property) : fallback;
   if (spec.type == KeyType::kText) return text;

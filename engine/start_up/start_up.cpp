@@ -16,7 +16,9 @@
 #include "engine/queues/codes.hpp"
 #include "engine/queues/queue_settings.hpp"
 #include "engine/queues/scheduler_settings.hpp"
+#include "engine/start_up/short_names.hpp"
 #include "engine/start_up/start_up.hpp"
+#include "config/cdata.hpp"
 
 namespace capsched {
 namespace {
@@ -50,7 +52,8 @@ class TreeBuilder {
     tree_.defaults = std::make_shared<QueueDefaults>(QueueDefaults::read(scheduler_));
     tree_.queues.reserve(most_queues_listed(tree_.configuration->properties));
     add({.path = "root", .name = "root", .keys = scheduler_.node().at("root")});
-    index_names();
+    index_paths();
+    tree_.settings.has(Trait::kFullPaths) ? index_names() : give_out_names(tree_, scheduler_);
     for (const Queue& queue : tree_.queues) {
       if (!queue.takes_applications()) check_creation_keys(tree_, queue, scheduler_);
     }
@@ -91,8 +94,7 @@ class TreeBuilder {
   [[nodiscard]] QueueKind find_kind(const Queue& queue, const KeyReader& keys, bool has_children) const {
     const bool managed = keys.boolean(Key::kAutoCreateLeaves);
     const bool reservable = keys.boolean(Key::kReservable);
-    // Hadoop 3.3 wants children of the root before it looks for auto-creation.
-    const bool may_be_empty = managed && !(queue.is_root() && keys.version() == HadoopVersion::k33);
+    const bool may_be_empty = managed && (!queue.is_root() || keys.has(Trait::kManagedRootMayBeEmpty));
     if (has_children || may_be_empty || keys.boolean(Key::kAutoCreateFlexible)) {
       if (reservable) {
         keys.reject(code::kReservableParent, keys.value(Key::kReservable),
@@ -131,12 +133,15 @@ class TreeBuilder {
                          limits::kFileBytes / limits::kMiB));
   }
 
-  void index_names() {
+  void index_paths() {
     tree_.by_path.reserve(tree_.queues.size());
     for (std::size_t index = tree_.queues.size(); index-- > 0;) {
       Queue& queue = tree_.queues[index];
       queue.shadowed = !tree_.by_path.try_emplace(queue.path, id_at<QueueId>(index)).second;
     }
+  }
+
+  void index_names() {
     for (std::size_t index = 1; index < tree_.queues.size(); ++index) {
       const Queue& queue = tree_.queues[index];
       if (!queue.shadowed && queue.name != "root") tree_.by_name[queue.name].push_back(id_at<QueueId>(index));
@@ -161,6 +166,7 @@ void drop_repeats(Diagnostics& diagnostics) {
 
 StartUp start_up(std::shared_ptr<const Configuration> configuration, HadoopVersion version,
                  const LabelTotals& cluster) {
+  configuration = as_read_by(version, std::move(configuration));
   const Configuration& files = *configuration;
   StartUp made{.tree = {std::move(configuration)}, .diagnostics = files.diagnostics};
   if (has_errors(made.diagnostics)) return made;

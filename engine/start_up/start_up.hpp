@@ -18,6 +18,6 @@ struct StartUp {
 
 /// `cluster` is for a refresh: at start no node has registered yet. Throws InputError past a limit.
 [[nodiscard]] StartUp start_up(std::shared_ptr<const Configuration> configuration,
-                               HadoopVersion version = HadoopVersion::k35, const LabelTotals& cluster = {});
+                               HadoopVersion version = kNewestHadoop, const LabelTotals& cluster = {});
 
 }  // namespace capsched

@@ -77,7 +77,7 @@ void AmLimits::remove(AppId app) {
 
 std::vector<AppId> AmLimits::activate(const Resources& headroom) {
   for (auto& [label, budget] : budgets_) {
-    budget.limit = limit_on(label).of_queue(headroom);
+    budget.limit = limit_on(label).of_queue(headroom, host_.total());
     budget.user_limit.reset();
   }
   std::vector<AppId> activated;

@@ -29,7 +29,7 @@ PreemptionRound PreemptionMonitor::run_round(HostedCluster& host, Millis now) {
 
 std::optional<Millis> queue_deletion_interval(const QueueTree& tree) {
   const MonitorReader keys(tree);
-  if (tree.settings.version == HadoopVersion::k33 || !keys.runs("AutoCreatedQueueDeletionPolicy"))
+  if (!knows(tree.settings.version, Key::kAutoRemoval) || !keys.runs("AutoCreatedQueueDeletionPolicy"))
     return std::nullopt;
   return std::min(keys.interval(Key::kQueueExpiration), kEndOfTime / 1000) * 1000;
 }

@@ -267,7 +267,7 @@ Result<QueueStatus> Scheduler::queue(const std::string& name, LabelId label) con
   if (host.tree()[*id].is_leaf()) {
     const scheduling::AmLimits& limits = state_->apps.activation().am_limits_of(*id);
     status.am_used = limits.used(label);
-    status.am_limit = limits.limit_on(label).of_queue(state_->apps.headroom().of(*id));
+    status.am_limit = limits.limit_on(label).of_queue(state_->apps.headroom().of(*id), host.total());
   }
   return status;
 }

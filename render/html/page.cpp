@@ -36,7 +36,7 @@ class PageData {
     text("source", report.checked.tree.configuration->scheduler_file);
     text("verdict", replace_all(verdict_line(report, style_), " (see --notes)", ""));
     text("policy", policy_line(report.verdict));
-    list("diagnostics", report.verdict.diagnostics,
+    list("diagnostics", for_reading(report.verdict.diagnostics),
          [this](const Diagnostic& diagnostic) { write_diagnostic(style_.typed_urls.masked(diagnostic)); });
     if (report.checked.accepted()) write_tree("tree", report.checked, true);
     if (report.change) write_change(*report.change);

@@ -48,12 +48,16 @@ void write_step(JsonWriter& json, const diff::Step& step) {
 
 }  // namespace
 
+void write_change_and_steps(JsonWriter& json, const std::vector<diff::Change>& changes,
+                            const std::vector<diff::Step>& steps) {
+  write_objects(json, "steps", steps, [&](const diff::Step& step) { write_step(json, step); });
+  write_objects(json, "changes", changes, [&](const diff::Change& one) { write_change(json, one); });
+}
+
 void write_fields(JsonWriter& json, const commands::DiffResult& result, const Style& /*style*/) {
   const commands::Comparison& comparison = result.comparison;
-  write_objects(json, "steps", comparison.rollout.steps,
-                [&](const diff::Step& step) { write_step(json, step); });
-  write_objects(json, "changes", comparison.changes,
-                [&](const diff::Change& one) { write_change(json, one); });
+  if (comparison.upgraded_from) json.field("oldHadoop", name_of(*comparison.upgraded_from));
+  write_change_and_steps(json, comparison.changes, comparison.rollout.steps);
   write_array(json.key("notCompared"), comparison.not_compared);
   write_queues(json, result.standing());
 }

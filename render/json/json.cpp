@@ -1,15 +1,29 @@
 #include "render/json/json.hpp"
 
 #include "config/used_keys.hpp"
+#include "engine/placement/codes.hpp"
 #include "render/words.hpp"
 
 namespace capsched::render {
+namespace {
+
+std::string_view refusal_of(const Placement& placement) {
+  const std::string& cause = placement.refusal.value().code;
+  if (placement.is_unknown_queue) return "unknownQueue";
+  if (cause == code::kAccessDenied) return "denied";
+  if (cause == code::kNoSuchLeaf) return "notALeaf";
+  if (cause == code::kRejectedByRule) return "rule";
+  return cause == code::kCannotCreateQueue ? "cannotCreate" : "closed";
+}
+
+}  // namespace
 
 void write_fields(JsonWriter& json, const commands::PlaceResult& result, const Style& /*style*/) {
   if (!result.answer) return;
   const commands::PlaceAnswer& answer = *result.answer;
   const Placement& placement = answer.placement;
   if (!placement.path.empty()) json.field("queue", placement.path);
+  if (placement.refusal) json.field("refusal", refusal_of(placement));
   if (placement.rule) json.field("rule", *placement.rule + 1);
   if (!placement.refusal && answer.knows_priority) json.field("priority", placement.priority);
   write_array(json.key("created"), answer.created);
@@ -36,12 +50,16 @@ void write_fields(JsonWriter& json, const commands::WhyResult& result, const Sty
   });
 }
 
-void write_fields(JsonWriter& json, const commands::SetResult& result, const Style& /*style*/) {
+void write_fields(JsonWriter& json, const commands::EditResult& result, const Style& /*style*/) {
   if (!result.edit) return;
-  json.field("written", result.edit->written).key("edits").begin_object();
-  for (const edit::Edit& edit : result.edit->edits)
+  const commands::FileEdit& made = *result.edit;
+  json.field("changed", made.changes_file).field("written", made.written).key("edits").begin_object();
+  for (const edit::Edit& edit : made.edits) {
+    if (!edit.old_key.empty()) json.key(edit.old_key).null();
     edit.value ? json.field(edit.key, shown_value(edit.key, *edit.value)) : json.key(edit.key).null();
+  }
   json.end_object();
+  write_change_and_steps(json, made.changes, made.steps);
 }
 
 void write_fields(JsonWriter& json, const commands::ReportResult&, const Style&, const std::string& file) {

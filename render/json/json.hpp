@@ -3,9 +3,9 @@
 
 #include "commands/check.hpp"
 #include "commands/diff.hpp"
+#include "commands/file_editor.hpp"
 #include "commands/place.hpp"
 #include "commands/report.hpp"
-#include "commands/set.hpp"
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
 #include "commands/tune.hpp"
@@ -22,7 +22,7 @@ void write_fields(JsonWriter& json, const commands::DiffResult& result, const St
 void write_fields(JsonWriter& json, const commands::PlaceResult& result, const Style& style);
 void write_fields(JsonWriter& json, const commands::SimulateResult& result, const Style& style);
 void write_fields(JsonWriter& json, const commands::WhyResult& result, const Style& style);
-void write_fields(JsonWriter& json, const commands::SetResult& result, const Style& style);
+void write_fields(JsonWriter& json, const commands::EditResult& result, const Style& style);
 /// Says that the page has been written to `file`.
 void write_fields(JsonWriter& json, const commands::ReportResult&, const Style&, const std::string& file);
 /// Says that the workload has been written to `files`.
@@ -32,6 +32,9 @@ void write_fields(JsonWriter& json, const commands::WorkloadResult& result, cons
 /// Says that the tuned files have been written to `folder`.
 void write_fields(JsonWriter& json, const commands::TuneResult& result, const Style& style,
                   const std::string& folder);
+
+void write_change_and_steps(JsonWriter& json, const std::vector<diff::Change>& changes,
+                            const std::vector<diff::Step>& steps);
 
 /// The field `policy`, if one has been judged.
 void write_policy(JsonWriter& json, const commands::Verdict& verdict);

@@ -72,7 +72,8 @@ void print(Printer& out, const Diagnostic& found) {
   out.unescaped(text);
 }
 
-void print(Printer& out, const Diagnostics& diagnostics) {
+void print(Printer& out, const Diagnostics& found) {
+  const Diagnostics diagnostics = for_reading(found);
   const auto runs = find_runs(diagnostics, out.style);
   std::map<std::string_view, std::size_t> seen;
   for (const Diagnostic& diagnostic : diagnostics) {

@@ -30,11 +30,15 @@ void print(Printer& out, const commands::PlaceResult& result) {
   } else if (placement.refusal) {
     print(out, Diagnostics{*placement.refusal});
   }
+  for (const Diagnostic& found : result.verdict.diagnostics) {
+    const bool is_caveat = found.code == code::kVendorBuild || found.code == code::kReleaseNotCovered;
+    if (is_caveat && !result.strict && !out.style.notes) print(out, Diagnostics{found});
+  }
   if (!checked.tree.placement.rules_complete)
     out.line("Some rules are in a class or a file that capsched cannot read, and were not tried.");
   if (lacks_site(*checked.tree.configuration))
     out.line(
-        "The ResourceManager refuses /conf, so any rules or highest priority in its site files are unknown.");
+        "The ResourceManager's site files are unknown, and so are any rules or highest priority in them.");
   const std::string hadoop =
       fmt::format("{}Hadoop {}", proviso(result.verdict.diagnostics), name_of(result.verdict.hadoop));
   if (placement.refusal) return out.line(hadoop + " rejects this submission.");

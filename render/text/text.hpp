@@ -4,9 +4,9 @@
 #include "commands/check.hpp"
 #include "commands/diff.hpp"
 #include "commands/explain.hpp"
+#include "commands/file_editor.hpp"
 #include "commands/place.hpp"
 #include "commands/report.hpp"
-#include "commands/set.hpp"
 #include "commands/show.hpp"
 #include "commands/simulate.hpp"
 #include "commands/tune.hpp"
@@ -30,6 +30,10 @@ void print_policy(Printer& out, const commands::Verdict& verdict);
 /// shares if not.
 void print_queue_tables(Printer& out, const Checked& checked, QueueId focus);
 
+/// There is at least one.
+void print_changes_of_a_kind(Printer& out, std::span<const diff::Change> changes);
+void print_steps(Printer& out, const std::vector<diff::Step>& steps);
+
 inline void print(Printer& out, const commands::CheckResult& result) { print(out, result.verdict); }
 void print(Printer& out, const commands::ShowResult& result);
 void print(Printer& out, const commands::DiffResult& result);
@@ -38,7 +42,7 @@ void print(Printer& out, const commands::Verdict& verdict, const commands::Compa
 void print(Printer& out, const commands::PlaceResult& result);
 void print(Printer& out, const commands::SimulateResult& result);
 void print(Printer& out, const commands::WhyResult& result);
-void print(Printer& out, const commands::SetResult& result);
+void print(Printer& out, const commands::EditResult& result);
 void print(Printer& out, const commands::ExplainResult& result);
 /// Says that the tuned files have been written to `folder`.
 void print(Printer& out, const commands::TuneResult& result, const std::string& folder);

@@ -294,6 +294,7 @@ class Simulation {
     if (&host_.tree() != &given_tree_) outcome_.changed_tree = host_.shared_tree();
     outcome_.average_total = average_total();
     find_unmodelled(host_.tree(), options_.scheduler, unmodelled_, outcome_.diagnostics);
+    note_unmodelled_release(host_.tree(), options_.scheduler, outcome_.diagnostics);
     std::vector<Resources> in_use(cluster_.nodes.size());
     for (std::size_t node = 0; node < in_use.size(); ++node) {
       if (cluster_.nodes[node].state == NodeState::kDecommissioning)

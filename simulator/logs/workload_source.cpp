@@ -13,9 +13,9 @@ namespace {
 
 /// A log that is cut off may start with a brace too, but not with a field's name after it.
 bool starts_as_object(std::string_view head) {
-  head = trim(head);
+  head = after_comments(head);
   if (!head.starts_with('{') || logs::is_docker_json(head)) return false;
-  head = trim(head.substr(1));
+  head = after_comments(head.substr(1));
   return head.starts_with('"') || head == "}";
 }
 

@@ -25,7 +25,7 @@ TEST(BadInput, WhatCannotBeOpenedOrIsNotHadoopsIsStatusTwo) {
   expect_exit(run({"check", folder.path()}), 2, "capacity-scheduler.xml: error: cannot read this file");
   expect_exit(run({"check", example("weights"), "--cluster", folder.write("c.json", "{\n\"node\": []}")}), 2,
               "c.json:2:");
-  expect_exit(run({"check", example("weights"), "--hadoop", "2.7"}), 2, "--hadoop");
+  expect_exit(run({"check", example("weights"), "--hadoop", "33"}), 2, "--hadoop");
   expect_exit(run({}), 2, "Usage");
 }
 

@@ -219,7 +219,7 @@ TEST(Forms, OtherFilesAreNamed) {
   const Keys samples{
       {"<allocations><queue name='a'/></allocations>", "Fair Scheduler allocation file"},
       {"# a map\napiVersion: v1\nkind: ConfigMap\ndata:\n  yarn.scheduler.capacity.root.queues=a",
-       "Kubernetes ConfigMap"},
+       "Kubernetes manifest holds no"},
       {"Resources:\n  C:\n    Type: AWS::EMR::Cluster\n", "CloudFormation"},
       {R"({"scheduler": {"schedulerInfo": {"capacity": NaN}}})", "reply of /ws/v1/cluster/scheduler,"},
       {"```json\n{}\n```", "Markdown code fence"},

@@ -3,6 +3,7 @@
 
 #include "commands/explain.hpp"
 #include "commands/export.hpp"
+#include "commands/set.hpp"
 #include "render/text/text.hpp"
 #include "tests/commands/estate.hpp"
 
@@ -135,7 +136,7 @@ TEST_F(InMemory, SetWritesThroughTheSession) {
 }
 
 TEST_F(InMemory, SetWritesNothingThatHadoopRejects) {
-  const SetResult result = run_set({{.conf = "even.xml"}, {"root.a.capacity=lots"}}, session);
+  const EditResult result = run_set({{.conf = "even.xml"}, {"root.a.capacity=lots"}}, session);
   EXPECT_THAT(written, IsEmpty());
   EXPECT_THAT(text_of(result), AllOf(HasSubstr("<value>lots</value>"), HasSubstr("Nothing was written.")));
 }

@@ -5,6 +5,7 @@
 #include <latch>
 
 #include "commands/export.hpp"
+#include "commands/set.hpp"
 #include "render/html/page.hpp"
 #include "render/json/json.hpp"
 #include "render/text/text.hpp"

@@ -47,7 +47,8 @@ TEST(JsonReader, NamesLineFieldAndCause) {
   EXPECT_EQ(count_error("{\n\n\"cuont\": 1}"),
             "f.json:3: BAD_INPUT: cuont is an unknown field (did you mean \"count\"?)");
   EXPECT_THAT(count_error("{\"count\": 1,\n\"count\": 2}"), HasSubstr(":2: BAD_INPUT: count is given twice"));
-  EXPECT_THAT(count_error(R"({"count": "1"})"), HasSubstr("count must be a number, not a string"));
+  EXPECT_THAT(count_error(R"({"count": "one"})"), HasSubstr("count must be a number, not a string"));
+  EXPECT_EQ(count_error(R"({"count": "1"})"), "no error");
   EXPECT_THAT(count_error(R"({"count": -1})"), HasSubstr("count is -1, which is negative"));
   EXPECT_THAT(count_error(R"({"count": 1.5})"), HasSubstr("not a whole number"));
   EXPECT_THAT(count_error(R"({"count": 9223372036854775808})"), HasSubstr("overflows"));

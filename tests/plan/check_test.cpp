@@ -42,7 +42,7 @@ TEST(PlanCheck, IsTheProgramsCheck) {
     EXPECT_EQ(fields_of(*load_folder(folder)->check(cluster)),
               of_the_program({.conf = folder, .nodes = {"2x4Gi/2"}}));
     EXPECT_EQ(fields_of(*load_folder(folder, {.release = "3.3.6"})->check()),
-              of_the_program({.conf = folder, .hadoop = HadoopVersion::k33}));
+              of_the_program({.conf = folder, .hadoop = "3.3"}));
   }
 }
 

@@ -50,7 +50,7 @@ TEST(Load, TakesTheEnvironmentThatItIsGiven) {
 TEST(Load, FailsForWhatCannotBeRead) {
   EXPECT_EQ(load_folder(test::ScratchFolder().path()).error().code, "CANNOT_OPEN");
   EXPECT_EQ(load_files({}).error().code, "CANNOT_OPEN");
-  EXPECT_EQ(load_files({{"capacity-scheduler.xml", ""}}, {.release = "2.10"}).error().code, "BAD_INPUT");
+  EXPECT_EQ(load_files({{"capacity-scheduler.xml", ""}}, {.release = "three"}).error().code, "BAD_INPUT");
 }
 
 TEST(Load, FilesThatHadoopRefusesGiveARejectedPlan) {

@@ -56,7 +56,10 @@ class Outputs(ProgramTest):
 
     def test_completion(self) -> None:
         self.assertEqual(self.complete("s"), ["show", "simulate", "set"])
-        self.assertEqual(self.complete("set", "conf", "--re"), ["--rebalance"])
+        self.assertEqual(self.complete("set", "conf", "--reb"), ["--rebalance"])
+        self.assertEqual(self.complete("queue", "re"), ["remove", "rename"])
+        self.assertEqual(self.complete("queue", "remove", "conf", "--rem"), ["--remap"])
+        self.assertEqual(self.complete("convert", "--to", "w"), ["weights"])
         self.assertEqual(self.complete("diff", "--format", ""), ["text", "json", "mutation"])
         self.assertEqual(self.complete("explain", "BRANCH_D"), ["BRANCH_DOWNSCALED"])
         self.assertEqual(self.complete("check", "--cluster", ""), [])

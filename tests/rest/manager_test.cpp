@@ -47,19 +47,6 @@ TEST(RestManager, SendsTheUserNameAlwaysAndTheFilterOnlyForApplications) {
   EXPECT_TRUE(manager.applications().root().find("apps"));
 }
 
-TEST(RestManager, TakesTheNearestKnownRelease) {
-  const auto version_of = [](const char* release) {
-    FakeCluster cluster;
-    cluster.serve_release(release);
-    return cluster.connect().version();
-  };
-  EXPECT_EQ(version_of("2.10.2"), HadoopVersion::k33);
-  EXPECT_EQ(version_of("3.1.1.7.1.9.0-387"), HadoopVersion::k33);
-  EXPECT_EQ(version_of("3.4.1-amzn-0"), HadoopVersion::k34);
-  EXPECT_EQ(version_of("3.10.0"), HadoopVersion::k35);
-  EXPECT_EQ(version_of("Unknown"), HadoopVersion::k35);
-}
-
 TEST(RestManager, ARefusalSaysWhatToDo) {
   EXPECT_THAT(error_for({.status = 401, .wants_kerberos = true}), HasSubstr("run kinit"));
   EXPECT_THAT(error_for({403}), HasSubstr("add ?user.name=NAME"));

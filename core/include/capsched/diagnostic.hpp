@@ -20,6 +20,18 @@ struct SourceLocation {
   std::string key;
 };
 
+/// A change of one property that is certain to be what was meant.
+struct Repair {
+  enum class Kind : std::uint8_t {
+    kValue,        ///< `text` is the value
+    kKey,          ///< `text` is the key
+    kDropEarlier,  ///< the key's earlier properties in the same file have no effect, and can go
+  };
+  Kind kind = Kind::kValue;
+  SourceLocation where;
+  std::string text;
+};
+
 /// Its strings hold users' text as it was typed: escape them for wherever they are shown.
 struct Diagnostic {
   Severity severity = Severity::kError;
@@ -34,6 +46,10 @@ struct Diagnostic {
   std::vector<std::string> covers = {};
   /// If `where` is in a policy: the key of the configuration that is at fault.
   SourceLocation cause = {};
+  /// What it says of its queue, without that queue's own figures: "is guaranteed no vcores". Diagnostics of
+  /// one code that agree in this have one cause. It may be empty.
+  std::string gist = {};
+  std::vector<Repair> repairs = {};
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -12,7 +12,7 @@ TEST(OtherFiles, AreNamedByTheirContent) {
             "a Fair Scheduler allocation file");
   EXPECT_EQ(kind_of_file("<!DOCTYPE html><HTML>"), "a web page, perhaps of a login or an error");
   EXPECT_EQ(kind_of_file("<configuration>fs.defaultFS</configuration>"), "a core-site.xml, with no queues");
-  EXPECT_EQ(kind_of_file("apiVersion: v1\nkind: ConfigMap\n"), "a Kubernetes ConfigMap in YAML");
+  EXPECT_EQ(kind_of_file("apiVersion: v1\nkind: ConfigMap\n"), "YAML");
   EXPECT_EQ(kind_of_file("HTTP/1.1 200 OK\r\n\r\n{}"), "a reply that was saved with its HTTP headers");
 }
 

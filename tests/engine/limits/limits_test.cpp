@@ -60,8 +60,8 @@ TEST(AmLimit, OfAQueueIsAShareOfItsHeadroomOrGuarantee) {
   const LimitedLeaf queue({}, 800 * kGiB);
   const AmLimit limit(queue.tree.settings, queue.leaf(), "", queue.at("a").min);
   EXPECT_EQ(queue.at("a").am_limit[kMemory], 80 * kGiB);
-  EXPECT_EQ(limit.of_queue({201 * kGiB, 1})[kMemory], 21 * kGiB);
-  EXPECT_EQ(limit.of_queue({50 * kGiB, 1})[kMemory], 10 * kGiB);
+  EXPECT_EQ(limit.of_queue({201 * kGiB, 1}, {})[kMemory], 21 * kGiB);
+  EXPECT_EQ(limit.of_queue({50 * kGiB, 1}, {})[kMemory], 10 * kGiB);
 }
 
 TEST(AmLimit, OfAUserIsAPartOfTheGuaranteesShareAndAtMostTheQueues) {

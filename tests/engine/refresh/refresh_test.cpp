@@ -150,8 +150,10 @@ TEST(Refresh, RefusesToAddOrRemoveAResourceType) {
 
 TEST(Refresh, RemovesAReservableQueueWithoutAskingAboutItsReservation) {
   const Keys reservable = with(kLive, {{"root.a.reservable", "true"}});
-  for (const HadoopVersion version : kHadoopVersions)
-    EXPECT_THAT(refusals(refreshed(reservable, with(kOnlyB, kStopA), version)), IsEmpty());
+  for (const HadoopVersion version : kHadoopVersions) {
+    const Keys live = has(version, Trait::kStopAndRemoveAtOnce) ? reservable : with(reservable, kStopA);
+    EXPECT_THAT(refusals(refreshed(live, with(kOnlyB, kStopA), version)), IsEmpty());
+  }
 }
 
 TEST(Refresh, WarnsThatAnOldWeightLingers) {

@@ -66,13 +66,13 @@ TEST(ReleaseDifferences, NameTheReleaseWhoseVerdictDiffers) {
       release_differences(start(with(kEvenPair, {{"root.a.capacity", "1w"}, {"root.b.capacity", "1w"}})));
   ASSERT_EQ(weights.size(), 1);
   EXPECT_THAT(weights.front().message,
-              HasSubstr("Hadoop 3.3 will not start with this configuration: root.a.capacity"));
+              HasSubstr("Hadoop 3.3, 3.2 and 3.1 will not start with this configuration: root.a.capacity"));
   EXPECT_EQ(weights.front().where.line, 3);
 
   const Diagnostics mixture =
       release_differences(start(with(kEvenPair, {{"root.a.capacity", "[memory=1024,vcores=1]"}})));
   ASSERT_EQ(mixture.size(), 1);
-  EXPECT_EQ(mixture.front().message, "Hadoop 3.3 starts with this configuration");
+  EXPECT_EQ(mixture.front().message, "Hadoop 3.3, 3.2 and 3.1 start with this configuration");
 }
 
 TEST(JavaHashOrder, IsByBucketThenByInsertion) {

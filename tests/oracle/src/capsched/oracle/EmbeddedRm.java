@@ -18,6 +18,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.ConfigurationProvider;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -124,6 +125,8 @@ final class EmbeddedRm extends HeadlessRm {
     }
     SecurityUtil.setConfiguration(conf);
     Groups.getUserToGroupsMappingServiceWithLoadedConfiguration(conf);
+    // Without this, the ACLs of 3.1.1 would go by the groups of the first case in this JVM.
+    UserGroupInformation.setConfiguration(conf);
     ResourceUtils.resetResourceTypes(new YarnConfiguration(conf));
 
     EmbeddedRm rm = new EmbeddedRm();

@@ -1,4 +1,4 @@
-#include "policy/yaml_document.hpp"
+#include "yaml/yaml_document.hpp"
 
 #include <fmt/core.h>
 #include <yaml.h>
@@ -13,7 +13,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 
-namespace capsched::policy {
+namespace capsched {
 namespace {
 
 using Kind = YamlNode::Kind;
@@ -72,23 +72,22 @@ class YamlEvents {
 
 class YamlBuilder {
  public:
-  YamlBuilder(std::string text, const std::string& file) : events_(std::move(text), file), file_(file) {}
+  YamlBuilder(std::string_view bytes, const std::string& file, bool is_policy)
+      : events_(as_utf8(formats::decode_text(bytes)), file), file_(file), is_policy_(is_policy) {}
 
-  YamlNode read_document() {
+  std::vector<YamlNode> read_documents() {
+    std::vector<YamlNode> documents;
     events_.next();
-    if (events_.next() != YAML_DOCUMENT_START_EVENT) return {};
-    events_.next();
-    YamlNode root = read_node(0);
-    events_.next();
-    // A closing "---" begins an empty document.
     while (events_.next() == YAML_DOCUMENT_START_EVENT) {
       const int line = events_.line();
       events_.next();
-      if (read_node(0).kind != Kind::kNull)
+      // A closing "---" begins an empty document.
+      if (YamlNode root = read_node(0); root.kind != Kind::kNull) documents.push_back(std::move(root));
+      if (is_policy_ && documents.size() > 1)
         refuse(line, "a second document starts here", "join the two, or remove the ---");
       events_.next();
     }
-    return root;
+    return documents;
   }
 
  private:
@@ -105,6 +104,7 @@ class YamlBuilder {
     } else {
       const bool is_map = event.type == YAML_MAPPING_START_EVENT;
       anchor = text_at(is_map ? event.data.mapping_start.anchor : event.data.sequence_start.anchor);
+      node.tag = text_at(is_map ? event.data.mapping_start.tag : event.data.sequence_start.tag);
       node.kind = is_map ? Kind::kMap : Kind::kList;
       charge(node, depth);
       while (events_.next() != (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
@@ -121,6 +121,8 @@ class YamlBuilder {
   void read_scalar(YamlNode& node) const {
     const auto& scalar = events_.current().data.scalar;
     node.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
+    node.tag = text_at(scalar.tag);
+    node.is_literal = scalar.style == YAML_LITERAL_SCALAR_STYLE;
     const bool is_null = node.text.empty() || node.text == "~" || node.text == "null";
     node.kind = is_null && scalar.style == YAML_PLAIN_SCALAR_STYLE ? Kind::kNull : Kind::kScalar;
     // Bytes that are not UTF-8 do no harm in a comment, but a name with them would match nobody.
@@ -131,8 +133,10 @@ class YamlBuilder {
   void read_field(YamlNode& map, int depth) {
     const YamlNode key = read_node(depth);
     if (key.kind != Kind::kScalar) refuse(key.line, "a field's name must be a text");
-    if (map.find(key.text) != nullptr) refuse(key.line, quote(key.text) + " is given twice", "keep one");
-    if (map.members.size() == limits::kJsonFields) refuse_past(limits::kJsonFields, "fields in one map");
+    if (is_policy_ && map.find(key.text) != nullptr)
+      refuse(key.line, quote(key.text) + " is given twice", "keep one");
+    if (is_policy_ && map.members.size() == limits::kJsonFields)
+      refuse_past(limits::kJsonFields, "fields in one map");
     events_.next();
     YamlNode& value = map.members.emplace_back(read_node(depth));
     value.key = key.text;
@@ -168,9 +172,10 @@ class YamlBuilder {
   }
 
   void charge(const YamlNode& node, int depth) {
-    if (depth > limits::kPolicyDepth) refuse_past(limits::kPolicyDepth, "levels of nesting");
-    if (++values_ > limits::kPolicyValues)
-      refuse_past(limits::kPolicyValues, "values, with its aliases expanded");
+    const int deepest = is_policy_ ? limits::kPolicyDepth : limits::kJsonDepth;
+    if (depth > deepest) refuse_past(deepest, "levels of nesting");
+    if (++values_ > limits::kYamlValues)
+      refuse_past(limits::kYamlValues, "values, with its aliases expanded");
     if ((bytes_ += node.key.size() + node.text.size()) > limits::kFileBytes)
       refuse_past(limits::kFileBytes, "bytes, with its aliases expanded");
     for (const YamlNode& member : node.members) charge(member, depth + 1);
@@ -188,6 +193,7 @@ class YamlBuilder {
 
   YamlEvents events_;
   const std::string& file_;
+  bool is_policy_;
   std::map<std::string, YamlNode> anchors_;
   std::size_t values_ = 0;
   std::size_t bytes_ = 0;
@@ -202,7 +208,12 @@ const YamlNode* YamlNode::find(std::string_view name) const {
 
 YamlNode read_yaml(std::string_view bytes, const std::string& file) {
   if (bytes.size() > limits::kPolicyBytes) refuse_large_file(file, limits::kPolicyBytes);
-  return YamlBuilder(as_utf8(formats::decode_text(bytes)), file).read_document();
+  std::vector<YamlNode> documents = YamlBuilder(bytes, file, true).read_documents();
+  return documents.empty() ? YamlNode() : std::move(documents.front());
 }
 
-}  // namespace capsched::policy
+std::vector<YamlNode> read_yaml_documents(std::string_view bytes, const std::string& file) {
+  return YamlBuilder(bytes, file, false).read_documents();
+}
+
+}  // namespace capsched
