@@ -1,7 +1,9 @@
 package capsched.oracle;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.apache.hadoop.net.NodeBase;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
+import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
@@ -18,6 +21,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsMana
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStartedEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStatusEvent;
 
 /** Registers the labels and nodes of a cluster.json with a ResourceManager. */
 final class Cluster {
@@ -95,9 +99,25 @@ final class Cluster {
     RMNode node = new RMNodeImpl(id, rm.getRMContext(), id.getHost(), 8041, 8042, new NodeBase(id.getHost(), rack),
         size, "oracle");
     rm.getRMContext().getRMNodes().put(id, node);
-    rm.post(new RMNodeStartedEvent(id, null, null, status(id, List.of(), healthy)));
+    NodeStatus status = status(id, List.of(), healthy);
+    rm.post(started(id, status));
     rm.drain();
+    if (!healthy && node.getState() == NodeState.RUNNING) {
+      rm.post(new RMNodeStatusEvent(id, status));
+      rm.drain();
+    }
     return node;
+  }
+
+  /** Reflection: 3.1 learns a node's health only from its first heartbeat. */
+  private static RMNodeStartedEvent started(NodeId id, NodeStatus status) {
+    Constructor<?> make = RMNodeStartedEvent.class.getConstructors()[0];
+    try {
+      return (RMNodeStartedEvent) make.newInstance(
+          Arrays.copyOf(new Object[] {id, null, null, status}, make.getParameterCount()));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   static NodeStatus status(NodeId id, List<ContainerStatus> containers, boolean healthy) {

@@ -88,7 +88,7 @@ final class EmbeddedRm extends HeadlessRm {
     conf.set(YarnConfiguration.RM_HOSTNAME, "localhost");
     conf.set(YarnConfiguration.SCHEDULER_CONFIGURATION_STORE_CLASS, "file");
     conf.set(YarnConfiguration.FS_NODE_LABELS_STORE_ROOT_DIR, scratch.resolve("labels").toUri().toString());
-    conf.set(YarnConfiguration.FS_NODE_ATTRIBUTE_STORE_ROOT_DIR, scratch.resolve("attributes").toUri().toString());
+    conf.set("yarn.node-attribute.fs-store.root-dir", scratch.resolve("attributes").toUri().toString());
     conf.setBoolean(YarnConfiguration.NODE_LABELS_ENABLED, true);
     conf.setBoolean(YarnConfiguration.RM_HA_ENABLED, false);
     conf.setBoolean(YarnConfiguration.RECOVERY_ENABLED, false);

@@ -52,7 +52,7 @@ public final class Oracle {
       out.put("verdict", "accepted").set("queues", QueueReport.queues(rm.capacityScheduler()));
       out.put("calculator", rm.capacityScheduler().getResourceCalculator().getClass().getSimpleName());
       out.set("warnings", QueueReport.warnings(rm.capacityScheduler()));
-      if (!apps.isEmpty()) {
+      if (apps.size() > 0) {
         try (EngineGate gate = new EngineGate(rm)) {
           Workload played = new Workload(rm, nodes, Cases.read(dir.resolve("heartbeats.json")));
           out.set("apps", played.settle(apps, workload.path("events"), dir, gate));
@@ -70,7 +70,7 @@ public final class Oracle {
   /** Each submission meets a fresh ResourceManager, so none sees a queue that another created. */
   private static void trySubmissions(Path dir, JsonNode cluster, Path scratch, ObjectNode out) throws Exception {
     JsonNode submissions = Cases.read(dir.resolve("submissions.json"));
-    if (submissions.isEmpty()) {
+    if (submissions.size() == 0) {
       return;
     }
     ArrayNode results = out.putArray("submissions");

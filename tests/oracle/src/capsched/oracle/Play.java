@@ -60,7 +60,7 @@ public final class Play {
     VirtualClock clock = new VirtualClock();
     EmbeddedRm rm;
     try {
-      rm = EmbeddedRm.bootWithMonitors(dir, Submitter.userGroups(workload.required("apps")), scratch);
+      rm = EmbeddedRm.bootWithMonitors(dir, Submitter.userGroups(workload.get("apps")), scratch);
     } catch (RuntimeException failure) {
       if (!Plugin.hasRefused(failure)) {
         throw failure;

@@ -110,7 +110,7 @@ final class PlayedEngine implements Timeline.Background {
   ObjectNode counters() {
     ObjectNode counters = PluginMetrics.read().orElseThrow().retain(COUNTERS);
     for (String name : List.of("StockDecisions", "Fallbacks", "AuditFailures")) {
-      if (counters.required(name).asLong() != 0) {
+      if (counters.get(name).asLong() != 0) {
         throw new IllegalStateException(name + " is " + counters.get(name));
       }
     }

@@ -40,7 +40,7 @@ final class QueueReport {
     boolean leaf = queue instanceof LeafQueue || queue instanceof AutoCreatedLeafQueue;
     ObjectNode json = out.addObject().put("path", queue.getQueuePath()).put("state", queue.getState().name())
         .put("leaf", leaf);
-    json.set("maxAllocation", amounts(queue.getMaximumAllocation()));
+    json.set("maxAllocation", amounts((Resource) call(queue, "getMaximumAllocation")));
     if (leaf) {
       json.put("maxApplications", (Integer) call(queue, "getMaxApplications"));
       json.put("maxApplicationsPerUser", (Integer) call(queue, "getMaxApplicationsPerUser"));
@@ -88,7 +88,7 @@ final class QueueReport {
     return out;
   }
 
-  private static Object call(Object target, String method) throws Exception {
+  static Object call(Object target, String method) throws Exception {
     return target.getClass().getMethod(method).invoke(target);
   }
 }
