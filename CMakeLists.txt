@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/wheel/prepare COMMAND_ERROR_IS_FATAL ANY)
+endif()
 project(capsched VERSION 0.1.0 DESCRIPTION "A Capacity Scheduler engine for YARN-style resource managers" LANGUAGES CXX)
 
 include(CMakeDependentOption)

@@ -16,6 +16,11 @@ install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
 install(DIRECTORY ../docs ../conf-examples TYPE DOC)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/licences TYPE DOC OPTIONAL)
 
+if(SKBUILD)
+  install(TARGETS capsched DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+  install(PROGRAMS capsched-pre-commit DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+endif()
+
 set(CPACK_GENERATOR DEB RPM TGZ)
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} capsched program /)
 set(CPACK_PACKAGE_CONTACT "The capsched project")

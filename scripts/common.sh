@@ -4,16 +4,26 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# What the program alone is built with.
+program_packages=(g++ libtinyxml2-dev libexpat1-dev libboost-dev libspdlog-dev libfmt-dev libcli11-dev rapidjson-dev
+  libcurl4-openssl-dev libmimalloc-dev libyaml-dev zlib1g-dev)
+
+# missing_among PACKAGE...: prints those that are not installed.
+missing_among() {
+  local package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || echo "$package"
+  done
+}
+
 # need PACKAGE...: installs those that are missing. Standard input and output are left to the caller.
 need() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian, so nothing is installed. Needed: $*" >&2
     return
   fi
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  mapfile -t missing < <(missing_among "$@")
   ((${#missing[@]} > 0)) || return 0
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "Installing ${missing[*]}" >&2
@@ -30,9 +40,7 @@ need_java() {
 }
 
 need_libraries() {
-  need g++ cmake ninja-build python3 libtinyxml2-dev libexpat1-dev libboost-dev libspdlog-dev libfmt-dev \
-    libcli11-dev rapidjson-dev libbenchmark-dev libgtest-dev libgmock-dev libcurl4-openssl-dev libmimalloc-dev \
-    libyaml-dev zlib1g-dev
+  need "${program_packages[@]}" cmake ninja-build python3 libbenchmark-dev libgtest-dev libgmock-dev
 }
 
 # configure PRESET [CMAKE_OPTION...]
