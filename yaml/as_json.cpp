@@ -10,7 +10,8 @@ namespace {
 class LinedJson {
  public:
   std::string of(const std::vector<YamlNode>& documents) && {
-    write_members(documents, false);
+    if (documents.size() == 1) go_to(documents.front().line);
+    documents.size() == 1 ? write_tagged(documents.front()) : write_members(documents, false);
     return std::move(json_);
   }
 

@@ -6,9 +6,9 @@
 
 namespace capsched {
 
-/// A list of the file's documents, with each value on the line that it has in the YAML. Every scalar is a
-/// string. CloudFormation's !Ref X becomes {"Ref": "X"}, and a literal block that is named *.xml becomes a
-/// list of its lines. Throws InputError.
+/// The file's document, or a list of several, with each value on the line that it has in the YAML. Every
+/// scalar is a string. CloudFormation's !Ref X becomes {"Ref": "X"}, and a literal block that is named *.xml
+/// becomes a list of its lines. Throws InputError.
 [[nodiscard]] std::string yaml_as_json(std::string_view bytes, const std::string& file);
 
 }  // namespace capsched

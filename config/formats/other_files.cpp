@@ -124,6 +124,13 @@ std::optional<Identity> identify_json(std::string_view text) {
   }
 }
 
+/// Prose has tags only inside its sentences.
+bool is_damaged_xml(std::string_view text) {
+  return std::ranges::any_of(lines_of(text), [](std::string_view line) {
+    return trim(line).starts_with("<property") || trim(line).ends_with("</configuration>");
+  });
+}
+
 bool looks_like_log(std::string_view text) {
   const std::string_view head = text.substr(0, 4'096);
   return head.find(" INFO ") != std::string_view::npos || head.find(" WARN ") != std::string_view::npos;
@@ -169,8 +176,9 @@ std::optional<Identity> identify_stranger(std::string_view text, const Configura
       return named("another of Hadoop's files, with no scheduler key");
     return std::nullopt;
   }
-  if (trim(text).empty() || is_inside("<configuration") || is_inside("<property")) return std::nullopt;
+  if (is_damaged_xml(text)) return std::nullopt;
   if (is_inside(std::string_view("\0", 1))) return named("a binary file");
+  if (trim(text).empty()) return std::nullopt;
   if (looks_like_log(text))
     return Identity{"a log",
                     "give a ResourceManager's to simulate --workload, and the scheduler's settings as CONF"};

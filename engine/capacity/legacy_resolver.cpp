@@ -29,6 +29,8 @@ class LegacyResolver : FamilyResolver {
       } else {
         take_fractions(*each.settings, each.figures);
       }
+      if (has(Trait::kRootKnownByName) && tree_[each.id].name == "root" && !tree_[each.id].is_leaf())
+        each.figures.min = each.figures.max = total_;
     }
     if (family_.record != nullptr) observe();
   }
