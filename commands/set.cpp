@@ -72,7 +72,8 @@ std::vector<edit::Edit> read_edits(const SetRequest& request, edit::EditPlan pla
       const std::size_t equals = equals_in(typed, "KEY=ENTRY", "queue-mappings=g:ml:root.ml");
       const std::string key = full_key(typed.substr(0, equals), plan);
       for (const std::string_view entry : split(std::string_view(typed).substr(equals + 1), ','))
-        (requests == &request.add ? edit::add_to_list : edit::remove_from_list)(plan, key, trim(entry));
+        requests == &request.add ? edit::add_to_list(plan, key, trim(entry))
+                                 : edit::remove_from_list(plan, key, trim(entry));
     }
   }
   return plan.edits();

@@ -36,13 +36,14 @@ int generality(std::string_view mapping) {
   return fields.size() != 3 ? 0 : fields[1] == "%user" ? 2 : fields[0] == "g" ? 1 : 0;
 }
 
-std::string with_item(std::string_view list, std::string_view entry) {
+std::string with_item(std::string_view list, std::string_view entry, Among among) {
   const std::vector<std::string_view> items = items_of(list);
   if (items.empty()) return std::string(entry);
   const std::string_view gap = items.size() > 1 ? std::string_view(items[0].end(), items[1].begin()) : ",";
   const std::string_view separator = std::ranges::count(gap, ',') > 1 ? "," : gap;
-  const auto later = std::ranges::find_if(
-      items, [entry](std::string_view item) { return generality(item) > generality(entry); });
+  const auto later = std::ranges::find_if(items, [&](std::string_view item) {
+    return generality(item) + (among == Among::kFirst ? 1 : 0) > generality(entry);
+  });
   return later != items.end()
              ? with_part_replaced(list, *later, fmt::format("{}{}{}", entry, separator, *later))
              : with_part_replaced(list, items.back(), fmt::format("{}{}{}", items.back(), separator, entry));
@@ -116,11 +117,11 @@ std::string without_item(std::string_view list, std::string_view item) {
                             "");
 }
 
-void add_to_list(EditPlan& plan, const std::string& key, std::string_view entry) {
+void add_to_list(EditPlan& plan, const std::string& key, std::string_view entry, Among among) {
   require_list(plan, key, entry);
   const std::string text = plan.value(key).value_or("");
   if (!is_acl_key(key)) {
-    if (find_item(text, entry).empty()) plan.set(key, with_item(text, entry));
+    if (find_item(text, entry).empty()) plan.set(key, with_item(text, entry, among));
     return;
   }
   AclEdit acl(text, entry);

@@ -1,6 +1,7 @@
 // Adds one entry to a key that holds a list, or removes one, and leaves the others as they are typed.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -11,8 +12,11 @@ namespace capsched::edit {
 // In an ACL an entry is u:USER, g:GROUP or a user's name; in queue-mappings, a mapping; elsewhere, any item.
 // Both throw InputError.
 
+/// The place of a new entry among those that are as general as it is.
+enum class Among : std::uint8_t { kFirst, kLast };
+
 /// Nothing changes if it is there already. A mapping goes ahead of the more general ones.
-void add_to_list(EditPlan& plan, const std::string& key, std::string_view entry);
+void add_to_list(EditPlan& plan, const std::string& key, std::string_view entry, Among among = Among::kLast);
 void remove_from_list(EditPlan& plan, const std::string& key, std::string_view entry);
 
 /// The items between commas and line ends, as views of the text.

@@ -102,12 +102,17 @@ double Capacities::sum_of(const QueueList& family, const std::string& label, std
 
 std::optional<double> Capacities::room_under(const Queue& parent, const std::string& label,
                                              std::size_t type) const {
-  if (const CapacityVector own = of(parent, label);
-      !parent.is_root() && !own.empty() && own[type].kind == CapacityKind::kAbsolute)
-    return own[type].value;
+  const std::optional<double> on_cluster = guarantee_of(parent, label, type);
+  const CapacityVector own = of(parent, label);
+  if (parent.is_root() || own.empty() || own[type].kind != CapacityKind::kAbsolute) return on_cluster;
+  return std::min(own[type].value, on_cluster.value_or(own[type].value));
+}
+
+std::optional<double> Capacities::guarantee_of(const Queue& queue, const std::string& label,
+                                               std::size_t type) const {
   const std::optional<LabelId> id = checked_.cluster ? checked_.cluster->find_label(label) : std::nullopt;
   if (!id) return std::nullopt;
-  return static_cast<double>(checked_.figures().at(tree().by_path.at(parent.path), *id).min[type]);
+  return static_cast<double>(checked_.figures().at(tree().by_path.at(queue.path), *id).min[type]);
 }
 
 QueueList Capacities::children_of(const Queue& parent, const Queue* except) const {

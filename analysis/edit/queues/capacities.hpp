@@ -42,6 +42,9 @@ class Capacities {
   /// What the children's amounts may come to, if that is known.
   [[nodiscard]] std::optional<double> room_under(const Queue& parent, const std::string& label,
                                                  std::size_t type) const;
+  /// Before any change, if the cluster is known.
+  [[nodiscard]] std::optional<double> guarantee_of(const Queue& queue, const std::string& label,
+                                                   std::size_t type) const;
   /// Without `except`.
   [[nodiscard]] QueueList children_of(const Queue& parent, const Queue* except = nullptr) const;
 

@@ -41,11 +41,27 @@ class GuaranteeCarrier {
         CapacityVector own = capacities_.of(*above, label_);
         if (own.empty()) own = capacities_.uniform(CapacityKind::kAbsolute, 0);
         if (kind_of(own) != CapacityKind::kAbsolute) refuse_kinds(*above);
+        require_even_scaling(*above, own[kMemory].value);
         for (std::size_t type = 0; type < own.size(); ++type)
           own[type].value = std::max(0.0, own[type].value + (side == &gainers_ ? 1 : -1) * moved[type].value);
         capacities_.put(*above, label_, own);
       }
     }
+  }
+
+  /// A parent that Hadoop scales down spares its children for as long as it has amounts left over.
+  void require_even_scaling(const Queue& parent, double typed) const {
+    const double has = capacities_.guarantee_of(parent, label_, kMemory).value_or(typed);
+    const QueueList children = capacities_.children_of(parent);
+    const double asked = capacities_.sum_of(children, label_, kMemory, CapacityKind::kAbsolute);
+    const auto rounding = static_cast<double>(children.size()) + 1;
+    if (typed - has <= rounding || typed - asked <= rounding) return;
+    refuse_change(
+        fmt::format(
+            "the leaves cannot all keep their guarantees{}: the cluster is too small for the amounts of {}, "
+            "so Hadoop scales them down",
+            on_label(label_), parent.path),
+        "lower the amounts first, or say what the queue gets with --capacity");
   }
 
   void carry_share() {

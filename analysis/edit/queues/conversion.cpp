@@ -22,7 +22,7 @@ std::vector<double> shortest_percents(const std::vector<double>& parts, double w
   for (int decimals = 0;; ++decimals) {
     std::vector<double> percents = apportion(parts, total, decimals);
     const auto is_near = [whole](double percent, double part) {
-      return std::abs(percent / 100 * whole - part - 0.5) <= 0.501;
+      return std::abs(percent / 100 * whole - part - 0.5) <= 1;
     };
     if (decimals == kMostDecimals || std::ranges::equal(percents, parts, is_near)) return percents;
   }
@@ -104,13 +104,26 @@ class Converter {
       follows_memory &=
           std::abs(as_memory.emplace_back(made[at][kMemory].value) / 100 * whole - parts.back()) < 1;
     }
-    if (kind_ == CapacityKind::kAbsolute) return parts;
+    if (kind_ == CapacityKind::kAbsolute) {
+      std::ranges::transform(children, parts.begin(),
+                             [&](const Queue* child) { return amount_for(*child, label, type); });
+      return parts;
+    }
     if (type != kMemory && (tree_.settings.legacy_mode || follows_memory)) return as_memory;
     const double sum = std::accumulate(parts.begin(), parts.end(), 0.0);
     // Only percentages outside legacy mode can leave some of the parent to nobody.
     const bool is_whole = whole - sum <= static_cast<double>(parts.size()) || tree_.settings.legacy_mode ||
                           kind_ == CapacityKind::kWeight;
     return shortest_percents(parts, whole, sum == 0 ? 0 : is_whole ? 100 : 100 * sum / whole);
+  }
+
+  /// Hadoop rounds each queue on its own, so the children's figures can come to a little more than their
+  /// parent's.
+  [[nodiscard]] double amount_for(const Queue& queue, const std::string& label, std::size_t type) const {
+    double below = 0;
+    for (const Queue* child : capacities_.children_of(queue))
+      below += child->shadowed ? 0 : amount_for(*child, label, type);
+    return std::max(below, static_cast<double>(figures_of(queue, label).min[type]));
   }
 
   /// In legacy mode a maximum, and a leaf template, count only if they are of the queue's own kind.
@@ -120,7 +133,10 @@ class Converter {
     const std::string key = queue.key(name_of(Key::kMaximumCapacity), label);
     const CapacitySetting& typed = queue.settings_for(label)->max;
     if (own.max != above) {
-      plan_.set(key, text_of(part_of(own.max, above), tree_.settings.types));
+      CapacityVector most = part_of(own.max, above);
+      for (std::size_t type = 0; type < most.size() && kind_ == CapacityKind::kAbsolute; ++type)
+        most[type].value = std::max(most[type].value, amount_for(queue, label, type));
+      plan_.set(key, text_of(most, tree_.settings.types));
     } else if (typed.source != nullptr && (typed.is_absolute || typed.fraction != 1)) {
       plan_.unset(key);
     }

@@ -148,7 +148,7 @@ class RuleCarrier {
   std::map<std::string, int> names_;  ///< afterwards
 };
 
-/// It goes ahead of the first rule that is more general.
+/// It goes ahead of the first rule that is at least as general.
 void add_json_rule(EditPlan& plan, bool is_group, std::string_view name, const std::string& path) {
   const std::string key = scheduler_key(Key::kMappingRuleJson);
   if (!plan.value(key) && plan.value(scheduler_key(Key::kMappingRuleJsonFile)))
@@ -166,7 +166,8 @@ void add_json_rule(EditPlan& plan, bool is_group, std::string_view name, const s
   const std::vector<JsonRuleText> rules = rules_in(json);
   if (rules.empty()) return plan.set(key, fmt::format(R"({{"rules": [{}]}})", rule));
   const auto later = std::ranges::find_if(rules, [is_group](JsonRuleText other) {
-    return other.strings["matches"] == "*" || (!is_group && other.strings["type"] == "group");
+    return other.strings["matches"] == "*" || other.strings["type"] == "group" ||
+           (!is_group && other.strings["type"] == "user");
   });
   plan.set(key, later != rules.end()
                     ? with_part_replaced(json, later->whole, fmt::format("{}, {}", rule, later->whole))
@@ -191,7 +192,7 @@ void add_rule(EditPlan& plan, const QueueTree& before, std::string_view who, con
     return add_json_rule(plan, is_group, fields[1], path);
   const std::string target = settings.has(Trait::kFullPaths) ? path : path.substr(path.rfind('.') + 1);
   add_to_list(plan, scheduler_key(Key::kQueueMappings),
-              fmt::format("{}:{}:{}", is_group ? 'g' : 'u', fields[1], target));
+              fmt::format("{}:{}:{}", is_group ? 'g' : 'u', fields[1], target), Among::kFirst);
 }
 
 }  // namespace capsched::edit

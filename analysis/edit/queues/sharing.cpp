@@ -95,9 +95,10 @@ CapacityVector in_siblings_kind(const SiblingShares& family, CapacityVector want
     const double share = wanted[type].value / 100;
     const double sum = capacities.sum_of(family.all, family.label, type, *kind);
     if (kind == CapacityKind::kAbsolute) {
-      wanted[type] = {
-          *kind, std::floor(share * capacities.room_under(family.parent, family.label, type).value_or(sum) +
-                            kSlack)};
+      // Amounts that come to more than the parent has are all scaled down alike.
+      const double whole =
+          std::max(sum, capacities.room_under(family.parent, family.label, type).value_or(0));
+      wanted[type] = {*kind, std::floor(share * whole + kSlack)};
     } else if (share > 0 && (sum == 0) != (share == 1) && (sum == 0 || family.named.empty())) {
       refuse_change(fmt::format("no weight comes to {}% beside {}, whose weights total {}",
                                 decimal(share * 100), who_shares(family), decimal(sum)),
@@ -136,7 +137,7 @@ void SiblingShares::give(const CapacityVector& freed) const {
   for (std::size_t type = 0; type < freed.size() && !all.empty(); ++type) {
     const auto [kind, value] = freed[type];
     const bool is_taken_up =
-        kind != CapacityKind::kPercent || capacities.sum_of(all, label, type, CapacityKind::kWeight) > 0;
+        kind == CapacityKind::kAbsolute || capacities.sum_of(all, label, type, CapacityKind::kWeight) > 0;
     if (value == 0 || (named.empty() && is_taken_up)) continue;
     if (capacities.sum_of(heirs, label, type, kind) == 0) pool.admit(kind);
     if (pool.change(type, kind, value) || named.empty()) continue;
