@@ -22,13 +22,14 @@ def help_of(*command: str) -> str:
     return subprocess.run([PROGRAM, *command, "--help"], capture_output=True, text=True, check=True).stdout
 
 
-def program_commands() -> list[str]:
-    listing = help_of().partition("Subcommands:\n")[2].partition("\n\n")[0]
+def program_commands(*group: str) -> list[str]:
+    listing = help_of(*group).partition("Subcommands:\n")[2].partition("\n\n")[0]
     return re.findall(r"^  (\w+)", listing, re.MULTILINE)
 
 
-def options_of(command: str) -> list[str]:
-    first_column = re.findall(r"^  (-\S+)", help_of(command), re.MULTILINE)
+def options_of(command: str, arguments: str) -> list[str]:
+    nested = [word for word in arguments.split()[:1] if word in program_commands(command)]
+    first_column = re.findall(r"^  (-\S+)", help_of(command, *nested), re.MULTILINE)
     return OPTION.findall(" ".join(first_column))
 
 
@@ -49,7 +50,7 @@ def code_faults(page: Page) -> Iterator[Fault]:
                 yield Fault(line, f"capsched has no command {command}")
                 continue
             for option in OPTION.findall(arguments):
-                if option not in options_of(command):
+                if option not in options_of(command, arguments):
                     yield Fault(line, f"capsched {command} has no option {option}")
         for path in PROJECT_PATH.findall(code):
             if not (ROOT / path).exists():

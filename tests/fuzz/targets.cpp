@@ -23,6 +23,7 @@
 #include "simulator/logs/workload_source.hpp"
 #include "simulator/shaping/anonymity.hpp"
 #include "simulator/workload_file.hpp"
+#include "yaml/as_json.hpp"
 
 namespace capsched::fuzz {
 namespace {
@@ -110,9 +111,9 @@ bool feed_xml(std::string_view bytes) {
 
 bool feed_forms(std::string_view bytes) {
   static const auto kBase = parse_configuration("<configuration/>", "base.xml");
-  return !has_errors(
-      formats::read_configuration(bytes, CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/forms/input", kBase.get())
-          ->diagnostics);
+  return !has_errors(formats::read_configuration(bytes, CAPSCHED_SOURCE_DIR "/tests/fuzz/seeds/forms/input",
+                                                 kBase.get(), {}, yaml_as_json)
+                         ->diagnostics);
 }
 
 bool feed_edit(std::string_view bytes) {

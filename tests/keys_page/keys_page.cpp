@@ -12,7 +12,7 @@ constexpr std::string_view kIntroduction = R"(# Keys
 
 Every key that the Capacity Scheduler reads under `yarn.scheduler.capacity`, and the site keys that bear on it.
 `capsched check` reports any other key under that prefix. `NAME` stands for a user, a policy or a resource, and `KEY`
-for any key of a queue. "Since" is the first of the releases 3.3, 3.4 and 3.5 that has the key. A key that is read "at
+for any key of a queue. "Since" is the first of the releases 3.1 to 3.5 that has the key. A key that is read "at
 start" needs a restart; one that is read "on use" is not checked when the ResourceManager starts.
 
 This page is made from `config/keys.def` by `cmake --build --preset release --target keys_page`.

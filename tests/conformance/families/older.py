@@ -84,7 +84,8 @@ def placement(rng: Random) -> Files:
 
     def target() -> str:
         variable = rng.choice(["%user", "%user", "%primary_group", "%secondary_group"])
-        return rng.choice([spelt(rng.choice(leaves))] * 2 + [variable, f"{spelt(auto)}.{rng.choice([variable, 'own'])}"])
+        leaf = spelt(rng.choice(leaves))
+        return rng.choice([leaf, leaf, variable, f"{spelt(auto)}.{rng.choice([variable, 'own'])}"])
 
     subjects = [f"u:{rng.choice(USERS)}", f"g:{rng.choice(GROUPS)}", f"g:{rng.choice(GROUPS)}", "u:%user"]
     made.keys["queue-mappings"] = ",".join(f"{who}:{target()}" for who in rng.sample(subjects, rng.randint(0, 3)))
