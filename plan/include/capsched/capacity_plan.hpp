@@ -25,7 +25,8 @@ struct StartUp;
 class CapacityPlan {
  public:
   /// Judges the properties as that release of Hadoop, such as "3.4.2", does at start; one that is not
-  /// 3.3 or 3.4 counts as 3.5. A later property overrides an earlier one.
+  /// from 3.1 to 3.5 counts as the nearest, and any other text as 3.5. A later property overrides an earlier
+  /// one.
   explicit CapacityPlan(const std::vector<ConfigProperty>& properties, std::string_view release = "3.5");
 
   [[nodiscard]] bool accepted() const;
