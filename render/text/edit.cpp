@@ -42,11 +42,9 @@ void print_edits(Printer& out, const std::vector<edit::Edit>& edits, const Confi
   if (!edits.empty()) out.table(table);
 }
 
-void print_guarantees(Printer& out, const std::vector<diff::Change>& changes) {
-  const auto guarantees =
-      std::ranges::equal_range(changes, diff::ChangeKind::kGuarantee, {}, &diff::Change::kind);
-  if (guarantees.empty()) return;
-  std::vector<diff::Change> rows(guarantees.begin(), guarantees.end());
+void print_guarantees(Printer& out, std::vector<diff::Change> rows) {
+  std::erase_if(rows, [](const diff::Change& row) { return row.kind != diff::ChangeKind::kGuarantee; });
+  if (rows.empty()) return;
   for (diff::Change& row : rows) row.indirect = false;
   print_changes_of_a_kind(out, rows);
 }

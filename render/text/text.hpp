@@ -19,7 +19,7 @@ namespace capsched::render {
 /// As a compiler gives it: with its source lines, and in colour if the style has that.
 void print(Printer& out, const Diagnostic& found);
 /// Long runs of one capacity warning are folded, unless notes are asked for.
-void print(Printer& out, const Diagnostics& diagnostics);
+void print(Printer& out, const Diagnostics& found);
 /// The diagnostics and the last line. It is all that any command prints for a rejected configuration.
 void print(Printer& out, const commands::Verdict& verdict);
 
