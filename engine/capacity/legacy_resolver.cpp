@@ -12,7 +12,16 @@ class LegacyResolver : FamilyResolver {
   using FamilyResolver::FamilyResolver;
 
   void resolve() {
-    if (!has(Trait::kRootHasEveryLabel) && parent_settings_ == nullptr) return;
+    if (has(Trait::kRootHasEveryLabel) || parent_settings_ != nullptr) share_out();
+    if (!has(Trait::kRootKnownByName)) return;
+    for (Siblings& each : children_) {
+      if (each.settings != nullptr && tree_[each.id].name == "root" && !tree_[each.id].is_leaf())
+        each.figures.min = each.figures.max = total_;
+    }
+  }
+
+ private:
+  void share_out() {
     sum_children();
     const bool empty_root = parent_.is_root() && total_.is_zero();
     downscaled_ =
@@ -29,13 +38,10 @@ class LegacyResolver : FamilyResolver {
       } else {
         take_fractions(*each.settings, each.figures);
       }
-      if (has(Trait::kRootKnownByName) && tree_[each.id].name == "root" && !tree_[each.id].is_leaf())
-        each.figures.min = each.figures.max = total_;
     }
     if (family_.record != nullptr) observe();
   }
 
- private:
   [[nodiscard]] bool has(Trait trait) const { return tree_.settings.has(trait); }
 
   /// Whether Hadoop ignores the percentages in the parent's leaf template.
