@@ -91,7 +91,10 @@ class Corrector {
   void unset(std::string_view setting) { made_.push_back({std::string(setting), std::nullopt}); }
 
   void expect_integer(Key key, std::string_view field, std::int64_t ours) {
-    if (const auto theirs = live_.text(field); theirs && *theirs != std::to_string(ours)) set(key, *theirs);
+    std::optional<std::string> theirs(live_.text(field));
+    // A tool that a saved reply has passed through may write whole numbers so.
+    if (theirs && theirs->ends_with(".0")) theirs->resize(theirs->size() - 2);
+    if (theirs && *theirs != std::to_string(ours)) set(key, *theirs);
   }
   void expect_real(Key key, std::string_view field, float ours) {
     if (const auto theirs = live_.text(field); theirs && !is_near(float_of(*theirs), ours)) set(key, *theirs);

@@ -56,6 +56,12 @@ class YamlEvents {
             ? ""
             : fmt::format(", {} that starts on line {}", parser_.context, parser_.context_mark.line + 1);
     const std::vector<std::string_view> lines = formats::lines_of(text_);
+    if (const std::size_t at = text_.find(fmt::format(":{}", formats::kNoBreakSpace));
+        at != std::string::npos) {
+      throw InputError(
+          code::kBadInput, {file_, static_cast<int>(formats::lines_of(text_.substr(0, at + 1)).size())},
+          "this is not valid YAML: a no-break space follows the colon", "type a plain space there");
+    }
     const bool has_tab = line < std::ssize(lines) && lines[line].find('\t') != std::string_view::npos;
     throw InputError(code::kBadInput, {file_, line + 1},
                      fmt::format("this is not valid YAML: {}{}", parser_.problem, context),

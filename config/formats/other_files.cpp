@@ -140,10 +140,10 @@ bool looks_like_log(std::string_view text) {
 
 bool is_yaml(std::string_view text) {
   for (const std::string_view whole : lines_of(text)) {
-    const std::string_view line = trim(whole);
+    const std::string line = replace_all(trim(whole), kNoBreakSpace, " ");
     if (line.empty() || line.starts_with('#')) continue;
     // Dataproc's keys have a colon in them.
-    const std::size_t end = std::min(line.find_first_of("=<"), (std::string(line) + " ").find(": "));
+    const std::size_t end = std::min(line.find_first_of("=<"), (line + " ").find(": "));
     const bool is_mapping =
         end != std::string_view::npos && line[end] == ':' && trim(line.substr(end + 1, 1)).empty();
     return line.starts_with("---") || line.starts_with("%YAML") ||

@@ -7,6 +7,9 @@
 
 namespace capsched::formats {
 
+/// In UTF-8. It comes with text that is pasted from a web page.
+inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
 /// UTF-16 and UTF-32 become UTF-8, and a byte-order mark is dropped. Other bytes stay as they are.
 [[nodiscard]] std::string decode_text(std::string_view bytes);
 /// The same, unless an XML declaration names another encoding.

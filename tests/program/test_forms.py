@@ -99,6 +99,11 @@ class Forms(StandInTest):
             self.refused("check", self.file(STACK.replace(", Default: 70", ""))), "input:14: error: Resources.*deploys"
         )
 
+    def test_a_no_break_space_in_yaml_is_named(self) -> None:
+        for line, field in ((1, "apiVersion"), (5, "default.capacity")):
+            text = FORMS["ConfigMap"].replace(f"{field}: ", f"{field}:\u00a0")
+            self.assertRegex(self.refused("check", self.file(text)), f"input:{line}: .*no-break space")
+
     def test_the_space_that_an_image_drops_from_an_acl(self) -> None:
         text = FORMS["env file"] + f"CAPACITY-SCHEDULER.XML_{PREFIX}root.etl.acl_submit_applications= ops\n"
         self.assertIn("groups are taken for users", self.capsched("check", self.file(text)).stdout)
