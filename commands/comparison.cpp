@@ -7,6 +7,7 @@
 
 #include "analysis/diff/gates.hpp"
 #include "analysis/diff/overlay.hpp"
+#include "config/cdata.hpp"
 #include "config/formats/forms.hpp"
 #include "config/gaps.hpp"
 #include "config/key_reader.hpp"
@@ -17,7 +18,6 @@
 #include "rest/running_tree.hpp"
 #include "rest/running_work.hpp"
 #include "rest/unpublished.hpp"
-#include "config/cdata.hpp"
 
 namespace capsched::commands {
 namespace {

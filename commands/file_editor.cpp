@@ -4,8 +4,8 @@
 
 #include "analysis/diff/gates.hpp"
 #include "commands/comparison.hpp"
-#include "core/diagnostic_list.hpp"
 #include "config/cdata.hpp"
+#include "core/diagnostic_list.hpp"
 
 namespace capsched::commands {
 namespace {

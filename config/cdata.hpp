@@ -9,6 +9,7 @@
 namespace capsched {
 
 /// Returns `files` itself unless that release reads something else in them.
-[[nodiscard]] std::shared_ptr<const Configuration> as_read_by(HadoopVersion version, std::shared_ptr<const Configuration> files);
+[[nodiscard]] std::shared_ptr<const Configuration> as_read_by(HadoopVersion version,
+                                                              std::shared_ptr<const Configuration> files);
 
 }  // namespace capsched

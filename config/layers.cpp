@@ -82,7 +82,8 @@ class Merger {
       }
       if (entry.is_final) final_keys_.emplace(entry.key, SourceLocation{source, entry.line});
       if (entry.value) {
-        properties.set({std::move(entry.key), std::move(*entry.value), source, entry.line, entry.is_final, nullptr, std::move(entry.outside_cdata)});
+        properties.set({std::move(entry.key), std::move(*entry.value), source, entry.line, entry.is_final,
+                        nullptr, std::move(entry.outside_cdata)});
       } else if (!entry.is_final) {
         warn_of_empty_value(entry, source, properties.find(entry.key));
       }
@@ -136,7 +137,8 @@ class Merger {
 };
 
 void add_property(PropertyFile& layer, const Property& property) {
-  add_entry(layer, property.file, {property.key, property.value, 0, property.line, property.is_final, property.outside_cdata});
+  add_entry(layer, property.file,
+            {property.key, property.value, 0, property.line, property.is_final, property.outside_cdata});
 }
 
 }  // namespace

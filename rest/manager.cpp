@@ -89,7 +89,8 @@ void Manager::require_capacity_scheduler() {
   const std::string_view type = text_in(scheduler(), "type");
   if (type == "capacityScheduler" || (type.empty() && scheduler().find("queueName"))) return;
   if (type.empty()) {
-    throw InputError(code::kBadInput, {address_.root}, "this reply of /ws/v1/cluster/scheduler, or what is left of it, has no queues",
+    throw InputError(code::kBadInput, {address_.root},
+                     "this reply of /ws/v1/cluster/scheduler, or what is left of it, has no queues",
                      "give all of it, as the ResourceManager sends it");
   }
   throw InputError(code::kBadInput, {address_.root},

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "config/cdata.hpp"
 #include "config/key_reader.hpp"
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
@@ -18,7 +19,6 @@
 #include "engine/queues/scheduler_settings.hpp"
 #include "engine/start_up/short_names.hpp"
 #include "engine/start_up/start_up.hpp"
-#include "config/cdata.hpp"
 
 namespace capsched {
 namespace {

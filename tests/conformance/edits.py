@@ -37,7 +37,7 @@ class Editor:
         self.made: Counter[str] = Counter()
 
     def run(self, folder: Path, words: list[str]) -> tuple[int, Json]:
-        command = [self.program, *words, "--cluster", "cluster.json", "--hadoop", self.version, "--format", "json"]
+        command = [str(self.program), *words, "--cluster", "cluster.json", "--hadoop", self.version, "--format", "json"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1, 2):
             raise RuntimeError(f"{words} ended with {done.returncode} in {folder.name}: {done.stderr}")

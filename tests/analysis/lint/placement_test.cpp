@@ -32,14 +32,16 @@ TEST(PlacementLint, FindsEachSlip) {
       {"root.default.auto-queue-creation-v2.enabled", "true", "NO_DEFAULT_QUEUE"},
       {"root.m.leaf-queue-template.capacity", "50", "TEMPLATE_RUNS_OUT root.m"},
       {"root.f.auto-queue-creation-v2.template.capacity", "lots", "CREATION_FAILS root.f"}};
-  const Keys open_leaves{{"root.a.acl_submit_applications", "*"}, {"root.default.acl_submit_applications", "*"}};
+  const Keys open_leaves{{"root.a.acl_submit_applications", "*"},
+                         {"root.default.acl_submit_applications", "*"}};
   for (const auto& [key, value, warning] : slips)
     EXPECT_THAT(warnings_with(with(with(kClosedRoot, open_leaves), {{key, value}})), ElementsAre(warning));
 }
 
 TEST(PlacementLint, FindsAMappingIntoAQueueThatShutsItsUsersOut) {
   const auto warnings = [](const char* mapping, const char* acl) {
-    return warnings_with(with(kClosedRoot, {{"queue-mappings", mapping}, {"root.a.acl_submit_applications", acl}}));
+    return warnings_with(
+        with(kClosedRoot, {{"queue-mappings", mapping}, {"root.a.acl_submit_applications", acl}}));
   };
   EXPECT_THAT(warnings("u:al:a", "bo"), ElementsAre("RULE_DENIED root.a"));
   EXPECT_THAT(warnings("g:ops:a", "bo dev"), ElementsAre("RULE_DENIED root.a"));
