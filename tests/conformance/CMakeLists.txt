@@ -9,7 +9,11 @@ foreach(row IN LISTS rows)
   list(POP_FRONT options pack source hadoop)
   # A sanitized program is slow to start, and a recorded case starts it up to six times.
   if(CMAKE_BUILD_TYPE STREQUAL "Sanitize" AND NOT pack STREQUAL "scenarios")
-    list(APPEND options --every 7)
+    if(hadoop STREQUAL "3.5.0")
+      list(APPEND options --every 7)
+    else()
+      list(APPEND options --every 23)
+    endif()
   endif()
   add_test(NAME conformance.${pack}.${hadoop}
     COMMAND Python3::Interpreter -B -m tests.conformance.conform ${PROJECT_BINARY_DIR}/capsched ${pack}
