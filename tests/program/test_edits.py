@@ -117,6 +117,9 @@ class Edits(StandInTest):
         keys = TREE | {f"root.{path}.capacity": f"[memory={size}Gi,vcores=10]" for path, size in sizes.items()}
         keys["root.prod.capacity"] = "[memory=1024Gi,vcores=20]"
         self.assertIn("too small", self.untouched(keys, 2, "queue move", "default", "prod", *NODES))
+        keys |= {"root.prod.etl.queues": "x", "root.prod.etl.x.capacity": keys["root.prod.etl.capacity"]}
+        keys["queue-mappings"] = "u:%user:default"
+        self.assertIn("too small", self.untouched(keys, 2, "queue move", "default", "etl", *NODES))
 
     def test_split_hands_down_what_a_leaf_does_not_inherit_and_gives_the_steps(self) -> None:
         made = self.edited(TREE | GPU, "queue split", "etl", "night=70", "day")

@@ -35,13 +35,15 @@ class GuaranteeCarrier {
 
  private:
   void carry_amounts() {
+    for (const QueueList* side : {&losers_, &gainers_}) {
+      for (const Queue* above : *side) require_even_scaling(*above);
+    }
     const CapacityVector moved = capacities_.of(queue_, label_);
     for (const QueueList* side : {&losers_, &gainers_}) {
       for (const Queue* above : *side) {
         CapacityVector own = capacities_.of(*above, label_);
         if (own.empty()) own = capacities_.uniform(CapacityKind::kAbsolute, 0);
         if (kind_of(own) != CapacityKind::kAbsolute) refuse_kinds(*above);
-        require_even_scaling(*above, own[kMemory].value);
         for (std::size_t type = 0; type < own.size(); ++type)
           own[type].value = std::max(0.0, own[type].value + (side == &gainers_ ? 1 : -1) * moved[type].value);
         capacities_.put(*above, label_, own);
@@ -50,7 +52,8 @@ class GuaranteeCarrier {
   }
 
   /// A parent that Hadoop scales down spares its children for as long as it has amounts left over.
-  void require_even_scaling(const Queue& parent, double typed) const {
+  void require_even_scaling(const Queue& parent) const {
+    const double typed = capacities_.sum_of({&parent}, label_, kMemory, CapacityKind::kAbsolute);
     const double has = capacities_.guarantee_of(parent, label_, kMemory).value_or(typed);
     const QueueList children = capacities_.children_of(parent);
     const double asked = capacities_.sum_of(children, label_, kMemory, CapacityKind::kAbsolute);
