@@ -24,23 +24,9 @@ struct Row {
   std::string_view others;
 };
 
-struct OldDefault {
-  Key key;
-  HadoopVersion last;
-  std::string_view value;
-};
-
 constexpr std::array kRows{
 #define CAPSCHED_OLD_DEFAULT(...)
 #define CAPSCHED_TRAIT(id, first, last, ...) Row{HadoopVersion::first, HadoopVersion::last, __VA_ARGS__},
-#include "config/release_table.def"
-#undef CAPSCHED_TRAIT
-#undef CAPSCHED_OLD_DEFAULT
-};
-
-constexpr std::array kEarlierDefaults{
-#define CAPSCHED_TRAIT(...)
-#define CAPSCHED_OLD_DEFAULT(key, last, value) OldDefault{Key::key, HadoopVersion::last, value},
 #include "config/release_table.def"
 #undef CAPSCHED_TRAIT
 #undef CAPSCHED_OLD_DEFAULT
@@ -57,8 +43,8 @@ void print_differences() {
                row.first == row.last ? "" : fmt::format(" to {}", name_of(row.last)), row.does, row.others);
   }
   fmt::print("\n## Defaults\n\n| Key | Up to | Default then | Default since |\n|---|---|---|---|\n");
-  for (const OldDefault& old : kEarlierDefaults)
-    fmt::print("| `{}` | {} | `{}` | `{}` |\n", name_of(old.key), name_of(old.last), old.value,
+  for (const OldDefault& old : kOldDefaults)
+    fmt::print("| `{}` | {} | `{}` | `{}` |\n", name_of(old.key), name_of(old.until), old.value,
                default_of(old.key, kNewestHadoop));
 }
 
