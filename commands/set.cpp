@@ -41,10 +41,13 @@ std::vector<std::string> keys_matching(const std::string& typed, const edit::Edi
   std::vector<std::string> keys = plan.keys_starting("");
   std::erase_if(keys,
                 [&](const std::string& one) { return !plan.is_in_file(one) || !concerns_scheduling(one); });
+  const auto differs = [&](const std::string& one) { return !policy::matches_key(pattern, one); };
+  if (!std::ranges::all_of(keys, differs)) {
+    std::erase_if(keys, differs);
+    return keys;
+  }
   const std::vector<std::string_view> known(keys.begin(), keys.end());
   const std::string meant(short_key(likely_meant(key, known).value_or("")));
-  std::erase_if(keys, [&](const std::string& one) { return !policy::matches_key(pattern, one); });
-  if (!keys.empty()) return keys;
   refuse_request(fmt::format("--unset {} matches no key of {}", quote(pattern), plan.files().scheduler_file),
                  elsewhere != nullptr ? fmt::format("remove it from {}", elsewhere->file)
                  : meant.empty()      ? "check its spelling; a * stands for any text"

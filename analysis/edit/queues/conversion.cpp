@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 
 #include "analysis/edit/apportion.hpp"
@@ -97,17 +98,17 @@ class Converter {
                                                  const std::vector<CapacityVector>& made) const {
     const auto whole = static_cast<double>(figures_of(parent, label).min[type]);
     std::vector<double> parts;
+    if (kind_ == CapacityKind::kAbsolute) {
+      std::ranges::transform(children, std::back_inserter(parts),
+                             [&](const Queue* child) { return amount_for(*child, label, type); });
+      return parts;
+    }
     std::vector<double> as_memory;
     bool follows_memory = true;
     for (std::size_t at = 0; at < children.size(); ++at) {
       parts.push_back(static_cast<double>(figures_of(*children[at], label).min[type]));
       follows_memory &=
           std::abs(as_memory.emplace_back(made[at][kMemory].value) / 100 * whole - parts.back()) < 1;
-    }
-    if (kind_ == CapacityKind::kAbsolute) {
-      std::ranges::transform(children, parts.begin(),
-                             [&](const Queue* child) { return amount_for(*child, label, type); });
-      return parts;
     }
     if (type != kMemory && (tree_.settings.legacy_mode || follows_memory)) return as_memory;
     const double sum = std::accumulate(parts.begin(), parts.end(), 0.0);
