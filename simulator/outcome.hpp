@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -163,6 +164,14 @@ struct UsageChange {
   std::string_view queue;
   std::string_view label;
   Resources used;
+};
+
+/// How much more a leaf's applications are asking for on a label than before this instant.
+struct PendingChange {
+  Millis at = 0;
+  std::string_view queue;
+  std::string_view label;
+  std::span<const double> by;  ///< by resource type; negative for less
 };
 
 }  // namespace capsched::sim

@@ -34,6 +34,8 @@ struct RunOptions {
   /// Called at the end of an instant for each usage that differs from before it, parents first. Within an
   /// instant it is also called before a fall that would hide a rise.
   std::function<void(const UsageChange&)> on_usage;
+  /// Called by the end of an instant in which containers were asked for, granted or withdrawn.
+  std::function<void(const PendingChange&)> on_pending;
   /// Called at the start, and at the end of each instant in which guarantees and maximums may have changed.
   std::function<void(Millis, const QueueTree&, const Resolution&)> on_limits;
   SchedulerKind scheduler = SchedulerKind::kStock;

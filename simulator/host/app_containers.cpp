@@ -10,9 +10,14 @@ namespace capsched::sim {
 
 bool AppContainers::ask_for(AskRun& ask, std::int64_t count, Millis now) {
   if (count == ask.backlog.size()) return false;
-  ask.backlog.resize(count, now);
+  set_backlog(ask, count, now);
   checked(parts_.scheduler.set_count(*ask.app->id, ask.key, count));
   return true;
+}
+
+void AppContainers::set_backlog(AskRun& ask, std::int64_t count, Millis now) {
+  parts_.pending.note(ask, count - ask.backlog.size());
+  ask.backlog.resize(count, now);
 }
 
 void AppContainers::set_lacking(AskRun& ask, bool lacking, Millis now) {

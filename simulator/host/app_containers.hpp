@@ -9,6 +9,7 @@
 #include "simulator/host/app_run.hpp"
 #include "simulator/host/container_cleanup.hpp"
 #include "simulator/host/node_managers.hpp"
+#include "simulator/host/pending_meter.hpp"
 #include "simulator/host/recorder.hpp"
 #include "simulator/waits/wait_ledger.hpp"
 
@@ -23,6 +24,7 @@ struct RunParts {
   ContainerCleanup& cleanup;
   Recorder& recorder;
   WaitLedger& ledger;
+  PendingMeter& pending;
 };
 
 class AppContainers {
@@ -31,6 +33,8 @@ class AppContainers {
 
   /// Returns whether the scheduler had another count.
   bool ask_for(AskRun& ask, std::int64_t count, Millis now);
+  /// The same for a change that the scheduler makes by itself.
+  void set_backlog(AskRun& ask, std::int64_t count, Millis now);
   void set_lacking(AskRun& ask, bool lacking, Millis now);
   void lower_gang_min(AskRun& ask, std::int64_t min);
 

@@ -67,6 +67,7 @@ struct AskRun {
   RequestOutcome outcome;
 
   std::size_t unfinished_before = 0;     ///< of the requests that it follows
+  LabelId label = kNoLabel;              ///< set only for a PendingMeter that is watched
   std::vector<std::uint32_t> followers;  ///< positions in the AppTable
   Millis due = 0;
 };

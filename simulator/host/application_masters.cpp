@@ -44,7 +44,7 @@ void ApplicationMasters::begin_attempt(AppRun& app, Millis now) {
   AskRun& am = parts_.table[app.first_ask];
   containers_.set_lacking(am, app.given->am || app.open_requests > 0, now);
   if (app.given->am) {
-    am.backlog.resize(1, now);
+    containers_.set_backlog(am, 1, now);
   } else {
     wake(am, now);
   }
@@ -62,6 +62,7 @@ void ApplicationMasters::grant(const Allocation& allocation, Millis now) {
   AppRun& app = *ask.app;
   const bool is_am = ask.given == nullptr;
   parts_.recorder.note_allocation(app.leaf, allocation, now - ask.backlog.take());
+  parts_.pending.note(ask, -1);
   // The AMs of endless applications that get their containers within one second start together.
   const Millis starts = next_heartbeat(app, is_am && app.is_endless ? now + 1 : now);
   const Slot slot = containers_.add(ask, allocation.container, allocation.node, starts, now).slot;
@@ -194,7 +195,7 @@ void ApplicationMasters::settle(AppRun& app, AppState state, Millis now) {
 void ApplicationMasters::forget_asks(AppRun& app, Millis now) {
   for (AskRun& ask : parts_.table.asks_of(app)) {
     ask.wake = kForever;
-    ask.backlog.resize(0, now);
+    containers_.set_backlog(ask, 0, now);
     containers_.set_lacking(ask, false, now);
   }
   drop_void_wakes();

@@ -6,6 +6,7 @@
 #include "plan/reasons.hpp"
 #include "plan/remedies.hpp"
 #include "plan/scheduler/app.hpp"
+#include "plan/scheduler/state.hpp"
 #include "plan/scheduler/submission_checks.hpp"
 #include "simulator/checked.hpp"
 
@@ -82,6 +83,7 @@ void Clients::submit(AppRun& app, Millis now) {
     deadlines_.emplace(now + *status.lifetime_seconds * kMillisPerSecond, &app);
   const std::span<AskRun> asks = parts_.table.asks_of(app);
   asks.front().size = Amounts(status.am, parts_.host.tree().settings.types.size());
+  if (parts_.pending.is_watched()) asks.front().label = parts_.scheduler.state().apps.at(*id).am_label;
   for (AskRun& ask : asks.subspan(1)) open_request(ask, *id, now);
   ams_.begin_attempt(app, now);
 }
@@ -98,6 +100,8 @@ void Clients::open_request(AskRun& ask, AppId id, Millis now) {
     return;
   }
   ask.size = Amounts(*size, parts_.host.tree().settings.types.size());
+  if (parts_.pending.is_watched())
+    ask.label = parts_.scheduler.state().apps.at(id).asks.at(ask.key).spec.label;
   if (request.gang) ask.gang_min = request.gang->min;
   for (const NodeId node : ask.given->running_on) {
     if (keeps_containers(cluster_.nodes[index_of(node)].state))

@@ -64,6 +64,7 @@ class Simulation {
         cleanup_(scheduler_, nodes_),
         recorder_(host_, options.on_usage),
         ledger_(scheduler_, cluster_, workload, options),
+        pending_(host_, options.on_pending),
         table_(workload),
         ams_(parts(), restarts_ams(tree)),
         clients_(parts(), ams_, cluster_, workload, phases_),
@@ -92,7 +93,9 @@ class Simulation {
   }
 
  private:
-  [[nodiscard]] RunParts parts() { return {scheduler_, host_, table_, nodes_, cleanup_, recorder_, ledger_}; }
+  [[nodiscard]] RunParts parts() {
+    return {scheduler_, host_, table_, nodes_, cleanup_, recorder_, ledger_, pending_};
+  }
 
   /// Of the next submission, event, or end of a lifetime.
   [[nodiscard]] Millis next_news() {
@@ -222,6 +225,7 @@ class Simulation {
     find_unmodelled(before, options_.scheduler, unmodelled_, outcome_.diagnostics);
     const scheduling::Renumbering moved = scheduling::renumbering(before, host_.tree());
     recorder_.follow_queues(before, moved, now);
+    pending_.report(before, now);
     table_.follow_queues(moved);
   }
 
@@ -263,6 +267,7 @@ class Simulation {
   void end_instant(Millis now, Millis next) {
     ledger_.end_instant(now, next);
     recorder_.report_usage(now);
+    pending_.report(host_.tree(), now);
     if (std::exchange(resolutions_seen_, host_.resolutions()) == host_.resolutions()) return;
     if (options_.on_limits) options_.on_limits(now, host_.tree(), host_.resolution());
     total_moments_.resize(host_.tree().settings.types.size());
@@ -320,6 +325,7 @@ class Simulation {
   ContainerCleanup cleanup_;
   Recorder recorder_;
   WaitLedger ledger_;
+  PendingMeter pending_;
   AppTable table_;
   ApplicationMasters ams_;
   Clients clients_;
