@@ -89,10 +89,10 @@ std::string as_utf8(std::string_view text) {
 }
 
 std::optional<char32_t> take_character(std::string_view& text) {
-  const char* end = text.begin();
-  const char32_t c = Utf8::decode(end, text.end());
+  const char* end = text.data();
+  const char32_t c = Utf8::decode(end, text.data() + text.size());
   const bool is_valid = boost::locale::utf::is_valid_codepoint(c);
-  text.remove_prefix(is_valid ? end - text.begin() : 1);
+  text.remove_prefix(is_valid ? end - text.data() : 1);
   return is_valid ? std::optional(c) : std::nullopt;
 }
 

@@ -40,8 +40,8 @@ constexpr std::array<Unit, 15> kUnits{{{"p", 1, std::pico::den},
                                        {"Pi", 1LL << 50, 1}}};
 
 const Unit* find_unit(std::string_view suffix) {
-  const auto* found = std::ranges::find(kUnits, suffix, &Unit::suffix);
-  return found == kUnits.end() ? nullptr : found;
+  const auto found = std::ranges::find(kUnits, suffix, &Unit::suffix);
+  return found == kUnits.end() ? nullptr : &*found;
 }
 
 Diagnostic bad_amount(std::string_view text, std::string_view cause, std::string fix = {}) {

@@ -29,7 +29,7 @@ class NodesOption {
   }
 
   std::string_view label;
-  std::size_t count = 0;
+  std::uint64_t count = 0;
   Resources resources;
 
  private:
@@ -115,7 +115,7 @@ class ClusterBuilder {
     for (const Node& node : cluster_.nodes) named_on_line_.emplace(node.name, node.line);
   }
 
-  [[nodiscard]] bool has_room_for(std::size_t nodes) const {
+  [[nodiscard]] bool has_room_for(std::uint64_t nodes) const {
     return nodes <= limits::kNodes - cluster_.nodes.size();
   }
 
@@ -151,7 +151,7 @@ class ClusterBuilder {
     if (const auto rack = group.optional("rack")) node.rack = read_rack(*rack);
     if (const auto state = group.optional("state")) node.state = read_node_state(*state);
     const auto count_field = group.find("count");
-    const std::size_t count = count_field ? count_field->integer() : 1;
+    const std::uint64_t count = count_field ? count_field->integer() : 1;
     if (!has_room_for(count)) count_field.value_or(group).fail_limit(past_limit(limits::kNodes, "nodes"));
     const auto name = group.optional("name");
     for (std::size_t copy = 0; copy < count; ++copy) {

@@ -34,7 +34,7 @@ Result<Millis> parse_duration(std::string_view text) {
   if (error != std::errc() || std::isnan(number)) return refuse(" is not a time");
   if (number < 0) return refuse(" is negative");
   if (number == 0 && suffix.empty()) return Millis{0};
-  const auto* unit = std::ranges::find(kTimeUnits, suffix, &TimeUnit::suffix);
+  const auto unit = std::ranges::find(kTimeUnits, suffix, &TimeUnit::suffix);
   if (unit == kTimeUnits.end()) return refuse(suffix.empty() ? " has no unit" : " has an unknown unit");
   if (number * unit->millis > static_cast<double>(kEndOfTime)) return refuse(" overflows");
   return Millis{std::llround(number * unit->millis)};

@@ -129,9 +129,9 @@ class GapFinder {
       return fields_.contains("autoQueueTemplateProperties");
     if (masked_.contains({spec.id, path})) return false;
     // What a queue that is yet to be auto-created would get shows nowhere.
-    const auto* given = std::ranges::find(kQueueDefaults, spec.id, &std::pair<Key, Key>::first);
+    const auto given = std::ranges::find(kQueueDefaults, spec.id, &std::pair<Key, Key>::first);
     const bool is_default = given != kQueueDefaults.end();
-    const auto* reported = std::ranges::find(kReported, is_default ? given->second : spec.id, &Reported::key);
+    const auto reported = std::ranges::find(kReported, is_default ? given->second : spec.id, &Reported::key);
     return reported != kReported.end() && fields_.contains(reported->field) &&
            !((is_default || reported->of_leaves_only) && creating_.contains(path));
   }

@@ -22,8 +22,8 @@ std::size_t bucket_of(Millis wait) {
 
 Millis middle_of(std::size_t bucket) {
   const std::size_t shift = std::max<std::size_t>(bucket >> kFineBits, 1) - 1;
-  const std::size_t start = (bucket - (shift << kFineBits)) << shift;
-  return static_cast<Millis>(start + (std::size_t{1} << shift) / 2);
+  const std::uint64_t start = std::uint64_t{bucket - (shift << kFineBits)} << shift;
+  return static_cast<Millis>(start + (std::uint64_t{1} << shift) / 2);
 }
 
 }  // namespace

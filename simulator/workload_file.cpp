@@ -45,7 +45,7 @@ Millis read_start(const JsonValue& start) {
 
 /// `position` is that of the request which follows it.
 std::uint32_t read_earlier(const JsonValue& json, std::size_t position) {
-  const auto earlier = static_cast<std::size_t>(json.integer());
+  const auto earlier = static_cast<std::uint64_t>(json.integer());
   if (earlier < position) return static_cast<std::uint32_t>(earlier);
   json.fail(fmt::format("is {}, which is no earlier request", earlier),
             fmt::format("requests count from 0, and this one is {}", position));

@@ -30,7 +30,7 @@ class TableOf {
   [[nodiscard]] std::size_t size() const { return slots_.size() - free_.size(); }
   [[nodiscard]] std::uint64_t issued() const { return issued_; }
   [[nodiscard]] bool has_room(std::int64_t count) const {
-    return static_cast<std::size_t>(count) <= AllocatorSettings::kMaxContainers - size();
+    return static_cast<std::uint64_t>(count) <= AllocatorSettings::kMaxContainers - size();
   }
 
   [[nodiscard]] Slot find(ContainerId id) const {

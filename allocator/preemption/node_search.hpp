@@ -209,12 +209,12 @@ class NodeSearch {
 
   // Counts the free room, then clears node after node, the emptiest first, until the gang fits.
   NodeList gang_nodes_among(const Ask& ask, const NodeList& nodes, Harm harm) {
-    const auto wanted = static_cast<std::size_t>(ask.batch());
+    const auto wanted = static_cast<std::uint64_t>(ask.batch());
     NodeList room;
     std::vector<std::tuple<double, std::uint32_t, const Node*, std::int64_t>> by_load;
     for (const Node* node : nodes) {
       const std::int64_t fits = std::min(containers_that_fit(state_, *node, ask), ask.batch());
-      room.insert(room.end(), std::min<std::size_t>(fits, wanted - room.size()), node);
+      room.insert(room.end(), std::min<std::uint64_t>(fits, wanted - room.size()), node);
       by_load.emplace_back(state_.calculator().dominant_share(node->used(), node->capacity),
                            node->name_rank(), node, fits);
     }

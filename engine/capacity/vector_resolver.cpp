@@ -105,7 +105,7 @@ class VectorResolver : FamilyResolver {
   static std::size_t count_alike(std::size_t count, double min, double left) {
     if (count == 1 || min == 0 || std::isnan(min) || std::isnan(left)) return count;
     if (min < 1 || left >= kExactBelow<double>) return 1;
-    return std::min(count, static_cast<std::size_t>(left) / static_cast<std::size_t>(min));
+    return std::min<std::uint64_t>(count, static_cast<std::uint64_t>(left) / static_cast<std::uint64_t>(min));
   }
 
   /// Makes the siblings after the first `kept` an entry of their own.

@@ -155,7 +155,7 @@ std::optional<Reason> as_refusal(const Diagnostic& error) {
   static constexpr std::array kCodes{kUnknownQueue,      kRejectedByRule, kCannotCreateQueue,
                                      kAccessDenied,      kQueueStopped,   kMaximumApplications,
                                      kMaximumAllocation, kUnknownLabel,   kNoLabelAccess};
-  const auto* const found = std::ranges::find(kCodes, error.code);
+  const auto found = std::ranges::find(kCodes, error.code);
   if (found == kCodes.end()) return std::nullopt;
   return Reason{*found, error.message, error.where.key, error.fix};
 }

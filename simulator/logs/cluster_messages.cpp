@@ -30,7 +30,7 @@ void read_node_transition(Message& message, LogFacts& facts) {
   const std::string_view id = message.until(" Node Transitioned from ");
   const std::string_view from = message.state();
   message.expect(" to ");
-  const auto* const to = std::ranges::find(kStates, message.state(), &State::first);
+  const auto to = std::ranges::find(kStates, message.state(), &State::first);
   if (to == kStates.end()) return message.fail();
   // The hosts of the include and exclude files are listed as inactive at each start, though they never ran.
   if (from == "NEW" && to->second != NodeEvent::kUp && to->second != NodeEvent::kUnhealthy) return;

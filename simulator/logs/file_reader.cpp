@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <limits>
+#include <thread>
 
 #include "core/input_error.hpp"
 #include "core/limits.hpp"
@@ -84,11 +85,14 @@ class EntryReader {
 
 /// Another thread picks the next entries while this one reads the last. The result does not depend on that.
 void read_all(EntrySource& source, EntryReader& reader) {
+  // A browser's worker has no threads, and there libc++ would wait for ever for one that failed to start.
+  const std::launch how = std::thread::hardware_concurrency() > 1 ? std::launch::async | std::launch::deferred
+                                                                  : std::launch::deferred;
   Entries current;
   Entries next;
   bool has_more = source.refill(current);
   while (has_more && (source.bytes_read() <= limits::kLogLeadBytes || reader.lines.of_manager > 0)) {
-    std::future<bool> ahead = std::async([&] { return source.refill(next); });
+    std::future<bool> ahead = std::async(how, [&] { return source.refill(next); });
     reader.read(current);
     has_more = ahead.get();
     std::swap(current, next);

@@ -78,7 +78,7 @@ class NodeLedger {
       const auto started = std::ranges::lower_bound(starts_, count.at - kThreadLag) - starts_.begin();
       const auto ended = std::ranges::upper_bound(ends_, count.at + kThreadLag) - ends_.begin();
       while (suspect != open_.end() && suspect->first < count.at - kThreadLag &&
-             started - ended - (suspect - open_.begin()) >= count.containers) {
+             started - ended - (suspect - open_.begin()) >= std::int64_t{count.containers}) {
         end_in_gap(*suspect->second, silences.longest_start(suspect->first, count.at));
         ++suspect;
       }

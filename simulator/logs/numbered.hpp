@@ -21,7 +21,7 @@ class Numbered {
       return {&rising_.emplace_back(number, Record()).second, true};
     // It is no further from the end than its number is.
     const auto furthest =
-        rising_.end() - 1 - std::min(rising_.back().first - number, std::ssize(rising_) - 1);
+        rising_.end() - 1 - std::min<std::int64_t>(rising_.back().first - number, std::ssize(rising_) - 1);
     const auto found = furthest->first == number
                            ? furthest
                            : std::ranges::lower_bound(furthest, rising_.end(), number, {}, &Entry::first);

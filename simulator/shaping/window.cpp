@@ -32,7 +32,7 @@ void leave_rest(Request& request, Millis elapsed) {
   const auto period = std::ssize(request.durations);
   std::int64_t count = 0;
   std::vector<Millis> rest;
-  for (std::int64_t at = 0; at < std::min(period, request.count); ++at) {
+  for (std::int64_t at = 0; at < std::min<std::int64_t>(period, request.count); ++at) {
     const Millis duration = request.durations[static_cast<std::size_t>(at)];
     if (duration <= elapsed) continue;
     rest.push_back(duration - elapsed);

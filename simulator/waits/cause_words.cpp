@@ -89,7 +89,7 @@ Reason with_advice(Reason reason, const Advice& advice) {
 
 WaitingCause cause_of(const Reason& reason, const Advice& advice, const CausePlace& place) {
   const std::string key = with_advice(reason, advice).key;
-  const auto* known = std::ranges::find(kCauseNames, reason.code, &CauseName::code);
+  const auto known = std::ranges::find(kCauseNames, reason.code, &CauseName::code);
   const CauseName name = known != kCauseNames.end() ? *known : CauseName{reason.code, reason.code};
   return {.code = reason.code,
           .key = key,

@@ -15,9 +15,9 @@ namespace {
 /// 0.200000003.
 double as_typed(float number) {
   std::array<char, 32> text{};
-  const char* end = std::to_chars(text.begin(), text.end(), number).ptr;
+  const char* end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
   double typed = number;
-  std::from_chars(text.begin(), end, typed);
+  std::from_chars(text.data(), end, typed);
   return typed;
 }
 

@@ -16,9 +16,12 @@ inline constexpr QueueId kRootQueue{0};
 /// The partition of the nodes that have no label. Its name is "".
 inline constexpr LabelId kNoLabel{0};
 
+/// A std::size_t, unless that is too narrow for the id, as it can be in WebAssembly.
 template <class Id>
 requires std::is_enum_v<Id>
-constexpr std::size_t index_of(Id id) { return static_cast<std::size_t>(id); }
+constexpr auto index_of(Id id) {
+  return static_cast<std::conditional_t<(sizeof(Id) > sizeof(std::size_t)), std::uint64_t, std::size_t>>(id);
+}
 
 template <class Id>
 requires std::is_enum_v<Id>
