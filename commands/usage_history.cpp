@@ -23,6 +23,18 @@ void UsageRecorder::add(const sim::UsageChange& change) {
   hold(curve, change.at);
 }
 
+void UsageRecorder::add(const sim::PendingChange& change) {
+  make_room_for(change.at);
+  if (change.by[kMemory] > 0) last_news_ = change.at;
+  for (std::size_t end = change.queue.size(); end != std::string_view::npos;
+       end = change.queue.substr(0, end).rfind('.')) {
+    Curve& curve = curves_[{std::string(change.queue.substr(0, end)), std::string(change.label)}];
+    extend(curve, change.at);
+    for (std::size_t type = 0; type < std::min(types_, change.by.size()); ++type)
+      curve.pending[type] += change.by[type];
+  }
+}
+
 void UsageRecorder::set_limits(Millis at, const QueueTree& tree, const Resolution& resolution) {
   make_room_for(at);
   for (std::size_t queue = 0; queue < tree.queues.size(); ++queue) {
@@ -53,7 +65,9 @@ void UsageRecorder::make_room_for(Millis time) {
       for (std::vector<Cell>& cells : curve.cells) {
         for (std::size_t at = 0; at < cells.size(); ++at) {
           const Cell cell = std::exchange(cells[at], {});
-          cells[at / 2] = {cells[at / 2].area + cell.area, std::max(cells[at / 2].peak, cell.peak)};
+          Cell& both = cells[at / 2];
+          both = {both.area + cell.area, std::max(both.peak, cell.peak),
+                  both.pending_area + cell.pending_area};
         }
       }
     }
@@ -65,12 +79,14 @@ void UsageRecorder::hold(Curve& curve, Millis until) const {
     Cell& cell = curve.cells[type][curve.since / interval_];
     cell.area += static_cast<double>(curve.used[type]) * static_cast<double>(until - curve.since);
     cell.peak = std::max(cell.peak, curve.used[type]);
+    cell.pending_area += curve.pending[type] * static_cast<double>(until - curve.since);
   }
   curve.since = until;
 }
 
 void UsageRecorder::extend(Curve& curve, Millis until) const {
   if (curve.cells.empty()) curve.cells.assign(types_, std::vector<Cell>(kMostIntervals));
+  curve.pending.resize(types_);
   while (curve.since < until) hold(curve, std::min((curve.since / interval_ + 1) * interval_, until));
 }
 
@@ -81,14 +97,19 @@ UsageHistory UsageRecorder::finish(Millis end) {
   UsageHistory history{interval_, end, until};
   for (auto& [name, curve] : curves_) {
     extend(curve, until);
-    UsageHistory::Curve drawn{name.first, name.second, UsageHistory::Series(types_),
-                              UsageHistory::Series(types_), limits_[name]};
+    UsageHistory::Curve drawn{name.first,
+                              name.second,
+                              UsageHistory::Series(types_),
+                              UsageHistory::Series(types_),
+                              UsageHistory::Series(types_),
+                              limits_[name]};
     for (Millis start = 0; start < until; start += interval_) {
       const auto length = static_cast<double>(std::min(interval_, until - start));
       for (std::size_t type = 0; type < types_; ++type) {
         const Cell& cell = curve.cells[type][start / interval_];
         drawn.averages[type].push_back(hadoop::to_long(hadoop::round_half_up(cell.area / length)));
         drawn.peaks[type].push_back(cell.peak);
+        drawn.pending[type].push_back(hadoop::to_long(hadoop::round_half_up(cell.pending_area / length)));
       }
     }
     history.curves.push_back(std::move(drawn));

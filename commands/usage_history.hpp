@@ -1,4 +1,4 @@
-// Each queue's usage and limits over a run, in a bounded number of equal intervals.
+// Each queue's usage, pending demand and limits over a run, in a bounded number of equal intervals.
 #pragma once
 
 #include <map>
@@ -23,13 +23,14 @@ struct UsageHistory {
     std::string label;
     Series averages;
     Series peaks;
+    Series pending;  ///< the average of what was asked for and not yet granted
     std::vector<Limits> limits;
   };
 
   Millis interval = 1;
   Millis end = 0;             ///< of the run
   Millis until = 0;           ///< of the curves: later, if the run's last instant changed something
-  std::vector<Curve> curves;  ///< of the queues that held anything
+  std::vector<Curve> curves;  ///< of the queues that held or asked for anything
 };
 
 class UsageRecorder {
@@ -37,6 +38,7 @@ class UsageRecorder {
   explicit UsageRecorder(std::size_t types) : types_(types) {}
 
   void add(const sim::UsageChange& change);
+  void add(const sim::PendingChange& change);
   void set_limits(Millis at, const QueueTree& tree, const Resolution& resolution);
   [[nodiscard]] UsageHistory finish(Millis end);
 
@@ -46,10 +48,12 @@ class UsageRecorder {
   struct Cell {
     double area = 0;
     Amount peak = 0;
+    double pending_area = 0;
   };
   struct Curve {
     Millis since = 0;
     Resources used;
+    std::vector<double> pending;
     std::vector<std::vector<Cell>> cells;  ///< by resource type, then by interval
   };
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "config/key_reader.hpp"
 #include "core/hadoop_math.hpp"
 #include "core/text.hpp"
-#include "engine/capacity/exact_shares.hpp"
 #include "engine/limits/leaf_user_limit.hpp"
 #include "render/words.hpp"
 
@@ -22,8 +22,8 @@ std::string cite(const Property& property) {
 /// Explains one queue's figures on one label.
 class PartitionExplainer {
  public:
-  PartitionExplainer(const Checked& checked, QueueId id, LabelId label)
-      : checked_(checked), id_(id), label_(label) {}
+  PartitionExplainer(const Checked& checked, QueueId id, LabelId label, std::span<ExactShares> exact)
+      : checked_(checked), id_(id), label_(label), exact_(exact) {}
 
   void explain(std::vector<Explanation>& out) const {
     explain_figures(out);
@@ -67,7 +67,7 @@ class PartitionExplainer {
       steps.push_back(fmt::format("cut from {} to the queue's maximum", min_of(id_, type, why.computed)));
     if (why.cut_to_remainder) steps.emplace_back("cut to what the siblings before it leave");
     if (checked_.shares) return steps;
-    if (const std::optional<ExactShare> exact = exact_share(tree_, resolution_, id_, label_, type)) {
+    if (const std::optional<ExactShare> exact = exact_[type].of(id_)) {
       steps.push_back(fmt::format("the exact share is {}, or {}{}% of the total; rounding {} {}",
                                   exact->amount, exact->fraction.empty() ? "" : exact->fraction + " = ",
                                   decimal(exact->percent, 4), exact->lost > 0 ? "cost" : "added",
@@ -151,6 +151,7 @@ class PartitionExplainer {
   const Checked& checked_;
   QueueId id_;
   LabelId label_;
+  std::span<ExactShares> exact_;  ///< by resource type
   const QueueTree& tree_ = checked_.tree;
   const Resolution& resolution_ = checked_.figures();
   const Queue& queue_ = tree_[id_];
@@ -203,14 +204,31 @@ void explain_applications(const QueueTree& tree, QueueId id, const ApplicationCo
 
 }  // namespace
 
+LabelExplainer::LabelExplainer(const Checked& checked, LabelId label) : checked_(checked), label_(label) {
+  for (std::size_t type = 0; type < checked.figures().resource_types; ++type)
+    exact_.emplace_back(checked.tree, checked.figures(), label, type);
+}
+
+std::vector<Explanation> LabelExplainer::explain(QueueId queue) {
+  std::vector<Explanation> explanations;
+  PartitionExplainer(checked_, queue, label_, exact_).explain(explanations);
+  return explanations;
+}
+
+std::vector<Explanation> explain_limits(const Checked& checked, QueueId queue) {
+  std::vector explanations{explain_max_allocation(checked.tree, queue)};
+  if (checked.tree[queue].is_leaf() && checked.resolution)
+    explain_applications(checked.tree, queue, checked.resolution->max_applications[index_of(queue)],
+                         explanations);
+  return explanations;
+}
+
 std::vector<Explanation> explain_queue(const Checked& checked, QueueId queue) {
   std::vector<Explanation> explanations;
-  const Resolution& resolution = checked.figures();
-  for (std::size_t label = 0; label < resolution.cluster_labels; ++label)
-    PartitionExplainer(checked, queue, id_at<LabelId>(label)).explain(explanations);
-  explanations.push_back(explain_max_allocation(checked.tree, queue));
-  if (checked.tree[queue].is_leaf() && checked.resolution)
-    explain_applications(checked.tree, queue, resolution.max_applications[index_of(queue)], explanations);
+  for (std::size_t label = 0; label < checked.figures().cluster_labels; ++label)
+    std::ranges::move(LabelExplainer(checked, id_at<LabelId>(label)).explain(queue),
+                      std::back_inserter(explanations));
+  std::ranges::move(explain_limits(checked, queue), std::back_inserter(explanations));
   return explanations;
 }
 

@@ -160,9 +160,13 @@ std::string relative_change(const diff::Change& change) {
     if (std::abs(relative) > std::abs(largest)) largest = relative;
   }
   if (largest == 0) return change.remark;
-  const std::string remark = change.remark.empty() ? "" : "; " + change.remark;
-  if (std::abs(largest) < 0.0005) return (largest < 0 ? "slightly less" : "slightly more") + remark;
-  return fmt::format("{}{}%{}", largest > 0 ? "+" : "", decimal(largest * 100, 1), remark);
+  return describe_ratio(largest) + (change.remark.empty() ? "" : "; " + change.remark);
+}
+
+std::string describe_ratio(double relative) {
+  if (relative == 0) return "";
+  if (std::abs(relative) < 0.0005) return relative < 0 ? "slightly less" : "slightly more";
+  return fmt::format("{}{}%", relative > 0 ? "+" : "", decimal(relative * 100, 1));
 }
 
 std::string_view state_of(const sim::AppOutcome& app) {

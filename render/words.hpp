@@ -45,6 +45,8 @@ inline constexpr std::string_view kAboutShares =
 [[nodiscard]] std::string subject_of(const diff::Change& change);
 /// That of the resource that moves most, among those that the calculator counts; then the remark.
 [[nodiscard]] std::string relative_change(const diff::Change& change);
+/// "-25%" for -0.25, and "" for 0.
+[[nodiscard]] std::string describe_ratio(double relative);
 
 /// Such as "running" or "waiting".
 [[nodiscard]] std::string_view state_of(const sim::AppOutcome& app);

@@ -39,8 +39,37 @@ need_java() {
   need openjdk-17-jdk-headless maven
 }
 
+need_npm() {
+  command -v npm >/dev/null || need npm
+}
+
 need_libraries() {
   need "${program_packages[@]}" cmake ninja-build python3 libbenchmark-dev libgtest-dev libgmock-dev
+  need_npm
+}
+
+# conda_create FOLDER PACKAGE...: installs conda-forge's packages there, in place of all that it held.
+conda_create() {
+  rm -rf "$1"
+  "$(find_conda)" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null >&2
+}
+
+find_conda() {
+  command -v micromamba || command -v mamba || command -v conda
+}
+
+# debian_sources FOLDER PACKAGE...: unpacks Debian's source of each into FOLDER/PACKAGE-VERSION.
+debian_sources() {
+  local work=$1 names=("${@:2}") list
+  local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$work/parts"
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o APT::Sandbox::User="$(id -un)")
+  need dpkg-dev
+  mkdir -p "$work"/{parts,lists/partial,cache}
+  for list in /etc/apt/sources.list /etc/apt/sources.list.d/*; do
+    if ! grep -qs 'bookworm' "$list"; then continue; fi
+    sed -E 's/^(Types: )?deb( .*)?$/\1deb-src\2/; s/deb-src deb-src/deb-src/' "$list" >"$work/parts/${list##*/}"
+  done
+  (cd "$work" && "${apt[@]}" update && "${apt[@]}" source "${names[@]/%//bookworm}") >&2
 }
 
 # configure PRESET [CMAKE_OPTION...]

@@ -53,9 +53,9 @@ class ExactResolver {
     return {partition.min[type_], partition.max[type_]};
   }
 
- private:
   [[nodiscard]] const Derivation& why(QueueId id) const { return resolution_.why(id, label_, type_); }
 
+ private:
   void resolve_children(QueueId parent) {
     const Figures above = of(parent);
     const bool legacy = tree_.settings.legacy_mode;
@@ -115,13 +115,20 @@ std::string describe_amount(const Rational& amount) {
 
 }  // namespace
 
-std::optional<ExactShare> exact_share(const QueueTree& tree, const Resolution& resolution, QueueId queue,
-                                      LabelId label, std::size_t type) {
-  if (was_cut(resolution.why(queue, label, type))) return std::nullopt;
-  ExactResolver resolver(tree, resolution, label, type);
+struct ExactShares::State {
+  ExactResolver resolver;
+  Amount total;
+};
+
+ExactShares::ExactShares(const QueueTree& tree, const Resolution& resolution, LabelId label, std::size_t type)
+    : state_(std::make_shared<State>(
+          State{{tree, resolution, label, type}, resolution.labels[index_of(label)].total[type]})) {}
+
+std::optional<ExactShare> ExactShares::of(QueueId queue) {
+  auto& [resolver, total] = *state_;
+  if (was_cut(resolver.why(queue))) return std::nullopt;
   const Rational exact = resolver.of(queue).min;
   const Rational actual = resolver.actual(queue).min;
-  const Amount total = resolution.labels[index_of(label)].total[type];
   if (exact == actual || total == 0) return std::nullopt;
   const Rational share = exact / total;
   return ExactShare{describe_amount(exact), mp::denominator(share) <= kWidestDenominator ? share.str() : "",

@@ -1,6 +1,7 @@
 // What a queue's guarantee would be if nothing were rounded on the way down from the root.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,9 +18,19 @@ struct ExactShare {
   double lost = 0;       ///< to rounding; negative if it gained
 };
 
-/// Nothing where Hadoop's figure is exact, or was cut down rather than rounded.
-[[nodiscard]] std::optional<ExactShare> exact_share(const QueueTree& tree, const Resolution& resolution,
-                                                    QueueId queue, LabelId label, std::size_t type);
+/// Those of one label and resource. It works each family out once.
+class ExactShares {
+ public:
+  /// The tree and the resolution must outlive it.
+  ExactShares(const QueueTree& tree, const Resolution& resolution, LabelId label, std::size_t type);
+
+  /// Nothing where Hadoop's figure is exact, or was cut down rather than rounded.
+  [[nodiscard]] std::optional<ExactShare> of(QueueId queue);
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
 
 /// By QueueId. Where more than rounding sets Hadoop's figure apart from the exact one, it is Hadoop's.
 [[nodiscard]] std::vector<double> unrounded_minimums(const QueueTree& tree, const Resolution& resolution,

@@ -8,6 +8,9 @@
 
 namespace capsched::render {
 
+/// The build makes it of web/. The data takes the place of %DATA%.
+extern const std::string_view kReportPage;
+
 [[nodiscard]] std::string to_html(const commands::ReportResult& report, const Style& style,
                                   commands::Sources sources);
 

@@ -158,8 +158,13 @@ TEST_F(InMemory, ReportHasTheChangeAndTheRun) {
       run_report({on_two_nodes("even.xml"), "conf", {.workload = {"work.json"}}}, session);
   EXPECT_EQ(guaranteed_memory(result.change.value().before, "b"), 4096);
   EXPECT_EQ(guaranteed_memory(result.checked, "b"), 8192);
-  EXPECT_EQ(result.usage.curves.back().queue, "root.b");
-  EXPECT_EQ(result.usage.curves.back().peaks.at(kMemory).back(), 9216);
+  const UsageHistory::Curve& after = result.run.value().usage.curves.back();
+  EXPECT_EQ(after.queue, "root.b");
+  EXPECT_EQ(after.peaks.at(kMemory).back(), 9216);
+  const UsageHistory::Curve& before = result.run_before.value().usage.curves.back();
+  EXPECT_LT(before.peaks.at(kMemory).back(), 9216);
+  EXPECT_EQ(before.peaks.at(kMemory).back() + before.pending.at(kMemory).back(),
+            9216 + after.pending.at(kMemory).back());
 }
 
 TEST(Explain, GivesOnePageOrAll) {

@@ -9,9 +9,7 @@ foreach(module IN LISTS modules)
   set_tests_properties(program.${name} PROPERTIES ENVIRONMENT CAPSCHED=$<TARGET_FILE:capsched>)
 endforeach()
 
-# Whole days take a sanitized program minutes, so it plays only a few.
+# Whole days take a sanitized program minutes.
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   set_tests_properties(program.gang_outcomes PROPERTIES DISABLED TRUE)
-  set_property(TEST program.liveness APPEND PROPERTY ENVIRONMENT SEEDS=1-3)
-  set_property(TEST program.fixes APPEND PROPERTY ENVIRONMENT CAPSCHED_EVERY=27)
 endif()

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from tests.conformance.cases import PREFIX, to_xml
+from tests.pages.packed import data_of
 
 from .running import ProgramTest
 
@@ -276,8 +277,7 @@ class Places(PolicyTest):
         self.assertEqual(found, [("p.yaml", "3", self.KEY), (SCHEDULER, "4", self.KEY)])
 
     def test_the_reports_data(self) -> None:
-        page = self.output("report", "-o", "-")
-        data = json.loads(re.findall(r'(?s)<script id="data" type="application/json">(.*?)</script>', page)[0])
+        data = data_of(self.output("report", "-o", "-"))
         found = data["diagnostics"][0]
         self.assertEqual((data["accepted"], found["code"], found["shown"]), (True, "POLICY_VIOLATED", True))
         self.assertEqual([each["place"] for each in found["places"]], ["p.yaml:3", f"{SCHEDULER}:4: {self.KEY}"])

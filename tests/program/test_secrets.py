@@ -10,6 +10,7 @@ import subprocess
 import threading
 
 from tests.conformance.cases import PREFIX, to_xml
+from tests.pages.packed import data_of
 from tests.program import secret_files as files
 from tests.program.running import PROGRAM, ROOT, ProgramTest
 
@@ -59,7 +60,7 @@ class SecretsTest(ProgramTest):
         done = subprocess.run([PROGRAM, *words], cwd=self.folder, env={}, capture_output=True, check=False)
         output = (done.stdout + done.stderr).decode(errors="replace")
         if (page := self.folder / "report.html").exists():
-            output += page.read_text()
+            output += json.dumps(data_of(page.read_text()))
             page.unlink()
         self.assertIn(done.returncode, (0, 1, 2), (words, context))
         self.assertNotIn("internal error", output, (words, context))

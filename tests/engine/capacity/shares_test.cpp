@@ -34,17 +34,17 @@ TEST(Shares, WarnOnlyOfWhatHoldsOnAnyCluster) {
 TEST(ExactShares, SayWhatRoundingCost) {
   const Resolved got({{"root.queues", "a,b"}, {"root.a.capacity", "1w"}, {"root.b.capacity", "2w"}},
                      {65536, 3});
-  const ExactShare exact = exact_share(got.tree, got.resolution, got.id("a"), kNoLabel, kMemory).value();
+  const ExactShare exact = ExactShares(got.tree, got.resolution, kNoLabel, kMemory).of(got.id("a")).value();
   EXPECT_EQ(exact.amount, "21845 1/3");
   EXPECT_EQ(exact.fraction, "1/3");
   EXPECT_NEAR(exact.lost, 1.0 / 3, 1e-9);
-  EXPECT_FALSE(exact_share(got.tree, got.resolution, got.id("a"), kNoLabel, kVcores));
+  EXPECT_FALSE(ExactShares(got.tree, got.resolution, kNoLabel, kVcores).of(got.id("a")));
 }
 
 TEST(ExactShares, UseTheTypedDecimalNotItsFloat) {
   const Resolved got({{"root.queues", "a,b"}, {"root.a.capacity", "30"}, {"root.b.capacity", "70"}},
                      {1000, 10});
-  EXPECT_EQ(exact_share(got.tree, got.resolution, got.id("b"), kNoLabel, kVcores).value().amount, "7");
+  EXPECT_EQ(ExactShares(got.tree, got.resolution, kNoLabel, kVcores).of(got.id("b")).value().amount, "7");
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+"""What the tests of the report and of the workbench share."""

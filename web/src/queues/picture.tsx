@@ -1,0 +1,123 @@
+// The queue tree as rows of cells, each as wide as its guarantee, under its parent.
+import type {VNode} from 'preact';
+import {useMemo} from 'preact/hooks';
+
+import {useChoice} from '../shared/choice';
+import {queueColour} from '../shared/colours';
+import {Icon} from '../shared/parts';
+import {type Queue, type Scene, type Side, isWithin, nearest} from './scene';
+
+/** Of the whole width. A thinner cell would not show. */
+const THINNEST = 0.0005;
+const THINNEST_WITH_EDGE = 0.004;
+const THINNEST_WITH_TEXT = 0.04;
+
+interface Placed {
+  queue: Queue;
+  left: number;
+  width: number;
+  row: number;
+}
+
+/** The sums of its children's guarantees of each kind. */
+function childSums(queue: Queue, side: Side): {amounts: number; shares: number} {
+  const sums = {amounts: 0, shares: 0};
+  for (const {[side]: cell} of queue.children) sums[cell?.isAmount ? 'amounts' : 'shares'] += cell?.amount ?? 0;
+  return sums;
+}
+
+/** What its cell stands for. A share of an unknown cluster is as large as the amounts in it. */
+function extentOf(queue: Queue, side: Side): {extent: number; isAmount: boolean} {
+  const {amount = 0, isAmount = true} = queue[side] ?? {};
+  const {amounts, shares} = childSums(queue, side);
+  return !isAmount && amounts > 0 && shares === 0 ? {extent: amounts, isAmount: true} : {extent: amount, isAmount};
+}
+
+/** Amounts and shares have no common scale, and get half each. */
+function place(cells: Placed[], side: Side, {queue, left, width, row}: Placed): Placed[] {
+  if (!(Math.min(width, 1 - left) >= THINNEST)) return cells;
+  cells.push({queue, left, width: Math.min(width, 1 - left), row});
+  const {amounts, shares} = childSums(queue, side);
+  const {extent} = extentOf(queue, side);
+  for (const child of queue.children) {
+    const {amount = 0, isAmount = true} = child[side] ?? {};
+    const part = (width * amount) / (amounts > 0 && shares > 0 ? 2 * (isAmount ? amounts : shares) : extent);
+    place(cells, side, {queue: child, left, width: part, row: row + 1});
+    left += part;
+  }
+  return cells;
+}
+
+/** A leaf is shown among its siblings. */
+export const zoomFor = (queue: Queue): string => (queue.children.length > 0 ? queue : (queue.parent ?? queue)).path;
+
+function Cells({top, side, width, selected}: {top: Queue; side: Side; width: number; selected: string}): VNode {
+  const {choose} = useChoice();
+  const cells = useMemo(() => place([], side, {queue: top, left: 0, width, row: 0}), [top, side, width]);
+  if (cells.length === 0) return <p class="quiet">{top.path} is guaranteed none of this resource on this label.</p>;
+  const rows = cells.reduce((most, cell) => Math.max(most, cell.row + 1), 0);
+  return (
+    <div
+      class={`picture ${side}`}
+      style={{'--rows': rows}}
+      role="img"
+      aria-label={`The guarantees under ${top.path}; the list of queues has the same figures`}
+    >
+      {cells.map(({queue, left, width: size, row}) => {
+        const [problem] = side === 'after' ? queue.problems : [];
+        const {min, max} = queue[side] ?? {};
+        return (
+          <div
+            title={`${queue.path}: ${min}, at most ${max}${problem ? `\n${problem.message}` : ''}`}
+            class={`cell ${problem?.severity ?? ''} ${size < THINNEST_WITH_EDGE ? 'thin' : ''} ${
+              queue.path === selected ? 'chosen' : ''
+            }`}
+            style={{left: `${100 * left}%`, width: `${100 * size}%`, '--row': row, '--hue': queueColour(queue.path)}}
+            onClick={() => choose({queue: queue.path})}
+            onDblClick={() => choose({zoom: zoomFor(queue)})}
+          >
+            {size >= THINNEST_WITH_TEXT && (
+              <>
+                {problem && <Icon name={problem.severity} />}
+                <b>{queue.name}</b>
+                <span>{min}</span>
+              </>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+/** Before and after a change, both are to one scale, unless one has amounts where the other has shares. */
+export function Picture({scene}: {scene: Scene}): VNode {
+  const {queue, zoom, choose} = useChoice();
+  const selected = nearest(scene, queue).path;
+  const top = nearest(scene, isWithin(selected, zoom) ? zoom : 'root');
+  const sides: Side[] = scene.hasBefore ? ['before', 'after'] : ['after'];
+  const extents = sides.map((side) => extentOf(top, side));
+  const haveOneScale = extents.every(({isAmount}) => isAmount === extents[0]?.isAmount);
+  const widthOf = (side: Side): number => {
+    const {extent} = extentOf(top, side);
+    return extent / (haveOneScale ? Math.max(...extents.map((one) => one.extent)) : extent);
+  };
+  return (
+    <div class="pictures">
+      {top.parent && (
+        <p class="quiet">
+          Zoomed to {top.path}.{' '}
+          <button type="button" class="link" onClick={() => choose({zoom: top.parent?.path})}>
+            Zoom out
+          </button>
+        </p>
+      )}
+      {sides.map((side) => (
+        <div key={side} class="side">
+          {scene.hasBefore && <span class="quiet">{side === 'before' ? 'Before' : 'After'}</span>}
+          <Cells top={top} side={side} width={widthOf(side)} selected={selected} />
+        </div>
+      ))}
+    </div>
+  );
+}
