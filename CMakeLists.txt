@@ -12,11 +12,19 @@ cmake_dependent_option(CAPSCHED_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_L
 
 include(cmake/Targets.cmake)
 
+if(EMSCRIPTEN)
+  include(workbench/Libraries.cmake)
+endif()
 find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
 set(library_folders core config labels engine allocator analysis plan)
-set(program_folders simulator yaml policy tuning rest commands render cli plugin)
+set(program_folders simulator yaml policy tuning rest commands render)
+if(EMSCRIPTEN)
+  list(APPEND program_folders workbench)
+else()
+  list(APPEND program_folders cli plugin)
+endif()
 
 add_library(capsched_libraries INTERFACE)
 add_library(capsched::capsched ALIAS capsched_libraries)

@@ -3,12 +3,13 @@
 #include <cstring>
 
 #include "cli/command_line.hpp"
+#include "cli/machine.hpp"
 
 int main(int argc, char** argv) {
   using namespace capsched::cli;
   std::optional<Process> process;
   try {
-    CommandLine line(process.emplace(std::span(argv, argv + argc)));
+    CommandLine line(process.emplace(std::span(argv, argv + argc), machine_io()));
     define_commands(line);
     const int status = line.run(argc, argv);
     if (std::fflush(process->out) == 0 && std::ferror(process->out) == 0) return status;

@@ -1,4 +1,4 @@
-// The program's own streams, files, network and environment, and its exit statuses.
+// The program's own streams and environment, and its exit statuses.
 #pragma once
 
 #include <spdlog/logger.h>
@@ -26,7 +26,7 @@ inline constexpr int kExitBadCall = 2;
 class Process {
  public:
   /// Takes note of the secrets in the command line and in $HADOOP_CONF_DIR.
-  explicit Process(std::span<char* const> words);
+  Process(std::span<char* const> words, commands::Io io);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 

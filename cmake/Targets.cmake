@@ -4,12 +4,13 @@ include(GNUInstallDirs)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-  set(CMAKE_CXX_FLAGS_SANITIZE
-      "-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
+  # UBSan's checks of pointers would be a third of the build, and ASan finds most of those faults. The fuzzers keep them.
+  set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow \
+-fno-sanitize=null,alignment,vptr,pointer-overflow -fno-sanitize-recover=all")
   # Relocating the tables of UBSan would be over a third of each start, and the tests start the program thousands of times.
   set(CMAKE_EXE_LINKER_FLAGS_SANITIZE "-no-pie")
   find_program(CAPSCHED_CCACHE ccache)
-  if(CAPSCHED_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  if(CAPSCHED_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT EMSCRIPTEN)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CAPSCHED_CCACHE})
   endif()
 endif()
@@ -17,13 +18,17 @@ endif()
 # Gives a target the project's language level and warnings, and includes from the project's root.
 function(capsched_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(NOT EMSCRIPTEN)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   # Java never fuses a multiplication and an addition, so neither may we. g++ 12 reports overlaps
-  # that cannot happen inside std::string's operator+, hence -Wno-restrict.
+  # that cannot happen inside std::string's operator+, hence -Wno-restrict. In WebAssembly, an index has 32 bits.
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<PLATFORM_ID:Emscripten>:-Wno-shorten-64-to-32 -Wno-shadow -Wno-unused-command-line-argument>
     $<$<BOOL:${CAPSCHED_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 

@@ -63,9 +63,9 @@ EditResult FileEditor::finish(std::vector<edit::Edit> edits, bool dry_run, Diagn
   Verdict verdict = gate_.apply_to(inputs_.verdict_on(std::move(after.diagnostics)));
 
   const bool is_allowed = warnings == Warnings::kNew ? verdict.passed : !has_errors(verdict.diagnostics);
-  const auto& replace_file = inputs_.session.io().replace_file;
-  made.written = is_allowed && !dry_run && made.changes_file && replace_file;
-  if (made.written) replace_file(target_.file, target_.bytes, made.edited.bytes);
+  const Io& io = inputs_.session.io();
+  made.written = (is_allowed || io.keeps_any_edit) && !dry_run && made.changes_file && io.replace_file;
+  if (made.written) io.replace_file(target_.file, target_.bytes, made.edited.bytes);
   return {std::move(verdict), std::move(made)};
 }
 

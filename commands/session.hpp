@@ -21,6 +21,8 @@ struct Io {
   std::shared_ptr<const FileSource> files;
   /// Replaces a file whole if it still holds `before`, or throws InputError. Without it, nothing is written.
   std::function<void(const std::string& path, std::string_view before, std::string_view after)> replace_file;
+  /// For an editor with undo, which may pass through a file that Hadoop rejects.
+  bool keeps_any_edit = false;
   rest::Connect connect;
   std::function<void(std::string_view)> log;  ///< the text may be a user's
   /// Called as a simulation or a search starts. What it returns is dropped as that ends.

@@ -83,7 +83,7 @@ std::string to_utf8(std::string_view bytes, std::string_view charset) {
   return convert(bytes, charset, "UTF-8");
 }
 
-std::string to_wide(std::string_view utf8, std::string_view charset) {
+std::string from_utf8(std::string_view utf8, std::string_view charset) {
   return convert(utf8, "UTF-8", charset);
 }
 

@@ -17,7 +17,7 @@ inline constexpr std::string_view kJavaUnicode = "Unicode";
 /// encoding, so do all that are not ASCII.
 [[nodiscard]] std::string to_utf8(std::string_view bytes, std::string_view charset);
 
-/// From UTF-8 to UTF-16 or UTF-32 in a named byte order. It stops at bytes that are not UTF-8.
-[[nodiscard]] std::string to_wide(std::string_view utf8, std::string_view charset);
+/// From UTF-8 to another encoding. It stops at bytes that are not UTF-8.
+[[nodiscard]] std::string from_utf8(std::string_view utf8, std::string_view charset);
 
 }  // namespace capsched

@@ -21,7 +21,7 @@ std::string with_ascii_digits(std::string_view text) {
   std::string ascii;
   while (!text.empty()) {
     const char32_t c = take_character(text).value_or(U'?');
-    const auto* zero =
+    const auto zero =
         std::ranges::find_if(kZeros, [c](char32_t first) { return c >= first && c < first + 10; });
     ascii.push_back(static_cast<char>(zero != kZeros.end() ? U'0' + (c - *zero) : c < 0x80 ? c : U'?'));
   }

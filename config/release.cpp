@@ -57,7 +57,7 @@ std::optional<HadoopVersion> nearest_release(std::string_view version) {
   const Numbers numbers = numbers_of(version);
   const bool is_any_2 = trim(version) == "2" || to_lower(trim(version)) == "2.x";
   if (!is_any_2 && (numbers.size() < 2 || numbers.front() < 2)) return std::nullopt;
-  const auto* const found = std::ranges::find_if(
+  const auto found = std::ranges::find_if(
       kHadoopVersions, [&](HadoopVersion known) { return line_of(name_of(known)) <= line_of(version); });
   return found != kHadoopVersions.end() ? *found : kOldestHadoop;
 }

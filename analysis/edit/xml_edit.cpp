@@ -192,7 +192,7 @@ struct EditableText {
   }
 
   [[nodiscard]] std::string encoded(const std::string& utf8) const {
-    return wide.empty() ? utf8 : to_wide(utf8, wide);
+    return wide.empty() ? utf8 : from_utf8(utf8, wide);
   }
 };
 

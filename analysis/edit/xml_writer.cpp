@@ -29,14 +29,18 @@ std::string xml_text(std::string_view text, bool ascii_only) {
   return made;
 }
 
-std::string scheduler_xml(const Configuration& configuration) {
+std::string properties_xml(const std::vector<const Property*>& properties) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<configuration>\n";
-  for (const Property* property : sort_scheduler_file(configuration).carried) {
+  for (const Property* property : properties) {
     xml += fmt::format("  <property>\n    <name>{}</name>\n    <value>{}</value>\n{}  </property>\n",
                        xml_text(property->key), xml_text(property->value),
                        property->is_final ? "    <final>true</final>\n" : "");
   }
   return xml + "</configuration>\n";
+}
+
+std::string scheduler_xml(const Configuration& configuration) {
+  return properties_xml(sort_scheduler_file(configuration).carried);
 }
 
 }  // namespace capsched::edit

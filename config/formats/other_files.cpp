@@ -18,6 +18,7 @@ struct Sign {
   std::string_view mark;
   std::string_view what;
   std::string_view advice;
+  Use use = Use::kNone;
   bool has_verdict = false;
 };
 
@@ -29,11 +30,11 @@ constexpr std::string_view kAskManager =
 constexpr std::array kByName{
     Sign{"scheduler", "a reply of /ws/v1/cluster/scheduler", "give it to capsched as CONF"},
     Sign{"nodes", "a reply of /ws/v1/cluster/nodes",
-         "give it as JSON with --cluster, and the scheduler's settings as CONF"},
+         "give it as JSON with --cluster, and the scheduler's settings as CONF", Use::kCluster},
     Sign{"nodeLabelsInfo", "a reply of /ws/v1/cluster/get-node-labels",
-         "give it as JSON with --labels, beside a reply of /ws/v1/cluster/nodes as --cluster"},
+         "give it as JSON with --labels, beside a reply of /ws/v1/cluster/nodes as --cluster", Use::kLabels},
     Sign{"apps", "a list of applications",
-         "give it as JSON to simulate --workload, and the scheduler's settings as CONF"},
+         "give it as JSON to simulate --workload, and the scheduler's settings as CONF", Use::kWorkload},
     Sign{"app", "a reply about one application", "run capsched why APPLICATION_ID URL"},
     Sign{"clusterInfo", "a reply of /ws/v1/cluster/info", kAskManager},
     Sign{"clusterMetrics", "a reply of /ws/v1/cluster/metrics", kAskManager},
@@ -76,11 +77,11 @@ constexpr std::array kSiteFiles{
          "a capacity-scheduler.xml of Hadoop 1, whose mapred.* keys YARN does not read",
          "list the queues in yarn.scheduler.capacity.root.queues, and give each a "
          "yarn.scheduler.capacity.root.NAME.capacity",
-         true},
-    Sign{"yarn.resourcemanager.", "a yarn-site.xml, with no queues", kGiveFolder},
-    Sign{"yarn.resource-types", "a resource-types.xml, with no queues", kGiveFolder},
-    Sign{"yarn.nodemanager.", "a yarn-site.xml, with no queues", kGiveFolder},
-    Sign{"fs.defaultFS", "a core-site.xml, with no queues", kGiveFolder},
+         Use::kNone, true},
+    Sign{"yarn.resourcemanager.", "a yarn-site.xml, with no queues", kGiveFolder, Use::kSite},
+    Sign{"yarn.resource-types", "a resource-types.xml, with no queues", kGiveFolder, Use::kSite},
+    Sign{"yarn.nodemanager.", "a yarn-site.xml, with no queues", kGiveFolder, Use::kSite},
+    Sign{"fs.defaultFS", "a core-site.xml, with no queues", kGiveFolder, Use::kSite},
 };
 
 /// By how plain text starts.
@@ -99,7 +100,7 @@ constexpr std::array kByStart{
 std::optional<Identity> first_of(std::span<const Sign> signs, const auto& matches) {
   const auto found = std::ranges::find_if(signs, matches, &Sign::mark);
   if (found == signs.end()) return std::nullopt;
-  return Identity{std::string(found->what), std::string(found->advice), found->has_verdict};
+  return Identity{std::string(found->what), std::string(found->advice), found->has_verdict, found->use};
 }
 
 std::optional<Identity> by_name(std::string_view name) {
@@ -112,7 +113,8 @@ std::optional<Identity> identify_json(std::string_view text) {
     const JsonDocument document(text, "", JsonDocument::Syntax::kLenient);
     for (const JsonValue& field : document.root().members()) {
       if (field.key() == "nodes" && field.type() == JsonType::kArray)
-        return Identity{"a cluster file", "give it with --cluster, and the scheduler's settings as CONF"};
+        return Identity{"a cluster file", "give it with --cluster, and the scheduler's settings as CONF",
+                        false, Use::kCluster};
       if (field.key() == "properties" && field.type() == JsonType::kArray)
         return Identity{"a reply of /conf, which has the site's settings and not the queues'",
                         std::string(kAskManager)};
@@ -150,6 +152,20 @@ bool is_yaml(std::string_view text) {
            (is_mapping && line.substr(0, end).find(' ', 2) == std::string_view::npos);
   }
   return false;
+}
+
+/// Any other YAML, such as a chart's values, has some other field at the top.
+bool is_policy(std::string_view text) {
+  constexpr std::array<std::string_view, 5> kFields{"rules:", "goals:", "fixed:", "hadoop:", "version:"};
+  bool has_entries = false;
+  for (const std::string_view line : lines_of(text)) {
+    if (line.empty() || line.find_first_of(" \t#-") == 0) continue;
+    if (trim(line) == "hadoop:") return false;  // a chart's values, and no version
+    const auto field = std::ranges::find(kFields, line.substr(0, line.find(':') + 1));
+    if (field == kFields.end()) return false;
+    has_entries |= field < kFields.end() - 2;
+  }
+  return has_entries;
 }
 
 std::string_view yaml_kind(std::string_view text) {

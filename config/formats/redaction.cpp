@@ -5,6 +5,7 @@
 #include <cctype>
 #include <vector>
 
+#include "config/formats/other_files.hpp"
 #include "config/formats/prefixed_keys.hpp"
 #include "config/formats/settings.hpp"
 #include "config/formats/text_file.hpp"
@@ -54,20 +55,6 @@ std::string redact_lines(std::string_view text) {
     for (const std::string_view line : split(piece, '\r')) redact_line(line, redaction);
   }
   return redaction.finish();
-}
-
-/// Any other YAML, such as a chart's values, has some other field at the top.
-bool is_policy(std::string_view text) {
-  constexpr std::array<std::string_view, 5> kFields{"rules:", "goals:", "fixed:", "hadoop:", "version:"};
-  bool has_entries = false;
-  for (const std::string_view line : lines_of(text)) {
-    if (line.empty() || line.find_first_of(" \t#-") == 0) continue;
-    if (trim(line) == "hadoop:") return false;  // a chart's values, and no version
-    const auto* field = std::ranges::find(kFields, line.substr(0, line.find(':') + 1));
-    if (field == kFields.end()) return false;
-    has_entries |= field < kFields.end() - 2;
-  }
-  return has_entries;
 }
 
 /// XML inside a JSON string, whose escapes are read as white space.

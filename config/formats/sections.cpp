@@ -66,7 +66,7 @@ void add_members(PropertyFile& layer, const std::string& file, const JsonValue& 
 }
 
 std::string_view section_named(std::string_view name) {
-  const auto* const site = std::ranges::find(kSiteSections, name);
+  const auto site = std::ranges::find(kSiteSections, name);
   return site != kSiteSections.end() ? *site : name == kSchedulerSection ? kSchedulerSection : "";
 }
 

@@ -7,11 +7,16 @@
 
 namespace capsched::formats {
 
-std::string decode_text(std::string_view bytes) {
-  std::string_view wide = wide_encoding(bytes);
+std::string_view wide_charset(std::string_view bytes) {
+  const std::string_view wide = wide_encoding(bytes);
+  if (!wide.empty() || bytes.size() < 4) return wide;
   // Without a mark, UTF-16 shows in the zero beside each ASCII character.
-  if (wide.empty() && bytes.size() >= 4 && bytes[0] != 0 && bytes[1] == 0 && bytes[3] == 0) wide = "UTF-16LE";
-  if (wide.empty() && bytes.size() >= 4 && bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0) wide = "UTF-16BE";
+  if (bytes[0] != 0 && bytes[1] == 0 && bytes[3] == 0) return "UTF-16LE";
+  return bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 ? "UTF-16BE" : "";
+}
+
+std::string decode_text(std::string_view bytes) {
+  const std::string_view wide = wide_charset(bytes);
   std::string text = wide.empty() ? std::string(bytes) : to_utf8(bytes, wide);
   if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
   return text;

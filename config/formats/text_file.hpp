@@ -10,6 +10,8 @@ namespace capsched::formats {
 /// In UTF-8. It comes with text that is pasted from a web page.
 inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
+/// UTF-16 or UTF-32 with its byte order, or "".
+[[nodiscard]] std::string_view wide_charset(std::string_view bytes);
 /// UTF-16 and UTF-32 become UTF-8, and a byte-order mark is dropped. Other bytes stay as they are.
 [[nodiscard]] std::string decode_text(std::string_view bytes);
 /// The same, unless an XML declaration names another encoding.

@@ -36,7 +36,7 @@ std::shared_ptr<const Configuration> parse_in_folder(std::string_view xml, const
                                                      const Environment& environment) {
   const FileSource& files = *environment.files;
   Layers layers{.environment = environment};
-  for (const char* name : {"core-site.xml", "yarn-site.xml", "resource-types.xml"}) {
+  for (const char* name : kSiteFileNames) {
     const std::string file = (std::filesystem::path(folder) / name).lexically_normal();
     if (files.exists(file))
       append_entries(layers.site, read_property_file(files.read(file), file, files, layers.diagnostics));

@@ -1,6 +1,7 @@
 // Reads Hadoop's own files: a configuration folder, or a capacity-scheduler.xml alone.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,6 +9,9 @@
 #include "config/configuration.hpp"
 
 namespace capsched {
+
+/// The other files that Hadoop reads in a folder, in its order.
+inline constexpr std::array kSiteFileNames{"core-site.xml", "yarn-site.xml", "resource-types.xml"};
 
 [[nodiscard]] std::string scheduler_file_in(const std::string& folder);
 

@@ -68,7 +68,7 @@ Decoded decode_narrow(std::string_view bytes, const std::string& file) {
     return contradiction(file, *name, "in UTF-8 or another 8-bit encoding");
   if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
   if (charset == "UTF-8") return {std::string(bytes)};
-  const auto* high = std::ranges::find_if(bytes, [](char c) { return !is_ascii({&c, 1}); });
+  const auto high = std::ranges::find_if(bytes, [](char c) { return !is_ascii({&c, 1}); });
   if (charset == "US-ASCII" && high != bytes.end()) {
     return unreadable(file, {bytes.begin(), high},
                       fmt::format("the declaration says {}, but this line is not plain ASCII", quote(*name)));
@@ -98,6 +98,10 @@ std::string_view wide_encoding(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE"sv) || bytes.starts_with("<\0?\0"sv)) return "UTF-16LE";
   if (bytes.starts_with("\xFE\xFF"sv) || bytes.starts_with("\0<\0?"sv)) return "UTF-16BE";
   return "";
+}
+
+std::optional<std::string_view> declared_charset(std::string_view bytes) {
+  return find_charset(declared(bytes, "encoding").value_or(""));
 }
 
 Decoded decode_xml(std::string_view bytes, const std::string& file) {

@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 11> kHadoopTags{"property", "name", "valu
                                                        "fallback", "key",  "configuration"};
 
 std::string_view leading_name(std::string_view text) {
-  const auto* end = std::ranges::find_if_not(text, [](char c) {
+  const auto end = std::ranges::find_if_not(text, [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == ':' || c == '_' || c == '-' || c == '.';
   });
   return {text.begin(), end};
@@ -114,7 +114,7 @@ class XmlRedactor : Redaction {
   [[nodiscard]] std::string_view tag_meant(std::string_view name, bool closes, bool is_whole) const {
     const std::string local =
         to_lower(name.starts_with("xi:") || !in_text_ ? name.substr(name.rfind(':') + 1) : name);
-    const auto* exact = std::ranges::find(kHadoopTags, local);
+    const auto exact = std::ranges::find(kHadoopTags, local);
     if (exact != kHadoopTags.end()) return *exact == "key" ? "name" : *exact;
     return is_whole && (closes || !in_text_) ? likely_meant(local, kHadoopTags).value_or("") : "";
   }

@@ -39,10 +39,11 @@ USES = {
     "commands": ["tuning", "rest"],
     "render": ["commands"],
     "cli": ["render"],
+    "workbench": ["cli"],
 }
 # Hosts of the library: they may include only their own files and the installed headers.
 HOSTS = ("plugin", "examples")
-NOT_PRODUCT = ("tests", "bench", "build")
+NOT_PRODUCT = ("tests", "bench", "build", "web")
 INSTALLED = "include/capsched"
 
 
