@@ -26,7 +26,7 @@ class CommandLine {
   /// Returns the command, and the request for its own options to fill in. If it is the one chosen,
   /// `action(request, process)` shows its result and returns the exit status.
   template <class Request, class Action>
-  std::pair<CLI::App&, Request&> add(const About& about, Action action) {
+  std::pair<CLI::App&, Request&> add(const About& about, const Action& action) {
     const auto request = std::make_shared<Request>();
     CLI::App& command = add_command(about, [this, action, request] { return action(*request, process); });
     if constexpr (requires(Request one) { one.options; })

@@ -45,6 +45,7 @@ class Amounts {
   Amounts(const Amounts& other) : size_(other.size_), inline_(other.inline_) {
     if (other.more_) copy_more(other);
   }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): each step leaves itself as it was.
   Amounts& operator=(const Amounts& other) {
     size_ = other.size_;
     inline_ = other.inline_;

@@ -34,7 +34,7 @@ def flags_by_source(build: Path) -> dict[Path, Flags]:
 
 
 def tidy(source: Path, flags: Flags) -> list[str]:
-    command = ["clang-tidy-14", "--quiet", f"--config-file={CONFIG}", str(source), "--", *flags]
+    command = ["clang-tidy-22", "--quiet", f"--config-file={CONFIG}", str(source), "--", *flags]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     return [f"{source}:\n{done.stdout}"] if done.returncode else []
 

@@ -87,7 +87,7 @@ std::optional<std::string> Record::fault() const {
     return fmt::format("finishedTime is {}, which is not its elapsedTime of {} after its startedTime of {}",
                        finished, elapsed, started);
 
-  const std::string figures =
+  std::string figures =
       fmt::format("memorySeconds is {} and vcoreSeconds is {}", memory_seconds, vcore_seconds);
   if (memory_seconds < 0 || vcore_seconds < 0 || vcore_seconds > memory_seconds) return figures;
   const double seconds = static_cast<double>(running_time()) / 1000;

@@ -77,7 +77,7 @@ class AmbariReader {
   void unpack_lines(PropertyFile& layer) const {
     const auto packed = std::ranges::find(layer.entries, kSchedulerSection, &PropertyEntry::key);
     if (packed == layer.entries.end()) return;
-    const PropertyEntry text = *packed;
+    const PropertyEntry text = std::move(*packed);
     layer.entries.erase(packed);
     // As one line, so that every key and fault is placed on the string's.
     const std::string lines =

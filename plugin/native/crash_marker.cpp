@@ -57,6 +57,7 @@ class AbortHandler {
 
 CrashWatch::CrashWatch(const std::string& marker) { AbortHandler::get().watch(marker.c_str()); }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first get() can throw, and the constructor made it.
 CrashWatch::~CrashWatch() { AbortHandler::get().watch(nullptr); }
 
 }  // namespace capsched::yarn

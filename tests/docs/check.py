@@ -68,10 +68,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="*", type=Path, help="the README, the changelog and all of docs/ unless given")
     parser.add_argument("--update", action="store_true", help="write the real output where a page shows another")
-    parser.add_argument("--without", action="append", default=[], metavar="NAME", help="leave out pages of that name")
     options = parser.parse_args()
     pages = options.pages or [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
-    pages = [page for page in pages if page.name not in options.without]
     count = 0
     with resource_manager() as url:
         for path in pages:
