@@ -19,10 +19,8 @@ find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
 set(library_folders core config labels engine allocator analysis plan)
-set(program_folders simulator yaml policy tuning rest commands render)
-if(EMSCRIPTEN)
-  list(APPEND program_folders workbench)
-else()
+set(program_folders simulator yaml policy tuning rest commands render workbench)
+if(NOT EMSCRIPTEN)
   list(APPEND program_folders cli plugin)
 endif()
 

@@ -1,6 +1,5 @@
 // The engine's one entry. It runs a command line on the page's file system, as the program would.
-#include <emscripten.h>
-
+#include <chrono>
 #include <cstdio>
 #include <fstream>
 
@@ -8,18 +7,17 @@
 #include "core/text.hpp"
 #include "workbench/page_commands.hpp"
 
-// NOLINTNEXTLINE: the body is JavaScript.
-EM_JS(void, post_progress, (const char* text), { postMessage({progress : UTF8ToString(text)}); });
-EM_JS_DEPS(capsched, "$UTF8ToString");
+/// It is in web/engine_library.js.
+extern "C" void post_progress(const char* text);
 
 namespace capsched::workbench {
 namespace {
 
 commands::Progress start_progress() {
-  return [due = 0.0](const std::string& text) mutable {
-    constexpr double kEveryMs = 100;
-    if (emscripten_get_now() < due) return;
-    due = emscripten_get_now() + kEveryMs;
+  using Clock = std::chrono::steady_clock;
+  return [due = Clock::time_point()](const std::string& text) mutable {
+    if (Clock::now() < due) return;
+    due = Clock::now() + std::chrono::milliseconds(100);
     post_progress(text.c_str());
   };
 }
@@ -39,8 +37,9 @@ int run_words() {
   for (std::size_t at = 0; at < text.size(); at = text.find('\0', at) + 1) words.push_back(&text[at]);
   cli::Process process(words, page_io());
   cli::CommandLine line(process);
-  cli::define_commands(line);
   define_page_commands(line);
+  // Defining the others would be a tenth of a recheck.
+  if (std::string_view(words.at(1)) != "view") cli::define_commands(line);
   const int status = line.run(static_cast<int>(words.size()), words.data());
   std::ofstream read("/run/read");
   for (const auto& [path, bytes] : process.session.sources()) read << path << '\0';

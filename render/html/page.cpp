@@ -13,6 +13,9 @@
 namespace capsched::render {
 namespace {
 
+/// Up to this many diagnostics and changes stay as text, so that a search of the file finds them.
+constexpr std::size_t kMostPlainFindings = 1000;
+
 /// A value's JSON, deflated and in Base64. The page unpacks each part when it first shows it, so a reader of
 /// one label does not wait for the others.
 std::string packed(const auto& write_value) {
@@ -44,7 +47,16 @@ std::string to_html(const commands::ReportResult& report, const Style& style, co
   std::string data;
   PageWriter out(data);
   out.begin_object();
-  write_findings(out, report, style, std::move(sources));
+  if (report.verdict.diagnostics.size() + (report.change ? report.change->changes.size() : 0) <=
+      kMostPlainFindings) {
+    write_findings(out, report, style, std::move(sources));
+  } else {
+    out.field("findings", packed([&](PageWriter& part) {
+                part.begin_object();
+                write_findings(part, report, style, std::move(sources));
+                part.end_object();
+              }));
+  }
   if (report.checked.accepted()) write_trees(out, report);
   write_packed_parts(out, report);
   out.end_object();

@@ -15,4 +15,5 @@ def data_of(page: str) -> dict[str, Any]:
         re.findall(r'(?s)<script id="data" type="application/json">(.*?)</script>', page)[0]
     )
     parts = {name: unpacked(data[name]) for name in ("simulation", "limits") if name in data}
-    return data | parts | {"sheets": [unpacked(sheet) for sheet in data.get("sheets", [])]}
+    findings: dict[str, Any] = unpacked(data["findings"]) if "findings" in data else {}
+    return data | parts | findings | {"sheets": [unpacked(sheet) for sheet in data.get("sheets", [])]}

@@ -73,7 +73,7 @@ class Queues(ReportTest):
             keys |= {f"root.t{team}.capacity": "1w", f"root.t{team}.queues": ",".join(f"q{q}" for q in range(25))}
             keys |= {f"root.t{team}.q{q}.capacity": "1w" for q in range(25)}
         self.open(self.write("c.xml", keys), "--nodes", "1000x100Gi/50")
-        self.assertEqual(len(self.all(".cell")), 1041)
+        self.assertEqual(self.widths("root.t39") + self.widths("25 queues in root.t39"), [0.02, 0.02])
         self.press(*[Keys.TAB] * 3, Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.RIGHT, Keys.DOWN, Keys.ENTER)
         self.assertEqual(self.text("#details h3"), "root.t1.q1")
         self.assertEqual(self.widths("root.t1.q1"), [0.04])
@@ -135,6 +135,16 @@ class Queues(ReportTest):
         self.browser.back()
         self.eventually(lambda: self.assertEqual(self.text("#details h3"), "root.b"))
         self.assert_figures(self.json("show", new, *nodes))
+
+    def test_a_long_list_of_findings_is_packed_and_whole(self) -> None:
+        names = [f"q{at}" for at in range(1200)]
+        keys = {"root.queues": ",".join(names)} | {f"root.{name}.capacity": "1w" for name in names}
+        old, new = self.write("old.xml", keys), self.write("new.xml", keys | {"root.q0.capacity": "900w"})
+        self.open(new, "--before", old, "--nodes", "1000x100Gi/50")
+        diff = self.json("diff", old, new, "--nodes", "1000x100Gi/50")
+        self.assert_changes(diff)
+        self.assertEqual(self.texts(".filters button")[0], f"all {len(diff['changes']):,}")
+        self.assertLess((self.folder / "report.html").stat().st_size, 400_000)
 
     def test_warnings_are_marked_in_the_tree_and_the_picture(self) -> None:
         words = (EXAMPLES / "warnings", "--cluster", EXAMPLES / "warnings/cluster.json")

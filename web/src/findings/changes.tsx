@@ -13,7 +13,8 @@ export function Steps({steps}: {steps: Comparison['steps']}): VNode {
     <ol class="steps">
       {steps.map(({text, settings}) => (
         <li>
-          {text}
+          {/* A line must not end in the dash of an option. */}
+          {text.split(/(?<= )(--?\w+)/).map((part, at) => (at % 2 ? <span class="whole">{part}</span> : part))}
           {settings.length > 0 && <pre>{settings.join('\n')}</pre>}
         </li>
       ))}

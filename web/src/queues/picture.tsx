@@ -4,12 +4,11 @@ import {useMemo} from 'preact/hooks';
 
 import {useChoice} from '../shared/choice';
 import {queueColour} from '../shared/colours';
-import {Icon} from '../shared/parts';
+import {Icon, counted} from '../shared/parts';
 import {type Queue, type Scene, type Side, isWithin, nearest} from './scene';
 
-/** Of the whole width. A thinner cell would not show. */
-const THINNEST = 0.0005;
-const THINNEST_WITH_EDGE = 0.004;
+/** Of the whole width. Thinner siblings are drawn as one cell. */
+const THINNEST = 0.004;
 const THINNEST_WITH_TEXT = 0.04;
 
 interface Placed {
@@ -17,6 +16,8 @@ interface Placed {
   left: number;
   width: number;
   row: number;
+  /** If it stands for several of that queue's children. */
+  crowd?: Queue[];
 }
 
 /** The sums of its children's guarantees of each kind. */
@@ -35,17 +36,38 @@ function extentOf(queue: Queue, side: Side): {extent: number; isAmount: boolean}
 
 /** Amounts and shares have no common scale, and get half each. */
 function place(cells: Placed[], side: Side, {queue, left, width, row}: Placed): Placed[] {
-  if (!(Math.min(width, 1 - left) >= THINNEST)) return cells;
+  if (!(width > 0 && left < 1)) return cells;
   cells.push({queue, left, width: Math.min(width, 1 - left), row});
   const {amounts, shares} = childSums(queue, side);
   const {extent} = extentOf(queue, side);
+  let thin: Placed[] = [];
+  const addThin = (): void => {
+    const [first, second] = thin;
+    const all = thin.reduce((sum, one) => sum + one.width, 0);
+    if (first) cells.push(second ? {...first, queue, width: all, crowd: thin.map((one) => one.queue)} : first);
+    thin = [];
+  };
   for (const child of queue.children) {
     const {amount = 0, isAmount = true} = child[side] ?? {};
     const part = (width * amount) / (amounts > 0 && shares > 0 ? 2 * (isAmount ? amounts : shares) : extent);
-    place(cells, side, {queue: child, left, width: part, row: row + 1});
-    left += part;
+    const cell = {queue: child, left, width: part, row: row + 1};
+    if (part >= THINNEST) {
+      addThin();
+      place(cells, side, cell);
+    } else if (part > 0 && left < 1) thin.push(cell);
+    left += part || 0;
   }
+  addThin();
   return cells;
+}
+
+function wordsOf({queue, crowd}: Placed, side: Side): {title: string; name: string; figure?: string} {
+  if (crowd) {
+    const name = counted(crowd.length, 'queue');
+    return {title: `${name} in ${queue.path}: too thin to tell apart`, name};
+  }
+  const {min, max} = queue[side] ?? {};
+  return {title: `${queue.path}: ${min}, at most ${max}`, name: queue.name, figure: min};
 }
 
 /** A leaf is shown among its siblings. */
@@ -63,15 +85,16 @@ function Cells({top, side, width, selected}: {top: Queue; side: Side; width: num
       role="img"
       aria-label={`The guarantees under ${top.path}; the list of queues has the same figures`}
     >
-      {cells.map(({queue, left, width: size, row}) => {
-        const [problem] = side === 'after' ? queue.problems : [];
-        const {min, max} = queue[side] ?? {};
+      {cells.map((cell) => {
+        const {queue, left, width: size, row, crowd} = cell;
+        const own = crowd ?? [queue];
+        const problem = side === 'after' ? own.find((one) => one.problems.length > 0)?.problems[0] : undefined;
+        const isChosen = own.some(({path}) => path === selected);
+        const {title, name, figure} = wordsOf(cell, side);
         return (
           <div
-            title={`${queue.path}: ${min}, at most ${max}${problem ? `\n${problem.message}` : ''}`}
-            class={`cell ${problem?.severity ?? ''} ${size < THINNEST_WITH_EDGE ? 'thin' : ''} ${
-              queue.path === selected ? 'chosen' : ''
-            }`}
+            title={problem ? `${title}\n${problem.message}` : title}
+            class={`cell ${problem?.severity ?? ''} ${crowd ? 'crowd' : ''} ${isChosen ? 'chosen' : ''}`}
             style={{left: `${100 * left}%`, width: `${100 * size}%`, '--row': row, '--hue': queueColour(queue.path)}}
             onClick={() => choose({queue: queue.path})}
             onDblClick={() => choose({zoom: zoomFor(queue)})}
@@ -79,8 +102,8 @@ function Cells({top, side, width, selected}: {top: Queue; side: Side; width: num
             {size >= THINNEST_WITH_TEXT && (
               <>
                 {problem && <Icon name={problem.severity} />}
-                <b>{queue.name}</b>
-                <span>{min}</span>
+                <b>{name}</b>
+                <span>{figure}</span>
               </>
             )}
           </div>

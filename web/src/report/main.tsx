@@ -19,8 +19,10 @@ import {SimulationView} from '../simulation/simulation';
 import './report.css';
 
 /** The long parts are packed. There is a sheet for each label. */
-const data = embedded<Findings & Trees & {simulation?: string; limits?: string; sheets?: string[]}>();
-const {tree, before, comparison, labels = []} = data;
+const data = embedded<
+  Findings & Trees & {findings?: string; simulation?: string; limits?: string; sheets?: string[]}
+>();
+const {tree, before, labels = []} = data;
 
 async function part<Value>(packed: string | undefined): Promise<Value | undefined> {
   return packed ? ((await unpack(packed, 'deflate').json()) as Value) : undefined;
@@ -35,6 +37,7 @@ interface Unpacked {
 }
 
 function Heading(): VNode {
+  const {comparison} = data;
   return (
     <header class="stack">
       <div class="title">
@@ -66,13 +69,14 @@ function Queues({scene, sheet, limits}: {scene: Scene} & Unpacked): VNode {
       )}
       <div class="list-and-details">
         <QueueTable scene={scene} />
-        <QueueDetails queue={queue} changes={comparison?.changes ?? []} explanations={explanations} />
+        <QueueDetails queue={queue} changes={data.comparison?.changes ?? []} explanations={explanations} />
       </div>
     </Card>
   );
 }
 
 function Report({first}: {first: Unpacked}): VNode {
+  const {comparison} = data;
   const address = useAddress();
   const choice = useMemo(() => within(address, labels, tree?.types), [address]);
   const [sheet, setSheet] = useState(first.sheet);
@@ -125,9 +129,13 @@ function Report({first}: {first: Unpacked}): VNode {
   );
 }
 
-document.title = `${data.source} - capsched report`;
 void Promise.all([
   sheetOf(inAddress().label),
   part<Explanation[][]>(data.limits),
   part<Simulation>(data.simulation),
-]).then(([sheet, limits, simulation]) => render(<Report first={{sheet, limits, simulation}} />, document.body));
+  part<Findings>(data.findings),
+]).then(([sheet, limits, simulation, findings]) => {
+  Object.assign(data, findings);
+  document.title = `${data.source} - capsched report`;
+  render(<Report first={{sheet, limits, simulation}} />, document.body);
+});

@@ -25,11 +25,11 @@ export const queueColour = palette(queues, [
 ]);
 
 export const causeColour = palette(new Map(), [
-  '#e5584f',
   '#f0a22e',
-  '#a567e0',
-  '#d9579f',
+  '#e5584f',
   '#2f9fd8',
+  '#d9579f',
+  '#a567e0',
   '#b5883c',
   '#26a996',
   '#7c83f0',

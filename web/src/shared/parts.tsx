@@ -94,7 +94,7 @@ export function Delta({
   if (direction === 0) return <span>{children}</span>;
   return (
     <span class={direction > 0 === !lessIsBetter ? 'gain' : 'loss'}>
-      {direction > 0 ? '▲' : '▼'} {children}
+      {direction > 0 ? '▲' : '▼'} {children || (direction > 0 ? 'gain' : 'loss')}
     </span>
   );
 }
@@ -121,8 +121,11 @@ export function Card({
   );
 }
 
+/** Making one of these takes far longer than using it. */
+const NUMBERS = new Intl.NumberFormat('en');
+
 export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  `${NUMBERS.format(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The first of a long list, and a button for more. */
 export function useFirst<Item>(items: Item[], count: number): [Item[], VNode | false] {

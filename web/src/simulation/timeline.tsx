@@ -65,6 +65,18 @@ function Story({app, side}: {app: Application; side: string}): VNode {
   );
 }
 
+/** The costliest first, so that it gets the first colour. */
+function kindsOfCause({before, after}: Simulation): string[] {
+  const times = new Map<string, number>();
+  for (const run of before ? [before, after] : [after]) {
+    for (const [from, to, cause] of run.apps.flatMap((app) => app.spells)) {
+      const kind = run.causes[cause]?.kind ?? '';
+      times.set(kind, (times.get(kind) ?? 0) + to - from);
+    }
+  }
+  return [...times].sort(([, a], [, b]) => b - a).map(([kind]) => kind);
+}
+
 /** Those that lack something at the end come first. */
 const weightOf = (app: Application | undefined): number => (app ? app.waited + (app.reasons.length > 0 ? 1e15 : 0) : 0);
 
@@ -89,11 +101,7 @@ export function Timeline({simulation, queue, axis}: {simulation: Simulation; que
   );
   const current = rows[at];
   const list = useLongList(rows.length, ROW_PIXELS, at, current?.index);
-  const kinds = useMemo(() => {
-    const kindsIn = (run: Run | undefined): string[] =>
-      run?.apps.flatMap((app) => app.spells.map(([, , cause]) => run.causes[cause]?.kind ?? '')) ?? [];
-    return [...new Set([...kindsIn(before), ...kindsIn(after)])];
-  }, [simulation]);
+  const kinds = useMemo(() => kindsOfCause(simulation), [simulation]);
 
   function onKey(event: KeyboardEvent): void {
     const to = rows[movedBy(event.key, at, rows.length) ?? -1];

@@ -9,7 +9,7 @@ import {type Extension, Text, Transaction} from '@codemirror/state';
 import {EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers} from '@codemirror/view';
 import {tags} from '@lezer/highlight';
 import type {VNode} from 'preact';
-import {useLayoutEffect, useMemo, useRef} from 'preact/hooks';
+import {useEffect, useLayoutEffect, useMemo, useRef} from 'preact/hooks';
 
 import type {Diagnostic} from '../../data';
 import {type TextFile, forEditor} from '../engine/protocol';
@@ -125,9 +125,9 @@ export function Editor(props: Props): VNode {
   useLayoutEffect(() => state.view?.dispatch({effects: showHidden(showsHidden)}), [showsHidden]);
 
   const originalText = useMemo(() => original && Text.of(forEditor(original.text).split('\n')), [original]);
-  useLayoutEffect(() => {
+  useEffect(() => {
     const {view} = state;
-    if (!view || !diagnostics) return;
+    if (!view || !diagnostics || file !== state.file) return;
     view.dispatch(setDiagnostics(view.state, lintsOf(props, view.state.doc)), {
       effects: originalText ? markChanges(originalText, view.state.doc) : [],
     });

@@ -108,12 +108,14 @@ class Bench {
     if (this.saving !== 'failed') this.saving = 'saving';
     this.saves = this.saves.then(async () => {
       if (history.work !== work) return;
-      const outcome = await shelf.save(work).then(
+      // The recheck goes first.
+      await new Promise((resolve) => setTimeout(resolve, SAVE_PAUSE_MS));
+      const {work: latest} = history;
+      const outcome = await shelf.save(latest).then(
         () => 'saved' as const,
         () => 'failed' as const,
       );
-      if (history.work !== work) return new Promise((resolve) => setTimeout(resolve, SAVE_PAUSE_MS));
-      if (history === this.history) this.saving = outcome;
+      if (history === this.history && history.work === latest) this.saving = outcome;
       this.tell();
     });
   }

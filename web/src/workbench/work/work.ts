@@ -99,8 +99,9 @@ const each = (name: string, typed: string): string[] => typed.split(/\s+/).flatM
 /** `words` and the options that every command takes. */
 export function requestOf(work: Work, ...words: string[]): Request {
   const {hadoop, nodes, without, env, classPath, given} = work;
+  const needsOriginal = words.some((word) => /^(--before=)?original\b/.test(word));
   return {
-    files: work.files,
+    files: needsOriginal ? work.files : new Map([...work.files].filter(([path]) => !path.startsWith('original/'))),
     words: [
       ...words,
       ...option('hadoop', hadoop),
