@@ -17,6 +17,7 @@ WORDS = {
     "speed": ("a second", "times the speed"),
     "rate": ("allocations a second", "times the rate"),
     "megabytes": ("MB", "times the memory"),
+    "page_megabytes": ("MB of HTML", "times the size"),
     "least_share": ("of its guarantee for the least served leaf", "times the least share"),
     "lock_ms": ("ms in the write lock", "times the time in the write lock"),
 }

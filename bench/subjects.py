@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from tests.conformance.cases import NEWEST_HADOOP, Files, Json, unpack
 from tests.conformance.oracle import PLAY, ask, ask_about_folders, run_on_folders
@@ -43,6 +43,7 @@ class Figures:
     allocations: int | None = None
     least_share: float | None = None  # the least served leaf's usage over its guarantee
     lock_ms: float | None = None  # how long the engine holds the write lock, at the 99th percentile
+    page_megabytes: float | None = None
 
     @property
     def speed(self) -> float:
@@ -222,4 +223,10 @@ class RmBench:
 
 
 WithHadoop = HadoopStart | HadoopPlay | RmBench
-Subject = Command | Search | LogReading | WithHadoop
+
+
+class Subject(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def measure(self, settings: Settings, /) -> Figures: ...

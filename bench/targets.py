@@ -7,6 +7,7 @@ from typing import Literal
 
 from tests.conformance.cases import Case, load
 
+from .pages import Report, WorkbenchEdit, on_labels, weighted_siblings
 from .scale import files, gang_files, hard_files, preempting, unfit_files, wave_files
 from .shapes import SHAPES
 from .subjects import (
@@ -29,7 +30,7 @@ class Target:
     """A bound on one of a case's figures, or on its ratio to the same figure of `relative_to`."""
 
     case: Subject
-    figure: Literal["seconds", "speed", "rate", "megabytes", "least_share", "lock_ms"]
+    figure: Literal["seconds", "speed", "rate", "megabytes", "least_share", "lock_ms", "page_megabytes"]
     side: Literal["at least", "at most"]
     bound: float
     relative_to: Subject | None = None
@@ -60,6 +61,9 @@ LOG_NOISY = replace(LOG_READ, name="log-noisy", noise=4)
 TUNE_SMALL = Search("tune-small", partial(with_goals, day_files(nodes=10, leaves=5, apps=40)))
 TUNE_DAY = Search("tune-day", partial(with_goals, day_files(nodes=300, leaves=40, apps=1_000)))
 TUNE_DAY_ALONE = replace(TUNE_DAY, name="tune-day-one-core", jobs=1)
+REPORT_2K = Report("report-2k", partial(weighted_siblings, 2_000))
+RECHECK = WorkbenchEdit("workbench-recheck", CHECK_1K, "recheck")
+TYPING = replace(RECHECK, name="workbench-typing", until="typing")
 HADOOP_START = HadoopStart("hadoop-start", CHECK_1K.inputs)
 HADOOP_CHURN = RmBench("hadoop-churn", "churn", (ON_HEARTBEATS, ASYNCHRONOUS))
 PLUGIN_CHURN = RmBench("plugin-churn", "churn", (PLUGIN,))
@@ -135,6 +139,13 @@ TARGETS = [
     saturation_target("stock"),
     Target(LOG_READ, "speed", "at least", 0.2, LOG_GREP),
     Target(LOG_NOISY, "megabytes", "at most", 1.2, LOG_READ),
+    Target(Report("report-20k", partial(weighted_siblings, 20_000)), "seconds", "at most", 12, REPORT_2K),
+    Target(Report("report-labels", partial(on_labels, leaves=1_000, labels=50)), "page_megabytes", "at most", 10),
+    Target(RECHECK, "seconds", "at most", 3, CHECK_1K),
+    Target(RECHECK, "page_megabytes", "at most", 4),
+    Target(TYPING, "seconds", "at most", 1, RECHECK),
+    Target(TYPING, "seconds", "at most", 0.05),
+    Target(WorkbenchEdit("workbench-changes", CHECK_1K, "changes"), "seconds", "at most", 0.3),
     against_play(TUNE_SMALL),
     Target(TUNE_DAY, "seconds", "at most", 60),
     Target(TUNE_DAY, "speed", "at least", 1.7, TUNE_DAY_ALONE),
