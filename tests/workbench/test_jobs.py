@@ -309,7 +309,7 @@ class Questions(WorkbenchTest):
 
         (self.folder / "conf/capacity-scheduler.xml").write_bytes(self.download())
         (self.folder / "conf/yarn-site.xml").write_bytes((EXAMPLES / "nightly/yarn-site.xml").read_bytes())
-        for side, conf in enumerate((EXAMPLES / "nightly", "conf")):
+        for side, conf in enumerate((EXAMPLES / "nightly", self.folder / "conf")):
             native = self.json("simulate", conf, "--workload", log)
             [etl] = (queue for queue in native["usage"] if queue["path"] == "root.prod.etl")
             self.assertIn(f"peak {gib(etl['partitions']['']['peak']['memory-mb'])}", self.texts(".usage")[side])
