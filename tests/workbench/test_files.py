@@ -1,6 +1,7 @@
 """Files as people have them, hostile ones, and broken ones."""
 
 import json
+import os
 import shutil
 
 from selenium.webdriver.common.keys import Keys
@@ -94,14 +95,26 @@ class Forms(WorkbenchTest):
         (self.folder / "notes.txt").write_text("Ask the owners first.")
         self.drop("notes.txt", self.write("queues.xml", KEYS))
         self.has_capacity("root.a", "40")
+        self.shows(".notice", "notes.txt: error: this is text with no scheduler settings in it")
+
+    def test_a_log_that_has_changed_since_it_was_dropped(self) -> None:
+        self.example("percentages")
+        shutil.copy(EXAMPLES / "nightly/rm.log.gz", self.folder)
+        self.drop("rm.log.gz")
+        self.one(".chart")
+        (self.folder / "rm.log.gz").write_bytes(b"")
+        os.utime(self.folder / "rm.log.gz", (0, 0))
+        self.click("button", "Simulate")
+        self.shows(".notice.error", "has changed or moved since it was chosen")
 
     def test_pasted_emr_settings_become_xml_and_keep_their_site(self) -> None:
         site = {"yarn.scheduler.maximum-allocation-mb": "4096", "fs.s3a.secret.key": SECRET}
-        sections = {"capacity-scheduler": FULL_KEYS, "yarn-site": site}
+        sections = {"capacity-scheduler": FULL_KEYS | {"other.key": SECRET}, "yarn-site": site}
         self.paste(json.dumps([{"Classification": name, "Properties": keys} for name, keys in sections.items()]))
         self.set_capacity("root.a", "10")
         self.shows("#refresh", "Accepted")
         self.shows(".notice", "is now Hadoop's XML")
+        self.shows(".notice", "that the scheduler does not read: other.key")
         self.tab("queue")
         self.shows("#details", "largest container 4 GiB")
         made = self.download().decode()
@@ -114,6 +127,17 @@ class Forms(WorkbenchTest):
         self.one("input[name=base]").send_keys(str(self.folder / self.write("base.xml", KEYS)))
         self.has_capacity("root.a", "30")
         self.assertIn(b"<value>a,b</value>", self.download())
+
+    def test_a_site_file_that_replaces_an_open_one_is_a_change(self) -> None:
+        self.drop(self.write("queues.xml", KEYS))
+        self.tab("queue")
+        for megabytes in 4096, 2048:
+            site = to_xml({"yarn.scheduler.maximum-allocation-mb": str(megabytes)})
+            self.assertEqual(self.all("#refresh"), [])
+            (self.folder / "yarn-site.xml").write_text(site)
+            self.drop("yarn-site.xml")
+            self.shows("#details", f"largest container {megabytes // 1024} GiB")
+        self.shows("#refresh", "Rejected")
 
     def test_comparing_with_another_file(self) -> None:
         self.drop(self.write("new.xml", KEYS))

@@ -54,7 +54,7 @@ class Bench {
     this.open(saved?.work, shelf);
     if (!saved) return this.say({kind: 'note', title: 'That work is not in this browser.'});
     if (saved.lost.length > 0)
-      this.say({kind: 'note', title: `Too large to keep, so drop again: ${saved.lost.join(', ')}`});
+      this.say({kind: 'note', title: `This browser has not kept these, so drop them again: ${saved.lost.join(', ')}`});
   }
 
   /** Until all saves so far are done. */

@@ -24,6 +24,11 @@ export const plainFile = (text: string): TextFile => ({text, charset: 'UTF-8', h
 async function exportedFolder(work: Work, folder: Folder): Promise<Work> {
   const scheduler = await engines.quick.ask(requestOf(work, 'export', confOf(work, folder)));
   if (scheduler.out.length === 0) throw new Refusal(scheduler.err.trim());
+  if (folder === 'conf') {
+    const title = `${work.conf.name} is now Hadoop's XML, with the keys that the scheduler reads.`;
+    const leftOut = scheduler.err.split('\n').filter((line) => line.endsWith('[KEYS_LEFT_OUT]'));
+    bench.say({kind: 'note', title, detail: leftOut.join('\n')});
+  }
   const site = textOf(await engines.quick.ask(requestOf(work, 'export-site', confOf(work, folder))));
   const files = new Map([[SCHEDULER_FILE, plainFile(textOf(scheduler))]]);
   if (site) files.set('yarn-site.xml', plainFile(site));
@@ -74,11 +79,7 @@ async function play({command, words, gesture}: Edit): Promise<Remark[]> {
     ),
     gesture,
   );
-  bench.say(
-    work.conf === seen.conf
-      ? undefined
-      : {kind: 'note', title: `${seen.conf.name} is now Hadoop's XML, with the keys that the scheduler reads.`},
-  );
+  if (work.conf === seen.conf) bench.say(undefined);
   return diagnostics;
 }
 

@@ -5,7 +5,8 @@ import {useEffect, useRef, useState} from 'preact/hooks';
 import {unpack} from '../../shared/embedded';
 import {PACKED} from '../packed';
 import {bench} from './bench';
-import {type Role, takeFiles} from './opening';
+import type {Role} from './dropped';
+import {takeFiles} from './opening';
 import type {Named} from './work';
 
 const MOST_FILES = 1000;

@@ -40,7 +40,7 @@ export class Shelf {
 
   constructor(public id: string) {}
 
-  /** `lost` has the names of a workload that was too large to keep. */
+  /** `lost` has the names of a workload that could not be kept. */
   async load(): Promise<{work: Work; lost: string[]} | undefined> {
     const [saved, workload = []] = await Promise.all([get<Saved>(this.id, works), get<Named[]>(this.id, workloads)]);
     if (!saved) return undefined;
@@ -71,7 +71,10 @@ export class Shelf {
     this.stamp = next.stamp;
     if (work.workload === this.workload) return;
     const bytes = work.workload.reduce((sum, {data}) => sum + data.size, 0);
-    await set(this.id, bytes > MOST_WORKLOAD_BYTES ? [] : work.workload, workloads);
+    // The edits are safe without it.
+    await set(this.id, bytes > MOST_WORKLOAD_BYTES ? [] : work.workload, workloads).catch(() =>
+      del(this.id, workloads),
+    );
     this.workload = work.workload;
   }
 }
