@@ -78,7 +78,6 @@ void write_application(PageWriter& out, const sim::Application& given, const sim
   out.list("reasons", lacks_at_end(app) ? app.waiting : std::vector<Reason>(), [&](const Reason& reason) {
     out.field("code", reason.code);
     out.text("message", reason.sentence());
-    out.text("key", reason.key);
   });
 }
 

@@ -70,7 +70,7 @@ class Forms(WorkbenchTest):
         (self.folder / "conf/ssl-server.xml").write_text(to_xml({"ssl.server.keystore.password": SECRET}))
         for copy in "yarn-site.xml.template", "mapred-site.xml", "parts/yarn-site.xml":
             (self.folder / "conf" / copy).write_text(to_xml({"yarn.resourcemanager.scheduler.class": "Other"}))
-        self.one("input[name=folder]").send_keys(str(self.folder / "conf"))
+        self.drop("conf")
         self.assert_figures(self.json("show", "conf", "--cluster", "conf/cluster.json"))
         self.shows(self.row("root.default"), "stopped")
         self.shows(".notice", "Left out, as the scheduler does not read them")

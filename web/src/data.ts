@@ -121,7 +121,7 @@ export interface Application {
   why: string;
   spells: [from: number, to: number, cause: number][];
   /** What it lacks at the end. */
-  reasons: {code: string; message: string; key: string}[];
+  reasons: {code: string; message: string}[];
 }
 
 export type Span = [ms: number, text: string];

@@ -52,13 +52,9 @@ function Story({app, side}: {app: Application; side: string}): VNode {
         {app.turnaround ? `It took ${app.turnaround}.` : `It is ${app.state}.`}
         {app.why && ` It waited ${app.why}.`}
       </p>
-      {app.reasons.map(({code, message, key}) => (
+      {app.reasons.map(({code, message}) => (
         <p>
-          {message}{' '}
-          <code class="quiet">
-            {code}
-            {key && `; see ${key}`}
-          </code>
+          {message} <code class="quiet">{code}</code>
         </p>
       ))}
     </div>

@@ -15,14 +15,18 @@ function bytesOf(blob: Blob): Int8Array {
   }
 }
 
-export function readAhead({
-  FS: {
-    filesystems: {WORKERFS},
-  },
-}: Program): void {
+export function readAhead(
+  {
+    FS: {
+      filesystems: {WORKERFS},
+    },
+  }: Program,
+  onProgress: (text: string) => void,
+): void {
   let block: {of?: Blob; start: number; bytes: Int8Array} = {start: 0, bytes: new Int8Array()};
   WORKERFS.stream_ops.read = ({node: {contents}}, into, offset, length, position) => {
     if (block.of !== contents || position < block.start || position >= block.start + block.bytes.length) {
+      if (position > 0) onProgress(`reading a file: ${Math.floor((100 * position) / contents.size)}%`);
       block = {of: contents, start: position, bytes: bytesOf(contents.slice(position, position + BLOCK_BYTES))};
     }
     const part = block.bytes.subarray(position - block.start, position - block.start + length);

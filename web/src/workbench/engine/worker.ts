@@ -16,7 +16,7 @@ class Machine {
 
   constructor(private readonly program: Program) {
     this.fs = program.FS;
-    readAhead(program);
+    readAhead(program, (progress) => post({progress}));
     for (const folder of ['/run', HOME]) this.fs.mkdirTree(folder);
     this.fs.chdir(HOME);
   }

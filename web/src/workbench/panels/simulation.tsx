@@ -62,6 +62,9 @@ function Result({
   const isStale = result.work !== work || result.options !== options;
   const known = new Set(view?.diagnostics.map(({code}) => code));
   const ofRun = result.view.diagnostics.filter(({code, shown}) => shown && !known.has(code));
+  // A warning bears on how to read the charts.
+  const warnings = ofRun.filter(({severity}) => severity === 'warning');
+  const others = ofRun.filter(({severity}) => severity !== 'warning');
   return (
     <>
       {isStale && !progress && (
@@ -75,8 +78,9 @@ function Result({
           <pre class="wide">{result.tuning}</pre>
         </details>
       )}
+      {warnings.length > 0 && <Diagnostics diagnostics={warnings} />}
       <SimulationView simulation={result.view.simulation} goals={result.view.goals} />
-      {ofRun.length > 0 && <Diagnostics diagnostics={ofRun} />}
+      {others.length > 0 && <Diagnostics diagnostics={others} />}
     </>
   );
 }

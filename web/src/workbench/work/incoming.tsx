@@ -6,35 +6,19 @@ import {unpack} from '../../shared/embedded';
 import {PACKED} from '../packed';
 import {bench} from './bench';
 import type {Role} from './dropped';
+import {MOST_FILES, filesInDrop, hasFolder} from './folders';
 import {takeFiles} from './opening';
 import type {Named} from './work';
-
-const MOST_FILES = 1000;
 
 const namedFiles = (files: FileList | null | undefined): Named[] =>
   [...(files ?? [])].map((file) => ({name: file.webkitRelativePath || file.name, data: file}));
 
-async function addEntry(entry: FileSystemEntry, files: Named[]): Promise<void> {
-  if (files.length >= MOST_FILES) throw new Error(`It has more than ${MOST_FILES.toLocaleString('en')} files.`);
-  if (entry.isFile) {
-    const data = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return void files.push({name: entry.fullPath.slice(1), data});
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const next = (): Promise<FileSystemEntry[]> => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-  for (let batch = await next(); batch.length > 0; batch = await next()) {
-    for (const below of batch) if (!below.name.startsWith('.')) await addEntry(below, files);
-  }
-}
-
 function takeDrop(transfer: DataTransfer): Promise<void> {
-  const entries = [...transfer.items].map((item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
-  if (!entries.some((entry) => entry.isDirectory)) return takeFiles(namedFiles(transfer.files));
-  return bench.attempt('This browser could not read the folder. Choose it with Open, or drop its files.', async () => {
-    const files: Named[] = [];
-    for (const entry of entries) await addEntry(entry, files);
-    await takeFiles(files);
-  });
+  if (!hasFolder(transfer)) return takeFiles(namedFiles(transfer.files));
+  const files = filesInDrop(transfer);
+  return bench.attempt('The folder was not read. Drop its files, or choose it on the start page.', async () =>
+    takeFiles(await files),
+  );
 }
 
 export const takeText = (text: string): Promise<void> => takeFiles([{name: 'pasted.txt', data: new Blob([text])}]);
@@ -102,7 +86,9 @@ export function FileButton({
 }): VNode {
   const input = useRef<HTMLInputElement>(null);
   const take = ({currentTarget: picker}: {currentTarget: HTMLInputElement}): void => {
-    void takeFiles(namedFiles(picker.files).slice(0, MOST_FILES), {role});
+    const files = namedFiles(picker.files);
+    if (files.length <= MOST_FILES) void takeFiles(files, {role});
+    else bench.say({kind: 'error', title: `That is more than ${MOST_FILES} files, so none was opened.`});
     picker.value = '';
   };
   return (
