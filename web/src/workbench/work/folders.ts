@@ -9,7 +9,7 @@ type Item = DataTransferItem & {getAsFileSystemHandle?: () => Promise<Handle | n
 
 const isHidden = ({name}: {name: string}): boolean => name.startsWith('.');
 
-async function* inEntry(entry: FileSystemEntry): AsyncGenerator<Named> {
+async function* inEntry(entry: FileSystemEntry): AsyncGenerator<Named, void, void> {
   if (entry.isFile) {
     const data = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return yield {name: entry.fullPath.slice(1), data};
@@ -21,7 +21,7 @@ async function* inEntry(entry: FileSystemEntry): AsyncGenerator<Named> {
   }
 }
 
-async function* inHandle(given: Handle | Promise<Handle | null>, folder = ''): AsyncGenerator<Named> {
+async function* inHandle(given: Handle | Promise<Handle | null>, folder = ''): AsyncGenerator<Named, void, void> {
   const handle = await given;
   if (!handle) return;
   if (handle.kind === 'file') return yield {name: folder + handle.name, data: await handle.getFile()};
@@ -29,7 +29,7 @@ async function* inHandle(given: Handle | Promise<Handle | null>, folder = ''): A
 }
 
 /** Chromium lets a page on the disk read a folder only by its handle, and other browsers have no handles. */
-function inItem(item: Item): AsyncGenerator<Named> | [] {
+function inItem(item: Item): AsyncGenerator<Named, void, void> | [] {
   if (location.protocol === 'file:' && item.getAsFileSystemHandle) return inHandle(item.getAsFileSystemHandle());
   const entry = item.webkitGetAsEntry();
   return entry ? inEntry(entry) : [];
