@@ -42,7 +42,7 @@ def measure(browser: Any, page: Path, folder: Path) -> dict[str, float]:
     browser.find_element("css selector", "input[name=files]").send_keys("\n".join(map(str, files)))
     browser.find_element("css selector", "#list .row")
     browser.find_element("css selector", ".cm-line").click()
-    # The first leaf's weight goes from 1 to 12 and back.
+    # The first leaf's weight goes from 10 to 102 and back.
     for keys in Keys.CONTROL + "f", "q0.capacity</name><value>1" + Keys.ENTER, Keys.ESCAPE, Keys.RIGHT, "0":
         browser.switch_to.active_element.send_keys(keys)
     browser.find_element("css selector", "#refresh")

@@ -4,7 +4,7 @@ import {useState} from 'preact/hooks';
 
 import type {Change, Comparison} from '../data';
 import {QueueLink} from '../queues/links';
-import {Delta, useFirst} from '../shared/parts';
+import {Delta, Table, useFirst} from '../shared/parts';
 
 const MOST_AT_FIRST = 25;
 
@@ -43,34 +43,21 @@ export function Changes({changes}: {changes: Change[]}): VNode {
           ))}
         </div>
       )}
-      <div class="scrolls">
-        <table class="changes">
-          <thead>
-            <tr>
-              <th>What</th>
-              <th>Of</th>
-              <th>Before</th>
-              <th>After</th>
-              <th>By</th>
-            </tr>
-          </thead>
-          <tbody>
-            {first.map(({kind, queue, label, subject, before, after, relative, direction}) => (
-              <tr>
-                <td class="whole quiet">{kind}</td>
-                <td>
-                  <QueueLink path={queue} label={label} text={subject} />
-                </td>
-                <td>{before}</td>
-                <td>{after}</td>
-                <td>
-                  <Delta direction={direction}>{relative}</Delta>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table class="changes" headings={['What', 'Of', 'Before', 'After', 'By']}>
+        {first.map(({kind, queue, label, subject, before, after, relative, direction}) => (
+          <tr>
+            <td class="whole quiet">{kind}</td>
+            <td>
+              <QueueLink path={queue} label={label} text={subject} />
+            </td>
+            <td>{before}</td>
+            <td>{after}</td>
+            <td>
+              <Delta direction={direction}>{relative}</Delta>
+            </td>
+          </tr>
+        ))}
+      </Table>
       {more}
       {first.some(({subject}) => subject.includes('*')) && <p class="quiet">* Its own keys did not change.</p>}
     </div>

@@ -2,7 +2,7 @@
 import type {VNode} from 'preact';
 
 import type {Diagnostic, Findings, Goal} from '../data';
-import {Icon, Status} from '../shared/parts';
+import {Icon, Status, Table} from '../shared/parts';
 
 export const isViolation = (diagnostic: Diagnostic): boolean => diagnostic.code === 'POLICY_VIOLATED';
 
@@ -38,27 +38,15 @@ function Outcome({met, text}: Goal['after']): VNode {
 export function Goals({goals}: {goals: Goal[]}): VNode {
   const compares = goals.some((goal) => goal.before);
   return (
-    <div class="scrolls">
-      <table id="goals">
-        <thead>
-          <tr>
-            <th>Goal</th>
-            <th>Limit</th>
-            {compares && <th>Before</th>}
-            <th>{compares ? 'After' : 'Result'}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {goals.map(({subject, limit, before, after}) => (
-            <tr>
-              <td>{subject}</td>
-              <td class="whole">{limit}</td>
-              {before && <Outcome {...before} />}
-              <Outcome {...after} />
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <Table id="goals" headings={['Goal', 'Limit', ...(compares ? ['Before', 'After'] : ['Result'])]}>
+      {goals.map(({subject, limit, before, after}) => (
+        <tr>
+          <td>{subject}</td>
+          <td class="whole">{limit}</td>
+          {before && <Outcome {...before} />}
+          <Outcome {...after} />
+        </tr>
+      ))}
+    </Table>
   );
 }

@@ -121,6 +121,33 @@ export function Card({
   );
 }
 
+/** `children` are the rows. */
+export function Table({
+  headings,
+  children,
+  ...names
+}: {
+  headings: string[];
+  children: ComponentChildren;
+  id?: string;
+  class?: string;
+}): VNode {
+  return (
+    <div class="scrolls">
+      <table {...names}>
+        <thead>
+          <tr>
+            {headings.map((heading) => (
+              <th>{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </div>
+  );
+}
+
 /** Making one of these takes far longer than using it. */
 const NUMBERS = new Intl.NumberFormat('en');
 

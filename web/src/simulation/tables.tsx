@@ -3,7 +3,7 @@ import type {VNode} from 'preact';
 
 import type {Direction, QueueTimes, Run, Simulation, Span} from '../data';
 import {QueueLink} from '../queues/links';
-import {Delta, useFirst} from '../shared/parts';
+import {Delta, Table, useFirst} from '../shared/parts';
 
 const MOST_AT_FIRST = 12;
 const MEASURES = [
@@ -32,32 +32,19 @@ export function Times({simulation}: {simulation: Simulation}): VNode {
   const [first, more] = useFirst([...new Set([...after.keys(), ...before.keys()])], MOST_AT_FIRST);
   return (
     <div class="stack">
-      <div class="scrolls">
-        <table id="times">
-          <thead>
-            <tr>
-              <th>Queue</th>
-              <th>Applications</th>
-              {MEASURES.map(([, title]) => (
-                <th>{title}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {first.map((path) => (
-              <tr>
-                <td>
-                  <QueueLink path={path} stays />
-                </td>
-                <td>{(after.get(path)?.apps ?? 0).toLocaleString('en')}</td>
-                {MEASURES.map(([measure]) => (
-                  <Time before={before.get(path)?.[measure]} after={after.get(path)?.[measure]} />
-                ))}
-              </tr>
+      <Table id="times" headings={['Queue', 'Applications', ...MEASURES.map(([, title]) => title)]}>
+        {first.map((path) => (
+          <tr>
+            <td>
+              <QueueLink path={path} stays />
+            </td>
+            <td>{(after.get(path)?.apps ?? 0).toLocaleString('en')}</td>
+            {MEASURES.map(([measure]) => (
+              <Time before={before.get(path)?.[measure]} after={after.get(path)?.[measure]} />
             ))}
-          </tbody>
-        </table>
-      </div>
+          </tr>
+        ))}
+      </Table>
       {more}
     </div>
   );
@@ -66,27 +53,16 @@ export function Times({simulation}: {simulation: Simulation}): VNode {
 export function Costs({run}: {run: Run}): VNode {
   if (run.costs.length === 0) return <p class="quiet">Nothing waited.</p>;
   return (
-    <div class="scrolls">
-      <table class="costs">
-        <thead>
-          <tr>
-            <th>Share</th>
-            <th>Time</th>
-            <th>Cause</th>
-          </tr>
-        </thead>
-        <tbody>
-          {run.costs.map(({share, time, code, text}) => (
-            <tr class={code ? '' : 'quiet'}>
-              <td class="whole">{share}</td>
-              <td class="whole">{time}</td>
-              <td>
-                {text} {code && <code class="quiet">{code}</code>}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <Table class="costs" headings={['Share', 'Time', 'Cause']}>
+      {run.costs.map(({share, time, code, text}) => (
+        <tr class={code ? '' : 'quiet'}>
+          <td class="whole">{share}</td>
+          <td class="whole">{time}</td>
+          <td>
+            {text} {code && <code class="quiet">{code}</code>}
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
 }

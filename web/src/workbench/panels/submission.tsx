@@ -3,7 +3,7 @@ import type {VNode} from 'preact';
 import {useMemo} from 'preact/hooks';
 
 import {QueueLink} from '../../queues/links';
-import {Status} from '../../shared/parts';
+import {Status, Table} from '../../shared/parts';
 import {engines} from '../engine/client';
 import type {Placed} from '../engine/replies';
 import {useAnswer} from '../engine/use_answer';
@@ -47,32 +47,21 @@ function Outcome({
           {created.length > 0 && `; this creates ${created.join(' and ')}`}.
         </Status>
       )}
-      <div class="scrolls">
-        <table id="trace">
-          <thead>
-            <tr>
-              <th>Stage</th>
-              <th>Rule</th>
-              <th>Outcome</th>
-            </tr>
-          </thead>
-          <tbody>
-            {trace.map(({stage, rule, text, outcome}) => (
-              <tr>
-                <td class="quiet">{stage}</td>
-                <td>
-                  {rule && (
-                    <>
-                      {rule}. <code>{text}</code>
-                    </>
-                  )}
-                </td>
-                <td>{outcome}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table id="trace" headings={['Stage', 'Rule', 'Outcome']}>
+        {trace.map(({stage, rule, text, outcome}) => (
+          <tr>
+            <td class="quiet">{stage}</td>
+            <td>
+              {rule && (
+                <>
+                  {rule}. <code>{text}</code>
+                </>
+              )}
+            </td>
+            <td>{outcome}</td>
+          </tr>
+        ))}
+      </Table>
     </>
   );
 }
