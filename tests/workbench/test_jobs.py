@@ -100,6 +100,21 @@ class Editing(WorkbenchTest):
         self.click("[aria-label=Redo]")
         self.has_capacity("root.default", value)
 
+    def test_a_slider_stays_put_when_a_check_of_an_earlier_position_arrives(self) -> None:
+        self.example("percentages")
+        slider = self.one(self.row("root.default", "[type=range]"))
+        # Selecting a queue asks for a check, of the file as it is before the edit that is under way.
+        move_and_select = """const [slider, value, row] = arguments;
+            const shown = (window.shown = new Set());
+            new MutationObserver(() => shown.add(slider.value)).observe(slider, {attributes: true});
+            slider.value = value;
+            slider.dispatchEvent(new Event('input', {bubbles: true}));
+            setTimeout(() => row.click());"""
+        for value, queue in (("41", "root.prod"), ("52", "root.default"), ("63", "root.prod")):
+            self.script(move_and_select, slider, value, self.one(self.row(queue)))
+            self.has_capacity("root.default", value)
+            self.assertEqual(self.script("return [...window.shown]"), [value])
+
     def test_dragging_the_memory_of_a_vector_and_a_labels_capacity(self) -> None:
         self.example("mixed-labels")
         self.one(self.row("root.services", "[type=range]")).send_keys(Keys.RIGHT)

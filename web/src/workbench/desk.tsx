@@ -147,7 +147,7 @@ export function Desk({work}: {work: Work}): VNode {
   useState(forgetQueueColours);
   const address = useChoice();
   const found = useConsequences(work, address);
-  const {check, shown, scene, pictured} = found;
+  const {check, checked, shown, scene, pictured} = found;
   const choice = useMemo(
     () => within(address, shown?.labels, scene?.types),
     [address, shown?.labels?.includes(address.label), scene?.types.includes(address.type)],
@@ -160,7 +160,7 @@ export function Desk({work}: {work: Work}): VNode {
   const tree = useMemo(
     () =>
       scene && shown ? (
-        <Tree view={shown} scene={scene} pictured={pictured} isStale={isStale} />
+        <Tree view={shown} scene={scene} pictured={pictured} isStale={isStale} checked={checked} />
       ) : (
         <section class="card" id="queues">
           <p class="quiet">{check.isCurrent && 'The queues show once the file can be read.'}</p>

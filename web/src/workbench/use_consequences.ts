@@ -11,6 +11,8 @@ import {type Work, confOf, isEdited, option, viewOf} from './work/work';
 export interface Consequences {
   /** As on a fresh start. */
   check: Answer<View>;
+  /** The last work that `check` has caught up with. */
+  checked?: Work;
   /** As a refresh from the original. */
   change: Answer<View>;
   /** The last that had a tree, since a file that is being typed often has none. */
@@ -58,5 +60,5 @@ export function useConsequences(work: Work, {label, queue, type}: Choice): Conse
       before: before && other?.before && {tree: before, rows: other.before, changes: comparison?.changes ?? []},
     });
   }, [shown, change.value, type]);
-  return {check, change, shown, scene, pictured: useLast(shown?.accepted ? scene : undefined)};
+  return {check, checked, change, shown, scene, pictured: useLast(shown?.accepted ? scene : undefined)};
 }

@@ -5,13 +5,17 @@ import {useLayoutEffect, useRef, useState} from 'preact/hooks';
 import {queueColour} from '../../shared/colours';
 import type {Capacity} from '../engine/replies';
 import {Field} from '../field';
+import {bench} from '../work/bench';
 import {editOrTell} from '../work/edits';
+import type {Work} from '../work/work';
 
 interface Props {
   path: string;
   /** The key, less the queue's path. */
   setting: string;
   capacity: Capacity;
+  /** The last work that the check has caught up with. */
+  checked: Work | undefined;
   rebalances: boolean;
   isSelected: boolean;
 }
@@ -25,8 +29,15 @@ function setCapacity({path, setting, rebalances}: Props, text: string, gesture?:
 function Slider(props: Props): VNode | null {
   const [, value, most, step, before, after] = props.capacity;
   const [held, setHeld] = useState<{value: number; most: number}>();
-  const drag = useRef({gesture: {}, wanted: 0, isSending: false, isDown: false}).current;
-  useLayoutEffect(() => void (drag.isSending || drag.isDown || setHeld(undefined)), [props.capacity]);
+  const drag = useRef({gesture: {}, wanted: 0, isSending: false, isDown: false, checked: props.checked}).current;
+  drag.checked = props.checked;
+
+  /** Until the check has caught up, `value` may be that of an earlier position. */
+  function letGoIfSettled(): void {
+    if (!drag.isSending && !drag.isDown && drag.checked === bench.work) setHeld(undefined);
+  }
+
+  useLayoutEffect(letGoIfSettled, [props.capacity]);
   if (value === undefined || most === undefined) return null;
 
   /** Positions that come while one is being set give way to the last. */
@@ -38,6 +49,7 @@ function Slider(props: Props): VNode | null {
       await setCapacity(props, `${before}${(sent = drag.wanted)}${after}`, drag.gesture);
     }
     drag.isSending = false;
+    letGoIfSettled();
   }
 
   // The scale stays as it is during a drag, though the siblings' sum moves.
@@ -53,10 +65,13 @@ function Slider(props: Props): VNode | null {
       tabIndex={props.isSelected ? 0 : -1}
       style={{'--hue': queueColour(props.path), '--filled': `${(100 * (held?.value ?? value)) / scale}%`}}
       onPointerDown={() => Object.assign(drag, {gesture: {}, isDown: true})}
-      onPointerUp={() => (drag.isDown = false)}
+      onPointerUp={() => {
+        drag.isDown = false;
+        letGoIfSettled();
+      }}
       onBlur={() => {
-        drag.gesture = {};
-        setHeld(undefined);
+        Object.assign(drag, {gesture: {}, isDown: false});
+        letGoIfSettled();
       }}
       onInput={({currentTarget: {valueAsNumber}}) => {
         setHeld({value: valueAsNumber, most: scale});

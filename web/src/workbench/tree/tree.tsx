@@ -11,6 +11,7 @@ import {Card} from '../../shared/parts';
 import type {View} from '../engine/replies';
 import {bench} from '../work/bench';
 import {edit} from '../work/edits';
+import type {Work} from '../work/work';
 import {ACTIONS, type Action, canMoveTo, move} from './actions';
 import {CapacityControl} from './capacity';
 import {ActionDialog} from './dialog';
@@ -26,9 +27,11 @@ export interface TreeProps {
   pictured: Scene | undefined;
   /** Whether the text as it is now has no tree. */
   isStale: boolean;
+  /** The last work that the check has caught up with. */
+  checked: Work | undefined;
 }
 
-export function Tree({view, scene, pictured, isStale}: TreeProps): VNode {
+export function Tree({view, scene, pictured, isStale, checked}: TreeProps): VNode {
   const choice = useChoice();
   const selected = nearest(scene, choice.queue);
   const [action, setAction] = useState<Action>();
@@ -79,6 +82,7 @@ export function Tree({view, scene, pictured, isStale}: TreeProps): VNode {
           path={path}
           setting={view.capacityKey ?? ''}
           capacity={capacity}
+          checked={checked}
           rebalances={rebalances}
           isSelected={isSelected}
         />
