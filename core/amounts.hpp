@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "capsched/resources.hpp"
@@ -27,6 +28,13 @@ template <class Step>
     return;
   step(2);
   for (std::size_t type = 3; type < count; ++type) step(type);
+}
+
+/// Calls `work` with `count`, which is a constant if it is the usual 2. Each for_types() on it then tests
+/// nothing.
+template <class Work>
+[[gnu::always_inline]] inline void with_usual_count(std::size_t count, Work&& work) {
+  count == 2 ? work(std::integral_constant<std::size_t, 2>()) : work(count);
 }
 
 /// Unlike Resources it does not saturate: callers keep every sum within twice kMaxAmount.

@@ -16,19 +16,14 @@ struct Sink {
   std::string& text;
 
   /// RapidJSON leaves DEL as it is. It can only be inside a string.
-  void Put(char c) {
-    if (c == '\x7f') {
-      text += "\\u007f";
-    } else {
-      text += c;
-    }
-  }
+  [[gnu::always_inline]] void Put(char c) { c == '\x7f' ? escape_delete() : text.push_back(c); }
+  [[gnu::noinline]] void escape_delete() { text += "\\u007f"; }
   /// RapidJSON calls this at the document's end.
   void Flush() { text += '\n'; }
 };
 
 /// RapidJSON's ASCII encoding finds this by its argument's namespace.
-void PutUnsafe(Sink& sink, char c) { sink.Put(c); }
+[[gnu::always_inline]] inline void PutUnsafe(Sink& sink, char c) { sink.Put(c); }
 
 }  // namespace
 
@@ -57,7 +52,7 @@ JsonWriter& JsonWriter::value(double number) {
   return std::isfinite(number) ? checked(state_->writer.Double(number)) : null();
 }
 
-JsonWriter& JsonWriter::value(std::string_view text) {
+[[gnu::flatten]] JsonWriter& JsonWriter::value(std::string_view text) {
   const std::string mended = is_ascii(text) ? "" : as_utf8(text);
   if (text.empty() || !mended.empty()) text = mended;  // RapidJSON takes no null pointer
   return checked(state_->writer.String(text.data(), static_cast<rapidjson::SizeType>(text.size())));

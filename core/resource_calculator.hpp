@@ -51,8 +51,14 @@ class ResourceCalculator {
 
   template <ResourceVector Vector>
   [[nodiscard, gnu::flatten]] double dominant_share(const Vector& amounts, const Vector& total) const {
+    return dominant_share(amounts, total, counted_);
+  }
+  /// For a caller that knows counted(), perhaps as a constant.
+  template <ResourceVector Vector>
+  [[nodiscard, gnu::always_inline]] static double dominant_share(const Vector& amounts, const Vector& total,
+                                                                 std::size_t counted) {
     double largest = 0;
-    for_types(counted_,
+    for_types(counted,
               [&](std::size_t type) { largest = std::max(largest, share_of(amounts[type], total[type])); });
     return largest;
   }

@@ -11,7 +11,12 @@ constexpr Amount kLowest = std::numeric_limits<Amount>::min();
 }  // namespace
 
 Resources::Resources(std::span<const Amount> amounts) {
-  std::ranges::copy(amounts, widen(amounts.size()).begin());
+  if (amounts.size() > few_.size()) {
+    many_.assign(amounts.begin(), amounts.end());
+    return;
+  }
+  few_size_ = amounts.size();
+  for (std::size_t type = 0; type < few_.size(); ++type) few_[type] = type < few_size_ ? amounts[type] : 0;
 }
 
 std::span<Amount> Resources::widen(std::size_t types) {

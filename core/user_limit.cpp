@@ -83,8 +83,8 @@ UserLimitTerms user_limit_terms(const ResourceCalculator& calculator, const User
   return terms;
 }
 
-Amounts compute_user_limit(const ResourceCalculator& calculator, const UserLimitTerms& terms,
-                           const UserLoad& load, float active_weight, const Amounts& total) {
+[[gnu::flatten]] Amounts compute_user_limit(const ResourceCalculator& calculator, const UserLimitTerms& terms,
+                                            const UserLoad& load, float active_weight, const Amounts& total) {
   Amounts wanted = load.active_used;
   wanted.add(calculator.minimum_allocation());
   return limit_of(calculator, terms, current_capacity(calculator, terms, load.ratio_sum, total), wanted,
