@@ -12,4 +12,4 @@ find_package(Boost REQUIRED)
 target_include_directories(capsched_allocator SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})
 # Inlining along the whole path of an allocation makes g++ 12 imagine overlong copies in Boost's small_vector.
 target_compile_options(capsched_allocator PRIVATE
-  $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3 --param=inline-unit-growth=200 --param=max-inline-insns-auto=160 -Wno-stringop-overread>)
+  $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=inline-unit-growth=200 --param=max-inline-insns-auto=60 -Wno-stringop-overread>)

@@ -162,6 +162,8 @@ Result<void> Allocator::release(ContainerId container) {
   return alloc::invalid_call("container {} is not running", index_of(container));
 }
 
+void Allocator::expect_release(ContainerId container) const { state_->model->expect_release(container); }
+
 std::span<const Proposal> Allocator::decide(Millis now, std::size_t most) {
   return state_->model->decide(now, most);
 }
@@ -198,6 +200,10 @@ Resources Allocator::queue_reserved(QueueId queue, LabelId label) const {
 LeafVisit Allocator::last_visit(QueueId leaf) const { return state_->model->last_visit(leaf); }
 
 Resources Allocator::node_usage(NodeId node) const { return state_->model->node_usage(node); }
+
+std::int64_t Allocator::count_of(AppId app, AskKey key) const {
+  return state_->model->has(app) ? state_->model->count_of(app, key) : 0;
+}
 
 Result<std::vector<RunningContainer>> Allocator::containers(AppId app) const {
   if (!state_->model->has(app)) return alloc::unknown(app);

@@ -53,9 +53,10 @@ Millis Coordinator::next_timer() const {
   const auto first_of = [](const auto& by_time) {
     return by_time.empty() ? kUnlimited : number_of(by_time.front().rank.value);
   };
-  return std::min({first_of(demand_.backing_off()), first_of(delays_.timers()),
-                   first_of(reservations_.timers()), hold_review_.next_time(), holds_.next_look(),
-                   claims_.next_look()});
+  const Millis of_asks = std::min(first_of(demand_.backing_off()), first_of(delays_.timers()));
+  const Millis of_holds = std::min(hold_review_.next_time(), holds_.next_look());
+  const Millis of_nodes = std::min(first_of(reservations_.timers()), claims_.next_look());
+  return std::min(of_asks, std::min(of_holds, of_nodes));
 }
 
 void Coordinator::rerank_paths() {
@@ -69,6 +70,10 @@ void Coordinator::refresh() {
   } else if (queue_refresh_.has_work()) {
     refresh_queues();
   }
+  if (admission_.has_candidates()) admit();
+}
+
+[[gnu::noinline]] void Coordinator::admit() {
   while (const App* app = admission_.admit_next()) set_runnable(*app, admission_.may_run(*app));
 }
 
@@ -81,7 +86,7 @@ void Coordinator::refresh_lending() {
   }
 }
 
-void Coordinator::refresh_partitions() {
+[[gnu::noinline]] void Coordinator::refresh_partitions() {
   refresh_lending();
   nodes_.refresh();
   if (state_.update_cluster_total()) blocked_users_.follow_cluster_total();
@@ -96,7 +101,7 @@ void Coordinator::refresh_partitions() {
   admission_.reopen_all();
 }
 
-void Coordinator::refresh_queues() {
+[[gnu::noinline]] void Coordinator::refresh_queues() {
   queue_refresh_.run([&](const PartitionQueue& queue, bool outdated) {
     if (!outdated) {
       demand_.update(queue);

@@ -22,6 +22,7 @@
 #include "allocator/preemption/turnover.hpp"
 #include "allocator/starvation/reservations.hpp"
 #include "allocator/starvation/review.hpp"
+#include "allocator/state/next_release.hpp"
 #include "capsched/preemption.hpp"
 
 namespace capsched::alloc {
@@ -76,6 +77,7 @@ class Coordinator {
   ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored = std::nullopt);
   /// For a container that has ended by itself.
   void finish(Slot slot);
+  void expect_release(ContainerId id) { next_release_.expect(id); }
 
   // decisions.cpp: making proposals, and settling them.
 
@@ -96,6 +98,7 @@ class Coordinator {
   friend class Events;
 
   void rerank_paths();
+  void admit();
   void refresh_lending();
   void refresh_partitions();
   void refresh_queues();
@@ -119,7 +122,12 @@ class Coordinator {
   void propose_out_of_turn(Turn turn, Batch& batch);
   void with_all_room_open(const auto& work);
   Turn whose_turn();
+  void relieve(const AskList& overtaken);
+  bool serve_gang(const Ask& ask, const Partition& partition, Batch& batch);
   bool serve(Turn turn, Batch& batch);
+  bool serve_claims(std::size_t most, Batch& batch);
+  void serve_reservations(std::size_t most, Batch& batch);
+  bool end_hold(const Ask& ask, bool formed_gang);
   bool fill(std::size_t most, Batch& batch);
   bool start_held_gangs(std::size_t most, Batch& batch);
   bool backfill(std::size_t most, Batch& batch);
@@ -137,6 +145,7 @@ class Coordinator {
   SchedulerState state_;
   Ledger ledger_{state_, events_};
   ReservedRoom room_{events_};
+  NextRelease next_release_{state_.containers()};
 
   NodeIndex nodes_{state_, events_};
   DemandIndex demand_{state_, nodes_, events_};

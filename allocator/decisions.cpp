@@ -33,19 +33,25 @@ void Coordinator::propose(const Ask& ask, Batch& batch, const auto& node_for) {
   proposal.containers = std::span(batch.containers).last(count);
   proposal.borrowed = first.node->partition != &ask.partition();
   ledger_.finish_proposal(slot, count, proposal.locality);
+  proposal.ask_wants_more = ask.pending() > 0;
   if (ask.is_forming()) demand_.update(ask);
 }
 
 // For an ask that has won its turn on that label, and so may have overtaken others.
 void Coordinator::propose_in_turn(const Ask& ask, const Partition& partition, Batch& batch,
                                   const auto& node_for) {
-  const AskList overtaken =
-      starvation_.is_due(partition) ? starvation_.overtaken_by(ask, partition) : AskList{};
-  reservations_.follow_turn(ask);
+  AskList overtaken;
+  if (starvation_.is_due(partition)) [[unlikely]]
+    overtaken = starvation_.overtaken_by(ask, partition);
+  Reservations::follow_turn(ask);
   if (hold_review_.any_gang_waits()) hold_review_.follow_turn(ask, partition);
   propose(ask, batch, node_for);
   delays_.count_turn(ask.partition());
-  if (overtaken.empty()) return;
+  if (!overtaken.empty()) [[unlikely]]
+    relieve(overtaken);
+}
+
+[[gnu::noinline]] void Coordinator::relieve(const AskList& overtaken) {
   reservations_.reserve_for_first(overtaken);
   for (const Ask* starved : overtaken) {
     if (reservations_.have_failed(*starved) && !ams_.concerns(*starved)) hold_review_.follow(*starved);
@@ -74,6 +80,15 @@ Turn Coordinator::whose_turn() {
   return borrowing_.next_turn([&](const Ask& ask, const Node& node) { return ams_.node_instead(ask, node); });
 }
 
+// Returns whether the batch may go on.
+[[gnu::noinline]] bool Coordinator::serve_gang(const Ask& ask, const Partition& partition, Batch& batch) {
+  if (const auto plan = gangs_.plan_or_park(ask)) {
+    propose_in_turn(ask, partition, batch,
+                    [&](std::int64_t at) { return plan->empty() ? choose_node(state_, ask) : (*plan)[at]; });
+  }
+  return !must_await_answer(ask);
+}
+
 // Proposes the ask's next containers, or takes it out of the index. Returns whether the batch may go on.
 bool Coordinator::serve(Turn turn, Batch& batch) {
   const Ask& ask = *turn.ask;
@@ -81,29 +96,23 @@ bool Coordinator::serve(Turn turn, Batch& batch) {
   const bool is_at_home = &partition == &ask.partition();
   if (is_at_home && over_user_limit(state_, ask.user())) {
     blocked_users_.block(ask.user());
-  } else if (ask.gang) {
-    if (const auto plan = gangs_.plan_or_park(ask)) {
-      propose_in_turn(ask, partition, batch, [&](std::int64_t at) {
-        return plan->empty() ? choose_node(state_, ask) : (*plan)[at];
-      });
-    }
-    return !must_await_answer(ask);
+    return true;
+  }
+  if (ask.gang) return serve_gang(ask, partition, batch);
+  if (ask.preferences() != nullptr && is_at_home) turn.node = delays_.take_turn_at(ask, partition);
+  if (turn.node == nullptr) {
+    delays_.park(ask);
+    rack_watch_.watch(ask, true);
+  } else if (const Node* node = ams_.node_instead(ask, *turn.node)) {
+    propose_in_turn(ask, partition, batch, [&](std::int64_t) { return node; });
   } else {
-    if (ask.preferences() != nullptr && is_at_home) turn.node = delays_.take_turn_at(ask, partition);
-    if (turn.node == nullptr) {
-      delays_.park(ask);
-      rack_watch_.watch(ask, true);
-    } else if (const Node* node = ams_.node_instead(ask, *turn.node)) {
-      propose_in_turn(ask, partition, batch, [&](std::int64_t) { return node; });
-    } else {
-      ams_.park(ask);
-    }
+    ams_.park(ask);
   }
   return true;
 }
 
 // Returns whether the batch may go on.
-bool Coordinator::start_held_gangs(std::size_t most, Batch& batch) {
+[[gnu::noinline]] bool Coordinator::start_held_gangs(std::size_t most, Batch& batch) {
   bool goes_on = true;
   demand_.end_back_offs();
   for (const Hold& hold : holds_.all()) {
@@ -132,7 +141,7 @@ void Coordinator::propose_out_of_turn(Turn turn, Batch& batch) {
 }
 
 // Returns whether it has proposed anything.
-bool Coordinator::backfill(std::size_t most, Batch& batch) {
+[[gnu::noinline]] bool Coordinator::backfill(std::size_t most, Batch& batch) {
   const std::size_t before = batch.proposals.size();
   while (batch.proposals.size() < most && state_.containers().has_room(1)) {
     rerank_paths();
@@ -143,14 +152,14 @@ bool Coordinator::backfill(std::size_t most, Batch& batch) {
   return batch.proposals.size() > before;
 }
 
-bool Coordinator::end_stall(Batch& batch) {
+[[gnu::noinline]] bool Coordinator::end_stall(Batch& batch) {
   const Turn turn = state_.containers().has_room(1) ? hold_review_.turn_in_stalled_leaf() : Turn{};
   if (turn.ask != nullptr) propose_out_of_turn(turn, batch);
   return turn.ask != nullptr;
 }
 
 // Returns whether there may be more to propose. Holds go before reservations.
-bool Coordinator::review_holds(bool is_last) {
+[[gnu::noinline]] bool Coordinator::review_holds(bool is_last) {
   rerank_paths();
   if (!hold_review_.end_decision(is_last)) return false;
   is_stalled_ = hold_review_.turn_in_stalled_leaf().ask != nullptr;
@@ -162,33 +171,38 @@ bool Coordinator::review_holds(bool is_last) {
   return had_holds || !holds_.all().empty() || is_stalled_;
 }
 
+// Returns whether the batch may go on.
+[[gnu::noinline]] bool Coordinator::serve_claims(std::size_t most, Batch& batch) {
+  bool goes_on = true;
+  with_all_room_open([&] {
+    demand_.end_back_offs();
+    // Each claim was proven beside the holds of its round, and goes before those planned since.
+    holds_.lift_if([](const Hold&) { return true; });
+    claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
+      propose(ask, batch, [&](std::int64_t at) { return nodes[at]; });
+      goes_on &= !must_await_answer(ask);
+      return batch.proposals.back().id;
+    });
+  });
+  return goes_on;
+}
+
+[[gnu::noinline]] void Coordinator::serve_reservations(std::size_t most, Batch& batch) {
+  wake_unblocked();
+  while (batch.proposals.size() < most) {
+    const Turn turn = reservations_.next_fulfilled();
+    if (turn.ask == nullptr) break;
+    if (ams_.allows(*turn.ask, *turn.node))
+      propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
+  }
+}
+
 // Room that has been cleared goes to those that it is for, before anybody has a turn.
 bool Coordinator::fill(std::size_t most, Batch& batch) {
-  if (claims_.ready()) {
-    bool awaits_answer = false;
-    with_all_room_open([&] {
-      demand_.end_back_offs();
-      // Each claim was proven beside the holds of its round, and goes before those planned since.
-      holds_.lift_if([](const Hold&) { return true; });
-      claims_.serve(most, [&](const Ask& ask, const NodeList& nodes) {
-        propose(ask, batch, [&](std::int64_t at) { return nodes[at]; });
-        awaits_answer |= must_await_answer(ask);
-        return batch.proposals.back().id;
-      });
-    });
-    if (awaits_answer) return true;
-  }
+  if (claims_.ready() && !serve_claims(most, batch)) return true;
   const bool looks_at_holds = holds_.next_look() <= state_.now();
   if (looks_at_holds && !start_held_gangs(most, batch)) return true;
-  if (!reservations_.timers().empty()) {
-    wake_unblocked();
-    while (batch.proposals.size() < most) {
-      const Turn turn = reservations_.next_fulfilled();
-      if (turn.ask == nullptr) break;
-      if (ams_.allows(*turn.ask, *turn.node))
-        propose(*turn.ask, batch, [&](std::int64_t) { return turn.node; });
-    }
-  }
+  if (reservations_.any_due()) serve_reservations(most, batch);
   const auto may_have_room = [](const auto& partition) {
     return !partition->open_nodes().empty() || partition->lends_to != nullptr;
   };
@@ -209,11 +223,13 @@ bool Coordinator::fill(std::size_t most, Batch& batch) {
   return true;
 }
 
-bool Coordinator::decide(std::size_t most, Batch& batch) {
+[[gnu::noinline, gnu::flatten]] bool Coordinator::decide(std::size_t most, Batch& batch) {
   batch.proposals.clear();
   batch.containers.clear();
   refresh();
+  next_release_.second_step();
   bool more = fill(most, batch);
+  next_release_.third_step();
   if (hold_review_.any_gang_waits()) more |= review_holds(!more);
   // The containers may have moved as their vector grew.
   const ProposedContainer* next = batch.containers.data();
@@ -230,7 +246,10 @@ bool Coordinator::confirm(Slot proposal) {
   demand_.forgive_rejections(ask);
   ledger_.confirm(proposal);
   if (formed_gang) demand_.update(ask);
-  if (!ask.gang && !hold_review_.knows(ask)) return false;
+  return (ask.gang || HoldReview::knows(ask)) && end_hold(ask, formed_gang);
+}
+
+[[gnu::noinline]] bool Coordinator::end_hold(const Ask& ask, bool formed_gang) {
   // Its hold lasts until now, in case the host rejects the proposal.
   const bool had_hold = hold_review_.forget(ask);
   if (ask.gang || had_hold) hold_review_.follow(ask);

@@ -56,21 +56,23 @@ class IndexedModel final : public Model {
   ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored) override {
     return change().adopt(spec, restored);
   }
-  bool release(ContainerId container) override {
+  [[gnu::flatten]] bool release(ContainerId container) override {
     const Slot slot = view().containers().find(container);
     if (slot == kNoSlot || view().containers()[slot].proposal != kNoSlot) return false;
     change().finish(slot);
     return true;
   }
 
-  std::span<const Proposal> decide(Millis now, std::size_t most) override {
+  void expect_release(ContainerId container) override { coordinator_.expect_release(container); }
+
+  [[gnu::flatten]] std::span<const Proposal> decide(Millis now, std::size_t most) override {
     const bool has_news = may_have_more_ || coordinator_.next_timer() <= now;
     coordinator_.set_now(now);
     if (!has_news) return {};
     may_have_more_ = coordinator_.decide(most, batch_);
     return batch_.proposals;
   }
-  bool confirm(ProposalId proposal) override {
+  [[gnu::flatten]] bool confirm(ProposalId proposal) override {
     const Slot slot = view().containers().find(proposal);
     if (slot != kNoSlot) may_have_more_ |= coordinator_.confirm(slot);
     return slot != kNoSlot;
@@ -80,7 +82,7 @@ class IndexedModel final : public Model {
     if (slot != kNoSlot) change().reject(slot);
     return slot != kNoSlot;
   }
-  [[nodiscard]] Millis next_wake_up() const override {
+  [[nodiscard, gnu::flatten]] Millis next_wake_up() const override {
     return may_have_more_ ? view().now() : coordinator_.next_timer();
   }
   PreemptionRound preempt(Millis now, const PreemptionSettings& settings) override {
@@ -101,6 +103,10 @@ class IndexedModel final : public Model {
   [[nodiscard]] Resources node_usage(NodeId node) const override {
     const Node* found = view().find(node);
     return found != nullptr ? found->used().resources() : nothing();
+  }
+  [[nodiscard]] std::int64_t count_of(AppId app, AskKey key) const override {
+    const Ask* ask = view().find(app, key);
+    return ask != nullptr ? ask->counts->count : 0;
   }
   [[nodiscard]] std::vector<RunningContainer> containers(AppId app) const override {
     return view().running_containers(*view().find(app));

@@ -278,7 +278,7 @@ void Coordinator::set_ask(const App& app, AskKey key, const AskSpec& spec) {
   state_.set_gang(ask, spec.gang);
   set_preferences(ask, spec.prefer);
   ledger_.set_count(ask, spec.count);
-  if (spec.gang || hold_review_.knows(ask)) hold_review_.follow(ask);
+  if (spec.gang || HoldReview::knows(ask)) hold_review_.follow(ask);
   demand_.update(ask);
   drop_if_spent(ask);
 }
@@ -300,6 +300,7 @@ ContainerId Coordinator::adopt(const ContainerSpec& spec, std::optional<Containe
 
 void Coordinator::finish(Slot slot) {
   const Container& container = state_.containers()[slot];
+  next_release_.catch_up(container);
   const PartitionQueue& leaf = *container.user->leaf;
   if (turnover_.is_in_use()) turnover_.follow_end(leaf, size_of(container));
   lifetimes_.follow_end(*container.ask, *leaf.partition, container.started);

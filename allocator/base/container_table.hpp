@@ -38,6 +38,11 @@ class TableOf {
     return id != ContainerId{} && slot < slots_.size() && slots_[slot].id == id ? slot : kNoSlot;
   }
 
+  /// Asks for the memory that find() will read.
+  [[gnu::always_inline]] void prefetch(ContainerId id) const {
+    if (slot_of(id) < slots_.size()) __builtin_prefetch(&slots_[slot_of(id)]);
+  }
+
   /// A proposal is known by the slot of its first container; kNoSlot if it is not open.
   [[nodiscard]] Slot find(ProposalId id) const {
     const Slot slot = find(ContainerId{index_of(id)});

@@ -63,6 +63,7 @@ class Model {
   /// Under a restored id, or else a new one.
   virtual ContainerId adopt(const ContainerSpec& spec, std::optional<ContainerId> restored) = 0;
   virtual bool release(ContainerId container) = 0;
+  virtual void expect_release(ContainerId container) = 0;
 
   virtual std::span<const Proposal> decide(Millis now, std::size_t most) = 0;
   virtual bool confirm(ProposalId proposal) = 0;
@@ -73,6 +74,7 @@ class Model {
   [[nodiscard]] virtual Resources label_total(LabelId label) const = 0;
   [[nodiscard]] virtual Resources queue_usage(QueueId queue, LabelId label) const = 0;
   [[nodiscard]] virtual Resources node_usage(NodeId node) const = 0;
+  [[nodiscard]] virtual std::int64_t count_of(AppId app, AskKey key) const = 0;
   [[nodiscard]] virtual std::vector<RunningContainer> containers(AppId app) const = 0;
   virtual std::vector<Wait> waiting(AppId app) = 0;
   virtual std::optional<Wait> first_wait(AppId app) {

@@ -170,11 +170,19 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
   }
 
   // The entry comes in registers: copying a record whose fields have just been stored stalls the processor.
-  void move(const Item& item, IndexEntry& entry, std::uint64_t value, std::uint64_t tie, SizeMask mask) {
-    if (entry.mask == 0 || mask == 0 || !rest_.empty()) return relist(item, entry, value, tie, mask);
+  [[gnu::noinline, gnu::flatten]] void move(const Item& item, IndexEntry& entry, std::uint64_t value,
+                                            std::uint64_t tie, SizeMask mask) {
+    const bool is_new = entry.mask == 0;
+    if (!rest_.empty() || (is_new && first_.size() >= std::min(first_.capacity(), kChunkSize - 1)))
+      return relist(item, entry, value, tie, mask);
     const SizeMask lost = entry.mask & ~mask;
     entry = {{value, tie}, mask};
-    slide(position_of(first_, item), first_, {value, tie}, mask, item);
+    Listing* hole = is_new ? &first_.emplace_back() : position_of(first_, item);
+    if (mask != 0) {
+      slide(hole, first_, {value, tie}, mask, item);
+    } else {
+      close(hole, first_);
+    }
     first_mask_ |= mask;
     if (lost != 0) first_mask_ = union_of(first_, first_mask_);
     mask_ = first_mask_;
@@ -196,6 +204,12 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
     for (; hole != first && rank < hole[-1].rank; --hole) *hole = hole[-1];
     for (; hole != last && hole[1].rank < rank; ++hole) *hole = hole[1];
     *hole = {{rank.value, rank.tie}, mask, &item};
+  }
+
+  [[gnu::always_inline]] static void close(Listing* hole, Listings& listings) {
+    Listing* const end = listings.data() + listings.size();
+    if (hole + 1 != end) std::copy(hole + 1, end, hole);
+    listings.pop_back();
   }
 
   [[gnu::always_inline]] void insert(Rank rank, SizeMask mask, const Item& item) {
@@ -232,8 +246,7 @@ class Ranking {  // NOLINT(bugprone-exception-escape): moving a small_vector int
     const std::size_t at = chunk_for(rank);
     Listings& listings = chunk(at);
     Listing* hole = listings.size() < kChunkSize ? position_of(listings, item) : first_from(listings, rank);
-    std::copy(hole + 1, listings.data() + listings.size(), hole);
-    listings.pop_back();
+    close(hole, listings);
     const SizeMask before = mask_of(at);
     if ((mask_of(at) = union_of(listings, before)) == before) return;
     if (listings.empty() && !rest_.empty()) drop(at);

@@ -15,10 +15,11 @@ namespace capsched::alloc {
 
 /// An item's own note of its seat in a SiblingOrder. 0 until it has one.
 using Ticket = std::uint8_t;
+inline constexpr int kSeatBits = 4;
 
 /// A few items keep their seats whatever their ranks, and a search looks at all of them. That takes no branch
 /// which depends on a rank, where keeping them sorted takes several that no processor can predict. Items
-/// never leave, and their ranks' values are below kLastRank.
+/// never leave, and the lowest kSeatBits of their ranks' values are 0.
 template <class Item>
 class SiblingOrder {
  public:
@@ -62,25 +63,25 @@ class SiblingOrder {
   }
 
  private:
-  static constexpr std::size_t kSeats = 16;
+  static constexpr std::size_t kSeats = 1U << kSeatBits;
 
   /// kSeats if there is none. `skipped` has a bit for each seat.
   [[gnu::always_inline]] std::size_t first_seat(SizeMask wanted, unsigned skipped) const {
     std::uint64_t least = kLastRank;
-    std::size_t first = kSeats;
-    std::size_t seat = 0;
-    for (const Listing& listing : seats_) {
-      const bool is_out = ((listing.mask & wanted) == 0) | ((skipped >> seat & 1U) != 0);
-      const std::uint64_t value = listing.rank.value | -std::uint64_t{is_out};
-      first ^= (first ^ seat++) & -std::uint64_t{value < least};
-      least = std::min(least, value);
+    const std::size_t taken = seats_.size();
+#pragma GCC unroll 16
+    for (std::size_t seat = 0; seat < kSeats; ++seat) {
+      if (seat == taken) break;
+      const bool is_out = ((seats_[seat].mask & wanted) == 0) | ((skipped >> seat & 1U) != 0);
+      least = std::min(least, seats_[seat].rank.value | seat | -std::uint64_t{is_out});
     }
-    return first;
+    return least == kLastRank ? kSeats : least % kSeats;
   }
 
   void unite_masks() {
-    mask_ = 0;
-    for (const Listing& listing : seats_) mask_ |= listing.mask;
+    SizeMask all = 0;
+    for (const Listing& listing : seats_) all |= listing.mask;
+    mask_ = all;
   }
 
   [[gnu::noinline]] void place_anew(const Item& item, Ticket& ticket, IndexEntry& entry, std::uint64_t value,

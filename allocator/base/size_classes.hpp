@@ -65,15 +65,16 @@ class SizeClasses {
     return fitting(limit, used, counted_);
   }
 
-  /// The same, but quicker where there is mostly room for all.
-  [[nodiscard]] SizeMask fitting_in_ample(const Amounts& limit, const Amounts& used) const {
+  /// The same, but quicker where there is mostly room for all. `counted` is as in the constructor.
+  [[nodiscard]] SizeMask fitting_in_ample(const Amounts& limit, const Amounts& used, auto counted) const {
     bool ample = true;
-    for_types(counted_, [&](std::size_t type) { ample &= limit[type] - used[type] >= largest_[type]; });
-    return ample ? all_ : fitting(limit, used);
+    for_types(counted,
+              [&](std::size_t type) { ample = ample && limit[type] - used[type] >= largest_[type]; });
+    return ample ? all_ : fitting(limit, used, counted);
   }
 
   /// fitting() in all known types. Usage above the cap does not refuse a size that needs none of the type.
-  [[nodiscard]] SizeMask within(Amounts cap, const Amounts& used) const {
+  [[nodiscard, gnu::noinline]] SizeMask within(Amounts cap, const Amounts& used) const {
     for (std::size_t type = 0; type < cap.size(); ++type) cap[type] = std::max(cap[type], used[type]);
     return fitting(cap, used, known_types());
   }

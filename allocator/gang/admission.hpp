@@ -74,7 +74,7 @@ class Admission {
     return apps_.of(app).minimum;
   }
   /// Whether it has one that needs room, and that would fit were the cluster empty.
-  [[nodiscard]] bool has_fitting_gang(const App& app) const {
+  [[nodiscard, gnu::noinline]] bool has_fitting_gang(const App& app) const {
     const Terms& terms = apps_.of(app);
     return terms.has_gang && terms.fits && std::ranges::any_of(terms.minimum, [](const MinimumPart& part) {
              return part.gang && part.count > 0;
@@ -93,6 +93,8 @@ class Admission {
     if (std::exchange(generation_, empty_.generation()) != empty_.generation()) follow_nodes();
     while (!refused_.empty()) reopen(*refused_.begin());
   }
+
+  [[nodiscard]] bool has_candidates() const { return !candidates_.empty(); }
 
   /// Reviews those that wait for it until one is admitted, and returns that one, or null. The queues' limits
   /// must be up to date.

@@ -35,7 +35,7 @@ class AmPlacement {
   }
 
   /// For an ask that has no such node on its own label.
-  void park(const Ask& ask) {
+  [[gnu::noinline]] void park(const Ask& ask) {
     is_stale_ &= any_parked();
     demand_.park(ask, parked_, 0);
   }

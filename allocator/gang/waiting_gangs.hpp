@@ -47,7 +47,7 @@ class WaitingGangs {
   }
 
   /// The queue's headroom may have grown.
-  void follow_headroom(const PartitionQueue& queue) {
+  [[gnu::noinline]] void follow_headroom(const PartitionQueue& queue) {
     AtQueue* at = queues_.find(queue);
     for (std::size_t type = 0; at != nullptr && type < at->by_resource.size(); ++type)
       demand_.unpark_up_to(at->by_resource[type], ordinal(headroom(queue, type)));

@@ -26,7 +26,7 @@ class HoldReview {
 
   [[nodiscard]] bool any_gang_waits() const { return !gangs_.empty(); }
 
-  [[nodiscard]] bool knows(const Ask& ask) const { return !gangs_.empty() && gangs_.contains(ask.serial); }
+  [[nodiscard]] static bool knows(const Ask& ask) { return *ask.may_get_hold; }
 
   /// The ask is to be treated as a gang, or its count or terms may have changed.
   void follow(const Ask& ask) {
@@ -34,18 +34,24 @@ class HoldReview {
     if (ask.counts->count == 0 || (hold != nullptr && ask.pending() > 0 && ask.batch() != hold->containers))
       forget(ask);
     if (ask.counts->count == 0) return;
-    if (state_.settings().patience > 0) gangs_.try_emplace(ask.serial, Gang{&ask});
+    if (state_.settings().patience > 0 && !std::exchange(ask.may_get_hold.edit(), true))
+      gangs_.emplace(ask.serial, Gang{&ask});
     follow_change();
   }
 
   /// Its wait is over, or it is no longer the same. Returns whether it had a hold.
-  bool forget(const Ask& ask) { return gangs_.erase(ask.serial) > 0 && holds_.cancel(ask); }
+  bool forget(const Ask& ask) {
+    ask.may_get_hold.edit() = false;
+    return gangs_.erase(ask.serial) > 0 && holds_.cancel(ask);
+  }
 
   /// A gang that waits may have become able to start.
   void follow_change() { has_changed_ = true; }
 
   /// The ask has won a turn on that label.
-  void follow_turn(const Ask& winner, const Partition& partition) { labels_[partition].winner = &winner; }
+  [[gnu::noinline]] void follow_turn(const Ask& winner, const Partition& partition) {
+    labels_[partition].winner = &winner;
+  }
 
   /// Call it at the end of each decision; `is_last` if nothing more fits. Returns whether review() is due.
   bool end_decision(bool is_last) {
@@ -113,7 +119,10 @@ class HoldReview {
 
   void audit(Audit& audit) const {
     std::size_t waiting = 0;
-    audit.asks([&](const Ask& ask) { waiting += gangs_.count(ask.serial); });
+    audit.asks([&](const Ask& ask) {
+      waiting += gangs_.count(ask.serial);
+      audit.expect(knows(ask) == gangs_.contains(ask.serial), "its place among the gangs that wait");
+    });
     audit.expect(waiting == gangs_.size(), "the list of gangs that wait");
   }
 

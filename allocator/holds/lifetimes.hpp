@@ -27,8 +27,7 @@ class Lifetimes {
   }
 
   void follow_time() {
-    for (const Ended& ended : ended_) count(ended);
-    ended_.clear();
+    if (!ended_.empty()) count_ended();
   }
 
   /// Until this is called, only the labels' are kept.
@@ -117,8 +116,13 @@ class Lifetimes {
     return (static_cast<Millis>(next) - 1) * kSecond;
   }
 
-  void count(const Ended& ended) {
-    const Millis lifetime = time_since(ended.started, state_.now());
+  [[gnu::noinline, gnu::flatten]] void count_ended() {
+    const Millis now = state_.now();
+    for (const Ended& ended : ended_) count(ended, time_since(ended.started, now));
+    ended_.clear();
+  }
+
+  void count(const Ended& ended, Millis lifetime) {
     OfLabel& label = labels_[*ended.partition];
     ++label.counts.at(bucket_of(lifetime));
     label.longest = std::max(label.longest.value_or(0), lifetime);

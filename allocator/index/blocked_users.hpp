@@ -15,7 +15,7 @@ class BlockedUsers {
   BlockedUsers(const SchedulerState& state, DemandIndex& demand)
       : state_(state), demand_(demand), rough_total_(state.types()) {}
 
-  void block(const PartitionUser& user) {
+  [[gnu::noinline]] void block(const PartitionUser& user) {
     user.leaf->blocked.edit().ever = true;
     rank(user);
     demand_.update(user);
@@ -84,7 +84,7 @@ class BlockedUsers {
     to_review_.clear();
   }
 
-  void rank(const PartitionUser& user) {
+  [[gnu::noinline]] void rank(const PartitionUser& user) {
     const double share = state_.calculator().dominant_share(user.used(), rough_total_);
     // The order of equals does not matter: all of them are looked at when one is.
     const Rank rank{ordinal(share_per_weight(share, user.user->weight)), user.row};

@@ -39,7 +39,7 @@ class CommonBlacklist {
   }
 
  private:
-  static SizeMask classes_elsewhere(const Partition& partition) {
+  [[gnu::noinline]] static SizeMask classes_elsewhere(const Partition& partition) {
     SizeMask open = 0;
     partition.open_nodes().find(kAnySize, [&](const auto& node) {
       if ((node.mask & ~open) != 0 && !lists(*node.item)) open |= node.mask;
@@ -52,7 +52,8 @@ class CommonBlacklist {
     std::erase_if(names, [&](const std::string& name) { return !app.blacklist.contains(name); });
   }
 
-  static std::set<std::string> on_every_blacklist(const SchedulerState& state, const Partition& partition) {
+  [[gnu::noinline]] static std::set<std::string> on_every_blacklist(const SchedulerState& state,
+                                                                    const Partition& partition) {
     std::set<std::string> names;
     for (const auto& [id, app] : state.apps()) {
       for (const auto& part : app.partitions) {

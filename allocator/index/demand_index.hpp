@@ -21,18 +21,18 @@ class DemandIndex {
       : state_(state), nodes_(nodes), events_(events) {}
 
   // Each updates one entry, and those above it as far as the change shows.
-  void update(const Ask& ask) {
+  [[gnu::noinline]] void update(const Ask& ask) {
     if (ask.home == nullptr) return;
     if (ask.home->index.edit().asks.place(ask, ask.index.edit().entry, {ask.rank(), wanted_by(ask)}))
       update(*ask.home);
     events_.indexed(ask);
   }
 
-  void update(const App& app) {
+  [[gnu::noinline]] void update(const App& app) {
     for (const auto& part : app.partitions) update(*part);
   }
 
-  void update(const PartitionUser& user) {
+  [[gnu::noinline]] void update(const PartitionUser& user) {
     const PartitionQueue* queue = user.leaf;
     Ranking<PartitionApp, 8>& listed = queue->index.edit().fronts;
     const SizeMask before = listed.mask();
@@ -97,14 +97,18 @@ class DemandIndex {
   }
 
   /// Call it after the usage of the leaf and its ancestors has changed. It stops below `end`.
-  void rerank_path(const PartitionQueue& leaf, const PartitionQueue* end = nullptr) {
-    // In two passes, so that the divisions of all levels overlap.
-    for (const PartitionQueue* queue = &leaf; queue != end; queue = queue->parent) measure(*queue);
-    for (const PartitionQueue* queue = &leaf; queue != end; queue = queue->parent) update(*queue);
+  [[gnu::noinline, gnu::flatten]] void rerank_path(const PartitionQueue& leaf,
+                                                   const PartitionQueue* end = nullptr) {
+    with_usual_count(state_.counted(), [&](auto counted) {
+      for (const PartitionQueue* queue = &leaf; queue != end; queue = queue->parent) {
+        measure(*queue, counted);
+        update(*queue);
+      }
+    });
   }
 
   /// The same after a change of what is reserved or held under them. Held room counts as used.
-  void follow_headroom(const PartitionQueue& leaf) {
+  [[gnu::noinline]] void follow_headroom(const PartitionQueue& leaf) {
     for (const PartitionQueue* queue = &leaf; queue != nullptr; queue = queue->parent) measure_held(*queue);
     rerank_path(leaf);
   }
@@ -135,29 +139,15 @@ class DemandIndex {
   void forget_queues() { unranked_.clear(); }
 
   /// Works out the queue's own rank, and leaves its entry alone.
-  ///
-  /// Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
-  /// others by how much of the label they use. Priority comes first among those on the same side of 100%.
-  [[gnu::always_inline]] void measure(const PartitionQueue& queue) {
-    QueueEntries& index = queue.index.edit();
-    const Partition& partition = *queue.partition;
-    index.used_share = state_.calculator().dominant_share(queue.used(), partition.total());
-    if (queue.parent != nullptr) {
-      const auto served = static_cast<float>((index.used_share + index.held_share) / index.served_at);
-      index.rank.value =
-          index.standing | std::uint64_t{served >= 1} << 62 | std::bit_cast<std::uint32_t>(served);
-    }
-    index.within_limit = queue.accessible ? partition.sizes().fitting_in_ample(queue.max, queue.used()) : 0;
-    if (queue.capability.size() != 0)
-      index.within_limit &= partition.sizes().within(queue.capability, queue.used());
-  }
+  void measure(const PartitionQueue& queue) { measure(queue, state_.counted()); }
 
   /// Ranks it alone, after a change of its limits. Children go before their parents.
   void rerank(const PartitionQueue& queue) {
     QueueEntries& index = queue.index.edit();
     measure_held(queue);
     const bool guaranteed = queue.absolute_capacity > 0;
-    index.standing = std::uint64_t{!guaranteed} << 63 | std::uint64_t{queue.queue->priority_rank} << 32;
+    index.standing = std::uint64_t{!guaranteed} << 63 | std::uint64_t{queue.queue->priority_rank}
+                                                            << (32 + kSeatBits);
     index.served_at = guaranteed && queue.guarantee_share > 0 ? queue.guarantee_share : 1;
     // Of two equally served siblings the larger goes first, and then the one that is listed first.
     index.rank.tie =
@@ -174,7 +164,7 @@ class DemandIndex {
   bool take_stale(const Partition& partition) { return std::exchange(partition.demand.edit().stale, false); }
 
   /// Takes the ask out of the index, to wait in `list` at that rank. The list must not move while it does.
-  void park(const Ask& ask, WaitList& list, std::uint64_t rank) {
+  [[gnu::noinline]] void park(const Ask& ask, WaitList& list, std::uint64_t rank) {
     unpark(ask);
     AskEntries& entries = ask.index.edit();
     entries.parked_in = &list;
@@ -184,12 +174,8 @@ class DemandIndex {
   }
 
   void unpark(const Ask& ask) {
-    AskEntries& entries = ask.index.edit();
-    if (entries.parked_in == nullptr) return;
-    list_of(entries).place(ask, entries.parking, {});
-    entries.parked_in = nullptr;
-    entries.backing_off = false;
-    update(ask);
+    if (ask.index->parked_in != nullptr) [[unlikely]]
+      bring_back(ask);
   }
 
   /// Brings back the list's asks of at most that rank.
@@ -241,6 +227,8 @@ class DemandIndex {
       if (queue.capability.size() != 0) wanted &= sizes.within(queue.capability, queue.used());
       wanted &= index.children.mask() | index.fronts.mask();
       audit.expect(index.entry.mask == wanted, "what it wants");
+      audit.expect(!queue.is_current() || index.keeps_headroom == queue.keeps_headroom(),
+                   "its note of headroom");
       if (queue.parent != nullptr)
         audit.check_entry(queue.parent->index->children, queue, index.entry, wanted);
       audit.check_ranking(index.children, "its order of children");
@@ -256,6 +244,14 @@ class DemandIndex {
   }
 
  private:
+  [[gnu::noinline]] void bring_back(const Ask& ask) {
+    AskEntries& entries = ask.index.edit();
+    list_of(entries).place(ask, entries.parking, {});
+    entries.parked_in = nullptr;
+    entries.backing_off = false;
+    update(ask);
+  }
+
   void update(const PartitionApp& app) {
     IndexEntry& entry = app.index.edit().entry;
     const bool competed = entry.mask != 0;
@@ -264,7 +260,25 @@ class DemandIndex {
     events_.indexed(app);
   }
 
+  /// Hadoop's order of siblings: those with a guarantee by how much of it they use, as a float, then the
+  /// others by how much of the label they use. Priority comes first among those on the same side of 100%.
+  [[gnu::always_inline]] static void measure(const PartitionQueue& queue, auto counted) {
+    QueueEntries& index = queue.index.edit();
+    const Partition& partition = *queue.partition;
+    index.used_share = ResourceCalculator::dominant_share(queue.used(), partition.total(), counted);
+    if (queue.parent != nullptr) {
+      const auto served = static_cast<float>((index.used_share + index.held_share) / index.served_at);
+      index.rank.value = index.standing | std::uint64_t{served >= 1} << 62 |
+                         std::uint64_t{std::bit_cast<std::uint32_t>(served)} << kSeatBits;
+    }
+    index.within_limit =
+        queue.accessible ? partition.sizes().fitting_in_ample(queue.max, queue.used(), counted) : 0;
+    if (queue.capability.size() != 0) [[unlikely]]
+      index.within_limit &= partition.sizes().within(queue.capability, queue.used());
+  }
+
   void measure_held(const PartitionQueue& queue) {
+    queue.index.edit().keeps_headroom = queue.keeps_headroom();
     const QueueReserve& held = *queue.held;
     queue.index.edit().held_share =
         held.containers == 0 ? 0

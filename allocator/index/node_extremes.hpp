@@ -99,7 +99,7 @@ class NodeExtremes {
 
   SizeKey key_of(const Node& node) const { return size_key(node.capacity, state_.types()); }
 
-  void note(NodeId id) {
+  [[gnu::noinline]] void note(NodeId id) {
     if (index_of(id) >= is_noted_.size()) is_noted_.resize(index_of(id) + 1);
     if (std::exchange(is_noted_[index_of(id)], 1) == 0) noted_.push_back(id);
   }

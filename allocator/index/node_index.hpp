@@ -86,7 +86,7 @@ class NodeIndex {
   }
 
   // The mean of used / capacity over the counted resources that the node has.
-  double load_of(const Node& node) const {
+  [[gnu::always_inline]] double load_of(const Node& node) const {
     double sum = 0;
     int terms = 0;
     for_types(state_.counted(), [&](std::size_t type) {

@@ -18,7 +18,7 @@ class QueueRefresh {
   explicit QueueRefresh(const SchedulerState& state) : state_(state) {}
 
   /// An application may have begun to wait in the leaf.
-  void follow_demand(const Queue& leaf) {
+  [[gnu::noinline]] void follow_demand(const Queue& leaf) {
     for (const Queue* queue = &leaf; queue != nullptr && !queue->refresh->watched;
          queue = parent_of(*queue)) {
       queue->refresh.edit().watched = true;

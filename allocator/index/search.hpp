@@ -36,16 +36,27 @@ inline bool comes_before(const Ask* a, const Ask* b) {
 inline bool queues_allow(const SchedulerState& state, const Ask& ask) {
   // Where its size has a class to itself, the masks that rank its queues have the answer.
   SizeMask allowed = ask.size_class() & ask.partition().sizes().exact(ask.size.size());
-  for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent)
+  bool keeps_headroom = false;
+  for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
     allowed &= queue->index->within_limit;
-  return ((allowed != 0 && !ask.partition().keeps_room()) || !queue_refusal(ask, 1)) &&
-         !headroom_refusal(ask, 1) && !takes_user_hold(state, ask, 1);
+    keeps_headroom |= queue->index->keeps_headroom;
+  }
+  const bool is_known = allowed != 0 && !ask.partition().keeps_room();
+  return (is_known || !queue_refusal(ask, 1)) &&
+         ((is_known && !keeps_headroom) || !headroom_refusal(ask, 1)) && !takes_user_hold(state, ask, 1);
 }
 
 /// The usual test: that, and a node. The user limit is left to the caller.
 inline Turn turn_of(const SchedulerState& state, const Ask& ask) {
   const Node* node = queues_allow(state, ask) ? choose_node(state, ask) : nullptr;
   return node == nullptr ? Turn{} : Turn{&ask, node};
+}
+
+[[gnu::always_inline]] inline void prefetch_records_of(const PartitionApp& app) {
+  prefetch(app);
+  prefetch_until(app.user, &app.user->index);
+  prefetch_until(app.app, &app.app->blacklist + 1);
+  __builtin_prefetch(app.user->user);
 }
 
 /// Tests the leaf's asks that have a class in `wanted`, and returns the first turn in the leaf's order. The
@@ -65,10 +76,7 @@ Turn first_in_leaf(const PartitionQueue& leaf, SizeMask wanted, const auto& test
   leaf.index->fronts.find(wanted, [&](const auto& front) {
     if (too_late(front.rank)) return true;
     const PartitionApp& first = *front.item;
-    prefetch(first);
-    prefetch_until(first.user, &first.user->index);
-    prefetch_until(first.app, &first.app->partitions);
-    __builtin_prefetch(first.user->user);
+    prefetch_records_of(first);
     if (skips(*first.user)) return false;
     if (first.index->asks.find(wanted, passes)) return true;
     first.user->index->apps.find(wanted & front.mask, [&](const auto& app) {
@@ -82,10 +90,9 @@ Turn first_in_leaf(const PartitionQueue& leaf, SizeMask wanted, const auto& test
 /// Users at their limit cross it back and forth with most containers of their leaf, and passing over a few
 /// costs less than taking them out of the index each time. They get the turn, and so are taken out, if there
 /// are more of them or the leaf has nobody else.
-Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted,
-                  const auto& test) {
+[[gnu::noinline]] Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeMask wanted,
+                                    const auto& test) {
   constexpr int kMostPassedOver = 4;
-  prefetch_until(&leaf, &leaf.users);
   int passed_over = 0;
   const auto passes_over = [&](const PartitionUser& user) {
     const bool passed = leaf.blocked->ever && passed_over < kMostPassedOver && over_user_limit(state, user);
@@ -98,9 +105,12 @@ Turn turn_in_leaf(const SchedulerState& state, const PartitionQueue& leaf, SizeM
 }
 
 /// The first turn in the queue's subtree.
-Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue, SizeMask wanted,
-                   const auto& test) {
-  if (queue.index->children.empty()) return turn_in_leaf(state, queue, wanted, test);
+[[gnu::noinline]] Turn turn_in_queue(const SchedulerState& state, const PartitionQueue& queue,
+                                     SizeMask wanted, const auto& test) {
+  if (queue.index->children.empty()) {
+    prefetch_until(&queue, &queue.users);
+    return turn_in_leaf(state, queue, wanted, test);
+  }
   Turn turn;
   queue.index->children.find(wanted, [&](const auto& child) {
     turn = turn_in_queue(state, *child.item, wanted & child.mask, test);
@@ -138,7 +148,8 @@ Turn turn_on_label(const SchedulerState& state, const Partition& partition, Size
   if (wanted == 0) return {};
   if (partition.keeps_room())
     return turn_in_lent_room(state, *partition.root(), LentRoom(state.all_capacity()), wanted, test);
-  // The first leaf that wants a fitting class nearly always has the turn, so that one is found in a loop.
+  // The first ask that wants a fitting class nearly always has the turn, so that one is found without a
+  // search.
   const PartitionQueue* queue = partition.root();
   SizeMask allowed = wanted;
   while ((queue->index->children.mask() & allowed) != 0) {
@@ -146,7 +157,19 @@ Turn turn_on_label(const SchedulerState& state, const Partition& partition, Size
     queue = child.item;
     allowed &= child.mask;
   }
-  const Turn turn = turn_in_leaf(state, *queue, allowed, test);
+  prefetch_figures_of(*queue);
+  prefetch_until(&queue->index->fronts, &queue->index->fronts + 1);
+  Turn turn;
+  if (!queue->blocked->ever && (queue->index->fronts.mask() & allowed) != 0) {
+    const PartitionApp& app = *queue->index->fronts.first(allowed).item;
+    prefetch_records_of(app);
+    if ((app.index->asks.mask() & allowed) != 0) {
+      const Ask& ask = *app.index->asks.first(allowed).item;
+      prefetch_until(&ask, &ask.index->parking);
+      turn = test(ask);
+    }
+  }
+  if (turn.ask == nullptr) turn = turn_in_leaf(state, *queue, allowed, test);
   return turn.ask != nullptr ? turn : turn_in_queue(state, *partition.root(), wanted, test);
 }
 

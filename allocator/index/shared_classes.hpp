@@ -22,7 +22,7 @@ class SharedClasses {
   explicit SharedClasses(const SchedulerState& state) : state_(state) {}
 
   /// Call it when the ask has begun or ceased to have something pending.
-  void follow_pending(const Ask& ask) {
+  [[gnu::noinline]] void follow_pending(const Ask& ask) {
     if (Label* label = labels_.find(ask.partition()))
       ask.pending() > 0 ? add(*label, ask) : remove(*label, ask);
   }

@@ -34,7 +34,7 @@ class DelayScheduling {
   }
 
   /// The best node of that label, if the ask may take it by now. If not, the wait begins or goes on.
-  const Node* take_turn_at(const Ask& ask, const Partition& partition) {
+  [[gnu::noinline]] const Node* take_turn_at(const Ask& ask, const Partition& partition) {
     const Node* node = racks_.best_match(ask, partition);
     if (node != nullptr && may_take(ask, *node)) return node;
     Waited& waited = waits_[ask];
@@ -47,7 +47,7 @@ class DelayScheduling {
   }
 
   /// For an ask whose turn on its own label has found no node.
-  void park(const Ask& ask) {
+  [[gnu::noinline]] void park(const Ask& ask) {
     const std::optional<Locality> step = next_step(ask);
     demand_.park(ask, labels_[ask.partition()].delayed,
                  ordinal(step ? waits_[ask].since_turn + misses_before(ask, *step) : kUnlimited));
@@ -59,12 +59,12 @@ class DelayScheduling {
   }
 
   /// Restarts the wait if a container on that node does. Call it before the container lowers the counts.
-  void follow_container(const Ask& ask, const Node& node, Locality match) {
+  [[gnu::noinline]] void follow_container(const Ask& ask, const Node& node, Locality match) {
     if (match == Locality::kNode || (match == Locality::kRack && rack_restarts_wait(ask, node)))
       end_wait(ask);
   }
 
-  void end_wait(const Ask& ask) {
+  [[gnu::noinline]] void end_wait(const Ask& ask) {
     if (waits_.find(ask) == nullptr) return;
     set_timer(ask, std::nullopt);
     waits_[ask] = {};
@@ -171,7 +171,7 @@ class DelayScheduling {
     return ++waits_[ask].run * std::ssize(racks_.nodes_in(node.rack)) >= racks_.node_count();
   }
 
-  void set_timer(const Ask& ask, std::optional<Millis> at) {
+  [[gnu::noinline]] void set_timer(const Ask& ask, std::optional<Millis> at) {
     timers_.place(ask, waits_[ask].timer,
                   at ? IndexEntry{{ordinal(*at), ask.serial}, kAnySize} : IndexEntry{});
   }

@@ -19,7 +19,7 @@ class RackWatch {
       : state_(state), delays_(delays), demand_(demand) {}
 
   /// An ask watches from when it is first parked until it has other preferences, or nothing pending.
-  void watch(const Ask& ask, bool watching) {
+  [[gnu::noinline]] void watch(const Ask& ask, bool watching) {
     if (watching_.of(ask) == watching) return;
     watching_[ask] = watching;
     for (const std::string& place : places_to_watch(*ask.preferences())) {
@@ -43,7 +43,7 @@ class RackWatch {
 
   /// Call it before each search, once all else that could compete is back. It brings back at least the first
   /// delayed ask that could start on each freed node.
-  void wake(const Partition& partition) {
+  [[gnu::noinline]] void wake(const Partition& partition) {
     std::vector<NodeId>& freed = freed_[partition];
     if (freed.empty()) return;
     std::ranges::sort(freed);

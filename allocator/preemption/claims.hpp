@@ -35,6 +35,7 @@ struct Claim {
 
   AppId app{};
   AskKey ask;
+  Row row = 0;                ///< the ask's, when the claim was made
   std::vector<NodeId> nodes;  ///< one for each container
   Ground ground = Ground::kGuarantee;
   Stage stage = Stage::kEvicting;
@@ -70,6 +71,7 @@ class Claims {
   [[nodiscard]] std::unique_ptr<Claim> make(const Ask& ask, Ground ground, const NodeList& nodes) const {
     Claim claim{.app = ask.app->id,
                 .ask = ask.key,
+                .row = ask.row,
                 .ground = ground,
                 .gang = ask.gang,
                 .topology = planner_.generation()};
@@ -80,10 +82,8 @@ class Claims {
 
   /// The claim's ask, if its next proposal could still be these nodes, given room; else null.
   [[nodiscard]] const Ask* wanting_ask(const Claim& claim) const {
-    const App* app = state_.find(claim.app);
-    if (app == nullptr) return nullptr;
-    const auto found = app->asks.find(claim.ask);
-    return found != app->asks.end() && is_wanted_by(claim, found->second) ? &found->second : nullptr;
+    const Ask* ask = state_.find(claim.app, claim.ask, claim.row);
+    return ask != nullptr && is_wanted_by(claim, *ask) ? ask : nullptr;
   }
 
   /// The claim must have a wanting_ask().
@@ -97,6 +97,7 @@ class Claims {
   /// No room is kept from anybody until keep_room(). A round, and serve(), come in between. The indexes
   /// follow only once ReservedRoom announces it.
   void free_room() {
+    prefetch_asks();
     held_.forget();
     for (const auto& [id, app] : claimed_) {
       if (const Node* node = state_.find(id)) room_.drop_claims(*node);
@@ -234,6 +235,17 @@ class Claims {
 
  private:
   static constexpr Millis kBetweenLooks = 200;
+
+  // A pass over the claims waits for each one's records in turn. In a short loop those waits overlap.
+  [[gnu::always_inline]] void prefetch_asks() const {
+    for (const auto& claim : open_) {
+      __builtin_prefetch(claim->nodes.data());
+      const Ask* ask = state_.find(claim->app, claim->ask, claim->row);
+      if (ask == nullptr || ask->home == nullptr) continue;
+      prefetch_until(ask, &ask->index);
+      prefetch_until(&ask->leaf(), &ask->leaf().index);
+    }
+  }
 
   bool is_wanted_by(const Claim& claim, const Ask& ask) const {
     if (!wants_room(ask) || ask.batch() != std::ssize(claim.nodes)) return false;

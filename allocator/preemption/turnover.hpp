@@ -20,7 +20,7 @@ class Turnover {
 
   [[nodiscard]] bool is_in_use() const { return round_ > 0; }
 
-  void follow_end(const PartitionQueue& leaf, const Amounts& size) {
+  [[gnu::noinline]] void follow_end(const PartitionQueue& leaf, const Amounts& size) {
     Leaf& seen = leaves_[leaf];
     if (!std::exchange(seen.has_changed, true)) changed_.push_back(&leaf);
     seen.freed += state_.calculator().dominant_share(size, leaf.partition->total());

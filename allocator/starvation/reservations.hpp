@@ -32,7 +32,7 @@ class Reservations {
     bool done = false;
     for (const Ask* ask : overtaken) {
       Starved& starved = asks_[*ask];
-      if (std::exchange(starved.overtaken, true)) {
+      if (std::exchange(ask->starvation.edit().overtaken, true)) {
         done = done || reserve_nodes_for(*ask);
       } else {
         starved.width = 1;
@@ -42,26 +42,24 @@ class Reservations {
 
   /// Whether anything could come of finding the ask overtaken now.
   [[nodiscard]] bool has_use_for(const Ask& ask) const {
-    return !asks_.of(ask).overtaken || nodes_wanted(ask) > 0;
+    return !ask.starvation->overtaken || nodes_wanted(ask) > 0;
   }
 
   /// Whether the ask has twice found no node to reserve, or one that did not clear.
   [[nodiscard]] bool have_failed(const Ask& ask) const { return asks_.of(ask).lapses >= 2; }
 
   /// The ask has had an ordinary turn.
-  void follow_turn(const Ask& ask) {
-    if (Starved* starved = asks_.find(ask)) starved->overtaken = false;
-  }
+  static void follow_turn(const Ask& ask) { ask.starvation.edit().overtaken = false; }
 
   void follow_pending(const Ask& ask) {
-    if (asks_.find(ask) == nullptr) return;
-    cancel(ask, ask.pending());
-    if (ask.pending() == 0) asks_.erase(ask);
+    if (ask.starvation->has_reserved || ask.pending() == 0) [[unlikely]]
+      cancel_spare(ask);
   }
 
   /// A container has ended there.
   void follow_end(const Node& node) {
-    if (!timers_.empty() && ask_of(node) != nullptr) to_check_.insert(node.id);
+    if (node.is_reserved() || is_suspended_) [[unlikely]]
+      check_later(node);
   }
 
   /// Does nothing if the node is not reserved here.
@@ -82,9 +80,14 @@ class Reservations {
     while (std::ssize(nodes) > most) cancel(*nodes.back());
   }
 
+  /// Whether next_fulfilled() has anything to do.
+  [[nodiscard]] bool any_due() const {
+    return !to_check_.empty() || timers_.first_up_to(ordinal(state_.now())) != nullptr;
+  }
+
   /// Ends the first reservation that has room for its ask, and returns it if the ask may start. With none
   /// left, it ends those that have lapsed.
-  Turn next_fulfilled() {
+  [[gnu::noinline]] Turn next_fulfilled() {
     for (auto next = to_check_.begin(); next != to_check_.end();) {
       const Node& node = *state_.find(*next++);
       const Ask& ask = *ask_of(node);
@@ -99,9 +102,10 @@ class Reservations {
       }
     }
     while (const Node* node = timers_.first_up_to(ordinal(state_.now()))) {
-      Starved& starved = asks_[*ask_of(*node)];
+      const Ask& ask = *ask_of(*node);
+      Starved& starved = asks_[ask];
       starved.lapsed.insert(node->id);
-      starved.overtaken = false;
+      ask.starvation.edit().overtaken = false;
       if (starved.rest_until <= state_.now()) rest(starved);
       cancel(*node);
     }
@@ -110,6 +114,7 @@ class Reservations {
 
   /// Preemption sees the nodes as if none were reserved. Returns those that were.
   [[nodiscard]] NodeList suspend() {
+    is_suspended_ = true;
     const auto nodes = timers_.collect();
     for (const Node* node : nodes) room_.suspend(*node);
     return {nodes.begin(), nodes.end()};
@@ -121,6 +126,7 @@ class Reservations {
       if (is_spoken_for(*node)) cancel(*node);
       if (ask_of(*node) != nullptr) room_.reserve(*node);
     }
+    is_suspended_ = false;
   }
 
   /// The reserved nodes, by the time when they lapse.
@@ -174,7 +180,6 @@ class Reservations {
  private:
   /// Of an ask that has been overtaken. It lasts while the ask has something pending.
   struct Starved {
-    bool overtaken = false;  // at a review, and since then served only through reservations
     NodeList nodes;          // the oldest first
     std::int64_t width = 1;  // how many may be reserved; each reservation that works earns one more
     int lapses = 0;
@@ -189,6 +194,17 @@ class Reservations {
   static bool is_spoken_for(const Node& node) { return node.reserved->claimed || node.reserved->held; }
 
   const Ask* ask_of(const Node& node) const { return nodes_.of(node).ask; }
+
+  [[gnu::noinline]] void cancel_spare(const Ask& ask) {
+    cancel(ask, ask.pending());
+    if (ask.pending() > 0) return;
+    asks_.erase(ask);
+    ask.starvation.edit() = {};
+  }
+
+  [[gnu::noinline]] void check_later(const Node& node) {
+    if (ask_of(node) != nullptr) to_check_.insert(node.id);
+  }
 
   Millis lapse_time(const Starved& starved) const {
     return after(state_.now(), times(state_.settings().patience, kThresholdsPerLapse << starved.lapses));
@@ -207,18 +223,20 @@ class Reservations {
     if (wanted <= 0) return false;
     std::int64_t running = 0;
     std::int64_t reserved = 0;
-    std::vector<std::tuple<bool, double, std::uint32_t, const Node*>> nodes;
-    nodes.reserve(state_.nodes().size());
     for (const auto& node : state_.nodes()) {
       if (!node || node->partition != &ask.partition() || !takes_containers(node->state)) continue;
       ++running;
       reserved += node->is_reserved() ? 1 : 0;
-      if (is_spoken_for(*node) || !is_usable(*node, ask)) continue;
-      nodes.emplace_back(starved.lapsed.contains(node->id), -part_free(*node, ask.size), node->name_rank(),
-                         node.get());
     }
     const std::int64_t allowed = std::min(wanted, std::max<std::int64_t>(1, running / kKeptOneIn) - reserved);
     if (allowed <= 0) return true;
+    std::vector<std::tuple<bool, double, std::uint32_t, const Node*>> nodes;
+    nodes.reserve(state_.nodes().size());
+    for (const auto& node : state_.nodes()) {
+      if (!node || is_spoken_for(*node) || !is_usable(*node, ask)) continue;
+      nodes.emplace_back(starved.lapsed.contains(node->id), -part_free(*node, ask.size), node->name_rank(),
+                         node.get());
+    }
     std::int64_t taken = 0;
     std::make_heap(nodes.begin(), nodes.end(), std::greater{});
     for (; taken < allowed && !nodes.empty(); nodes.pop_back()) {
@@ -235,6 +253,7 @@ class Reservations {
   void reserve(const Node& node, const Ask& ask) {
     nodes_[node].ask = &ask;
     asks_[ask].nodes.push_back(&node);
+    ask.starvation.edit().has_reserved = true;
     renew(node);
     if (has_room(state_, node, ask.size)) to_check_.insert(node.id);
     room_.reserve(node);
@@ -284,6 +303,7 @@ class Reservations {
   SideTable<Ask, Starved> asks_;
   SideTable<Node, Reservation> nodes_;
   Ranking<Node> timers_;
+  bool is_suspended_ = false;
   std::set<NodeId> to_check_;  // reserved nodes that have room, or where a container has ended
 };
 

@@ -133,7 +133,7 @@ class StarvationReview {
 
   /// The label's first asks, in order, that come before `winner` and lack only room that it competes for.
   /// Call it before the winner's container is booked. One that borrows comes after all of them.
-  AskList overtaken_by(const Ask& winner, const Partition& partition) {
+  [[gnu::noinline]] AskList overtaken_by(const Ask& winner, const Partition& partition) {
     std::optional<AskList> found =
         Overtaken(state_, delays_, reservations_, winner, partition).find(parked_ams_);
     if (found) labels_[partition].next_winner = 0;

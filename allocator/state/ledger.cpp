@@ -6,7 +6,6 @@
 
 #include "allocator/state/lending.hpp"
 #include "core/drift.hpp"
-#include "core/prefetch.hpp"
 
 namespace capsched::alloc {
 namespace {
@@ -40,25 +39,13 @@ void Ledger::enter(Slot slot, const Ask& ask, const Node& node, const Amounts& s
   charge(container, 1);
 }
 
-void Ledger::set_own_size(Container& container, const Amounts& size) {
+[[gnu::noinline]] void Ledger::set_own_size(Container& container, const Amounts& size) {
   container.own_size = std::make_unique<Amounts>(size);
   container.ask->counts.edit().has_had_other_sizes = true;
 }
 
 void Ledger::remove_container(Slot slot) {
   Container& container = table()[slot];
-  prefetch_until(container.ask, &container.ask->index->parking);
-  prefetch_until(container.node, &container.node->index->lent);
-  prefetch(*container.user);
-  for (const Slot other : {container.on_node.previous, container.on_node.next, container.in_ask.next}) {
-    if (other != kNoSlot) prefetch(table()[other]);
-  }
-  __builtin_prefetch(container.user->user);
-  prefetch_until(container.user->leaf, &container.user->leaf->users);
-  const App& app = *container.ask->app;
-  prefetch_until(&app, &app.asks);
-  // Its place in its leaf's order is about to change.
-  if (app.order != AppOrder::kFifo && container.ask->home != nullptr) prefetch(*container.ask->home);
   charge(container, -1);
   count_on_node_and_ask(container, -1);
   container.ask->counts.edit().containers.remove(table(), slot);
@@ -142,7 +129,7 @@ Slot Ledger::next_in(Slot proposal, Slot slot) const {
   return next != kNoSlot && table()[next].proposal == proposal ? next : kNoSlot;
 }
 
-void Ledger::start_all_now() {
+[[gnu::noinline]] void Ledger::start_all_now() {
   for (const auto& node : state_.nodes()) {
     if (!node) continue;
     node->usage->containers.for_each(table(),
@@ -189,7 +176,7 @@ void Ledger::set_counts(const Ask& ask, std::int64_t count, std::int64_t propose
   events_.pending_changed(ask, before);
 }
 
-void Ledger::count_asking(const User& user, Amount sign) {
+[[gnu::noinline]] void Ledger::count_asking(const User& user, Amount sign) {
   user.activity.edit().asking_apps += sign;
   user.queue->activity.edit().asking_apps += sign;
   update_activity(user);

@@ -32,7 +32,7 @@ struct QueueRefusal {
 
 /// The lowest queue on the ask's path whose max or capability has no room for `count` of its containers, or
 /// else only room that is not lent.
-inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
+[[gnu::noinline]] inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t count) {
   for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
     // Where both refuse, the lower of the capability and the max is the one to name.
     for (std::size_t type = 0; type < queue->capability.size(); ++type) {
@@ -50,15 +50,14 @@ inline std::optional<QueueRefusal> queue_refusal(const Ask& ask, std::int64_t co
   return std::nullopt;
 }
 
-/// What is left under the queue's limit once its reservations are served. A limit that is the whole label
-/// keeps nothing back, since the reserved nodes do.
+/// What is left under the queue's limit once its reservations are served.
 inline Amount headroom(const PartitionQueue& queue, std::size_t type) {
-  const bool keeps = queue.reserved->containers > 0 && queue.limit(type) < queue.partition->total()[type];
-  return queue.limit(type) - queue.used()[type] - (keeps ? queue.reserved->headroom[type] : 0);
+  return queue.limit(type) - queue.used()[type] -
+         (queue.keeps_headroom(type) ? queue.reserved->headroom[type] : 0);
 }
 
 /// The lowest queue whose room for them is reserved. Call it where queue_refusal() finds none.
-inline std::optional<QueueRefusal> headroom_refusal(const Ask& ask, std::int64_t count) {
+[[gnu::noinline]] inline std::optional<QueueRefusal> headroom_refusal(const Ask& ask, std::int64_t count) {
   if (ask.partition().root()->reserved->containers == 0) return std::nullopt;
   for (const PartitionQueue* queue = &ask.leaf(); queue != nullptr; queue = queue->parent) {
     for (std::size_t type = 0; queue->reserved->containers > 0 && type < ask.size.size(); ++type) {
@@ -80,17 +79,21 @@ inline Amounts user_limit(const SchedulerState& state, const PartitionUser& user
 }
 
 /// Hadoop tests before it adds a container, so one may cross the limit.
-inline bool over_user_limit(const SchedulerState& state, const PartitionUser& user) {
+[[gnu::noinline]] inline bool exceeds_limit(const SchedulerState& state, const PartitionUser& user) {
   if (user.user->weight != 1) return state.less(user_limit(state, user), user.used());
-  const PartitionQueue& leaf = *user.leaf;
-  // The ratios are shares of the label, and the test is in shares of the cluster.
-  if (leaf.leaf_usage->ratios_known && user.usage->ratio < leaf.terms.surely_within &&
-      leaf.partition->total() == state.cluster_total())
-    return false;
-  const Amounts& limit = Ledger::user_limit(state, leaf);
+  const Amounts& limit = Ledger::user_limit(state, *user.leaf);
   // Most users are within the limit in every resource, which takes no division to see.
   const auto exceeds = [&](std::size_t type) { return user.used()[type] > limit[type]; };
   return state.any_counted(exceeds) && state.less(limit, user.used());
+}
+
+/// The same, without working the limit out for a user who is within the least that it can be.
+inline bool over_user_limit(const SchedulerState& state, const PartitionUser& user) {
+  const PartitionQueue& leaf = *user.leaf;
+  // The ratios are shares of the label, and the test is in shares of the cluster.
+  const bool is_within = leaf.leaf_usage->ratios_known && user.usage->ratio < leaf.terms.surely_within &&
+                         user.user->weight == 1 && leaf.partition->total() == state.cluster_total();
+  return !is_within && exceeds_limit(state, user);
 }
 
 /// The most that the user's limit can be, whoever else is active.
@@ -99,8 +102,8 @@ inline Amounts user_ceiling(const SchedulerState& state, const PartitionUser& us
 }
 
 /// Whether the ask's user would be over that with `count` more of its containers, and `besides`.
-inline bool passes_user_ceiling(const SchedulerState& state, const Ask& ask, std::int64_t count,
-                                const Amounts* besides = nullptr) {
+[[gnu::noinline]] inline bool passes_user_ceiling(const SchedulerState& state, const Ask& ask,
+                                                  std::int64_t count, const Amounts* besides = nullptr) {
   Amounts used = ask.user().used();
   if (besides != nullptr) used.add(*besides);
   used.cap(kMaxAmount);
@@ -111,7 +114,8 @@ inline bool passes_user_ceiling(const SchedulerState& state, const Ask& ask, std
 
 /// Whether `count` containers would take room under the user's limit that is held for its gangs.
 inline bool takes_user_hold(const SchedulerState& state, const Ask& ask, std::int64_t count) {
-  if (ask.partition().root()->reserved->containers == 0) return false;
+  if (ask.partition().root()->held->containers == 0) [[likely]]
+    return false;
   const UserReserve& held = *ask.user().held;
   if (held.room.containers == 0) return false;
   Amounts room = held.room.headroom;

@@ -38,16 +38,18 @@ inline bool fits_within(const SchedulerState& state, const Amounts& size, const 
 }
 
 /// By its name or its rack.
-inline bool is_listed(const Node& node, const std::set<std::string>& names) {
-  return !names.empty() && (names.contains(node.name) || names.contains(node.rack));
+[[gnu::noinline]] inline bool is_listed(const Node& node, const std::set<std::string>& names) {
+  return names.contains(node.name) || names.contains(node.rack);
 }
-inline bool is_blacklisted(const Node& node, const App& app) { return is_listed(node, app.blacklist); }
+inline bool is_blacklisted(const Node& node, const App& app) {
+  return !app.blacklist.empty() && is_listed(node, app.blacklist);
+}
 
 /// Whether it takes containers, and is not reserved.
 inline bool is_open(const Node& node) { return takes_containers(node.state) && !node.is_reserved(); }
 
 /// Which counts a container on the node would meet; nothing if `relax` rules the node out.
-inline std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
+[[gnu::noinline]] inline std::optional<Locality> match_of(const Preferences& prefer, const Node& node) {
   const auto rack = prefer.racks.find(node.rack);
   if (rack == prefer.racks.end() || rack->second.count <= 0)
     return prefer.relax ? std::optional(Locality::kAnywhere) : std::nullopt;

@@ -119,6 +119,17 @@ struct UserReserve {
   std::vector<const Amounts*> sizes;  ///< of each gang's containers
 };
 
+/// Owns the nodes that are reserved for starved asks.
+class Reservations;
+
+struct AskStarvation {
+  bool overtaken = false;     ///< at a review, and since then served only through reservations
+  bool has_reserved = false;  ///< nodes, since it last had nothing pending
+};
+
+/// Owns the list of the asks that may get room held.
+class HoldReview;
+
 /// Owns what lending limits keep free.
 class Lending;
 
@@ -195,9 +206,10 @@ struct QueueEntries {
   double served_at = 1;        ///< the share at which it counts as served in full
   std::uint64_t standing = 0;  ///< the part of its rank that usage does not move
   Rank rank;
-  SizeMask within_limit = 0;  ///< the classes that its max and its capability have room for
-  bool unranked = false;      ///< its usage has changed since its path was ranked
-  Ticket ticket = 0;          ///< of its parent's `children`
+  SizeMask within_limit = 0;    ///< the classes that its max and its capability have room for
+  bool keeps_headroom = false;  ///< as PartitionQueue::keeps_headroom()
+  bool unranked = false;        ///< its usage has changed since its path was ranked
+  Ticket ticket = 0;            ///< of its parent's `children`
   IndexEntry entry;
   SiblingOrder<PartitionQueue> children;
   Ranking<PartitionApp, 8> fronts;  ///< of its users

@@ -18,6 +18,7 @@
 #include "allocator/base/owned.hpp"
 #include "allocator/base/side_table.hpp"
 #include "allocator/state/parts.hpp"
+#include "core/prefetch.hpp"
 
 namespace capsched::alloc {
 
@@ -77,7 +78,7 @@ struct Queue {
 
 /// Made when something first uses or asks for the label in the queue's subtree. Its limits are those of the
 /// last refresh that went over it.
-struct PartitionQueue {
+struct alignas(64) PartitionQueue {
   [[nodiscard]] QueueId id() const { return queue->id; }
   /// The lower of its max and its capability.
   [[nodiscard]] Amount limit(std::size_t type) const {
@@ -87,6 +88,11 @@ struct PartitionQueue {
   /// Its place among its siblings.
   [[nodiscard]] const Rank& rank() const { return index->rank; }
   [[nodiscard]] bool is_current() const;
+  /// Whether what is reserved below it counts against its limit of that type. A limit that is the whole label
+  /// keeps nothing back, since the reserved nodes do.
+  [[nodiscard]] bool keeps_headroom(std::size_t type) const;
+  /// In any type.
+  [[nodiscard]] bool keeps_headroom() const;
   [[nodiscard]] bool lies_in(const PartitionQueue& subtree) const {
     const PartitionQueue* above = this;
     while (above != nullptr && above != &subtree) above = above->parent;
@@ -169,7 +175,24 @@ struct Partition {
 
 inline bool PartitionQueue::is_current() const { return *version == *partition->version; }
 
-struct PartitionUser {
+inline bool PartitionQueue::keeps_headroom(std::size_t type) const {
+  return reserved->containers > 0 && limit(type) < partition->total()[type];
+}
+
+inline bool PartitionQueue::keeps_headroom() const {
+  bool keeps = false;
+  for_types(max.size(), [&](std::size_t type) { keeps |= keeps_headroom(type); });
+  return keeps;
+}
+
+/// What each container's start and end touch.
+[[gnu::always_inline]] inline void prefetch_figures_of(const PartitionQueue& leaf) {
+  prefetch_until(&leaf, &leaf.index->fronts);
+  prefetch_until(&leaf.leaf_usage, &leaf.leaf_usage->user_limit);
+  __builtin_prefetch(&leaf.blocked);
+}
+
+struct alignas(64) PartitionUser {
   [[nodiscard]] const Amounts& used() const { return usage->used; }
   [[nodiscard]] bool is_blocked() const { return blocked->mask != 0; }
 
@@ -183,7 +206,7 @@ struct PartitionUser {
   Owned<ReservedRoom, UserReserve> held;
 };
 
-struct PartitionApp {
+struct alignas(64) PartitionApp {
   const App* app = nullptr;
   const Partition* partition = nullptr;
   const PartitionUser* user = nullptr;
@@ -224,6 +247,8 @@ struct Ask {
   const PartitionApp* home = nullptr;  ///< null, and without a size, if only adoption has made the ask
   Amounts size;
   bool packs = false;  ///< it wants a custom resource, and so the fullest node
+  Owned<Reservations, AskStarvation> starvation;
+  Owned<HoldReview, bool> may_get_hold;
   std::optional<GangSpec> gang;
   Owned<DemandIndex, AskEntries> index;
   std::uint64_t serial = 0;                ///< the older ask has the lower
@@ -267,7 +292,7 @@ struct App {
   std::map<AskKey, Ask, AskOrder> asks;
 };
 
-struct Node {
+struct alignas(64) Node {
   [[nodiscard]] const Amounts& used() const { return usage->used; }
   /// What it adds to its label's total.
   [[nodiscard]] const Amounts& part_of_total() const { return adds_all_to_total(state) ? capacity : used(); }

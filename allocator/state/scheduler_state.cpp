@@ -73,6 +73,13 @@ const Partition* SchedulerState::find(LabelId label) const {
   return found == labels_.end() ? nullptr : found->second;
 }
 
+const Ask* SchedulerState::find(AppId app, AskKey key) const {
+  const App* owner = find(app);
+  if (owner == nullptr) return nullptr;
+  const auto found = owner->asks.find(key);
+  return found == owner->asks.end() ? nullptr : &found->second;
+}
+
 const App* SchedulerState::find(AppId app) const {
   const auto found = apps_by_id_.find(app);
   return found == apps_by_id_.end() ? nullptr : found->second;
@@ -106,7 +113,8 @@ const PartitionQueue& SchedulerState::on(const Partition& partition, const Queue
   return *slot;
 }
 
-const PartitionUser& SchedulerState::on(const Partition& partition, const User& user) const {
+[[gnu::noinline]] const PartitionUser& SchedulerState::on(const Partition& partition,
+                                                          const User& user) const {
   for (const auto& known : user.partitions) {
     if (known->leaf->partition == &partition) return *known;
   }
@@ -307,6 +315,8 @@ const Ask& SchedulerState::ask(const App& app, AskKey key) {
     ask.key = key;
     ask.row = rows_.asks.take();
     ask.serial = asks_made_++;
+    if (ask.row >= asks_by_row_.size()) asks_by_row_.resize(ask.row + 1);
+    asks_by_row_[ask.row] = &ask;
   }
   return ask;
 }
@@ -328,8 +338,9 @@ void SchedulerState::set_terms(const Ask& ask, const Partition& partition, const
   for (std::size_t type = kVcores + 1; type < size.size(); ++type) edit(ask).packs |= size[type] > 0;
 }
 
-void SchedulerState::remove(const Ask& ask) {
+[[gnu::noinline]] void SchedulerState::remove(const Ask& ask) {
   rows_.asks.give_back(ask.row);
+  asks_by_row_[ask.row] = nullptr;
   edit(*ask.app).asks.erase(AskKey{ask.key});
 }
 

@@ -65,8 +65,15 @@ class SchedulerState {
   // Null if there is none.
   [[nodiscard]] const Partition* find(LabelId label) const;
   [[nodiscard]] const App* find(AppId app) const;
+  [[nodiscard]] const Ask* find(AppId app, AskKey key) const;
   [[nodiscard]] const Node* find(NodeId node) const {
     return index_of(node) < nodes_.size() ? nodes_[index_of(node)].get() : nullptr;
+  }
+
+  /// `row` is where the ask was last found, which spares the search if it is still there.
+  [[nodiscard]] const Ask* find(AppId app, AskKey key, Row row) const {
+    const Ask* ask = row < asks_by_row_.size() ? asks_by_row_[row] : nullptr;
+    return ask != nullptr && ask->key == key && ask->app->id == app ? ask : find(app, key);
   }
 
   // Every label, and every queue and user on it, exists in principle. Its record is made on first use.
@@ -139,6 +146,7 @@ class SchedulerState {
   std::vector<std::unique_ptr<const Node>> nodes_;
   std::map<AppId, App> apps_;
   std::unordered_map<AppId, const App*> apps_by_id_;  // the same, for find()
+  std::vector<const Ask*> asks_by_row_;
   std::uint64_t asks_made_ = 0;
   mutable struct { RowPool queues, users, apps, partition_apps, asks; } rows_;
 };

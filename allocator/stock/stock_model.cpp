@@ -85,6 +85,8 @@ class StockModel final : public alloc::Model {
     return true;
   }
 
+  void expect_release(ContainerId container) override { state_.containers().prefetch(container); }
+
   std::span<const Proposal> decide(Millis now, std::size_t most) override {
     slots_.clear();
     heartbeats_.play(within_range(now), most, slots_);
@@ -98,7 +100,9 @@ class StockModel final : public alloc::Model {
                             container.ask->key,
                             {&proposed, 1},
                             container.locality,
-                            container.ask->partition != container.node->partition});
+                            container.ask->partition != container.node->partition,
+                            false,
+                            container.ask->pending > 0});
     }
     return proposals_;
   }
@@ -139,6 +143,11 @@ class StockModel final : public alloc::Model {
   [[nodiscard]] Resources node_usage(NodeId id) const override {
     const Node* node = state_.find(id);
     return (node != nullptr ? node->used() : state_.zero()).resources();
+  }
+  [[nodiscard]] std::int64_t count_of(AppId app, AskKey key) const override {
+    const auto& asks = state_.apps().at(app).asks;
+    const auto found = asks.find(key);
+    return found != asks.end() ? found->second.count : 0;
   }
   [[nodiscard]] std::vector<RunningContainer> containers(AppId app) const override {
     return state_.running_containers(state_.apps().at(app));

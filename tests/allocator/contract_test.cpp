@@ -26,6 +26,38 @@ TEST(HostContract, AResentCountIncludesUnsettledProposals) {
   EXPECT_TRUE(host.allocator.decide(0, 10).empty());
 }
 
+TEST(HostContract, TheCountFallsWithEachConfirmedProposal) {
+  Host host(1, {{"a", 8}});
+  const AppId app = host.submit("a", "ann", {.size = units(1), .count = 3});
+  std::vector<std::pair<bool, std::int64_t>> seen;
+  for (const Proposal& proposal : host.allocator.decide(0, 10)) {
+    must(host.allocator.confirm(proposal.id));
+    seen.emplace_back(proposal.ask_wants_more, host.allocator.count_of(app, {}));
+  }
+  EXPECT_THAT(seen, ::testing::ElementsAre(std::pair(true, 2), std::pair(true, 1), std::pair(false, 0)));
+  EXPECT_EQ(host.allocator.count_of(app, {.request = 9}), 0);
+  EXPECT_EQ(host.allocator.count_of(AppId{99}, {}), 0);
+}
+
+TEST(HostContract, AnyContainerMayBeExpectedToEnd) {
+  Host host(1, {{"a", 8}});
+  const AppId app = host.submit("a", "ann", {.size = units(1), .count = 20});
+  host.allocator.expect_release(ContainerId{1});
+  host.settle();
+  const std::vector<RunningContainer> running = must(host.allocator.containers(app));
+  ASSERT_EQ(running.size(), 8);
+  const ContainerId next = running[1].id;
+  // One that runs, the same once it has gone, none, and one that was never issued.
+  std::size_t released = 0;
+  for (const ContainerId expected : {next, next, ContainerId{}, ContainerId{~std::uint64_t{0}}}) {
+    host.allocator.expect_release(expected);
+    must(host.allocator.release(running[released++].id));
+    host.settle();
+    EXPECT_EQ(host.count(app), 8);
+  }
+  EXPECT_EQ(host.allocator.count_of(app, {}), 8);
+}
+
 TEST(HostContract, ARejectedAskBacksOffForLongerEachTime) {
   Host host(1, {{"a", 8}});
   const AskSpec ask{.size = units(1), .count = 1};

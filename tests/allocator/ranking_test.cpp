@@ -55,7 +55,7 @@ TEST(SiblingOrder, AgreesWithASortedListBeforeAndAfterItRunsOutOfSeats) {
     for (std::size_t step = 0; step < 2'000; ++step) {
       const std::size_t at = random() % std::min(items, step / 20 + 1);
       const std::uint64_t tie = (step / 500 * at % 3) * items + at;
-      order.place(entries[at], tickets[at], entries[at], {{random() % 5, tie}, random() % 8});
+      order.place(entries[at], tickets[at], entries[at], {{random() % 5 << kSeatBits, tie}, random() % 8});
       const SizeMask wanted = 1 + random() % 7;
       std::vector<const IndexEntry*> found;
       order.find(wanted, [&](const auto& listing) { return found.emplace_back(listing.item) == nullptr; });

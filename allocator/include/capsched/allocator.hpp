@@ -84,6 +84,9 @@ class Allocator {
   Result<ContainerId> adopt(const ContainerSpec& spec);
   /// Ends a confirmed or adopted container.
   Result<void> release(ContainerId container);
+  /// A hint that the container is the next to be released, after a decide(). That release is then quicker.
+  /// It changes no result, whatever the id.
+  void expect_release(ContainerId container) const;
 
   /// Makes up to `most` proposals, whose room is booked until they are settled. Settle them, then ask
   /// next_wake_up() whether there is more. The result, and the spans in it, stay valid until the next
@@ -121,6 +124,9 @@ class Allocator {
   [[nodiscard]] LeafVisit last_visit(QueueId leaf) const;
   /// What a node's containers hold, unsettled proposals included. An unknown node holds nothing.
   [[nodiscard]] Resources node_usage(NodeId node) const;
+  /// The ask's count: as it was stated, less the containers that have been confirmed since. 0 if it is
+  /// unknown.
+  [[nodiscard]] std::int64_t count_of(AppId app, AskKey key) const;
   /// An application's running containers, in the order of their asks and then the oldest first.
   Result<std::vector<RunningContainer>> containers(AppId app) const;
   /// One entry for each of the application's asks that lacks containers, in the order of the asks.

@@ -260,6 +260,9 @@ struct Proposal {
   /// For a waiting gang's sake it passes its user's share among the active users, though not the highest that
   /// the user limit can be. Hadoop's own test of the user limit would refuse it.
   bool passes_user_share = false;
+  /// Its ask wants containers beyond this and the proposals before it. If not set, Allocator::count_of()
+  /// tells.
+  bool ask_wants_more = false;
 };
 
 /// Room that is held until a gang fits in it, or a large container that reservations have failed.

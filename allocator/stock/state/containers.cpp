@@ -134,7 +134,7 @@ void State::charge(const Container& container, int sign) {
 }
 
 /// And its queues.
-void State::charge_user(App& app, PartitionQueue& leaf, const Amounts& size, int sign) {
+[[gnu::flatten]] void State::charge_user(App& app, PartitionQueue& leaf, const Amounts& size, int sign) {
   User& user = *app.user;
   auto usage = user.usage.find(leaf.partition->label);
   if (usage == user.usage.end()) usage = user.usage.emplace(leaf.partition->label, UserUsage{zero_}).first;

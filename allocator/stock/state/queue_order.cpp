@@ -65,14 +65,16 @@ void leave_order(const PartitionQueue& queue) {
   order.erase(position_in(order, queue.rank));
 }
 
-void reorder(const ResourceCalculator& calculator, PartitionQueue& queue) {
+[[gnu::flatten]] void reorder(const ResourceCalculator& calculator, PartitionQueue& queue) {
   const QueueRank rank = rank_of(calculator, queue);
   std::vector<RankedQueue>& order = queue.parent->asking;
   auto at = order.size() > kShortOrder ? position_in(order, queue.rank)
                                        : std::ranges::find(order, &queue, &RankedQueue::queue);
   for (; at != order.begin() && rank < at[-1].rank; --at) *at = at[-1];
   for (; at + 1 != order.end() && at[1].rank < rank; ++at) *at = at[1];
-  *at = {queue.rank = rank, &queue};
+  at->rank = {rank.standing, rank.usage, rank.id};
+  at->queue = &queue;
+  queue.rank = {rank.standing, rank.usage, rank.id};
 }
 
 }  // namespace capsched::stock

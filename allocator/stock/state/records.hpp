@@ -177,13 +177,15 @@ using AppLine = std::map<AppRank, App*>;
 
 struct App {
   AppId id{};
-  AppSpec spec;
+  // What a walk reads comes first.
   Queue* leaf = nullptr;
   User* user = nullptr;
-  std::map<AskKey, Ask, AskOrder> asks;
-  std::vector<Ask*> pending;     ///< in the same order
-  std::vector<Place> blacklist;  ///< sorted
+  std::vector<Ask*> pending;  ///< in the order of `asks`
   ByLabel<AppUsage> usage;
+  std::vector<Place> blacklist;  ///< sorted
+
+  AppSpec spec;
+  std::map<AskKey, Ask, AskOrder> asks;
   AppRank rank;
   AppLine::iterator place;   ///< in one of its leaf's lines
   std::size_t position = 0;  ///< in its user's `apps`
@@ -265,21 +267,20 @@ struct PartitionQueue {
   Queue* queue = nullptr;
   Partition* partition = nullptr;
   PartitionQueue* parent = nullptr;
+  /// On the default partition, the leaves that a walk may get something from when they are full: their first
+  /// application has a reservation, or is yet to be found.
+  std::int64_t traders = 0;
 
-  Amounts min;
-  Amounts max;
   std::optional<float> stated_capacity;
   bool accessible = false;
+  Amounts min;
+  Amounts max;
 
   // Of its subtree.
   Amounts used;  ///< with what is reserved
   Amounts reserved;
   Amounts killable;
   std::int64_t asks = 0;  ///< that are pending, also of applications that are not runnable
-
-  /// On the default partition, the leaves that a walk may get something from when they are full: their first
-  /// application has a reservation, or is yet to be found.
-  std::int64_t traders = 0;
 
   QueueRank rank;                   ///< current while it has asks
   std::vector<RankedQueue> asking;  ///< its children with asks, in order

@@ -35,7 +35,7 @@ UserLoad user_load(const State& state, PartitionQueue& leaf) {
           leaf.users.active_used};
 }
 
-void renew_user_limit(const State& state, PartitionQueue& leaf) {
+[[gnu::noinline]] void renew_user_limit(const State& state, PartitionQueue& leaf) {
   leaf.users.limit = limit_under(state, leaf, user_limit_terms(state, leaf));
   leaf.users.limit_version = leaf.queue->users_version;
 }

@@ -48,7 +48,7 @@ void Heartbeats::play(Millis now, std::size_t most, std::vector<Slot>& proposals
   version_ = state_.version();
 }
 
-std::optional<Turn> Heartbeats::next_turn() {
+[[gnu::flatten]] std::optional<Turn> Heartbeats::next_turn() {
   Ring& ring = state_.ring();
   std::optional<Turn> next;
   const std::span<const Glance> sizes = trails_.sizes_worth_offering();

@@ -4,6 +4,7 @@
 
 #include "allocator/stock/state/queue_order.hpp"
 #include "allocator/stock/state/users.hpp"
+#include "core/prefetch.hpp"
 
 namespace capsched::stock {
 namespace {
@@ -132,9 +133,11 @@ class Walker {
     return order;
   }
 
-  Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit, const Amounts& most, Amounts& headroom,
-                     bool is_held = false) {
+  [[gnu::noinline, gnu::flatten]] Outcome visit_leaf(PartitionQueue& leaf, const Amounts& limit,
+                                                     const Amounts& most, Amounts& headroom,
+                                                     bool is_held = false) {
     Queue& queue = *leaf.queue;
+    prefetch_until(&leaf.users.limit, &leaf.users + 1);
     if (!queue.to_reorder.empty()) state_.reorder_apps(queue);
     const bool is_full = is_held || !state_.less(leaf.used, most);
     // A full leaf goes on only as far as its applications, asking or not, have reservations to trade.
@@ -160,6 +163,9 @@ class Walker {
   }
 
   Outcome visit_app(App& app, PartitionQueue& leaf, const Amounts& headroom) {
+    prefetch_until(&app, &app.spec);
+    prefetch_until(app.user, &app.user->demand);
+    __builtin_prefetch(app.pending.data());
     const auto usage = app.usage.find(wanted_.label);
     if (usage == app.usage.end() || usage->second.asks == 0) return Outcome::kPassed;
     const Amounts* excess = excess_over_user_limit(app, leaf);
