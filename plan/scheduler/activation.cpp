@@ -107,8 +107,7 @@ void Activation::note_if_shut_out(QueueId leaf) {
     shut_out_[leaf] = headroom_.of(leaf);
 }
 
-void Activation::end_round() {
-  ++round_;
+void Activation::retry_shut_out() {
   std::erase_if(shut_out_, [&](const auto& entry) { return !am_limits_of(entry.first).has_pending(); });
   for (auto& [leaf, tried] : shut_out_) {
     update_headroom(leaf);

@@ -35,6 +35,7 @@ class Activation {
   void remove(AppId id);
   /// The applications that have become active since the last call.
   [[nodiscard]] std::vector<AppId> take_activated();
+  [[nodiscard]] bool has_activated() const { return !activated_.empty(); }
 
   /// Call it when the tree has changed and the applications have their new leaves, and then update_below().
   void follow_queues(const Renumbering& moved);
@@ -43,7 +44,10 @@ class Activation {
   void update_below(QueueId top, std::span<const QueueId> in_demand);
   /// Call it when the allocator has placed all that it can. Where it plays no heartbeats, that stands for
   /// a round of them. It may activate applications.
-  void end_round();
+  void end_round() {
+    ++round_;
+    if (!shut_out_.empty()) retry_shut_out();
+  }
 
   /// Accepted ones.
   [[nodiscard]] int applications_in(QueueId leaf) const { return occupied_.count(leaf); }
@@ -71,6 +75,7 @@ class Activation {
   /// The plugin works a leaf's headroom out afresh whenever an application joins or leaves it.
   void update_headroom(QueueId leaf);
   void note_if_shut_out(QueueId leaf);
+  void retry_shut_out();
 
   const HostedCluster& host_;
   const AppTable& apps_;

@@ -17,7 +17,8 @@ namespace capsched::scheduling {
 }
 
 struct Ask {
-  AskSpec spec;                             ///< normalized; its count is what is still wanted
+  /// Normalized. Its count falls to 0 with the last container; until then only the allocator's is current.
+  AskSpec spec;
   std::optional<std::size_t> minimum_part;  ///< of a gang: its position in AppSpec::minimum
 };
 

@@ -118,15 +118,13 @@ void Applications::review_unadmitted() {
   run_activated();
 }
 
-bool Applications::run_activated() {
-  const std::vector<AppId> activated = activation_.take_activated();
-  for (const AppId id : activated) {
+void Applications::run_activated() {
+  for (const AppId id : activation_.take_activated()) {
     App& app = app_at(id);
     set_stage(id, app, AppStage::kActive);
     app.spec.runnable = true;
     or_throw(host_.allocator().set_app(id, app.spec));
   }
-  return !activated.empty();
 }
 
 Result<Resources> Applications::request(AppId id, const ContainerRequest& request) {
@@ -177,7 +175,10 @@ void Applications::set_gang_min(AppId id, AskKey key, std::int64_t min) {
   if (host_.predicts_hadoop()) return;
   if (!ask.spec.gang) refuse_ask(id, key, "is no gang");
   ask.spec.gang->min = min;
-  if (ask.spec.count > 0) or_throw(host_.allocator().set_ask(id, key, ask.spec));
+  if (ask.spec.count > 0) {
+    ask.spec.count = host_.allocator().count_of(id, key);
+    or_throw(host_.allocator().set_ask(id, key, ask.spec));
+  }
   update_minimum(id, ask);
 }
 
@@ -245,7 +246,7 @@ std::vector<RunningContainer> Applications::restart(AppId id) {
 }
 
 std::span<const Allocation> Applications::allocate(Millis now, std::size_t enough) {
-  review_unadmitted();
+  if (admission_eased_) review_unadmitted();
   limits_.tell_in_demand();
   allocations_.clear();
   do {
@@ -255,19 +256,10 @@ std::span<const Allocation> Applications::allocate(Millis now, std::size_t enoug
       continue;
     }
     activation_.end_round();
-    if (!run_activated()) break;
+    if (!activation_.has_activated()) break;
+    run_activated();
   } while (allocations_.size() < enough);
   return allocations_;
-}
-
-/// No id is used twice, so the entry of an application that has finished is never taken for another's.
-const Applications::Served& Applications::served_by(const Proposal& proposal) {
-  Served& served = last_served_[index_of(proposal.app) % last_served_.size()];
-  if (served.app == nullptr || served.id != proposal.app || served.key != proposal.ask) {
-    App& app = apps_.find(proposal.app)->second;
-    served = {proposal.app, proposal.ask, &app, &app.asks.find(proposal.ask)->second};
-  }
-  return served;
 }
 
 void Applications::confirm(std::span<const Proposal> proposals) {
@@ -276,33 +268,45 @@ void Applications::confirm(std::span<const Proposal> proposals) {
     const Proposal& proposal = proposals.front();
     proposals = proposals.subspan(1);
     or_throw(host_.allocator().confirm(proposal.id));
-    for (const auto& [container, node] : proposal.containers)
-      allocations_.push_back(
-          {container, proposal.app, proposal.ask, node, proposal.locality, proposal.borrowed});
+    for (const auto& [container, node] : proposal.containers) {
+      // In place: copying a record whose fields have just been stored stalls the processor.
+      Allocation& allocation = allocations_.emplace_back();
+      allocation.container = container;
+      allocation.app = proposal.app;
+      allocation.key = proposal.ask;
+      allocation.node = node;
+      allocation.locality = proposal.locality;
+      allocation.borrowed = proposal.borrowed;
+    }
 
-    const Served& served = served_by(proposal);
-    App& app = *served.app;
-    Ask& ask = *served.ask;
-    if (rest_is_set_aside) headroom_.put_back(app.spec.queue, on_default_partition(proposal, ask));
-    if (host_.predicts_hadoop()) activation_.note_allocation(app);
-    if (proposal.ask == kMasterKey) send_blacklist(proposal.app, app);
-    ask.spec.count -= std::ssize(proposal.containers);
-    if (ask.spec.count > 0 || --app.pending_asks > 0) continue;
+    if (rest_is_set_aside) headroom_.put_back(at(proposal.app).spec.queue, on_default_partition(proposal));
+    if (host_.predicts_hadoop()) activation_.note_allocation(at(proposal.app));
+    if (proposal.ask_wants_more || !follow_confirmed(proposal)) [[likely]]
+      continue;
     // This updates the leaf's headroom, in which the rest of the batch does not count yet.
     if (!host_.predicts_hadoop() && !std::exchange(rest_is_set_aside, true)) {
       for (const Proposal& later : proposals)
-        headroom_.set_aside(at(later.app).spec.queue,
-                            on_default_partition(later, ask_at(later.app, later.ask)));
+        headroom_.set_aside(at(later.app).spec.queue, on_default_partition(later));
     }
+    const App& app = at(proposal.app);
     activation_.set_asking(proposal.app, app, false);
     follow_demand(app, true);
   }
 }
 
-Resources Applications::on_default_partition(const Proposal& proposal, const Ask& ask) const {
+bool Applications::follow_confirmed(const Proposal& proposal) {
+  App& app = app_at(proposal.app);
+  if (proposal.ask == kMasterKey) send_blacklist(proposal.app, app);
+  std::int64_t& count = app.asks.at(proposal.ask).spec.count;
+  count = host_.allocator().count_of(proposal.app, proposal.ask);
+  return count == 0 && --app.pending_asks == 0;
+}
+
+Resources Applications::on_default_partition(const Proposal& proposal) const {
+  const Resources& size = at(proposal.app).asks.at(proposal.ask).spec.size;
   Resources sum;
   for (const ProposedContainer& container : proposal.containers) {
-    if (host_.label_of(container.node) == kNoLabel) sum += ask.spec.size;
+    if (host_.label_of(container.node) == kNoLabel) sum += size;
   }
   return sum;
 }

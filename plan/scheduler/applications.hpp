@@ -49,15 +49,6 @@ class Applications {
   [[nodiscard]] const Headroom& headroom() const { return headroom_; }
 
  private:
-  /// The next container mostly goes to a request that got one lately, and looking that up waits for memory.
-  struct Served {
-    AppId id{};
-    AskKey key;
-    App* app = nullptr;
-    Ask* ask = nullptr;
-  };
-  static constexpr std::size_t kServed = 1024;
-
   [[nodiscard]] App& app_at(AppId id);
   [[nodiscard]] Ask& ask_at(AppId id, AskKey key);
   void add_queues(std::vector<Queue> created);
@@ -66,20 +57,19 @@ class Applications {
   void follow_demand(const App& app, bool had_demand);
   void seek_admission(AppId id);
   void review_unadmitted();
-  /// Returns whether there were any.
-  bool run_activated();
+  void run_activated();
   void note_count(AppId id, App& app, std::int64_t before, std::int64_t after);
   void update_minimum(AppId id, const Ask& ask);
   void send_blacklist(AppId id, App& app);
-  const Served& served_by(const Proposal& proposal);
   void confirm(std::span<const Proposal> proposals);
-  [[nodiscard]] Resources on_default_partition(const Proposal& proposal, const Ask& ask) const;
+  /// Returns whether the application now wants nothing.
+  bool follow_confirmed(const Proposal& proposal);
+  [[nodiscard]] Resources on_default_partition(const Proposal& proposal) const;
 
   HostedCluster& host_;
   LimitFeed& limits_;
   AppTable apps_;
-  std::vector<Served> last_served_ = std::vector<Served>(kServed);  ///< by AppId, modulo its size
-  std::size_t accepted_ = 0;                                        ///< ever
+  std::size_t accepted_ = 0;  ///< ever
   std::set<AppId> unadmitted_;
   bool admission_eased_ = false;  ///< whether a minimum or a limit has changed since their last review
   std::uint64_t admissions_seen_ = 0;

@@ -43,7 +43,7 @@ void LimitFeed::tell_lenders() {
   told_lenders_ = host_.resolutions();
 }
 
-void LimitFeed::catch_up() {
+[[gnu::noinline]] void LimitFeed::catch_up() {
   tell_lenders();
   tell(demand_.queues());
   told_in_demand_ = host_.resolutions();

@@ -167,11 +167,12 @@ Result<std::vector<RunningContainer>> Scheduler::restart(AppId app) {
       [&] { return with_current_nodes(*state_).apps.restart(app); });
 }
 
-std::span<const Allocation> Scheduler::allocate(Millis now, std::size_t enough) {
+// The simulator's loop inlines all that it calls. Under link-time optimisation, this keeps the scheduler out.
+[[gnu::noinline]] std::span<const Allocation> Scheduler::allocate(Millis now, std::size_t enough) {
   // The placements that preemption has made room for start under the limits that it planned with.
   if (std::exchange(state_->has_just_preempted, false)) {
     with_current_nodes(*state_);
-  } else {
+  } else if (state_->host.nodes_changed() || state_->host.is_draining()) {
     follow_totals(*state_);
   }
   return state_->apps.allocate(now, enough);

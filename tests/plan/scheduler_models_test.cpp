@@ -165,6 +165,19 @@ TEST_P(SchedulerModels, ANewAttemptGivesWayToAPendingApplication) {
   EXPECT_EQ(host.settle(first), 1U);
 }
 
+TEST_P(SchedulerModels, ANewGangMinimumAsksForNoContainerTwice) {
+  SmallHost host(kEqualLeaves, GetParam());
+  const ContainerRequest gang{.size = {1024, 1}, .count = 40, .gang = GangSpec{.min = 2}};
+  const AppId app = *host.scheduler.submit({.user = "alice", .queue = "a", .gangs = {gang}});
+  ASSERT_TRUE(host.scheduler.request(app, gang));
+  ASSERT_EQ(host.settle(app), 33U);
+  ASSERT_TRUE(host.scheduler.set_gang_min(app, {}, 0));
+  const std::vector<RunningContainer> running = *host.scheduler.containers(app);
+  for (const RunningContainer& container : std::span(running).subspan(1))
+    ASSERT_TRUE(host.scheduler.release(container.id));
+  EXPECT_EQ(host.settle(app), 1U + 8U);
+}
+
 TEST_P(SchedulerModels, OnlyCapschedKnowsGangsAndCapabilities) {
   const bool stock = GetParam();
   SmallHost host(kEqualLeaves, stock, {{"capsched.root.b.capability", "[memory=4096]"}});
