@@ -127,37 +127,38 @@ void UsageMeter::hand_up_moments() {
   }
 }
 
-void UsageMeter::touch(QueueId leaf, LabelId label) {
+[[gnu::noinline]] void UsageMeter::touch(QueueId leaf, LabelId label) {
   for (QueueId queue = leaf; !touched_.contains({queue, label}); queue = parents_[index_of(queue)])
     touched_[{queue, label}] = current(queue, label);
 }
 
 UsageMeter::Touched UsageMeter::take_touched() { return std::exchange(touched_, {}); }
 
-[[gnu::always_inline]] inline UsageMeter::Gauge& UsageMeter::note_change(QueueId leaf, LabelId label,
-                                                                         const Amounts& size, double weight) {
+template <Amount kSign>
+void UsageMeter::count(QueueId leaf, LabelId label, const Amounts& size, Millis now) {
   if (watched_) touch(leaf, label);
-  const std::size_t place = place_of(leaf, label);
-  Moment* const moments = &moments_[place * types_];
-  for_types(types_, [&](std::size_t type) { moments[type].own += static_cast<double>(size[type]) * weight; });
-  return gauges_[place];
+  with_usual_count(types_, [&](auto types) {
+    const std::size_t place = place_of(leaf, label);
+    Moment* const moments = &moments_[place * types];
+    const auto weight = static_cast<double>(kSign * now);
+    for_types(types,
+              [&](std::size_t type) { moments[type].own += static_cast<double>(size[type]) * weight; });
+    for (Gauge* gauge = &gauges_[place];; gauge += gauge->to_parent) {
+      for_types(types, [&](std::size_t type) {
+        const Amount current = gauge->current[type] += kSign * size[type];
+        if (kSign > 0 && current > gauge->peak[type]) gauge->peak[type] = current;
+      });
+      if (gauge->to_parent == 0) return;
+    }
+  });
 }
 
 void UsageMeter::start(QueueId leaf, LabelId label, const Amounts& size, Millis now) {
-  for (Gauge* gauge = &note_change(leaf, label, size, static_cast<double>(now));; gauge += gauge->to_parent) {
-    for_types(size.size(), [&](std::size_t type) {
-      gauge->peak[type] = std::max(gauge->peak[type], gauge->current[type] += size[type]);
-    });
-    if (gauge->to_parent == 0) return;
-  }
+  count<1>(leaf, label, size, now);
 }
 
 void UsageMeter::end(QueueId leaf, LabelId label, const Amounts& size, Millis now) {
-  for (Gauge* gauge = &note_change(leaf, label, size, -static_cast<double>(now));;
-       gauge += gauge->to_parent) {
-    gauge->current.add(size, -1);
-    if (gauge->to_parent == 0) return;
-  }
+  count<-1>(leaf, label, size, now);
 }
 
 Resources UsageMeter::current(QueueId queue, LabelId label) const {

@@ -88,7 +88,8 @@ class UsageMeter {
   [[nodiscard]] std::size_t place_of(QueueId queue, LabelId label) const {
     return index_of(queue) * labels_ + index_of(label);
   }
-  Gauge& note_change(QueueId leaf, LabelId label, const Amounts& size, double weight);
+  template <Amount kSign>
+  void count(QueueId leaf, LabelId label, const Amounts& size, Millis now);
   void hand_up_moments();
 
   void touch(QueueId leaf, LabelId label);

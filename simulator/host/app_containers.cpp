@@ -11,7 +11,7 @@ namespace capsched::sim {
 bool AppContainers::ask_for(AskRun& ask, std::int64_t count, Millis now) {
   if (count == ask.backlog.size()) return false;
   set_backlog(ask, count, now);
-  checked(parts_.scheduler.set_count(*ask.app->id, ask.key, count));
+  checked(parts_.scheduler.set_count(ask.app_id, ask.key, count));
   return true;
 }
 
@@ -27,15 +27,14 @@ void AppContainers::set_lacking(AskRun& ask, bool lacking, Millis now) {
     parts_.ledger.set_lacking(*app.id, lacking, now);
 }
 
-void AppContainers::lower_gang_min(AskRun& ask, std::int64_t min) {
+[[gnu::noinline]] void AppContainers::lower_gang_min(AskRun& ask, std::int64_t min) {
   if (ask.gang_min == 0) return;
   ask.gang_min = min;
-  checked(parts_.scheduler.set_gang_min(*ask.app->id, ask.key, min));
+  checked(parts_.scheduler.set_gang_min(ask.app_id, ask.key, min));
 }
 
 Container& AppContainers::add(AskRun& ask, ContainerId id, NodeId node, Millis starts, Millis now) {
-  Container& container = parts_.nodes.add(node);
-  container.id = id;
+  Container& container = parts_.nodes.add(id, node);
   container.starts = starts;
   container.ask = parts_.table.position_of(ask);
   if (ask.given != nullptr && !ask.executors) {
@@ -45,8 +44,8 @@ Container& AppContainers::add(AskRun& ask, ContainerId id, NodeId node, Millis s
     ask.last_end = std::max(ask.last_end, container.ends);
   }
   ++ask.held;
-  parts_.recorder.note_start(ask.app->leaf, container.node, ask.size, now);
-  parts_.ledger.note_held(*ask.app->id, ask.size[kMemory]);
+  parts_.recorder.note_start(ask.leaf, container.node, *ask.size, now);
+  parts_.ledger.note_held(ask.app_id, (*ask.size)[kMemory]);
   parts_.nodes.plan_report(container);
   if (ask.executors) ask.executors->grant(container.slot);
   return container;
@@ -55,16 +54,16 @@ Container& AppContainers::add(AskRun& ask, ContainerId id, NodeId node, Millis s
 void AppContainers::note_end(const Container& container, Millis now) {
   AskRun& ask = parts_.table[container.ask];
   --ask.held;
-  parts_.recorder.note_end(ask.app->leaf, container.node, ask.size, now);
-  parts_.ledger.note_held(*ask.app->id, -ask.size[kMemory]);
+  parts_.recorder.note_end(ask.leaf, container.node, *ask.size, now);
+  parts_.ledger.note_held(ask.app_id, -(*ask.size)[kMemory]);
 }
 
 void AppContainers::release(const Container& container, Millis now) {
   AskRun& ask = parts_.table[container.ask];
-  prefetch_until(&ask, &ask.key);
+  prefetch_until(&ask, &ask.backlog);
   checked(parts_.scheduler.release(container.id));
   note_end(container, now);
-  lower_gang_min(ask, ask.gang_min - 1);
+  if (ask.gang_min != 0) lower_gang_min(ask, ask.gang_min - 1);
 }
 
 void AppContainers::release_idle_executors(AskRun& ask, Millis now) {
@@ -72,14 +71,13 @@ void AppContainers::release_idle_executors(AskRun& ask, Millis now) {
   for (const Slot executor : ask.executors->take_idle()) {
     const Container container = parts_.nodes.remove(executor);
     release(container, now);
-    parts_.cleanup.add(container, ask.size, now, now + 1);
+    parts_.cleanup.add(container, *ask.size, now, now + 1);
   }
 }
 
 void AppContainers::note_loss(const Container& container, bool preempted, Millis work, Millis now) {
   AskRun& ask = parts_.table[container.ask];
-  parts_.ledger.note_loss({*ask.app->id, ask.key, container.node, ask.size.resources()}, preempted, work,
-                          now);
+  parts_.ledger.note_loss({ask.app_id, ask.key, container.node, ask.size->resources()}, preempted, work, now);
   if (ask.stage == AskRun::Stage::kMade) set_lacking(ask, true, now);
 }
 
@@ -90,7 +88,7 @@ std::int64_t AppContainers::lose(std::span<const Container> lost, bool preempted
   std::int64_t unfetched = 0;
   for (const Container& container : lost) {
     note_end(container, now);
-    parts_.cleanup.add(container, ask.size, now, now);
+    parts_.cleanup.add(container, *ask.size, now, now);
     const bool is_fetched = container.adopted || container.starts < unfetched_from;
     unfetched += is_fetched ? 0 : 1;
     if (ask.executors) continue;
@@ -116,10 +114,10 @@ void AppContainers::cut_off_executors(AskRun& ask, std::span<const Container> lo
     note_loss(*std::ranges::lower_bound(lost, executor, {}, &Container::slot), preempted, work, now);
 }
 
-void AppContainers::remove(AppRun& app, Millis now) {
+[[gnu::noinline]] void AppContainers::remove(AppRun& app, Millis now) {
   for (const Container& container : parts_.nodes.remove(checked(parts_.scheduler.finish(*app.id)))) {
     note_end(container, now);
-    parts_.cleanup.add(container, parts_.table[container.ask].size, now, now);
+    parts_.cleanup.add(container, *parts_.table[container.ask].size, now, now);
   }
   app.id.reset();
 }

@@ -23,14 +23,9 @@ void Backlog::resize(std::int64_t containers, Millis now) {
   }
 }
 
-Millis Backlog::take() {
-  const Millis since = first_.since;
-  --size_;
-  if (--first_.containers == 0 && !later_.empty()) {
-    first_ = later_.front();
-    later_.erase(later_.begin());
-  }
-  return since;
+[[gnu::noinline]] void Backlog::advance() {
+  first_ = later_.front();
+  later_.erase(later_.begin());
 }
 
 AppTable::AppTable(const Workload& workload) {
@@ -47,6 +42,7 @@ AppTable::AppTable(const Workload& workload) {
     AppRun& app = apps_.emplace_back();
     app.given = given;
     app.first_ask = static_cast<std::uint32_t>(asks_.size());
+    app.asks = static_cast<std::uint32_t>(given->requests.size() + 1);
     app.is_endless = given->is_endless();
     app.open_requests = given->requests.size();
     asks_.push_back({.app = &app, .key = kMasterKey});
@@ -57,22 +53,32 @@ AppTable::AppTable(const Workload& workload) {
       asks_.push_back(
           {.app = &app,
            .given = &request,
-           .key = {request.priority, position - app.first_ask},
-           .tasks = TaskQueue(request.durations, request.has_executors() ? *request.tasks : request.count),
            .executors = request.has_executors() ? std::make_unique<Executors>() : nullptr,
+           .tasks = TaskQueue(request.durations, request.has_executors() ? *request.tasks : request.count),
+           .key = {request.priority, position - app.first_ask},
            .unfinished_before = request.follows.size()});
     }
   }
 }
 
-void AppTable::accept(AppRun& app, AppId id) {
+void AppTable::accept(AppRun& app, AppId id, QueueId leaf, Millis heartbeat_phase) {
   first_asks_.push_back(app.first_ask);
   app.id = id;
+  for (AskRun& ask : asks_of(app)) {
+    ask.app_id = id;
+    ask.leaf = leaf;
+    ask.heartbeat_phase = static_cast<std::int32_t>(heartbeat_phase);
+  }
+}
+
+void AppTable::set_size(AskRun& ask, const Amounts& size) {
+  ask.size = &sizes_.try_emplace(size.first(size.size()), size).first->second;
 }
 
 void AppTable::follow_queues(const scheduling::Renumbering& moved) {
-  for (AppRun& app : apps_) {
-    if (app.id) app.leaf = moved[index_of(app.leaf)].value();
+  for (const AppRun& app : apps_) {
+    if (!app.id) continue;
+    for (AskRun& ask : asks_of(app)) ask.leaf = moved[index_of(ask.leaf)].value();
   }
 }
 

@@ -28,9 +28,9 @@ Reason am_lost(bool preempted, Millis now) {
 
 }  // namespace
 
-void ApplicationMasters::wake(AskRun& ask, Millis earliest) {
+[[gnu::noinline]] void ApplicationMasters::wake(AskRun& ask, Millis earliest) {
   if (ask.wake <= earliest) return;
-  const Millis at = next_heartbeat(*ask.app, earliest);
+  const Millis at = next_heartbeat(ask, earliest);
   if (at >= ask.wake) return;
   ask.wake = at;
   wakes_.emplace(at, parts_.table.position_of(ask));
@@ -58,15 +58,14 @@ void ApplicationMasters::adopt(AskRun& ask, ContainerId container, NodeId node, 
 
 void ApplicationMasters::grant(const Allocation& allocation, Millis now) {
   AskRun& ask = parts_.table.ask_of(allocation.app, allocation.key);
-  prefetch_until(&ask, &ask.unfinished_before);
-  AppRun& app = *ask.app;
+  prefetch_until(&ask, &ask.key);
   const bool is_am = ask.given == nullptr;
-  parts_.recorder.note_allocation(app.leaf, allocation, now - ask.backlog.take());
+  parts_.recorder.note_allocation(ask.leaf, allocation, now - ask.backlog.take());
   parts_.pending.note(ask, -1);
   // The AMs of endless applications that get their containers within one second start together.
-  const Millis starts = next_heartbeat(app, is_am && app.is_endless ? now + 1 : now);
+  const Millis starts = next_heartbeat(ask, is_am && ask.app->is_endless ? now + 1 : now);
   const Slot slot = containers_.add(ask, allocation.container, allocation.node, starts, now).slot;
-  if (is_am) app.am_container = slot;
+  if (is_am) ask.app->am_container = slot;
   if (is_am || ask.executors || !ask.outcome.started || ask.tasks.empty()) wake(ask, starts);
   if (ask.held <= ask.most_held) return;
   ask.most_held = ask.held;
@@ -84,12 +83,10 @@ void ApplicationMasters::remove_exited(Millis now) {
   exited_.clear();
 }
 
-bool ApplicationMasters::play_due(Millis now) {
-  first_unplayed_ = now + 1;
+[[gnu::noinline]] void ApplicationMasters::play_heartbeats(Millis now) {
   // Hadoop offers a node before it removes the attempt whose AM has exited there.
-  bool was_due = !exited_.empty();
   remove_exited(now);
-  for (; next_time() == now; was_due = true) {
+  while (next_time() == now) {
     AppRun& app = *parts_.table[wakes_.top().second].app;
     looked_at_.clear();
     while (next_time() == now && parts_.table[wakes_.top().second].app == &app) {
@@ -98,7 +95,6 @@ bool ApplicationMasters::play_due(Millis now) {
     }
     heartbeat(app, now);
   }
-  return was_due;
 }
 
 void ApplicationMasters::heartbeat(AppRun& app, Millis now) {
@@ -201,8 +197,9 @@ void ApplicationMasters::forget_asks(AppRun& app, Millis now) {
   drop_void_wakes();
 }
 
-std::int64_t ApplicationMasters::lose(std::vector<RunningContainer> containers, bool preempted, Millis now) {
-  const std::vector<Container> lost = parts_.nodes.remove(std::move(containers));
+[[gnu::noinline]] std::int64_t ApplicationMasters::lose(std::span<const RunningContainer> containers,
+                                                        bool preempted, Millis now) {
+  const std::vector<Container> lost = parts_.nodes.remove(containers);
   std::vector<AppRun*> without_am;
   for (const Container& container : lost) {
     const AskRun& ask = parts_.table[container.ask];

@@ -32,14 +32,19 @@ class ApplicationMasters {
   void remove_exited(Millis now);
   /// The scheduler has taken these away. Returns their number, with that of the containers that go with an
   /// AM.
-  std::int64_t lose(std::vector<RunningContainer> containers, bool preempted, Millis now);
+  std::int64_t lose(std::span<const RunningContainer> containers, bool preempted, Millis now);
   void kill(AppRun& app, Millis now);
 
   /// Of the next heartbeat that matters.
   [[nodiscard]] Millis next_time() const { return wakes_.empty() ? kForever : wakes_.top().first; }
   /// Ends the nodes' part of an instant, removes the applications whose AMs have exited, and plays the
   /// heartbeats of `now`. Returns whether there was any of that to do.
-  bool play_due(Millis now);
+  bool play_due(Millis now) {
+    first_unplayed_ = now + 1;
+    if (exited_.empty() && next_time() != now) return false;
+    play_heartbeats(now);
+    return true;
+  }
 
   /// Grows when a request is made, holds more containers than ever before, or has a container exit.
   [[nodiscard]] std::int64_t progress() const { return progress_; }
@@ -47,12 +52,13 @@ class ApplicationMasters {
  private:
   using Wake = std::pair<Millis, std::uint32_t>;  ///< a time, and a position in the table
 
-  [[nodiscard]] Millis next_heartbeat(const AppRun& app, Millis earliest) const {
-    return app.heartbeats.from(std::max(earliest, first_unplayed_));
+  [[nodiscard]] Millis next_heartbeat(const AskRun& ask, Millis earliest) const {
+    return Heartbeats{kAmHeartbeatInterval, ask.heartbeat_phase}.from(std::max(earliest, first_unplayed_));
   }
   void wake(AskRun& ask, Millis earliest);
   void drop_void_wakes();
 
+  void play_heartbeats(Millis now);
   void heartbeat(AppRun& app, Millis now);
   void catch_up(AskRun& ask, Millis now);
   void complete(AskRun& ask, Millis last_end);

@@ -38,7 +38,7 @@ Clients::Clients(const RunParts& parts, ApplicationMasters& ams, const Cluster& 
       phases_(phases),
       unsubmitted_(parts.table.apps()) {}
 
-void Clients::play_due(Millis now) {
+[[gnu::noinline]] void Clients::play_due(Millis now) {
   while (next_time() == now) {
     if (!deadlines_.empty() && deadlines_.top().first == now) {
       kill(*deadlines_.top().second, now);
@@ -71,18 +71,16 @@ void Clients::submit(AppRun& app, Millis now) {
     return;
   }
   const AppStatus status = checked(parts_.scheduler.status(*id));
-  parts_.table.accept(app, *id);
-  parts_.ledger.accept(*id, static_cast<std::size_t>(app.given - workload_.apps.data()));
-  app.leaf = parts_.host.tree().by_path.at(status.queue);
-  app.outcome.queue = status.queue;
-  app.heartbeats = phases_.draw(now, kAmHeartbeatInterval);
+  const Millis phase = phases_.draw(now, kAmHeartbeatInterval).phase;
   // Who holds what for ever should not depend on which AM happens to heartbeat first.
-  if (app.is_endless) app.heartbeats.phase = 0;
+  parts_.table.accept(app, *id, parts_.host.tree().by_path.at(status.queue), app.is_endless ? 0 : phase);
+  parts_.ledger.accept(*id, static_cast<std::size_t>(app.given - workload_.apps.data()));
+  app.outcome.queue = status.queue;
   // A lifetime counts from the submission, and a later reload leaves it alone.
   if (status.lifetime_seconds && *status.lifetime_seconds <= (kEndOfTime - now) / kMillisPerSecond)
     deadlines_.emplace(now + *status.lifetime_seconds * kMillisPerSecond, &app);
   const std::span<AskRun> asks = parts_.table.asks_of(app);
-  asks.front().size = Amounts(status.am, parts_.host.tree().settings.types.size());
+  parts_.table.set_size(asks.front(), Amounts(status.am, parts_.host.tree().settings.types.size()));
   if (parts_.pending.is_watched()) asks.front().label = parts_.scheduler.state().apps.at(*id).am_label;
   for (AskRun& ask : asks.subspan(1)) open_request(ask, *id, now);
   ams_.begin_attempt(app, now);
@@ -99,7 +97,7 @@ void Clients::open_request(AskRun& ask, AppId id, Millis now) {
     ask.stage = AskRun::Stage::kRefused;
     return;
   }
-  ask.size = Amounts(*size, parts_.host.tree().settings.types.size());
+  parts_.table.set_size(ask, Amounts(*size, parts_.host.tree().settings.types.size()));
   if (parts_.pending.is_watched())
     ask.label = parts_.scheduler.state().apps.at(id).asks.at(ask.key).spec.label;
   if (request.gang) ask.gang_min = request.gang->min;
@@ -111,7 +109,7 @@ void Clients::open_request(AskRun& ask, AppId id, Millis now) {
 
 void Clients::kill(AppRun& app, Millis now) {
   const QueueTree& tree = parts_.host.tree();
-  const Queue& leaf = tree[app.leaf];
+  const Queue& leaf = tree[parts_.table[app.first_ask].leaf];
   app.outcome.waiting = {with_keys(reason::kLifetime,
                                    fmt::format("it was killed at the end of its lifetime of {} in {}",
                                                describe_duration(now - app.given->submit), leaf.path),

@@ -5,7 +5,7 @@
 namespace capsched::sim {
 
 void ContainerCleanup::add(const Container& container, const Amounts& size, Millis now, Millis told_from) {
-  const Heartbeats& heartbeats = nodes_.heartbeats_of(container.node);
+  const Heartbeats heartbeats = nodes_.heartbeats_of(container.node);
   // The scheduler does not wait for a container whose launch the node has not reported.
   if (!container.adopted && heartbeats.from(container.starts + 1) > now) return;
   const Millis told = heartbeats.from(told_from);
@@ -15,13 +15,11 @@ void ContainerCleanup::add(const Container& container, const Amounts& size, Mill
   checked(scheduler_.set_stopping(container.node, stopping_[node] += size.resources()));
 }
 
-bool ContainerCleanup::play_due(Millis now) {
-  const std::size_t before = exits_.size();
+[[gnu::noinline]] void ContainerCleanup::play_due(Millis now) {
   for (; !exits_.empty() && exits_.top().reported <= now; exits_.pop()) {
     const Exit& exit = exits_.top();
     checked(scheduler_.set_stopping(exit.node, stopping_[index_of(exit.node)] -= exit.size->resources()));
   }
-  return exits_.size() < before;
 }
 
 }  // namespace capsched::sim

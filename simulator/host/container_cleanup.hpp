@@ -19,8 +19,7 @@ class ContainerCleanup {
   /// The node hears of it at its first heartbeat from `told_from` on.
   void add(const Container& container, const Amounts& size, Millis now, Millis told_from);
   [[nodiscard]] Millis next_time() const { return exits_.empty() ? kForever : exits_.top().reported; }
-  /// Returns whether a node has more room.
-  bool play_due(Millis now);
+  void play_due(Millis now);
 
  private:
   struct Exit {

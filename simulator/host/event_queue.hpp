@@ -30,9 +30,9 @@ class EventQueue {
   }
 
   [[nodiscard]] Millis next_time() const { return next_time_; }
-  /// The event that take() will return, if that is known without work.
+  /// The event that take() is likely to return, if that is known without work.
   [[nodiscard]] const TimedEvent* peek() const {
-    return has_near() ? &near_[tops_[first_slot()]].event : nullptr;
+    return taken_ < lined_up_.size() ? &lined_up_[taken_] : nullptr;
   }
   /// Removes one of the earliest events. The queue must not be empty.
   TimedEvent take();
@@ -64,13 +64,23 @@ class EventQueue {
   }
   /// The caller fills it in: copying a record whose fields have just been stored stalls the processor.
   TimedEvent& make_near(Millis time);
+  [[nodiscard]] std::size_t far_slot_for(Millis time) const;
   void file_far_events();
   void refile_first();
+  [[nodiscard]] Millis first_near_time() const {
+    return time_ - time_ % Millis{kSlotsPerLevel} + static_cast<Millis>(first_slot());
+  }
+  const TimedEvent& take_near();
+  [[nodiscard]] Millis find_next_time();
   void mark_occupied(std::size_t slot);
   void mark_empty(std::size_t slot);
 
   Millis time_ = 0;
   Millis next_time_ = kForever;
+  /// What came down to the lowest level, in order, so that it is read straight through. Those that are added
+  /// there later go before these in their millisecond.
+  std::vector<TimedEvent> lined_up_;
+  std::size_t taken_ = 0;  ///< of those
   std::vector<Stacked> near_;
   std::vector<std::uint32_t> tops_ = std::vector<std::uint32_t>(kSlotsPerLevel, kBottom);
   /// By level, then digit, which is the order of time. The lowest level's are not used.

@@ -16,7 +16,9 @@ struct Heartbeats {
 
   /// The first at or after `earliest`, which is not negative.
   [[nodiscard]] constexpr Millis from(Millis earliest) const {
-    return (earliest - phase + interval - 1) / interval * interval + phase;
+    const auto step = static_cast<std::uint64_t>(interval);
+    return static_cast<Millis>((static_cast<std::uint64_t>(earliest - phase) + step - 1) / step * step) +
+           phase;
   }
 };
 

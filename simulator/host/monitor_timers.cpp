@@ -16,7 +16,7 @@ MonitorTimers::MonitorTimers(const QueueTree& tree, Phases& phases) {
   if (preemption.interval) preemption.phase = phases.draw(1, *preemption.interval).phase;
 }
 
-void MonitorTimers::read_preemption_keys(const QueueTree& tree) {
+[[gnu::noinline]] void MonitorTimers::read_preemption_keys(const QueueTree& tree) {
   of_preemption_ = tree.configuration;
   const std::optional<PlannedPreemption> planned = read_preemption(tree);
   preempts_ = planned && !planned->settings.observe_only;
@@ -27,8 +27,10 @@ void MonitorTimers::note_change(const QueueTree& tree, Millis now) {
   if (of_preemption_ != tree.configuration) read_preemption_keys(tree);
   // After a reload that turns preemption off, one more round lets go of the room that it has reserved.
   if (preempts_ || preemption.next != kForever) preemption.schedule(now + 1);
+  if (tree.queues.back().created_from) schedule_queue_monitors(tree, now);
+}
 
-  if (!tree.queues.back().created_from) return;
+[[gnu::noinline]] void MonitorTimers::schedule_queue_monitors(const QueueTree& tree, Millis now) {
   if (of_queue_monitors_ != tree.configuration) {
     of_queue_monitors_ = tree.configuration;
     queue_deletion = {scheduling::queue_deletion_interval(tree)};

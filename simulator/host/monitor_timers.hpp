@@ -1,6 +1,7 @@
 // When Hadoop's monitors run in virtual time.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -28,11 +29,13 @@ struct MonitorTimers {
   MonitorTimer queue_deletion;
   MonitorTimer queue_management;
 
+  [[nodiscard]] Millis next_of_queues() const { return std::min(queue_deletion.next, queue_management.next); }
   /// Call it after each instant that is played. Throws InputError if a key's value is unusable.
   void note_change(const QueueTree& tree, Millis now);
 
  private:
   void read_preemption_keys(const QueueTree& tree);
+  void schedule_queue_monitors(const QueueTree& tree, Millis now);
 
   bool preempts_ = false;
   // What the intervals were read from.

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <map>
+#include <span>
 #include <vector>
 
 #include "labels/cluster.hpp"
@@ -29,51 +30,62 @@ class NodeManagers {
   NodeManagers(const Cluster& cluster, Millis interval, Phases* phases);
 
   /// By NodeId.
-  [[nodiscard]] std::vector<Millis> phases() const;
-  [[nodiscard]] const Heartbeats& heartbeats_of(NodeId node) const {
-    return nodes_[index_of(node)].heartbeats;
-  }
+  [[nodiscard]] const std::vector<Millis>& phases() const { return phases_; }
+  [[nodiscard]] Heartbeats heartbeats_of(NodeId node) const { return {interval_, phases_[index_of(node)]}; }
   /// A silent node tells nothing until it is back.
   void set_state(NodeId node, NodeState state, Millis now);
 
   /// The caller fills it in, and then calls plan_report().
-  Container& add(NodeId id);
+  Container& add(ContainerId id, NodeId node);
   void plan_report(const Container& added);
   /// A container that had no end exits, just after the nodes' heartbeats of that millisecond.
   void exit(Slot slot, Millis now);
-  Container remove(Slot slot);
-  /// Removes containers that the scheduler has released. The result is sorted by ask, then by slot.
-  std::vector<Container> remove(std::vector<RunningContainer> released);
+  /// The result lasts until the next add().
+  const Container& remove(Slot slot);
+  /// Removes those of the scheduler's released containers that are still here. The result is sorted by ask,
+  /// then by slot.
+  std::vector<Container> remove(std::span<const RunningContainer> released);
 
   /// No heartbeat before this one tells of an exit.
   [[nodiscard]] Millis next_time() const { return reports_due_ == 0 ? kForever : reports_.next_time(); }
-  /// Removes one of the containers whose exit is told at `now`.
-  [[nodiscard]] std::optional<Container> take_exited(Millis now);
+  /// Removes one of the containers whose exit is told at `now`. Null if there is none.
+  [[nodiscard]] const Container* take_exited(Millis now);
+  /// Likely the next that it will return, or else no container. That one was last touched when it started, so
+  /// this begins to fetch it.
+  [[nodiscard]] ContainerId prefetch_next() {
+    const TimedEvent* next = reports_.peek();
+    if (next == nullptr) return {};
+    __builtin_prefetch(&entries_[next->slot]);
+    __builtin_prefetch(&bucket_of(next->container));
+    return next->container;
+  }
 
  private:
-  static constexpr Slot kGap = ~Slot{0};
+  static constexpr Slot kNone = ~Slot{0};
 
-  struct NodeManager {
-    Heartbeats heartbeats;
-    bool is_silent = false;
-    std::uint32_t gaps = 0;
-    /// One that is removed leaves kGap, since moving another into its place would wait for memory.
-    std::vector<Slot> containers;
-  };
   /// One cache line.
   struct alignas(64) Entry {
     Container container;
-    std::uint32_t place = 0;     ///< in its node's list
+    Slot next_in_bucket = kNone;
     bool is_report_due = false;  ///< an event in `reports_` counts
   };
 
   void report_from(Entry& entry, Millis earliest);
-  /// Returns its containers.
-  const std::vector<Slot>& close_gaps(NodeManager& node);
+  /// Returns whether its node is silent.
+  bool keep_if_silent(const Entry& entry);
+  void grow();
+  /// The link that leads to the container; kNone if there is no such container.
+  Slot& link_to(ContainerId id);
+  Slot& bucket_of(ContainerId id) { return buckets_[index_of(id) & (buckets_.size() - 1)]; }
 
-  std::vector<NodeManager> nodes_;
+  Millis interval_;
+  std::vector<Millis> phases_;
+  std::map<NodeId, std::vector<ContainerId>> silent_;  ///< each with the exits that it has not told of
   std::vector<Entry> entries_;
   std::vector<Slot> free_;
+  /// The entries by the low bits of their ids, in which the allocator's containers differ. A container that
+  /// replaces another mostly takes its bucket, which is then in the cache.
+  std::vector<Slot> buckets_{kNone};
   EventQueue reports_;  ///< the events of removed containers stay until their time
   std::size_t reports_due_ = 0;
 };

@@ -16,19 +16,20 @@ Recorder::Recorder(const scheduling::HostedCluster& host, std::function<void(con
   if (on_usage_) usage_.watch();
 }
 
-void Recorder::catch_up() {
-  for (const auto& [leaf, node, size, at, is_start] :
+[[gnu::noinline, gnu::flatten]] void Recorder::catch_up() {
+  for (auto& [leaf, node, size, at, wait, is_start] :
        std::span(changes_).first(std::exchange(uncounted_, 0))) {
     const LabelId label = host_.label_of(node);
     is_start ? usage_.start(leaf, label, *size, at) : usage_.end(leaf, label, *size, at);
+    if (wait != kNotAllocated) waits_[index_of(leaf)].add(std::exchange(wait, kNotAllocated));
   }
-  for (const auto& [leaf, wait] : new_waits_) waits_[index_of(leaf)].add(wait);
-  new_waits_.clear();
 }
 
-void Recorder::end_round() {
-  filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
-  if (loans_.empty()) return;
+[[gnu::noinline]] void Recorder::note_loan(QueueId leaf, NodeId node) {
+  loans_.emplace(leaf, host_.label_of(node));
+}
+
+[[gnu::noinline]] void Recorder::look_for_overdrafts() {
   catch_up();
   for (const auto& [leaf, label] : std::exchange(loans_, {})) {
     for (QueueId queue = leaf; queue != kRootQueue; queue = host_.tree()[queue].parent)
@@ -47,8 +48,7 @@ void Recorder::look_for_overdraft(QueueId queue, LabelId label) {
   }
 }
 
-void Recorder::report_usage(Millis now) {
-  if (!on_usage_) return;
+[[gnu::noinline]] void Recorder::report_changes(Millis now) {
   catch_up();
   usage_rose_ = false;
   for (const auto& [place, before] : usage_.take_touched()) {

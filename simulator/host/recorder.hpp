@@ -18,9 +18,11 @@ class Recorder {
   /// `host` must outlive this. `on_usage` may be empty.
   Recorder(const scheduling::HostedCluster& host, std::function<void(const UsageChange&)> on_usage);
 
+  /// Call it just before note_start().
   void note_allocation(QueueId leaf, const Allocation& allocation, Millis wait) {
-    new_waits_.emplace_back(leaf, wait);
-    if (allocation.borrowed) loans_.emplace(leaf, host_.label_of(allocation.node));
+    changes_[uncounted_].wait = wait;
+    if (allocation.borrowed) [[unlikely]]
+      note_loan(leaf, allocation.node);
   }
   /// Of a container, be it allocated or adopted. `size` must last as long as the run.
   void note_start(QueueId leaf, NodeId node, const Amounts& size, Millis now) {
@@ -30,14 +32,20 @@ class Recorder {
   }
   void note_end(QueueId leaf, NodeId node, const Amounts& size, Millis now) {
     // A peak may last no time.
-    if (usage_rose_) report_usage(now);
+    if (usage_rose_) [[unlikely]]
+      report_changes(now);
     --running_;
     note(leaf, node, size, now, false);
   }
   /// Call it when all that fits has been allocated.
-  void end_round();
+  void end_round() {
+    filled_the_allocator_ |= running_ == AllocatorSettings::kMaxContainers;
+    if (!loans_.empty()) look_for_overdrafts();
+  }
   /// Tells `on_usage` what has changed since the last call.
-  void report_usage(Millis now);
+  void report_usage(Millis now) {
+    if (on_usage_) report_changes(now);
+  }
 
   /// Call it when queues may have been auto-created.
   void follow_new_queues();
@@ -59,19 +67,25 @@ class Recorder {
   /// Changes are counted in batches. Between two decisions the figures would be in no cache, and would push
   /// the allocator's records out.
   static constexpr std::size_t kBatch = 1024;
+  static constexpr Millis kNotAllocated = -1;
   struct Change {
     QueueId leaf{};
     NodeId node{};
     const Amounts* size = nullptr;
     Millis at = 0;
+    Millis wait = kNotAllocated;
     bool is_start = false;
   };
 
   void note(QueueId leaf, NodeId node, const Amounts& size, Millis now, bool is_start) {
-    changes_[uncounted_] = {leaf, node, &size, now, is_start};
+    Change& change = changes_[uncounted_];
+    change = {leaf, node, &size, now, change.wait, is_start};
     if (++uncounted_ == kBatch) catch_up();
   }
   void catch_up();
+  void note_loan(QueueId leaf, NodeId node);
+  void report_changes(Millis now);
+  void look_for_overdrafts();
   void look_for_overdraft(QueueId queue, LabelId label);
 
   const scheduling::HostedCluster& host_;
@@ -79,7 +93,6 @@ class Recorder {
   bool usage_rose_ = false;  ///< since `on_usage_` was last told
   std::vector<Change> changes_ = std::vector<Change>(kBatch);
   std::size_t uncounted_ = 0;  ///< the first so many of those
-  std::vector<std::pair<QueueId, Millis>> new_waits_;
   UsageMeter usage_;
   std::vector<WaitHistogram> waits_;             ///< by leaf
   std::set<std::pair<QueueId, LabelId>> loans_;  ///< the leaves that have borrowed in this round

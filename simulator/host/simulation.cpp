@@ -63,7 +63,8 @@ class Simulation {
         host_(scheduler_.state().host),
         cleanup_(scheduler_, nodes_),
         recorder_(host_, options.on_usage),
-        ledger_(scheduler_, cluster_, workload, options),
+        ledger_(scheduler_, cluster_, workload, options,
+                [this](AppId app, AskKey key) { return table_.ask_of(app, key).size->resources(); }),
         pending_(host_, options.on_pending),
         table_(workload),
         ams_(parts(), restarts_ams(tree)),
@@ -103,36 +104,40 @@ class Simulation {
   }
 
   /// The run does not go on just to tidy up its queues.
-  [[nodiscard]] Millis next_time() {
+  [[nodiscard, gnu::always_inline, gnu::flatten]] Millis next_time() {
     const Millis event = std::min(next_news(), std::min(nodes_.next_time(), ams_.next_time()));
     wake_up_ = scheduler_.next_wake_up().value_or(kForever);
     const Millis next = std::min({event, timers_.preemption.next, wake_up_, cleanup_.next_time()});
     if (event == kForever && scheduler_.state().apps.is_empty()) return next;
-    return std::min(next, std::min(timers_.queue_deletion.next, timers_.queue_management.next));
+    return std::min(next, timers_.next_of_queues());
   }
 
   /// Plays one millisecond in the order of tests/oracle/play. One in which nothing changes does not lengthen
   /// the run.
-  void play(Millis now) {
+  [[gnu::flatten]] void play(Millis now) {
     const std::int64_t allocations = outcome_.allocations;
     const std::int64_t preemptions = outcome_.preemptions;
-    bool changed = apply_events(now);
-    if (changed) update_totals(now);
+    bool changed = !events_.empty() && events_.front().at == now;
+    if (changed) apply_events(now);
     if (clients_.next_time() == now) {
       clients_.play_due(now);
       changed = true;
     }
     news_ += changed ? 1 : 0;
-    changed |= monitor_queues(now);
+    if (timers_.next_of_queues() == now) changed |= monitor_queues(now);
     if (timers_.preemption.next == now) preempt(now);
-    while (const std::optional<Container> exited = nodes_.take_exited(now)) {
+    while (const Container* exited = nodes_.take_exited(now)) {
+      host_.allocator().expect_release(nodes_.prefetch_next());
       ams_.release_exited(*exited, now);
       changed = true;
     }
     // The plugin's engine has no part in a heartbeat, so it finds the attempts of these AMs gone.
     if (options_.scheduler != SchedulerKind::kStock) ams_.remove_exited(now);
-    const bool has_more_room = cleanup_.play_due(now);
-    if (has_more_room) timers_.note_change(host_.tree(), now);
+    const bool has_more_room = cleanup_.next_time() <= now;
+    if (has_more_room) {
+      cleanup_.play_due(now);
+      timers_.note_change(host_.tree(), now);
+    }
     // Under stock even an idle heartbeat must pass now, or it would serve what AMs ask for just after it.
     if (changed || has_more_room || wake_up_ == now || last_round_ == now ||
         options_.scheduler == SchedulerKind::kStock)
@@ -150,7 +155,7 @@ class Simulation {
     options_.on_progress(now, outcome_.allocations);
   }
 
-  void allocate(Millis now) {
+  [[gnu::noinline, gnu::flatten]] void allocate(Millis now) {
     if (host_.is_draining() && last_round_ != now) update_totals(now);
     bool has_more = true;
     while (has_more) {
@@ -159,20 +164,19 @@ class Simulation {
       outcome_.allocations += std::ssize(allocations);
       has_more = allocations.size() >= kAllocationsAtOnce;
       if (options_.scheduler != SchedulerKind::kStock) continue;
-      std::vector<RunningContainer> killed = scheduler_.take_preempted();
+      const std::vector<RunningContainer> killed = scheduler_.take_preempted();
       has_more |= !killed.empty();
-      if (!killed.empty()) outcome_.preemptions += ams_.lose(std::move(killed), true, now);
+      if (!killed.empty()) outcome_.preemptions += ams_.lose(killed, true, now);
     }
     recorder_.end_round();
   }
 
-  bool apply_events(Millis now) {
-    const std::size_t before = events_.size();
+  [[gnu::noinline]] void apply_events(Millis now) {
     for (; !events_.empty() && events_.front().at == now; events_ = events_.subspan(1)) {
       const Event& event = events_.front();
       event.reload.empty() ? change_nodes(event) : reload(event);
     }
-    return events_.size() < before;
+    update_totals(now);
   }
 
   void change_nodes(const Event& event) {
@@ -187,14 +191,14 @@ class Simulation {
       std::ranges::move(checked(scheduler_.set_node(id, spec)), std::back_inserter(on_nodes));
       nodes_.set_state(id, node.state, event.at);
     }
-    const std::int64_t lost = ams_.lose(std::move(on_nodes), false, event.at);
+    const std::int64_t lost = ams_.lose(on_nodes, false, event.at);
     outcome_.lost += lost;
     if (!options_.on_cluster_change) return;
     options_.on_cluster_change(event.at, fmt::format("{} is {}, with {} lost", event.nodes,
                                                      name_of(event.state), count_of(lost, "container")));
   }
 
-  void update_totals(Millis now) {
+  [[gnu::noinline]] void update_totals(Millis now) {
     for (const LabelId label : scheduler_.update_totals()) {
       if (!options_.on_cluster_change) return;
       const auto& [name, total] = host_.totals()[index_of(label)];
@@ -229,7 +233,7 @@ class Simulation {
     table_.follow_queues(moved);
   }
 
-  void preempt(Millis now) {
+  [[gnu::noinline]] void preempt(Millis now) {
     if (host_.is_draining()) update_totals(now);
     last_round_ = now;
     outcome_.steps += std::ssize(host_.tree().queues);
@@ -240,14 +244,14 @@ class Simulation {
     std::vector<RunningContainer> killed;
     killed.reserve(round.kills.size());
     for (Victim& victim : round.kills) killed.push_back(std::move(victim.container));
-    outcome_.preemptions += ams_.lose(std::move(killed), true, now);
+    outcome_.preemptions += ams_.lose(killed, true, now);
     if (!options_.until) stall_.note_round(news_ + ams_.progress(), next_news() != kForever, now);
   }
 
   /// Returns whether the queues have changed.
-  bool monitor_queues(Millis now) {
+  [[gnu::noinline]] bool monitor_queues(Millis now) {
     bool changed = false;
-    while (timers_.queue_management.next == now || timers_.queue_deletion.next == now) {
+    while (timers_.next_of_queues() == now) {
       const std::shared_ptr<const QueueTree> before = host_.shared_tree();
       if (timers_.queue_management.next == now) {
         timers_.queue_management.next = kForever;
@@ -264,11 +268,15 @@ class Simulation {
     return changed;
   }
 
-  void end_instant(Millis now, Millis next) {
+  [[gnu::always_inline, gnu::flatten]] void end_instant(Millis now, Millis next) {
     ledger_.end_instant(now, next);
     recorder_.report_usage(now);
     pending_.report(host_.tree(), now);
-    if (std::exchange(resolutions_seen_, host_.resolutions()) == host_.resolutions()) return;
+    if (resolutions_seen_ != host_.resolutions()) follow_limits(now);
+  }
+
+  [[gnu::noinline]] void follow_limits(Millis now) {
+    resolutions_seen_ = host_.resolutions();
     if (options_.on_limits) options_.on_limits(now, host_.tree(), host_.resolution());
     total_moments_.resize(host_.tree().settings.types.size());
     for (std::size_t type = 0; type < total_moments_.size(); ++type)
@@ -292,7 +300,7 @@ class Simulation {
       outcome_.apps[app.given - workload_.apps.data()] =
           outcome_of(app, table_.asks_of(app), scheduler_, ledger_);
       if (!app.id) continue;
-      for (const AskRun& ask : table_.asks_of(app)) waiting[index_of(app.leaf)] += ask.backlog.size();
+      for (const AskRun& ask : table_.asks_of(app)) waiting[index_of(ask.leaf)] += ask.backlog.size();
     }
     recorder_.write_to(outcome_, waiting);
     outcome_.resolution = host_.resolution();

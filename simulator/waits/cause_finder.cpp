@@ -43,11 +43,13 @@ std::size_t CauseFinder::SightingHash::operator()(const Sighting& sighting) cons
   return hash;
 }
 
-CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings)
+CauseFinder::CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings,
+                         SizeOf size_of)
     : scheduler_(scheduler),
       host_(scheduler.state().host),
       cluster_(cluster),
       holdings_(holdings),
+      size_of_(std::move(size_of)),
       nodes_(cluster.labels.size()) {
   for (const Node& node : cluster.nodes) ++nodes_[index_of(node.label)];
 }
@@ -130,21 +132,22 @@ bool CauseFinder::is_room_scarce(LabelId label, const Resources& size) const {
   return false;
 }
 
-CauseFinder::Finding CauseFinder::cause_for(AppId id, Millis waited, const Moment& moment) {
+CauseFinder::Finding CauseFinder::cause_for(AppId id, const scheduling::App& app, Millis waited,
+                                            const Moment& moment) {
   follow_tree();
-  const scheduling::App& app = scheduler_.state().apps.at(id);
   if (app.stage == AppStage::kPending) return {hold_on(id, app)};
   if (app.pending_asks == 0) return {heartbeats()};
-  std::optional<Wait> first = checked(host_.allocator().first_wait(id));
-  if (!first) return {heartbeats(), true};
-  Wait& wait = *first;
+  Result<std::optional<Wait>> first = host_.allocator().first_wait(id);
+  if (!first) cannot_simulate(first.error());
+  if (!*first) return {heartbeats(), true};
+  Wait& wait = **first;
+  const Resources size = size_of_(id, wait.ask);
   if (only_awaits_heartbeats(wait.cause)) {
-    if (waited < kTimeForATurn || !is_room_scarce(wait.label, app.asks.at(wait.ask).spec.size))
-      return {heartbeats(), true};
+    if (waited < kTimeForATurn || !is_room_scarce(wait.label, size)) return {heartbeats(), true};
     wait.cause = WaitCause::kNodesFull;
     wait.queue = app.spec.queue;
   }
-  const Outlook outlook = outlook_->of(id, app, wait, moment);
+  const Outlook outlook = outlook_->of(id, app, wait, size, moment);
   const std::optional<LabelId> lender = only_lender(wait);
   Sighting sighting{.cause = wait.cause,
                     .queue = wait.queue,
@@ -169,7 +172,7 @@ std::vector<Reason> CauseFinder::reasons_for(AppId id, const Moment& moment) {
   // An active application has one reason for each wait.
   const std::vector<Wait> waits = checked(host_.allocator().waiting(id));
   for (std::size_t at = 0; at < waits.size(); ++at) {
-    const Outlook outlook = outlook_->of(id, app, waits[at], moment);
+    const Outlook outlook = outlook_->of(id, app, waits[at], size_of_(id, waits[at].ask), moment);
     if (const std::optional<LabelId> lender = only_lender(waits[at])) {
       reasons[at].code = reason::kNodesFull;
       reasons[at].message += fmt::format(", and those{}, which it may only borrow, have no room for it",

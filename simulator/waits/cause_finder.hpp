@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,17 +17,20 @@
 
 namespace capsched::sim {
 
+/// Of an ask's containers. The host's record of it is in the cache, where the scheduler's is not.
+using SizeOf = std::function<Resources(AppId, AskKey)>;
+
 class CauseFinder {
  public:
-  /// All three must outlive this.
-  CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings);
+  /// The first three must outlive this.
+  CauseFinder(const Scheduler& scheduler, const Cluster& cluster, const Holdings& holdings, SizeOf size_of);
 
   struct Finding {
     CauseId cause{};
     bool awaits_turn = false;  ///< there is room for it, unless others take that first
   };
   /// That of the first of its requests that lacks containers, as it has for the time `waited`.
-  [[nodiscard]] Finding cause_for(AppId id, Millis waited, const Moment& moment);
+  [[nodiscard]] Finding cause_for(AppId id, const scheduling::App& app, Millis waited, const Moment& moment);
   /// What Scheduler::waiting() says, and why preemption does not help.
   [[nodiscard]] std::vector<Reason> reasons_for(AppId id, const Moment& moment);
   [[nodiscard]] CauseId heartbeats();
@@ -63,6 +67,7 @@ class CauseFinder {
   const scheduling::HostedCluster& host_;
   const Cluster& cluster_;
   const Holdings& holdings_;
+  SizeOf size_of_;
   std::vector<Amount> nodes_;  ///< by LabelId, how many there are
 
   std::int64_t tree_ = -1;  ///< HostedCluster::trees() when the next three were made

@@ -22,9 +22,8 @@ void Holdings::accept(AppId app, const std::string& leaf, const std::string& use
   apps_.back() = {.user = known, .leaf = &queue, .priority = priority};
 }
 
-void Holdings::catch_up() {
-  for (const auto& [id, memory] : uncounted_) count(id, memory);
-  uncounted_.clear();
+[[gnu::noinline]] void Holdings::catch_up() {
+  for (const auto& [id, memory] : std::span(changes_).first(std::exchange(uncounted_, 0))) count(id, memory);
 }
 
 void Holdings::count(AppId id, Amount memory) {
@@ -39,7 +38,7 @@ void Holdings::count(AppId id, Amount memory) {
   if (held != (app.memory > 0)) count_holder(app, held ? -1 : 1);
 }
 
-void Holdings::count_holder(const App& app, int change) {
+[[gnu::noinline]] void Holdings::count_holder(const App& app, int change) {
   User& user = *app.user;
   std::vector<User*>& users = user.leaf->users;
   if (user.applications == 0) {

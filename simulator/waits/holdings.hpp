@@ -2,6 +2,7 @@
 // whether preemption within a leaf would have anyone to take from.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <string>
@@ -19,9 +20,8 @@ class Holdings {
   void accept(AppId app, const std::string& leaf, const std::string& user, int priority);
   /// `memory` is negative for a container that ends.
   void add(AppId id, Amount memory) {
-    constexpr std::size_t kMostUncounted = 1024;
-    uncounted_.emplace_back(id, memory);
-    if (uncounted_.size() == kMostUncounted) catch_up();
+    changes_[uncounted_] = {id, memory};
+    if (++uncounted_ == changes_.size()) catch_up();
   }
   /// Call it before the questions below. Changes are counted in batches, where their cache misses overlap.
   void catch_up();
@@ -68,7 +68,8 @@ class Holdings {
   static void count_holder(const App& app, int change);
 
   std::unordered_map<std::string, Leaf> leaves_;
-  std::vector<std::pair<AppId, Amount>> uncounted_;
+  std::array<std::pair<AppId, Amount>, 256> changes_;
+  std::size_t uncounted_ = 0;  ///< the first so many of those
   std::deque<User> users_;
   std::vector<App> apps_;  ///< by AppId
 };

@@ -195,13 +195,14 @@ std::optional<Outlook> PreemptionOutlook::by_asking_for_label(AppId id, QueueId 
   return std::nullopt;
 }
 
-Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& wait, const Moment& moment) {
+Outlook PreemptionOutlook::of(AppId id, const scheduling::App& app, const Wait& wait, const Resources& size,
+                              const Moment& moment) {
   const bool is_on = off_.why.empty();
   if (wait.cause == WaitCause::kUserLimit || wait.cause == WaitCause::kBorrowingUserLimit)
     return is_on ? Outlook{Obstacle::kUserLimit, app.spec.queue, wait.label} : Outlook();
   if (!lacks_room(wait) && wait.cause != WaitCause::kNoUsableNode) return {};
   moment_ = moment;
-  const Outlook outlook = for_room(id, app, wait);
+  const Outlook outlook = for_room(id, app, wait, size);
   // The plugin knows whom it preempts for, and says so itself.
   const bool is_under_way = is_on && is_stock_ && moment.has_notices && outlook.obstacle == Obstacle::kNone;
   return is_under_way ? Outlook{Obstacle::kUnderWay} : outlook;
@@ -218,11 +219,11 @@ bool PreemptionOutlook::is_at_user_ceiling(AppId id, const scheduling::App& app,
   return std::min(holdings_.of_user(id), used(app.spec.queue, label)[kMemory]) >= ceiling.limit[kMemory];
 }
 
-Outlook PreemptionOutlook::for_room(AppId id, const scheduling::App& app, const Wait& wait) {
+Outlook PreemptionOutlook::for_room(AppId id, const scheduling::App& app, const Wait& wait,
+                                    Resources needed) {
   const QueueId leaf = app.spec.queue;
   const bool is_on = off_.why.empty();
   const bool has_no_nodes = wait.cause == WaitCause::kNoUsableNode;
-  Resources needed = app.asks.at(wait.ask).spec.size;
   if (wait.cause == WaitCause::kGangDoesNotFit || wait.cause == WaitCause::kHoldingRoom) {
     for (std::size_t type = 0; type < needed.size(); ++type)
       needed.set(type, needed[type] > kUnlimited / wait.needed ? kUnlimited : needed[type] * wait.needed);

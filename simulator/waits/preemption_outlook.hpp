@@ -72,7 +72,8 @@ class PreemptionOutlook {
   /// Whether a queue that was appended has changed what it knows.
   [[nodiscard]] bool is_stale() const { return failing_ && !host_.tree()[*failing_].children.empty(); }
 
-  [[nodiscard]] Outlook of(AppId id, const scheduling::App& app, const Wait& wait, const Moment& moment);
+  [[nodiscard]] Outlook of(AppId id, const scheduling::App& app, const Wait& wait, const Resources& size,
+                           const Moment& moment);
   [[nodiscard]] Advice advice_on(const Outlook& outlook) const;
 
  private:
@@ -93,7 +94,7 @@ class PreemptionOutlook {
                                                    const Resources& size);
   [[nodiscard]] std::optional<Outlook> by_asking_for_label(AppId id, QueueId leaf, const Resources& needed);
   [[nodiscard]] bool is_at_user_ceiling(AppId id, const scheduling::App& app, LabelId label) const;
-  [[nodiscard]] Outlook for_room(AppId id, const scheduling::App& app, const Wait& wait);
+  [[nodiscard]] Outlook for_room(AppId id, const scheduling::App& app, const Wait& wait, Resources needed);
   [[nodiscard]] Advice why_nothing_is_preempted();
   [[nodiscard]] Advice obstacle_in_words(const Outlook& outlook) const;
 

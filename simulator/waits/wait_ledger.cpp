@@ -36,7 +36,8 @@ std::int64_t size_of(const Workload& workload) {
 }  // namespace
 
 struct Account {
-  std::size_t position = 0;  ///< in the workload
+  std::size_t position = 0;              ///< in the workload
+  const scheduling::App* app = nullptr;  ///< the scheduler's record, which lasts while it can lack anything
   bool is_lacking = false;
   std::uint32_t turn = 0;        ///< looks that were planned in another are void
   Millis since = 0;              ///< it has been lacking, and in its present stage
@@ -68,9 +69,10 @@ struct PlannedLook {
 };
 
 struct WaitLedger::State {
-  State(Scheduler& watched, const Cluster& cluster, const Workload& workload, const RunOptions& options)
+  State(Scheduler& watched, const Cluster& cluster, const Workload& workload, const RunOptions& options,
+        SizeOf ask_size)
       : scheduler(watched),
-        finder(watched, cluster, holdings),
+        finder(watched, cluster, holdings, std::move(ask_size)),
         gap_share(options.causes == Causes::kRough
                       ? 1
                       : std::min(1.0, static_cast<double>(size_of(workload)) / kLargeWorkload)),
@@ -108,8 +110,8 @@ struct WaitLedger::State {
     Account& account = accounts[index_of(planned.app)];
     if (account.turn != planned.turn) return;
     holdings.catch_up();
-    const auto [cause, awaits_turn] =
-        finder.cause_for(planned.app, now - account.since, {now, now - gap_at(now, account), has_notices});
+    const auto [cause, awaits_turn] = finder.cause_for(planned.app, *account.app, now - account.since,
+                                                       {now, now - gap_at(now, account), has_notices});
     is_exact &= account.known_until >= now;
     const std::uint32_t starts = holdings.starts(planned.app);
     const bool was_served = std::exchange(account.starts, starts) != starts;
@@ -122,6 +124,26 @@ struct WaitLedger::State {
     account.known_until = next;
     --looks_without_gaps;
     if (next <= kEndOfTime) looks.push({next + gap_at(next, account), planned.app, planned.turn});
+  }
+
+  [[nodiscard]] bool has_look_before(Millis time) const { return !looks.empty() && looks.top().at < time; }
+
+  [[gnu::noinline]] void take_looks(Millis now, Millis next) {
+    for (const auto& [app, stage] : advanced) {
+      Account& account = accounts[index_of(app)];
+      if (stage == AppStage::kActive) account.activated = now;
+      if (!account.is_lacking || account.since == now) continue;
+      close(account, now);
+      open(app, now);
+    }
+    advanced.clear();
+    for (const PlannedLook& planned : opened) look(planned, now, next);
+    opened.clear();
+    while (has_look_before(next)) {
+      const PlannedLook planned = looks.top();
+      looks.pop();
+      look(planned, now, next);
+    }
   }
 
   Scheduler& scheduler;
@@ -144,8 +166,8 @@ struct WaitLedger::State {
 };
 
 WaitLedger::WaitLedger(Scheduler& scheduler, const Cluster& cluster, const Workload& workload,
-                       const RunOptions& options)
-    : state_(std::make_unique<State>(scheduler, cluster, workload, options)) {
+                       const RunOptions& options, SizeOf size_of)
+    : state_(std::make_unique<State>(scheduler, cluster, workload, options, std::move(size_of))) {
   scheduler.watch_stages(
       [state = state_.get()](AppId app, AppStage stage) { state->advanced.emplace_back(app, stage); });
 }
@@ -158,6 +180,7 @@ void WaitLedger::accept(AppId app, std::size_t position) {
   state_->holdings.accept(app, scheduler.host.tree()[spec.queue].path, spec.user, spec.priority);
   state_->accounts.resize(index_of(app) + 1);
   state_->accounts.back().position = position;
+  state_->accounts.back().app = &scheduler.apps.at(app);
 }
 
 void WaitLedger::set_lacking(AppId app, bool lacking, Millis now) {
@@ -185,23 +208,9 @@ void WaitLedger::note_loss(const ContainerSpec& container, bool preempted, Milli
 void WaitLedger::note_round(const PreemptionRound& round) { state_->has_notices = round.next.has_value(); }
 
 void WaitLedger::end_instant(Millis now, Millis next) {
-  State& state = *state_;
-  state.last_instant = now;
-  for (const auto& [app, stage] : state.advanced) {
-    Account& account = state.accounts[index_of(app)];
-    if (stage == AppStage::kActive) account.activated = now;
-    if (!account.is_lacking || account.since == now) continue;
-    state.close(account, now);
-    state.open(app, now);
-  }
-  state.advanced.clear();
-  for (const PlannedLook& planned : state.opened) state.look(planned, now, next);
-  state.opened.clear();
-  while (!state.looks.empty() && state.looks.top().at < next) {
-    const PlannedLook planned = state.looks.top();
-    state.looks.pop();
-    state.look(planned, now, next);
-  }
+  state_->last_instant = now;
+  if (!state_->advanced.empty() || !state_->opened.empty() || state_->has_look_before(next))
+    state_->take_looks(now, next);
 }
 
 std::vector<Reason> WaitLedger::why_waiting(AppId app) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -12,9 +13,9 @@ namespace capsched::sim {
 
 class WaitLedger {
  public:
-  /// `scheduler` must outlive this.
+  /// `scheduler` must outlive this. `size_of` gives that of an ask's containers.
   WaitLedger(Scheduler& scheduler, const Cluster& cluster, const Workload& workload,
-             const RunOptions& options);
+             const RunOptions& options, std::function<Resources(AppId, AskKey)> size_of);
   WaitLedger(const WaitLedger&) = delete;
   WaitLedger& operator=(const WaitLedger&) = delete;
   ~WaitLedger();
