@@ -49,6 +49,14 @@ class TableOf {
     return slot != kNoSlot && slots_[slot].proposal == slot ? slot : kNoSlot;
   }
 
+  /// In no order. For many containers it is several times quicker than their lists, which wait for each in
+  /// turn.
+  void for_each(auto visit) const {
+    for (const Container& container : slots_) {
+      if (container.id != ContainerId{}) visit(container);
+    }
+  }
+
   /// Invalidates references into the table.
   Slot add() {
     if (free_.empty()) {

@@ -73,6 +73,7 @@ class Admission {
   [[nodiscard]] const std::vector<MinimumPart>& minimum_of(const App& app) const {
     return apps_.of(app).minimum;
   }
+  [[nodiscard]] bool knows_any_gang() const { return !with_gangs_.empty(); }
   /// Whether it has one that needs room, and that would fit were the cluster empty.
   [[nodiscard, gnu::noinline]] bool has_fitting_gang(const App& app) const {
     const Terms& terms = apps_.of(app);

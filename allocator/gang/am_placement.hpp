@@ -21,7 +21,8 @@ class AmPlacement {
 
   /// Whether it is the AM of an application whose gangs have yet to start.
   [[nodiscard]] bool concerns(const Ask& ask) const {
-    return ask.is_am() && has_only_ams(*ask.app) && admission_.has_fitting_gang(*ask.app);
+    return ask.is_am() && admission_.knows_any_gang() && has_only_ams(*ask.app) &&
+           admission_.has_fitting_gang(*ask.app);
   }
 
   [[nodiscard]] bool allows(const Ask& ask, const Node& node) const {

@@ -12,6 +12,7 @@
 #include "allocator/gang/am_placement.hpp"
 #include "allocator/holds/lifetimes.hpp"
 #include "allocator/state/limits.hpp"
+#include "core/prefetch.hpp"
 
 namespace capsched::alloc {
 
@@ -77,15 +78,21 @@ class ClearingSearch {
   // AMs come last, since each outlives its application's other containers. One that waits for a gang, like
   // the gang's own, does not end at all.
   void list_containers(const Lifetimes::Forecast& forecast) {
-    for (const auto& node : state_.nodes()) {
-      if (!node || node->partition != &ask_.partition()) continue;
-      node->usage->containers.for_each(state_.containers(), [&](Slot slot) {
-        const Container& container = state_.containers()[slot];
-        const Ask& of = *container.ask;
-        if (&of == &ask_ || (of.is_am() && (of.app == ask_.app || ams_.concerns(of)))) return;
-        const Millis time_left = forecast.time_left(container);
-        if (time_left != kUnlimited) ending_.emplace_back(of.is_am(), time_left, container.id);
-      });
+    std::vector<const Container*> on_label;
+    on_label.reserve(state_.containers().size());
+    state_.containers().for_each([&](const Container& container) {
+      if (container.node->partition == &ask_.partition()) on_label.push_back(&container);
+    });
+    ending_.reserve(on_label.size());
+    for (std::size_t at = 0; at < on_label.size(); ++at) {
+      constexpr std::size_t kAhead = 16;
+      const Ask* later = on_label[std::min(at + kAhead, on_label.size() - 1)]->ask;
+      prefetch_until(later, &later->counts);
+      const Container& container = *on_label[at];
+      const Ask& of = *container.ask;
+      if (&of == &ask_ || (of.is_am() && (of.app == ask_.app || ams_.concerns(of)))) continue;
+      const Millis time_left = forecast.time_left(container);
+      if (time_left != kUnlimited) ending_.emplace_back(of.is_am(), time_left, container.id);
     }
   }
 

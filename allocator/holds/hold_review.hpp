@@ -140,7 +140,7 @@ class HoldReview {
     Millis next_look = std::numeric_limits<Millis>::min();
   };
 
-  // Each takes time for all containers of its label.
+  // Each takes time for all containers.
   static constexpr std::size_t kPlansPerReview = 4;
   // A gang that finds no place waits at most 2 to this power times the starvation threshold for its next try.
   static constexpr int kMostFailures = 4;
