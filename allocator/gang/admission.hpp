@@ -119,7 +119,7 @@ class Admission {
 
   /// Why the application has been refused, if it has: the cause, the label, the queue and the numbers.
   [[nodiscard]] std::optional<Wait> explain(const App& app) const {
-    std::optional<Wait> wait = apps_.of(app).refusal ? test(app) : std::nullopt;
+    std::optional<Wait> wait = !refused_.empty() && apps_.of(app).refusal ? test(app) : std::nullopt;
     if (wait && is_for_room(*wait)) wait->apps = promised_most(*wait);
     return wait;
   }

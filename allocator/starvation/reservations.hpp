@@ -134,6 +134,7 @@ class Reservations {
 
   /// kClearingNodes, if nodes are reserved for the ask and none has room yet.
   [[nodiscard]] std::optional<Wait> explain_own(const Ask& ask) const {
+    if (!ask.starvation->has_reserved) return std::nullopt;
     const NodeList& nodes = asks_.of(ask).nodes;
     if (nodes.empty()) return std::nullopt;
     Amounts most(state_.types());
