@@ -5,6 +5,7 @@
 #pragma once
 
 #include <utility>
+
 #include "allocator/state/records.hpp"
 #include "core/prefetch.hpp"
 
