@@ -165,7 +165,7 @@ class Walker {
   Outcome visit_app(App& app, PartitionQueue& leaf, const Amounts& headroom) {
     prefetch_until(&app, &app.spec);
     prefetch_until(app.user, &app.user->demand);
-    __builtin_prefetch(app.pending.data());
+    __builtin_prefetch(static_cast<const void*>(app.pending.data()));
     const auto usage = app.usage.find(wanted_.label);
     if (usage == app.usage.end() || usage->second.asks == 0) return Outcome::kPassed;
     const Amounts* excess = excess_over_user_limit(app, leaf);
